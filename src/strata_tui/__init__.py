@@ -1,0 +1,1 @@
+"""Browse, audit and close the day on what Claude Code remembers."""

@@ -1,0 +1,39 @@
+import os
+import shutil
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+GIT = shutil.which("git")
+KEPT_VARIABLES = ("PYTEST_", "LANG", "LC_", "TMPDIR", "SYSTEMROOT")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """A scratch home, with a PATH on which git is the only program."""
+    home = (tmp_path / "home").resolve()
+    programs = tmp_path / "bin"
+    home.mkdir()
+    programs.mkdir()
+    if GIT:
+        (programs / "git").symlink_to(GIT)
+    for name in list(os.environ):
+        if not name.startswith(KEPT_VARIABLES):
+            monkeypatch.delenv(name)
+    for name, value in {
+        "HOME": home,
+        "CLAUDE_CONFIG_DIR": home / ".claude",
+        "XDG_CACHE_HOME": home / ".cache",
+        "XDG_CONFIG_HOME": home / ".config",
+        "XDG_STATE_HOME": home / ".local/state",
+        "GIT_CONFIG_NOSYSTEM": "1",
+        "PATH": programs,
+        "TZ": "UTC",
+    }.items():
+        monkeypatch.setenv(name, str(value))
+    time.tzset()
+    monkeypatch.chdir(home)
+    assert Path.home() == home, f"{sys.platform} ignores HOME"
+    return home
