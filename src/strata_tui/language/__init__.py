@@ -1,0 +1,1 @@
+"""Offline judgement of short English and French text: words, cues and repeated points."""

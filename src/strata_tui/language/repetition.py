@@ -1,0 +1,127 @@
+"""Find the same point made on several dates."""
+
+import datetime
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from strata_tui.language.agreement import agreement
+from strata_tui.language.cues import is_chore, is_correction, is_lasting_preference
+from strata_tui.language.neighbours import Index
+from strata_tui.language.statement import Statement, read_statement
+
+_Lines = Sequence[tuple[str, datetime.date]]
+_Seed = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Repeat:
+    members: tuple[int, ...]
+    """Indexes into the lines, by date."""
+    representative: int
+    """The index of the member that best states the point as a lasting rule."""
+    shared_terms: frozenset[str]
+    """The stems that more than half of the members have."""
+    score: float
+    """Higher for closer wording and more dates. Only the order means anything."""
+
+
+def find_repeats(lines: Sequence[tuple[str, datetime.date]], min_dates: int = 3) -> list[Repeat]:
+    """Points made on at least `min_dates` dates (two at the least), best first.
+
+    A line is in one Repeat at most.
+    """
+    readings = {text: read_statement(text) for text, _ in lines if not is_chore(text)}
+    statements = {
+        line: readings[text]
+        for line, (text, _) in enumerate(lines)
+        if text in readings and readings[text].terms
+    }
+    dates = [date for _, date in lines]
+    index = Index(statements, dates)
+    neighbours = {line: index.neighbours(line) for line in statements}
+    free = set(statements)
+    repeats = []
+    for closeness, seed in _seeds(statements, neighbours, dates, 3 if min_dates >= 3 else 2):
+        if not free.issuperset(seed):
+            continue
+        members = _grow(seed, statements, index, neighbours, free)
+        free -= members
+        if len({dates[line] for line in members}) >= min_dates:
+            repeats.append(_describe(members, closeness, statements, lines))
+    return sorted(repeats, key=lambda repeat: (-repeat.score, repeat.members))
+
+
+def _seeds(
+    statements: Mapping[int, Statement],
+    neighbours: Mapping[int, list[int]],
+    dates: Sequence[datetime.date],
+    size: int,
+) -> list[tuple[float, _Seed]]:
+    """The smallest groups that agree, closest first."""
+    candidates = {
+        tuple(sorted((line, *others)))
+        for line, near in neighbours.items()
+        for others in combinations(near, size - 1)
+        if len({dates[other] for other in others}) == size - 1
+    }
+    judged = ((agreement([statements[line] for line in seed]), seed) for seed in candidates)
+    return sorted((pair for pair in judged if pair[0]), key=lambda pair: (-pair[0], pair[1]))
+
+
+def _grow(
+    seed: _Seed,
+    statements: Mapping[int, Statement],
+    index: Index,
+    neighbours: Mapping[int, list[int]],
+    free: set[int],
+) -> set[int]:
+    """Add the lines that agree with the seed itself, so that a group cannot drift."""
+    core = frozenset.intersection(*(statements[line].terms for line in seed))
+    anchors = list(combinations((statements[line] for line in seed), 2))
+    members = set(seed)
+    seen = set(seed)
+    waiting = index.containing(core).union(*(neighbours[line] for line in seed))
+    while waiting := (waiting & free) - seen:
+        seen |= waiting
+        joining = {
+            line
+            for line in waiting
+            if any(agreement([*pair, statements[line]]) for pair in anchors)
+        }
+        members |= joining
+        waiting = {other for line in joining for other in neighbours[line]}
+    return members
+
+
+def _describe(
+    members: set[int], closeness: float, statements: Mapping[int, Statement], lines: _Lines
+) -> Repeat:
+    by_date = tuple(sorted(members, key=lambda line: (lines[line][1], line)))
+    counts = Counter(term for line in members for term in statements[line].terms)
+    shared = frozenset(term for term, count in counts.items() if 2 * count > len(members))
+    date_count = len({lines[line][1] for line in members})
+    return Repeat(
+        members=by_date,
+        representative=max(
+            by_date, key=lambda line: _fitness_as_rule(lines[line][0], statements[line], shared)
+        ),
+        shared_terms=shared,
+        score=round((1 + closeness) * math.log2(date_count), 3),
+    )
+
+
+def _fitness_as_rule(text: str, statement: Statement, shared: frozenset[str]) -> float:
+    """General, complete and to the point, and not the story of one day."""
+    on_point = len(statement.terms & shared)
+    return (
+        is_lasting_preference(text)
+        + 0.5 * is_correction(text)
+        + 0.5 * statement.is_rule
+        - statement.has_friction
+        - statement.tells_of_past
+        + 2 * on_point / max(len(shared), 1)
+        + 0.5 * on_point / len(statement.terms)
+    )

@@ -1,0 +1,138 @@
+"""One line, read for comparison: what it is about and what it wants or rejects."""
+
+import enum
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from strata_tui.language.tokens import is_unspaced, is_word, stem, tokens, uninflected
+from strata_tui.language.vocabulary import EVERYDAY_WORDS, FRAMING_WORDS, STOP_WORDS, word_set
+
+# A point is made early, and the cost of indexing a line grows with the square of its length.
+_MOST_TOKENS = 48
+
+
+def _forms(words: str | frozenset[str]) -> frozenset[str]:
+    return frozenset(map(uninflected, word_set(words) if isinstance(words, str) else words))
+
+
+_FRAMING = _forms(FRAMING_WORDS)
+_EVERYDAY = _forms(EVERYDAY_WORDS)
+_FORBIDS = _forms(
+    "no not never avoid stop hate dislike ban instead rather pas jamais eviter deteste"
+)
+_UNDOES = _forms("remove drop strip struck delete reject flag because retirer supprimer retire")
+_DEMANDS = _forms("always use prefer need want insist require toujours utiliser utilise veut")
+_LACKS = _forms("missing forgot forget forgotten without oubli oublie sans manque")
+_RULE_WORDS = _forms(
+    "always never must should only no not avoid prefer need before instead forbidden keep use "
+    "toujours jamais doit doivent faut pas avant plutot"
+)
+_FRICTION_WORDS = _forms(
+    "again mistake forgot broke broken fail reject remind ask told correct complain complaint hate "
+    "want unwanted insist missing without because cause wrong flag upset redo redid "
+    "encore oubli oublie erreur echoue casse demande veut refuse refait"
+)
+_PAST_VERBS = word_set("was were had did ran took went hit hung got found said ete etait avait")
+_PHRASE_LINKS = word_set("de du")
+# Words that leave the object of a cue still to come: "removed every em dash".
+_DETERMINERS = word_set(
+    "a an the any all every each some more of than on these those that this "
+    "le la les un une de du des que"
+)
+
+
+class Stance(enum.Enum):
+    FORBIDS = enum.auto()
+    UNDOES = enum.auto()
+    DEMANDS = enum.auto()
+    LACKS = enum.auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    weights: dict[str, float]
+    """How much each term says about the point, in order of appearance."""
+    terms: frozenset[str]
+    wording: tuple[str, ...]
+    """The stem of every word, small ones included."""
+    compounds: frozenset[tuple[str, str]]
+    """Terms that stand side by side, as the words of one name do."""
+    objects: tuple[tuple[Stance, frozenset[str]], ...]
+    """Each phrase that the line takes a side on."""
+    is_rule: bool
+    has_friction: bool
+    tells_of_past: bool
+
+    def objects_of(self, *stances: Stance) -> list[frozenset[str]]:
+        return [phrase for stance, phrase in self.objects if stance in stances]
+
+
+def read_statement(text: str) -> Statement:
+    line = tokens(text[: 20 * _MOST_TOKENS])[:_MOST_TOKENS]
+    weights = {stem(token): weight for token in line if (weight := _weight(token))}
+    linked = [token for token in line if token not in _PHRASE_LINKS]
+    forms = set(map(uninflected, line))
+    return Statement(
+        weights=weights,
+        terms=frozenset(weights),
+        wording=tuple(stem(token) for token in line if is_word(token)),
+        compounds=frozenset(
+            (stem(left), stem(right))
+            for left, right in pairwise(linked)
+            if _weight(left) and _weight(right)
+        ),
+        objects=_objects(line),
+        is_rule=not forms.isdisjoint(_RULE_WORDS),
+        has_friction=not forms.isdisjoint(_FRICTION_WORDS),
+        tells_of_past=_tells_of_past(line),
+    )
+
+
+def _tells_of_past(line: tuple[str, ...]) -> bool:
+    opens_with_past_verb = any(re.fullmatch(r"\w{2,}[^e]ed", token) for token in line[:2])
+    return opens_with_past_verb or not _PAST_VERBS.isdisjoint(line)
+
+
+def _weight(token: str) -> float:
+    if token in STOP_WORDS or not is_word(token):
+        return 0.0
+    form = uninflected(token)
+    if form in _FRAMING:
+        return 0.0
+    return 0.5 if form in _EVERYDAY or is_unspaced(token) else 1.0
+
+
+def _objects(line: tuple[str, ...]) -> tuple[tuple[Stance, frozenset[str]], ...]:
+    found: list[tuple[Stance, frozenset[str]]] = []
+    stance: Stance | None = None
+    phrase: list[str] = []
+    for token in (*line, "."):
+        cue = _stance(token)
+        if cue is None and _weight(token):
+            if stance:
+                phrase.append(stem(token))
+            continue
+        if stance and phrase:
+            found.append((stance, frozenset(phrase)))
+            stance, phrase = None, []
+        if stance is Stance.FORBIDS and cue is Stance.LACKS:
+            stance = Stance.DEMANDS  # "don't forget"
+        elif cue and stance is not Stance.FORBIDS:
+            stance = cue
+        elif not cue and token not in _DETERMINERS and uninflected(token) not in _FRAMING:
+            stance = None
+    return tuple(found)
+
+
+def _stance(token: str) -> Stance | None:
+    form = uninflected(token)
+    for forms, stance in (
+        (_FORBIDS, Stance.FORBIDS),
+        (_UNDOES, Stance.UNDOES),
+        (_DEMANDS, Stance.DEMANDS),
+        (_LACKS, Stance.LACKS),
+    ):
+        if form in forms:
+            return stance
+    return None

@@ -1,0 +1,90 @@
+"""Cut text into folded words, and reduce a word to its stem."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+import snowballstemmer
+
+from strata_tui.language.vocabulary import VARIANTS
+
+# Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: no spaces to cut at, or particles glued on.
+_UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+    "\U00020000-\U0002ffff"
+)
+# Indic vowel signs are part of a word, but \w does not match them.
+_LETTER = rf"(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"
+_TOKEN = re.compile(
+    rf"[{_UNSPACED}]+|v?\d+(?:\.\d+)+|{_LETTER}+(?:\+\+|#(?!\w))?|[,;:!?()—–，。；]|\.(?!\w)"
+)
+_UNSPACED_START = re.compile(f"[{_UNSPACED}]")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_LOOKALIKES = str.maketrans({"’": "'", "‘": "'", "œ": "oe", "æ": "ae"})
+_CONTRACTIONS = (
+    (re.compile(r"\b(?:can't|cannot|won't)\b"), "can not"),
+    (re.compile(r"n't\b|(?<=\bdo)nt\b(?! (?:je|il|elle|on|le|la|les|nous|vous|tu)\b)"), " not"),
+    (re.compile(r"\b(does|did|is|should)nt\b"), r"\1 not"),
+    (re.compile(r"(?<=\w)'(?:s|re|ve|ll|d|m)\b"), ""),
+    (re.compile(r"\bj'ai\b"), "je"),
+    (re.compile(r"\b([cdjlmnst]|qu)'(?=\w)"), r"\1e "),
+    (re.compile(r"\bpull[ -]requests?\b|\bprs\b"), "pr"),
+)
+_FRENCH_ENDING = re.compile(r"(?<=\w{4})(?:er|ez|e+)$|(?<=\w{4}i)r$")
+_DOUBLED_CONSONANT = re.compile(r"(?<=\w{2})([bdglmnpt])\1$")
+_LONGEST_STEMMED = 40
+
+
+def fold(text: str) -> str:
+    """Lower case, without accents, with plain apostrophes."""
+    if text.isascii():
+        return text.lower()
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFC", bare).translate(_LOOKALIKES)
+
+
+def is_unspaced(token: str) -> bool:
+    return _UNSPACED_START.match(token) is not None
+
+
+def is_word(token: str) -> bool:
+    return len(token) > 1 or token.isalnum()
+
+
+@lru_cache(maxsize=32_768)
+def tokens(text: str) -> tuple[str, ...]:
+    """Folded words and clause punctuation, in order. Unspaced scripts come as bigrams."""
+    folded = fold(text)
+    for contraction, spelled_out in _CONTRACTIONS:
+        folded = contraction.sub(spelled_out, folded)
+    found: list[str] = []
+    for token in _TOKEN.findall(folded):
+        if len(token) > 2 and is_unspaced(token):
+            found.extend(token[start : start + 2] for start in range(len(token) - 1))
+        else:
+            found.append(token)
+    return tuple(found)
+
+
+def words(text: str) -> list[str]:
+    return [token for token in tokens(text) if is_word(token)]
+
+
+@lru_cache(maxsize=65_536)
+def uninflected(word: str) -> str:
+    """The English stem. Unlike `stem`, it keeps "worker" apart from "work"."""
+    word = VARIANTS.get(word, word)
+    if re.fullmatch(r"v\d[\d.]*", word):
+        return word[1:]
+    if not (word.isascii() and word.isalpha()) or not 3 < len(word) <= _LONGEST_STEMMED:
+        return word
+    # A stemmer holds state, so one shared between threads would garble words.
+    return str(snowballstemmer.stemmer("english").stemWord(word))
+
+
+@lru_cache(maxsize=65_536)
+def stem(word: str) -> str:
+    """One stem whatever the language: a title is too short to tell, and notes mix both."""
+    base = re.sub(r"(?<=eau)x$", "", uninflected(word))
+    base = re.sub(r"(?<=\w{3})aux$", "al", base)
+    return _DOUBLED_CONSONANT.sub(r"\1", _FRENCH_ENDING.sub("", base))

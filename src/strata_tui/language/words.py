@@ -1,0 +1,107 @@
+"""The content words of a text, and whether two titles name one topic."""
+
+from functools import lru_cache
+
+from rapidfuzz.distance import OSA
+
+from strata_tui.language.tokens import stem, uninflected, words
+from strata_tui.language.vocabulary import STOP_WORDS, word_set
+
+_TITLE_FILLER = frozenset(
+    uninflected(word)
+    for word in word_set("""
+        use prefer preference note info information overview guide guideline rule convention tip
+        feedback reminder remember keep run need require avoid
+        utiliser utilise utilisez preferer regle lancer eviter
+    """)
+)
+_NEGATIONS = word_set("no not never without avoid pas jamais sans eviter aucun aucune")
+_CONTRASTS = word_set("not over instead rather pas plutot")
+_DIRECTIONS = word_set("to before after vers avant apres")
+_OPPOSITES = tuple(
+    (word_set(one), word_set(other))
+    for one, other in (
+        ("before avant", "after apres"),
+        ("on", "off"),
+        ("in", "out"),
+        ("up", "down"),
+        ("more", "less"),
+        ("above over", "below under"),
+        ("from", "to"),
+    )
+)
+_SHORTEST_MISSPELLED = 7
+
+
+@lru_cache(maxsize=32_768)
+def terms(text: str) -> frozenset[str]:
+    """The stemmed, accent- and case-folded content words."""
+    return frozenset(stem(word) for word in words(text) if word not in STOP_WORDS)
+
+
+def same_topic(a: str, b: str) -> bool:
+    """Whether two titles differ only in wording, so that their notes could be merged."""
+    keys_a, keys_b = _key_words(a), _key_words(b)
+    if not keys_a or not keys_b:
+        return bool(words(a)) and words(a) == words(b)
+    return _same_keys(keys_a, keys_b) and not _opposed(words(a), words(b))
+
+
+@lru_cache(maxsize=8192)
+def _key_words(title: str) -> tuple[str, ...]:
+    return tuple(word for word in words(title) if _is_key(word))
+
+
+def _is_key(word: str) -> bool:
+    return word not in STOP_WORDS and uninflected(word) not in _TITLE_FILLER
+
+
+def _same_keys(a: tuple[str, ...], b: tuple[str, ...]) -> bool:
+    # "1 to 2" is not "2 to 1", nor is 03-04 the day 04-03.
+    if _numbers(a) != _numbers(b):
+        return False
+    stems_a, stems_b = set(map(stem, a)), set(map(stem, b))
+    only_a = [word for word in a if stem(word) not in stems_b]
+    only_b = [word for word in b if stem(word) not in stems_a]
+    # Joined, so that "lock file" meets "lockfile".
+    rest_a, rest_b = "".join(only_a), "".join(only_b)
+    return stem(rest_a) == stem(rest_b) or _is_slip(rest_a, rest_b)
+
+
+def _numbers(keys: tuple[str, ...]) -> list[str]:
+    return [stem(word) for word in keys if not word.isalpha() and stem(word)[:1].isdigit()]
+
+
+def _is_slip(a: str, b: str) -> bool:
+    """Two letters swapped or one dropped mid-word. A changed letter is often another word."""
+    if min(len(a), len(b)) < _SHORTEST_MISSPELLED or not (a + b).isalpha() or not a.isascii():
+        return False
+    if a[0] != b[0] or a[-1] != b[-1] or OSA.distance(a, b) != 1:
+        return False
+    return len(a) != len(b) or sorted(a) == sorted(b)
+
+
+def _opposed(a: list[str], b: list[str]) -> bool:
+    for one, other in _OPPOSITES:
+        sides_a = (not one.isdisjoint(a), not other.isdisjoint(a))
+        sides_b = (not one.isdisjoint(b), not other.isdisjoint(b))
+        if {sides_a, sides_b} == {(True, False), (False, True)}:
+            return True
+    for pivots in (_CONTRASTS, _DIRECTIONS):
+        (before_a, after_a), (before_b, after_b) = _sides(a, pivots), _sides(b, pivots)
+        if before_a & after_b and before_b & after_a:
+            return True
+    return _is_negative(a) != _is_negative(b)
+
+
+def _sides(title: list[str], pivots: frozenset[str]) -> tuple[set[str], set[str]]:
+    """The key stems on each side of the first pivot, as in "tabs over spaces"."""
+    cut = next((index for index, word in enumerate(title) if word in pivots), len(title))
+    return (
+        {stem(word) for word in title[:cut] if _is_key(word)},
+        {stem(word) for word in title[cut:] if _is_key(word)},
+    )
+
+
+def _is_negative(title: list[str]) -> bool:
+    return not (_NEGATIONS.isdisjoint(title) and _CONTRASTS.isdisjoint(title))
