@@ -1,0 +1,26 @@
+"""Cheap matching: look for literals first, and compile a pattern only once it is needed."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+
+@cache
+def compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern)
+
+
+def lowercase(text: str) -> str:
+    """Lower the case without moving any offset: only U+0130 would grow."""
+    return text.replace("\u0130", "i").lower()
+
+
+def matches_at(text: str, openings: Iterable[str], pattern: str) -> Iterator[re.Match[str]]:
+    """Try ``pattern`` only where one of the literal ``openings`` occurs."""
+    for opening in openings:
+        position = text.find(opening)
+        while position >= 0:
+            match = compiled(pattern).match(text, position)
+            if match:
+                yield match
+            position = text.find(opening, max(position + 1, match.end() if match else 0))

@@ -1,0 +1,151 @@
+"""Secrets that their place gives away: in a URL, a header, a command or a statement."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from strata_tui.scan.hit import Span
+from strata_tui.scan.matching import compiled, matches_at
+from strata_tui.scan.values import is_password, is_stand_in, is_token
+
+
+class _Shape(NamedTuple):
+    """A pattern for lower-cased text; the last group that matches is the secret."""
+
+    rule: str
+    openings: tuple[str, ...]
+    pattern: str
+    accepts: Callable[[str], bool]
+
+
+_DEFAULTS = frozenset({"postgres", "root", "admin", "guest", "test", "user", "x-oauth-basic"})
+
+
+def _is_literal(value: str) -> bool:
+    """In a slot that only a password fills, even a plain word is one."""
+    return len(value) >= 4 and value.lower() not in _DEFAULTS and not is_stand_in(value)
+
+
+def _is_long_token(value: str) -> bool:
+    return is_token(value, 20)
+
+
+_TOKEN = r"([a-z0-9+/_~|-][a-z0-9+/=_~|:%-]*+(?:\.[a-z0-9+/=_~%-]++)*+)"
+_ARGUMENT = r"""(?:"([^"\n]{1,200}+)"|'([^'\n]{1,200}+)'|([^\s"'`;|-][^\s"'`;|]*+))"""
+_SAME_COMMAND = r"(?:[^\n|;]|(?<=\\)\n){0,200}?"
+_START = r"(?<![a-z0-9])"
+
+_SHAPES = (
+    _Shape(
+        "webhook-url",
+        ("hooks.slack.com/", "discord.com/api/", "discordapp.com/api/", "hooks.zapier.com/"),
+        r"[a-z.]++/(?:services|workflows|triggers|api/webhooks|hooks/catch)/([a-z0-9_/-]{12,}+)",
+        is_token,
+    ),
+    _Shape("webhook-url", ("office.com/webhook",), r"[a-z.]++/\w++/([a-z0-9@/_-]{40,}+)", is_token),
+    _Shape(
+        "url-password",
+        ("://",),
+        r"""://[^\s:/"'`]{0,100}+:(?!\d{1,5}[/?#,)])([^\s/"`]{1,300})@(?=[\w\[$<{])""",
+        _is_literal,
+    ),
+    _Shape(
+        "url-password", ("://",), r"://([a-z0-9_-]{32,200}+):?@(?![\w.-]{0,60}sentry)", is_token
+    ),
+    _Shape(
+        "signed-url",
+        ("sig=", "signature=", "hmac="),
+        r"(?<=[?&;-])[a-z]++=([a-z0-9%+/=_~-]{20,}+)",
+        is_token,
+    ),
+    _Shape(
+        "auth-header",
+        ("authorization",),
+        rf"""authorization[\\"'\]*` ]{{0,5}}+[:=,][\\"'*` ]{{0,8}}+(?:[a-z-]{{3,16}}+ )?{_TOKEN}""",
+        is_token,
+    ),
+    _Shape("auth-header", ("bearer ",), rf"bearer `?{_TOKEN}", _is_long_token),
+    _Shape(
+        "command-password",
+        ("curl ",),
+        rf"""curl{_SAME_COMMAND} (?:-u ?|--(?:proxy-)?user[ =])["']?[^\s:]{{0,100}}+:([^\s"'`]++)""",
+        _is_literal,
+    ),
+    _Shape(
+        "command-password",
+        ("--pass", "--http-password", "-storepass", "-keypass"),
+        r"[a-z-]{0,8}pass(?:word|wd|phrase)?(?:=| (?=[\"']))" + _ARGUMENT,
+        _is_literal,
+    ),
+    _Shape(
+        "command-password",
+        ("-pass", "-storepass", "-keypass", "requirepass "),
+        rf"[a-z-]{{0,8}}pass(?:word|wd|phrase|in|out)? (?:pass:)?{_ARGUMENT}",
+        is_password,
+    ),
+    _Shape("command-password", ("sshpass ",), rf"sshpass -p ?{_ARGUMENT}", _is_literal),
+    _Shape(
+        "command-password",
+        ("mysql", "mariadb"),
+        rf"{_START}[a-z]{{5,12}}+(?= ){_SAME_COMMAND} -p{_ARGUMENT}",
+        is_password,
+    ),
+    _Shape(
+        "command-password",
+        ("login ", "mongo", "sqlcmd "),
+        rf"{_START}[a-z]{{5,12}}+(?= ){_SAME_COMMAND} -p (?![\d:]++(?!\S)){_ARGUMENT}",
+        is_password,
+    ),
+    _Shape(
+        "command-password", ("redis-cli",), rf"redis-cli{_SAME_COMMAND} -a {_ARGUMENT}", _is_literal
+    ),
+    _Shape(
+        "sql-password",
+        ("identified ", "password '"),
+        r"(?:identified (?:with \w{1,30} )?by|(?<= )password) '([^'\s]{1,200}+)'",
+        _is_literal,
+    ),
+    _Shape(
+        "connection-string",
+        (";password=", "; password=", ";pwd=", "; pwd="),
+        r"""; ?[a-z]++=([^;\s"'`]++)""",
+        _is_literal,
+    ),
+)
+
+# Formats whose fixed part is not at the start: rule, literal, pattern on the original case.
+_INFIXED = (
+    ("telegram-token", ":AA", r"(?<!\d)\d{8,10}:AA[\w-]{30,}+"),
+    ("terraform-token", ".atlasv1.", r"\b[A-Za-z0-9]{14}\.atlasv1\.[\w=-]{40,}+"),
+    ("mailchimp-key", "-us", r"\b[0-9a-f]{32}-us\d{1,2}\b"),
+    ("azure-secret", "Q~", r"(?<![\w~.-])[\w~.-]{3}\dQ~[\w~.-]{30,33}[\w~-]"),
+    ("azure-secret", "JQQJ99", r"\b[A-Za-z0-9]{52}JQQJ99[A-Za-z0-9]{20,}+"),
+    ("discord-token", ".G", r"\b[MNO][\w-]{23,27}+\.G[\w-]{5}\.[\w-]{27,}+"),
+)
+_COOKIE_HEADER = r"""cookie["'*]{0,2}[: ] ?["']?([\w.-]{1,80}+=[^\n"'`]*+)"""
+_COOKIE = r"(?<![\w.-])([\w.-]++)=([^;\s\\]++)"
+_LOGIN_COOKIE = r"sess|sid|auth|token|jwt|login|remember"
+
+RULES = frozenset({"cookie", *(shape.rule for shape in _SHAPES), *(row[0] for row in _INFIXED)})
+
+
+def find(text: str, lowered: str) -> Iterator[Span]:
+    for rule, literal, pattern in _INFIXED:
+        if literal in text:
+            for match in compiled(pattern).finditer(text):
+                if is_token(match[0]):
+                    yield Span(*match.span(), "secret", rule)
+    for shape in _SHAPES:
+        for match in matches_at(lowered, shape.openings, shape.pattern):
+            start, end = match.span(match.lastindex or 0)
+            if shape.accepts(text[start:end]):
+                yield Span(start, end, "secret", shape.rule)
+    yield from _cookies(text, lowered)
+
+
+def _cookies(text: str, lowered: str) -> Iterator[Span]:
+    for header in matches_at(lowered, ("cookie",), _COOKIE_HEADER):
+        for cookie in compiled(_COOKIE).finditer(lowered, *header.span(1)):
+            start, end = cookie.span(2)
+            shortest = 12 if compiled(_LOGIN_COOKIE).search(cookie[1]) else 32
+            if is_token(text[start:end], shortest):
+                yield Span(start, end, "secret", "cookie")
