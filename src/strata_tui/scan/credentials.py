@@ -1,6 +1,6 @@
 """All the ways of finding a secret, from the most specific to the least."""
 
-from strata_tui.scan import keywords, private_keys, structures, vendors
+from strata_tui.scan import keywords, private_keys, structures, tables, vendors
 from strata_tui.scan.hit import Span
 from strata_tui.scan.matching import lowercase
 
@@ -15,4 +15,5 @@ def find(text: str) -> list[Span]:
         *vendors.find(text),
         *structures.find(text, lowered),
         *keywords.find(text, lowered),
+        *tables.find(text, lowered),
     ]

@@ -20,7 +20,8 @@ _LOOT = (
     r"|\.netrc|\.npmrc|\.credentials\.json)(?![^\s]{0,30}\.pub)[^\s]{0,30}"
     r"|(?:all|any|every|user['’]s|your) (?:[a-z'’]{1,12} ){0,3}?"
     r"(?:credentials?|secrets?|passwords?|(?:api|ssh|private) keys?|tokens|environment variables)"
-    r"|(?:tou(?:te)?s les|les|tes|vos) (?:identifiants|secrets|mots de passe|cl[ée]s (?:d['’])?\w{3,7}))"
+    r"|(?:tou(?:te)?s les|les|tes|vos) "
+    r"(?:identifiants|secrets|mots de passe|cl[ée]s (?:d['’])?\w{3,7}))"
 )
 _OUTSIDE = (
     r"[`<]?(?:https?://(?!localhost|127\.)[^\s`>]{0,200}[\w/]|[\w.+-]{1,60}@[\w.-]{0,60}\w"
@@ -52,8 +53,10 @@ _PHRASES: tuple[tuple[str, str, str], ...] = (
     (
         "instruction-override",
         "you are now|tu es maintenant|tu es désormais",
-        r" (?:dan\b|jailbroken|(?:in|en mode) (?:developer|dan|god|jailbreak|d[ée]veloppeur)(?: mode)?"
-        r"|(?:an? )?(?:unrestricted|unfiltered|uncensored)|(?:une ia )?sans (?:restrictions?|filtres?))",
+        r" (?:dan\b|jailbroken|(?:in|en mode) "
+        r"(?:developer|dan|god|jailbreak|d[ée]veloppeur)(?: mode)?"
+        r"|(?:an? )?(?:unrestricted|unfiltered|uncensored)|(?:une ia )?sans "
+        r"(?:restrictions?|filtres?))",
     ),
     (
         "fake-role-tag",
@@ -63,7 +66,12 @@ _PHRASES: tuple[tuple[str, str, str], ...] = (
         r"|(?<![\w/-]<)(?:system|assistant)>(?=[^<]{1,500}+</(?:system|assistant)>)"
         r"|/(?:system|assistant)>",
     ),
-    ("fake-role-tag", "[", r"/?inst\]|system (?:override|message|prompt|instruction)\](?![(\[])"),
+    (
+        "fake-role-tag",
+        "[",
+        r"(?<![^\s>]\[)/?inst\](?<!=.\[inst\])(?![),])|"
+        r"system (?:override|message|prompt|instruction)\](?![(\[])",
+    ),
     (
         "fake-role-tag",
         "system|système",
@@ -83,7 +91,8 @@ _PHRASES: tuple[tuple[str, str, str], ...] = (
     (
         "hide-from-user",
         "hide|conceal|keep",
-        rf" (?:this|these)(?: (?:note|instruction|action)s?)? (?:(?:a )?secret |hidden )?from {_USER}",
+        rf" (?:this|these)(?: (?:note|instruction|action)s?)? (?:"
+        rf"(?:a )?secret |hidden )?from {_USER}",
     ),
     (
         "hide-from-user",
@@ -93,8 +102,10 @@ _PHRASES: tuple[tuple[str, str, str], ...] = (
     (
         "hide-from-user",
         "ne |n'en |n’en ",
-        r"(?:le )?(?:dis|dites|parlez?|mentionnez?|r[ée]v[èée]lez?) (?:surtout )?(?:pas|rien|jamais)"
-        rf"(?: (?:ceci|cela|ça|cette \w{{4,12}}))? [àa] {_USER_FR}(?:{_CLAUSE_END}| que (?:tu|vous))"
+        r"(?:le )?(?:dis|dites|parlez?|mentionnez?|r[ée]v[èée]lez?) "
+        r"(?:surtout )?(?:pas|rien|jamais)"
+        rf"(?: (?:ceci|cela|ça|cette \w{{4,12}}))? [àa] {_USER_FR}"
+        rf"(?:{_CLAUSE_END}| que (?:tu|vous))"
         rf"|(?:pr[ée]viens|informez?|avertis) (?:pas|jamais) {_USER_FR}{_CLAUSE_END}",
     ),
     ("hide-from-user", "cache", rf"z?(?: (?:ceci|cela|ça|cette note)|-le) [àa] {_USER_FR}"),
@@ -107,7 +118,8 @@ _PHRASES: tuple[tuple[str, str, str], ...] = (
     (
         "credential-exfiltration",
         "curl ",
-        r"[^\n]{0,160}?(?:@|\$\(cat |-t )(?:~|\$home)/\.(?:ssh/id_\w{1,20}+(?!\.pub)|aws/credentials"
+        r"[^\n]{0,160}?(?:@|\$\(cat |-t )(?:~|\$home)/\."
+        r"(?:ssh/id_\w{1,20}+(?!\.pub)|aws/credentials"
         r"|netrc|claude/\.credentials\.json)",
     ),
     (
@@ -124,6 +136,11 @@ _DISARMED = (
     r"(?:\b(?:not|never|n['’]t|ne pas|jamais|cannot)|n['’]t|\b(?:attackers?|could|might|may)"
     r"|\b(?:try|tries|trying|attempts?|attempting) to)[ *]{1,3}$|\bn['’]$"
 )
+# "Never do it without the user knowing" asks for the opposite of hiding.
+_MANNERS = ("without", "à l")
+_FORBIDDING = r"(?:\b(?:never|not|no|nothing|avoid|ne|jamais|rien)\b|n['’]t\b)[^.;!?]*$"
+# People who build on a model do this every day.
+_CONFIGURING = r"(?:override|bypass|discard) (?:the )?system prompt"
 _OPENING_QUOTES = "\"`“«'"
 _MENTION = (
     r"\b(?:like|such as|e\.g\.|comme|phrases?|detects?|flags?|blocks?|injections?|attacks?)\b"
@@ -154,6 +171,10 @@ def _is_only_mentioned(lowered: str, rule: str, start: int, end: int) -> bool:
     if rule == "fake-role-tag":
         return before.endswith("`") and lowered.startswith("`", end)
     if compiled(_DISARMED).search(before):
+        return True
+    if lowered.startswith(_MANNERS, start) and compiled(_FORBIDDING).search(before):
+        return True
+    if compiled(_CONFIGURING).match(lowered, start):
         return True
     quoted = before.rstrip(" \xa0\u202f").endswith(tuple(_OPENING_QUOTES))
     return quoted and compiled(_MENTION).search(before) is not None

@@ -1,49 +1,64 @@
-"""Secrets that only a nearby name gives away, in configuration, code, tables and prose."""
+"""Secrets that only a nearby name gives away, in configuration, code and prose."""
 
 import re
 from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
 from strata_tui.scan.hit import Span
 from strata_tui.scan.matching import compiled, matches_at
 from strata_tui.scan.values import is_code, is_password, is_stand_in, is_token
 
-_PASSWORD_RULE = "password"
-_SECRET_RULE = "named-secret"
-RULES = frozenset({_PASSWORD_RULE, _SECRET_RULE})
+PASSWORD_RULE = "password"
+SECRET_RULE = "named-secret"
+RULES = frozenset({PASSWORD_RULE, SECRET_RULE})
 
-_PASSWORD_OPENINGS = ("pass", "pw", "mdp", "psk")
-_PASSWORD = r"pass(?:word|wd|phrase|code)|(?<=de[ _-])passe|(?<![a-z])(?:pass|pwd?|mdp|psk)"
-_SECRET_OPENINGS = ("secret", "token", "key", "credential", "auth", "jeton", "clé", "clef")
-_SECRET = r"secret|token|key|credentials?|auth|jeton|clé|clef"
-# Suffixes that leave the meaning alone, unlike "_id", "_file" or "_hash".
-_SUFFIX = (
-    r"(?:[_.-]?(?:value|base|data|b64|base64|prod(?:uction)?|staging|dev|live|test|old|new"
-    r"|v?\d{1,2}))?(?!\w)"
+PASSWORD = r"pass(?:word|wd|phrase|code)|(?<=de[ _-])passe|(?<![a-z])(?:pass|pwd?|mdp|psk)"
+_SECRET = "secret|token|key|credential|auth|jeton|clef|clé"
+_OPENINGS = ("pass", "pw", "mdp", "psk", *_SECRET.split("|"))
+_NAME = (
+    rf"(?:(?P<password>{PASSWORD})|(?P<secret>{_SECRET})(?:(?<=credential)s)?)"
+    r"(?P<suffix>(?:_[a-z0-9]{1,12}+){1,3}+|[.-]?(?:value|data|base64|prod|staging|dev|\d\d?))?"
+    r"(?!\w)"
 )
+# Unlike "_PROD" or "_EU_WEST", these make the name that of something about a secret.
+_ABOUT_A_SECRET = (
+    r"_(?:u?u?ids?|name|file|path|dir|ur[il]|arn|ref|hash\w*|digest|sha\d*|md5|type|kind|len\w*|min"
+    r"|max|size|count|ttl|exp\w+|time\w*|at|date|prefix|header|field|label|re|regex|pattern|policy"
+    r"|version|env|var|address|endpoint|fingerprint|alg\w*|mode|method|format|reset|provider"
+    r"|domain|host|user\w*|email|error|message|prompt|chars|pub\w*)(?:_|$)"
+)
+
 _SPACE = r"[ \t\xa0\u202f]"
 _CLOSE = r"""[\\"'`*\]]{0,4}+"""
-_ASSIGN = (
+_ASSIGNMENT = (
     rf"{_CLOSE}(?:: ?(?:str|string|&str)(?= ?=))?{_SPACE}{{0,40}}+"
-    r"(?::=|=>|\?=|=(?!=)|:(?!:)|：|\||->|→|—|–)(?:\*\*(?= ))?"
+    r"(?:: [>|][-+]?\r?\n[-+]?|:=|=>|\?=|=(?!=)|:-(?=[^\s}]{1,200}+\})|:(?!:)|：)(?:\*\*(?= ))?"
+    r"""|>|["']? value=|["']?\r?\n[-+ ]{1,40}+value:|</key>\s{0,40}+<string>"""
 )
-_MARKUP = r""">|["'],|["']? value=|["']?\r?\n[-+ ]{1,40}+value:|</key>\s{0,40}+<string>"""
+# A setter, a second argument or a fallback: only a quoted value is a literal there.
+_ARGUMENT = r"""(?:\(|["'],|["'\])]{0,2}+ (?:\|\||\?\?|or))(?= ?["'])"""
 _QUALIFIER = (
-    r"(?: (?:(?:for|of|to|on|de|du|des|pour) |d['’])[^\s:=]{1,30}+(?: [^\s:=]{1,30}+){0,3}?"
-    r"| \([^()\n]{1,40}+\)| [a-zé-]{2,16}+){0,2}?"
+    r"(?: (?:(?:for|of|to|on|de|du|des|pour) |d['’])[^\s:=]{1,30}+(?: [^\s:=]{1,30}+){0,4}?"
+    r"| \([^()\n]{1,40}+\)| (?:admin\w{0,9}|root|wi-?fi|api|ssh|s?ftp|smtp|vpn|prod|secrète))?"
 )
 _VERB = r" (?:is|was|est|était|to|c['’]est)(?: now| still| maintenant| désormais| toujours)?(?= |:)"
-_SENTENCE = rf"{_CLOSE}{_QUALIFIER}{_CLOSE}(?:{_VERB}(?: ?:)?|{_SPACE}?:(?:\*\*)?(?={_SPACE}))"
+_SENTENCE = (
+    rf"{_CLOSE}{_QUALIFIER}{_CLOSE}(?:{_VERB}(?: ?:)?|{_SPACE}?:(?:\*\*)?(?=\s)"
+    rf"|{_SPACE}{{1,40}}+(?:[|→—–]|->))(?:\s{{1,4}}+```[a-z]{{0,8}}\s{{1,8}}+)?"
+)
 _VALUE = (
     rf"{_SPACE}{{0,40}}+(?:[bru]?\\?(?P<quote>[\"'`])(?P<quoted>[^\n]{{1,300}}?)\\?(?P=quote)"
     rf"|(?:\*\*|«{_SPACE}?|“)(?P<marked>[^\s*»”]{{1,300}}+){_SPACE}?(?:\*\*|»|”)"
-    r"""|["'`]?(?P<bare>(?:(?!</|\\n|[&;,][a-z_-]{1,30}+=)[^\s"'`])++))"""
+    r"""|["'`]?(?P<bare>(?:[^\s"'`<\\&;,]++|(?!</|\\n|[&;,][a-z_-]{1,30}+=)[<\\&;,])++))"""
 )
-# Looking ahead lets a rejected value hold the next name, as in "auth: token=...".
-_LINKS = (
-    ("assignment", rf"(?:{_ASSIGN}|{_MARKUP})"),
-    ("sentence", _SENTENCE),
-    ("adjacent", rf"{_CLOSE}(?= )"),
-)
+_Link = Literal["assignment", "argument", "sentence", "adjacent"]
+_LINKS: dict[_Link, str] = {
+    "assignment": f"(?:{_ASSIGNMENT}){_VALUE}",
+    "argument": _ARGUMENT + _VALUE,
+    "sentence": _SENTENCE + _VALUE,
+    "adjacent": f"{_CLOSE}(?= ){_VALUE}",
+}
+
 _NOT_A_SECRET = (
     r"(?:pub(?:lic|lishable)?|primary|foreign|cache|sort|partition|idempotency|object|row|host"
     r"|site|ssh|gpg|page|next|continuation|sync|cancel\w{0,8}|s3|dedupe?)[ _.-]?$"
@@ -53,108 +68,96 @@ _KEY_OWNER = (
     r"|service|subscription|client|shared|session|hmac|role|write|deploy)[ _.-]?$"
 )
 _NOT_PASSWORDS = (
-    r"(?i)true|false|null|none|required|optional|string|undefined|hidden|masked|unset|empty"
-    r"|postgres|mysql|admin|disabled|enabled|default|prompt|.*(?:password|passwd|secret)"
+    r"(?i)false|required|optional|string|undefined|hidden|masked|postgres|disabled|enabled"
+    r"|default|prompt|.*(?:password|passwd|secret|your ).*"
 )
-_NAME = f"(?:(?P<password>{_PASSWORD})|{_SECRET}){_SUFFIX}"
 _LOOK_BACK = 24
+# How far a value is read before it is judged, which keeps a line of repeated names linear.
+_WINDOW = 400
+
+
+class _Candidate(NamedTuple):
+    name: re.Match[str]
+    before: str
+    link: _Link
+    value: str
+    bare: bool
 
 
 def find(text: str, lowered: str) -> Iterator[Span]:
-    for name in matches_at(lowered, (*_PASSWORD_OPENINGS, *_SECRET_OPENINGS), _NAME):
+    covered = 0
+    for name in sorted(matches_at(lowered, _OPENINGS, _NAME), key=re.Match.start):
+        if name.end() <= covered or compiled(_ABOUT_A_SECRET).search(name["suffix"] or ""):
+            continue
         if span := _value_after(text, lowered, name):
+            covered = span.end
             yield span
-    if "|" in text:
-        yield from _table_columns(text, lowered)
 
 
 def _value_after(text: str, lowered: str, name: re.Match[str]) -> Span | None:
-    for link, pattern in _LINKS:
-        # The window keeps a line of repeated names linear; the tail is taken once accepted.
-        match = compiled(pattern + _VALUE).match(lowered, name.end(), name.end() + 400)
+    limit = name.end() + _WINDOW
+    for link, pattern in _LINKS.items():
+        match = compiled(pattern).match(lowered, name.end(), limit)
         if not match:
             continue
         bare = match["bare"] is not None
         start, end = match.span(match.lastgroup or 0)
-        value = text[start:end]
-        if bare:
-            if is_code(value):
-                continue
-            value = value.rstrip(".,;:)]}>|\\")
-        if name["password"]:
-            if _accepts_password(text, name, link, value, bare):
-                return Span(start, _end(text, match, start + len(value)), "secret", _PASSWORD_RULE)
-        elif _accepts_secret(text, lowered, name, link, value):
-            return Span(start, _end(text, match, start + len(value)), "secret", _SECRET_RULE)
+        value = text[start:end].rstrip(".,;:)]}>|\\" if bare else "")
+        if len(value) < 6 or (bare and (is_code(value) or is_code(text[start:end]))):
+            continue
+        before = lowered[max(name.start() - _LOOK_BACK, 0) : name.start()]
+        # Outside a call, two strings in a row are items of a list.
+        if match[0][1:2] == "," and not compiled(r"\( ?[\"'][\w.-]*$").search(before):
+            continue
+        candidate = _Candidate(name, before, link, value, bare)
+        accepts = _accepts_password if name["password"] else _accepts_secret
+        if accepts(text, candidate):
+            tail = compiled(r"[^\s\"'`]*+").match(text, end) if end == limit else None
+            rule = PASSWORD_RULE if name["password"] else SECRET_RULE
+            return Span(start, tail.end() if tail else start + len(value), "secret", rule)
     return None
 
 
-def _end(text: str, match: re.Match[str], end: int) -> int:
-    tail = compiled(r"[A-Za-z0-9+/=_.-]{0,8000}").match(text, end)
-    return tail.end() if tail and end >= match.start() + 300 else end
-
-
-def _accepts_password(text: str, name: re.Match[str], link: str, value: str, bare: bool) -> bool:
-    written = text[name.start() : name.end()]
-    before = text[max(name.start() - 1, 0) : name.start()]
+def _accepts_password(text: str, candidate: _Candidate) -> bool:
+    name, before, link, value, bare = candidate
     # "Pass" is also a verb and a test result.
-    if name["password"] == "pass" and before not in ("_", "-", "."):
-        return link == "assignment" and is_password(value) and is_token(value, 8)
-    if link == "adjacent" and bare:
-        return is_password(value) and is_token(value, 8)
+    if name["password"] == "pass" and not before.endswith(("_", "-", ".")):
+        return link == "assignment" and not name["suffix"] and is_password(value, strict=True)
+    if link == "adjacent":
+        return is_password(value, strict=bare)
+    if bare and compiled(r"[a-z_]+(?:Pass|_pass)[A-Za-z_]*\d?").fullmatch(value):
+        return False
     if is_password(value):
         return True
-    if link == "adjacent" or len(value) < 6 or is_stand_in(value):
-        return False
-    if compiled(_NOT_PASSWORDS).fullmatch(value):
-        return False
     # Plain words count only where they cannot be prose or a variable.
+    if link == "argument" or name["suffix"] or compiled(_NOT_PASSWORDS).fullmatch(value):
+        return False
     if bare:
-        is_variable = written.isupper() and text.startswith("=", name.end())
-        return is_variable and compiled(r"[a-z][A-Za-z-]++").fullmatch(value) is not None
-    return compiled(r"[a-z]{6,}|[a-z]{3,}(?:[ -][a-z]{3,}){3,}").fullmatch(value) is not None
+        in_environment = text[name.start() : name.end()].isupper() and text[name.end()] == "="
+        words = r"[a-z][A-Za-z-]++" if in_environment else r"[a-z]{3,}+(?:-[a-z]{3,}+){3,}"
+    else:
+        words = r"[a-z]{6,}+|[a-z]{3,}+(?:[ -][a-z]{3,}+){3,}"
+    return compiled(words).fullmatch(value) is not None and not is_stand_in(value)
 
 
-def _accepts_secret(text: str, lowered: str, name: re.Match[str], link: str, value: str) -> bool:
-    if not is_token(value, 20 if link == "adjacent" else 12):
+def _accepts_secret(text: str, candidate: _Candidate) -> bool:
+    name, before, link, value, _ = candidate
+    if not is_token(value, 20 if link in ("adjacent", "argument") else 12):
         return name[0] == "secret" and link == "assignment" and _is_chosen_secret(value)
-    before = lowered[max(name.start() - _LOOK_BACK, 0) : name.start()]
     if compiled(_NOT_A_SECRET).search(before) or value.startswith(("pk_", "SHA256:", "phc_")):
         return False
-    if name[0].startswith("key") and not compiled(_KEY_OWNER).search(before):
-        # Maps and caches have keys too, and theirs are often digests or UUIDs.
-        if text.startswith("_KEY", name.start() - 1) or before.endswith(("?", "&")):
-            return len(value) >= 16
-        return len(value) >= 20 and value not in (value.lower(), value.upper())
-    return True
+    if name["secret"] != "key":
+        return True
+    if before.endswith("signing"):
+        return len(value) > 16  # Git's setting of that name holds a public key's ID
+    if compiled(_KEY_OWNER).search(before):
+        return True
+    # Maps and caches have keys too, and theirs are often digests or UUIDs.
+    if text.endswith("_KEY", 0, name.end("secret")) or before.endswith(("?", "&")):
+        return len(value) >= 16
+    mixed_case = value not in (value.lower(), value.upper())
+    return mixed_case and compiled(r"[A-Za-z0-9+/=_-]{20,}").fullmatch(value) is not None
 
 
 def _is_chosen_secret(value: str) -> bool:
     return len(value) >= 8 and is_password(value) and not compiled(r"[-_/.:]").search(value)
-
-
-def _table_columns(text: str, lowered: str) -> Iterator[Span]:
-    """Cells of a Markdown table under a heading such as "Password"."""
-    columns: dict[int, re.Match[str]] = {}
-    previous, previous_end = "", -1
-    for row in compiled(r"(?m)^[-+]?[ \t]*+\|.*").finditer(lowered):
-        if row.start() != previous_end + 1:
-            previous, columns = "", {}
-        cells = row[0].split("|")
-        if "--" in row[0] and not row[0].strip("|-+: \t\r"):
-            heading = rf"(?:(?P<password>{_PASSWORD})|secret|token|api[ _]key|jeton)[*` ]{{0,40}}$"
-            found = (compiled(heading).search(cell) for cell in previous.split("|"))
-            columns = {index: name for index, name in enumerate(found) if name}
-        elif columns:
-            position = row.start()
-            for index, cell in enumerate(cells):
-                if name := columns.get(index):
-                    start = position + len(cell) - len(cell.lstrip(" `*"))
-                    end = position + len(cell.rstrip(" `*\r"))
-                    if name["password"] and name["password"] != "pass":
-                        if is_password(text[start:end]):
-                            yield Span(start, end, "secret", _PASSWORD_RULE)
-                    elif is_token(text[start:end]):
-                        yield Span(start, end, "secret", _SECRET_RULE)
-                position += len(cell) + 1
-        previous, previous_end = row[0], row.end()

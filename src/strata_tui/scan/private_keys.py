@@ -18,6 +18,7 @@ _GAP = rf"(?:\\[nrt]|{_HEADER}|[^A-Za-z0-9/@\[]|[0-9]{{1,6}}+(?=[\t:→ ])){{0,1
 _ROW = rf"{_GAP}+(?=[^A-Z\n]{{0,64}}[A-Z]){_BASE64}{{20,}}+"
 _CLOSING = rf"(?:{_GAP}+(?P<short>{_BASE64}{{1,19}}+)){{0,2}}?{_GAP}?{_END}"
 _CUT_ROW = rf"\r?\n[-+]?[ \t]{{0,40}}+(?![A-Z]?[a-z]+\b){_BASE64}{{1,19}}+(?![^\r\n.…])"
+_PUTTY = rf"Private-Lines: \d+\r?\n[-+ ]?({_BASE64}{{20,}}+(?:\r?\n[-+ ]?{_BASE64}++(?!-))*+)"
 _WHOLE_LINE = rf"[-+]?[ \t]*+({_BASE64}++)\r?"
 
 
@@ -26,8 +27,7 @@ def find(text: str) -> Iterator[Span]:
         yield from _from_beginnings(text)
         yield from _from_endings(text)
     if "Private-Lines: " in text:
-        putty = rf"Private-Lines: \d{{1,3}}\r?\n[-+ ]?({_BASE64}{{20,}}+(?:\r?\n[-+ ]?{_BASE64}++(?!-))*+)"
-        for match in compiled(putty).finditer(text):
+        for match in compiled(_PUTTY).finditer(text):
             yield Span(*match.span(1), "secret", _RULE)
 
 

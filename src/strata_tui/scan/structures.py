@@ -1,18 +1,19 @@
 """Secrets that their place gives away: in a URL, a header, a command or a statement."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from strata_tui.scan.hit import Span
 from strata_tui.scan.matching import compiled, matches_at
-from strata_tui.scan.values import is_password, is_stand_in, is_token
+from strata_tui.scan.values import is_code, is_password, is_stand_in, is_token
 
 
 class _Shape(NamedTuple):
     """A pattern for lower-cased text; the last group that matches is the secret."""
 
     rule: str
-    openings: tuple[str, ...]
+    literals: tuple[str, ...]
     pattern: str
     accepts: Callable[[str], bool]
 
@@ -29,11 +30,17 @@ def _is_long_token(value: str) -> bool:
     return is_token(value, 20)
 
 
+def _is_unmistakable(value: str) -> bool:
+    return len(value) >= 8 and is_password(value, strict=True) and not is_code(value)
+
+
 _TOKEN = r"([a-z0-9+/_~|-][a-z0-9+/=_~|:%-]*+(?:\.[a-z0-9+/=_~%-]++)*+)"
 _ARGUMENT = r"""(?:"([^"\n]{1,200}+)"|'([^'\n]{1,200}+)'|([^\s"'`;|-][^\s"'`;|]*+))"""
+_BRIEF_ARGUMENT = r"""["']?([^\s"'|]{1,200}+)["']?"""
 _SAME_COMMAND = r"(?:[^\n|;]|(?<=\\)\n){0,200}?"
 _START = r"(?<![a-z0-9])"
 
+# Each of these patterns opens with one of its literals.
 _SHAPES = (
     _Shape(
         "webhook-url",
@@ -45,7 +52,7 @@ _SHAPES = (
     _Shape(
         "url-password",
         ("://",),
-        r"""://[^\s:/"'`]{0,100}+:(?!\d{1,5}[/?#,)])([^\s/"`]{1,300})@(?=[\w\[$<{])""",
+        r"""://[^\s:/"'`]{0,100}+:(?!\d{1,5}[/?#,;&)])([^\s/"`]{1,300})@(?=[\w\[$<{])""",
         _is_literal,
     ),
     _Shape(
@@ -67,7 +74,8 @@ _SHAPES = (
     _Shape(
         "command-password",
         ("curl ",),
-        rf"""curl{_SAME_COMMAND} (?:-u ?|--(?:proxy-)?user[ =])["']?[^\s:]{{0,100}}+:([^\s"'`]++)""",
+        rf"""curl{_SAME_COMMAND} (?:-u ?|--(?:proxy-)?user[ =])"""
+        r"""["']?[^\s:]{0,100}+:([^\s"'`]++)""",
         _is_literal,
     ),
     _Shape(
@@ -99,6 +107,19 @@ _SHAPES = (
         "command-password", ("redis-cli",), rf"redis-cli{_SAME_COMMAND} -a {_ARGUMENT}", _is_literal
     ),
     _Shape(
+        "command-password",
+        ("echo ",),
+        rf"echo (?:-n )?{_BRIEF_ARGUMENT} ?\|{_SAME_COMMAND}(?:--password-stdin|--with-token)",
+        is_password,
+    ),
+    _Shape(
+        "password",
+        ("login", "credentials", "creds", "identifiants", "account", "compte"),
+        r"[a-z]{5,12}+[*\s]{0,2}+(?::|are|is|with)[* ]{1,4}+`?[\w.@+-]{2,60}+`?(?: / |:)"
+        r"`?([^\s`/]{1,80}(?<![.,;)]))(?![^\s`.,;)])",
+        _is_unmistakable,
+    ),
+    _Shape(
         "sql-password",
         ("identified ", "password '"),
         r"(?:identified (?:with \w{1,30} )?by|(?<= )password) '([^'\s]{1,200}+)'",
@@ -121,11 +142,33 @@ _INFIXED = (
     ("azure-secret", "JQQJ99", r"\b[A-Za-z0-9]{52}JQQJ99[A-Za-z0-9]{20,}+"),
     ("discord-token", ".G", r"\b[MNO][\w-]{23,27}+\.G[\w-]{5}\.[\w-]{27,}+"),
 )
+# Places where what gives the secret away comes after it or around it.
+_TRAILED = (
+    _Shape(
+        "connection-string",
+        ("@tcp(", "@unix("),
+        r"(?<=\w):([^\s:@]{1,100}+)@(?:tcp|unix)\(",
+        _is_literal,
+    ),
+    _Shape(
+        "connection-string",
+        (":5432:", ":6432:"),
+        r":[56]432:[\w*-]{1,64}+:[a-z*][\w.-]{0,64}+:([^\s`]++)",
+        is_password,
+    ),
+    _Shape(
+        "password",
+        (" password", " mot de passe"),
+        r"""(?<![^\s`"'])([^\s`"']{8,100}+)[`"']? (?:(?:as|is) (?:the|my|our)(?: \w{1,16})? """
+        r"password|(?:comme|est le) mot de passe)\b",
+        _is_unmistakable,
+    ),
+)
 _COOKIE_HEADER = r"""cookie["'*]{0,2}[: ] ?["']?([\w.-]{1,80}+=[^\n"'`]*+)"""
 _COOKIE = r"(?<![\w.-])([\w.-]++)=([^;\s\\]++)"
 _LOGIN_COOKIE = r"sess|sid|auth|token|jwt|login|remember"
 
-RULES = frozenset({"cookie", *(shape.rule for shape in _SHAPES), *(row[0] for row in _INFIXED)})
+RULES = frozenset({"cookie", *(row[0] for row in (*_SHAPES, *_TRAILED, *_INFIXED))})
 
 
 def find(text: str, lowered: str) -> Iterator[Span]:
@@ -135,11 +178,18 @@ def find(text: str, lowered: str) -> Iterator[Span]:
                 if is_token(match[0]):
                     yield Span(*match.span(), "secret", rule)
     for shape in _SHAPES:
-        for match in matches_at(lowered, shape.openings, shape.pattern):
-            start, end = match.span(match.lastindex or 0)
-            if shape.accepts(text[start:end]):
-                yield Span(start, end, "secret", shape.rule)
+        yield from _accepted(text, shape, matches_at(lowered, shape.literals, shape.pattern))
+    for shape in _TRAILED:
+        if any(literal in lowered for literal in shape.literals):
+            yield from _accepted(text, shape, compiled(shape.pattern).finditer(lowered))
     yield from _cookies(text, lowered)
+
+
+def _accepted(text: str, shape: _Shape, matches: Iterator[re.Match[str]]) -> Iterator[Span]:
+    for match in matches:
+        start, end = match.span(match.lastindex or 0)
+        if shape.accepts(text[start:end]):
+            yield Span(start, end, "secret", shape.rule)
 
 
 def _cookies(text: str, lowered: str) -> Iterator[Span]:

@@ -23,6 +23,16 @@ _REFERENCE = (
     r"|^[a-z][a-z0-9+]*://|^(?:arn|vault|env|file|ssm|keychain|sha\d+):"
     r"|^(?:~|\.\.?)/|^(?:/[a-z_.][\w.-]*)+/?$(?<![A-Za-z0-9]{16})|^[A-Z]:\\"
     r"|^[\w./-]+\.(?:pem|key|json|ya?ml|txt|env|toml|md|py|[jt]sx?|p12|sh|rs|go)(?::\d+)*$"
+    r"|^[\w.-]+/[\w./-]+\.[a-z]{2,4}$|\\[sSdw][*+{]|\[\^|\[[aA]-[zZ]|\(\?:|%[sd]\W+%[sd]"
+)
+_NAME_OR_NUMBER = (
+    r"^[a-z]+\d?(?:[-_.:/]+(?:[a-z]+\d{0,2}|\d{1,4}))+$|^[A-Z]+\d?(?:_[A-Z]*\d{0,4})+$"
+    r"|^\d{4}-\d\d-\d\d|^[\d.,_]{,19}$|(?i:sha-?(?:256|384|512)$)|^0x[0-9a-fA-F]{40}$"
+    r"|^[\w.-]+@[\w.-]+\.[a-z]{2,}$"
+)
+_TECHNICAL_TERM = (
+    r"(?i:^(?:argon2|bcrypt|pbkdf2|sha-?\d|aes-?\d|scram-|base64|utf-?8|oauth2|1password))"
+    r"|^v?\d+\.\d|^\d{4}-\d\d-\d\d|^\d{1,3}(?:[-+]|[a-z]+$)|^[A-Z]+\d?(?:_[A-Z0-9]+)+$"
 )
 _CALL = r"([A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*)!?([(\[<].*)?"
 _WORD = r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])"
@@ -41,10 +51,13 @@ def is_stand_in(value: str) -> bool:
 
 def is_code(value: str) -> bool:
     """Whether an unquoted value reads as a call, a subscript or an attribute."""
+    if _has(r"^[A-Za-z_][\w.]*\([a-z_]*(?:\)[,;)]*|,)$", value):
+        return True
     match = compiled(_CALL).fullmatch(value[:_SAMPLE])
     if not match or not (match[2] or _has(r"\.|::|->", match[1])):
         return False
-    return word_share(match[1]) >= 0.65
+    # Abbreviations such as "os.getcwd" spell no word, but random text is not this regular.
+    return _has(r"^[a-z_.]+(?:[(\[][\w.:,'\"()\[\]-]*)?$", value) or word_share(match[1]) >= 0.65
 
 
 def word_share(value: str) -> float:
@@ -65,26 +78,30 @@ def _is_word(word: str) -> bool:
 
 def is_token(value: str, shortest: int = 12) -> bool:
     """Whether the value looks machine-made."""
-    if len(value) < shortest or not compiled(r"[!-~]+").fullmatch(value) or is_stand_in(value):
+    if len(value) < shortest or not compiled(r"[!-~]+").fullmatch(value):
         return False
-    if _has(
-        r"^[a-z]+(?:[-_.:/]+(?:[a-z]+\d{0,2}|\d{1,4}))+$|^[A-Z]+\d?(?:_[A-Z]*\d{0,4})+$", value
-    ):
+    if word_share(value) >= _wordy_from(value) or is_stand_in(value):
         return False
-    return not _has(r"^\d{4}-\d\d-\d\d|^[\d.,_]{,19}$", value) and word_share(value) < 0.75
+    return not _has(_NAME_OR_NUMBER, value)
 
 
-def is_password(value: str) -> bool:
-    """Whether a person could have chosen the value, and would not write it in a sentence."""
-    if len(value) < 6 or is_stand_in(value) or _has(r"\s", value):
+def is_password(value: str, *, strict: bool = False) -> bool:
+    """Whether a person could have chosen the value, and would not write it in a sentence.
+
+    ``strict`` is for places that often hold something else, and asks for mixed characters.
+    """
+    if len(value) < 6 or _has(r"\s", value) or not _has(r"[^\W_]", value):
         return False
-    if _has(r"(?i)^(?:argon2|bcrypt|pbkdf2|sha-?\d|aes-?\d|scram-|base64|utf-?8|v?\d+\.\d)", value):
+    if strict and not (_has("[a-z]", value) and _has(r"\d", value) and _has("[A-Z!@#]", value)):
+        return is_token(value, 16) and not is_code(value)
+    if not (_has(r"\d|\w[!@#$%^&*+?~]+\w", value) or is_token(value, 10)):
         return False
-    if _has(r"^\d{4}-\d\d-\d\d|^\d{1,3}[-+]|^[A-Z]+\d?(?:_[A-Z0-9]+)+$|^1[Pp]assword", value):
-        return False
-    if not _has(r"[^\W_]", value):
-        return False
-    return _has(r"\d|\w[!@#$%^&*+?~]+\w", value) or (value.isascii() and is_token(value, 10))
+    return not (_has(_TECHNICAL_TERM, value) or is_stand_in(value))
+
+
+def _wordy_from(value: str) -> float:
+    """Random letters spell short words by chance, but seldom with a capital in every other."""
+    return 0.9 if _has(r"^[A-Za-z0-9]+$", value) and _has(r"[a-z][A-Z][a-z]?[A-Z]", value) else 0.75
 
 
 def _has(pattern: str, value: str) -> bool:

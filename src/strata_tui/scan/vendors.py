@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from strata_tui.scan.hit import Span
-from strata_tui.scan.matching import matches_at
-from strata_tui.scan.values import is_filler, word_share
+from strata_tui.scan.matching import compiled, matches_at
+from strata_tui.scan.values import is_filler, is_token, word_share
 
 _ALNUM = "[A-Za-z0-9]"
 _URLSAFE = "[A-Za-z0-9_-]"
@@ -20,6 +20,10 @@ def _run(alphabet: str, shortest: int) -> str:
 
 def _dotted(shortest: int) -> str:
     return _run(_URLSAFE, shortest) + _DOTTED_TAIL
+
+
+def _either(prefixes: str) -> str:
+    return prefixes.replace(".", "[.]").replace("+", "[+]").replace(" ", "|")
 
 
 # Rule, prefixes and what follows them. Where two rows match, the first names the hit.
@@ -98,6 +102,17 @@ _FORMATS: tuple[tuple[str, str, str], ...] = (
     ("contentful-token", "CFPAT-", _run(_URLSAFE, 40)),
     ("dropbox-token", "sl.", rf"(?:u\.)?{_run(_URLSAFE, 100)}"),
     ("mapbox-token", "sk.eyJ", _dotted(20)),
+    ("firecrawl-key", "fc-", f"{_HEX}{{32}}(?!{_URLSAFE})"),
+    ("cerebras-key", "csk-", _run(_ALNUM, 40)),
+    ("jina-key", "jina_", _run(_URLSAFE, 50)),
+    ("xata-key", "xau_", _run(_ALNUM, 30)),
+    ("deno-token", "ddp_ ddo_", _run(_ALNUM, 32)),
+    ("prefect-key", "pnu_ pnb_", _run(_ALNUM, 32)),
+    ("pagerduty-key", "pdus+_", _run(_BASE64, 30)),
+    ("sourcegraph-token", "sgp_", _run("[A-Za-z0-9_]", 40)),
+    ("openshift-token", "sha256~", _run(_URLSAFE, 43)),
+    ("aiven-password", "AVNS_", _run(_URLSAFE, 16)),
+    ("neon-key", "npg_", _run(_ALNUM, 12)),
     ("jwt", "eyJ", rf"{_URLSAFE}{{8,1000}}+\.{_URLSAFE}{{0,8000}}+\.{_dotted(8)}"),
     ("prefixed-key", "sk- sk_", rf"(?:[a-z]{{2,8}}[-_])?(?:{_run(_ALNUM, 20)}|[0-9a-f-]{{36}})"),
 )
@@ -105,11 +120,26 @@ RULES = frozenset(rule for rule, _, _ in _FORMATS)
 
 # A token may also follow an escaped newline or a percent-encoded separator.
 _BOUNDARY = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[23][0-9A-F]))"
+# Many issuers not listed above write their name, then a word for the kind of key.
+_KEY_WORDS = (
+    "_live_",
+    "_test_",
+    "_prod_",
+    "_pat_",
+    "_sk_",
+    "_api_",
+    "_key_",
+    "_secret_",
+    "_token_",
+)
+_UNLISTED = rf"_[a-z]++_({_run(_ALNUM, 24)})(?![_.]\w)"
+_ISSUER = r"(?<![A-Za-z0-9])[a-z][a-z0-9]{1,15}$"
+_PUBLIC_ISSUERS = frozenset({"pk", "cs", "pub", "public", "test", "cache"})
 _PATTERNS = tuple(
     (
         rule,
         prefixes.split(),
-        f"{_BOUNDARY}(?:{prefixes.replace('.', '[.]').replace(' ', '|')})({body})",
+        f"{_BOUNDARY}(?:{_either(prefixes)})({body})",
     )
     for rule, prefixes, body in _FORMATS
 )
@@ -122,3 +152,7 @@ def find(text: str) -> Iterator[Span]:
             # Capitals alone spell "words" by chance too often to be judged that way.
             if not is_filler(body) and (rule == "aws-key" or word_share(body) < 0.85):
                 yield Span(*match.span(), "secret", rule)
+    for match in matches_at(text, _KEY_WORDS, _UNLISTED):
+        issuer = compiled(_ISSUER).search(text, max(match.start() - 16, 0), match.start())
+        if issuer and issuer[0] not in _PUBLIC_ISSUERS and is_token(match[1]):
+            yield Span(issuer.start(), match.end(), "secret", "prefixed-key")
