@@ -10,6 +10,7 @@ from strata_tui.language.tokens import fold, is_unspaced, tokens, uninflected, w
 from strata_tui.language.vocabulary import STOP_WORDS, word_set
 
 _LONGEST_SENTENCE = 400
+_LONGEST_READ = 2000
 
 
 def _any_of(*patterns: str) -> re.Pattern[str]:
@@ -20,22 +21,28 @@ _ROUTINE_WORDS = frozenset(
     uninflected(word)
     for word in word_set("""
         yeah yep yup nope nah ok okay k sure thanks thank thx ty great good nice cool perfect fine
-        awesome excellent lgtm hi hello hey sorry oh ah hmm wait right correct exactly agreed alright
-        sounds looks works worry mind go ahead continue proceed resume carry keep going next stop
-        retry try time first last latest remaining rest option step plan task item point way got
-        commit push pull merge rebase stage amend open create make draft new pr branch main master
-        run rerun re test suite lint linter format fmt build check typecheck ci review fix address
-        resolve error warning failure failing failed broken conflict issue problem bug comment
-        feedback change diff code file work implement apply finish update add show explain summarize
-        summary status look take see give tell help verify investigate install deploy restart pass
-        git docs readme description origin remote local locally current carefully quick quickly
-        think use need want clear compact exit interrupted request user tool
+        awesome excellent lgtm hi hello hey sorry oh ah hmm wait right correct exactly agreed
+        alright sounds looks works worry mind go ahead continue proceed resume carry keep going next
+        stop retry try time first last latest remaining rest option step plan task item point way
+        got commit push pull merge rebase stage amend open create make draft new pr branch main
+        master run rerun re test suite lint linter format fmt build check typecheck ci review fix
+        address resolve error warning failure failing failed broken conflict issue problem bug
+        comment feedback change diff code file work implement apply finish update add show explain
+        summarize summary status look take see give tell help verify investigate install deploy
+        restart pass git docs readme description origin remote local locally current carefully quick
+        quickly think use need want clear compact exit interrupted request user tool ship unit
+        integration e2e dev server type app everything done
 
-        merci accord parfait super genial bonjour salut vas allez continuez suite fais faites
-        lance lancer relance relancer corrige corriger verifie verifier relis relire ouvre cree
+        merci accord parfait super genial bonjour salut vas allez continuez suite fais faites lance
+        lancer relance relancer corrige corriger verifie verifier pousse relis relire ouvre cree
         erreur branche modification changement committe commite bon marche top nickel plait
     """)
 )
+_ROUTINE_REQUEST = _any_of(
+    r"^(?:(?:ok|okay|yes|now|please|let|(?:can|could) you|,) )*"
+    r"(?:(?:re ?)?run|commit (?:and|this|to)|push|fix|review|open|check|(?:re)?start|(?:re)?lance)"
+)
+_CONDITION = _any_of(r"before|after|without|only|with|using|avant|apres|sans|avec")
 _OTHER_ACKNOWLEDGEMENTS = word_set(
     "好 好的 是 是的 对 继续 谢谢 はい ありがとう 続けて 네 감사합니다 да нет спасибо продолжай "
     "ja nein danke weiter gracias vale grazie"
@@ -44,13 +51,16 @@ _OTHER_ACKNOWLEDGEMENTS = word_set(
 _CLAUSE_START = r"(?:^|(?<=[,;:.—–] ))(?:(?:and|but|so|also|just|please|ok|no|et|mais|non) )*"
 _STANDING = _any_of(
     r"from now on|going forward|in (?:the )?future|next time|as a rule|by default ,",
-    r"(?:in|for) this (?:repo|project|codebase|team)|(?:our|the|house) (?:convention|rule|style) is",
+    r"(?:in|for) this (?:repo|project|codebase|team)",
+    r"(?:our|the|house) (?:convention|rule|style) is",
     _CLAUSE_START + r"(?:(?:we|you) )?(?:always|never(?! mind)|whenever|every time you)",
     r"(?:should|must|to|please) (?:always|never)|do not ever",
     r"(?:i|we) (?:\w+ )?(?:prefer|hate|dislike)|i (?:always|never) want",
     _CLAUSE_START + r"prefer",
     r"(?:before|after|for|with|in) (?:every|each|any) (?:commit|push|pr|change|release|merge)",
-    r"before (?:you )?(?:commit|push|merg|deploy)\w*|we (?:only |do not )?use",
+    r"^(?!if |when )(?:\w+ ){1,8}before (?:you )?(?:commit|push|merg|deploy)\w*",
+    _CLAUSE_START + r"(?:we (?:only |do not )?use|i rather|use (?:\w+ ){1,4}everywhere)",
+    r"(?:are|is) (?:always|never) (?:\w+ ){1,4}here",
     r"desormais|dorenavant|a le avenir|a partir de maintenant|la prochaine fois",
     _CLAUSE_START + r"(?:toujours|jamais)|(?:faut|dois|doit|doivent) (?:toujours|jamais)",
     _CLAUSE_START + r"(?:ne )?\w+(?:e|s|z) (?:plus )?(?:toujours|jamais)(?! (?:pas|rien))",
@@ -59,8 +69,9 @@ _STANDING = _any_of(
 )
 _REBUKE = _any_of(
     r"i (?:already |just )?(?:told|asked) you|i (?:already |just )?said|how many times",
+    r"i did not (?:say|ask|tell)|i meant|my point is|^wrong \w+ ,",
     r"you (?:keep \w+ing|forgot|should have|were supposed)|not what i (?:asked|meant|wanted)",
-    _CLAUSE_START + r"(?:stop|quit) \w+ing",
+    _CLAUSE_START + r"(?:(?:can|could) you (?:please )?)?(?:stop|quit) \w+ing",
     r"je te ai (?:deja )?(?:dit|demande)|je te (?:\w+ )?(?:deja )?dit|tu as (?:encore )?oublie",
     r"arrete[sz]? de",
 )
@@ -78,7 +89,7 @@ _VERBS = (
 )
 _IMPERATIVE = _any_of(_CLAUSE_START + rf"(?:let |(?:we|you) (?:should|can|need to) )?(?:{_VERBS})")
 _CONTRAST = _any_of(
-    r"instead|rather than|plutot|au lieu de|a la place|(?:,|and|et) (?:not|pas) \w+"
+    r"instead|rather than|plutot|au lieu de|a la place|(?:(?<=, )|and |et )(?:not|pas) \w+"
 )
 _BARE_CONTRAST = re.compile(r"^(?:no , |non , )?(?:\w+ ){1,6}, (?:not|pas) (?!sure|yet|encore)\w+")
 _REFUSAL = _any_of(
@@ -94,7 +105,7 @@ _NORM = _any_of(
     r"(?:english|french|anglais|francais)",
     _CLAUSE_START + r"(?:be (?:more |less )?(?:concise|brief|verbose)|stick (?:to|with))",
     rf"^(?:when|before|after) (?:you \w+|\w+ing) [^,]*, (?:{_VERBS})",
-    r"doivent|il faut|pense[zr]? a",
+    r"tu dois|doivent|il faut|pense[zr]? a",
 )
 _SYMPTOM = _any_of(
     r"i (?:\w+ )?(?:get|got|getting|see|seeing)|(?:fails|crashes|hangs|throws|is failing)",
@@ -106,30 +117,42 @@ _QUESTION = _any_of(
     r"|(?:is|are|does|did|should|would|will|was|can|could|do) (?:it|this|that|the|there|we|i|you)"
     r"|pourquoi|est ce|quel|quelle)"
 )
+_POLITE_RULE = _any_of(r"^(?:can|could) you (?:please )?stop \w+ing")
 _PASTED = re.compile(
-    r"^\s*(?:[>$#|\[{}+•⎿]|//|at \S+\(|(?:error|warning|fatal|hint|remote|panic|\w+error)\b\s*[:\[])"
-    r"|\.\w+:\d+|\d\d:\d\d:\d\d|[{}]\s*$|\S {4,}\S|:=|\btraceback\b|\b(?:warn|info|debug)\]"
+    r"^\s*(?:[>$❯|{}⎿]|\[[^\]]*\]\s*$|//|no (?:such|(?:\w+ ){1,3}found)|"
+    r"at \S+\(|(?:error|warning|fatal|hint|remote|panic|\w+error)\b\s*[:\[])"
+    r"|^\S+\.\w+:\d+|\.\w+:\d+:\d+|\d\d:\d\d:\d\d|\{\s*$|\S {4,}\S|:="
+    r"|^traceback\b|\b(?:warn|info|debug)\]"
 )
 _THIS_TASK = _any_of(
     r"for now|right now|this time|for the moment|today|yet|just this|this one|that one",
-    r"(?:this|that) (?!repo|project|codebase|team)(?:file|line|function|test|pr|commit|case|change)",
+    r"(?:this|that) (?:file|line|function|test|pr|commit|case|change)",
     r"line \d+|pour le (?:instant|moment)|cette fois|aujourd hui|ce fichier|cette ligne",
 )
-_POINTING = _any_of(r"this|that|these|those|it|them|here|there|the|ca|ce|cette|ici|le|la")
+_POINTING = _any_of(
+    r"this|that|these|those|it|them|here|there|anything|other|ca|ce|cette|ici",
+    r"^(?:the|le|la)|(?:use|keep|touch|change|edit|delete|move|utilise|garde|plutot) (?:the|le|la)",
+)
+_HABIT = _any_of(r"(?:stop|quit|keep) \w+ing|arrete[sz]? de")
 _DEAD_END = _any_of(
     r"(?:did|does|can|will) not (?:\w+ly |seem to )?(?:work|help|pan out|fix|solve|scale)",
     r"(?:that|this|it|approach) (?:is |was )?(?:still )?not (?:working|going to work|viable)",
+    r"^(?:nope|no|still) ,? ?(?:the )?same (?:error|problem|result)|going nowhere|forget it",
     r"dead end|no luck|made (?:it|things) worse|made no difference|had no effect|to no avail",
-    r"(?:revert|undo|scrap|roll back) (?:that|this|it|those|these|everything|the)|roll (?:it|that) back",
+    r"(?:revert|undo|scrap|roll back) (?:that|this|it|those|these|everything|the)",
+    r"roll (?:it|that) back",
     r"reverted|rolled back|backed out|abandon\w*|(?:gave|give|giving) up|scrapped|ruled out",
-    r"tried .{1,120} (?:but|failed|broke|too slow)|(?:that|this|the) (?:approach|attempt|idea) failed",
+    r"tried .{1,120} (?:but|failed|broke|too slow)",
+    r"(?:that|this|the) (?:approach|attempt|idea) failed",
     r"(?:different|another) approach|go back to (?:the (?:old|previous|original)|what|how|using)",
-    r"ne (?:a )?(?:toujours )?pas (?:marche|fonctionne|aide)|(?:marche|fonctionne) (?:toujours )?pas",
+    r"ne (?:a )?(?:toujours )?pas (?:marche|fonctionne|aide)",
+    r"(?:marche|fonctionne) (?:toujours )?pas",
     r"impasse|laisse tomber|(?:reviens|revenons|revient|retour) en arriere|annule (?:ca|tout)",
     r"essaye .{1,120} mais|sans succes|ne a rien (?:change|donne)|autre approche",
 )
 _HYPOTHETICAL = _any_of(
-    r"(?:if|unless|in case|si) (?:\w+ ){1,3}(?:not|ne)|(?:do not|never) (?:revert|undo|give|abandon)",
+    r"(?:if|unless|in case|si) (?:\w+ ){1,3}(?:not|ne)",
+    r"(?:do not|never) (?:revert|undo|give|abandon)",
     r"abandoned (?:carts?|baskets?)|paniers? abandonnes?",
 )
 
@@ -138,13 +161,22 @@ def is_chore(text: str) -> bool:
     """An acknowledgement or a routine request: said often, and nothing to remember."""
     if fold(text).strip(" .!。") in _OTHER_ACKNOWLEDGEMENTS:
         return True
-    if not all(map(_is_routine, words(text))):
-        return False
     spoken = _spoken(text)
+    said = words(text[:_LONGEST_READ])
+    # A routine request may name its one object: "run pytest", "push to develop".
+    allowance = 1 if _ROUTINE_REQUEST.search(spoken) else 0
+    if sum(not _is_routine(word) for word in said) > allowance:
+        return False
+    if STOP_WORDS.issuperset(said):
+        return True
     # "never push to main" is made of routine words, and is a rule all the same.
-    has_content = any(word not in STOP_WORDS for word in words(text))
-    cues = (_STANDING, _REBUKE, _PROHIBITION, _NORM, _CONTRAST)
-    return not (has_content and any(cue.search(spoken) for cue in cues))
+    cues = (_STANDING, _REBUKE, _PROHIBITION, _NORM, _CONTRAST, _CONDITION, _DEAD_END)
+    return not any(cue.search(spoken) for cue in cues)
+
+
+def looks_pasted(text: str) -> bool:
+    """Program output or code, as opposed to prose."""
+    return _PASTED.search(fold(text[:_LONGEST_READ])) is not None
 
 
 def is_correction(text: str) -> bool:
@@ -176,19 +208,22 @@ def is_lasting_preference(text: str) -> bool:
         return True
     # With no word for "always", only a sentence that points at nothing in sight is general.
     first_clause = re.split(r" [,;:] (?!not |pas )", re.sub(r"^(?:no|non) , ", "", spoken))[0]
-    return _POINTING.search(first_clause) is None
+    if _REBUKE.search(spoken) and not _HABIT.search(spoken):
+        return False
+    general = (_PROHIBITION, _NORM, _CONTRAST, _HABIT)
+    return not _POINTING.search(first_clause) and any(cue.search(first_clause) for cue in general)
 
 
 def sounds_like_dead_end(text: str) -> bool:
     """An approach was tried, and failed or was given up."""
     spoken = _spoken(text)
-    if _QUESTION.search(spoken) or _HYPOTHETICAL.search(spoken) or _PASTED.search(fold(text)):
+    if _QUESTION.search(spoken) or _HYPOTHETICAL.search(spoken) or looks_pasted(text):
         return False
     return _DEAD_END.search(spoken) is not None
 
 
 def _spoken(text: str) -> str:
-    return " ".join(tokens(text[: 5 * _LONGEST_SENTENCE]))
+    return " ".join(tokens(text[:_LONGEST_READ]))
 
 
 def _is_routine(word: str) -> bool:
@@ -198,6 +233,9 @@ def _is_routine(word: str) -> bool:
 
 
 def _is_statement(text: str) -> bool:
-    if len(text) > _LONGEST_SENTENCE or text.rstrip(" )!\n").endswith(("?", "？")):
+    if len(text) > _LONGEST_SENTENCE or looks_pasted(text):
         return False
-    return not (_PASTED.search(fold(text)) or _QUESTION.search(_spoken(text)))
+    spoken = _spoken(text)
+    if _POLITE_RULE.search(spoken):
+        return True
+    return not (text.rstrip(" )!\n").endswith(("?", "？")) or _QUESTION.search(spoken))

@@ -2,18 +2,26 @@
 
 import datetime
 import math
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import combinations
 
-from strata_tui.language.agreement import agreement
-from strata_tui.language.cues import is_chore, is_correction, is_lasting_preference
+from strata_tui.language.agreement import agreement, is_within_reach
+from strata_tui.language.cues import is_chore, is_correction, is_lasting_preference, looks_pasted
 from strata_tui.language.neighbours import Index
 from strata_tui.language.statement import Statement, read_statement
 
 _Lines = Sequence[tuple[str, datetime.date]]
 _Seed = tuple[int, ...]
+_MOST_LINES_ON_RARE_SUBJECT = 8
+_MOST_CHANCE_MEETINGS = 0.05
+# "Now let me read the tests" announces a step; it recurs without being worth remembering.
+_ANNOUNCEMENT = re.compile(
+    r"\W*(?:\w+,? )?(?:let me|i['’]ll|i will|je vais) (?!never|always|not)", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -33,7 +41,11 @@ def find_repeats(lines: Sequence[tuple[str, datetime.date]], min_dates: int = 3)
 
     A line is in one Repeat at most.
     """
-    readings = {text: read_statement(text) for text, _ in lines if not is_chore(text)}
+    readings = {
+        text: read_statement(text)
+        for text in {text for text, _ in lines}
+        if _can_make_a_point(text)
+    }
     statements = {
         line: readings[text]
         for line, (text, _) in enumerate(lines)
@@ -44,7 +56,7 @@ def find_repeats(lines: Sequence[tuple[str, datetime.date]], min_dates: int = 3)
     neighbours = {line: index.neighbours(line) for line in statements}
     free = set(statements)
     repeats = []
-    for closeness, seed in _seeds(statements, neighbours, dates, 3 if min_dates >= 3 else 2):
+    for closeness, seed in _seeds(statements, index, neighbours, dates, 3 if min_dates >= 3 else 2):
         if not free.issuperset(seed):
             continue
         members = _grow(seed, statements, index, neighbours, free)
@@ -54,8 +66,13 @@ def find_repeats(lines: Sequence[tuple[str, datetime.date]], min_dates: int = 3)
     return sorted(repeats, key=lambda repeat: (-repeat.score, repeat.members))
 
 
+def _can_make_a_point(text: str) -> bool:
+    return not (is_chore(text) or looks_pasted(text) or _ANNOUNCEMENT.match(text))
+
+
 def _seeds(
     statements: Mapping[int, Statement],
+    index: Index,
     neighbours: Mapping[int, list[int]],
     dates: Sequence[datetime.date],
     size: int,
@@ -65,10 +82,25 @@ def _seeds(
         tuple(sorted((line, *others)))
         for line, near in neighbours.items()
         for others in combinations(near, size - 1)
-        if len({dates[other] for other in others}) == size - 1
+        if (size == 2 or dates[others[0]] != dates[others[1]])
+        and not (statements[line].terms & statements[others[0]].terms).isdisjoint(
+            statements[others[-1]].terms
+        )
     }
-    judged = ((agreement([statements[line] for line in seed]), seed) for seed in candidates)
+    judged = ((_judge([statements[line] for line in seed], index), seed) for seed in candidates)
     return sorted((pair for pair in judged if pair[0]), key=lambda pair: (-pair[0], pair[1]))
+
+
+def _judge(group: Sequence[Statement], index: Index) -> float:
+    core = frozenset.intersection(*[statement.terms for statement in group])
+    if not core:
+        return 0.0
+    is_common = index.count(core) > _MOST_LINES_ON_RARE_SUBJECT
+    # Most candidates end here: one common word, on which nobody takes a side.
+    if is_common and len(core) == 1 and not any(statement.objects for statement in group):
+        return 0.0
+    could_be_chance = index.chance_meetings(core) > _MOST_CHANCE_MEETINGS
+    return agreement(group, subject_is_common=is_common, could_be_chance=could_be_chance)
 
 
 def _grow(
@@ -80,17 +112,21 @@ def _grow(
 ) -> set[int]:
     """Add the lines that agree with the seed itself, so that a group cannot drift."""
     core = frozenset.intersection(*(statements[line].terms for line in seed))
-    anchors = list(combinations((statements[line] for line in seed), 2))
+    founders = [statements[line] for line in seed]
+    anchors = list(combinations(founders, 2))
+
+    @cache
+    def fits(statement: Statement) -> bool:
+        return is_within_reach(statement, founders) and any(
+            _judge([*pair, statement], index) for pair in anchors
+        )
+
     members = set(seed)
     seen = set(seed)
-    waiting = index.containing(core).union(*(neighbours[line] for line in seed))
+    waiting = index.containing(core).union(*map(index.sharing_a_pair, seed))
     while waiting := (waiting & free) - seen:
         seen |= waiting
-        joining = {
-            line
-            for line in waiting
-            if any(agreement([*pair, statements[line]]) for pair in anchors)
-        }
+        joining = {line for line in waiting if fits(statements[line])}
         members |= joining
         waiting = {other for line in joining for other in neighbours[line]}
     return members
@@ -103,10 +139,12 @@ def _describe(
     counts = Counter(term for line in members for term in statements[line].terms)
     shared = frozenset(term for term, count in counts.items() if 2 * count > len(members))
     date_count = len({lines[line][1] for line in members})
+    first_with_text = {lines[line][0]: line for line in reversed(by_date)}
     return Repeat(
         members=by_date,
         representative=max(
-            by_date, key=lambda line: _fitness_as_rule(lines[line][0], statements[line], shared)
+            first_with_text.values(),
+            key=lambda line: _fitness_as_rule(lines[line][0], statements[line], shared),
         ),
         shared_terms=shared,
         score=round((1 + closeness) * math.log2(date_count), 3),

@@ -10,6 +10,8 @@ from strata_tui.language.vocabulary import EVERYDAY_WORDS, FRAMING_WORDS, STOP_W
 
 # A point is made early, and the cost of indexing a line grows with the square of its length.
 _MOST_TOKENS = 48
+# Two paths share their folders without saying anything alike, so only the last part counts.
+_DIRECTORIES = re.compile(r"(?<![\w.:~@/-])(?:[\w.:~@-]*/){2,}")
 
 
 def _forms(words: str | frozenset[str]) -> frozenset[str]:
@@ -25,8 +27,8 @@ _UNDOES = _forms("remove drop strip struck delete reject flag because retirer su
 _DEMANDS = _forms("always use prefer need want insist require toujours utiliser utilise veut")
 _LACKS = _forms("missing forgot forget forgotten without oubli oublie sans manque")
 _RULE_WORDS = _forms(
-    "always never must should only no not avoid prefer need before instead forbidden keep use "
-    "toujours jamais doit doivent faut pas avant plutot"
+    "always every all never must should only no not avoid prefer need before instead "
+    "forbidden keep use toujours jamais doit doivent faut pas avant plutot"
 )
 _FRICTION_WORDS = _forms(
     "again mistake forgot broke broken fail reject remind ask told correct complain complaint hate "
@@ -49,7 +51,7 @@ class Stance(enum.Enum):
     LACKS = enum.auto()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Statement:
     weights: dict[str, float]
     """How much each term says about the point, in order of appearance."""
@@ -69,7 +71,7 @@ class Statement:
 
 
 def read_statement(text: str) -> Statement:
-    line = tokens(text[: 20 * _MOST_TOKENS])[:_MOST_TOKENS]
+    line = tokens(_DIRECTORIES.sub("", text[: 20 * _MOST_TOKENS]))[:_MOST_TOKENS]
     weights = {stem(token): weight for token in line if (weight := _weight(token))}
     linked = [token for token in line if token not in _PHRASE_LINKS]
     forms = set(map(uninflected, line))

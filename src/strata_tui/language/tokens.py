@@ -19,6 +19,8 @@ _TOKEN = re.compile(
     rf"[{_UNSPACED}]+|v?\d+(?:\.\d+)+|{_LETTER}+(?:\+\+|#(?!\w))?|[,;:!?()—–，。；]|\.(?!\w)"
 )
 _UNSPACED_START = re.compile(f"[{_UNSPACED}]")
+# Left in, these would make bigrams that differ between two wordings of one point.
+_CHINESE_FUNCTION_WORDS = re.compile("必须|应该|总是|一定要|记得|忘了|[的了请又先]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _LOOKALIKES = str.maketrans({"’": "'", "‘": "'", "œ": "oe", "æ": "ae"})
 _CONTRACTIONS = (
@@ -57,6 +59,7 @@ def tokens(text: str) -> tuple[str, ...]:
     folded = fold(text)
     for contraction, spelled_out in _CONTRACTIONS:
         folded = contraction.sub(spelled_out, folded)
+    folded = _CHINESE_FUNCTION_WORDS.sub(" ", folded)
     found: list[str] = []
     for token in _TOKEN.findall(folded):
         if len(token) > 2 and is_unspaced(token):

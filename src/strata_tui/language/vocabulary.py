@@ -36,7 +36,7 @@ FRAMING_WORDS = word_set("""
     complaint hate dislike love reject unwanted forbidden ban avoid stop need require use try keep
     kept make made sure get got go goes went gone put take took taken give gave thing stuff way time
     today yesterday tomorrow morning first last next new old good bad better wrong right fine okay
-    ok think thought know see saw look seem mean happen cause turn learn learned lesson important
+    ok think thought know see saw look seem mean happen cause turn learn learned lesson
     actually two three several lot bit found find notice mention discuss work miss broke broken
     break fail failure fix issue problem remove drop add change update replace switch move run ran
     start finish investigate check met done thanks
@@ -52,8 +52,10 @@ FRAMING_WORDS = word_set("""
 EVERYDAY_WORDS = word_set("""
     code file test project repo error bug function method line page app service team client customer
     data name type value command build write wrote written create set call show read feature version
-    result step case part case implement support allow return live folder directory request message
+    result step case part implement support allow return live folder directory request message
     long short small big large full real local current default day week month review
+    branch commit git github main master log pr merge comment process agent cli
+    pass exist actual longer src prompt
 
     fichier projet erreur fonction ligne equipe donnees nom ecrire ecris jour semaine
 """)
