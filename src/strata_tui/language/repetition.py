@@ -159,7 +159,7 @@ def _fitness_as_rule(text: str, statement: Statement, shared: frozenset[str]) ->
         + 0.5 * is_correction(text)
         + 0.5 * statement.is_rule
         - statement.has_friction
-        - statement.tells_of_past
+        - statement.is_anecdote
         + 2 * on_point / max(len(shared), 1)
         + 0.5 * on_point / len(statement.terms)
     )

@@ -36,6 +36,7 @@ _FRICTION_WORDS = _forms(
     "encore oubli oublie erreur echoue casse demande veut refuse refait"
 )
 _PAST_VERBS = word_set("was were had did ran took went hit hung got found said ete etait avait")
+_OCCASION_WORDS = word_set("also new today yesterday aussi nouveau nouvelle hier aujourd")
 _PHRASE_LINKS = word_set("de du")
 # Words that leave the object of a cue still to come: "removed every em dash".
 _DETERMINERS = word_set(
@@ -64,7 +65,7 @@ class Statement:
     """Each phrase that the line takes a side on."""
     is_rule: bool
     has_friction: bool
-    tells_of_past: bool
+    is_anecdote: bool
 
     def objects_of(self, *stances: Stance) -> list[frozenset[str]]:
         return [phrase for stance, phrase in self.objects if stance in stances]
@@ -87,13 +88,13 @@ def read_statement(text: str) -> Statement:
         objects=_objects(line),
         is_rule=not forms.isdisjoint(_RULE_WORDS),
         has_friction=not forms.isdisjoint(_FRICTION_WORDS),
-        tells_of_past=_tells_of_past(line),
+        is_anecdote=_is_anecdote(line),
     )
 
 
-def _tells_of_past(line: tuple[str, ...]) -> bool:
+def _is_anecdote(line: tuple[str, ...]) -> bool:
     opens_with_past_verb = any(re.fullmatch(r"\w{2,}[^e]ed", token) for token in line[:2])
-    return opens_with_past_verb or not _PAST_VERBS.isdisjoint(line)
+    return opens_with_past_verb or not (_PAST_VERBS | _OCCASION_WORDS).isdisjoint(line)
 
 
 def _weight(token: str) -> float:
