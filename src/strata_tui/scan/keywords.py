@@ -13,7 +13,7 @@ SECRET_RULE = "named-secret"
 RULES = frozenset({PASSWORD_RULE, SECRET_RULE})
 
 PASSWORD = r"pass(?:word|wd|phrase|code)|(?<=de[ _-])passe|(?<![a-z])(?:pass|pwd?|mdp|psk)"
-_SECRET = "secret|token|key|credential|auth|jeton|clef|clé"
+_SECRET = "secret|token|key|credential|auth|jeton|clef|clé|_pat"
 _OPENINGS = ("pass", "pw", "mdp", "psk", *_SECRET.split("|"))
 _NAME = (
     rf"(?:(?P<password>{PASSWORD})|(?P<secret>{_SECRET})(?:(?<=credential)s)?)"
@@ -46,17 +46,20 @@ _SENTENCE = (
     rf"{_CLOSE}{_QUALIFIER}{_CLOSE}(?:{_VERB}(?: ?:)?|{_SPACE}?:(?:\*\*)?(?=\s)"
     rf"|{_SPACE}{{1,40}}+(?:[|→—–]|->))(?:\s{{1,4}}+```[a-z]{{0,8}}\s{{1,8}}+)?"
 )
+_FEW_WORDS = r"(?:(?: [^\s.:=]{1,20}+){1,6}?(?: is| est| ?:)| --(?:body|value))(?= )"
 _VALUE = (
     rf"{_SPACE}{{0,40}}+(?:[bru]?\\?(?P<quote>[\"'`])(?P<quoted>[^\n]{{1,300}}?)\\?(?P=quote)"
     rf"|(?:\*\*|«{_SPACE}?|“)(?P<marked>[^\s*»”]{{1,300}}+){_SPACE}?(?:\*\*|»|”)"
-    r"""|["'`]?(?P<bare>(?:[^\s"'`<\\&;,]++|(?!</|\\n|[&;,][a-z_-]{1,30}+=)[<\\&;,])++))"""
+    r"""|["'`]?(?P<bare>(?:[^\s"'`<\\&;,)]++"""
+    r"|(?!</|\\n|\)\]\(|[&;,][a-z_-]{1,30}+=)[<\\&;,)])++))"
 )
-_Link = Literal["assignment", "argument", "sentence", "adjacent"]
+_Link = Literal["assignment", "argument", "sentence", "adjacent", "distant"]
 _LINKS: dict[_Link, str] = {
     "assignment": f"(?:{_ASSIGNMENT}){_VALUE}",
     "argument": _ARGUMENT + _VALUE,
     "sentence": _SENTENCE + _VALUE,
     "adjacent": f"{_CLOSE}(?= ){_VALUE}",
+    "distant": _FEW_WORDS + _VALUE,
 }
 
 _NOT_A_SECRET = (
@@ -104,6 +107,8 @@ def _value_after(text: str, lowered: str, name: re.Match[str]) -> Span | None:
         start, end = match.span(match.lastgroup or 0)
         value = text[start:end].rstrip(".,;:)]}>|\\" if bare else "")
         if len(value) < 6 or (bare and (is_code(value) or is_code(text[start:end]))):
+            continue
+        if link == "distant" and not _is_mixed_case_token(value):
             continue
         before = lowered[max(name.start() - _LOOK_BACK, 0) : name.start()]
         # Outside a call, two strings in a row are items of a list.
@@ -155,8 +160,14 @@ def _accepts_secret(text: str, candidate: _Candidate) -> bool:
     # Maps and caches have keys too, and theirs are often digests or UUIDs.
     if text.endswith("_KEY", 0, name.end("secret")) or before.endswith(("?", "&")):
         return len(value) >= 16
-    mixed_case = value not in (value.lower(), value.upper())
-    return mixed_case and compiled(r"[A-Za-z0-9+/=_-]{20,}").fullmatch(value) is not None
+    return _is_mixed_case_token(value)
+
+
+def _is_mixed_case_token(value: str) -> bool:
+    """Digests, commit names and UUIDs are written in one case; most keys are not."""
+    if value in (value.lower(), value.upper()):
+        return False
+    return compiled(r"[A-Za-z0-9+/=_-]{20,}").fullmatch(value) is not None and is_token(value)
 
 
 def _is_chosen_secret(value: str) -> bool:

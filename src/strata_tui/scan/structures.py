@@ -37,7 +37,7 @@ def _is_unmistakable(value: str) -> bool:
 _TOKEN = r"([a-z0-9+/_~|-][a-z0-9+/=_~|:%-]*+(?:\.[a-z0-9+/=_~%-]++)*+)"
 _ARGUMENT = r"""(?:"([^"\n]{1,200}+)"|'([^'\n]{1,200}+)'|([^\s"'`;|-][^\s"'`;|]*+))"""
 _BRIEF_ARGUMENT = r"""["']?([^\s"'|]{1,200}+)["']?"""
-_SAME_COMMAND = r"(?:[^\n|;]|(?<=\\)\n){0,200}?"
+_SAME_COMMAND = r"(?:[^\n|;&]|(?<!&)&(?!&)|(?<=\\)\n){0,200}?"
 _START = r"(?<![a-z0-9])"
 
 # Each of these patterns opens with one of its literals.
@@ -60,7 +60,7 @@ _SHAPES = (
     ),
     _Shape(
         "signed-url",
-        ("sig=", "signature=", "hmac="),
+        ("sig=", "signature=", "hmac=", "code="),
         r"(?<=[?&;-])[a-z]++=([a-z0-9%+/=_~-]{20,}+)",
         is_token,
     ),
@@ -118,6 +118,18 @@ _SHAPES = (
         r"[a-z]{5,12}+[*\s]{0,2}+(?::|are|is|with)[* ]{1,4}+`?[\w.@+-]{2,60}+`?(?: / |:)"
         r"`?([^\s`/]{1,80}(?<![.,;)]))(?![^\s`.,;)])",
         _is_unmistakable,
+    ),
+    _Shape(
+        "command-password",
+        ("convertto-securestring ",),
+        r"""[a-z-]++ (?:-string )?["']([^"'\n]{1,200}+)""",
+        _is_literal,
+    ),
+    _Shape(
+        "password",
+        ("auth=(", "auth("),
+        r"""auth=?\([^,()\n]{1,80}+, ?["']([^"'\n]{1,200}+)["']\)""",
+        is_password,
     ),
     _Shape(
         "sql-password",
