@@ -1,0 +1,1 @@
+"""What Claude Code keeps on disk, found the way that it finds it."""

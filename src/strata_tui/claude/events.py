@@ -1,0 +1,101 @@
+"""What happened in a session, without the transcript's bookkeeping."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Literal, TypeVar
+
+
+@dataclass(slots=True, kw_only=True)
+class Event:
+    """`turn` counts the person's prompts, from 1."""
+
+    uuid: str = ""
+    time: datetime | None = None
+    turn: int = 0
+
+
+@dataclass(slots=True)
+class Prompt(Event):
+    """The person's own words. For a slash command, `text` is what followed its name."""
+
+    text: str
+    command: str = ""
+    # Typed while Claude was working.
+    interjected: bool = False
+
+
+@dataclass(slots=True)
+class Reply(Event):
+    """Claude's prose."""
+
+    text: str
+
+
+@dataclass(slots=True)
+class Call(Event):
+    """A tool call. A `slip` is the tool's own complaint, and no fault of the project."""
+
+    tool: str
+    arguments: dict[str, Any]
+    outcome: Literal["unanswered", "ok", "failed", "slip", "refused"] = "unanswered"
+    output: str = ""
+    result: dict[str, Any] = field(default_factory=dict)
+    # What the person said on refusing it.
+    comment: str = ""
+    by_subagent: bool = False
+
+    def argument(self, name: str) -> str:
+        """An argument that should be text."""
+        value = self.arguments.get(name)
+        return value if isinstance(value, str) else ""
+
+
+@dataclass(slots=True)
+class Compaction(Event):
+    """The summary that replaced the conversation so far."""
+
+    text: str
+
+
+@dataclass(slots=True)
+class PullRequest(Event):
+    """A pull request that the session was linked to."""
+
+    number: str
+    url: str
+
+
+E = TypeVar("E", bound=Event)
+
+
+@dataclass
+class Conversation:
+    """The events of a transcript up to the byte `end`."""
+
+    events: list[Event] = field(default_factory=list)
+    title: str = ""
+    cwd: str = ""
+    end: int = 0
+    damaged_lines: int = 0
+    uuids: set[str] = field(default_factory=set)
+
+    def of(self, kind: type[E]) -> list[E]:
+        """The events of one kind."""
+        return [event for event in self.events if isinstance(event, kind)]
+
+    @property
+    def span(self) -> tuple[datetime, datetime] | None:
+        """The first and last moment. Timestamps step backwards at times."""
+        times = [event.time for event in self.events if event.time]
+        return (min(times), max(times)) if times else None
+
+    @property
+    def has_work(self) -> bool:
+        """False for a session that was only opened, cleared or left."""
+        return any(not isinstance(e, Prompt | PullRequest) or _is_words(e) for e in self.events)
+
+
+def _is_words(event: Event) -> bool:
+    return isinstance(event, Prompt) and not event.command

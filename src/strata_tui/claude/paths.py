@@ -1,0 +1,69 @@
+"""Which of Claude Code's folders belong to a project."""
+
+from __future__ import annotations
+
+import os
+import re
+import struct
+import unicodedata
+from pathlib import Path
+
+from strata_tui.claude.settings import read_settings
+from strata_tui.host.files import names_in
+from strata_tui.host.workspace import Workspace
+
+_NAME_LIMIT = 200
+_BASE_36 = "0123456789abcdefghijklmnopqrstuvwxyz"
+
+
+def folder_name(path: Path | str) -> str:
+    """Claude Code's name for a folder. It counts UTF-16 units, as JavaScript does."""
+    name = re.sub(r"[^A-Za-z0-9]", lambda m: "--" if ord(m[0]) > 0xFFFF else "-", str(path))
+    if len(name) <= _NAME_LIMIT:
+        return name
+    digest = 0
+    for (unit,) in struct.iter_unpack("<H", str(path).encode("utf-16-le", "surrogatepass")):
+        digest = (digest * 31 + unit) & 0xFFFFFFFF
+    digest, digits = min(digest, 2**32 - digest), ""
+    while digest or not digits:
+        digest, digit = divmod(digest, 36)
+        digits = _BASE_36[digit] + digits
+    return f"{name[:_NAME_LIMIT]}-{digits}"
+
+
+def projects_folder(workspace: Workspace) -> Path:
+    """The folder that holds one folder for each project."""
+    return workspace.places.claude / "projects"
+
+
+def _forced_name(workspace: Workspace) -> str:
+    environ = workspace.places.environ
+    name = environ.get("CLAUDE_CODE_PROJECT_DIR_NAME", "")
+    return name if environ.get("CLAUDE_CONFIG_DIR") and "/" not in name and name != ".." else ""
+
+
+def _names_for(path: Path) -> list[str]:
+    return [folder_name(path), folder_name(unicodedata.normalize("NFC", str(path)))]
+
+
+def memory_folder(workspace: Workspace) -> Path:
+    """The project's auto memory, whether or not it exists yet."""
+    setting = read_settings(workspace).find("autoMemoryDirectory")
+    if setting and isinstance(setting[1], str) and setting[1].startswith(("/", "~/")):
+        return Path(os.path.normpath(workspace.places.expand(setting[1])))
+    forced = _forced_name(workspace)
+    names = [forced] if forced else _names_for(workspace.project.main)
+    folders = [projects_folder(workspace) / name / "memory" for name in names]
+    return next((folder for folder in folders if os.path.isdir(folder)), folders[0])
+
+
+def transcript_folders(workspace: Workspace) -> list[Path]:
+    """Folders that may hold the project's sessions, which are filed by launch folder.
+
+    A name cannot be decoded, so `app-old` looks like `app/old`: a transcript's `cwd` decides.
+    """
+    stems = {n[:_NAME_LIMIT] for root in workspace.project.worktrees for n in _names_for(root)}
+    prefixes = tuple(f"{stem}-" for stem in stems)
+    parent = projects_folder(workspace)
+    exact = stems | {_forced_name(workspace)}
+    return [parent / name for name in names_in(parent) if name in exact or name.startswith(prefixes)]

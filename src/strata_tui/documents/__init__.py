@@ -1,0 +1,1 @@
+"""Tolerant reading and careful editing of Markdown as people and models save it."""

@@ -1,0 +1,104 @@
+"""Dates as people spell them. One that could be two different days is never guessed."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from datetime import date
+
+from strata_tui.documents.text import fold
+
+_MONTH_NAMES = (
+    "january jan janvier janv",
+    "february feb fevrier fevr fev",
+    "march mar mars",
+    "april apr avril avr",
+    "may mai",
+    "june jun juin",
+    "july jul juillet juil",
+    "august aug aout",
+    "september sep sept septembre",
+    "october oct octobre",
+    "november nov novembre",
+    "december dec decembre",
+)
+_MONTHS = {name: n for n, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+_WORD = r"[^\W\d_]{3,9}"
+_ORDINAL = r"(?:st|nd|rd|th|er)?"
+_DATE = re.compile(
+    r"(?<![\d])(?:"
+    r"(?P<y1>(?:19|20)\d\d)(?P<s1>[-/._])(?P<m1>\d\d?)(?P=s1)(?P<d1>\d\d?)"
+    r"|(?P<y2>\d{4})\s?[年년]\s?(?P<m2>\d\d?)\s?[月월]\s?(?P<d2>\d\d?)[日일]?"
+    r"|(?P<first>\d\d?)(?P<s3>[-/.])(?P<second>\d\d?)(?P=s3)(?P<y3>(?:19|20)\d\d)"
+    rf"|(?P<d4>\d\d?){_ORDINAL}[ -](?P<m4>{_WORD})\.?,?[ -](?P<y4>\d{{4}})"
+    rf"|\b(?P<m5>{_WORD})\.? (?P<d5>\d\d?){_ORDINAL},? (?P<y5>\d{{4}})"
+    r"|\b(?P<y6>20\d\d)(?P<m6>0[1-9]|1[0-2])(?P<d6>[0-3]\d)\b"
+    r")(?!\d)"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Dated:
+    """What was read: a day, or why there is none, and where it stood in the text."""
+
+    day: date | None = None
+    problem: str = ""
+    start: int = 0
+    end: int = 0
+
+
+def find_date(text: str, day_first: bool | None = None) -> Dated:
+    """The first full date in the text. `day_first` is the order that its file is known to use."""
+    for match in _DATE.finditer(text):
+        if match["y3"]:
+            year, first, second = int(match["y3"]), int(match["first"]), int(match["second"])
+            order = _order_shown_by(match)
+            if order is None and day_first is None and first != second:
+                problem = f"the date {match[0]} could be day first or month first"
+                return Dated(None, problem, *match.span())
+            day, month = (first, second) if (day_first if order is None else order) else (second, first)
+        else:
+            form = next(form for form in "12456" if match[f"y{form}"])
+            name = match[f"m{form}"]
+            month = int(name) if name.isdigit() else _MONTHS.get(fold(name), -1)
+            if month < 0:
+                continue
+            year, day = int(match[f"y{form}"]), int(match[f"d{form}"])
+        try:
+            return Dated(date(year, month, day), "", *match.span())
+        except ValueError:
+            return Dated(None, f"{match[0]} is not a day of the calendar", *match.span())
+    return Dated()
+
+
+def date_order(text: str) -> bool | None:
+    """Whether a file's numeric dates put the day first, if those that can tell all agree."""
+    orders = {_order_shown_by(match) for match in _DATE.finditer(text) if match["y3"]} - {None}
+    return orders.pop() if len(orders) == 1 else None
+
+
+def _order_shown_by(match: re.Match[str]) -> bool | None:
+    first, second = int(match["first"]), int(match["second"])
+    return True if first > 12 >= second else False if second > 12 >= first else None
+
+
+def short_date(day: date | None, today: date) -> str:
+    """A date as short as it can be while staying clear."""
+    if day is None:
+        return ""
+    if day == today:
+        return "today"
+    return f"{day.day} {day:%b}" if day.year == today.year else f"{day:%b %Y}"
+
+
+def age(day: date | None, today: date) -> str:
+    """How long ago a day was, in words."""
+    if day is None:
+        return ""
+    days = (today - day).days
+    if days < 2:
+        return {0: "today", 1: "yesterday"}.get(days, "in the future")
+    for size, unit in ((365, "years"), (30, "months"), (7, "weeks")):
+        if days >= 2 * size:
+            return f"{days // size} {unit} ago"
+    return f"{days} days ago"

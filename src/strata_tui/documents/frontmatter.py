@@ -1,0 +1,159 @@
+"""Frontmatter read line by line as strings, and edited in place.
+
+A YAML loader rejects or silently cuts much of what is really on disk (`tags: #a #b`,
+`description: fix PR #12`), and saving through one rewrites every line.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from dataclasses import dataclass, field
+
+_KEY = re.compile(r"([ \t]*)([^\W\d][\w-]*)[ \t]*:(?:[ \t]+(.*)|$)")
+_ITEM = re.compile(r"[ \t]*-[ \t]+(.*)")
+_QUOTED = re.compile(r"""("(?:[^"\\]|\\.)*"|'(?:[^']|'')*')[ \t]*(?:#.*)?$""")
+_REMARK = re.compile(r"(?<=[^ \t])[ \t]+#[ \t].*$")
+_BLOCK_SCALAR = re.compile(r"[|>][+-]?")
+_LINES_ALLOWED_ABOVE = 6
+
+
+@dataclass(slots=True)
+class Value:
+    """One key's text as written, its block-list items, and the lines that it takes."""
+
+    raw: str
+    start: int
+    end: int
+    nested: bool
+    items: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Frontmatter:
+    """A header's keys in lower case. Keys nested one level down read like top-level ones."""
+
+    values: dict[str, Value] = field(default_factory=dict)
+    start: int = 0
+    end: int = 0
+    closed: bool = True
+
+    def get(self, *keys: str) -> str:
+        """The value of the first of the keys that has one, unquoted."""
+        for key in keys:
+            if (value := self.values.get(key)) and (text := unquoted(value.raw)):
+                return text
+        return ""
+
+    def get_list(self, key: str) -> list[str]:
+        """A block list, a bracketed list or a comma-separated value."""
+        value = self.values.get(key)
+        if value is None:
+            return []
+        text = unquoted(value.raw)
+        inner = text[1:-1] if text.startswith("[") and text.endswith("]") else text
+        parts = value.items or re.findall(r"""\s*("[^"]*"|'[^']*'|[^,]+)""", inner)
+        return [part for raw in parts if (part := unquoted(raw.strip()))]
+
+    def tags(self) -> tuple[str, ...]:
+        """Tags without their `#`, from any of the spellings in use."""
+        tags = []
+        for part in self.get_list("tags"):
+            tags += part.replace("#", " ").split() if "#" in part else [part]
+        return tuple(dict.fromkeys(tags))
+
+
+def unquoted(raw: str) -> str:
+    """A scalar's text. Only a `#` followed by a space starts a remark."""
+    if raw[:1] not in "\"'" or not (match := _QUOTED.match(raw)):
+        return _REMARK.sub("", raw) if "# " in raw else raw
+    if raw[0] == "'":
+        return match[1][1:-1].replace("''", "'")
+    try:
+        return str(json.loads(match[1], strict=False))
+    except ValueError:
+        return match[1][1:-1]
+
+
+def quoted(text: str) -> str:
+    """A scalar that every YAML loader reads back as this text."""
+    return json.dumps(text, ensure_ascii=False)
+
+
+def scalar(text: str) -> str:
+    """The text bare where YAML would keep it a string, else quoted."""
+    reserved = text.lower() in ("no", "yes", "on", "off", "true", "false", "null", "y", "n")
+    return text if re.fullmatch(r"[^\W\d][\w.-]*", text) and not reserved else quoted(text)
+
+
+def read_frontmatter(lines: list[str]) -> Frontmatter:
+    """The header, also where blank lines or a title stand above it."""
+    start = _opening_line(lines)
+    if start is None:
+        return Frontmatter()
+    values: dict[str, Value] = {}
+    last: Value | None = None
+    last_indent = 0
+    for number in range(start + 1, len(lines)):
+        line = lines[number].rstrip()
+        if line in ("---", "..."):
+            return Frontmatter(values, start, number + 1)
+        key = _KEY.match(line)
+        indent = len(line) - len(line.lstrip())
+        if last and last.raw and indent > last_indent:
+            folded = "" if _BLOCK_SCALAR.fullmatch(last.raw) else f"{last.raw} "
+            last.raw, last.end = folded + line.strip(), number + 1
+        elif key:
+            name, last_indent = key[2].lower(), indent
+            last = Value(key[3] or "", number, number + 1, nested=indent > 0)
+            if name not in values or (values[name].nested and not last.nested):
+                values[name] = last
+        elif last and not last.raw and (item := _ITEM.match(line)):
+            last.items.append(item[1])
+            last.end = number + 1
+        elif line and not lines[number - 1].strip() and not _more_keys_follow(lines, number):
+            break
+    end = max((value.end for value in values.values()), default=0)
+    return Frontmatter(values, start, end, closed=False) if values else Frontmatter()
+
+
+def _more_keys_follow(lines: list[str], number: int) -> bool:
+    """Tells a remark inside a header from the title of a body whose header is not closed."""
+    following = lines[number + 1] if number + 1 < len(lines) else ""
+    return bool(_KEY.match(following)) or following.rstrip() == "---"
+
+
+def _opening_line(lines: list[str]) -> int | None:
+    for number, line in enumerate(lines[:_LINES_ALLOWED_ABOVE]):
+        if line.rstrip() == "---":
+            rest = (text for text in lines[number + 1 : number + 6] if text.strip())
+            first = next((text for text in rest if number or not text.startswith("#")), "")
+            # Below a title, a rule before ordinary prose is common: ask for a key as written.
+            is_header = _KEY.match(first.rstrip()) and (number == 0 or first[0].islower())
+            return number if is_header or (number == 0 and first.rstrip() == "---") else None
+        if line.strip() and not line.startswith("# "):
+            return None
+    return None
+
+
+def with_value(text: str, key: str, raw: str) -> str:
+    """The text with one key set to `raw`. A header is added where there is none."""
+    lines = text.split("\n")
+    header = read_frontmatter(lines)
+    if not header.end:
+        return f"---\n{key}: {raw}\n---\n\n{text}"
+    if value := header.values.get(key):
+        spelled = lines[value.start].partition(":")[0]
+        lines[value.start : value.end] = [f"{spelled}: {raw}"]
+    else:
+        lines.insert(header.end - 1 if header.closed else header.end, f"{key}: {raw}")
+    return "\n".join(lines)
+
+
+def with_closed_header(text: str) -> str:
+    """The text with the `---` that its header lacks."""
+    lines = text.split("\n")
+    header = read_frontmatter(lines)
+    if not header.closed:
+        lines.insert(header.end, "---")
+    return "\n".join(lines)

@@ -1,0 +1,105 @@
+"""Turning any text into something safe to show, to store in a field or to name a file."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_BREAKS = re.compile(r"[ \t\r\n\v\f\x1c-\x1e\x85\u2028\u2029]+")
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u2028-\u202e\u2060-\u2064\u2066-\u2069\ufeff"
+    "\ud800-\udfff\U000e0000-\U000e007f]"
+)
+_STRUCTURE = r"#{1,6}(?:\s|$)|[-=*_]{3,}|```|~~~|<!--|<{7}|>{7}|\[[ xX]\]\s"
+_OPENS_STRUCTURE = re.compile(_STRUCTURE)
+_ESCAPED_STRUCTURE = re.compile(rf"^\\(?={_STRUCTURE})")
+_EMPHASIS = re.compile(r"(\*\*|__)(?=\S)(.{1,300}?)(?<=\S)\1")
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<!\.\.)([.!?])\s+")
+
+
+def without_surrogates(text: str) -> str:
+    """Text that can be encoded: transcripts and arguments may hold half a character."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def one_line(text: str) -> str:
+    """The text with every run of blanks and line breaks made one space."""
+    return _BREAKS.sub(" ", without_surrogates(text)).strip()
+
+
+def visible(text: str) -> str:
+    """Text that cannot act on a terminal, with what was hidden in it spelled out."""
+    return _UNPRINTABLE.sub(lambda match: _spell(ord(match[0])), text)
+
+
+def _spell(code: int) -> str:
+    return chr(0x2400 + code) if code < 0x20 else f"<U+{code:04X}>"
+
+
+def inert(text: str) -> str:
+    """One line that Markdown cannot take for a heading, a rule, a fence or a comment."""
+    line = one_line(text)
+    return f"\\{line}" if _OPENS_STRUCTURE.match(line) else line
+
+
+def inert_block(text: str) -> str:
+    """Free text for the body of a note: it keeps its shape, but cannot pass for a header."""
+    lines = without_surrogates(text).replace("\r\n", "\n").replace("\r", "\n").strip().split("\n")
+    fenced = False
+    for number, line in enumerate(lines):
+        if line.lstrip().startswith("```"):
+            fenced = not fenced
+        elif not fenced and re.match(r"# |-{3,}\s*$|<!--|<{7}|>{7}", line):
+            lines[number] = f"\\{line}"
+    return "\n".join([*lines, "```"] if fenced else lines)
+
+
+def unescaped(text: str) -> str:
+    """The reverse of `inert`."""
+    return _ESCAPED_STRUCTURE.sub("", text)
+
+
+def without_emphasis(text: str) -> str:
+    """The text without its bold marks; names such as `__init__` stay."""
+    return _EMPHASIS.sub(lambda m: m[2] if m[1] == "**" or " " in m[2] else m[0], text)
+
+
+def clip(text: str, limit: int) -> str:
+    """At most `limit` characters, cut between words where there are any."""
+    if len(text) <= limit:
+        return text
+    head = text[: limit - 1]
+    space = head.rfind(" ")
+    head = (head[:space] if space > limit // 2 else head).rstrip(" ,;:-—(")
+    return f"{head[: limit - 2]}…`" if head.count("`") % 2 else f"{head}…"
+
+
+def sentences(text: str) -> list[str]:
+    """The sentences of one paragraph."""
+    return [part for part in _SENTENCE_END.sub("\\1\n", one_line(text)).split("\n") if part]
+
+
+def fold(text: str) -> str:
+    """A key under which spellings that differ in case, accents or punctuation meet."""
+    if not text.isascii():
+        parts = unicodedata.normalize("NFKD", text)
+        text = "".join(part for part in parts if not unicodedata.combining(part))
+    return _NOT_ALPHANUMERIC.sub(" ", text.casefold()).strip()
+
+
+def slug(text: str, fallback: str, limit: int = 48) -> str:
+    """A file stem of lower-case letters, digits and hyphens, which cannot leave its folder."""
+    words = unicodedata.normalize("NFC", fold(text)).split()
+    stem = ""
+    for word in words:
+        if stem and len(stem) + len(word) >= limit:
+            break
+        stem = f"{stem}-{word}" if stem else word
+    return stem[:limit] or fallback
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    """`1 note`, `2 notes`."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

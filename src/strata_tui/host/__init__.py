@@ -1,0 +1,1 @@
+"""The machine: folders, settings, files and git."""

@@ -1,0 +1,119 @@
+"""Reading files and folders that may be missing, huge, special or spelled in another case."""
+
+from __future__ import annotations
+
+import os
+import stat
+import unicodedata
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from strata_tui.documents.encoding import Document, NotTextError, decode
+from strata_tui.errors import UnreadableError, cause_of
+
+# The largest real memory file seen is 0.2 MB, and Claude Code itself stops at 4 MiB.
+MAX_FILE_BYTES = 8 * 1024 * 1024
+
+
+def read_bytes(path: Path) -> bytes | None:
+    """A regular file's bytes, or `None` if there is no such file."""
+    try:
+        # Without O_NONBLOCK, opening a named pipe would wait for ever.
+        descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0))
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise UnreadableError(path, cause_of(error)) from error
+    try:
+        status = os.fstat(descriptor)
+        if not stat.S_ISREG(status.st_mode):
+            kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe or a device"
+            raise UnreadableError(path, f"it is {kind}, not a file")
+        if status.st_size > MAX_FILE_BYTES:
+            raise UnreadableError(path, f"it is larger than {MAX_FILE_BYTES >> 20} MiB")
+        with open(descriptor, "rb", buffering=0, closefd=False) as file:
+            return file.readall()
+    except OSError as error:
+        raise UnreadableError(path, cause_of(error)) from error
+    finally:
+        os.close(descriptor)
+
+
+def as_document(path: Path, data: bytes) -> Document:
+    """Decode a file's bytes."""
+    try:
+        return decode(data)
+    except NotTextError as error:
+        raise UnreadableError(path, str(error)) from error
+
+
+def read_document(path: Path) -> Document | None:
+    """A text file, or `None` if there is no such file."""
+    data = read_bytes(path)
+    return None if data is None else as_document(path, data)
+
+
+def text_or_nothing(path: Path) -> str:
+    """A file's text, for questions to which an unreadable file answers no."""
+    try:
+        document = read_document(path)
+    except UnreadableError:
+        return ""
+    return document.text if document else ""
+
+
+def name_key(name: str) -> str:
+    """Equal for file names that differ only in case or Unicode form."""
+    return name.lower() if name.isascii() else unicodedata.normalize("NFC", name).casefold()
+
+
+def spelled(folder: Path, relative: str) -> Path:
+    """A path under `folder` as it is spelled on disk, or as given where it does not exist."""
+    path = folder
+    for name in relative.split("/"):
+        if not os.path.lexists(path / name):
+            wanted = name_key(name)
+            name = next((found for found in names_in(path) if name_key(found) == wanted), name)
+        path /= name
+    return path
+
+
+def names_in(folder: Path) -> list[str]:
+    """A folder's entries in order; none if it cannot be listed."""
+    try:
+        return sorted(os.listdir(folder))
+    except OSError:
+        return []
+
+
+def markdown_files(
+    folder: Path,
+    on_error: Callable[[UnreadableError], None] = lambda _: None,
+    skip: Callable[[str], bool] = lambda _: False,
+    deep: bool = True,
+) -> Iterator[Path]:
+    """The `*.md` entries under a folder, in order. Hidden and skipped folders are left out."""
+    pending, visited = [folder], set()
+    while pending:
+        current = pending.pop()
+        try:
+            status = current.stat()
+            with os.scandir(current) as listing:
+                entries = sorted(listing, key=lambda entry: entry.name)
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        except OSError as error:
+            on_error(UnreadableError(current, cause_of(error)))
+            continue
+        if (status.st_dev, status.st_ino) in visited:
+            continue
+        visited.add((status.st_dev, status.st_ino))
+        inner = []
+        for entry in entries:
+            if entry.name.startswith("."):
+                continue
+            if entry.name.lower().endswith(".md"):
+                yield current / entry.name
+            elif deep and not skip(entry.name) and os.path.isdir(entry):
+                inner.append(current / entry.name)
+        pending += reversed(inner)

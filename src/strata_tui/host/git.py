@@ -1,0 +1,97 @@
+"""Questions for git. Each has an empty answer where git or the repository is missing."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+_TIMEOUT_SECONDS = 10
+# A cloned repository's settings could otherwise name programs for git to start.
+_NO_PROGRAMS = ("core.fsmonitor=false", "core.hooksPath=/dev/null", "log.showSignature=false")
+_REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
+
+
+@dataclass(frozen=True, slots=True)
+class Commit:
+    """A commit that is not a merge."""
+
+    id: str
+    authored: datetime
+    committed: datetime
+    email: str
+    subject: str
+    body: str
+    files: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Git:
+    """Git, run in one worktree."""
+
+    root: Path
+    environ: Mapping[str, str]
+
+    def run(self, *arguments: str, stdin: str = "") -> str | None:
+        """The output of a command that only reads, or `None` if it could not answer."""
+        environ = {name: value for name, value in self.environ.items() if name not in _REDIRECTS}
+        environ |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_TERMINAL_PROMPT": "0"}
+        settings = [word for setting in _NO_PROGRAMS for word in ("-c", setting)]
+        try:
+            done = subprocess.run(
+                ["git", "--no-pager", *settings, *arguments],
+                cwd=self.root,
+                env=environ,
+                input=os.fsencode(stdin),
+                capture_output=True,
+                timeout=_TIMEOUT_SECONDS,
+            )
+        except (OSError, subprocess.TimeoutExpired):
+            return None
+        # 1 is how `config` and `check-ignore` say "none".
+        return done.stdout.decode("utf-8", "replace") if done.returncode in (0, 1) else None
+
+    def commits_since(self, start: datetime) -> list[Commit]:
+        """This branch's commits from a time on, oldest first."""
+        output = self.run(
+            "log",
+            "--no-merges",
+            "--no-ext-diff",
+            "--no-textconv",
+            "--name-only",
+            "-z",
+            f"--since=@{max(int(start.timestamp()), 0)} +0000",
+            "--format=%x01%H%x02%at%x02%ct%x02%ae%x02%s%x02%b%x02",
+        )
+        commits = []
+        for record in (output or "").split("\x01"):
+            parts = record.split("\x02")
+            if len(parts) == 7 and parts[1].isdigit() and parts[2].isdigit():
+                authored, committed = (datetime.fromtimestamp(int(n), UTC) for n in parts[1:3])
+                files = tuple(name for raw in parts[6].split("\0") if (name := raw.strip("\n")))
+                email, subject, body = parts[3].lower(), parts[4], parts[5].strip()
+                commits.append(Commit(parts[0], authored, committed, email, subject, body, files))
+        return commits[::-1]
+
+    def own_commits(self, start: datetime, end: datetime) -> list[Commit]:
+        """The person's commits between two times. Without `user.email`, anyone's."""
+        email = (self.run("config", "user.email") or "").strip().lower()
+        email = self.environ.get("GIT_AUTHOR_EMAIL", "").lower() or email
+        return [
+            commit
+            for commit in self.commits_since(start)
+            if start <= commit.authored <= end and email in ("", commit.email)
+        ]
+
+    def ignored(self, paths: Iterable[Path]) -> set[Path]:
+        """Those of the paths that git neither tracks nor would add."""
+        names = "".join(f"{path}\0" for path in paths)
+        output = self.run("check-ignore", "-z", "--stdin", stdin=names) if names else ""
+        return {Path(name) for name in (output or "").split("\0") if name}
+
+    def tracks(self, path: Path) -> bool:
+        """Whether a file is in the index, even if it is missing on disk."""
+        return bool(self.run("--literal-pathspecs", "ls-files", "-z", "--", str(path)))

@@ -1,0 +1,90 @@
+"""Locks between processes. The only module that needs Unix."""
+
+from __future__ import annotations
+
+import fcntl
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from strata_tui.errors import WriteError, cause_of
+
+_POLL_SECONDS = 0.02
+# The holder writes its pid straight after making the folder; this long without one, it died.
+_PID_GRACE_SECONDS = 2
+
+
+@contextmanager
+def file_lock(path: Path, patience: float) -> Iterator[None]:
+    """An exclusive `flock`, which the system releases if we die."""
+    try:
+        descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o600)
+    except OSError as error:
+        raise WriteError(f"{path}: {cause_of(error)}") from error
+
+    def take() -> bool:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return False
+        return True
+
+    try:
+        _wait_for(take, path, patience)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def folder_lock(folder: Path, patience: float) -> Iterator[None]:
+    """A lock that is a folder holding its owner's pid. A dead owner's lock is cleared."""
+
+    def take() -> bool:
+        try:
+            folder.mkdir()
+        except FileExistsError:
+            if _is_abandoned(folder):
+                _release(folder)
+            return False
+        return True
+
+    _wait_for(take, folder, patience)
+    try:
+        with suppress(OSError):
+            (folder / "pid").write_text(f"{os.getpid()}\n")
+        yield
+    finally:
+        _release(folder)
+
+
+def _wait_for(take: Callable[[], bool], path: Path, patience: float) -> None:
+    deadline = time.monotonic() + patience
+    try:
+        while not take():
+            if time.monotonic() > deadline:
+                raise WriteError(f"{path}: another program holds this lock")
+            time.sleep(_POLL_SECONDS)
+    except OSError as error:
+        raise WriteError(f"{path}: {cause_of(error)}") from error
+
+
+def _is_abandoned(folder: Path) -> bool:
+    try:
+        os.kill(int((folder / "pid").read_text()), 0)
+    except ProcessLookupError:
+        return True
+    except PermissionError:
+        return False
+    except (OSError, ValueError, OverflowError):
+        with suppress(OSError):
+            return time.time() - folder.stat().st_mtime > _PID_GRACE_SECONDS
+    return False
+
+
+def _release(folder: Path) -> None:
+    with suppress(OSError):
+        (folder / "pid").unlink(missing_ok=True)
+        folder.rmdir()

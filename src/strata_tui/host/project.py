@@ -1,0 +1,98 @@
+"""The project around a folder. Git's own files say this faster than starting git."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from strata_tui.documents.text import one_line, slug
+from strata_tui.errors import BadInputError
+from strata_tui.host.files import names_in, text_or_nothing
+
+
+@dataclass(frozen=True)
+class Project:
+    """`root` is this worktree, and `main` the checkout that all worktrees share memory with."""
+
+    launch: Path
+    root: Path
+    main: Path
+    worktrees: tuple[Path, ...]
+    git_dir: Path | None = None
+    common_dir: Path | None = None
+
+    @property
+    def name(self) -> str:
+        """The folder name by which memory files know the project."""
+        folder = self.main.parent if self.main.name in (".bare", ".git") else self.main
+        is_bare = self.main == self.common_dir
+        return one_line(folder.name.removesuffix(".git") if is_bare else folder.name) or "root"
+
+    @property
+    def key(self) -> str:
+        """A file name that no other project has."""
+        return key_of(self.main)
+
+    @property
+    def private_root(self) -> Path:
+        """Where files shared by all worktrees are kept. A bare repository has no main one."""
+        return self.main if self.main in self.worktrees else self.root
+
+    @property
+    def branch(self) -> str:
+        """The branch checked out now, or the start of a detached commit's id."""
+        head = text_or_nothing(self.git_dir / "HEAD").strip() if self.git_dir else ""
+        return head.removeprefix("ref: refs/heads/") if head.startswith("ref: ") else head[:7]
+
+    def worktree_of(self, folder: Path) -> Path | None:
+        """The worktree that a folder lies in, unless it lies in a repository nested there."""
+        if self.git_dir is None:
+            return self.root if folder == self.root else None
+        for candidate in (folder, *folder.parents):
+            if candidate in self.worktrees:
+                return candidate
+            if _git_dir_in(candidate):
+                return None
+        return None
+
+
+def key_of(folder: Path) -> str:
+    """A readable, unique file name for a folder."""
+    digest = hashlib.sha256(os.fsencode(folder)).hexdigest()[:12]
+    return f"{slug(folder.name, 'project', 24)}-{digest}"
+
+
+def find_project(folder: Path) -> Project:
+    """The project that Claude Code would be in if it were started in `folder`."""
+    launch = Path(os.path.realpath(folder))
+    if not os.path.isdir(launch):
+        raise BadInputError(f"{folder}: no such folder")
+    for root in (launch, *launch.parents):
+        if git_dir := _git_dir_in(root):
+            shared = text_or_nothing(git_dir / "commondir").strip()
+            common = Path(os.path.realpath(git_dir / shared))
+            main = root if not shared else common.parent if common.name == ".git" else common
+            checkouts = [root, *([main] if main != common else []), *_linked_worktrees(common)]
+            return Project(launch, root, main, tuple(dict.fromkeys(checkouts)), git_dir, common)
+    return Project(launch, launch, launch, (launch,))
+
+
+def _git_dir_in(folder: Path) -> Path | None:
+    marker = folder / ".git"
+    if os.path.isdir(marker):
+        return marker if os.path.exists(marker / "HEAD") else None
+    pointer = text_or_nothing(marker).strip()
+    if not pointer.startswith("gitdir:"):
+        return None
+    return Path(os.path.realpath(folder / pointer.removeprefix("gitdir:").strip()))
+
+
+def _linked_worktrees(common: Path) -> list[Path]:
+    found = []
+    for name in names_in(common / "worktrees"):
+        entry = common / "worktrees" / name
+        if pointer := text_or_nothing(entry / "gitdir").strip():
+            found.append(Path(os.path.realpath(entry / pointer)).parent)
+    return found

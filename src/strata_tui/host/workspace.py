@@ -1,0 +1,71 @@
+"""One project on one machine: what every job is given first."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import date, datetime
+from pathlib import Path
+
+from strata_tui.host.config import Config, load_config
+from strata_tui.host.git import Git
+from strata_tui.host.places import Places
+from strata_tui.host.project import Project, find_project
+
+
+def _local_time() -> datetime:
+    return datetime.now().astimezone()
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """The project, the folders, the settings and the clock."""
+
+    project: Project
+    places: Places
+    config: Config
+    read_only: bool = False
+    now: Callable[[], datetime] = _local_time
+
+    @property
+    def today(self) -> date:
+        """The local date."""
+        return self.now().date()
+
+    @property
+    def git(self) -> Git:
+        """Git in this worktree."""
+        return Git(self.project.root, self.places.environ)
+
+    @property
+    def state(self) -> Path:
+        """Our state for this project, shared by its worktrees."""
+        return self.places.state / "projects" / self.project.key
+
+    def label(self, path: Path) -> str:
+        """A path as short as it can be for someone in this project."""
+        root = self.project.root
+        if root in path.parents and root != self.places.home:
+            return str(path.relative_to(root))
+        return self.places.abbreviate(path)
+
+    def owns(self, name: str, path: str) -> bool:
+        """Whether something marked with a project's name, and perhaps its path, belongs here.
+
+        A path that no longer exists is a project that moved, or lives on another machine.
+        """
+        if path and self.places.expand(path) == self.project.main:
+            return True
+        if path and os.path.isdir(self.places.expand(path)):
+            return False
+        names = {self.project.name, *(worktree.name for worktree in self.project.worktrees)}
+        return not name or name.casefold() in {known.casefold() for known in names}
+
+
+def open_workspace(
+    folder: Path, environ: Mapping[str, str] | None = None, read_only: bool = False
+) -> Workspace:
+    """Find the project around a folder and read the settings."""
+    places = Places(dict(os.environ if environ is None else environ))
+    return Workspace(find_project(folder), places, load_config(places.config_file), read_only)

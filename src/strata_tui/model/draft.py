@@ -1,0 +1,121 @@
+"""What a close is about to remember: a list of entries that the person ticks and edits."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from strata_tui.documents.text import fold
+
+
+class Part(StrEnum):
+    """The parts of a Draft, in the order shown. The values are its JSON keys."""
+
+    GOAL = "goal"
+    OUTCOME = "outcome"
+    ACTIONS = "actions"
+    DECISIONS = "decisions"
+    ERRORS = "errors"
+    WORKED = "worked"
+    DEAD_ENDS = "dead_ends"
+    DEBT = "debt"
+    FACTS = "facts"
+    PREFERENCES = "preferences"
+    NEXT_STEPS = "next_steps"
+    NOTES = "notes"
+    FILES = "files"
+
+    @property
+    def label(self) -> str:
+        """The part's name for people."""
+        return "What worked" if self is Part.WORKED else self.replace("_", " ").capitalize()
+
+
+# Details that hold several values (`tags`, `triggers`) keep one on each line.
+DETAILS: dict[Part, tuple[str, ...]] = {
+    Part.DECISIONS: ("why", "alternatives"),
+    Part.ERRORS: ("fix",),
+    Part.DEAD_ENDS: ("why", "instead", "context", "retry_when", "triggers"),
+    Part.DEBT: ("revisit_when",),
+    Part.NOTES: ("category", "tags", "body"),
+}
+LIST_DETAILS = ("tags", "triggers")
+CATEGORIES = ("decision", "convention", "error", "pattern", "skill", "preference", "environment")
+
+
+@dataclass(eq=False)
+class Entry:
+    """One line of a Draft. `source` and `excerpt` say where it came from."""
+
+    part: Part
+    text: str
+    details: dict[str, str] = field(default_factory=dict)
+    ticked: bool = True
+    source: str = ""
+    excerpt: str = ""
+    # Claude Code's id of the session that it was drawn from, if any.
+    session: str = ""
+    # Set once the person has written or changed it; such an entry is never redrawn.
+    edited: bool = False
+    # Set on notes proposed from other entries.
+    proposed: bool = False
+
+    def detail(self, name: str) -> str:
+        """A detail, or nothing."""
+        return self.details.get(name, "")
+
+    def listed(self, name: str) -> list[str]:
+        """A detail that holds several values."""
+        return [value.strip() for value in self.detail(name).split("\n") if value.strip()]
+
+    @property
+    def identity(self) -> tuple[Part, str]:
+        """Equal for two entries that say the same thing."""
+        return self.part, self.text if self.part is Part.FILES else fold(self.text) or self.text
+
+    def sentence(self) -> str:
+        """The entry with its details, on one line."""
+        joints = {
+            "why": " — {}",
+            "fix": " → {}",
+            "alternatives": " (considered: {})",
+            "instead": " (instead: {})",
+            "revisit_when": " (revisit when: {})",
+        }
+        tail = (form.format(self.details[n]) for n, form in joints.items() if self.detail(n))
+        return self.text + "".join(tail)
+
+
+@dataclass
+class Draft:
+    """The entries, and the Claude Code sessions that they close."""
+
+    id: str = ""
+    sessions: list[str] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)
+
+    def of(self, part: Part) -> list[Entry]:
+        """A part's entries, ticked or not."""
+        return [entry for entry in self.entries if entry.part is part]
+
+    def ticked(self, part: Part) -> list[Entry]:
+        """The entries of a part that will be written."""
+        return [entry for entry in self.of(part) if entry.ticked]
+
+    def sentences(self, part: Part) -> list[str]:
+        """The same, each as one line."""
+        return [entry.sentence() for entry in self.ticked(part)]
+
+    def add(self, entry: Entry) -> Entry:
+        """Add an entry, unless the Draft says the same already. Returns the one that it holds."""
+        for held in self.of(entry.part):
+            if held.identity == entry.identity and held.details == entry.details:
+                held.ticked |= entry.ticked
+                return held
+        self.entries.append(entry)
+        return entry
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether nothing is ticked."""
+        return not any(entry.ticked for entry in self.entries)

@@ -1,0 +1,39 @@
+"""Everything that was read, at one moment."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+from strata_tui.model.item import Item, Kind, Problem
+
+
+@dataclass(frozen=True)
+class Memory:
+    """`items` are this project's and the global ones; `elsewhere` are other projects'."""
+
+    items: tuple[Item, ...] = ()
+    elsewhere: tuple[Item, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    complete: bool = False
+
+    @cached_property
+    def everything(self) -> tuple[Item, ...]:
+        """The items of all projects that share a store with this one."""
+        return self.items + self.elsewhere
+
+    @cached_property
+    def _by_kind(self) -> dict[Kind, list[Item]]:
+        groups: dict[Kind, list[Item]] = {}
+        for item in self.items:
+            groups.setdefault(item.kind, []).append(item)
+        return groups
+
+    def of(self, *kinds: Kind) -> list[Item]:
+        """This project's items of some kinds, in the order read."""
+        return [item for kind in kinds for item in self._by_kind.get(kind, [])]
+
+    def newest(self, *kinds: Kind) -> list[Item]:
+        """The same, newest first. Within a day, what was read last comes first."""
+        return sorted(self.of(*kinds), key=lambda item: item.date or date.min)[::-1]

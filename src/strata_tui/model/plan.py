@@ -1,0 +1,68 @@
+"""A set of file changes that has been worked out, and not yet made."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class ForeignLock:
+    """Another tool's lock on a file: a folder that holds a pid, or a `flock`."""
+
+    style: Literal["folder", "flock"]
+    path: str
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """One file's bytes before and after; `None` means that it does not exist."""
+
+    path: Path
+    before: bytes | None
+    after: bytes | None
+    # Changes of one group stand or fall together. The empty group is the Plan's own.
+    group: str = ""
+    # The person may untick its group.
+    optional: bool = False
+    # If it cannot be written, that is a warning and the rest is still written.
+    best_effort: bool = False
+    # Our own bookkeeping: written with the rest, but neither shown nor scanned.
+    internal: bool = False
+    # Its text was on disk before, so it is the audit's business and not the scan's.
+    restores: bool = False
+    mtime_ns: int | None = None
+    mode: int | None = None
+    # A file that others append to all day is edited afresh by `redo`, under their lock.
+    lock: ForeignLock | None = None
+    redo: Callable[[bytes | None], bytes | None] | None = None
+
+    @property
+    def action(self) -> str:
+        """`create`, `modify` or `remove`."""
+        return "create" if self.before is None else "remove" if self.after is None else "modify"
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """The changes, a title for the history, and what the person should know first."""
+
+    title: str
+    changes: tuple[Change, ...] = ()
+    notices: tuple[str, ...] = ()
+    # What the groups that the person unticked would have changed.
+    unticked: tuple[Change, ...] = ()
+    # Files that this Plan hides from git.
+    private: frozenset[Path] = frozenset()
+    # Files that an undo puts back although this Plan did not find them: a close's draft.
+    reopens: tuple[tuple[Path, bytes], ...] = ()
+    # Set on an undo: the change that it takes back, and the folders that change made.
+    undoes: str = ""
+    spare_folders: tuple[Path, ...] = ()
+
+    @property
+    def shown(self) -> list[Change]:
+        """The changes to the person's files."""
+        return [change for change in self.changes if not change.internal]

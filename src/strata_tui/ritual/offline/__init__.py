@@ -1,0 +1,1 @@
+"""The Draft that needs no model: only what transcripts and git show."""

@@ -1,0 +1,89 @@
+"""One session's entries, from its conversation and the commits of its hours."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from strata_tui.claude.events import Call, Conversation
+from strata_tui.host.git import Commit
+from strata_tui.host.workspace import Workspace
+from strata_tui.model.draft import Draft, Entry, Part
+from strata_tui.ritual.offline.commands import commits_in, errors_in, reverts_in
+from strata_tui.ritual.offline.files import files_in
+from strata_tui.ritual.offline.goal import goal_of
+from strata_tui.ritual.offline.plans import decisions_in
+from strata_tui.ritual.offline.prose import tidy
+from strata_tui.ritual.offline.remarks import remarks_in
+from strata_tui.ritual.offline.summaries import (
+    from_compaction,
+    loose_ends,
+    outcome_of,
+    reported_actions,
+)
+from strata_tui.ritual.offline.tasks import pull_requests_in, tasks_in
+
+# How many of a part are ticked, and how many unticked ones are offered besides.
+_MOST_TICKED = {Part.ACTIONS: 10, Part.DECISIONS: 6, Part.ERRORS: 3, Part.NEXT_STEPS: 8}
+_MOST_OFFERED = 6
+_ENOUGH_ACTIONS = 3
+
+
+def entries_from(
+    workspace: Workspace, conversation: Conversation, commits: Sequence[Commit]
+) -> list[Entry]:
+    """Everything that the evidence shows, with the doubtful and the surplus unticked."""
+    goal = goal_of(conversation)
+    recorded = [
+        *commit_entries(commits),
+        *commits_in(conversation),
+        *pull_requests_in(conversation),
+        *tasks_in(conversation),
+    ]
+    outcome = list(outcome_of(conversation))
+    reported = [e for e in reported_actions(conversation) if not _repeats(e, outcome)]
+    # Claude's own account fills in where commits and tasks say little.
+    if len({e.identity for e in recorded if e.part is Part.ACTIONS and e.ticked}) >= _ENOUGH_ACTIONS:
+        for entry in reported:
+            entry.ticked = False
+    draft = Draft()
+    for entry in (
+        *([goal] if goal else []),
+        *outcome,
+        *recorded,
+        *reported,
+        *decisions_in(conversation),
+        *errors_in(conversation),
+        *loose_ends(conversation),
+        *from_compaction(conversation),
+        *reverts_in(conversation),
+        *remarks_in(conversation),
+        *files_in(workspace, conversation.of(Call), conversation.cwd),
+    ):
+        entry.text = entry.text.replace(f"{conversation.cwd}/", "") if conversation.cwd[1:] else entry.text
+        if entry.text:
+            draft.add(entry)
+    return [entry for part in Part for entry in _within_limits(part, draft.of(part))]
+
+
+def _repeats(entry: Entry, outcome: list[Entry]) -> bool:
+    return any(entry.text[:60] in other.text for other in outcome)
+
+
+def commit_entries(commits: Sequence[Commit]) -> Iterator[Entry]:
+    """An action for each commit, and a possible dead end for each revert."""
+    for commit in commits:
+        source = f"commit {commit.id[:7]}"
+        excerpt = "\n\n".join(filter(None, (commit.subject, commit.body, "\n".join(commit.files))))
+        yield Entry(Part.ACTIONS, tidy(commit.subject), source=source, excerpt=excerpt[:1500])
+        if commit.subject.startswith('Revert "'):
+            reason = [line for line in commit.body.split("\n") if not line.startswith("This reverts")]
+            details = {"why": why} if (why := tidy(" ".join(reason))) else {}
+            tried = tidy(commit.subject.removeprefix("Revert ").strip('"'))
+            yield Entry(Part.DEAD_ENDS, tried, details, False, source, excerpt[:1500])
+
+
+def _within_limits(part: Part, entries: list[Entry]) -> list[Entry]:
+    for entry in [entry for entry in entries if entry.ticked][_MOST_TICKED.get(part, len(entries)) :]:
+        entry.ticked = False
+    offered = [entry for entry in entries if not entry.ticked]
+    return [*(entry for entry in entries if entry.ticked), *offered[:_MOST_OFFERED]]

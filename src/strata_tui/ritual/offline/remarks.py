@@ -1,0 +1,59 @@
+"""The person's own corrections. Most concern the task in hand, so none is ticked."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from strata_tui.claude.events import Call, Conversation, Event, Prompt
+from strata_tui.documents.markdown import Markdown
+from strata_tui.documents.text import sentences
+from strata_tui.language.cues import is_chore, is_correction, sounds_like_dead_end
+from strata_tui.model.draft import Entry, Part
+from strata_tui.ritual.offline.prose import cited, opening, tidy
+
+# Longer than this, a prompt is a plan, a specification or a paste.
+_LONGEST_REMARK = 1_200
+_FOR_LATER = re.compile(
+    r"\b(?:tomorrow|next (?:session|time we)|for later|in a (?:follow-?up|later|separate) (?:pr|"
+    r"session)|demain|prochaine session|pour plus tard)\b|^todo\b",
+    re.IGNORECASE,
+)
+_REMEMBER = re.compile(r"(?:remember|note|retiens|souviens-toi)(?: that| que|:)\s+(.+)", re.I)
+
+
+def spoken(conversation: Conversation) -> Iterator[tuple[Event, str]]:
+    """What the person said in passing: short prompts, and comments on refused calls."""
+    for event in conversation.events:
+        text = event.comment if isinstance(event, Call) else ""
+        text = event.text if isinstance(event, Prompt) and not event.command else text
+        if 0 < len(text) <= _LONGEST_REMARK:
+            yield event, text
+
+
+def sentences_of(text: str) -> list[str]:
+    """A remark's sentences, without its code."""
+    return [tidy(s) for _, line in Markdown(text).prose() for s in sentences(line)]
+
+
+def remarks_in(conversation: Conversation) -> Iterator[Entry]:
+    """Preferences, facts, dead ends and plans for later that the person may want to keep."""
+    for event, text in spoken(conversation):
+        is_refusal = isinstance(event, Call)
+        what = "your comment on a refused call" if is_refusal else "your words"
+        found = [(part, line) for s in sentences_of(text) for part, line in _classified(s)]
+        if is_refusal and not found and not is_chore(text) and not text.rstrip().endswith("?"):
+            found = [(Part.PREFERENCES, opening(text))]
+        for part, line in found:
+            yield cited(part, line, event, what, text, ticked=False)
+
+
+def _classified(sentence: str) -> Iterator[tuple[Part, str]]:
+    if fact := _REMEMBER.match(sentence):
+        yield Part.FACTS, fact[1]
+    elif _FOR_LATER.search(sentence):
+        yield Part.NEXT_STEPS, sentence
+    elif sounds_like_dead_end(sentence):
+        yield Part.DEAD_ENDS, sentence
+    elif is_correction(sentence):
+        yield Part.PREFERENCES, sentence

@@ -1,0 +1,1 @@
+"""The one writer. Every change is a Plan: scanned, shown, journalled, written, undoable."""

@@ -1,0 +1,138 @@
+"""Past changes, each a folder with a record and the bytes of both sides."""
+
+from __future__ import annotations
+
+import shutil
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+import msgspec
+
+from strata_tui.errors import UnreadableError
+from strata_tui.host.files import names_in
+from strata_tui.host.state import read_state, write_private, write_state
+from strata_tui.host.workspace import Workspace
+from strata_tui.model.plan import Change, ForeignLock
+
+MAX_RECORDS = 200
+MAX_BYTES = 64 * 1024 * 1024
+
+
+@dataclass
+class Step:
+    """One file of a change. `target` is `path` with its links followed."""
+
+    number: int
+    path: str
+    target: str
+    existed: bool
+    remains: bool
+    internal: bool = False
+    mode: int | None = None
+    atime_ns: int = 0
+    mtime_ns: int = 0
+    lock: ForeignLock | None = None
+
+
+@dataclass
+class Record:
+    """What a change did. `token` names its temporary files."""
+
+    title: str
+    at: datetime
+    token: str
+    steps: list[Step] = field(default_factory=list)
+    folders: list[str] = field(default_factory=list)
+    reopens: list[str] = field(default_factory=list)
+    undoes: str = ""
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A record in its folder, whose name is the change's id."""
+
+    folder: Path
+    record: Record
+    undone: bool = False
+
+    @property
+    def id(self) -> str:
+        """What `undo` takes."""
+        return self.folder.name
+
+    def save(self) -> None:
+        """Write the record."""
+        write_state(self.folder / "record.json", msgspec.to_builtins(self.record))
+
+    def keep(self, name: str, data: bytes | None) -> None:
+        """Store bytes beside the record."""
+        if data is not None:
+            write_private(self.folder / name, data)
+
+    def kept(self, name: str) -> bytes:
+        """Bytes stored beside the record."""
+        try:
+            return (self.folder / name).read_bytes()
+        except OSError as error:
+            raise UnreadableError(self.folder / name, "the saved copy is missing") from error
+
+    def change(self, step: Step) -> Change:
+        """A step with its bytes."""
+        before = self.kept(f"{step.number}.before") if step.existed else None
+        after = self.kept(f"{step.number}.after") if step.remains else None
+        return Change(Path(step.path), before, after, internal=step.internal)
+
+    def shown(self) -> list[Change]:
+        """What it did to the person's files."""
+        return [self.change(step) for step in self.record.steps if not step.internal]
+
+
+def read_record(folder: Path) -> Record | None:
+    """The record in a folder, if it has one."""
+    path = folder / "record.json"
+    value = read_state(path)
+    try:
+        return None if value is None else msgspec.convert(value, Record)
+    except msgspec.ValidationError as error:
+        raise UnreadableError(path, "it is damaged") from error
+
+
+def _folders(workspace: Workspace) -> list[Path]:
+    """Newest first."""
+    parent = workspace.state / "history"
+    numbers = sorted((int(name) for name in names_in(parent) if name.isdecimal()), reverse=True)
+    return [parent / str(number) for number in numbers]
+
+
+def read_history(workspace: Workspace) -> tuple[list[Stored], list[UnreadableError]]:
+    """This project's changes, newest first, and the records that could not be read."""
+    found, errors, undone = [], [], set[str]()
+    for folder in _folders(workspace):
+        try:
+            record = read_record(folder)
+        except UnreadableError as error:
+            errors.append(error)
+            continue
+        if record:
+            found.append(Stored(folder, record, folder.name in undone))
+            if folder.name not in undone:
+                undone.add(record.undoes)
+    return found, errors
+
+
+def next_folder(workspace: Workspace) -> Path:
+    """Where the next change will be kept."""
+    newest = next(iter(_folders(workspace)), None)
+    return workspace.state / "history" / str(int(newest.name) + 1 if newest else 1)
+
+
+def trim_history(workspace: Workspace) -> None:
+    """Drop the oldest changes past the limits. The newest always stays."""
+    size = 0
+    for index, folder in enumerate(_folders(workspace)):
+        with suppress(OSError):
+            size += sum(path.stat().st_size for path in folder.iterdir())
+        if index and (index >= MAX_RECORDS or size > MAX_BYTES):
+            shutil.rmtree(folder, ignore_errors=True)

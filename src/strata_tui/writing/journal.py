@@ -1,0 +1,112 @@
+"""The change being written, kept so that a crash leaves all of it or none.
+
+The journal is a history folder that has not been moved into the history yet. Every new
+version is first staged beside its file, and then the `staged` mark is set. From there on, a
+step whose staged file is gone has been applied.
+"""
+
+from __future__ import annotations
+
+import os
+import shutil
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from strata_tui.errors import UnreadableError, WriteError, cause_of
+from strata_tui.host.files import read_bytes
+from strata_tui.host.state import NewerFormatError
+from strata_tui.host.workspace import Workspace
+from strata_tui.writing import disk
+from strata_tui.writing.diff import merged
+from strata_tui.writing.history import Step, Stored, read_record
+
+STAGED_MARK = "staged"
+
+
+def journal_folder(workspace: Workspace) -> Path:
+    """There is one for all projects, because they share the vault."""
+    return workspace.places.state / "journal"
+
+
+def staged_file(journal: Stored, step: Step) -> Path:
+    """Where a step's new version waits."""
+    return disk.staged_path(step.target, f"{journal.record.token}-{step.number}")
+
+
+def recover_journal(workspace: Workspace) -> str:
+    """Settle a change that a crash interrupted, and say what was done. Hold the writer's lock."""
+    folder = journal_folder(workspace)
+    try:
+        record = read_record(folder)
+    except NewerFormatError as error:
+        raise WriteError(str(error)) from error
+    except UnreadableError as error:
+        return f"{error}. What it held is in {_set_aside(workspace, folder)}."
+    if record is None:
+        shutil.rmtree(folder, ignore_errors=True)
+        return ""
+    with ExitStack() as locks:
+        for lock in {step.lock for step in record.steps if step.lock}:
+            with suppress(WriteError):
+                locks.enter_context(disk.holding(lock))
+        return roll_back(workspace, Stored(folder, record))
+
+
+def roll_back(workspace: Workspace, journal: Stored) -> str:
+    """Take back the applied steps, keeping what others wrote since, and drop the journal."""
+    stuck = []
+    try:
+        if (journal.folder / STAGED_MARK).exists():
+            for step in reversed(journal.record.steps):
+                if not staged_file(journal, step).exists() and not _take_back(journal, step):
+                    stuck.append(step.path)
+            disk.sync_folders(Path(step.target).parent for step in journal.record.steps)
+            (journal.folder / STAGED_MARK).unlink()
+        for step in journal.record.steps:
+            discard_staged(journal, step)
+    except OSError as error:
+        raise WriteError(
+            f"{error.filename}: {cause_of(error)}; an interrupted change will be taken back "
+            "on the next run"
+        ) from error
+    disk.remove_empty(journal.record.folders)
+    told = f"An interrupted change ({journal.record.title}) was taken back"
+    if stuck:
+        kept = _set_aside(workspace, journal.folder)
+        return f"{told}, except in {', '.join(stuck)}, edited since. Both versions are in {kept}."
+    (journal.folder / "record.json").unlink(missing_ok=True)
+    shutil.rmtree(journal.folder, ignore_errors=True)
+    return f"{told}."
+
+
+def discard_staged(journal: Stored, step: Step) -> None:
+    """Remove a step's staged file, if it has one."""
+    if os.path.lexists(staged_file(journal, step)):
+        staged_file(journal, step).unlink()
+
+
+def _take_back(journal: Stored, step: Step) -> bool:
+    target = Path(step.target)
+    temporary = disk.staged_path(step.target, f"{journal.record.token}-back")
+    if os.path.lexists(temporary):
+        temporary.unlink()
+    try:
+        change, current = journal.change(step), read_bytes(target)
+        # A removal leaves no staged file; if the file is there, it had not happened yet.
+        not_removed = change.after is None and current is not None
+        wanted = current if not_removed else merged(change.after, change.before, current)
+    except (UnreadableError, ValueError):
+        return False
+    if wanted is None:
+        target.unlink(missing_ok=True)
+    elif wanted != current:
+        times = (step.atime_ns, step.mtime_ns) if wanted == change.before else None
+        disk.stage(temporary, target, wanted, step.mode, times)
+        os.replace(temporary, target)
+    return True
+
+
+def _set_aside(workspace: Workspace, folder: Path) -> Path:
+    kept = folder.with_name(f"interrupted-{workspace.now():%Y%m%d-%H%M%S-%f}")
+    folder.rename(kept)
+    return kept

@@ -1,0 +1,51 @@
+"""A change that can be planned again, as it must be when files move under a preview."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from strata_tui.errors import UnreadableError, WriteError
+from strata_tui.model.plan import Plan
+from strata_tui.scan import Hit
+from strata_tui.writing.edits import Edits
+
+
+@dataclass
+class Allowance:
+    """What the person lets past the scan: whole rules or kinds, or single pieces of text."""
+
+    rules: set[str] = field(default_factory=set)
+    values: set[str] = field(default_factory=set)
+
+    def covers(self, hit: Hit, value: str) -> bool:
+        """Whether a hit, which found `value`, is allowed."""
+        return hit.rule in self.rules or hit.kind in self.rules or value in self.values
+
+
+@dataclass
+class Proposal:
+    """How to make a Plan, and the person's choices about it."""
+
+    planner: Callable[[frozenset[str]], Plan]
+    allowed: Allowance = field(default_factory=Allowance)
+    unticked: set[str] = field(default_factory=set)
+    follow_symlinks: bool = False
+
+    def plan(self) -> Plan:
+        """Plan it against the files as they are now."""
+        try:
+            return self.planner(frozenset(self.unticked))
+        except UnreadableError as error:
+            raise WriteError(f"{error}; nothing was written") from error
+
+
+def propose(title: str, build: Callable[[Edits], None]) -> Proposal:
+    """A Proposal from a function that makes its edits."""
+
+    def planner(unticked: frozenset[str]) -> Plan:
+        edits = Edits(title, unticked)
+        build(edits)
+        return edits.plan()
+
+    return Proposal(planner)

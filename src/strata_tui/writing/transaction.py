@@ -1,0 +1,153 @@
+"""Writing one Plan under the journal."""
+
+from __future__ import annotations
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from strata_tui.errors import ConflictError, UnreadableError, WriteError, cause_of
+from strata_tui.host.files import read_bytes
+from strata_tui.host.state import make_private_folder
+from strata_tui.host.workspace import Workspace
+from strata_tui.model.plan import Change, Plan
+from strata_tui.scan import mask_secrets
+from strata_tui.writing import disk
+from strata_tui.writing.history import Record, Step, Stored, next_folder
+from strata_tui.writing.journal import (
+    STAGED_MARK,
+    discard_staged,
+    journal_folder,
+    roll_back,
+    staged_file,
+)
+
+
+class Transaction:
+    """All of a Plan or none of it, except that a best-effort group may drop out with a warning."""
+
+    def __init__(self, workspace: Workspace, plan: Plan) -> None:
+        self.workspace = workspace
+        self.plan = plan
+        self.warnings: list[str] = []
+        # Removals go last, so that text being moved exists somewhere at every moment.
+        self.changes = dict(enumerate(sorted(plan.changes, key=lambda c: c.after is None)))
+        self.steps = {number: _step(number, change) for number, change in self.changes.items()}
+        record = Record(mask_secrets(plan.title), workspace.now(), secrets.token_hex(4))
+        record.undoes = plan.undoes
+        record.reopens = [str(path) for path, _ in plan.reopens]
+        record.folders = _missing_folders(self.steps)
+        self.journal = Stored(journal_folder(workspace), record)
+
+    def run(self) -> str:
+        """Write, and return the change's id in the history."""
+        self._save_journal()
+        with ExitStack() as locks:
+            try:
+                for number in self._remaining():
+                    with self._attempt(number):
+                        self._prepare(number, locks)
+                self._save_journal()
+                self.journal.keep(STAGED_MARK, b"")
+                disk.sync_folders([self.journal.folder])
+                for number in self._remaining():
+                    with self._attempt(number):
+                        self._apply(number)
+                kept = self._move_into_history()
+            except BaseException:
+                roll_back(self.workspace, self.journal)
+                raise
+        disk.remove_empty([*self.journal.record.folders, *self.plan.spare_folders])
+        return kept.name
+
+    def _remaining(self) -> Iterator[int]:
+        return (number for number in list(self.changes) if number in self.changes)
+
+    def _save_journal(self) -> None:
+        self.journal.record.steps = list(self.steps.values())
+        self.journal.save()
+
+    @contextmanager
+    def _attempt(self, number: int) -> Iterator[None]:
+        change = self.changes[number]
+        try:
+            yield
+        except ConflictError:
+            raise
+        except (OSError, UnreadableError, WriteError) as error:
+            why = f"{change.path}: {cause_of(error)}" if isinstance(error, OSError) else str(error)
+            if not change.best_effort:
+                raise WriteError(f"{why}; nothing was written") from error
+            self.warnings.append(f"Not written: {why}")
+            self._drop(number)
+
+    def _drop(self, number: int) -> None:
+        discard_staged(self.journal, self.steps.pop(number))
+        del self.changes[number]
+
+    def _prepare(self, number: int, locks: ExitStack) -> None:
+        change, step = self.changes[number], self.steps[number]
+        target = Path(step.target)
+        if change.internal:
+            make_private_folder(target.parent)
+        elif change.after is not None:
+            target.parent.mkdir(parents=True, exist_ok=True)
+        if change.lock:
+            locks.enter_context(disk.holding(change.lock))
+        if change.redo:
+            current = read_bytes(target)
+            change = replace(change, before=current, after=change.redo(current))
+            if change.before == change.after:
+                self._drop(number)
+                return
+            self.changes[number], self.steps[number] = change, _step(number, change)
+        self.journal.keep(f"{number}.before", change.before)
+        self.journal.keep(f"{number}.after", change.after)
+        if change.after is not None:
+            times = None if change.mtime_ns is None else (change.mtime_ns, change.mtime_ns)
+            disk.stage(staged_file(self.journal, step), target, change.after, change.mode, times)
+
+    def _apply(self, number: int) -> None:
+        change, step = self.changes[number], self.steps[number]
+        if read_bytes(Path(step.target)) != change.before:
+            raise ConflictError(f"{change.path}: it changed while we were writing")
+        if change.after is None:
+            os.unlink(step.target)
+        else:
+            os.replace(staged_file(self.journal, step), step.target)
+
+    def _move_into_history(self) -> Path:
+        """The rename at the end is the moment at which the change has happened."""
+        disk.sync_folders(Path(step.target).parent for step in self.steps.values())
+        for number, (_, data) in enumerate(self.plan.reopens):
+            self.journal.keep(f"{number}.reopens", data)
+        if len(self.steps) != len(self.journal.record.steps):
+            self._save_journal()
+        kept = next_folder(self.workspace)
+        try:
+            make_private_folder(kept.parent)
+            os.rename(self.journal.folder, kept)
+        except OSError as error:
+            raise WriteError(f"{kept.parent}: {cause_of(error)}; nothing was written") from error
+        disk.sync_folders([kept.parent, self.journal.folder.parent])
+        return kept
+
+
+def _step(number: int, change: Change) -> Step:
+    target = os.path.realpath(change.path)
+    existed, remains = change.before is not None, change.after is not None
+    step = Step(number, str(change.path), target, existed, remains, change.internal)
+    step.lock = change.lock
+    if os.path.exists(target):
+        status = os.stat(target)
+        step.mode = status.st_mode & 0o7777
+        step.atime_ns, step.mtime_ns = status.st_atime_ns, status.st_mtime_ns
+    return step
+
+
+def _missing_folders(steps: dict[int, Step]) -> list[str]:
+    written = (Path(step.target) for step in steps.values() if step.remains and not step.internal)
+    return sorted({str(up) for path in written for up in path.parents if not os.path.lexists(up)})

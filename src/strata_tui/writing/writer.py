@@ -1,0 +1,120 @@
+"""The only way in which a file of memory or of a project is changed."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from strata_tui.errors import BlockedError, ConflictError, WriteError, cause_of
+from strata_tui.host.locks import file_lock
+from strata_tui.host.state import make_private_folder
+from strata_tui.host.workspace import Workspace
+from strata_tui.model.plan import Change, Plan
+from strata_tui.writing.checks import flagged_in, leads_out
+from strata_tui.writing.history import trim_history
+from strata_tui.writing.journal import journal_folder, recover_journal
+from strata_tui.writing.proposal import Proposal
+from strata_tui.writing.transaction import Transaction
+
+READ_ONLY = "started with --read-only, so nothing can be written"
+_PATIENCE_SECONDS = 60
+_ATTEMPTS = 5
+
+
+@dataclass(frozen=True)
+class Receipt:
+    """What was written. `id` is empty when there was nothing to write."""
+
+    id: str
+    title: str
+    changes: tuple[Change, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
+def commit(workspace: Workspace, proposal: Proposal, previewed: Plan | None = None) -> Receipt:
+    """Plan once more under the lock, and write.
+
+    With `previewed`, a Plan that now differs is a ConflictError: show it and ask again.
+    """
+    with _exclusive(workspace):
+        recovered = recover_journal(workspace)
+        for _ in range(_ATTEMPTS - 1):
+            try:
+                return _write(workspace, proposal, previewed, recovered)
+            except ConflictError:
+                if previewed is not None:
+                    raise
+        return _write(workspace, proposal, previewed, recovered)
+
+
+def _write(
+    workspace: Workspace, proposal: Proposal, previewed: Plan | None, recovered: str
+) -> Receipt:
+    plan = proposal.plan()
+    if previewed is not None and (differing := _as_seen(plan) ^ _as_seen(previewed)):
+        raise ConflictError(f"{min(path for path, *_ in differing)}: it changed since the preview")
+    if flagged := flagged_in(workspace, plan, proposal.allowed):
+        rules = ", ".join(sorted({finding.rule for finding in flagged}))
+        raise BlockedError(f"the scan found {rules} in text for {flagged[0].path}")
+    warnings = [recovered] if recovered else []
+    if not proposal.follow_symlinks:
+        plan = _without_outward_links(workspace, plan, warnings)
+    if not plan.changes and not plan.undoes:
+        return Receipt("", plan.title, warnings=tuple(warnings))
+    transaction = Transaction(workspace, plan)
+    identifier = transaction.run()
+    trim_history(workspace)
+    written = tuple(change for change in transaction.changes.values() if not change.internal)
+    return Receipt(identifier, plan.title, written, (*warnings, *transaction.warnings))
+
+
+def _as_seen(plan: Plan) -> set[tuple[Path, bytes | None, bytes | None]]:
+    return {(c.path, c.before, c.after) for c in plan.shown if c.redo is None}
+
+
+def _without_outward_links(workspace: Workspace, plan: Plan, warnings: list[str]) -> Plan:
+    kept = []
+    for change in plan.changes:
+        if real := leads_out(workspace, change):
+            why = f"{change.path}: a link leads to {real} (--follow-symlinks writes through it)"
+            if not change.best_effort:
+                raise WriteError(f"{why}; nothing was written")
+            warnings.append(f"Not written: {why}")
+        else:
+            kept.append(change)
+    return replace(plan, changes=tuple(kept))
+
+
+def recover(workspace: Workspace) -> str:
+    """Settle what a crash left, if anything, and say what was done."""
+    if workspace.read_only or not journal_folder(workspace).exists():
+        return ""
+    with _exclusive(workspace):
+        return recover_journal(workspace)
+
+
+def purge(workspace: Workspace) -> None:
+    """Forget the old bytes that we keep for this project: its history and its quarantine."""
+    with _exclusive(workspace):
+        for folder in (workspace.state / "history", workspace.state / "quarantine"):
+            try:
+                if folder.exists():
+                    shutil.rmtree(folder)
+            except OSError as error:
+                raise WriteError(f"{folder}: {cause_of(error)}") from error
+
+
+@contextmanager
+def _exclusive(workspace: Workspace) -> Iterator[None]:
+    if workspace.read_only:
+        raise WriteError(READ_ONLY)
+    state = workspace.places.state
+    try:
+        make_private_folder(state)
+    except OSError as error:
+        raise WriteError(f"{state}: {cause_of(error)}; nothing was written") from error
+    with file_lock(state / "lock", _PATIENCE_SECONDS):
+        yield
