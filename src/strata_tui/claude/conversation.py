@@ -23,9 +23,17 @@ from strata_tui.host.files import names_in
 
 EDIT_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 _TOOLS_WITH_RESULTS = ("TaskCreate", "AskUserQuestion", "ExitPlanMode")
-_ARGUMENTS_KEPT = (
-    "command file_path notebook_path todos subject taskId status plan questions".split()
-)
+_ARGUMENTS_KEPT = [
+    "command",
+    "file_path",
+    "notebook_path",
+    "todos",
+    "subject",
+    "taskId",
+    "status",
+    "plan",
+    "questions",
+]
 _REFUSALS = ("The user doesn't want to", "Permission to use", "Claude requested permissions")
 _OUTPUT_KEPT = 4_000
 _TEXT_KEPT = 40_000
@@ -36,14 +44,17 @@ def read_conversation(
     start: int = 0,
     seen: Container[str] = (),
     enough: Callable[[Conversation], bool] | None = None,
+    end: int | None = None,
 ) -> Conversation:
-    """The events from a byte on, leaving out records in `seen`.
+    """The events between two bytes, leaving out records in `seen`.
 
     `enough` is asked after each new event, for callers that want only the opening.
     """
     stream, reader = RecordStream(path, start), _Reader(seen)
     conversation = reader.conversation
     for record in stream:
+        if end is not None and stream.offset > end:
+            break
         known = len(conversation.events)
         reader.take(record)
         if enough and len(conversation.events) > known and enough(conversation):

@@ -20,9 +20,8 @@ def instruction_files(workspace: Workspace) -> list[Path]:
     """The user's file, then the project's from the outermost folder in, each with its imports."""
     launch = workspace.project.launch
     user = workspace.places.claude / "CLAUDE.md"
-    inside = [up for up in (launch, *launch.parents) if workspace.project.root not in up.parents]
     chain = [
-        spelled(folder, name) if folder in inside[:1] or folder == launch else folder / name
+        spelled(folder, name) if folder in (launch, workspace.project.root) else folder / name
         for folder in reversed((launch, *launch.parents))
         for name in _PROJECT_FILES
     ]
@@ -55,7 +54,10 @@ def imports_of(workspace: Workspace, path: Path) -> Iterator[tuple[int, Path]]:
         for match in _IMPORT.finditer(line) if "@" in line else ():
             if match[1] and "\0" not in match[1]:
                 written = match[1].replace("\\ ", " ").rstrip(".,;:)")
-                yield number + 1, Path(os.path.normpath(path.parent / workspace.places.expand(written)))
+                yield (
+                    number + 1,
+                    Path(os.path.normpath(path.parent / workspace.places.expand(written))),
+                )
 
 
 def rule_folders(workspace: Workspace) -> list[Path]:

@@ -57,6 +57,14 @@ def memory_folder(workspace: Workspace) -> Path:
     return next((folder for folder in folders if os.path.isdir(folder)), folders[0])
 
 
+def auto_memory_is_off(workspace: Workspace) -> str:
+    """What switches auto memory off, if anything: a variable, or a settings file's path."""
+    if workspace.places.environ.get("CLAUDE_CODE_DISABLE_AUTO_MEMORY") == "1":
+        return "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
+    setting = read_settings(workspace).find("autoMemoryEnabled")
+    return str(setting[0]) if setting and setting[1] is False else ""
+
+
 def transcript_folders(workspace: Workspace) -> list[Path]:
     """Folders that may hold the project's sessions, which are filed by launch folder.
 
@@ -66,4 +74,6 @@ def transcript_folders(workspace: Workspace) -> list[Path]:
     prefixes = tuple(f"{stem}-" for stem in stems)
     parent = projects_folder(workspace)
     exact = stems | {_forced_name(workspace)}
-    return [parent / name for name in names_in(parent) if name in exact or name.startswith(prefixes)]
+    return [
+        parent / name for name in names_in(parent) if name in exact or name.startswith(prefixes)
+    ]

@@ -124,7 +124,8 @@ class RecordStream:
 def _salvage(line: bytes) -> tuple[list[Record], bool]:
     """The whole records in a torn, glued or NUL-filled line, and whether nothing was lost."""
     text = line.replace(b"\0", b"").decode("utf-8", "replace").strip().lstrip("\ufeff")
-    records, at, whole = [], 0, True
+    records: list[Record] = []
+    at, whole = 0, True
     for _ in range(_SALVAGE_ATTEMPTS):
         if at >= len(text):
             return records, whole

@@ -32,6 +32,8 @@ class Session:
     last_active: datetime
     title: str
     ended: bool
+    # Claude answered at least once, as far as the two ends show.
+    has_reply: bool = False
 
 
 def list_sessions(workspace: Workspace) -> tuple[list[Session], list[UnreadableError]]:
@@ -82,12 +84,13 @@ def _read_ends(path: Path, size: int, mtime: float) -> Session:
             first_uuid, started = first_uuid or as_text(record.uuid), started or record.time
         if cwd and started:
             break
-    ended, window = False, _TAIL_BYTES
+    ended, has_reply, window = False, False, _TAIL_BYTES
     while last_active is None and window < max(size, _TAIL_BYTES) * 8:
         for record in RecordStream(path, max(size - window, 0)):
             cwd = as_text(record.relocated_cwd) or cwd
             title = as_text(record.custom_title) or title or as_text(record.ai_title)
             if record.type in ("user", "assistant") and not record.is_meta:
+                has_reply |= record.type == "assistant" and not record.is_api_error_message
                 said = text_in(record.blocks())
                 if not said.startswith("<local-command"):
                     ended = "<command-name>/exit<" in said
@@ -95,4 +98,6 @@ def _read_ends(path: Path, size: int, mtime: float) -> Session:
         window *= 8
     last_active = last_active or datetime.fromtimestamp(mtime).astimezone()
     started = started or last_active
-    return Session(path.stem, path, size, cwd, first_uuid, started, last_active, title, ended)
+    return Session(
+        path.stem, path, size, cwd, first_uuid, started, last_active, title, ended, has_reply
+    )

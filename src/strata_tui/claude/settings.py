@@ -36,7 +36,10 @@ def read_settings(workspace: Workspace) -> Settings:
     """The settings that a session started here would have."""
     project = workspace.project
     paths = [
-        *(up / ".claude/settings.local.json" for up in (project.launch, project.root, project.main)),
+        *(
+            up / ".claude/settings.local.json"
+            for up in (project.launch, project.root, project.main)
+        ),
         project.launch / ".claude/settings.json",
         workspace.places.claude / "settings.json",
     ]

@@ -56,7 +56,9 @@ def find_date(text: str, day_first: bool | None = None) -> Dated:
             if order is None and day_first is None and first != second:
                 problem = f"the date {match[0]} could be day first or month first"
                 return Dated(None, problem, *match.span())
-            day, month = (first, second) if (day_first if order is None else order) else (second, first)
+            day, month = (
+                (first, second) if (day_first if order is None else order) else (second, first)
+            )
         else:
             form = next(form for form in "12456" if match[f"y{form}"])
             name = match[f"m{form}"]

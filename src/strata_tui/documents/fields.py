@@ -8,7 +8,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from strata_tui.documents.markdown import BULLET, HEADING, Markdown, is_filler
 from strata_tui.documents.text import fold, inert, unescaped
 
-_MARKED_LABEL = re.compile(r"(\*\*|__|\*|_)([^*_:：]{1,60}?)\s?(?:[:：]\s?\1|\1\s?[:：]|\1$)\s*(.*)")
+_MARKED_LABEL = re.compile(
+    r"(\*\*|__|\*|_)([^*_:：]{1,60}?)\s?(?:[:：]\s?\1|\1\s?[:：]|\1$)\s*(.*)"
+)
 _PLAIN_LABEL = re.compile(r"()([^\W\d][^:：*`]{0,40}?)\s?[:：](?:\s+|$)(.*)")
 _NOTHING = frozenset({"", "none", "n a", "nothing", "aucun", "aucune", "rien", "neant"})
 
@@ -54,9 +56,11 @@ def read_fields(page: Markdown, labels: Labels, start: int = 0, end: int | None 
             values += [label[1]] if label and label[1] else []
             continues = bool(label and label[1])
             in_list = not bullet and not continues
-        elif heading or (label and label[2] and not (bullet and bullet[1]) and not in_list):
-            values, in_list = None, False
-        elif label and label[2] and not bullet:
+        elif (
+            heading
+            or (label and label[2] and not (bullet and bullet[1]) and not in_list)
+            or (label and label[2] and not bullet)
+        ):
             values, in_list = None, False
         elif values is None or (bullet and bullet[2] in ("x", "X")):
             continues = False

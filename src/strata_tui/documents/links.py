@@ -107,4 +107,6 @@ def is_whole_row(line: str, link: Link) -> bool:
 def _links_like(page: Markdown, old: Link) -> list[Link]:
     """Last first, so that editing one does not move the others."""
     links = read_links(page, rows=old.style == "row")
-    return [link for link in reversed(links) if (link.style, link.target) == (old.style, old.target)]
+    return [
+        link for link in reversed(links) if (link.style, link.target) == (old.style, old.target)
+    ]

@@ -86,6 +86,19 @@ class Git:
             if start <= commit.authored <= end and email in ("", commit.email)
         ]
 
+    def head(self) -> str:
+        """The id of the commit that is checked out."""
+        return (self.run("rev-parse", "--quiet", "--verify", "HEAD") or "").strip()
+
+    def leading_to(self, commit: str, start: datetime) -> set[str]:
+        """The ids of a commit and of its ancestors from a time on."""
+        since = f"--since=@{max(int(start.timestamp()), 0)} +0000"
+        return (
+            set((self.run("rev-list", since, commit, "--") or "").split())
+            if commit.isalnum()
+            else set()
+        )
+
     def ignored(self, paths: Iterable[Path]) -> set[Path]:
         """Those of the paths that git neither tracks nor would add."""
         names = "".join(f"{path}\0" for path in paths)

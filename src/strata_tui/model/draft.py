@@ -37,7 +37,7 @@ DETAILS: dict[Part, tuple[str, ...]] = {
     Part.ERRORS: ("fix",),
     Part.DEAD_ENDS: ("why", "instead", "context", "retry_when", "triggers"),
     Part.DEBT: ("revisit_when",),
-    Part.NOTES: ("category", "tags", "body"),
+    Part.NOTES: ("category", "tags", "body", "supersedes"),
 }
 LIST_DETAILS = ("tags", "triggers")
 CATEGORIES = ("decision", "convention", "error", "pattern", "skill", "preference", "environment")

@@ -37,6 +37,8 @@ class Fault:
     line: int = 1
     repairable: bool = False
     is_hint: bool = False
+    # The audit's check that reports it.
+    check: str = "frontmatter"
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -37,6 +37,11 @@ class Edits:
         self._notices: list[str] = []
         self._group = _Group()
 
+    @property
+    def touched(self) -> list[Path]:
+        """The files edited so far."""
+        return list(self._changes)
+
     def read_bytes(self, path: Path) -> bytes | None:
         """A file's bytes as they will be."""
         if path in self._changes:

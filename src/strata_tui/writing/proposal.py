@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from strata_tui.documents.encoding import decode
 from strata_tui.errors import UnreadableError, WriteError
-from strata_tui.model.plan import Plan
+from strata_tui.model.plan import Change, Plan
 from strata_tui.scan import Hit
+from strata_tui.scan.hit import REDACTED
+from strata_tui.writing.diff import text_of
 from strata_tui.writing.edits import Edits
 
 
@@ -31,13 +34,27 @@ class Proposal:
     allowed: Allowance = field(default_factory=Allowance)
     unticked: set[str] = field(default_factory=set)
     follow_symlinks: bool = False
+    # Text to take out of what is added, for findings in text that no Draft entry holds.
+    redacted: set[str] = field(default_factory=set)
 
     def plan(self) -> Plan:
         """Plan it against the files as they are now."""
         try:
-            return self.planner(frozenset(self.unticked))
+            plan = self.planner(frozenset(self.unticked))
         except UnreadableError as error:
             raise WriteError(f"{error}; nothing was written") from error
+        if not self.redacted:
+            return plan
+        return replace(plan, changes=tuple(map(self._with_redactions, plan.changes)))
+
+    def _with_redactions(self, change: Change) -> Change:
+        if change.internal or change.restores or change.after is None:
+            return change
+        document, before = decode(change.after), text_of(change.before)
+        text = document.text
+        for value in self.redacted:
+            text = text if value in before else text.replace(value, REDACTED)
+        return replace(change, after=document.encode(text))
 
 
 def propose(title: str, build: Callable[[Edits], None]) -> Proposal:

@@ -1,0 +1,170 @@
+"""What a memory system is to the rest of the program. Every method has a quiet default."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from enum import Enum, auto
+from pathlib import Path
+from typing import ClassVar, NamedTuple
+
+from strata_tui.errors import UnreadableError
+from strata_tui.host.workspace import Workspace
+from strata_tui.model.draft import Entry
+from strata_tui.model.item import Item
+from strata_tui.model.memory import Memory
+from strata_tui.systems.values import Closing, Index, Limit, Loaded, Note, Standing
+from strata_tui.writing.edits import Edits
+
+Report = Callable[[UnreadableError], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Opened:
+    """A file's text, with LF endings, and the day on which it last changed."""
+
+    path: Path
+    text: str
+    changed: date
+
+
+class Source(NamedTuple):
+    """A file that may exist, and how to read it. A file that yields nothing is not claimed.
+
+    The items are kept until the file changes, so `parse` may look at no other file.
+    """
+
+    path: Path
+    parse: Callable[[Opened], Iterable[Item]]
+
+
+class Role(Enum):
+    """What a system can be asked to keep."""
+
+    SESSIONS = auto()
+    NOTES = auto()
+    FACTS = auto()
+    PREFERENCES = auto()
+    DEAD_ENDS = auto()
+    RULES = auto()
+
+
+class System:
+    """A memory system in one project. It reads files and plans edits; it never writes."""
+
+    # Public: the `system` key in JSON, and a value of `write_to` in the config.
+    name: ClassVar[str]
+    label: ClassVar[str]
+    roles: ClassVar[frozenset[Role]] = frozenset()
+    # Takes a role that no system in use takes.
+    is_default: ClassVar[bool] = False
+    # The vault tree's group for its notes. Without one they are grouped by category.
+    shelf: ClassVar[str] = ""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+
+    # Reading
+
+    def in_use(self) -> bool:
+        """Whether this project holds the system's files, or has its plugin on."""
+        return False
+
+    def working_sources(self, report: Report) -> Iterable[Source]:
+        """The few files of the first screen: handoffs, recent sessions, dead ends."""
+        return ()
+
+    def other_sources(self, report: Report) -> Iterable[Source]:
+        """All other files. Sessions come oldest first."""
+        return ()
+
+    def settle(self, items: list[Item]) -> list[Item]:
+        """Adjust the items by what the system's other files say."""
+        return items
+
+    def watched(self) -> Iterable[Path]:
+        """The folders and files whose changes matter, whether or not they exist yet."""
+        return ()
+
+    def capture_is_off(self) -> str:
+        """Why the person has switched capture off in this system, if they have."""
+        return ""
+
+    def sensitive_terms(self) -> Sequence[str]:
+        """Terms that the system's own settings keep out of memory."""
+        return ()
+
+    # Closing a session
+
+    def standing(self, memory: Memory) -> Sequence[Standing]:
+        """The lines that a close carries forward until the person retires them."""
+        return ()
+
+    def leaving(self, memory: Memory) -> Sequence[Item]:
+        """The sessions that the next close moves out of working memory."""
+        return ()
+
+    def keep_session(self, edits: Edits, closing: Closing) -> None:
+        """Record a session and its preferences, and hand off. Role: SESSIONS."""
+
+    def join_close(self, edits: Edits, closing: Closing) -> None:
+        """Do the system's own bookkeeping. Every system is asked, at every close."""
+
+    def keep_note(self, edits: Edits, note: Note, memory: Memory) -> Path:
+        """Write a note and list it in the index. Role: NOTES."""
+        raise NotImplementedError
+
+    def keep_facts(self, edits: Edits, facts: Sequence[str], day: date) -> None:
+        """Role: FACTS."""
+        raise NotImplementedError
+
+    def keep_preferences(self, edits: Edits, preferences: Sequence[str], day: date) -> Path:
+        """Add to the person's profile. Role: PREFERENCES."""
+        raise NotImplementedError
+
+    def keep_dead_ends(
+        self, edits: Edits, dead_ends: Sequence[Entry], day: date, share: bool
+    ) -> Path:
+        """Role: DEAD_ENDS."""
+        raise NotImplementedError
+
+    def revive(self, edits: Edits, dead_end: Item, why: str) -> None:
+        """Record that a dead end works after all. Role: DEAD_ENDS."""
+        raise NotImplementedError
+
+    def keep_rule(self, edits: Edits, rule: Note, for_all_projects: bool) -> Path:
+        """Write a rule that Claude loads; its `title` is the rule itself. Role: RULES."""
+        raise NotImplementedError
+
+    def promoted(self, edits: Edits, sources: Sequence[Item], target: Path) -> None:
+        """React to some of this system's items having become `target`."""
+
+    # Auditing
+
+    def indexes(self) -> Sequence[Index]:
+        """The files that list the system's notes."""
+        return ()
+
+    def limits(self) -> Sequence[Limit]:
+        """The caps on its files."""
+        return ()
+
+    def loaded(self) -> Sequence[Loaded]:
+        """The files that it gives a new session, in order."""
+        return ()
+
+    def repaired(self, item: Item, text: str) -> str:
+        """The text of an item's file without its repairable faults."""
+        return text
+
+    def make_room(self, edits: Edits, limit: Limit) -> None:
+        """Bring a file under its caps, if the system has a way that loses nothing."""
+
+    def archive_folder(self, item: Item) -> Path | None:
+        """Where a note goes when it is retired, if the system has such a place."""
+        return None
+
+    def revise(self, edits: Edits, path: Path, text: str) -> None:
+        """Correct one of its files, without making it count as newer."""
+        edits.write(path, text)

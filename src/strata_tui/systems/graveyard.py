@@ -1,0 +1,188 @@
+"""The graveyard: an append-only file of dead ends, in Memento's layout."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+
+from strata_tui.documents.dates import date_order
+from strata_tui.documents.fields import Labels, field_lines, read_fields
+from strata_tui.documents.markdown import Markdown, Section, appended
+from strata_tui.documents.text import fold, inert, one_line
+from strata_tui.host.files import spelled
+from strata_tui.host.git import Git
+from strata_tui.model.draft import Entry
+from strata_tui.model.item import Item, Kind
+from strata_tui.systems.base import Opened, Report, Role, Source, System
+from strata_tui.systems.pages import dated, unparsed
+from strata_tui.writing.edits import Edits
+from strata_tui.writing.privacy import keep_private
+
+DEAD_END_SPELLINGS = {
+    "date": "Added|Date|Ajouté|Ajouté le",
+    "context": "Context|Contexte",
+    "why": "Why it failed|Why|Reason|Failed because|Ruled out because|Failure|Observed result|"
+    "Pourquoi|Raison|Pourquoi ça a échoué|Pourquoi cela a échoué|Raison de l'échec",
+    "instead": "Do instead|Instead|Use instead|Alternative|À faire à la place|À la place|"
+    "Faire plutôt",
+    "retry_when": "Retry when|Retry if|Do not retry unless|Revisit when|Réessayer quand|"
+    "Réessayer si",
+    "triggers": "Trigger|Triggers|Déclencheur",
+    "revived": "Revived",
+    "works_because": "Works because",
+}
+_LABELS = Labels(DEAD_END_SPELLINGS)
+_FILE = ".claude/chronicles/graveyard.md"
+_HEADER = (
+    "# Graveyard\n\nApproaches that were tried here and failed. Add to it; never delete.\n\n---\n"
+)
+_REVIVED = "Revived: "
+_CODE_SPAN = re.compile(r"(`{1,3}) ?(.{1,400}?) ?\1(?!`)")
+
+
+class Graveyard(System):
+    """Read across all worktrees. A private one lives in the main checkout."""
+
+    name = "graveyard"
+    label = "Graveyard"
+    roles = frozenset({Role.DEAD_ENDS})
+    is_default = True
+
+    def _files(self) -> list[Path]:
+        return [spelled(root, _FILE) for root in self.workspace.project.worktrees]
+
+    def in_use(self) -> bool:
+        return any(map(os.path.lexists, self._files()))
+
+    def working_sources(self, report: Report) -> Iterable[Source]:
+        return [Source(path, self._parse) for path in self._files()]
+
+    def watched(self) -> Iterable[Path]:
+        return self._files()
+
+    def _parse(self, opened: Opened) -> Iterator[Item]:
+        page, project = Markdown(opened.text), self.workspace.project.name
+        order, sections = date_order(opened.text), _entries(page)
+        for section in sections:
+            fields = read_fields(page, _LABELS, section.start + 1, section.end)
+            if "triggers" in fields:
+                fields["triggers"] = triggers_in(fields["triggers"])
+            written = " ".join(fields.pop("date", []) or fields.get("revived", []))
+            day, faults = dated(written, section.start + 1, order)
+            yield Item(
+                Kind.DEAD_END,
+                self.name,
+                section.title,
+                opened.path,
+                section.start + 1,
+                page.content_end(section.start, section.end),
+                day,
+                project=project,
+                fields=fields,
+                faults=faults,
+            )
+        if not sections and page.bullets():
+            yield unparsed(opened, self.name, "no dead end has a heading of its own", project)
+
+    def settle(self, items: list[Item]) -> list[Item]:
+        """Worktrees hold copies of a shared graveyard, and later entries amend earlier ones."""
+        settled: list[Item] = []
+        latest: dict[str, int] = {}
+        first_seen_in: dict[tuple[str, str, date | None], Path] = {}
+        for item in items:
+            key = fold(item.title.removeprefix(_REVIVED)) or item.title
+            identity = item.title, repr(item.fields), item.date
+            if first_seen_in.setdefault(identity, item.path) != item.path:
+                continue
+            revives = item.title.startswith(_REVIVED) and "revived" in item.fields
+            if key in latest and (revives or set(item.fields) == {"triggers"}):
+                held = settled[latest[key]]
+                fields = {**held.fields, **{n: held.values(n) + v for n, v in item.fields.items()}}
+                settled[latest[key]] = replace(held, fields=fields, retired=held.retired or revives)
+            else:
+                latest[key] = len(settled)
+                settled.append(replace(item, retired=True) if revives else item)
+        return settled
+
+    def keep_dead_ends(
+        self, edits: Edits, dead_ends: Sequence[Entry], day: date, share: bool
+    ) -> Path:
+        """An entry that has only triggers adds them to the dead end of that title."""
+        return self._append(edits, [_entry_lines(entry, day) for entry in dead_ends], share)
+
+    def revive(self, edits: Edits, dead_end: Item, why: str) -> None:
+        lines = [
+            f"## {_REVIVED}{one_line(dead_end.title)}",
+            f"**Revived:** {self.workspace.today}",
+            *field_lines("Works because", [why] if why.strip() else []),
+        ]
+        self._append(edits, [lines], self.workspace.config.share_with_team)
+
+    def _append(self, edits: Edits, entries: list[list[str]], share: bool) -> Path:
+        path = self._target(share)
+        text = edits.read(path)
+        if not edits.exists(path) and not share:
+            keep_private(self.workspace, edits, path)
+        for lines in entries:
+            text = appended(text if text.strip() else _HEADER, "\n".join(lines))
+        edits.write(path, text)
+        return path
+
+    def _target(self, share: bool) -> Path:
+        project = self.workspace.project
+        own, common = spelled(project.root, _FILE), spelled(project.private_root, _FILE)
+        if own == common or share or os.path.lexists(own):
+            return own
+        # Tracked on the main checkout's branch only: writing there would dirty that branch.
+        is_tracked = Git(project.private_root, self.workspace.places.environ).tracks(common)
+        return own if is_tracked else common
+
+
+def _entries(page: Markdown) -> list[Section]:
+    """The headings that have fields of their own, else the outermost below the title."""
+    sections = [s for s in page.sections() if not _LABELS.name_of(s.title)]
+    if sections and re.search(r"graveyard|cimeti|dead.end", sections[0].title, re.IGNORECASE):
+        ends = sections[1].start if sections[1:] else sections[0].end
+        if not read_fields(page, _LABELS, sections[0].start + 1, ends):
+            sections = sections[1:]
+    entries: list[Section] = []
+    for section, following in zip(sections, [*sections[1:], None], strict=False):
+        if entries and section.start < entries[-1].end:
+            continue
+        inner = following.start if following and following.start < section.end else None
+        is_category = inner and not read_fields(page, _LABELS, section.start + 1, inner)
+        if not (
+            is_category
+            and (section.level == 1 or read_fields(page, _LABELS, inner or 0, section.end))
+        ):
+            entries.append(section)
+    return entries
+
+
+def triggers_in(values: Iterable[str]) -> list[str]:
+    """Each code span is one trigger; a value without any is one as it stands."""
+    return [
+        trigger
+        for value in values
+        for trigger in [match[2] for match in _CODE_SPAN.finditer(value)] or [value]
+    ]
+
+
+def _entry_lines(entry: Entry, day: date) -> list[str]:
+    lines = [f"## {inert(entry.text)}", f"**Added:** {day}"]
+    for label, name in (
+        ("Context", "context"),
+        ("Why it failed", "why"),
+        ("Do instead", "instead"),
+        ("Retry when", "retry_when"),
+    ):
+        lines += field_lines(label, [entry.detail(name)] if entry.detail(name) else [])
+    for trigger in map(one_line, entry.listed("triggers")):
+        lines.append(
+            f"**Trigger:** `` {trigger} ``" if "`" in trigger else f"**Trigger:** `{trigger}`"
+        )
+    return lines

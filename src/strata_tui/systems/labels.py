@@ -1,0 +1,64 @@
+"""The labels under which sessions and handoffs hold their parts, in English and French."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from strata_tui.documents.fields import Labels, bullet_lines, says_nothing
+from strata_tui.documents.markdown import BULLET, Markdown, appended
+from strata_tui.documents.text import inert
+from strata_tui.model.draft import Part
+
+# An item's fields go by these names in every system, so the jobs need not know which it is.
+SESSION_SPELLINGS: dict[str, str] = {
+    Part.GOAL: "Objective|Goal|Goals|Objectif|But",
+    Part.OUTCOME: "Outcome|Result|Résultat|Session Summary|Résumé|Where things stand",
+    Part.ACTIONS: "Actions|Action|Current Progress|Progress|What was done|Avancement",
+    Part.DECISIONS: "Decisions|Decision|Decisions Made|Décisions prises",
+    Part.ERRORS: "Errors encountered|Errors|Erreurs rencontrées|Erreurs",
+    Part.WORKED: "What worked|Ce qui a marché|Ce qui a fonctionné",
+    Part.DEAD_ENDS: "Dead ends|Graveyard Additions|Impasses",
+    Part.DEBT: "Technical debt|Debt|Technical Debt Logged|Dette technique",
+    Part.FACTS: "Facts to retain|Facts|Memory updates|Faits à retenir|À retenir",
+    Part.PREFERENCES: "Preferences|User Context Updates",
+    Part.NEXT_STEPS: "Next steps|Next step|Next Actions|Priority Queue|Prochaines étapes|"
+    "Prochaine étape|Étapes suivantes|Prochaines actions",
+    Part.FILES: "Files modified|Files|Files changed|Fichiers modifiés|Fichiers",
+    "previous": "Previous session|Session précédente",
+    "project": "Project|Projet",
+    "path": "Path",
+    "worktree": "Worktree",
+    "full_record": "Full record",
+    "date": "Date|Last updated|Dernière mise à jour",
+}
+SESSION_LABELS = Labels(SESSION_SPELLINGS)
+
+
+def with_next_steps(text: str, steps: Sequence[str]) -> str:
+    """A handoff that lists these next steps. Rows that stay are kept as they are written."""
+    page = Markdown(text)
+    section = page.find(lambda title: SESSION_LABELS.name_of(title) == Part.NEXT_STEPS)
+    if section is None:
+        return appended(text, "\n".join(["## Next Steps", *bullet_lines(steps)])) if steps else text
+    bullets = page.bullets(section.start + 1, section.end)
+    if not bullets:
+        end = page.content_end(section.start, section.end)
+        own = [line for line in page.lines[section.start + 1 : end] if not says_nothing(line)]
+        new = [step for step in steps if step not in " ".join(own)]
+        return page.spliced(section.start + 1, end, [*own, *bullet_lines(new)])
+    first = page.lines[bullets[0].start]
+    match = BULLET.match(first)
+    marker = first[: match.start(3) if match else 0].replace("[x]", "[ ]").replace("[X]", "[ ]")
+    written = {"; ".join((b.text, *b.children)): b for b in bullets if not b.done}
+    rows = [
+        page.lines[b.start : b.end] if (b := written.get(step)) else [marker + inert(step)]
+        for step in steps
+    ]
+    rows += [page.lines[bullet.start : bullet.end] for bullet in bullets if bullet.done]
+    for number, row in enumerate(rows, 1):
+        row[0] = re.sub(r"^(\s*)\d+", rf"\g<1>{number}", row[0])
+    taken = {number for bullet in bullets for number in range(bullet.start, bullet.end)}
+    between = [page.lines[n] for n in range(bullets[0].start, bullets[-1].end) if n not in taken]
+    lines = [*(line for row in rows for line in row), *filter(str.strip, between)]
+    return page.spliced(bullets[0].start, bullets[-1].end, lines)

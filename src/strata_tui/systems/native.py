@@ -1,0 +1,127 @@
+"""Claude Code's own memory: auto memory, subagent memory, CLAUDE.md and rules."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from strata_tui.claude.instructions import instruction_files, rule_folders
+from strata_tui.claude.paths import auto_memory_is_off, memory_folder
+from strata_tui.documents.links import read_links
+from strata_tui.documents.text import inert, inert_block
+from strata_tui.host.files import markdown_files, names_in, spelled, text_or_nothing
+from strata_tui.model.item import Item, Kind
+from strata_tui.systems import native_notes
+from strata_tui.systems.base import Opened, Report, Role, Source, System
+from strata_tui.systems.headers import header_faults
+from strata_tui.systems.naming import file_stem
+from strata_tui.systems.pages import read_page
+from strata_tui.systems.rules import rule_fields
+from strata_tui.systems.values import Index, Limit, Loaded, Note
+from strata_tui.writing.edits import Edits
+
+
+class ClaudeCode(System):
+    """Always read. Only approved fixes, restores and promotions are written."""
+
+    name = "claude"
+    label = "Claude Code"
+    roles = frozenset({Role.RULES})
+    is_default = True
+    shelf = "Claude's notes"
+
+    def in_use(self) -> bool:
+        return bool(names_in(memory_folder(self.workspace)) or instruction_files(self.workspace))
+
+    def _agent_homes(self) -> list[Path]:
+        root = self.workspace.project.root
+        own = (root / ".claude" / name for name in ("agent-memory", "agent-memory-local"))
+        return list(dict.fromkeys((self.workspace.places.claude / "agent-memory", *own)))
+
+    def _memory_folders(self) -> list[tuple[Path, str]]:
+        """Each folder of notes, with the subagent whose memory it is."""
+        agents = [(home / name, name) for home in self._agent_homes() for name in names_in(home)]
+        return [(memory_folder(self.workspace), ""), *(a for a in agents if os.path.isdir(a[0]))]
+
+    def _project_of(self, path: Path) -> str:
+        claude = self.workspace.places.claude
+        is_global = claude in path.parents and claude / "projects" not in path.parents
+        return "" if is_global else self.workspace.project.name
+
+    def other_sources(self, report: Report) -> Iterator[Source]:
+        for folder, agent in self._memory_folders():
+            project = self._project_of(folder)
+            parse = partial(native_notes.parse, self.name, folder, project, agent)
+            yield from (Source(path, parse) for path in markdown_files(folder, report))
+        for path in instruction_files(self.workspace):
+            yield Source(path, partial(self._parse_rule, "instructions"))
+        for folder in rule_folders(self.workspace):
+            for path in markdown_files(folder, report):
+                yield Source(path, partial(self._parse_rule, "rule"))
+
+    def _parse_rule(self, category: str, opened: Opened) -> Iterator[Item]:
+        page = read_page(opened.text)
+        label = self.workspace.label(opened.path)
+        yield Item(
+            Kind.RULE,
+            self.name,
+            page.title or opened.path.stem if category == "rule" else label,
+            opened.path,
+            date=opened.changed,
+            category=category,
+            project=self._project_of(opened.path),
+            fields=rule_fields(page),
+            links=read_links(page.body),
+            faults=tuple(header_faults(page.body.lines, page.header)),
+        )
+
+    def watched(self) -> Iterable[Path]:
+        project = self.workspace.project
+        return [
+            memory_folder(self.workspace),
+            *self._agent_homes(),
+            *rule_folders(self.workspace),
+            *instruction_files(self.workspace),
+            self.workspace.places.claude / "CLAUDE.md",
+            *(project.root / name for name in ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md")),
+        ]
+
+    def keep_rule(self, edits: Edits, rule: Note, for_all_projects: bool) -> Path:
+        workspace = self.workspace
+        owner = workspace.places.claude if for_all_projects else workspace.project.root / ".claude"
+        path = edits.free_path(owner / "rules", file_stem(rule.title, "rule"))
+        edits.write(path, f"# {inert(rule.title)}\n\n{inert_block(rule.body)}\n")
+        return path
+
+    def _index_files(self) -> list[Path]:
+        return [spelled(folder, "MEMORY.md") for folder, _ in self._memory_folders()]
+
+    def indexes(self) -> Sequence[Index]:
+        return [
+            Index(
+                path,
+                partial(native_notes.belongs_in, self.name, path),
+                partial(native_notes.add_row, path),
+            )
+            for path in self._index_files()
+        ]
+
+    def limits(self) -> Sequence[Limit]:
+        return [native_notes.limit_of(path) for path in self._index_files()]
+
+    def loaded(self) -> Sequence[Loaded]:
+        files = [Loaded(path, self.label) for path in instruction_files(self.workspace)]
+        for folder in rule_folders(self.workspace):
+            for path in markdown_files(folder):
+                # A rule with `paths:` arrives only once a matching file is touched.
+                if not read_page(text_or_nothing(path)).header.get_list("paths"):
+                    files.append(Loaded(path, self.label))
+        if not auto_memory_is_off(self.workspace):
+            index = self._index_files()[0]
+            files.append(Loaded(index, self.label, native_notes.limit_of(index)))
+        return files
+
+    def repaired(self, item: Item, text: str) -> str:
+        return native_notes.repaired(item, text)

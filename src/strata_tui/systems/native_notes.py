@@ -1,0 +1,106 @@
+"""The notes and the index in a folder of Claude's own memory."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from strata_tui.documents.dates import find_date
+from strata_tui.documents.frontmatter import quoted, read_frontmatter, with_value
+from strata_tui.documents.links import link_to, read_links
+from strata_tui.documents.markdown import BULLET, Markdown, appended
+from strata_tui.documents.text import clip, one_line
+from strata_tui.model.item import Fault, Item, Kind
+from strata_tui.systems.base import Opened
+from strata_tui.systems.headers import header_faults, with_sound_header
+from strata_tui.systems.pages import Page, read_page, whole_file
+from strata_tui.systems.values import Limit
+from strata_tui.writing.edits import Edits
+
+# Notes of these types are about the person, and not the team's business.
+PERSONAL_TYPES = ("user", "feedback")
+
+
+def parse(system: str, folder: Path, project: str, agent: str, opened: Opened) -> Iterator[Item]:
+    """One file of the folder, which is the index or a note."""
+    owner = {"agent": [agent]} if agent else {}
+    if opened.path.parent == folder and opened.path.name.lower() == "memory.md":
+        title = f"{agent}: MEMORY.md" if agent else "MEMORY.md"
+        yield replace(whole_file(opened, Kind.INDEX, system, project, title), fields=owner)
+        return
+    page = read_page(opened.text)
+    header, description = page.header, page.header.get("description")
+    category = header.get("type").lower()
+    personal = {"personal": [category]} if category in PERSONAL_TYPES else {}
+    yield Item(
+        Kind.NOTE,
+        system,
+        header.get("name") or page.title or opened.path.stem,
+        opened.path,
+        date=find_date(header.get("modified")).day or opened.changed,
+        category=category,
+        tags=header.tags(),
+        project=project,
+        alias=header.get("name"),
+        fields={**owner, **personal, **({"description": [description]} if description else {})},
+        links=read_links(page.body),
+        faults=tuple(_faults(page)),
+    )
+
+
+def _faults(page: Page) -> list[Fault]:
+    faults, name = header_faults(page.body.lines, page.header), page.header.values.get("name")
+    if name and not page.header.get("name") and not faults:
+        faults.append(Fault("its name was blanked", name.start + 1, repairable=True))
+    return faults
+
+
+def repaired(item: Item, text: str) -> str:
+    """The note with a sound header that has a name."""
+    text = with_sound_header(text)
+    header = read_frontmatter(text.split("\n"))
+    if "name" in header.values and not header.get("name"):
+        return with_value(text, "name", quoted(item.path.stem))
+    return text
+
+
+def belongs_in(system: str, index: Path, item: Item) -> bool:
+    """Whether the index is the only way for Claude to learn of this note."""
+    return item.system == system and item.kind is Kind.NOTE and index.parent in item.path.parents
+
+
+def add_row(index: Path, edits: Edits, note: Item) -> None:
+    """List a note as Claude is told to: a link, then a short hint."""
+    link = link_to(one_line(note.title), Path(os.path.relpath(note.path, index.parent)).as_posix())
+    hint = clip(one_line(note.value("description")), max(140 - len(link), 40))
+    row, text = f"- {link} — {hint}" if hint else f"- {link}", edits.read(index)
+    if BULLET.match(text.rstrip("\n").rpartition("\n")[2]) and not text.endswith("\n\n"):
+        edits.write(index, f"{text.removesuffix(chr(10))}\n{row}\n")
+    else:
+        edits.write(index, appended(text, row))
+
+
+def limit_of(index: Path) -> Limit:
+    """Claude Code drops what lies past these, after taking out frontmatter and comments."""
+    return Limit(index, lines=200, characters=25_000, cuts=True, counted=_counted_lines)
+
+
+def _counted_lines(text: str) -> list[tuple[int, str]]:
+    lines = text.split("\n")
+    header = read_frontmatter(lines)
+    start = header.end if header.start == 0 and header.closed else 0
+    page, in_comment = Markdown(text, start), False
+    counted: list[tuple[int, str]] = []
+    for number in range(start, len(lines)):
+        opens_block = not page.is_prose[number] and not in_comment
+        follows_code = bool(counted) and counted[-1][0] == number and not page.is_prose[number - 1]
+        in_comment |= opens_block and not follows_code and lines[number].lstrip()[:4] == "<!--"
+        if in_comment:
+            in_comment = "-->" not in lines[number]
+        elif counted or lines[number].strip():
+            counted.append((number + 1, lines[number]))
+    while counted and not counted[-1][1].strip():
+        counted.pop()
+    return counted

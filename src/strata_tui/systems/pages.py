@@ -1,0 +1,64 @@
+"""Reading that several systems share: a page with a header, and a page shown as it is."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import date
+
+from strata_tui.documents.dates import find_date
+from strata_tui.documents.frontmatter import Frontmatter, read_frontmatter
+from strata_tui.documents.links import read_links
+from strata_tui.documents.markdown import Markdown
+from strata_tui.model.item import Fault, Item, Kind
+from strata_tui.systems.base import Opened
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """A file as its frontmatter and its Markdown."""
+
+    header: Frontmatter
+    body: Markdown
+    title: str
+
+
+def read_page(text: str) -> Page:
+    """Split a file. Its title is its first top-level heading, above or below the header."""
+    lines = text.split("\n")
+    header = read_frontmatter(lines)
+    body = Markdown(text, header.end)
+    above = next((line[2:].strip() for line in lines[: header.start] if line[:2] == "# "), "")
+    return Page(header, body, above or body.title())
+
+
+def whole_file(
+    opened: Opened,
+    kind: Kind,
+    system: str,
+    project: str = "",
+    title: str = "",
+    faults: tuple[Fault, ...] = (),
+) -> Item:
+    """A file as one item, dated by its last change."""
+    page = read_page(opened.text)
+    return Item(
+        kind,
+        system,
+        title or page.title or opened.path.stem,
+        opened.path,
+        date=opened.changed,
+        project=project,
+        links=read_links(page.body, rows=kind is Kind.INDEX),
+        faults=faults,
+    )
+
+
+def unparsed(opened: Opened, system: str, why: str, project: str = "") -> Item:
+    """A file that is not what its place promises. It is still shown, with a finding."""
+    return whole_file(opened, Kind.TEXT, system, project, faults=(Fault(why, check="unreadable"),))
+
+
+def dated(text: str, line: int, day_first: bool | None) -> tuple[date | None, tuple[Fault, ...]]:
+    """The date in a heading or field, or the fault that says why there is none."""
+    found = find_date(text, day_first)
+    return found.day, (Fault(found.problem, line, check="unreadable"),) if found.problem else ()

@@ -1,0 +1,55 @@
+"""The known systems, and which of them keeps what."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from strata_tui.errors import BadInputError
+from strata_tui.host.workspace import Workspace
+from strata_tui.model.item import Item
+from strata_tui.systems.base import Role, System
+from strata_tui.systems.graveyard import Graveyard
+from strata_tui.systems.native import ClaudeCode
+from strata_tui.systems.stratavarious import StrataVarious
+
+# Earlier systems win: a file that two could read, and a role that two could take.
+KNOWN: tuple[type[System], ...] = (
+    StrataVarious,
+    Graveyard,
+    ClaudeCode,
+)
+
+
+class Systems:
+    """Every known system, set up for one project."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._by_name = {known.name: known(workspace) for known in KNOWN}
+        self._configured = [name.lower() for name in workspace.config.write_to]
+        able = [system.name for system in self if Role.SESSIONS in system.roles]
+        for name in self._configured:
+            if name not in able:
+                raise BadInputError(
+                    f"{workspace.places.config_file}: write_to names {name!r} "
+                    f"(known: {', '.join(able)})"
+                )
+
+    def __iter__(self) -> Iterator[System]:
+        return iter(self._by_name.values())
+
+    def of(self, item: Item) -> System:
+        """The system that read an item."""
+        return self._by_name[item.system]
+
+    def keepers(self, role: Role) -> list[System]:
+        """The systems in use, or named in the config, that take a role; else the default one."""
+        able = [system for system in self if role in system.roles]
+        if self._configured:
+            chosen = [system for system in able if system.name in self._configured]
+        else:
+            chosen = [system for system in able if system.in_use()]
+        return chosen or [system for system in able if system.is_default][:1]
+
+    def keeper(self, role: Role) -> System:
+        """The one system for what is written only once."""
+        return self.keepers(role)[0]

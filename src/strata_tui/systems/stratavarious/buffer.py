@@ -1,0 +1,76 @@
+"""`session-buffer.md`: the turns that the plugin's hook captured, in all projects."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+
+from strata_tui.documents.text import clip, one_line
+from strata_tui.host.workspace import Workspace
+from strata_tui.model.item import Item, Kind
+from strata_tui.systems.base import Opened
+from strata_tui.systems.stratavarious.home import NAME
+
+# A field may hold line breaks and `## ` lines, so only the full timestamp starts an entry.
+_ENTRY = re.compile(r"#{1,4} (\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d) UTC\s*$", re.IGNORECASE)
+_FIELD = re.compile(
+    r"[-*+] \*\*(project|projet|cwd|intent|files|actions|errors) ?(?::\*\*|\*\*:) ?(.*)", re.I
+)
+
+
+def _entries(lines: list[str]) -> Iterator[tuple[int, int, dict[str, list[str]]]]:
+    starts = [(n, match[1]) for n, line in enumerate(lines) if (match := _ENTRY.match(line))]
+    for (start, written), end in zip(
+        starts, [*(n for n, _ in starts[1:]), len(lines)], strict=False
+    ):
+        values, name = {"time": written}, ""
+        for line in lines[start + 1 : end]:
+            field = _FIELD.match(line)
+            key = field[1].lower().replace("projet", "project") if field else ""
+            if field and key not in values:
+                name, values[key] = key, field[2]
+            elif name in ("intent", "errors"):
+                values[name] += f" {line}"
+        yield start, end, {key: [one_line(value)] for key, value in values.items()}
+
+
+def parse_buffer(workspace: Workspace, opened: Opened) -> Iterator[Item]:
+    """Each captured turn. Its `at` field is its moment, and `worktree` where it happened."""
+    lines, project = opened.text.split("\n"), workspace.project
+    for start, end, fields in _entries(lines):
+        try:
+            at = datetime.fromisoformat(fields["time"][0]).replace(tzinfo=UTC).astimezone()
+        except (ValueError, OverflowError):
+            continue
+        cwd = " ".join(fields.get("cwd", [])).replace("\0", "")
+        root = project.worktree_of(workspace.places.expand(cwd)) if cwd else None
+        own = {"at": [at.isoformat()], **({"worktree": [str(root)]} if root else {})}
+        yield Item(
+            Kind.CAPTURE,
+            NAME,
+            clip(" ".join(fields.get("intent", [])), 100) or f"turn at {at:%H:%M}",
+            opened.path,
+            start + 1,
+            end,
+            at.date(),
+            project=" ".join(fields.get("project", [])) or Path(cwd).name or "unknown",
+            project_path=str(project.main) if root else cwd,
+            fields={**fields, **own},
+        )
+
+
+def without_captures(text: str, captures: Collection[Item]) -> str:
+    """The buffer without these turns. Those captured since, and other projects', stay."""
+    taken = [{k: v for k, v in c.fields.items() if k not in ("at", "worktree")} for c in captures]
+    by_time: dict[str, list[dict[str, list[str]]]] = {}
+    for fields in taken:
+        by_time.setdefault(fields["time"][0], []).append(fields)
+    lines = text.split("\n")
+    for start, end, fields in reversed(list(_entries(lines))):
+        if fields in by_time.get(fields["time"][0], ()):
+            lines[start:end] = (
+                [""] if end == len(lines) and lines[start - 1 : start] != [""] else []
+            )
+    return "\n".join(lines)

@@ -1,0 +1,153 @@
+"""Vault notes, read in every spelling and written to pass upstream's validator."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import date
+from pathlib import Path
+
+from strata_tui.documents.dates import find_date
+from strata_tui.documents.frontmatter import Frontmatter, quoted, scalar, with_value
+from strata_tui.documents.links import read_links
+from strata_tui.documents.markdown import appended
+from strata_tui.documents.text import fold, inert, inert_block
+from strata_tui.host.workspace import Workspace
+from strata_tui.model.draft import CATEGORIES
+from strata_tui.model.item import Fault, Item, Kind
+from strata_tui.systems.base import Opened
+from strata_tui.systems.headers import header_faults, with_sound_header
+from strata_tui.systems.pages import Page, read_page
+from strata_tui.systems.stratavarious.home import NAME, RESERVED_FOLDERS, project_named
+from strata_tui.systems.values import Note
+
+_TAG = re.compile(r"[a-z0-9_-]+")
+_FRENCH_CATEGORIES = {"erreur": "error", "environnement": "environment", "competence": "skill"}
+
+
+def parse_note(folders: Sequence[str], opened: Opened) -> Iterator[Item]:
+    """`folders` lead from the vault to the note, and stand in for keys that it lacks."""
+    page = read_page(opened.text)
+    header = page.header
+    is_in_project = len(folders) > 1 and folders[0].lower() not in RESERVED_FOLDERS
+    has_project = "projet" in header.values or "project" in header.values
+    project = folders[0] if is_in_project and not has_project else header.get("projet", "project")
+    fields = {key: [v] for key in ("source_session", "deprecated_reason") if (v := header.get(key))}
+    category = _category(header.get("categorie", "category", "catégorie"), *folders[-1:])
+    day = find_date(header.get("date")).day
+    yield Item(
+        Kind.NOTE,
+        NAME,
+        page.title or header.get("title") or opened.path.stem,
+        opened.path,
+        date=day or find_date(opened.path.stem).day,
+        category=category,
+        tags=header.tags(),
+        project=project_named(project),
+        project_path=header.get("project_path"),
+        retired="_archive" in folders or header.get("deprecated").lower() in ("true", "yes"),
+        fields=fields,
+        links=read_links(page.body),
+        faults=tuple(_faults(page, category, day)),
+    )
+
+
+def _category(*spellings: str) -> str:
+    for spelling in spellings:
+        name = spelling if spelling in CATEGORIES else fold(spelling).removesuffix("s")
+        if (name := _FRENCH_CATEGORIES.get(name, name)) in CATEGORIES:
+            return name
+    return ""
+
+
+def _faults(page: Page, category: str, day: date | None) -> Iterator[Fault]:
+    header = page.header
+    if broken := header_faults(page.body.lines, header):
+        yield from broken
+        return
+    if not header.end:
+        yield Fault("it has no frontmatter, so the index skips it", repairable=bool(category))
+        return
+    if not header.get("date"):
+        yield Fault("it has no date", _line_of(header, "date"), repairable=True)
+    elif day is None:
+        why = find_date(header.get("date")).problem or "its date is not a full date"
+        yield Fault(why, _line_of(header, "date"))
+    written = header.get("categorie", "category", "catégorie")
+    if written.lower() not in CATEGORIES:
+        why = f"{written[:30]!r} is not a category" if written else "it has no category"
+        is_clear = bool(category) and (not written or _category(written) == category)
+        yield Fault(why, _line_of(header, "categorie", "category"), repairable=is_clear)
+    if not header.tags():
+        yield Fault("it has no tags", _line_of(header, "tags"), repairable=bool(category))
+    elif not all(map(_TAG.fullmatch, header.tags())):
+        is_clear = all(map(tag_form, header.tags()))
+        yield Fault("its tags are not lower-case words", _line_of(header, "tags"), is_clear)
+
+
+def _line_of(header: Frontmatter, *keys: str) -> int:
+    return next((header.values[key].start for key in keys if key in header.values), 0) + 1
+
+
+def repaired(item: Item, text: str, changed: date) -> str:
+    """The note with what its name, its folder and its own header make plain."""
+    text = with_sound_header(text)
+    header = read_page(text).header
+    if not header.end and not item.category:
+        return text
+    if not header.get("date"):
+        text = with_value(text, "date", str(item.date or changed))
+    key = "category" if "category" in header.values else "categorie"
+    written = header.get(key)
+    category = _category(written) if written else item.category
+    if category and written.lower() != category:
+        text = with_value(text, key, category)
+    tags = [tag_form(tag) for tag in header.tags()] or [item.category]
+    if all(tags) and tuple(tags) != header.tags():
+        text = with_value(text, "tags", _tags_like(header, tags))
+    return text
+
+
+def tag_form(tag: str) -> str:
+    """A tag as the validator wants it; empty if none of it can be kept."""
+    spelled = tag if _TAG.fullmatch(tag) else fold(tag.replace("++", "pp"))
+    return "-".join(_TAG.findall(spelled))
+
+
+def _tags_like(header: Frontmatter, tags: Sequence[str]) -> str:
+    """Tags in the spelling that the note has. A new note's is the one that is valid YAML."""
+    raw = header.values["tags"].raw if "tags" in header.values else ""
+    marked = [f"#{tag}" for tag in dict.fromkeys(tags)]
+    if raw.startswith("["):
+        return f"[{', '.join(marked if '#' in raw else dict.fromkeys(tags))}]"
+    return " ".join(marked) if raw.startswith("#") else quoted(" ".join(marked))
+
+
+def note_text(workspace: Workspace, note: Note) -> str:
+    """A new note."""
+    tags = [tag for tag in map(tag_form, note.tags) if tag] or [note.category]
+    lines = [
+        "---",
+        f"date: {note.day}",
+        f"categorie: {note.category}",
+        f"tags: {_tags_like(Frontmatter(), tags)}",
+        f"projet: {scalar(workspace.project.name)}",
+        f"project_path: {quoted(workspace.places.abbreviate(workspace.project.main))}",
+        *([f"source_session: {scalar(note.session)}"] if note.session else []),
+        "---",
+        "",
+        f"# {inert(note.title)}",
+        *(["", inert_block(note.body)] if note.body.strip() else []),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def with_update(text: str, note: Note) -> str:
+    """An existing note with a dated addition. Its header and its old text stay as they are."""
+    return appended(text, f"## Update — {note.day}\n\n{inert_block(note.body or note.title)}")
+
+
+def superseded(text: str, successor: Path, day: date) -> str:
+    """A note marked as no longer in force."""
+    text = with_value(text, "deprecated", "true")
+    return with_value(text, "deprecated_reason", quoted(f"superseded on {day} by {successor.name}"))

@@ -1,0 +1,247 @@
+"""StrataVarious behind the common interface."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from datetime import date
+from functools import partial
+from pathlib import Path
+
+from strata_tui.claude.settings import read_settings
+from strata_tui.documents.dates import find_date
+from strata_tui.host.files import markdown_files, name_key, spelled, text_or_nothing
+from strata_tui.model.draft import Part
+from strata_tui.model.item import Fault, Item, Kind
+from strata_tui.model.memory import Memory
+from strata_tui.model.plan import ForeignLock
+from strata_tui.systems.base import Opened, Report, Role, Source, System
+from strata_tui.systems.naming import file_stem
+from strata_tui.systems.pages import whole_file
+from strata_tui.systems.stratavarious import (
+    blocks,
+    buffer,
+    handoff,
+    index,
+    journal,
+    notes,
+    working_memory,
+)
+from strata_tui.systems.stratavarious.home import NAME, Home, find_home
+from strata_tui.systems.stratavarious.profile import with_preferences
+from strata_tui.systems.values import Closing, Index, Limit, Loaded, Note
+from strata_tui.writing.edits import Edits
+from strata_tui.writing.privacy import keep_private
+
+_MOST_BYTES_INJECTED = 64 * 1024
+
+
+class StrataVarious(System):
+    """The default: it keeps sessions unless another plugin does."""
+
+    name = NAME
+    label = "StrataVarious"
+    roles = frozenset({Role.SESSIONS, Role.NOTES, Role.FACTS, Role.PREFERENCES})
+    is_default = True
+
+    @property
+    def _home(self) -> Home:
+        return find_home(self.workspace.places)
+
+    @property
+    def _handoff(self) -> Path:
+        """The plugin writes it where Claude was started; without one there, it is the root's."""
+        project = self.workspace.project
+        beside = spelled(project.launch, "STRATA.md")
+        is_own = project.launch == project.root or handoff.is_handoff(text_or_nothing(beside))
+        return beside if is_own else spelled(project.root, "STRATA.md")
+
+    def _plugin_is_on(self) -> bool:
+        return read_settings(self.workspace).enables_plugin(NAME)
+
+    def in_use(self) -> bool:
+        has_marker = os.path.lexists(self.workspace.project.root / ".strataignore")
+        return (
+            has_marker or handoff.is_handoff(text_or_nothing(self._handoff)) or self._plugin_is_on()
+        )
+
+    def capture_is_off(self) -> str:
+        paused, project = self._home.folder / ".stratavarious-paused", self.workspace.project
+        if os.path.lexists(paused):
+            return f"{self.workspace.label(paused)} exists"
+        if self.workspace.places.environ.get("STRATAVARIOUS_DISABLE") == "1":
+            return "STRATAVARIOUS_DISABLE is 1"
+        for marker in (project.launch / ".strataignore", project.root / ".strataignore"):
+            lines = [] if marker.is_symlink() else text_or_nothing(marker).split("\n")
+            if any(line.strip() in ("disable", "ignore") for line in lines):
+                return f"{self.workspace.label(marker)} says so"
+        return ""
+
+    def watched(self) -> Iterable[Path]:
+        return [self._home.folder, self._handoff]
+
+    def working_sources(self, report: Report) -> Iterator[Source]:
+        home = self._home
+        if home.stray:
+            yield Source(Home(home.stray).working_memory, partial(_parse_stray, home))
+        yield Source(home.working_memory, blocks.parse_sessions)
+        yield Source(self._handoff, partial(handoff.parse_handoff, self.workspace.project.name))
+
+    def other_sources(self, report: Report) -> Iterator[Source]:
+        home = self._home
+        for each in [home, *([Home(home.stray)] if home.stray else [])]:
+            yield Source(each.index, lambda opened: [whole_file(opened, Kind.INDEX, NAME)])
+            yield Source(each.profile, lambda opened: [whole_file(opened, Kind.PROFILE, NAME)])
+            yield Source(each.buffer, partial(buffer.parse_buffer, self.workspace))
+            yield from _vault_sources(each.vault, report)
+
+    def settle(self, items: list[Item]) -> list[Item]:
+        """A shortened session is listed once: whole, in the place that its short form has."""
+        sessions = [item for item in items if item.kind is Kind.SESSION]
+        by_file = {item.path.name: item for item in sessions if not item.values("full_record")}
+        wholes = {
+            short: whole
+            for short in sessions
+            if (whole := by_file.get(Path(short.value("full_record")).name))
+        }
+        moved = set(wholes.values())
+        return [wholes.get(item, item) for item in items if item not in moved]
+
+    def leaving(self, memory: Memory) -> Sequence[Item]:
+        path = self._home.working_memory
+        held = [item for item in memory.everything if item.path == path]
+        held.sort(key=lambda item: (item.date or date.min, item.line))
+        return [item for item in held[: 1 - working_memory.MOST_SESSIONS] if item in memory.items]
+
+    def keep_session(self, edits: Edits, closing: Closing) -> None:
+        home, workspace = self._home, self.workspace
+        earlier = (
+            item.title
+            for item in closing.memory.newest(Kind.SESSION)
+            if item.system == NAME and (item.date or date.min) <= closing.day
+        )
+        lines = blocks.block_lines(workspace, closing, next(earlier, ""))
+        working_memory.add_session(edits, home, lines, closing.day)
+        if not closing.is_late:
+            self._hand_off(edits, closing)
+        journal.add_close(workspace, edits, home, closing)
+        if preferences := closing.draft.sentences(Part.PREFERENCES):
+            with edits.group("profile", optional=True):
+                self.keep_preferences(edits, preferences, closing.day)
+        self._clear_buffer(edits, closing)
+
+    def _hand_off(self, edits: Edits, closing: Closing) -> None:
+        path = self._handoff
+        with edits.group("STRATA.md", optional=True, best_effort=True):
+            held = edits.read(path)
+            if held.strip() and not handoff.is_handoff(held):
+                edits.notice(f"{path} is not a handoff, so it is left as it is")
+                return
+            if not edits.exists(path) and not closing.share:
+                keep_private(self.workspace, edits, path)
+            edits.write(path, handoff.handoff_text(closing))
+
+    def _clear_buffer(self, edits: Edits, closing: Closing) -> None:
+        for path in dict.fromkeys(item.path for item in closing.captures if item.system == NAME):
+            lock = ForeignLock("folder", str(path.with_name(".vault.lock.d")))
+            with edits.group("buffer", optional=True, best_effort=True):
+                edits.edit_under_lock(
+                    path, lock, partial(buffer.without_captures, captures=closing.captures)
+                )
+
+    def keep_note(self, edits: Edits, note: Note, memory: Memory) -> Path:
+        if note.into:
+            edits.write(note.into.path, notes.with_update(edits.read(note.into.path), note))
+            return note.into.path
+        home, project = self._home, self.workspace.project.name
+        # The index knows a note by its file name alone.
+        taken = {name_key(item.path.name) for item in memory.everything if item.system == NAME}
+        taken |= {name_key(path.name) for path in edits.touched}
+        folder = home.note_folder(note.category, project)
+        path = edits.free_path(folder, file_stem(note.title, "note"), taken)
+        edits.write(path, notes.note_text(self.workspace, note))
+        if old := note.supersedes:
+            edits.write(old.path, notes.superseded(edits.read(old.path), path, note.day))
+        with edits.group("index", best_effort=True):
+            if old and edits.exists(home.index):
+                edits.write(home.index, index.without_row(edits.read(home.index), old.path))
+            if index.IndexText(edits.read(home.index)).wants(project):
+                index.add_row(edits, home.index, path, note.title, note.category)
+        return path
+
+    def keep_facts(self, edits: Edits, facts: Sequence[str], day: date) -> None:
+        journal.add_facts(self.workspace, edits, self._home, facts, day)
+
+    def keep_preferences(self, edits: Edits, preferences: Sequence[str], day: date) -> Path:
+        path = self._home.profile
+        edits.write(path, with_preferences(edits.read(path), preferences))
+        return path
+
+    def indexes(self) -> Sequence[Index]:
+        home = self._home
+        text = index.IndexText(text_or_nothing(home.index))
+
+        def add(edits: Edits, note: Item) -> None:
+            index.add_row(edits, home.index, note.path, note.title, note.category)
+
+        return [Index(home.index, text.covers, add, generated=text.start == 0)]
+
+    def limits(self) -> Sequence[Limit]:
+        home = self._home
+        return [
+            Limit(
+                home.working_memory,
+                working_memory.MOST_LINES,
+                sessions=working_memory.MOST_SESSIONS,
+            ),
+            Limit(home.index, index.MOST_LINES, bytes=_MOST_BYTES_INJECTED, cuts=True),
+        ]
+
+    def loaded(self) -> Sequence[Loaded]:
+        if not self._plugin_is_on():
+            return ()
+        home, given = self._home, spelled(self.workspace.project.launch, "STRATA.md")
+        is_long = len(text_or_nothing(given).encode(errors="replace")) > _MOST_BYTES_INJECTED
+        return [
+            Loaded(given, self.label, Limit(given, 200, cuts=True) if is_long else None),
+            Loaded(home.index, self.label, self.limits()[1]),
+            Loaded(home.profile, self.label),
+        ]
+
+    def repaired(self, item: Item, text: str) -> str:
+        return notes.repaired(item, text, date.fromtimestamp(item.path.stat().st_mtime))
+
+    def make_room(self, edits: Edits, limit: Limit) -> None:
+        if limit.path == self._home.working_memory:
+            working_memory.roll(edits, self._home)
+
+    def archive_folder(self, item: Item) -> Path | None:
+        return self._home.vault / "_archive" / str((item.date or self.workspace.today).year)
+
+
+def _vault_sources(vault: Path, report: Report) -> Iterator[Source]:
+    archived, depth = [], len(vault.parts)
+    for path in markdown_files(vault, report):
+        folders = path.parts[depth:-1]
+        lowered = [name.lower() for name in folders]
+        if "sessions" in lowered:
+            archived.append(path)
+        elif "journal" in lowered:
+            yield Source(path, journal.parse_journal)
+        else:
+            yield Source(path, partial(notes.parse_note, folders))
+    yield from (Source(path, blocks.parse_archived) for path in sorted(archived, key=_archived_at))
+
+
+def _archived_at(path: Path) -> tuple[date, int]:
+    try:
+        return find_date(path.stem).day or date.min, path.stat().st_mtime_ns
+    except OSError:
+        return date.min, 0
+
+
+def _parse_stray(home: Home, opened: Opened) -> Iterator[Item]:
+    why = f"a second StrataVarious home; closes go to {home.folder}"
+    for number, item in enumerate(blocks.parse_sessions(opened)):
+        yield item if number else replace(item, faults=(Fault(why, check="stranded"), *item.faults))
