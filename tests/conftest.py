@@ -37,3 +37,12 @@ def home(tmp_path, monkeypatch):
     monkeypatch.chdir(home)
     assert Path.home() == home, f"{sys.platform} ignores HOME"
     return home
+
+
+@pytest.fixture
+def project(home, monkeypatch):
+    """An empty git project called `webshop`. Unexpected errors reach the test."""
+    from support import Project
+
+    monkeypatch.setenv("STRATA_TUI_DEBUG", "1")
+    return Project(home / "code" / "webshop")

@@ -15,10 +15,71 @@ from strata_tui.ritual.offline.prose import cited, fitting, tidy, whole_sentence
 
 # These look around or move files. When one fails, it is Claude's guess that was wrong.
 _PROBES = frozenset(
-    "[ awk cat cd chmod command cp curl cut diff du echo env export false fd file find for gh git "
-    "grep head if jq kill less ln ls lsof mkdir mv open pgrep pkill printf ps pwd rg rm rmdir sed "
-    "set sleep sort source stat tail tee test touch tr tree true type uniq wc wget which while "
-    "xargs xxd yq".split()
+    [
+        "[",
+        "awk",
+        "cat",
+        "cd",
+        "chmod",
+        "command",
+        "cp",
+        "curl",
+        "cut",
+        "diff",
+        "du",
+        "echo",
+        "env",
+        "export",
+        "false",
+        "fd",
+        "file",
+        "find",
+        "for",
+        "gh",
+        "git",
+        "grep",
+        "head",
+        "if",
+        "jq",
+        "kill",
+        "less",
+        "ln",
+        "ls",
+        "lsof",
+        "mkdir",
+        "mv",
+        "open",
+        "pgrep",
+        "pkill",
+        "printf",
+        "ps",
+        "pwd",
+        "rg",
+        "rm",
+        "rmdir",
+        "sed",
+        "set",
+        "sleep",
+        "sort",
+        "source",
+        "stat",
+        "tail",
+        "tee",
+        "test",
+        "touch",
+        "tr",
+        "tree",
+        "true",
+        "type",
+        "uniq",
+        "wc",
+        "wget",
+        "which",
+        "while",
+        "xargs",
+        "xxd",
+        "yq",
+    ]
 )
 _SLIP = re.compile(
     r"unknown (?:shorthand )?(?:flag|option|command)|unrecognized (?:argument|option)|^usage:"
@@ -43,7 +104,9 @@ _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _TASK_PREFIX = re.compile(r"^\[[\w:. -]{1,30}\]\s+")
 _COMMIT = re.compile(r"^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] (.+)", re.MULTILINE)
 _REVERT = re.compile(r"\bgit (?:revert|reset --hard|restore (?!--staged)|checkout (?:\S+ )?-- )")
-_NARRATION = re.compile(r"\b(?:let me|let's|i'll|i will|i need|to fix)\b|^there(?:'s| is| are) ", re.I)
+_NARRATION = re.compile(
+    r"\b(?:let me|let's|i'll|i will|i need|to fix)\b|^there(?:'s| is| are) ", re.I
+)
 _WORDS_THAT_EXPLAIN = 9
 
 
@@ -87,7 +150,9 @@ def _diagnosis(output: str) -> str:
     lines = [_TASK_PREFIX.sub("", line.strip()) for line in _COLOUR.sub("", output).split("\n")[1:]]
     for pattern in _DIAGNOSES:
         if line := next((line for line in lines if pattern.match(line[:400])), ""):
-            line = re.sub(r"^(?:\S*/)(?=\S+\.\w+:\d)|^E\s+|^--- FAIL: | \([\d.]+s\)$", "", line[:400])
+            line = re.sub(
+                r"^(?:\S*/)(?=\S+\.\w+:\d)|^E\s+|^--- FAIL: | \([\d.]+s\)$", "", line[:400]
+            )
             return clip(one_line(line), 130)
     return ""
 
@@ -173,6 +238,8 @@ def reverts_in(conversation: Conversation) -> Iterator[Entry]:
             command = event.argument("command")
             if _REVERT.search(command) and not _INLINE_SCRIPT.search(command):
                 text = f"Work undone by `{clip(one_line(command), 100)}`"
-                entry = cited(Part.DEAD_ENDS, text, event, "a revert", f"{said}\n\n{command}", False)
+                entry = cited(
+                    Part.DEAD_ENDS, text, event, "a revert", f"{said}\n\n{command}", False
+                )
                 entry.details = {"why": tidy(said)} if said else {}
                 yield entry

@@ -29,7 +29,10 @@ _ENOUGH_ACTIONS = 3
 
 
 def entries_from(
-    workspace: Workspace, conversation: Conversation, commits: Sequence[Commit]
+    workspace: Workspace,
+    conversation: Conversation,
+    commits: Sequence[Commit],
+    delegated: Sequence[Call] = (),
 ) -> list[Entry]:
     """Everything that the evidence shows, with the doubtful and the surplus unticked."""
     goal = goal_of(conversation)
@@ -42,7 +45,10 @@ def entries_from(
     outcome = list(outcome_of(conversation))
     reported = [e for e in reported_actions(conversation) if not _repeats(e, outcome)]
     # Claude's own account fills in where commits and tasks say little.
-    if len({e.identity for e in recorded if e.part is Part.ACTIONS and e.ticked}) >= _ENOUGH_ACTIONS:
+    if (
+        len({e.identity for e in recorded if e.part is Part.ACTIONS and e.ticked})
+        >= _ENOUGH_ACTIONS
+    ):
         for entry in reported:
             entry.ticked = False
     draft = Draft()
@@ -57,9 +63,11 @@ def entries_from(
         *from_compaction(conversation),
         *reverts_in(conversation),
         *remarks_in(conversation),
-        *files_in(workspace, conversation.of(Call), conversation.cwd),
+        *files_in(workspace, [*conversation.of(Call), *delegated], conversation.cwd),
     ):
-        entry.text = entry.text.replace(f"{conversation.cwd}/", "") if conversation.cwd[1:] else entry.text
+        entry.text = (
+            entry.text.replace(f"{conversation.cwd}/", "") if conversation.cwd[1:] else entry.text
+        )
         if entry.text:
             draft.add(entry)
     return [entry for part in Part for entry in _within_limits(part, draft.of(part))]
@@ -76,14 +84,18 @@ def commit_entries(commits: Sequence[Commit]) -> Iterator[Entry]:
         excerpt = "\n\n".join(filter(None, (commit.subject, commit.body, "\n".join(commit.files))))
         yield Entry(Part.ACTIONS, tidy(commit.subject), source=source, excerpt=excerpt[:1500])
         if commit.subject.startswith('Revert "'):
-            reason = [line for line in commit.body.split("\n") if not line.startswith("This reverts")]
+            reason = [
+                line for line in commit.body.split("\n") if not line.startswith("This reverts")
+            ]
             details = {"why": why} if (why := tidy(" ".join(reason))) else {}
             tried = tidy(commit.subject.removeprefix("Revert ").strip('"'))
             yield Entry(Part.DEAD_ENDS, tried, details, False, source, excerpt[:1500])
 
 
 def _within_limits(part: Part, entries: list[Entry]) -> list[Entry]:
-    for entry in [entry for entry in entries if entry.ticked][_MOST_TICKED.get(part, len(entries)) :]:
+    for entry in [entry for entry in entries if entry.ticked][
+        _MOST_TICKED.get(part, len(entries)) :
+    ]:
         entry.ticked = False
     offered = [entry for entry in entries if not entry.ticked]
     return [*(entry for entry in entries if entry.ticked), *offered[:_MOST_OFFERED]]

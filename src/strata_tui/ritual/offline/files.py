@@ -17,7 +17,7 @@ _TEMPORARY = ("/tmp/", "/private/tmp/", "/var/folders/", "/private/var/", "/var/
 
 
 def files_in(workspace: Workspace, calls: Iterable[Call], launched_in: str) -> Iterator[Entry]:
-    """The successful edits, relative to the project. Scratch files and Claude's own are left out."""
+    """The successful edits, relative to the project. Scratch files and Claude's are left out."""
     roots = sorted(workspace.project.worktrees, key=lambda root: -len(root.parts))
     # A transcript from another machine, or from before a move, knows the project by its `cwd`.
     roots += [Path(launched_in.replace("\\", "/"))] if launched_in else []

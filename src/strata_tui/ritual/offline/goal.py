@@ -17,13 +17,50 @@ from strata_tui.ritual.offline.prose import cited, stopped, tidy
 _LIMIT = 200
 # The client's own commands: they steer the session and say nothing about the work.
 _HOUSEKEEPING = frozenset(
-    "add-dir agents clear compact config context copy cost doctor effort exit export fast help "
-    "hooks ide login logout mcp memory model permissions plugin quit release-notes rename resume "
-    "rewind skills stats status statusline tasks terminal-setup theme usage vim".split()
+    [
+        "add-dir",
+        "agents",
+        "clear",
+        "compact",
+        "config",
+        "context",
+        "copy",
+        "cost",
+        "doctor",
+        "effort",
+        "exit",
+        "export",
+        "fast",
+        "help",
+        "hooks",
+        "ide",
+        "login",
+        "logout",
+        "mcp",
+        "memory",
+        "model",
+        "permissions",
+        "plugin",
+        "quit",
+        "release-notes",
+        "rename",
+        "resume",
+        "rewind",
+        "skills",
+        "stats",
+        "status",
+        "statusline",
+        "tasks",
+        "terminal-setup",
+        "theme",
+        "usage",
+        "vim",
+    ]
 )
 _PLEASANTRY = re.compile(
     r"^(?:(?:ok(?:ay)?|hey|hi|hello|so|right|now|alright|great|cool|thanks|claude|q|bon|alors|"
-    r"salut|bonjour)\b[\s,:.!-]+)*(?P<asks>(?:(?:can|could|would|will) you|peux-tu|pourrais-tu)\s+)?"
+    r"salut|bonjour)\b[\s,:.!-]+)*"
+    r"(?P<asks>(?:(?:can|could|would|will) you|peux-tu|pourrais-tu)\s+)?"
     r"(?:please\s+)?",
     re.IGNORECASE,
 )
@@ -120,6 +157,6 @@ def _direct(sentence: str) -> str:
     match = _PLEASANTRY.match(sentence)
     rest = sentence[match.end() :] if match else sentence
     rest = rest.rstrip("?") if match and match["asks"] else rest
-    return rest[:1].upper() + rest[1:] if rest.partition(" ")[0].replace("'", "").isalpha() else rest
-
-
+    return (
+        rest[:1].upper() + rest[1:] if rest.partition(" ")[0].replace("'", "").isalpha() else rest
+    )

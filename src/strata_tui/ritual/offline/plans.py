@@ -14,11 +14,16 @@ from strata_tui.ritual.offline.prose import bullet_text, cited, opening, tidy
 
 _PLAN_PROMPT = "Implement the following plan:"
 _PLAN_EPILOGUE = "If you need specific details from before exiting plan mode"
-_TITLE_PREFIX = re.compile(r"^(?:implementation )?plan\s*[:—–-]\s*|\s*[:—–-]? ?(?:implementation )?plan$", re.I)
+_TITLE_PREFIX = re.compile(
+    r"^(?:implementation )?plan\s*[:—–-]\s*|\s*[:—–-]? ?(?:implementation )?plan$", re.I
+)
 _DECISIONS = re.compile(r"\bd[ée]cisions?\b|\bchoices\b|\bchoix\b", re.IGNORECASE)
 _APPROACH = re.compile(r"(?:\w+ )?(?:approach|solution|design|fix|strategy|approche)\b", re.I)
-_REASON = re.compile(r"context|problem|background|motivation|root cause|why|summary|overview|goal|"
-                     r"probl[èe]me|objectif", re.I)
+_REASON = re.compile(
+    r"context|problem|background|motivation|root cause|why|summary|overview|goal|"
+    r"probl[èe]me|objectif",
+    re.I,
+)
 _ABOUT_THE_FLOW = re.compile(
     r"\b(?:do next|proceed|continue|go ahead|ready to|look (?:right|good)|anything else|next step"
     r"|commit(?:ted)?|push(?:ed)?"

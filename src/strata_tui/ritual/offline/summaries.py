@@ -36,7 +36,8 @@ _DID = re.compile(
     re.IGNORECASE,
 )
 _CHANGE = re.compile(
-    _DID.pattern + r"|(?:The )?`[^`]+`[\w ():`-]{0,40} (?:now|is implemented)\b|The [\w ]{1,30} now\b",
+    _DID.pattern
+    + r"|(?:The )?`[^`]+`[\w ():`-]{0,40} (?:now|is implemented)\b|The [\w ]{1,30} now\b",
     re.IGNORECASE,
 )
 _DANGLING = re.compile(r",? (?:that|which|with|to|by|including)\b[\w ]{0,40}$")
@@ -45,7 +46,9 @@ _ONLY_GREEN = re.compile(
     r"checks?|and|are|is|now|still|pass\w*|clean\w*|green|\d+)\b)+\W*$",
     re.IGNORECASE,
 )
-_TOOL_SLIP = re.compile(r"old_string|string (?:replacement|to replace)|not been read|edit tool", re.I)
+_TOOL_SLIP = re.compile(
+    r"old_string|string (?:replacement|to replace)|not been read|edit tool", re.I
+)
 _NEXT = re.compile(
     r"(?:\w+ )?(?:next steps?|remaining(?: work| \w+)?|follow-?ups?|to-?dos?|still to do|pending"
     r"(?: tasks)?|what's (?:left|next)|not (?:yet )?done|prochaines étapes|reste à faire)$",
@@ -59,7 +62,8 @@ _NO_CONTENT = re.compile(
     re.IGNORECASE,
 )
 _ADVICE = re.compile(
-    r"\byou(?:'ll| will| may| might| still)* (?:need|want) to\b|\bstill needs?\b|\bremains? to be\b",
+    r"\byou(?:'ll| will| may| might| still)* (?:need|want) to\b|\bstill needs?\b|"
+    r"\bremains? to be\b",
     re.IGNORECASE,
 )
 _NOTHING_PENDING = re.compile(r"none|no (?:\w+ ){0,2}(?:tasks?|steps?)|all .* complete|.*✅", re.I)
@@ -87,7 +91,9 @@ def _statements(reply: Reply, lead_only: bool = False) -> list[str]:
     Its lead, the text above the first list or title, stands without the rest.
     """
     page = Markdown(reply.text)
-    titles = [start - 1 for title, start, _ in titled_parts(page) if lead_only or _NEXT.match(title)]
+    titles = [
+        start - 1 for title, start, _ in titled_parts(page) if lead_only or _NEXT.match(title)
+    ]
     lists = [bullet.start for bullet in page.bullets()] if lead_only else []
     end, found = min((at for at in (*titles, *lists) if at or not lead_only), default=None), []
     for paragraph in page.paragraphs(0, end):
@@ -170,13 +176,22 @@ def from_compaction(conversation: Conversation) -> Iterator[Entry]:
             if re.fullmatch(r"pending tasks", title, re.IGNORECASE):
                 for text in points_in(page, start, end)[:5]:
                     if not says_nothing(text) and not _NOTHING_PENDING.match(text):
-                        yield cited(Part.NEXT_STEPS, text, summary, "the compaction summary", excerpt, is_current)
+                        yield cited(
+                            Part.NEXT_STEPS,
+                            text,
+                            summary,
+                            "the compaction summary",
+                            excerpt,
+                            is_current,
+                        )
             elif re.fullmatch(r"errors and fixes", title, re.IGNORECASE):
                 for bullet in page.bullets(start, end)[:5]:
                     text = bullet_text(bullet, 260)
                     if _TOOL_SLIP.search(text) or says_nothing(text):
                         continue
-                    yield cited(Part.ERRORS, text, summary, "the compaction summary", excerpt, False)
+                    yield cited(
+                        Part.ERRORS, text, summary, "the compaction summary", excerpt, False
+                    )
 
 
 def _after(conversation: Conversation, summary: Compaction) -> list[object]:

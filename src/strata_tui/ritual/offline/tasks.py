@@ -33,9 +33,7 @@ def tasks_in(conversation: Conversation) -> Iterator[Entry]:
         elif call.tool == "TaskUpdate" and (key := str(call.arguments.get("taskId"))) in tasks:
             text, status, _ = tasks[key]
             tasks[key] = call.argument("subject") or text, call.argument("status") or status, call
-    shipped = [
-        index for index, call in enumerate(calls) if _SHIPS.search(call.argument("command"))
-    ]
+    shipped = [index for index, call in enumerate(calls) if _SHIPS.search(call.argument("command"))]
     after_shipping = {id(call) for call in calls[max(shipped, default=0) :]}
     for text, status, call in tasks.values():
         line = tidy(re.sub(r"^(?:task|step) \d+[:.] *", "", text, flags=re.IGNORECASE))
@@ -43,7 +41,9 @@ def tasks_in(conversation: Conversation) -> Iterator[Entry]:
             yield cited(Part.ACTIONS, line, call, "a finished task", text, not _ROUTINE.match(line))
         elif status in ("pending", "in_progress"):
             # Claude often forgets its list: what predates the pull request is likely done.
-            yield cited(Part.NEXT_STEPS, line, call, "an open task", text, id(call) in after_shipping)
+            yield cited(
+                Part.NEXT_STEPS, line, call, "an open task", text, id(call) in after_shipping
+            )
 
 
 def _task_id(call: Call) -> str:

@@ -1,0 +1,1 @@
+"""Checks of memory across all systems, and their fixes."""

@@ -1,0 +1,57 @@
+"""What a check reports."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+
+from strata_tui.writing.edits import Edits
+
+
+class Severity(StrEnum):
+    """The first two are only for what is really wrong."""
+
+    ERROR = "error"
+    WARNING = "warning"
+    INFO = "info"
+
+
+@dataclass(frozen=True)
+class Fix:
+    """`apply` finds its place by content, so that several fixes can share a file.
+
+    A fix is `safe` if it loses nothing and needs no judgement.
+    """
+
+    label: str
+    apply: Callable[[Edits], None] = field(compare=False)
+    safe: bool = False
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One thing that is wrong. The first of its `fixes` is the one offered."""
+
+    check: str
+    severity: Severity
+    path: Path
+    line: int
+    message: str
+    fixes: tuple[Fix, ...] = ()
+    related: tuple[Path, ...] = ()
+    # Lines for the reader: what was seen, or what would be lost.
+    evidence: tuple[str, ...] = ()
+
+    @property
+    def fix(self) -> Fix | None:
+        """The fix that a tick applies."""
+        return self.fixes[0] if self.fixes else None
+
+    @property
+    def id(self) -> str:
+        """Stays the same while lines above the finding come and go."""
+        said = f"{self.check}\0{self.path}\0{self.message}".encode(errors="surrogateescape")
+        return hashlib.sha256(said).hexdigest()[:12]

@@ -1,0 +1,105 @@
+"""What a command is given, and how it speaks."""
+
+from __future__ import annotations
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from strata_tui.documents.text import one_line, visible
+from strata_tui.errors import BadInputError
+from strata_tui.host.workspace import Workspace
+from strata_tui.model.item import Item
+from strata_tui.model.memory import Memory
+from strata_tui.scan import mask_secrets
+from strata_tui.systems.library import Library
+
+if TYPE_CHECKING:
+    from strata_tui.ritual.close import Close
+
+
+@dataclass
+class Call:
+    """One run of a command."""
+
+    workspace: Workspace
+    options: Namespace
+
+    @cached_property
+    def library(self) -> Library:
+        """The project's memory systems."""
+        return Library(self.workspace)
+
+    def memory(self) -> Memory:
+        """Everything that can be read, after one line for each file that cannot."""
+        memory = self.library.load()
+        for problem in memory.problems:
+            warn(str(problem))
+        return memory
+
+    def answer(self, value: object, lines: Iterable[str]) -> None:
+        """Print `value` under `--json`, and else the lines."""
+        if self.options.json:
+            print(json.dumps(_masked(value), indent=2, default=str))
+        else:
+            say("\n".join(lines))
+
+    def open_app(self, close: Close | None = None) -> int:
+        """Run the app, or only the wizard for a close."""
+        if not (sys.stdin.isatty() and sys.stdout.isatty()):
+            raise BadInputError("the app needs a terminal; see strata-tui --help for commands")
+        from strata_tui.ui.app import run_app
+
+        return run_app(self.library, close)
+
+
+def _masked(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _masked(inner) for key, inner in value.items()}
+    if isinstance(value, list | tuple):
+        return [_masked(inner) for inner in value]
+    return mask_secrets(value) if isinstance(value, str) else value
+
+
+def printable(text: str) -> str:
+    """Text without secrets, that cannot act on the terminal and that its encoding can carry."""
+    encoding = sys.stdout.encoding or "utf-8"
+    return visible(mask_secrets(text)).encode(encoding, "backslashreplace").decode(encoding)
+
+
+def say(text: str) -> None:
+    """Print to the person."""
+    if text:
+        print(printable(text))
+
+
+def warn(message: str) -> None:
+    """One line on stderr."""
+    print(printable(f"strata-tui: {one_line(message)}"), file=sys.stderr)
+
+
+def columns(rows: Sequence[Sequence[str]]) -> list[str]:
+    """Rows of cells as aligned lines."""
+    cells = [[one_line(cell) for cell in row] for row in rows]
+    widths = [min(max(map(len, column)), 60) for column in zip(*cells, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
+
+
+def item_json(item: Item) -> dict[str, object]:
+    """An item as `list` and `search` print it."""
+    return {
+        "kind": item.kind,
+        "system": item.system,
+        "title": item.title,
+        "path": item.path,
+        "line": item.line,
+        "date": item.date,
+        "category": item.category,
+        "tags": item.tags,
+        "project": item.project,
+        "retired": item.retired,
+    }

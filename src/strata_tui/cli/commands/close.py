@@ -1,0 +1,100 @@
+"""Close sessions: write a handoff, working memory, notes and dead ends.
+
+It opens the wizard. With --yes or --dry-run it takes the wizard's defaults without a screen.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+
+from strata_tui.claude.sessions import read_session
+from strata_tui.cli.call import Call, warn
+from strata_tui.cli.confirm import add_write_flags, allowed_rules, write
+from strata_tui.cli.inputs import read_input
+from strata_tui.errors import BadInputError, WriteError
+from strata_tui.model.draft_json import draft_to_json, parse_draft
+from strata_tui.ritual.close import Close
+from strata_tui.ritual.marks import note_first_run
+from strata_tui.ritual.planning import final_draft, propose_close
+from strata_tui.ritual.security import findings_in
+from strata_tui.ritual.unclosed import Unclosed, session_named
+from strata_tui.writing.writer import READ_ONLY
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--session", action="append", default=[], metavar="ID", help="close this session"
+    )
+    parser.add_argument("--transcript", metavar="FILE", help="close the session in this file")
+    parser.add_argument("--draft", metavar="FILE", help="use this Draft; - reads stdin")
+    parser.add_argument("--next", action="append", default=[], metavar="TEXT", help="a next step")
+    parser.add_argument("--share", action="store_true", help="let git publish new files")
+    add_write_flags(parser)
+
+
+def run(call: Call) -> int:
+    options = call.options
+    if call.workspace.read_only and not options.dry_run:
+        raise WriteError(READ_ONLY)
+    close = _begin(call)
+    if not options.yes and not options.dry_run:
+        if not (sys.stdin.isatty() and sys.stdout.isatty()):
+            raise BadInputError(
+                "no terminal for the wizard; pass --yes to write, or --dry-run to look"
+            )
+        return call.open_app(close)
+    close.gather()
+    for warning in (*map(str, close.memory.problems), *close.warnings):
+        warn(warning)
+    draft = draft_to_json(final_draft(close))
+    findings: list[dict[str, object]] = [
+        {
+            "path": None,
+            "line": None,
+            "kind": f.kind,
+            "rule": f.rule,
+            "where": f"the Draft's {f.where.lower()}",
+        }
+        for f in findings_in(close.library.workspace, close.written_entries(), close.allowed)
+    ]
+    outcome = write(call, propose_close(close), findings)
+    if outcome.receipt and outcome.receipt.id:
+        note_first_run(call.workspace, close.backlog.latest_day or call.workspace.today)
+    call.answer({"draft": draft, **outcome.as_json()}, [])
+    return outcome.exit_code
+
+
+def _begin(call: Call) -> Close:
+    options = call.options
+    name = "stdin" if options.draft == "-" else options.draft
+    draft = parse_draft(read_input(options.draft), name) if options.draft else None
+    close = Close.begin(call.library)
+    if draft:
+        close.supply(draft)
+    if options.session or options.transcript:
+        named = _named_sessions(call, close)
+        close.choose([*named, *(close.chosen.values() if draft else ())])
+        close.is_named = True
+    close.set_intentions(options.next)
+    close.allowed.rules |= allowed_rules(call)
+    close.share |= options.share
+    return close
+
+
+def _named_sessions(call: Call, close: Close) -> list[Unclosed]:
+    sessions = [session_named(close.backlog.all, given) for given in call.options.session]
+    if call.options.transcript:
+        session = read_session(Path(os.path.abspath(call.options.transcript)))
+        if session.size and not session.first_uuid and not session.has_reply and not session.cwd:
+            raise BadInputError(f"{call.options.transcript}: it holds no record of a session")
+        sessions.append(session)
+    waiting = {each.session.path: each for each in close.backlog.unclosed}
+    named = []
+    for session in sessions:
+        start = close.marks.closed_up_to.get(session.id, 0)
+        if session.path in waiting or start < session.size:
+            named.append(waiting.get(session.path) or Unclosed(session, start))
+    return named

@@ -1,0 +1,42 @@
+"""List the points that came up on three or more dates."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser
+from collections.abc import Iterator
+
+from strata_tui.claude.sessions import list_sessions
+from strata_tui.cli.call import Call, warn
+from strata_tui.ritual.patterns import Pattern, find_patterns
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """It has none of its own."""
+
+
+def run(call: Call) -> int:
+    sessions, errors = list_sessions(call.workspace)
+    for error in errors:
+        warn(str(error))
+    patterns = find_patterns(call.workspace, call.memory(), sessions)
+    value = [
+        {
+            "text": pattern.text,
+            "dates": pattern.dates,
+            "evidence": [{"text": m.text, "date": m.day, "path": m.path} for m in pattern.mentions],
+        }
+        for pattern in patterns
+    ]
+    call.answer(value, _lines(patterns))
+    return 0
+
+
+def _lines(patterns: list[Pattern]) -> Iterator[str]:
+    for pattern in patterns:
+        yield f"{pattern.text} ({len(pattern.dates)} days)"
+        yield from (f"  {mention.day}  {mention.text}" for mention in pattern.mentions)
+    yield (
+        "The wizard promotes them: strata-tui close"
+        if patterns
+        else "Nothing has come up on three dates yet."
+    )

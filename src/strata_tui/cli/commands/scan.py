@@ -1,0 +1,38 @@
+"""Scan files for secrets, sensitive terms, invisible characters and injected instructions."""
+
+from __future__ import annotations
+
+import os
+from argparse import ArgumentParser
+
+from strata_tui.cli.call import Call, warn
+from strata_tui.cli.inputs import read_input
+from strata_tui.errors import UnreadableError
+from strata_tui.scan import scan
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="- reads stdin")
+
+
+def run(call: Call) -> int:
+    found, code = [], 0
+    for name in call.options.files:
+        try:
+            hits = scan(read_input(name), call.library.workspace.config.sensitive_terms)
+        except UnreadableError as error:
+            warn(str(error))
+            code = error.exit_code
+            continue
+        found += [(name, hit) for hit in hits]
+    value = [
+        {
+            "path": name if name == "-" else os.path.abspath(name),
+            "line": h.line,
+            "kind": h.kind,
+            "rule": h.rule,
+        }
+        for name, h in found
+    ]
+    call.answer(value, (f"{name}:{hit.line}: {hit.kind} ({hit.rule})" for name, hit in found))
+    return code or int(bool(found))

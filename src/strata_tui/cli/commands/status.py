@@ -1,0 +1,89 @@
+"""Show the last close, the next steps, what waits, and the systems found."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from strata_tui.cli.call import Call, columns, warn
+from strata_tui.documents.dates import age
+from strata_tui.documents.text import clip, count
+from strata_tui.model.item import Kind
+from strata_tui.ritual.next_steps import sessions_here
+from strata_tui.ritual.overview import read_overview
+from strata_tui.systems.base import Role
+
+_MOST_SESSIONS_SHOWN = 10
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """It has none of its own."""
+
+
+def run(call: Call) -> int:
+    library, project = call.library, call.workspace.project
+    overview = read_overview(library, call.memory())
+    for error in overview.backlog.errors:
+        warn(str(error))
+    memory, keepers = overview.memory, library.systems.keepers(Role.SESSIONS)
+    kinds, by_system = (
+        Counter(i.kind for i in memory.items),
+        Counter(i.system for i in memory.items),
+    )
+    last = next((item for item in sessions_here(library, memory) if item.project), None)
+    status = {
+        "project": {"name": project.name, "root": project.root, "branch": project.branch},
+        "last_close": {"id": last.title, "date": last.date, "path": last.path} if last else None,
+        "next_steps": [step.text for step in overview.steps],
+        "unclosed": [
+            {"id": u.id, "date": u.day, "goal": u.goal, "may_be_running": u.may_be_running}
+            for u in overview.backlog.due
+        ],
+        "older_unclosed": len(overview.backlog.unclosed) - len(overview.backlog.due),
+        "saved_draft": overview.has_saved_draft,
+        "counts": {kind.value: kinds[kind] for kind in Kind},
+        "systems": [
+            {
+                "name": system.name,
+                "items": by_system[system.name],
+                "in_use": system.in_use(),
+                "keeps_sessions": system in keepers,
+                "capture_off": system.capture_is_off() or None,
+            }
+            for system in library.systems
+            if by_system[system.name] or system in keepers or system.in_use()
+        ],
+    }
+    call.answer(status, _lines(call, status))
+    return 0
+
+
+def _lines(call: Call, status: dict[str, Any]) -> Iterator[str]:
+    project, last, today = status["project"], status["last_close"], call.workspace.today
+    yield project["name"] + (f" ({project['branch']})" if project["branch"] else "")
+    yield (
+        f"Last close: {last['id']}, {age(last['date'], today) or 'undated'}"
+        if last
+        else "No close yet"
+    )
+    if status["next_steps"]:
+        yield from ("", "Next steps:", *(f"  - {step}" for step in status["next_steps"]))
+    if unclosed := status["unclosed"]:
+        rows = [[u["id"][:8], age(u["date"], today), clip(u["goal"], 70)] for u in unclosed]
+        yield from ("", f"{count(len(rows), 'session')} to close:")
+        yield from (f"  {row}" for row in columns(rows[:_MOST_SESSIONS_SHOWN]))
+    if status["saved_draft"]:
+        yield "An unfinished close is waiting in the wizard."
+    held = [
+        count(n, kind.replace("-", " "), "indexes" * (kind == "index"))
+        for kind, n in status["counts"].items()
+        if n
+    ]
+    yield from ("", f"Memory: {', '.join(held) or 'empty'}")
+    names = [s["name"] + " (keeps sessions)" * s["keeps_sessions"] for s in status["systems"]]
+    yield f"Systems: {', '.join(names)}"
+    yield from (
+        f"Capture is off: {s['capture_off']}" for s in status["systems"] if s["capture_off"]
+    )

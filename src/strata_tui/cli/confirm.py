@@ -1,0 +1,160 @@
+"""The flow of every command that writes: diff, scan, question, write, receipt."""
+
+from __future__ import annotations
+
+import os
+import sys
+from argparse import ArgumentParser
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from strata_tui.cli.call import Call, printable, say, warn
+from strata_tui.documents.text import count
+from strata_tui.errors import BadInputError, BlockedError, ConflictError, WriteError
+from strata_tui.model.plan import Change, Plan
+from strata_tui.scan import RULES
+from strata_tui.writing.checks import flagged_in
+from strata_tui.writing.diff import unified_diff
+from strata_tui.writing.proposal import Proposal
+from strata_tui.writing.writer import READ_ONLY, Receipt, commit
+
+_KINDS = ("secret", "sensitive", "invisible", "injection")
+_COLOURS = {"+": "32", "-": "31", "@": "36"}
+
+
+@dataclass
+class Outcome:
+    """What was written, or would be."""
+
+    changes: Sequence[Change] = ()
+    findings: list[dict[str, object]] = field(default_factory=list)
+    receipt: Receipt | None = None
+
+    @property
+    def exit_code(self) -> int:
+        """Blocked by the scan, or done."""
+        return BlockedError.exit_code if self.findings else 0
+
+    def as_json(self) -> dict[str, object]:
+        """The keys that all writing commands share."""
+        changes = [
+            {"path": c.path, "action": c.action, "diff": unified_diff(c)} for c in self.changes
+        ]
+        written = self.receipt.id if self.receipt and self.receipt.id else None
+        return {"changes": changes, "findings": self.findings, "id": written}
+
+
+def add_write_flags(parser: ArgumentParser, scans: bool = True) -> None:
+    """`--yes`, `--dry-run` and their companions."""
+    parser.add_argument("-y", "--yes", action="store_true", help="write without asking")
+    parser.add_argument("--dry-run", action="store_true", help="only show the diff")
+    parser.add_argument(
+        "--follow-symlinks", action="store_true", help="write through links that leave the project"
+    )
+    parser.set_defaults(allow=[])
+    if scans:
+        parser.add_argument(
+            "--allow", action="append", metavar="RULE", help="let a rule or kind of the scan pass"
+        )
+
+
+def allowed_rules(call: Call) -> set[str]:
+    """The values of `--allow`."""
+    for rule in call.options.allow:
+        if rule not in RULES and rule not in _KINDS:
+            raise BadInputError(f"--allow {rule}: the scan has no such rule or kind")
+    return set(call.options.allow)
+
+
+def write(call: Call, proposal: Proposal, blocking: Iterable[dict[str, object]] = ()) -> Outcome:
+    """Take a Proposal as far as the flags and the person allow. `blocking` are known findings."""
+    options = call.options
+    proposal.allowed.rules |= allowed_rules(call)
+    proposal.follow_symlinks = options.follow_symlinks
+    if call.workspace.read_only and not options.dry_run:
+        raise WriteError(READ_ONLY)
+    while True:
+        plan = proposal.plan()
+        outcome = Outcome(plan.shown, list(blocking) or _findings(call, plan, proposal))
+        for notice in plan.notices:
+            warn(notice)
+        if options.dry_run or not (options.yes or outcome.findings):
+            _show(call, plan)
+        for finding in outcome.findings:
+            warn(f"blocked: {finding['kind']} ({finding['rule']}) in {finding['where']}")
+        if outcome.findings:
+            warn("nothing was written; change the text, or pass --allow RULE")
+        if outcome.findings or options.dry_run:
+            return outcome
+        if (plan.changes or plan.undoes) and not options.yes and not ask("Write this?"):
+            return Outcome()
+        try:
+            receipt = commit(call.library.workspace, proposal, None if options.yes else plan)
+        except ConflictError as error:
+            if options.yes:
+                raise
+            warn(f"{error}; here is the new diff")
+        else:
+            _report(call, receipt)
+            return Outcome(receipt.changes, receipt=receipt)
+
+
+def write_and_answer(call: Call, proposal: Proposal) -> int:
+    """For a command that has nothing to add to the common JSON."""
+    outcome = write(call, proposal)
+    call.answer(outcome.as_json(), [])
+    return outcome.exit_code
+
+
+def _findings(call: Call, plan: Plan, proposal: Proposal) -> list[dict[str, object]]:
+    distinct = {f.value: f for f in flagged_in(call.library.workspace, plan, proposal.allowed)}
+    return [
+        {
+            "path": f.path,
+            "line": f.line,
+            "kind": f.kind,
+            "rule": f.rule,
+            "where": f"text for {f.path}",
+        }
+        for f in distinct.values()
+    ]
+
+
+def _show(call: Call, plan: Plan) -> None:
+    if call.options.json and call.options.dry_run:
+        return
+    stream = sys.stderr if call.options.json else sys.stdout
+    has_colour = stream.isatty() and not os.environ.get("NO_COLOR")
+    for change in plan.shown:
+        for line in printable(unified_diff(change)).removesuffix("\n").split("\n"):
+            colour = "1" if line.startswith(("--- ", "+++ ")) else _COLOURS.get(line[:1])
+            print(f"\x1b[{colour}m{line}\x1b[0m" if colour and has_colour else line, file=stream)
+    if call.options.dry_run and not plan.shown:
+        say("Nothing to write.")
+
+
+def ask(question: str) -> bool:
+    """A yes from the person at the terminal."""
+    if not sys.stdin.isatty():
+        raise BadInputError("no terminal to ask on; pass --yes to write, or --dry-run to look")
+    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
+def _report(call: Call, receipt: Receipt) -> None:
+    for warning in receipt.warnings:
+        warn(warning)
+    if call.options.json:
+        return
+    if not receipt.id:
+        say("Nothing to write.")
+        return
+    rows = [
+        f"  {change.action:<6}  {call.workspace.label(change.path)}" for change in receipt.changes
+    ]
+    files = count(len(receipt.changes), "file")
+    say(
+        "\n".join(
+            [f"{receipt.title}: {files}", *rows, f"To take it back: strata-tui undo {receipt.id}"]
+        )
+    )

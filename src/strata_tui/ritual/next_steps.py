@@ -1,0 +1,93 @@
+"""This worktree's latest handoff, and the next steps that are still open."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import date
+
+from strata_tui.documents.text import fold
+from strata_tui.model.draft import Part
+from strata_tui.model.item import Item, Kind
+from strata_tui.model.memory import Memory
+from strata_tui.ritual.marks import Marks
+from strata_tui.systems.base import Role
+from strata_tui.systems.library import Library
+
+
+@dataclass(frozen=True)
+class OpenStep:
+    """A next step, the day since which it has been handed on, and where it stands now."""
+
+    text: str
+    since: date | None
+    source: Item | None = None
+
+
+def sessions_here(library: Library, memory: Memory) -> list[Item]:
+    """The recorded sessions of this worktree, newest first."""
+    workspace = library.workspace
+
+    def is_here(item: Item) -> bool:
+        if written := item.value("worktree"):
+            return workspace.places.expand(written) == workspace.project.root
+        return not item.project_path or workspace.project.root == workspace.project.main
+
+    return [item for item in memory.newest(Kind.SESSION) if is_here(item)]
+
+
+def current_handoffs(library: Library, memory: Memory) -> list[Item]:
+    """What the next session should start from: one item for each system that is up to date.
+
+    A session stands in where its handoff was not written.
+    """
+    sessions = [item for item in sessions_here(library, memory) if item.project]
+    keepers = library.systems.keepers(Role.SESSIONS)
+    found = []
+    for system in library.systems:
+        own = [item for item in sessions if item.system == system.name]
+        handoffs = [i for i in memory.newest(Kind.HANDOFF) if i.system == system.name]
+        handoff = next((item for item in handoffs if not item.retired), None)
+        if own and Role.SESSIONS in system.roles and _is_behind(handoff, own):
+            found.append(own[0])
+        elif handoff:
+            found.append(handoff)
+    newest = max((item.date or date.min for item in found), default=None)
+    found = [item for item in found if (item.date or date.min) == newest]
+    return [item for item in found if library.systems.of(item) in keepers] or found
+
+
+def _is_behind(handoff: Item | None, sessions: list[Item]) -> bool:
+    return handoff is None or (sessions[0].date or date.min) > (handoff.date or date.min)
+
+
+def open_steps(library: Library, memory: Memory, marks: Marks) -> list[OpenStep]:
+    """The handoff's steps, then those that late closes have added since."""
+    history = [
+        (item.date, {fold(step) for step in item.values(Part.NEXT_STEPS)})
+        for item in sessions_here(library, memory)
+    ]
+    steps: dict[str, OpenStep] = {}
+    for handoff in current_handoffs(library, memory):
+        for text in handoff.values(Part.NEXT_STEPS):
+            since = _first_day(fold(text), handoff.date, history)
+            steps.setdefault(fold(text) or text, OpenStep(text, since, handoff))
+    for mark in reversed(marks.of_worktree(library.workspace)):
+        if not mark.is_late:
+            break
+        for text in mark.late_steps:
+            steps.setdefault(fold(text) or text, OpenStep(text, mark.at.date()))
+    return list(steps.values())
+
+
+def _first_day(
+    step: str, day: date | None, history: list[tuple[date | None, set[str]]]
+) -> date | None:
+    """The start of the unbroken run of days on which the step was listed."""
+    missed = None
+    for earlier, steps in history:
+        if earlier is None or day is None or earlier >= day:
+            continue
+        if missed and earlier < missed:
+            break
+        day, missed = (earlier, None) if step in steps else (day, earlier)
+    return day

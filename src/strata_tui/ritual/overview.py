@@ -1,0 +1,39 @@
+"""Where a project stands: what the working-memory pane and `status` show."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from strata_tui.model.item import Item
+from strata_tui.model.memory import Memory
+from strata_tui.ritual.marks import Mark, read_marks
+from strata_tui.ritual.next_steps import OpenStep, current_handoffs, open_steps
+from strata_tui.ritual.saved import saved_path
+from strata_tui.ritual.unclosed import Backlog, read_backlog
+from strata_tui.systems.library import Library
+
+
+@dataclass(frozen=True)
+class Overview:
+    """`backlog` is empty unless transcripts were asked for."""
+
+    memory: Memory = field(default_factory=Memory)
+    steps: tuple[OpenStep, ...] = ()
+    handoffs: tuple[Item, ...] = ()
+    backlog: Backlog = field(default_factory=Backlog)
+    last_close: Mark | None = None
+    has_saved_draft: bool = False
+
+
+def read_overview(library: Library, memory: Memory, with_sessions: bool = True) -> Overview:
+    """Put memory, marks and transcripts side by side."""
+    workspace = library.workspace
+    marks = read_marks(workspace)
+    return Overview(
+        memory,
+        tuple(open_steps(library, memory, marks)),
+        tuple(current_handoffs(library, memory)),
+        read_backlog(workspace, marks) if with_sessions else Backlog(),
+        next(reversed(marks.of_worktree(workspace)), None),
+        saved_path(workspace).exists(),
+    )

@@ -1,0 +1,224 @@
+"""From a Close to the edits of every system."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import re
+from datetime import date
+from itertools import count
+
+from strata_tui.documents.text import fold
+from strata_tui.language.vocabulary import STOP_WORDS
+from strata_tui.model.draft import Draft, Entry, Part
+from strata_tui.model.item import Item, Kind
+from strata_tui.model.memory import Memory
+from strata_tui.model.plan import Plan
+from strata_tui.ritual.close import Close, Fate
+from strata_tui.ritual.jots import keep_lasting
+from strata_tui.ritual.marks import Mark, Marks, add_mark, read_marks
+from strata_tui.ritual.next_steps import current_handoffs, open_steps, sessions_here
+from strata_tui.ritual.promotion import promote
+from strata_tui.ritual.saved import hand_back
+from strata_tui.ritual.security import quarantine
+from strata_tui.scan import mask_secrets
+from strata_tui.systems.base import Role
+from strata_tui.systems.labels import with_next_steps
+from strata_tui.systems.naming import file_stem
+from strata_tui.systems.values import Closing
+from strata_tui.writing.edits import Edits
+from strata_tui.writing.proposal import Proposal
+
+_ID_WORDS = 4
+# Of a path in the goal, only the name of the file tells sessions apart.
+_PATH = re.compile(r"(?<!\S)\S*/([\w-]+)\S*")
+_RECOGNISED_BY = (Part.GOAL, Part.OUTCOME, Part.ACTIONS, Part.DECISIONS, Part.ERRORS, Part.WORKED)
+
+
+def propose_close(close: Close) -> Proposal:
+    """It shares the Close's sets, so a choice made in either holds for both."""
+
+    def planner(unticked: frozenset[str]) -> Plan:
+        edits = Edits("Close", unticked)
+        _Planning(close, edits).plan()
+        return edits.plan()
+
+    return Proposal(planner, close.allowed, close.unticked_groups, redacted=close.redacted)
+
+
+def final_draft(close: Close) -> Draft:
+    """The Draft as it would be written now."""
+    return _Planning(close, Edits("")).draft
+
+
+class _Planning:
+    """Memory and marks are read afresh: another close may have landed since this one began."""
+
+    def __init__(self, close: Close, edits: Edits) -> None:
+        self.close, self.edits, self.library = close, edits, close.library
+        self.workspace = close.library.workspace
+        self.memory: Memory = self.library.load()
+        self.marks: Marks = read_marks(self.workspace)
+        self.handoffs = current_handoffs(self.library, self.memory)
+        self.open = [step.text for step in open_steps(self.library, self.memory, self.marks)]
+        self.work = Draft(
+            close.draft.id,
+            [],
+            [e for e in close.draft.entries if e.ticked and e.part is not Part.NEXT_STEPS],
+        )
+        self.fingerprint = _fingerprint(self.work, self._offsets())
+        self.is_new_work = bool(self.work.entries) and not self._is_recorded()
+        self.is_late = self.is_new_work and self._is_late()
+        self.draft = self._assembled()
+
+    def _offsets(self) -> dict[str, int]:
+        read = self.close.evidence
+        return {
+            key: read[key].offset if key in read else each.session.size
+            for key, each in self.close.chosen.items()
+        }
+
+    def _is_recorded(self) -> bool:
+        offsets, closed = self._offsets(), self.marks.closed_up_to
+        if (
+            not self.close.is_supplied
+            and offsets
+            and all(closed.get(k, -1) >= n for k, n in offsets.items())
+        ):
+            return True
+        same = _fingerprint(self.work, {})
+        marks = self.marks.of_worktree(self.workspace)
+        if any(
+            m.fingerprint == self.fingerprint or (not offsets and m.content == same) for m in marks
+        ):
+            return True
+        # Without marks, as on another machine, memory itself tells.
+        known = {mark.id for mark in marks}
+        sessions = (s for s in sessions_here(self.library, self.memory) if s.title not in known)
+        return any(s.date == self.close.until.date() and self._says_the_same(s) for s in sessions)
+
+    def _says_the_same(self, session: Item) -> bool:
+        held = fold(" ".join(value for values in session.fields.values() for value in values))
+        said = [entry for entry in self.work.entries if entry.part in _RECOGNISED_BY]
+        named = session.title == self._name() or not self.close.draft.id
+        return bool(said) and named and all(fold(entry.text) in held for entry in said)
+
+    def _is_late(self) -> bool:
+        until = self.close.until
+        # A handoff dated in the future is a slip, and would otherwise block every close.
+        dates = [
+            item.date for item in self.handoffs if item.date and item.date <= self.workspace.today
+        ]
+        if max(dates, default=date.min) > until.date():
+            return True
+        closes = self.marks.of_worktree(self.workspace)
+        return bool(self.handoffs) and any(m.until > until and m.fingerprint for m in closes)
+
+    def _assembled(self) -> Draft:
+        close = self.close
+        named = [*close.draft.sessions] if close.is_supplied else []
+        draft = Draft(
+            self._free_id(), list(dict.fromkeys([*named, *close.chosen])), [*self.work.entries]
+        )
+        kept = [
+            each.entry for each in close.carried if each.fate is Fate.KEEP and each.entry.ticked
+        ]
+        kept += [
+            Entry(Part.NEXT_STEPS, text)
+            for text in self.open
+            if fold(text) not in close.first_steps
+        ]
+        own = [entry for entry in close.intentions if entry.ticked]
+        if self.is_new_work or not self.work.entries or not self.handoffs:
+            own += close.draft.ticked(Part.NEXT_STEPS)
+        else:
+            # The same work again: steps that were done or dropped since do not come back.
+            own += [e for e in close.draft.ticked(Part.NEXT_STEPS) if not self._was_handed_on(e)]
+        for entry in (*own, *([] if self.is_late else kept)):
+            draft.add(entry)
+        for each in close.carried:
+            if each.fate is Fate.DONE and each.entry.ticked and not self.is_late:
+                draft.add(Entry(Part.ACTIONS, f"Done: {each.entry.text}"))
+        return draft
+
+    def _was_handed_on(self, entry: Entry) -> bool:
+        sessions = self.memory.of(Kind.SESSION, Kind.HANDOFF)
+        return any(fold(entry.text) == fold(s) for i in sessions for s in i.values(Part.NEXT_STEPS))
+
+    def _name(self) -> str:
+        if self.close.draft.id:
+            return file_stem(self.close.draft.id, "session", 64)
+        lines = [*self.work.sentences(Part.GOAL), *self.work.sentences(Part.ACTIONS), ""]
+        words = fold(_PATH.sub(r"\1", mask_secrets(lines[0])).replace("'", "")).split()
+        telling = [word for word in words if word not in STOP_WORDS and word != "redacted"]
+        return file_stem(" ".join((telling or words)[:_ID_WORDS]), "session")
+
+    def _free_id(self) -> str:
+        name, day = self._name(), self.close.until.date()
+        taken = {item.title for item in self.memory.of(Kind.SESSION) if item.date == day}
+        names = (name if number == 1 else f"{name}-{number}" for number in count(1))
+        return next(each for each in names if each not in taken or not self.is_new_work)
+
+    def plan(self) -> None:
+        close, edits = self.close, self.edits
+        steps = self.draft.sentences(Part.NEXT_STEPS)
+        steps_changed = set(map(fold, steps)) != set(map(fold, self.open))
+        rewritable = [i for i in self.handoffs if i.kind is Kind.HANDOFF and self._is_keepers(i)]
+        mark = Mark(str(self.workspace.project.root), self.workspace.now(), close.until)
+        if self.is_new_work or close.retired or (steps_changed and not rewritable):
+            self._record(mark)
+        elif steps_changed:
+            edits.title, mark.id = "Update the next steps", self.draft.id
+            for item in rewritable:
+                edits.write(item.path, with_next_steps(edits.read(item.path), steps))
+        for promotion in close.promotions:
+            promote(self.library, edits, self.memory, promotion, close.share)
+        quarantine(self.workspace, edits, close.quarantined)
+        closed = self.marks.closed_up_to
+        mark.sessions = {key: n for key, n in self._offsets().items() if n > closed.get(key, 0)}
+        mark.skipped = sorted(close.skipped - self.marks.skipped)
+        if mark.id or mark.sessions or mark.skipped:
+            mark.head = self.workspace.git.head()
+            add_mark(self.workspace, edits, mark)
+        if edits.touched:
+            hand_back(close, edits)
+
+    def _is_keepers(self, item: Item) -> bool:
+        return self.library.systems.of(item) in self.library.systems.keepers(Role.SESSIONS)
+
+    def _record(self, mark: Mark) -> None:
+        close, edits, draft = self.close, self.edits, self.draft
+        edits.title = f"Close {draft.id}"
+        captures = tuple(
+            c for c in close.captures if not self.is_late or c.date == close.until.date()
+        )
+        closing = Closing(
+            draft.id,
+            close.until,
+            draft,
+            self.memory,
+            self.is_late,
+            close.share,
+            captures,
+            frozenset(close.retired),
+        )
+        for system in self.library.systems.keepers(Role.SESSIONS):
+            system.keep_session(edits, closing)
+        keep_lasting(self.library, edits, self.memory, draft, closing.day, close.share)
+        for system in self.library.systems:
+            system.join_close(edits, closing)
+        mark.id, mark.is_late = draft.id, self.is_late
+        mark.fingerprint, mark.content = self.fingerprint, _fingerprint(self.work, {})
+        mark.commits = [commit for found in close.evidence.values() for commit in found.commits]
+        if self.is_late:
+            mark.late_steps = [e.text for e in draft.ticked(Part.NEXT_STEPS) if e.edited]
+            edits.notice("A newer handoff exists, so it is left as it is")
+
+
+def _fingerprint(work: Draft, offsets: dict[str, int]) -> str:
+    said = sorted(
+        (e.part, e.text, sorted(e.details.items())) for e in work.entries if not e.proposed
+    )
+    return hashlib.sha256(
+        json.dumps([work.id, said, offsets], sort_keys=True).encode()
+    ).hexdigest()[:24]

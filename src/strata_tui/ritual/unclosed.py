@@ -1,0 +1,123 @@
+"""The sessions that wait to be closed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import lru_cache
+from pathlib import Path
+
+from strata_tui.claude.conversation import read_conversation
+from strata_tui.claude.sessions import Session, list_sessions, worktree_of
+from strata_tui.errors import BadInputError, UnreadableError
+from strata_tui.host.workspace import Workspace
+from strata_tui.ritual.marks import Marks
+from strata_tui.ritual.offline.goal import goal_of, has_goal
+from strata_tui.scan import mask_secrets
+
+_RUNNING_WINDOW = timedelta(minutes=30)
+
+
+@dataclass(frozen=True)
+class Unclosed:
+    """A session, or what was added to it after the byte `start`."""
+
+    session: Session
+    start: int = 0
+    worktree: Path | None = None
+    # Counted in "sessions to close". Older ones can be closed, but nobody is reminded.
+    is_due: bool = False
+    may_be_running: bool = False
+
+    @property
+    def id(self) -> str:
+        """Claude Code's id."""
+        return self.session.id
+
+    @property
+    def day(self) -> date:
+        """The day of its last activity."""
+        return self.session.last_active.date()
+
+    @property
+    def goal(self) -> str:
+        """A line that names it. Reads the transcript's opening, once."""
+        opening = _opening(self.session.path, self.start, self.session.size)
+        return mask_secrets(self.session.title or opening or "(no request)")
+
+
+@dataclass(frozen=True)
+class Backlog:
+    """Newest first. `all` includes the closed sessions."""
+
+    unclosed: tuple[Unclosed, ...] = ()
+    all: tuple[Session, ...] = ()
+    latest_day: date | None = None
+    errors: tuple[UnreadableError, ...] = ()
+
+    @property
+    def due(self) -> list[Unclosed]:
+        """Those that the person is reminded of."""
+        return [each for each in self.unclosed if each.is_due]
+
+    def default_choice(self, workspace: Workspace) -> list[Unclosed]:
+        """This worktree's unclosed sessions of its latest day."""
+        root = workspace.project.root
+        return [u for u in self.unclosed if u.worktree == root and u.day == self.latest_day]
+
+
+def read_backlog(workspace: Workspace, marks: Marks) -> Backlog:
+    """Compare the project's transcripts with the marks."""
+    sessions, errors = list_sessions(workspace)
+    roots = {session.id: worktree_of(workspace, session) for session in sessions}
+    own = (s for s in sessions if roots[s.id] == workspace.project.root and _has_work(s, 0))
+    latest_day = next((session.last_active.date() for session in own), None)
+    nag_from = min(filter(None, (marks.nag_from, latest_day)), default=date.max)
+    unclosed = []
+    for session in sessions:
+        start = marks.closed_up_to.get(session.id, 0)
+        # A transcript that shrank was rewritten, so the offset means nothing.
+        start = 0 if start > session.size else start
+        if session.id not in marks.skipped and _has_work(session, start):
+            is_recent = workspace.now() - session.last_active < _RUNNING_WINDOW
+            is_due = roots[session.id] == workspace.project.root
+            is_due &= session.last_active.date() >= nag_from
+            running = is_recent and not session.ended
+            unclosed.append(Unclosed(session, start, roots[session.id], is_due, running))
+    return Backlog(tuple(unclosed), tuple(sessions), latest_day, (*errors, *marks.errors))
+
+
+def _has_work(session: Session, start: int) -> bool:
+    if start == 0:
+        return session.has_reply or _has_work_after(session.path, 0, session.size)
+    return start < session.size and _has_work_after(session.path, start, session.size)
+
+
+@lru_cache(maxsize=4096)
+def _has_work_after(path: Path, start: int, size: int) -> bool:
+    try:
+        return read_conversation(path, start, enough=lambda so_far: so_far.has_work).has_work
+    except UnreadableError:
+        return False
+
+
+@lru_cache(maxsize=4096)
+def _opening(path: Path, start: int, size: int) -> str:
+    try:
+        goal = goal_of(read_conversation(path, start, enough=has_goal))
+    except UnreadableError:
+        return ""
+    return goal.text if goal else ""
+
+
+def session_named(sessions: Sequence[Session], given: str) -> Session:
+    """The session with this id, or with the only id that starts so."""
+    found = [s for s in sessions if s.id == given] or [
+        s for s in sessions if s.id.startswith(given)
+    ]
+    if not given or not found:
+        raise BadInputError(f"no session {given} in this project; see strata-tui status")
+    if len({session.id for session in found}) > 1:
+        raise BadInputError(f"{len(found)} sessions start with {given}; give more of the id")
+    return found[0]
