@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from strata_tui.claude.events import (
+    EDIT_TOOLS,
     Call,
     Compaction,
     Conversation,
@@ -21,7 +22,6 @@ from strata_tui.claude.typed import typed_prompt, without_reminders
 from strata_tui.errors import UnreadableError
 from strata_tui.host.files import names_in
 
-EDIT_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 _TOOLS_WITH_RESULTS = ("TaskCreate", "AskUserQuestion", "ExitPlanMode")
 _ARGUMENTS_KEPT = [
     "command",
@@ -100,7 +100,7 @@ class _Reader:
             self._take_assistant(record)
         elif record.type == "user":
             self._take_user(record)
-        elif not record.is_sidechain:
+        elif record.type != "progress" and not record.is_sidechain:
             self._take_bookkeeping(record)
 
     def _add(self, event: Event, record: Record) -> None:
@@ -150,7 +150,7 @@ class _Reader:
                 self._queue.clear()
             elif self._queue and (text := self._queue.pop(0)) and record.operation == "remove":
                 self._interject(text, record)
-        elif record.type == "pr-link" and record.pr_number:
+        elif record.type == "pr-link" and isinstance(record.pr_number, int | str):
             self._add(PullRequest(str(record.pr_number), as_text(record.pr_url)), record)
         elif record.type == "summary":
             self._summaries.append((as_text(record.leaf_uuid), as_text(record.summary)))
@@ -178,7 +178,8 @@ class _Reader:
 
 
 def _answer(call: Call, block: dict[str, Any], record: Record) -> None:
-    text = without_reminders(text_in(block.get("content"))).strip()
+    is_read = block.get("is_error") or call.tool in ("Bash", "Write", *_TOOLS_WITH_RESULTS)
+    text = without_reminders(text_in(block.get("content"))).strip() if is_read else ""
     if not block.get("is_error"):
         call.outcome = "ok"
     elif record.tool_denial_kind or text.startswith(_REFUSALS):
@@ -190,5 +191,7 @@ def _answer(call: Call, block: dict[str, Any], record: Record) -> None:
     if call.tool == "Bash":
         half = _OUTPUT_KEPT // 2
         call.output = text if len(text) <= _OUTPUT_KEPT else f"{text[:half]}\n…\n{text[-half:]}"
+    elif call.tool == "Write":
+        call.output = text.partition("\n")[0][:_OUTPUT_KEPT]
     elif call.tool in _TOOLS_WITH_RESULTS:
         call.output, call.result = text[:_OUTPUT_KEPT], record.result()

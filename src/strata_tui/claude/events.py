@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal, TypeVar
 
+EDIT_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
+
 
 @dataclass(slots=True, kw_only=True)
 class Event:
@@ -45,6 +47,11 @@ class Call(Event):
     # What the person said on refusing it.
     comment: str = ""
     by_subagent: bool = False
+
+    @property
+    def is_edit(self) -> bool:
+        """Whether it changed a file."""
+        return self.tool in EDIT_TOOLS and self.outcome == "ok"
 
     def argument(self, name: str) -> str:
         """An argument that should be text."""

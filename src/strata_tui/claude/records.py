@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import msgspec
 
@@ -16,8 +16,11 @@ from strata_tui.documents.text import without_surrogates
 from strata_tui.errors import UnreadableError, cause_of
 
 _RECORD_START = re.compile(r'\{\s*"(?:parentUuid|type|uuid|sessionId)"')
+_YEARS = range(2000, 3000)
 _SALVAGE_ATTEMPTS = 40
 _BUFFER_BYTES = 1 << 18
+# The longest real lines hold an image twice, and come to a few megabytes.
+MAX_LINE_BYTES = 32 * 1024 * 1024
 
 
 class Record(msgspec.Struct, rename="camel"):
@@ -56,7 +59,9 @@ class Record(msgspec.Struct, rename="camel"):
         """When it was written, in local time."""
         try:
             moment = datetime.fromisoformat(self.timestamp)
-            return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).astimezone()
+            moment = moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+            # Sums with a date at either end of the calendar would overflow.
+            return moment.astimezone() if moment.year in _YEARS else None
         except (TypeError, ValueError, OverflowError):
             return None
 
@@ -82,7 +87,9 @@ def as_blocks(content: object) -> list[dict[str, Any]]:
 
 def as_text(value: object) -> str:
     """A field that should be a string."""
-    return without_surrogates(value) if isinstance(value, str) else ""
+    if not isinstance(value, str):
+        return ""
+    return value if value.isascii() else without_surrogates(value)
 
 
 def text_in(content: object) -> str:
@@ -96,29 +103,46 @@ _decode = msgspec.json.Decoder(Record).decode
 class RecordStream:
     """Iterates from a byte offset. `offset` never moves past a line still being written."""
 
-    def __init__(self, path: Path, start: int = 0) -> None:
+    def __init__(
+        self, path: Path, start: int = 0, buffer: int = _BUFFER_BYTES, mid_line: bool = False
+    ) -> None:
         self.path = path
         self.offset = start
         self.damaged_lines = 0
+        self._buffer = buffer
+        # `start` is any byte, so what is left of its line is passed over.
+        self._mid_line = mid_line
 
     def __iter__(self) -> Iterator[Record]:
         if not os.path.isfile(self.path):
             exists = os.path.lexists(self.path)
             raise UnreadableError(self.path, "it is not a file" if exists else "no such file")
         try:
-            with self.path.open("rb", buffering=_BUFFER_BYTES) as file:
+            with self.path.open("rb", buffering=self._buffer) as file:
                 file.seek(self.offset)
-                for line in file:
+                if self._mid_line:
+                    self._pass_line(file)
+                while line := file.readline(MAX_LINE_BYTES):
+                    if len(line) == MAX_LINE_BYTES and not line.endswith(b"\n"):
+                        self.damaged_lines += 1
+                        self._pass_line(file)
+                        continue
                     try:
                         records, whole = [_decode(line)], True
                     except (ValueError, RecursionError):
                         records, whole = _salvage(line)
-                    self.damaged_lines += not whole
                     if whole or line.endswith(b"\n"):
                         self.offset += len(line)
+                    self.damaged_lines += not whole
                     yield from records
         except OSError as error:
             raise UnreadableError(self.path, cause_of(error)) from error
+
+    def _pass_line(self, file: BinaryIO) -> None:
+        while piece := file.readline(_BUFFER_BYTES):
+            if piece.endswith(b"\n"):
+                self.offset = file.tell()
+                return
 
 
 def _salvage(line: bytes) -> tuple[list[Record], bool]:

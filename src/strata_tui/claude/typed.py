@@ -38,7 +38,7 @@ def _inside(text: str, tag: str) -> str:
 
 def without_reminders(text: str) -> str:
     """The text without the notes that the client slips in anywhere."""
-    for tag in _INLINE_TAGS:
+    for tag in _INLINE_TAGS if "</" in text else ():
         first, *rest = text.split(f"<{tag}>")
         text = first + "".join(part.partition(f"</{tag}>")[2] for part in rest)
     return text

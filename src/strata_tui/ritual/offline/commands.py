@@ -7,79 +7,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
-from strata_tui.claude.conversation import EDIT_TOOLS
 from strata_tui.claude.events import Call, Conversation, Reply
 from strata_tui.documents.text import clip, one_line
 from strata_tui.model.draft import Entry, Part
-from strata_tui.ritual.offline.prose import cited, fitting, tidy, whole_sentences
+from strata_tui.ritual.offline.prose import cited, tidy
+from strata_tui.ritual.offline.reports import explanation_in
 
 # These look around or move files. When one fails, it is Claude's guess that was wrong.
-_PROBES = frozenset(
-    [
-        "[",
-        "awk",
-        "cat",
-        "cd",
-        "chmod",
-        "command",
-        "cp",
-        "curl",
-        "cut",
-        "diff",
-        "du",
-        "echo",
-        "env",
-        "export",
-        "false",
-        "fd",
-        "file",
-        "find",
-        "for",
-        "gh",
-        "git",
-        "grep",
-        "head",
-        "if",
-        "jq",
-        "kill",
-        "less",
-        "ln",
-        "ls",
-        "lsof",
-        "mkdir",
-        "mv",
-        "open",
-        "pgrep",
-        "pkill",
-        "printf",
-        "ps",
-        "pwd",
-        "rg",
-        "rm",
-        "rmdir",
-        "sed",
-        "set",
-        "sleep",
-        "sort",
-        "source",
-        "stat",
-        "tail",
-        "tee",
-        "test",
-        "touch",
-        "tr",
-        "tree",
-        "true",
-        "type",
-        "uniq",
-        "wc",
-        "wget",
-        "which",
-        "while",
-        "xargs",
-        "xxd",
-        "yq",
-    ]
+_PROBE = re.compile(
+    r"\[|awk|cat|cd|chmod|command|cp|curl|cut|diff|du|echo|env|export|false|fd|file|find|for|gh"
+    r"|git|grep|head|if|jq|kill|less|ln|ls|lsof|mkdir|mv|open|pgrep|pkill|printf|ps|pwd|rg|rm"
+    r"|rmdir|sed|set|sleep|sort|source|stat|tail|tee|test|touch|tr|tree|true|type|uniq|wc|wget"
+    r"|which|while|xargs|xxd|yq"
 )
 _SLIP = re.compile(
     r"unknown (?:shorthand )?(?:flag|option|command)|unrecognized (?:argument|option)|^usage:"
@@ -100,14 +39,12 @@ _DIAGNOSES = tuple(
         r"(?i)^(?!.*\btask failed).*\b(?:error|failed|cannot|denied|refused|not found|missing)\b.*",
     )
 )
+_COMMAND_READ = 4_000
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _TASK_PREFIX = re.compile(r"^\[[\w:. -]{1,30}\]\s+")
 _COMMIT = re.compile(r"^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] (.+)", re.MULTILINE)
+_SCRATCH_REPOSITORY = re.compile(r"git init|cd \S{0,200}(?:/tmp|mktemp)")
 _REVERT = re.compile(r"\bgit (?:revert|reset --hard|restore (?!--staged)|checkout (?:\S+ )?-- )")
-_NARRATION = re.compile(
-    r"\b(?:let me|let's|i'll|i will|i need|to fix)\b|^there(?:'s| is| are) ", re.I
-)
-_WORDS_THAT_EXPLAIN = 9
 
 
 @dataclass
@@ -122,15 +59,16 @@ class _Failure:
 
 def _steps(command: str) -> list[str]:
     """The commands in a line that do the project's work, without pipes and redirections."""
+    command = command[:_COMMAND_READ]
     if _INLINE_SCRIPT.search(command):
         return []
     found = []
-    unquoted = re.sub(r"\"[^\"]*[\n;&|][^\"]*\"|'[^']*[\n;&|][^']*'", "…", command[:4000])
+    unquoted = re.sub(r"\"[^\"]*[\n;&|][^\"]*\"|'[^']*[\n;&|][^']*'", "…", command)
     for piece in re.split(r"&&|\|\||[;\n]", unquoted):
         words = re.sub(r"\d?>>?\s*\S+", "", piece.partition("|")[0]).strip("() ").split()
         while words and re.match(r"\w+=|(?:sudo|time|do|then)$", words[0]):
             words.pop(0)
-        if words and words[0] not in _PROBES and re.match(r"[\w./]", words[0]):
+        if words and not _PROBE.fullmatch(words[0]) and re.match(r"[\w./]", words[0]):
             found.append(" ".join(words))
     return found
 
@@ -163,15 +101,14 @@ def errors_in(conversation: Conversation) -> Iterator[Entry]:
     latest: _Failure | None = None
     for event in conversation.events:
         if isinstance(event, Reply) and latest and not latest.explanation and not latest.edited:
-            said = whole_sentences(event.text.partition("\n\n")[0])
-            long = (s for s in said if len(s.split()) >= _WORDS_THAT_EXPLAIN)
-            latest.explanation = fitting((s for s in long if not _NARRATION.search(s)), 190)
+            latest.explanation = explanation_in(event.text, 190)
         if not isinstance(event, Call):
             continue
-        if event.tool in EDIT_TOOLS and event.outcome == "ok":
+        if event.is_edit:
             for failure in failing.values():
                 failure.edited.append(PurePath(event.argument("file_path")).name)
-        steps = _steps(event.argument("command")) if event.tool == "Bash" else []
+        matters = event.tool == "Bash" and (failing or event.outcome == "failed")
+        steps = _steps(event.argument("command")) if matters else []
         if steps and event.outcome == "failed" and not _SLIP.search(event.output):
             step = _failed_step(steps, event.output)
             if _family(step) not in failing and (message := _diagnosis(event.output)):
@@ -220,8 +157,7 @@ def commits_in(conversation: Conversation) -> Iterator[Entry]:
     """The commits that Claude made, which git may no longer know: rebased, or on a branch."""
     for call in conversation.of(Call):
         command = call.argument("command")
-        in_a_scratch_repository = re.search(r"git init|cd \S*(?:/tmp|mktemp)", command)
-        if call.tool == "Bash" and "git " in command and not in_a_scratch_repository:
+        if "git " in command and not _SCRATCH_REPOSITORY.search(command):
             for commit, subject in _COMMIT.findall(call.output):
                 if not subject.startswith("Merge "):
                     what = f"commit {commit[:7]}"

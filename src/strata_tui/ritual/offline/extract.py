@@ -7,19 +7,15 @@ from collections.abc import Iterator, Sequence
 from strata_tui.claude.events import Call, Conversation
 from strata_tui.host.git import Commit
 from strata_tui.host.workspace import Workspace
-from strata_tui.model.draft import Draft, Entry, Part
+from strata_tui.model.draft import Entry, Part
 from strata_tui.ritual.offline.commands import commits_in, errors_in, reverts_in
-from strata_tui.ritual.offline.files import files_in
+from strata_tui.ritual.offline.files import files_in, new_files_in
 from strata_tui.ritual.offline.goal import goal_of
+from strata_tui.ritual.offline.outcome import outcome_of, reported_actions
 from strata_tui.ritual.offline.plans import decisions_in
 from strata_tui.ritual.offline.prose import tidy
 from strata_tui.ritual.offline.remarks import remarks_in
-from strata_tui.ritual.offline.summaries import (
-    from_compaction,
-    loose_ends,
-    outcome_of,
-    reported_actions,
-)
+from strata_tui.ritual.offline.summaries import from_compaction, loose_ends
 from strata_tui.ritual.offline.tasks import pull_requests_in, tasks_in
 
 # How many of a part are ticked, and how many unticked ones are offered besides.
@@ -43,34 +39,38 @@ def entries_from(
         *tasks_in(conversation),
     ]
     outcome = list(outcome_of(conversation))
+    calls = [*conversation.of(Call), *delegated]
     reported = [e for e in reported_actions(conversation) if not _repeats(e, outcome)]
-    # Claude's own account fills in where commits and tasks say little.
-    if (
-        len({e.identity for e in recorded if e.part is Part.ACTIONS and e.ticked})
-        >= _ENOUGH_ACTIONS
-    ):
-        for entry in reported:
-            entry.ticked = False
-    draft = Draft()
+    # Claude's own account fills in where commits and tasks say little, and new files after it.
+    created = list(new_files_in(workspace, calls, conversation.cwd))
+    for known, fillers in ((recorded, reported), ([*recorded, *reported], created)):
+        actions = {e.identity for e in known if e.part is Part.ACTIONS and e.ticked}
+        for entry in fillers:
+            entry.ticked &= len(actions) < _ENOUGH_ACTIONS
+    distinct: dict[tuple[Part, str], Entry] = {}
     for entry in (
         *([goal] if goal else []),
         *outcome,
         *recorded,
         *reported,
+        *(entry for entry in created if entry.ticked),
         *decisions_in(conversation),
         *errors_in(conversation),
         *loose_ends(conversation),
         *from_compaction(conversation),
         *reverts_in(conversation),
         *remarks_in(conversation),
-        *files_in(workspace, [*conversation.of(Call), *delegated], conversation.cwd),
+        *files_in(workspace, calls, conversation.cwd),
     ):
-        entry.text = (
-            entry.text.replace(f"{conversation.cwd}/", "") if conversation.cwd[1:] else entry.text
-        )
+        if conversation.cwd[1:] and entry.part is not Part.FILES:
+            entry.text = entry.text.replace(f"{conversation.cwd}/", "")
         if entry.text:
-            draft.add(entry)
-    return [entry for part in Part for entry in _within_limits(part, draft.of(part))]
+            distinct.setdefault(entry.identity, entry).ticked |= entry.ticked
+    return [
+        entry
+        for part in Part
+        for entry in _within_limits(part, [e for e in distinct.values() if e.part is part])
+    ]
 
 
 def _repeats(entry: Entry, outcome: list[Entry]) -> bool:
@@ -93,9 +93,8 @@ def commit_entries(commits: Sequence[Commit]) -> Iterator[Entry]:
 
 
 def _within_limits(part: Part, entries: list[Entry]) -> list[Entry]:
-    for entry in [entry for entry in entries if entry.ticked][
-        _MOST_TICKED.get(part, len(entries)) :
-    ]:
+    ticked = [entry for entry in entries if entry.ticked]
+    for entry in ticked[_MOST_TICKED.get(part, len(ticked)) :]:
         entry.ticked = False
     offered = [entry for entry in entries if not entry.ticked]
     return [*(entry for entry in entries if entry.ticked), *offered[:_MOST_OFFERED]]

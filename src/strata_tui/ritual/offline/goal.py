@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from itertools import chain
+from itertools import chain, takewhile
 
 from strata_tui.claude.events import Conversation, Prompt, Reply
 from strata_tui.documents.markdown import Markdown
-from strata_tui.documents.text import clip, sentences
+from strata_tui.documents.text import clip, fold, sentences
 from strata_tui.language.cues import is_chore
 from strata_tui.model.draft import Entry, Part
 from strata_tui.ritual.offline.commands import commits_in
@@ -16,46 +16,10 @@ from strata_tui.ritual.offline.prose import cited, stopped, tidy
 
 _LIMIT = 200
 # The client's own commands: they steer the session and say nothing about the work.
-_HOUSEKEEPING = frozenset(
-    [
-        "add-dir",
-        "agents",
-        "clear",
-        "compact",
-        "config",
-        "context",
-        "copy",
-        "cost",
-        "doctor",
-        "effort",
-        "exit",
-        "export",
-        "fast",
-        "help",
-        "hooks",
-        "ide",
-        "login",
-        "logout",
-        "mcp",
-        "memory",
-        "model",
-        "permissions",
-        "plugin",
-        "quit",
-        "release-notes",
-        "rename",
-        "resume",
-        "rewind",
-        "skills",
-        "stats",
-        "status",
-        "statusline",
-        "tasks",
-        "terminal-setup",
-        "theme",
-        "usage",
-        "vim",
-    ]
+_HOUSEKEEPING = re.compile(
+    r"add-dir|agents|clear|compact|config|context|copy|cost|doctor|effort|exit|export|fast|help"
+    r"|hooks|ide|login|logout|mcp|memory|model|permissions|plugin|quit|release-notes|rename"
+    r"|resume|rewind|skills|stats|status|statusline|tasks|terminal-setup|theme|usage|vim"
 )
 _PLEASANTRY = re.compile(
     r"^(?:(?:ok(?:ay)?|hey|hi|hello|so|right|now|alright|great|cool|thanks|claude|q|bon|alors|"
@@ -69,15 +33,20 @@ _REQUEST = re.compile(
     r"|(?:I|we) (?:want|need|should)|peux-tu|je (?:veux|voudrais)|il faut)\b",
     re.IGNORECASE,
 )
-_PULL_REQUEST = re.compile(r"(?:PR:? )?https?://\S+?/(?:pull|merge_requests)/(\d+)\S*")
-_ISSUE = re.compile(r"https?://\S+?/issues/(\d+)\S*")
+_PULL_REQUEST = re.compile(r"(?:PR:? )?https?://\S{1,200}?/(?:pull|merge_requests)/(\d+)\S*")
+_ISSUE = re.compile(r"https?://\S{1,200}?/issues/(\d+)\S*")
 _LINE_MARK = re.compile(r"^\s*(?:#+|[-*+]|\d+[.)])\s+")
 _PASTED = re.compile(r"\s*(?:[$>❯➜|{}\[\]]|\d{4}-\d\d-\d\d|at \S+\(|\S+:\d+:)|\s{4}|\t")
+# A terminal's prompt or bullet after a colon: what was pasted starts on the same line.
+_PASTE_FOLLOWS = re.compile(r":\s{1,8}(?=[$>❯➜•⎿] )")
+_COMPLAINT = re.compile(
+    r"\b(?:errors?|fail(?:ed|ure)?|fatal|panic|exception|denied|cannot)\b", re.I
+)
 
 
 def requests_in(conversation: Conversation) -> list[Prompt]:
     """The prompts that ask for something."""
-    return [p for p in conversation.of(Prompt) if p.command[1:] not in _HOUSEKEEPING]
+    return [p for p in conversation.of(Prompt) if not _HOUSEKEEPING.fullmatch(p.command[1:])]
 
 
 def has_goal(conversation: Conversation) -> bool:
@@ -102,7 +71,8 @@ def goal_of(conversation: Conversation) -> Entry | None:
     chosen = requests[0] if requests[0].command and first.turn <= requests[0].turn + 2 else first
     text = _described(chosen)
     if not _says_what(chosen) and (subject := _subject_of(conversation)):
-        text = clip(f"{text}: {subject}", _LIMIT)
+        repeats = set(fold(text).split()) <= set(fold(subject).split())
+        text = clip(subject if repeats else f"{text}: {subject}", _LIMIT)
     return cited(Part.GOAL, text, chosen, "your request", chosen.text or chosen.command)
 
 
@@ -134,6 +104,7 @@ def _subject_of(conversation: Conversation) -> str:
 def _gist(text: str) -> str:
     """The first sentence, and the one that asks for something if that comes later."""
     text = _ISSUE.sub(r"issue #\1", _PULL_REQUEST.sub(r"PR #\1", text[:6000]))
+    text = _PASTE_FOLLOWS.sub(":\n", text)
     lines = [line for _, line in Markdown(text).prose() if line.strip()]
     typed = [line for line in lines if not _PASTED.match(line)] or lines
     parts = [sentence for line in typed for sentence in sentences(_LINE_MARK.sub("", line))]
@@ -143,13 +114,32 @@ def _gist(text: str) -> str:
     # What follows a colon was pasted, so a request found there is not the person's.
     own = next((at for at, part in enumerate(parts) if part.endswith(":")), len(parts))
     asking = next((part for part in parts[1 : own + 1] if _REQUEST.search(part)), "")
-    lead = _direct(parts[0])
-    if asking and not _REQUEST.search(parts[0]):
-        asking = tidy(_direct(asking), _LIMIT // 2)
-        return f"{stopped(tidy(lead, _LIMIT - len(asking) - 2))} {asking}"
-    if parts[1:] and (own == 0 or len(lead) < 50):
-        return tidy(f"{stopped(lead)} {parts[1]}", _LIMIT)
-    return tidy(lead, _LIMIT)
+    chosen = [parts[0]]
+    if asking and (not _REQUEST.search(parts[0]) or len(parts[0]) < 50):
+        chosen.append(asking)
+    elif parts[1:] and own > 0 and len(_direct(parts[0])) < 50:
+        chosen.append(parts[1])
+    said = [_direct(part) for part in chosen]
+    if chosen[-1].endswith(":"):
+        said.append(_introduced(text.partition(chosen[-1][-30:])[2]))
+    *first, last = [part for part in said if part] or [""]
+    last = tidy(last, _LIMIT // 2 if len(" ".join(first)) > _LIMIT // 2 else _LIMIT)
+    opening = " ".join(map(stopped, first))
+    if len(opening) > max(_LIMIT - len(last) - 1, _LIMIT // 2):
+        opening = tidy(opening, _LIMIT - len(last) - 2)
+    return tidy(f"{opening} {last}", _LIMIT)
+
+
+def _introduced(text: str) -> str:
+    """What a colon leads to: a list's items, or the line of a paste that says what went wrong."""
+    lines = [line for line in text.split("\n") if line.strip() and "```" not in line]
+    items = [_LINE_MARK.sub("", line) for line in takewhile(_LINE_MARK.match, lines)]
+    if items:
+        return tidy("; ".join(items).replace("?;", "?"), _LIMIT)
+    complaints = (line for line in lines if _COMPLAINT.search(line))
+    prose = (line for line in lines if not _PASTED.match(line))
+    line = next(chain(complaints, prose, lines), "")
+    return next(iter(sentences(re.sub(r"^[^\w`\"'(\[./-]+", "", line))), "")
 
 
 def _direct(sentence: str) -> str:

@@ -92,10 +92,14 @@ def _answers(call: Call) -> Iterator[Entry]:
         answer = re.sub(r"\s*\(recommended\)", "", as_text(given), flags=re.IGNORECASE)
         if not answer.strip():
             continue
-        asked = next(reversed([s for s in sentences(as_text(question)) if "?" in s]), question)
+        asked = next(reversed([s for s in sentences(as_text(question)) if "?" in s]), "")
+        asked = asked or as_text(question)
         # An answer that asks back, or only steers the session, settles nothing that lasts.
         settles = not _ABOUT_THE_FLOW.search(asked) and "?" not in answer
-        text = f"{tidy(asked, 130)} {tidy(answer, 130)}"
+        asked, chosen = tidy(asked, 130), tidy(answer, 130)
+        # The choice comes first, as it titles the note; a bare yes needs its question first.
+        is_bare = len(chosen.split()) < 3
+        text = f"{asked} {chosen}" if is_bare else f"{chosen.rstrip('.')} (asked: {asked})"
         entry = cited(Part.DECISIONS, text, call, "your answer", f"{question}\n\n{answer}", settles)
         if why := _description_of(call, given):
             entry.details = {"why": opening(why, 160)}

@@ -14,6 +14,8 @@ from strata_tui.ritual.offline.prose import cited, opening, tidy
 
 # Longer than this, a prompt is a plan, a specification or a paste.
 _LONGEST_REMARK = 1_200
+# Only a few are offered, and judging one is slow, so a very long session gives its latest.
+_MOST_REMARKS_READ = 100
 _FOR_LATER = re.compile(
     r"\b(?:tomorrow|next (?:session|time we)|for later|in a (?:follow-?up|later|separate) (?:pr|"
     r"session)|demain|prochaine session|pour plus tard)\b|^todo\b",
@@ -38,7 +40,7 @@ def sentences_of(text: str) -> list[str]:
 
 def remarks_in(conversation: Conversation) -> Iterator[Entry]:
     """Preferences, facts, dead ends and plans for later that the person may want to keep."""
-    for event, text in spoken(conversation):
+    for event, text in list(spoken(conversation))[-_MOST_REMARKS_READ:]:
         is_refusal = isinstance(event, Call)
         what = "your comment on a refused call" if is_refusal else "your words"
         found = [(part, line) for s in sentences_of(text) for part, line in _classified(s)]

@@ -35,15 +35,18 @@ def tasks_in(conversation: Conversation) -> Iterator[Entry]:
             tasks[key] = call.argument("subject") or text, call.argument("status") or status, call
     shipped = [index for index, call in enumerate(calls) if _SHIPS.search(call.argument("command"))]
     after_shipping = {id(call) for call in calls[max(shipped, default=0) :]}
+    commands = [index for index, call in enumerate(calls) if call.tool == "Bash"]
+    after_commands = {id(call) for call in calls[max(commands, default=0) :]}
     for text, status, call in tasks.values():
         line = tidy(re.sub(r"^(?:task|step) \d+[:.] *", "", text, flags=re.IGNORECASE))
         if status == "completed":
             yield cited(Part.ACTIONS, line, call, "a finished task", text, not _ROUTINE.match(line))
         elif status in ("pending", "in_progress"):
-            # Claude often forgets its list: what predates the pull request is likely done.
-            yield cited(
-                Part.NEXT_STEPS, line, call, "an open task", text, id(call) in after_shipping
-            )
+            # Claude often forgets its list. What predates the pull request is likely done, and
+            # so is a routine step, such as running the tests, that commands followed.
+            is_open = id(call) in after_shipping
+            is_open &= id(call) in after_commands or not _ROUTINE.match(line)
+            yield cited(Part.NEXT_STEPS, line, call, "an open task", text, is_open)
 
 
 def _task_id(call: Call) -> str:
