@@ -29,6 +29,8 @@ class Fix:
     label: str
     apply: Callable[[Edits], None] = field(compare=False)
     safe: bool = False
+    # It moves files away, so it is applied after the fixes that edit them where they are.
+    moves: bool = False
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,8 @@ class Finding:
     related: tuple[Path, ...] = ()
     # Lines for the reader: what was seen, or what would be lost.
     evidence: tuple[str, ...] = ()
+    # Tells apart the findings in one file that have the same message.
+    ordinal: int = 0
 
     @property
     def fix(self) -> Fix | None:
@@ -53,5 +57,5 @@ class Finding:
     @property
     def id(self) -> str:
         """Stays the same while lines above the finding come and go."""
-        said = f"{self.check}\0{self.path}\0{self.message}".encode(errors="surrogateescape")
-        return hashlib.sha256(said).hexdigest()[:12]
+        said = f"{self.check}\0{self.path}\0{self.message}\0{self.ordinal}"
+        return hashlib.sha256(said.encode(errors="backslashreplace")).hexdigest()[:12]

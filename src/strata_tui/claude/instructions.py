@@ -4,64 +4,116 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import NamedTuple
 
-from strata_tui.documents.markdown import Markdown
-from strata_tui.host.files import spelled, text_or_nothing
+from strata_tui.claude.settings import read_settings
+from strata_tui.documents.frontmatter import read_frontmatter
+from strata_tui.documents.markdown import BULLET, Markdown
+from strata_tui.host.files import markdown_files, spelled, text_or_nothing
 from strata_tui.host.workspace import Workspace
 
-_PROJECT_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
-_IMPORT = re.compile(r"`[^`]*`|(?<!\S)@((?:[^\s\\]|\\ ){1,400})")
-_IMPORT_HOPS = 4
+IMPORT_HOPS = 4
+_SHARED = ("CLAUDE.md", ".claude/CLAUDE.md")
+_LOCAL = "CLAUDE.local.md"
+_FALLBACKS = ("AGENTS.md", ".claude/AGENTS.md")
+_IMPORT = re.compile(r"`[^`]*`|(?<!\S)\*{0,3}@((?:[^\s\\]|\\ ){1,400})")
+_NOT_TEXT = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".ico", ".pdf", ".zip")
+
+
+class Import(NamedTuple):
+    """An `@path` outside code, whether or not the file exists. Lines count from 1."""
+
+    line: int
+    written: str
+    target: Path
 
 
 def instruction_files(workspace: Workspace) -> list[Path]:
-    """The user's file, then the project's from the outermost folder in, each with its imports."""
-    launch = workspace.project.launch
-    user = workspace.places.claude / "CLAUDE.md"
-    chain = [
-        spelled(folder, name) if folder in (launch, workspace.project.root) else folder / name
-        for folder in reversed((launch, *launch.parents))
-        for name in _PROJECT_FILES
-    ]
-    found = [path for path in chain if path != user and os.path.lexists(path)]
-    if not any(workspace.project.root in path.parents for path in found):
-        found += [up / "AGENTS.md" for up in dict.fromkeys((workspace.project.root, launch))]
-    loaded: dict[Path, None] = {}
-    for path in (user, *found):
-        if os.path.lexists(path):
-            _load(workspace, path, loaded, _IMPORT_HOPS, anywhere=path == user)
-    return list(loaded)
-
-
-def _load(
-    workspace: Workspace, path: Path, loaded: dict[Path, None], hops: int, anywhere: bool
-) -> None:
-    if path in loaded:
-        return
-    loaded[path] = None
-    for _, target in imports_of(workspace, path) if hops else ():
-        # A project's import from outside itself loads only once the person has approved it.
-        approved = anywhere or workspace.project.root in Path(os.path.realpath(target)).parents
-        if approved and os.path.isfile(target):
-            _load(workspace, target, loaded, hops - 1, anywhere)
-
-
-def imports_of(workspace: Workspace, path: Path) -> Iterator[tuple[int, Path]]:
-    """Each `@path` outside code, with its line, whether or not the file exists."""
-    for number, line in Markdown(text_or_nothing(path)).prose():
-        for match in _IMPORT.finditer(line) if "@" in line else ():
-            if match[1] and "\0" not in match[1]:
-                written = match[1].replace("\\ ", " ").rstrip(".,;:)")
-                yield (
-                    number + 1,
-                    Path(os.path.normpath(path.parent / workspace.places.expand(written))),
-                )
+    """The user's CLAUDE.md, then the project's from the outermost folder in, with their imports."""
+    starts = [path for path, is_rules in _places(workspace) if not is_rules]
+    return _with_imports(workspace, starts, workspace.project.root)
 
 
 def rule_folders(workspace: Workspace) -> list[Path]:
-    """The user's rules, then the project's."""
-    project = workspace.project
-    own = (folder / ".claude" / "rules" for folder in (project.root, project.launch))
-    return list(dict.fromkeys((workspace.places.claude / "rules", *own)))
+    """The user's rules, then those from the outermost folder in."""
+    return [path for path, is_rules in _places(workspace) if is_rules]
+
+
+def session_files(workspace: Workspace) -> list[Path]:
+    """The instructions, rules and imports that a new session starts with, in its order."""
+    starts: list[Path] = []
+    for path, is_rules in _places(workspace):
+        starts += filter(_always_applies, markdown_files(path)) if is_rules else [path]
+    excluded = [
+        pattern
+        for _, values in read_settings(workspace).layers
+        if isinstance(patterns := values.get("claudeMdExcludes"), list)
+        for pattern in patterns
+        if isinstance(pattern, str)
+    ]
+    wanted = (path for path in starts if not any(fnmatchcase(str(path), p) for p in excluded))
+    return _with_imports(workspace, wanted, workspace.project.launch)
+
+
+def _always_applies(rule: Path) -> bool:
+    # A rule with `paths:` arrives only once a matching file is touched.
+    paths = read_frontmatter(text_or_nothing(rule).split("\n")).get_list("paths")
+    return set(paths) <= {"**"}
+
+
+def _places(workspace: Workspace) -> list[tuple[Path, bool]]:
+    """Each instruction file and folder of rules, whether or not it exists, and which it is."""
+    project, claude = workspace.project, workspace.places.claude
+    folders = list(reversed((project.launch, *project.launch.parents)))
+    places = {claude / "CLAUDE.md": False, claude / "rules": True}
+    has_own = False
+    for folder in folders:
+        # A worktree inside the main checkout has its own copy of the tracked files.
+        is_outer_copy = folder == project.main and folder in project.root.parents
+        for name in (_LOCAL,) if is_outer_copy else (*_SHARED, ".claude/rules", _LOCAL):
+            is_near = folder in (project.launch, project.root)
+            path = spelled(folder, name) if is_near else folder / name
+            if path not in places:
+                places[path] = name == ".claude/rules"
+                has_own |= not places[path] and os.path.lexists(path)
+    if not has_own:
+        places |= {folder / name: False for folder in folders for name in _FALLBACKS}
+    return list(places.items())
+
+
+def _with_imports(workspace: Workspace, starts: Iterable[Path], inside: Path) -> list[Path]:
+    """A project's import from outside `inside` loads only once the person has approved it."""
+    loaded: dict[str, Path] = {}
+
+    def load(path: Path, hops: int, anywhere: bool) -> None:
+        if loaded.setdefault(os.path.realpath(path), path) is not path:
+            return
+        for _, _, target in imports_of(workspace, path) if hops else ():
+            approved = anywhere or inside in Path(os.path.realpath(target)).parents
+            if approved and os.path.isfile(target) and target.suffix.lower() not in _NOT_TEXT:
+                load(target, hops - 1, anywhere)
+
+    claude = workspace.places.claude
+    for start in filter(os.path.lexists, starts):
+        load(start, IMPORT_HOPS, start == claude / "CLAUDE.md" or claude / "rules" in start.parents)
+    return list(loaded.values())
+
+
+def imports_of(workspace: Workspace, path: Path) -> Iterator[Import]:
+    """The imports in a file."""
+    text = text_or_nothing(path)
+    if "@" not in text:
+        return
+    page = Markdown(text, read_frontmatter(text.split("\n")).end)
+    for number, line in page.prose():
+        is_code = line.startswith(("    ", "\t")) and not page.lines[number - 1].strip()
+        if "@" not in line or (is_code and not BULLET.match(line)):
+            continue
+        for match in _IMPORT.finditer(line):
+            written = (match[1] or "").replace("\\ ", " ").partition("#")[0].rstrip(".,;:)*")
+            if written and "\0" not in written:
+                target = os.path.normpath(path.parent / workspace.places.expand(written))
+                yield Import(number + 1, written, Path(target))

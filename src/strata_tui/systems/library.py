@@ -1,25 +1,21 @@
-"""Reading all systems into one Memory, parsing only the files that changed."""
+"""All of a project's systems, read into one Memory."""
 
 from __future__ import annotations
 
-import os
 import threading
-from collections.abc import Iterable
 from dataclasses import replace
-from datetime import date
-from functools import cache
-from pathlib import Path
 
-from strata_tui.errors import UnreadableError, cause_of
+from strata_tui.errors import UnreadableError
 from strata_tui.host.files import read_document
 from strata_tui.host.workspace import Workspace
-from strata_tui.model.item import Item, Problem
+from strata_tui.model.item import Item
 from strata_tui.model.memory import Memory
-from strata_tui.systems.base import Opened, Report, Source, System
+from strata_tui.systems.base import Opened
+from strata_tui.systems.item_cache import ItemCache
+from strata_tui.systems.native_elsewhere import OtherAutoMemory
+from strata_tui.systems.reader import Parsed, Reader, Reading, day_of
 from strata_tui.systems.registry import Systems
-
-_Stamp = tuple[int, int, int, int]
-_Parsed = dict[tuple[str, str], tuple[_Stamp, tuple[Item, ...]]]
+from strata_tui.systems.sweep import Stamp, fingerprint
 
 
 class Library:
@@ -27,98 +23,69 @@ class Library:
 
     def __init__(self, workspace: Workspace) -> None:
         self.systems = Systems(workspace)
+        self.other_projects = OtherAutoMemory(workspace)
         terms = [term for system in self.systems for term in system.sensitive_terms()]
         config = replace(
             workspace.config, sensitive_terms=(*workspace.config.sensitive_terms, *terms)
         )
         self.workspace = replace(workspace, config=config)
-        self._parsed: _Parsed = {}
+        self._own = Reader(list(self.systems), ItemCache(workspace, "items"))
+        self._others = Reader([self.other_projects], ItemCache(workspace, "other-items"))
         self._lock = threading.Lock()
 
     def load_working(self) -> Memory:
         """Only what the first screen needs."""
-        return self._load(complete=False)
+        return self._memory(self._own.read_working(), complete=False)
 
     def load(self) -> Memory:
         """Everything, as it is on disk now."""
         with self._lock:
-            return self._load(complete=True)
+            return self._memory(self._own.read(), complete=True)
 
-    def _load(self, complete: bool) -> Memory:
-        problems: dict[Path, Problem] = {}
+    def with_other_projects(self, memory: Memory) -> Memory:
+        """The memory with every other project's auto memory added to `elsewhere`."""
+        with self._lock:
+            reading = self._others.read()
+        return replace(
+            memory,
+            elsewhere=(*(i for i in memory.elsewhere if "store" not in i.fields), *reading.items),
+            problems=tuple(dict.fromkeys((*memory.problems, *reading.problems.values()))),
+        )
 
-        def report(error: UnreadableError) -> None:
-            problems.setdefault(Path(error.path), Problem(Path(error.path), error.cause))
-
-        reading = _Reading(self._parsed, report)
-        items: list[Item] = []
-        for system in self.systems:
-            found = reading.items(system, system.other_sources(report)) if complete else []
-            items += system.settle(found + reading.items(system, system.working_sources(report)))
-        if complete:
-            self._parsed = reading.parsed
-        owns = cache(self.workspace.owns)
+    def _memory(self, reading: Reading, complete: bool) -> Memory:
+        owners = {(item.project, item.project_path) for item in reading.items}
+        ours = {owner for owner in owners if self.workspace.owns(*owner)}
         return Memory(
-            tuple(item for item in items if owns(item.project, item.project_path)),
-            tuple(item for item in items if not owns(item.project, item.project_path)),
-            tuple(problems.values()),
+            tuple(item for item in reading.items if (item.project, item.project_path) in ours),
+            tuple(item for item in reading.items if (item.project, item.project_path) not in ours),
+            tuple(reading.problems.values()),
             complete,
         )
 
+    def fingerprint(self) -> str:
+        """Changes when any project's memory does. Far quicker than a load."""
+        return fingerprint(self._own.sweep() | self._others.sweep())
 
-class _Reading:
-    """One sweep. A file reached by two names, or by two systems, is read once."""
+    @property
+    def is_watched(self) -> bool:
+        """Whether the fingerprint covers every file that was last read."""
+        return self._own.last.is_watched and self._others.last.is_watched
 
-    def __init__(self, earlier: _Parsed, report: Report) -> None:
-        self.parsed: _Parsed = {}
-        self._earlier = earlier
-        self._report = report
-        self._claimed: set[tuple[int, int]] = set()
+    def _parsed(self, item: Item) -> Parsed | None:
+        key = item.system, str(item.path)
+        return self._own.last.parsed.get(key) or self._others.last.parsed.get(key)
 
-    def items(self, system: System, sources: Iterable[Source]) -> list[Item]:
-        found: list[Item] = []
-        for source in sources:
-            try:
-                found += self._read(system, source)
-            except UnreadableError as error:
-                self._report(error)
-        return found
+    def stamp_of(self, item: Item) -> Stamp | None:
+        """The state of an item's file at the last load."""
+        parsed = self._parsed(item)
+        return parsed.stamp if parsed else None
 
-    def _read(self, system: System, source: Source) -> tuple[Item, ...]:
-        status = _status(source.path)
-        if status is None or (status.st_dev, status.st_ino) in self._claimed:
-            return ()
-        key = system.name, str(source.path)
-        stamp = status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
-        known = self._earlier.get(key)
-        if known is None or known[0] != stamp:
-            document = read_document(source.path)
-            if document is None:
-                return ()
-            opened = Opened(source.path, document.text, _day_of(status.st_mtime))
-            known = stamp, tuple(source.parse(opened))
-        self.parsed[key] = known
-        if known[1]:
-            self._claimed.add((status.st_dev, status.st_ino))
-        return known[1]
-
-
-def _status(path: Path) -> os.stat_result | None:
-    try:
-        return os.stat(path)
-    except (FileNotFoundError, NotADirectoryError):
-        if os.path.islink(path):
-            raise UnreadableError(path, "it is a link to nothing") from None
-        return None
-    except OSError as error:
-        raise UnreadableError(path, cause_of(error)) from error
-
-
-def _day_of(timestamp: float) -> date:
-    try:
-        return date.fromtimestamp(timestamp)
-    except (ValueError, OverflowError, OSError):
-        return date.min
+    def reread(self, item: Item, text: str) -> list[Item]:
+        """The items that an item's file would hold if it had this text."""
+        parsed = self._parsed(item)
+        if parsed is None:
+            return []
+        return list(parsed.source.parse(Opened(item.path, text, day_of(parsed.stamp))))
 
 
 def text_of(item: Item) -> str:

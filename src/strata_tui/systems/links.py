@@ -22,11 +22,23 @@ class LinkGraph:
         self._workspace = workspace
         self._memory = memory
         self._by_path: dict[str, Item] = {}
-        self._by_name: dict[tuple[str, str], list[Item]] = {}
         for item in memory.everything:
-            if self._by_path.setdefault(name_key(str(item.path)), item) is item:
-                for name in {_name(item.path.name), _name(item.alias)} - {""}:
-                    self._by_name.setdefault((item.system, name), []).append(item)
+            self._by_path.setdefault(name_key(str(item.path)), item)
+
+    @cached_property
+    def _by_file_name(self) -> dict[tuple[str, str], list[Item]]:
+        found: dict[tuple[str, str], list[Item]] = {}
+        for path, item in self._by_path.items():
+            found.setdefault((_space(item), path.rpartition("/")[2]), []).append(item)
+        return found
+
+    @cached_property
+    def _by_loose_name(self) -> dict[tuple[str, str], list[Item]]:
+        found: dict[tuple[str, str], list[Item]] = {}
+        for item in self._by_path.values():
+            for name in {_name(item.path.name), _name(item.alias)} - {""}:
+                found.setdefault((_space(item), name), []).append(item)
+        return found
 
     def item_at(self, path: Path) -> Item | None:
         """The first item in a file."""
@@ -34,7 +46,13 @@ class LinkGraph:
 
     def named(self, source: Item, name: str) -> list[Item]:
         """The files of the source's system with this file name or alias, nearest first."""
-        found = self._by_name.get((source.system, _name(name.rpartition("/")[2])), [])
+        space, last = _space(source), name.rpartition("/")[2]
+        found = (
+            self._by_file_name.get((space, name_key(last)))
+            or self._by_loose_name.get((space, _name(last)))
+            # A note's `name:` is free text, which may hold a slash.
+            or self._by_loose_name.get((space, _name(name)), [])
+        )
         if len(found) < 2:
             return found
         return sorted(
@@ -43,19 +61,29 @@ class LinkGraph:
 
     def resolve(self, source: Item, link: Link) -> Path | None:
         """The file that a link reaches, if any."""
-        if link.style != "path":
-            return next((item.path for item in self.named(source, link.target)), None)
+        if link.style != "path" and (named := self.named(source, link.target)):
+            return named[0].path
         if "\0" in link.target:
             return None
-        target = self._workspace.places.expand(link.target)
-        # Models write a project's paths from its root, wherever the note lies.
-        for folder in (source.path.parent, self._workspace.project.root):
-            path = os.path.normpath(folder / target)
+        places, target = self._workspace.places, link.target
+        if link.style == "wiki" and not os.path.splitext(target)[1]:
+            target += ".md"
+        target = str(places.expand(target)) if target.startswith("~/") else target
+        for path in map(os.path.normpath, self._readings(source, target)):
             if item := self._by_path.get(name_key(path)):
                 return item.path
             if os.path.exists(path):
                 return Path(path)
         return None
+
+    def _readings(self, source: Item, target: str) -> Iterator[str]:
+        yield os.path.join(os.path.dirname(source.path), target)
+        # Models write a project's paths from its root, wherever the note lies.
+        yield f"{self._workspace.project.root}/{target}"
+        if source.project_path:
+            yield f"{self._workspace.places.expand(source.project_path)}/{target}"
+        # A CLAUDE.md is often a link to a file elsewhere, and was written for that place.
+        yield os.path.join(os.path.dirname(os.path.realpath(source.path)), target)
 
     def outgoing(self, source: Item) -> Iterator[tuple[Link, Path | None]]:
         """Each of an item's links, with where it leads."""
@@ -72,6 +100,10 @@ class LinkGraph:
     def backlinks(self, path: Path) -> list[Item]:
         """The items that link to a file."""
         return self._incoming.get(path, [])
+
+
+def _space(item: Item) -> str:
+    return item.value("store") or item.system
 
 
 def _name(written: str) -> str:

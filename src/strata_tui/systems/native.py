@@ -7,11 +7,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from strata_tui.claude.instructions import instruction_files, rule_folders
+from strata_tui.claude.instructions import instruction_files, rule_folders, session_files
 from strata_tui.claude.paths import auto_memory_is_off, memory_folder
+from strata_tui.claude.sent import sent_lines
 from strata_tui.documents.links import read_links
 from strata_tui.documents.text import inert, inert_block
-from strata_tui.host.files import markdown_files, names_in, spelled, text_or_nothing
+from strata_tui.host.files import markdown_files, names_in, spelled
 from strata_tui.model.item import Item, Kind
 from strata_tui.systems import native_notes
 from strata_tui.systems.base import Opened, Report, Role, Source, System
@@ -112,12 +113,10 @@ class ClaudeCode(System):
         return [native_notes.limit_of(path) for path in self._index_files()]
 
     def loaded(self) -> Sequence[Loaded]:
-        files = [Loaded(path, self.label) for path in instruction_files(self.workspace)]
-        for folder in rule_folders(self.workspace):
-            for path in markdown_files(folder):
-                # A rule with `paths:` arrives only once a matching file is touched.
-                if not read_page(text_or_nothing(path)).header.get_list("paths"):
-                    files.append(Loaded(path, self.label))
+        files = [
+            Loaded(path, self.label, Limit(path, counted=sent_lines))
+            for path in session_files(self.workspace)
+        ]
         if not auto_memory_is_off(self.workspace):
             index = self._index_files()[0]
             files.append(Loaded(index, self.label, native_notes.limit_of(index)))
@@ -125,3 +124,6 @@ class ClaudeCode(System):
 
     def repaired(self, item: Item, text: str) -> str:
         return native_notes.repaired(item, text)
+
+    def archive_folder(self, item: Item) -> Path | None:
+        return item.path.parent / native_notes.ARCHIVE if item.kind is Kind.NOTE else None

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from strata_tui.claude.sent import sent_lines
 from strata_tui.documents.dates import find_date
-from strata_tui.documents.frontmatter import quoted, read_frontmatter, with_value
+from strata_tui.documents.frontmatter import Frontmatter, quoted, read_frontmatter, with_value
 from strata_tui.documents.links import link_to, read_links
-from strata_tui.documents.markdown import BULLET, Markdown, appended
+from strata_tui.documents.markdown import BULLET, appended
 from strata_tui.documents.text import clip, one_line
 from strata_tui.model.item import Fault, Item, Kind
 from strata_tui.systems.base import Opened
@@ -21,6 +22,9 @@ from strata_tui.writing.edits import Edits
 
 # Notes of these types are about the person, and not the team's business.
 PERSONAL_TYPES = ("user", "feedback")
+_TYPES = (*PERSONAL_TYPES, "project", "reference")
+ARCHIVE = "_archive"
+_ARCHIVES = frozenset({ARCHIVE, "archive", "archived"})
 
 
 def parse(system: str, folder: Path, project: str, agent: str, opened: Opened) -> Iterator[Item]:
@@ -44,23 +48,48 @@ def parse(system: str, folder: Path, project: str, agent: str, opened: Opened) -
         tags=header.tags(),
         project=project,
         alias=header.get("name"),
+        retired=not _ARCHIVES.isdisjoint(opened.path.parts[len(folder.parts) : -1]),
         fields={**owner, **personal, **({"description": [description]} if description else {})},
         links=read_links(page.body),
         faults=tuple(_faults(page)),
     )
 
 
-def _faults(page: Page) -> list[Fault]:
-    faults, name = header_faults(page.body.lines, page.header), page.header.values.get("name")
-    if name and not page.header.get("name") and not faults:
-        faults.append(Fault("its name was blanked", name.start + 1, repairable=True))
-    return faults
+def _faults(page: Page) -> Iterator[Fault]:
+    header = page.header
+    if broken := header_faults(page.body.lines, header):
+        yield from broken
+        return
+    if "name" in header.values and not header.get("name"):
+        yield Fault("its name was blanked", header.values["name"].start + 1, repairable=True)
+    if problem := find_date(header.get("modified")).problem:
+        yield Fault(problem, header.values["modified"].start + 1)
+    if (category := header.get("type")) and category.lower() not in _TYPES:
+        why = f"{category[:30]!r} is not one of Claude's types ({', '.join(_TYPES)})"
+        yield Fault(why, header.values["type"].start + 1, is_hint=True)
+    for key in _needing_quotes(header):
+        why = f"its {key} needs quotes, or YAML cuts or rejects it"
+        yield Fault(why, header.values[key].start + 1, repairable=True, is_hint=True)
+
+
+def _needing_quotes(header: Frontmatter) -> list[str]:
+    """Keys of one line whose bare text holds `: ` or ` #word`."""
+    return [
+        key
+        for key in ("name", "description")
+        if (value := header.values.get(key))
+        and value.end - value.start == 1
+        and value.raw[:1] not in "\"'"
+        and (": " in header.get(key) or " #" in header.get(key))
+    ]
 
 
 def repaired(item: Item, text: str) -> str:
     """The note with a sound header that has a name."""
     text = with_sound_header(text)
     header = read_frontmatter(text.split("\n"))
+    for key in _needing_quotes(header):
+        text = with_value(text, key, quoted(header.values[key].raw))
     if "name" in header.values and not header.get("name"):
         return with_value(text, "name", quoted(item.path.stem))
     return text
@@ -68,7 +97,8 @@ def repaired(item: Item, text: str) -> str:
 
 def belongs_in(system: str, index: Path, item: Item) -> bool:
     """Whether the index is the only way for Claude to learn of this note."""
-    return item.system == system and item.kind is Kind.NOTE and index.parent in item.path.parents
+    is_live = item.system == system and item.kind is Kind.NOTE and not item.retired
+    return is_live and str(item.path).startswith(f"{index.parent}/")
 
 
 def add_row(index: Path, edits: Edits, note: Item) -> None:
@@ -84,23 +114,4 @@ def add_row(index: Path, edits: Edits, note: Item) -> None:
 
 def limit_of(index: Path) -> Limit:
     """Claude Code drops what lies past these, after taking out frontmatter and comments."""
-    return Limit(index, lines=200, characters=25_000, cuts=True, counted=_counted_lines)
-
-
-def _counted_lines(text: str) -> list[tuple[int, str]]:
-    lines = text.split("\n")
-    header = read_frontmatter(lines)
-    start = header.end if header.start == 0 and header.closed else 0
-    page, in_comment = Markdown(text, start), False
-    counted: list[tuple[int, str]] = []
-    for number in range(start, len(lines)):
-        opens_block = not page.is_prose[number] and not in_comment
-        follows_code = bool(counted) and counted[-1][0] == number and not page.is_prose[number - 1]
-        in_comment |= opens_block and not follows_code and lines[number].lstrip()[:4] == "<!--"
-        if in_comment:
-            in_comment = "-->" not in lines[number]
-        elif counted or lines[number].strip():
-            counted.append((number + 1, lines[number]))
-    while counted and not counted[-1][1].strip():
-        counted.pop()
-    return counted
+    return Limit(index, lines=200, characters=25_000, cuts=True, counted=sent_lines)

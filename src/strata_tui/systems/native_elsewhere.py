@@ -1,0 +1,48 @@
+"""The auto memory of all other projects, which only a search or an audit of everything reads."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from strata_tui.claude.projects import origin_of, other_memory_folders
+from strata_tui.host.files import markdown_files
+from strata_tui.host.workspace import Workspace
+from strata_tui.model.item import Item
+from strata_tui.systems import native_notes
+from strata_tui.systems.base import Opened, Report, Source
+from strata_tui.systems.native import ClaudeCode
+from strata_tui.systems.values import Loaded
+
+
+class OtherAutoMemory(ClaudeCode):
+    """Each item's `store` field names its folder: links and copies count only within one."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._origins: dict[Path, Path | None] = {}
+
+    def _memory_folders(self) -> list[tuple[Path, str]]:
+        return [(folder, "") for folder in other_memory_folders(self.workspace)]
+
+    def watched(self) -> Iterable[Path]:
+        return other_memory_folders(self.workspace)
+
+    def loaded(self) -> Sequence[Loaded]:
+        return ()
+
+    def other_sources(self, report: Report) -> Iterator[Source]:
+        for folder in other_memory_folders(self.workspace):
+            parse = partial(self._parse, folder)
+            yield from (Source(path, parse) for path in markdown_files(folder, report))
+
+    def _parse(self, folder: Path, opened: Opened) -> Iterator[Item]:
+        if folder not in self._origins:
+            self._origins[folder] = origin_of(folder.parent)
+        origin = self._origins[folder]
+        project = origin.name if origin else folder.parent.name
+        for item in native_notes.parse(self.name, folder, project, "", opened):
+            fields = {**item.fields, "store": [str(folder)]}
+            yield replace(item, project_path=str(origin or ""), fields=fields)
