@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import tomllib
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from strata_tui.errors import BadInputError
@@ -19,6 +19,13 @@ class Config:
     sensitive_terms: tuple[str, ...] = ()
     share_with_team: bool = False
     theme: str = ""
+    # Action names, each with the key that it should have in place of its own.
+    keys: dict[str, str] = field(default_factory=dict, hash=False)
+    # Given to `claude --model`: an alias or a full name.
+    distill_model: str = "sonnet"
+    # Have Claude write the Draft of every close, without waiting for the key.
+    always_distill: bool = False
+    distill_timeout_seconds: int = 300
 
 
 def load_config(path: Path) -> Config:
@@ -28,15 +35,26 @@ def load_config(path: Path) -> Config:
         table = tomllib.loads(document.text) if document else {}
     except tomllib.TOMLDecodeError as error:
         raise BadInputError(f"{path}: not TOML: {error}") from error
-    defaults = {field.name: field.default for field in fields(Config)}
+    defaults = asdict(Config())
     for key, value in table.items():
         if key not in defaults:
             raise BadInputError(f"{path}: unknown key {key!r} (known: {', '.join(defaults)})")
-        if isinstance(defaults[key], tuple):
-            if not isinstance(value, list) or not all(isinstance(part, str) for part in value):
-                raise BadInputError(f"{path}: {key} must be a list of strings")
-            table[key] = tuple(value)
-        elif type(value) is not type(defaults[key]):
-            wanted = "true or false" if isinstance(defaults[key], bool) else "a string"
+        if wanted := _unmet(defaults[key], value):
             raise BadInputError(f"{path}: {key} must be {wanted}")
+        table[key] = tuple(value) if isinstance(value, list) else value
     return Config(**table)
+
+
+def _unmet(default: object, value: object) -> str:
+    """What a value should be, if it is not of its default's kind."""
+    if isinstance(default, tuple):
+        is_right = isinstance(value, list) and all(isinstance(part, str) for part in value)
+        return "" if is_right else "a list of strings"
+    if isinstance(default, dict):
+        is_right = isinstance(value, dict) and all(isinstance(v, str) for v in value.values())
+        return "" if is_right else "a table of strings"
+    if isinstance(default, bool):
+        return "" if isinstance(value, bool) else "true or false"
+    if isinstance(default, int):
+        return "" if type(value) is int and value > 0 else "a whole number above 0"
+    return "" if isinstance(value, str) else "a string"

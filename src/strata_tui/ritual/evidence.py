@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, time, timedelta
@@ -44,10 +45,13 @@ class Evidence:
 def conversation_of(unclosed: Unclosed, others: Sequence[Session], marks: Marks) -> Conversation:
     """A session's unclosed part. History that a fork copied belongs to whichever closes first."""
     session, seen = unclosed.session, set[str]()
+    if unclosed.captured:
+        return unclosed.captured.conversation(unclosed.start, marks)
     for other in others:
         offset = marks.closed_up_to.get(other.id)
         is_fork = other.id != session.id and other.first_uuid == session.first_uuid != ""
-        if offset and (is_fork or (other.id == session.id and unclosed.start)):
+        is_earlier = is_fork or (other.id == session.id and unclosed.start)
+        if offset and is_earlier and os.path.isfile(other.path):
             seen |= read_conversation(other.path, end=offset).uuids
     return read_conversation(session.path, unclosed.start, seen)
 

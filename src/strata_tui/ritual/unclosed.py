@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import lru_cache
 from pathlib import Path
 
 from strata_tui.claude.conversation import read_conversation
+from strata_tui.claude.events import Conversation
 from strata_tui.claude.sessions import Session, list_sessions, worktree_of
 from strata_tui.errors import BadInputError, UnreadableError
 from strata_tui.host.workspace import Workspace
+from strata_tui.ritual.captured import Captured, captured_sessions, goes_on, has_ended
 from strata_tui.ritual.marks import Marks
 from strata_tui.ritual.offline.goal import goal_of, has_goal
 from strata_tui.scan import mask_secrets
@@ -29,6 +31,8 @@ class Unclosed:
     # Counted in "sessions to close". Older ones can be closed, but nobody is reminded.
     is_due: bool = False
     may_be_running: bool = False
+    # Set where the transcript is gone and our copy stands in for it.
+    captured: Captured | None = None
 
     @property
     def id(self) -> str:
@@ -43,6 +47,8 @@ class Unclosed:
     @property
     def goal(self) -> str:
         """A line that names it. Reads the transcript's opening, once."""
+        if self.captured:
+            return self.captured.goal or "(no request)"
         opening = _opening(self.session.path, self.start, self.session.size)
         return mask_secrets(self.session.title or opening or "(no request)")
 
@@ -68,9 +74,13 @@ class Backlog:
 
 
 def read_backlog(workspace: Workspace, marks: Marks) -> Backlog:
-    """Compare the project's transcripts with the marks."""
+    """Compare the project's transcripts, and our copies of deleted ones, with the marks."""
     sessions, errors = list_sessions(workspace)
     roots = {session.id: worktree_of(workspace, session) for session in sessions}
+    copies, unreadable = captured_sessions(workspace, but=roots)
+    roots |= {key: Path(copy.worktree) for key, copy in copies.items()}
+    sessions += [copy.session for copy in copies.values()]
+    sessions.sort(key=lambda session: session.last_active, reverse=True)
     own = (s for s in sessions if roots[s.id] == workspace.project.root and _has_work(s, 0))
     latest_day = next((session.last_active.date() for session in own), None)
     nag_from = min(filter(None, (marks.nag_from, latest_day)), default=date.max)
@@ -79,13 +89,18 @@ def read_backlog(workspace: Workspace, marks: Marks) -> Backlog:
         start = marks.closed_up_to.get(session.id, 0)
         # A transcript that shrank was rewritten, so the offset means nothing.
         start = 0 if start > session.size else start
-        if session.id not in marks.skipped and _has_work(session, start):
+        copy = copies.get(session.id)
+        is_open = copy.went_on_after(start, marks) if copy else _has_work(session, start)
+        if session.id not in marks.skipped and is_open:
             is_recent = workspace.now() - session.last_active < _RUNNING_WINDOW
+            if is_recent and has_ended(workspace, session):
+                session = replace(session, ended=True)
             is_due = roots[session.id] == workspace.project.root
             is_due &= session.last_active.date() >= nag_from
             running = is_recent and not session.ended
-            unclosed.append(Unclosed(session, start, roots[session.id], is_due, running))
-    return Backlog(tuple(unclosed), tuple(sessions), latest_day, (*errors, *marks.errors))
+            unclosed.append(Unclosed(session, start, roots[session.id], is_due, running, copy))
+    failures = (*errors, *unreadable, *marks.errors)
+    return Backlog(tuple(unclosed), tuple(sessions), latest_day, failures)
 
 
 def _has_work(session: Session, start: int) -> bool:
@@ -96,8 +111,11 @@ def _has_work(session: Session, start: int) -> bool:
 
 @lru_cache(maxsize=4096)
 def _has_work_after(path: Path, start: int, size: int) -> bool:
+    def shows_work(so_far: Conversation) -> bool:
+        return any(map(goes_on, so_far.events)) if start else so_far.has_work
+
     try:
-        return read_conversation(path, start, enough=lambda so_far: so_far.has_work).has_work
+        return shows_work(read_conversation(path, start, enough=shows_work))
     except UnreadableError:
         return False
 

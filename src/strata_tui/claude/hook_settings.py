@@ -1,0 +1,130 @@
+"""Our hooks in Claude Code's settings: finding them, putting them in and taking them out."""
+
+from __future__ import annotations
+
+import json
+import os
+import shlex
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from strata_tui.claude.json_text import Route, span_of, with_member, with_value, without_member
+from strata_tui.errors import BadInputError
+
+# Each event's matcher and time limit in seconds. SessionEnd would otherwise get 1.5.
+EVENTS = {
+    "SessionStart": ("", 30),
+    "PreToolUse": ("Bash|Edit|Write|MultiEdit|NotebookEdit", 10),
+    "PreCompact": ("", 30),
+    "SessionEnd": ("", 10),
+}
+# The text of what was empty before we added to it, by key: "" for the file, "hooks", an event.
+Empties = dict[str, str]
+
+
+@dataclass(frozen=True)
+class Handler:
+    """One of our hooks, and its place in a settings file."""
+
+    event: str
+    route: Route
+    words: list[str]
+
+
+def our_handlers(settings: dict[str, Any]) -> Iterator[Handler]:
+    """Our hooks in one file's values, wherever the program was when they were written."""
+    hooks = settings.get("hooks")
+    for event, groups in hooks.items() if isinstance(hooks, dict) else ():
+        for number, group in enumerate(groups) if isinstance(groups, list) else ():
+            handlers = group.get("hooks") if isinstance(group, dict) else None
+            for place, handler in enumerate(handlers) if isinstance(handlers, list) else ():
+                if words := _our_words(handler):
+                    yield Handler(event, ("hooks", event, number, "hooks", place), words)
+
+
+def _our_words(handler: object) -> list[str]:
+    if not isinstance(handler, dict) or not isinstance(command := handler.get("command"), str):
+        return []
+    try:
+        given = handler.get("args")
+        words = [command, *map(str, given)] if isinstance(given, list) else shlex.split(command)
+    except ValueError:
+        return []
+    is_script = len(words) == 2 and os.path.basename(words[0]) == "strata-tui"
+    is_ours = words[-1:] == ["hook"] and (is_script or words[-3:-1] == ["-m", "strata_tui"])
+    return words if is_ours else []
+
+
+def parse_settings(path: Path, text: str) -> dict[str, Any]:
+    """The values of a file that we are about to edit."""
+
+    def refuse(constant: str) -> None:
+        raise ValueError(f"{constant} is no JSON value")
+
+    try:
+        values = json.loads(text, parse_constant=refuse) if text.strip() else {}
+    except (ValueError, RecursionError) as error:
+        raise BadInputError(f"{path}: not JSON ({error}); it is left as it is") from error
+    hooks = values.get("hooks", {}) if isinstance(values, dict) else None
+    if not isinstance(hooks, dict) or not all(isinstance(hooks.get(e, []), list) for e in EVENTS):
+        raise BadInputError(f"{path}: not an object whose hooks are lists; it is left as it is")
+    return dict(values)
+
+
+def with_our_hooks(text: str, command: str, empties: Empties) -> str:
+    """Settings with exactly one of our hooks for each event. Adds to `empties`."""
+    groups = {event: _group(event, command) for event in EVENTS}
+    values = json.loads(text) if text.strip() else {}
+    held = [(h.event, values["hooks"][h.event][h.route[2]]) for h in our_handlers(values)]
+    if len(held) == len(groups) and dict(held) == groups:
+        return text
+    text = without_our_hooks(text, empties)
+    values = json.loads(text) if text.strip() else {}
+    empties.clear()
+    if not values:
+        empties[""], text = text, "{}\n"
+    if "hooks" not in values:
+        return with_member(text, (), "hooks", {e: [group] for e, group in groups.items()})
+    if not values["hooks"]:
+        empties["hooks"] = text[slice(*span_of(text, ["hooks"]))]
+    for event, group in groups.items():
+        if event not in values["hooks"]:
+            text = with_member(text, ["hooks"], event, [group])
+            continue
+        if not values["hooks"][event]:
+            empties[event] = text[slice(*span_of(text, ["hooks", event]))]
+        text = with_member(text, ["hooks", event], None, group)
+    return text
+
+
+def _group(event: str, command: str) -> dict[str, object]:
+    # The form with `args` would start the app on a client too old to know that key.
+    matcher, seconds = EVENTS[event]
+    handlers = [{"type": "command", "command": command, "timeout": seconds}]
+    return {"matcher": matcher, "hooks": handlers} if matcher else {"hooks": handlers}
+
+
+def without_our_hooks(text: str, empties: Empties) -> str:
+    """Settings without our hooks, and without the lists and objects that only they needed."""
+    while text.strip() and (handler := next(our_handlers(json.loads(text)), None)):
+        route = handler.route
+        text = without_member(text, route)
+        if not _is_empty(text, route[:4]):
+            continue
+        text = without_member(text, route[:3])
+        for place, key in ((route[:2], handler.event), (route[:1], "hooks")):
+            if not _is_empty(text, place):
+                break
+            if key in empties:
+                text = with_value(text, place, empties[key])
+                break
+            text = without_member(text, place)
+        if _is_empty(text, ()):
+            text = empties.get("", text)
+    return text
+
+
+def _is_empty(text: str, route: Route) -> bool:
+    return not json.loads(text[slice(*span_of(text, route))])

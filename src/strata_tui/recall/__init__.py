@@ -1,0 +1,1 @@
+"""What memory gives back: search, and what the next session is told."""

@@ -1,0 +1,73 @@
+"""The person's switch for capture. It holds for all projects."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+import msgspec
+
+from strata_tui.claude.events import Conversation
+from strata_tui.errors import UnreadableError, WriteError
+from strata_tui.host.state import read_state, write_state
+from strata_tui.host.workspace import Workspace
+from strata_tui.systems.library import Library
+from strata_tui.writing.writer import READ_ONLY
+
+_MOST_REMEMBERED = 500
+
+
+@dataclass
+class Pauses:
+    """Past pauses are kept, or catching up after `resume` would capture what they covered."""
+
+    since: datetime | None = None
+    past: list[tuple[datetime, datetime]] = field(default_factory=list)
+
+    def leave_out(self, conversation: Conversation) -> None:
+        """Drop what happened during a past pause."""
+        kept = [
+            event
+            for event in conversation.events
+            if not (event.time and any(start <= event.time <= end for start, end in self.past))
+        ]
+        if len(kept) < len(conversation.events):
+            # The title may describe the part that was left out.
+            conversation.events, conversation.title = kept, ""
+
+
+def pauses_path(workspace: Workspace) -> Path:
+    """Where the switch is kept."""
+    return workspace.places.state / "pauses.json"
+
+
+def read_pauses(workspace: Workspace) -> Pauses:
+    """The pause in force, and the earlier ones."""
+    try:
+        return msgspec.convert(read_state(pauses_path(workspace)) or {}, Pauses)
+    except msgspec.ValidationError as error:
+        raise UnreadableError(pauses_path(workspace), "it is damaged") from error
+
+
+def set_paused(workspace: Workspace, paused: bool) -> bool:
+    """Stop or restart capture. Says whether that changed anything."""
+    if workspace.read_only:
+        raise WriteError(READ_ONLY)
+    pauses = read_pauses(workspace)
+    if paused == bool(pauses.since):
+        return False
+    past = [*pauses.past, (pauses.since, workspace.now())] if pauses.since else pauses.past
+    changed = Pauses(workspace.now() if paused else None, past[-_MOST_REMEMBERED:])
+    write_state(pauses_path(workspace), msgspec.to_builtins(changed))
+    return True
+
+
+def why_capture_is_off(library: Library) -> str:
+    """The reason, or nothing while capture is on."""
+    try:
+        if since := read_pauses(library.workspace).since:
+            return f"paused since {since:%Y-%m-%d %H:%M}; strata-tui resume restarts it"
+    except UnreadableError as error:
+        return str(error)
+    return next(filter(None, (system.capture_is_off() for system in library.systems)), "")

@@ -1,0 +1,136 @@
+"""The queue of Drafts that were handed to us and wait for the person, one for each session."""
+
+from __future__ import annotations
+
+import fcntl
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from strata_tui.errors import BadInputError, UnreadableError, WriteError, cause_of
+from strata_tui.host.files import names_in
+from strata_tui.host.project import key_of
+from strata_tui.host.state import make_private_folder, read_state, write_state
+from strata_tui.host.workspace import Workspace
+from strata_tui.model.draft import Draft, Part
+from strata_tui.writing.edits import Edits
+from strata_tui.writing.writer import READ_ONLY
+
+if TYPE_CHECKING:
+    from strata_tui.ritual.close import Close
+
+_MOST_WAITING = 100
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """A Draft in the queue. It is private, and unscanned until the close's Security step."""
+
+    draft: Draft
+    received: datetime
+    path: Path
+
+    @property
+    def title(self) -> str:
+        """A line that names it."""
+        return next(iter(self.draft.sentences(Part.GOAL)), self.draft.id or "(no goal)")
+
+
+def waiting_folder(workspace: Workspace) -> Path:
+    """This worktree's queue. It exists for as long as an app is `listening`."""
+    return workspace.state / "waiting" / key_of(workspace.project.root)
+
+
+def read_waiting(workspace: Workspace) -> tuple[list[Waiting], list[UnreadableError]]:
+    """The Drafts, oldest first, and the files that cannot be read."""
+    folder, found, errors = waiting_folder(workspace), [], []
+    for path in (folder / name for name in names_in(folder) if name.endswith(".json")):
+        try:
+            if value := read_state(path):
+                draft = msgspec.convert(value.get("draft"), Draft)
+                found.append(Waiting(draft, msgspec.convert(value.get("received"), datetime), path))
+        except UnreadableError as error:
+            errors.append(error)
+        except msgspec.ValidationError:
+            errors.append(UnreadableError(path, "it is damaged"))
+    return sorted(found, key=lambda each: each.received), errors
+
+
+def hand_in(workspace: Workspace, draft: Draft) -> Waiting:
+    """Queue a Draft, in place of any that waits for the same sessions."""
+    if workspace.read_only:
+        raise WriteError(READ_ONLY)
+    if draft.is_empty:
+        raise BadInputError("the Draft holds nothing to remember")
+    known_by = sorted(draft.sessions) or [draft.id, *(entry.text for entry in draft.entries)]
+    name = hashlib.sha256("\n".join(known_by).encode()).hexdigest()[:16]
+    new = Waiting(draft, workspace.now(), waiting_folder(workspace) / f"{name}.json")
+    others = [each for each in read_waiting(workspace)[0] if each.path != new.path]
+    replaced = [each for each in others if set(each.draft.sessions) & set(draft.sessions)]
+    if len(others) - len(replaced) >= _MOST_WAITING:
+        raise WriteError(f"{_MOST_WAITING} Drafts are waiting already; close some first")
+    write_state(new.path, msgspec.to_builtins({"received": new.received, "draft": draft}))
+    for each in replaced:
+        discard(workspace, each)
+    return new
+
+
+def discard(workspace: Workspace, waiting: Waiting) -> None:
+    """Forget a Draft that the person does not want."""
+    if workspace.read_only:
+        raise WriteError(READ_ONLY)
+    try:
+        waiting.path.unlink(missing_ok=True)
+    except OSError as error:
+        raise WriteError(f"{waiting.path}: {cause_of(error)}") from error
+
+
+def take_out(close: Close, edits: Edits) -> None:
+    """With a close: remove the Draft that it was made from, so that an undo queues it again."""
+    for each in read_waiting(close.library.workspace)[0] if close.is_supplied else ():
+        if _became(each.draft, close.draft):
+            edits.write_state(each.path, None)
+
+
+def _became(waiting: Draft, closed: Draft) -> bool:
+    if waiting.sessions or closed.sessions:
+        return set(waiting.sessions) == set(closed.sessions)
+    # The person may have edited it since, so most of its lines must do.
+    held = {entry.identity for entry in closed.entries}
+    kept = sum(entry.identity in held for entry in waiting.entries)
+    return waiting.id == closed.id and (bool(waiting.id) or kept * 2 >= len(waiting.entries))
+
+
+@contextmanager
+def listening(workspace: Workspace) -> Iterator[None]:
+    """Held by an open app, so that `draft` can tell the live agent where the Draft went."""
+    with ExitStack() as stack:
+        # Without the lock, the agent merely offers to close the session itself.
+        with suppress(OSError):
+            if not workspace.read_only:
+                make_private_folder(waiting_folder(workspace))
+                descriptor = os.open(_lock(workspace), os.O_RDWR | os.O_CREAT, 0o600)
+                stack.callback(os.close, descriptor)
+                fcntl.flock(descriptor, fcntl.LOCK_SH)
+        yield
+
+
+def app_is_open(workspace: Workspace) -> bool:
+    """Whether an app is `listening` in this worktree."""
+    try:
+        with _lock(workspace).open("rb") as file:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return False
+
+
+def _lock(workspace: Workspace) -> Path:
+    return waiting_folder(workspace) / ".app"
