@@ -72,6 +72,8 @@ class Close:
     promotions: list[Promotion] = field(default_factory=list)
     retired: set[str] = field(default_factory=set)
     quarantined: list[Entry] = field(default_factory=list)
+    # Entries that were unticked because git would publish what Claude noted about the person.
+    withheld: list[Entry] = field(default_factory=list)
     allowed: Allowance = field(default_factory=Allowance)
     redacted: set[str] = field(default_factory=set)
     unticked_groups: set[str] = field(default_factory=set)

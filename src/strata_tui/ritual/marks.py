@@ -7,11 +7,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from functools import cached_property
+from pathlib import Path
 
 import msgspec
 
 from strata_tui.errors import UnreadableError, WriteError
 from strata_tui.host.files import names_in
+from strata_tui.host.project import key_of
 from strata_tui.host.state import NewerFormatError, encode_state, read_state, write_state
 from strata_tui.host.workspace import Workspace
 from strata_tui.writing.edits import Edits
@@ -94,6 +96,11 @@ def add_mark(workspace: Workspace, edits: Edits, mark: Mark) -> None:
     numbers = [int(name[:6]) for name in names_in(folder) if name[:6].isdecimal()]
     name = f"{max(numbers, default=0) + 1:06}-{hashlib.sha256(data).hexdigest()[:8]}.json"
     edits.write_state(folder / name, data)
+
+
+def saved_path(workspace: Workspace) -> Path:
+    """Where this worktree's unfinished close is kept."""
+    return workspace.state / "drafts" / f"{key_of(workspace.project.root)}.json"
 
 
 def note_first_run(workspace: Workspace, nag_from: date) -> None:

@@ -8,7 +8,8 @@ import re
 from datetime import date
 from itertools import count
 
-from strata_tui.documents.text import fold
+from strata_tui.documents.text import clip, fold
+from strata_tui.inbox.folding import record_close
 from strata_tui.language.vocabulary import STOP_WORDS
 from strata_tui.model.draft import Draft, Entry, Part
 from strata_tui.model.item import Item, Kind
@@ -21,6 +22,7 @@ from strata_tui.ritual.next_steps import current_handoffs, open_steps, sessions_
 from strata_tui.ritual.promotion import promote
 from strata_tui.ritual.saved import hand_back
 from strata_tui.ritual.security import quarantine
+from strata_tui.ritual.waiting import take_out
 from strata_tui.scan import mask_secrets
 from strata_tui.systems.base import Role
 from strata_tui.systems.labels import with_next_steps
@@ -173,6 +175,12 @@ class _Planning:
                 edits.write(item.path, with_next_steps(edits.read(item.path), steps))
         for promotion in close.promotions:
             promote(self.library, edits, self.memory, promotion, close.share)
+        for entry in (entry for entry in close.withheld if not entry.ticked):
+            said = clip(mask_secrets(entry.text), 60)
+            edits.notice(
+                f"Left out, as it is from Claude's notes on you and git would publish it: {said}"
+            )
+        take_out(close, edits)
         quarantine(self.workspace, edits, close.quarantined)
         closed = self.marks.closed_up_to
         mark.sessions = {key: n for key, n in self._offsets().items() if n > closed.get(key, 0)}
@@ -207,6 +215,7 @@ class _Planning:
         keep_lasting(self.library, edits, self.memory, draft, closing.day, close.share)
         for system in self.library.systems:
             system.join_close(edits, closing)
+        record_close(self.library, edits, draft.entries)
         mark.id, mark.is_late = draft.id, self.is_late
         mark.fingerprint, mark.content = self.fingerprint, _fingerprint(self.work, {})
         mark.commits = [commit for found in close.evidence.values() for commit in found.commits]

@@ -8,6 +8,7 @@ from strata_tui.model.draft import Entry
 from strata_tui.model.item import Item
 from strata_tui.ritual.close import Close
 from strata_tui.ritual.duplicates import already_held
+from strata_tui.ritual.personal import withhold_personal
 from strata_tui.ritual.planning import propose_close
 from strata_tui.ritual.security import Finding, as_finding, findings_in, redact_in
 from strata_tui.writing.checks import flagged_in
@@ -24,6 +25,7 @@ class Review:
 
 def review(close: Close) -> Review:
     """Scan the entries and, once they are clean, what else the planned files would gain."""
+    withhold_personal(close)
     workspace, entries = close.library.workspace, close.written_entries()
     duplicates = already_held(close.memory, close.draft.entries)
     findings = findings_in(workspace, entries, close.allowed)

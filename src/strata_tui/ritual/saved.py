@@ -4,19 +4,18 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from pathlib import Path
 
 import msgspec
 
 from strata_tui.claude.sessions import Session
 from strata_tui.documents.text import fold
 from strata_tui.errors import UnreadableError, WriteError, cause_of
-from strata_tui.host.project import key_of
 from strata_tui.host.state import encode_state, read_state, write_private
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import Draft
 from strata_tui.ritual.close import Close, Fate
 from strata_tui.ritual.evidence import Evidence
+from strata_tui.ritual.marks import saved_path
 from strata_tui.writing.edits import Edits
 
 
@@ -42,11 +41,6 @@ class _Saved:
     sources: dict[str, _Source] = field(default_factory=dict)
     retired: list[str] = field(default_factory=list)
     share: bool = False
-
-
-def saved_path(workspace: Workspace) -> Path:
-    """Where this worktree's unfinished close is kept."""
-    return workspace.state / "drafts" / f"{key_of(workspace.project.root)}.json"
 
 
 def _encoded(close: Close) -> bytes:

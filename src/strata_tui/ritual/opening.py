@@ -1,0 +1,60 @@
+"""Choosing what the wizard starts from."""
+
+from __future__ import annotations
+
+from strata_tui.errors import UnreadableError
+from strata_tui.host.state import NewerFormatError
+from strata_tui.inbox.entries import read_inbox
+from strata_tui.inbox.folding import offered
+from strata_tui.model.draft import Entry
+from strata_tui.ritual.close import Close
+from strata_tui.ritual.saved import discard, resume, save
+from strata_tui.ritual.waiting import discard as discard_waiting
+from strata_tui.ritual.waiting import read_waiting, take_out
+from strata_tui.systems.library import Library
+from strata_tui.writing.edits import Edits
+
+
+def open_close(library: Library, only: str = "") -> tuple[Close, str]:
+    """The saved draft if there is one, else a new Close, with a remark for the person."""
+    close, remark = Close.begin(library), ""
+    try:
+        if resume(close):
+            remark = "Going on with your draft."
+    except NewerFormatError:
+        raise
+    except UnreadableError as error:
+        remark = f"{error}; starting afresh."
+    waiting = read_waiting(library.workspace)[0]
+    if only:
+        close.choose(each for each in close.backlog.unclosed if each.id == only)
+    elif waiting and not any(entry.edited for entry in close.draft.entries):
+        close.evidence.clear()
+        close.supply(waiting[0].draft)
+        remark = "This Draft was written by Claude."
+    return close, remark
+
+
+def fold_into_draft(library: Library, entry: Entry) -> None:
+    """Put an entry into the draft of the next close."""
+    close, _ = open_close(library)
+    close.draft.entries = [held for held in close.draft.entries if held.source != entry.source]
+    close.draft.entries.append(entry)
+    save(close)
+
+
+def offer_inbox(close: Close) -> None:
+    """Add Claude's unreviewed project notes to the Draft, unticked."""
+    held = {entry.source for entry in close.draft.entries}
+    close.draft.entries += [e for e in offered(read_inbox(close.library)) if e.source not in held]
+
+
+def start_over(close: Close) -> None:
+    """Forget the saved draft, and the waiting Draft that it was made from."""
+    workspace = close.library.workspace
+    discard(workspace)
+    taking = Edits("")
+    take_out(close, taking)
+    for each in read_waiting(workspace)[0]:
+        if each.path in taking.touched:
+            discard_waiting(workspace, each)

@@ -1,0 +1,169 @@
+"""Every key, described once. The bindings, key bar, help, palette and manual come from here."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from textual.binding import Binding, BindingType
+
+
+@dataclass(frozen=True)
+class Action:
+    """`name` is public: `[keys]` in the config remaps it. With no `label` it stays off the bar."""
+
+    name: str
+    keys: str
+    label: str
+    help: str
+    writes: bool = False
+    # Works while the person is typing.
+    priority: bool = False
+
+
+SCOPES: dict[str, tuple[Action, ...]] = {
+    "Main screen": (
+        Action("close_session", "c", "close", "Close the session", writes=True),
+        Action("search", "slash", "search", "Search all memory"),
+        Action("inbox", "i", "inbox", "Review what Claude changed in its notes"),
+        Action("context", "x", "context", "See what the next session loads"),
+        Action("history", "u", "undo", "History and undo"),
+        Action("new_note", "n", "note", "Write a note", writes=True),
+        Action("bury", "b", "bury", "Bury a dead end", writes=True),
+        Action("projects", "p", "projects", "Switch project"),
+        Action("timeline", "t", "timeline", "Sessions by day"),
+        Action("setup", "S", "", "Connect to Claude Code", writes=True),
+        Action("edit", "e", "", "Open in $EDITOR", writes=True),
+        Action("copy", "y", "", "Copy the text"),
+        Action("zoom", "z", "", "Zoom the pane"),
+        Action("pane_working", "1", "", "Working memory"),
+        Action("pane_vault", "2", "", "Vault"),
+        Action("pane_graveyard", "3", "", "Graveyard"),
+        Action("pane_audit", "4", "", "Audit"),
+        Action("next_pane", "tab", "", "Next pane"),
+        Action("previous_pane", "shift+tab", "", "Previous pane"),
+        Action("leave", "escape", "", "Back"),
+        Action("switch_theme", "T", "", "Light or dark"),
+    ),
+    "Everywhere": (
+        Action("help", "question_mark,f1", "help", "All keys"),
+        Action("palette", "ctrl+p", "", "Command palette"),
+        Action("quit", "q", "quit", "Quit; a draft is kept"),
+        Action("interrupt", "ctrl+c,ctrl+q", "", "Quit, also while typing", priority=True),
+    ),
+    "Lists and reader": (
+        Action("down", "j,down", "", "Down"),
+        Action("up", "k,up", "", "Up"),
+        Action("top", "g,home", "", "Top"),
+        Action("bottom", "G,end", "", "Bottom"),
+        Action("page_down", "pagedown,ctrl+d", "", "A page down"),
+        Action("page_up", "pageup,ctrl+u", "", "A page up"),
+        Action("right", "l,right", "", "Unfold, or the next link"),
+        Action("left", "h,left", "", "Fold, or the previous link"),
+        Action("open", "enter", "", "Open, or follow the link"),
+        Action("reader_down", "J", "", "Scroll the reader down"),
+        Action("reader_up", "K", "", "Scroll the reader up"),
+    ),
+    "Vault": (Action("regroup", "v", "group", "Group by category, tag, project or system"),),
+    "Graveyard": (
+        Action("add_trigger", "a", "trigger", "Add a trigger", writes=True),
+        Action("try_trigger", "w", "try", "Try a command against the triggers"),
+        Action("revive", "r", "revive", "Record that it works after all", writes=True),
+    ),
+    "Audit": (
+        Action("tick_finding", "space", "tick", "Tick the fix"),
+        Action("tick_safe", "a", "all safe", "Tick all safe fixes"),
+        Action("preview_fixes", "enter", "preview", "Preview the ticked fixes"),
+        Action("dismiss", "d", "dismiss", "Dismiss until the text changes", writes=True),
+        Action("other_fix", "o", "other fix", "Choose another fix"),
+        Action("sort_findings", "s", "sort", "Sort by severity, check or file"),
+        Action("filter_findings", "f", "filter", "Filter the table"),
+        Action("audit_all", "A", "", "This project, or all"),
+    ),
+    "Wizard": (
+        Action("next_step", "ctrl+n", "next", "Go on", priority=True),
+        Action("previous_step", "escape", "back", "Go back; the draft is kept"),
+        Action("start_over", "ctrl+r", "", "Throw the draft away and start over", priority=True),
+    ),
+    "Wizard: intentions": (
+        Action("change", "space", "change", "Keep, done or drop a step; tick a session"),
+        Action("skip_session", "s", "skip", "Never offer this session again"),
+    ),
+    "Wizard: summary": (
+        Action("tick_entry", "space", "tick", "Tick the entry, or a whole part"),
+        Action("edit_entry", "e", "edit", "Edit the entry"),
+        Action("add_entry", "a", "add", "Add an entry"),
+        Action("distill", "d", "ask Claude", "Have Claude write the Draft"),
+    ),
+    "Wizard: patterns": (
+        Action("promote", "space", "promote", "Choose what the pattern becomes"),
+        Action("reword", "e", "reword", "Edit its wording"),
+    ),
+    "Wizard: security": (
+        Action("redact", "r", "redact", "Write the text without the finding"),
+        Action("edit_finding", "e", "edit", "Edit the text"),
+        Action("leave_out", "o", "leave out", "Leave it out, and keep it in quarantine"),
+        Action("allow", "a", "allow", "Write it as it is"),
+    ),
+    "Diff": (
+        Action("write", "y", "write", "Write the files", writes=True),
+        Action("tick_file", "space", "tick", "Untick an optional file"),
+        Action("share", "s", "share", "Let git publish new files"),
+        Action("follow_links", "L", "follow link", "Write through a link that leaves the project"),
+    ),
+    "Receipt": (
+        Action("done", "enter,escape", "done", "Back to the panes"),
+        Action("undo_close", "u", "undo", "Take the close back", writes=True),
+        Action("connect", "S", "connect", "Connect to Claude Code", writes=True),
+    ),
+    "Forms": (
+        Action("submit", "ctrl+n", "save", "Save", priority=True),
+        Action("cancel", "escape", "cancel", "Cancel"),
+    ),
+    "Other screens": (Action("back", "escape", "back", "Back"),),
+    "History": (Action("undo", "u", "undo", "Undo this change", writes=True),),
+    "Search": (
+        Action("search_all", "ctrl+t", "all projects", "This project, or all", priority=True),
+    ),
+    "Inbox": (
+        Action("fold", "f", "fold", "Fold it into the Draft", writes=True),
+        Action("resolve", "r", "resolve", "Mark it as reviewed", writes=True),
+        Action(
+            "resolve_all",
+            "R",
+            "resolve all",
+            "Mark all but the quarantined as reviewed",
+            writes=True,
+        ),
+        Action("ignore", "d", "ignore", "Ignore the note for good", writes=True),
+        Action("restore", "u", "restore", "Restore the earlier version", writes=True),
+        Action("restore_all", "U", "restore all", "Restore all deleted notes", writes=True),
+    ),
+    "Moves": (
+        Action("choose_move", "space", "change", "Choose where the entry goes"),
+        Action("preview_moves", "y", "preview", "Preview the moves"),
+    ),
+}
+ACTIONS = {action.name: action for actions in SCOPES.values() for action in actions}
+_KEY_NAMES = {
+    "slash": "/",
+    "question_mark": "?",
+    "escape": "esc",
+    "pagedown": "pgdn",
+    "pageup": "pgup",
+}
+
+
+def bindings(*scopes: str) -> list[BindingType]:
+    """A widget's bindings. Each action `name` runs the widget's `action_name`."""
+    return [
+        Binding(action.keys, action.name, action.help, id=action.name, priority=action.priority)
+        for scope in scopes
+        for action in SCOPES[scope]
+    ]
+
+
+def keys_of(name: str, remapped: Mapping[str, str]) -> list[str]:
+    """An action's keys as people write them."""
+    keys = remapped.get(name, ACTIONS[name].keys).split(",")
+    return [_KEY_NAMES.get(key.strip(), key.strip()) for key in keys]

@@ -1,0 +1,135 @@
+"""The app: wiring only."""
+
+from __future__ import annotations
+
+import asyncio
+import signal
+import sys
+import traceback
+from collections.abc import Iterable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from rich.text import Text
+from textual.app import SystemCommand
+from textual.screen import Screen
+
+from strata_tui.errors import BadInputError
+from strata_tui.systems.library import Library
+from strata_tui.ui.actions import ACTIONS, SCOPES, bindings
+from strata_tui.ui.feed import first_view
+from strata_tui.ui.look import THEME_NAMES, starting_theme, themes
+from strata_tui.ui.screens.home import HomeScreen
+from strata_tui.ui.screens.panes import WIDE_FROM
+from strata_tui.ui.shell import Shell
+
+if TYPE_CHECKING:
+    from strata_tui.ritual.close import Close
+
+_CRASH = (
+    "strata-tui: unexpected {}; a draft is kept. STRATA_TUI_DEBUG=1 shows where, for a bug report"
+)
+_UNEXPECTED = 70
+
+
+class StrataApp(Shell, inherit_bindings=False):
+    """With `close`, it opens on the wizard."""
+
+    CSS_PATH = "app.tcss"
+    BINDINGS = bindings("Everywhere")
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE_FROM, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (22, "-tall")]  # noqa: RUF012
+    ALLOW_SELECT = False
+    TITLE = "strata"
+
+    def __init__(self, library: Library, close: Close | None = None) -> None:
+        _check_config(library)
+        super().__init__(library)
+        self._close, self.animation_level = close, "none"
+        for theme in themes():
+            self.register_theme(theme)
+        self.theme = starting_theme(self.workspace.config.theme, self.workspace.places.environ)
+        self.home = HomeScreen(first_view(library))
+
+    def on_mount(self) -> None:
+        if self.workspace.config.keys:
+            self.set_keymap(self.workspace.config.keys)
+        self.push_screen(self.home)
+        if self._close:
+            from strata_tui.ui.wizard.screen import open_wizard
+
+            open_wizard(self, self._close)
+        if not self.is_headless:
+            for number in (signal.SIGTERM, signal.SIGHUP):
+                asyncio.get_running_loop().add_signal_handler(number, self.leave, 128 + number)
+
+    def reload(self) -> None:
+        self.home.feed.reload()
+
+    def switch_to(self, library: Library) -> None:
+        self.library, self.home = library, HomeScreen(first_view(library))
+        self.switch_screen(self.home)
+
+    def leave(self, code: int = 0) -> None:
+        """Quit, keeping the wizard's draft."""
+        self._keep_draft()
+        self.exit(return_code=code)
+
+    def _keep_draft(self) -> None:
+        for screen in self.screen_stack:
+            if keep := getattr(screen, "keep_draft", None):
+                keep()
+
+    async def action_quit(self) -> None:
+        self.leave()
+
+    def action_interrupt(self) -> None:
+        self.leave()
+
+    def action_help(self) -> None:
+        from strata_tui.ui.screens.help import HelpScreen
+
+        self.push_screen(HelpScreen(self))
+
+    def action_palette(self) -> None:
+        self.action_command_palette()
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        """The palette offers the actions that work where the person is."""
+        moves = {action.name for action in SCOPES["Lists and reader"]} | {"palette", "interrupt"}
+        live = {found.binding.id: found.node for found in screen.active_bindings.values()}
+        for name, node in live.items():
+            if name in ACTIONS and name not in moves:
+                yield SystemCommand(
+                    f"{ACTIONS[name].help}  ({self.key(name)})",
+                    "",
+                    partial(self.run_action, name, node),
+                )
+
+    def _fatal_error(self) -> None:
+        # Textual's own crash screen prints local variables, which may hold the text of notes.
+        self._keep_draft()
+        if self.workspace.places.environ.get("STRATA_TUI_DEBUG"):
+            self.panic(Text(traceback.format_exc()))
+        else:
+            self.panic(Text(_CRASH.format(type(sys.exception()).__name__)))
+
+
+def _check_config(library: Library) -> None:
+    config, path = library.workspace.config, library.workspace.places.config_file
+    if config.theme not in ("", *THEME_NAMES):
+        raise BadInputError(f"{path}: theme must be one of {', '.join(THEME_NAMES)}")
+    for name, keys in config.keys.items():
+        if name not in ACTIONS:
+            raise BadInputError(f"{path}: [keys] has no action {name!r}; the manual lists them")
+        if not all(key.strip() for key in keys.split(",")):
+            raise BadInputError(f"{path}: [keys] {name} names no key")
+
+
+def run_app(library: Library, close: Close | None = None) -> int:
+    """Run until the person quits, and return the exit code."""
+    # Loading threads would otherwise hold the interpreter for 5 ms at each step of a repaint.
+    sys.setswitchinterval(0.001)
+    app = StrataApp(library, close)
+    app.run()
+    return _UNEXPECTED if app.return_code == 1 else app.return_code or 0

@@ -1,0 +1,116 @@
+"""Loading in stages, off the UI thread: sessions, then all memory, then the audit."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from textual.message_pump import MessagePump
+
+from strata_tui.errors import StrataError
+from strata_tui.ritual.marks import note_first_run
+from strata_tui.ritual.overview import Overview, read_overview
+from strata_tui.systems.library import Library
+from strata_tui.systems.links import LinkGraph
+from strata_tui.ui.shell import shell_of
+from strata_tui.ui.watcher import Watcher
+
+if TYPE_CHECKING:
+    from strata_tui.audit.finding import Finding
+
+MOST_DUE_SHOWN = 12
+
+
+@dataclass(frozen=True)
+class View:
+    """All that the panes show. `findings` is `None` until the first audit has run."""
+
+    overview: Overview = field(default_factory=Overview)
+    # The goals of the sessions that are due, which take a look into each transcript.
+    goals: dict[str, str] = field(default_factory=dict)
+    graph: LinkGraph | None = None
+    findings: list[Finding] | None = None
+
+
+def first_view(library: Library) -> View:
+    """Working memory alone, which is a handful of files."""
+    return View(read_overview(library, library.load_working(), with_sessions=False))
+
+
+class Feed:
+    """Runs one stage at a time. Changes that come meanwhile are taken up together."""
+
+    def __init__(self, owner: MessagePump, view: View, show: Callable[[View], None]) -> None:
+        self.view, self.audits_all = view, False
+        self.on_progress: Callable[[int, int], None] = lambda done, total: None
+        self._owner, self._show = owner, show
+        self._shell = shell_of(owner)
+        self._library = self._shell.library
+        self._stages = (self._sessions, self._memory, self._audit)
+        self._wanted: set[Callable[[View], View]] = set()
+        self._is_busy = False
+        later = owner.call_later
+        self._watcher = Watcher(
+            self._library, partial(later, self.reload), partial(later, self._regard_sessions)
+        )
+
+    def start(self) -> None:
+        """Load the rest, and keep it fresh."""
+        self._watcher.start()
+        self._want(*self._stages)
+
+    def stop(self) -> None:
+        """Stop watching."""
+        self._watcher.stop()
+
+    def reload(self) -> None:
+        """Memory has changed."""
+        self._want(*self._stages[1:])
+
+    def _regard_sessions(self) -> None:
+        self._want(self._sessions)
+
+    def _want(self, *stages: Callable[[View], View]) -> None:
+        self._wanted.update(stages)
+        stage = next((each for each in self._stages if each in self._wanted), None)
+        if stage and not self._is_busy:
+            self._wanted.remove(stage)
+            self._is_busy = True
+            self._shell.jobs.start(
+                self._owner, "feed", partial(stage, self.view), self._loaded, self._failed
+            )
+
+    def _loaded(self, view: View) -> None:
+        self.view, self._is_busy = view, False
+        self._show(view)
+        self._want()
+
+    def _failed(self, error: StrataError) -> None:
+        self._shell.complain(str(error))
+        self._loaded(self.view)
+
+    def _sessions(self, view: View) -> View:
+        overview = read_overview(self._library, view.overview.memory)
+        if overview.backlog.latest_day:
+            note_first_run(self._library.workspace, overview.backlog.latest_day)
+        goals = {each.id: each.goal for each in overview.backlog.due[:MOST_DUE_SHOWN]}
+        return replace(view, overview=overview, goals=goals)
+
+    def _memory(self, view: View) -> View:
+        self._watcher.is_ready.wait(2)
+        memory = self._library.load()
+        graph = LinkGraph(self._library.workspace, memory)
+        # Asked once here, backlinks cost the reader nothing.
+        graph.backlinks(self._library.workspace.project.root)
+        return self._sessions(
+            replace(view, overview=replace(view.overview, memory=memory), graph=graph)
+        )
+
+    def _audit(self, view: View) -> View:
+        from strata_tui.audit.run import run_audit
+
+        progress = self._shell.progress_for(self.on_progress)
+        findings = run_audit(self._library, view.overview.memory, self.audits_all, progress)
+        return replace(view, findings=findings)

@@ -1,0 +1,1 @@
+"""Short sequences of dialogs that end in a diff."""

@@ -1,0 +1,87 @@
+"""Forms for a Draft's entries, and the keys that write one note or dead end."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from strata_tui.documents.text import one_line
+from strata_tui.model.draft import CATEGORIES, DETAILS, Entry, Part
+from strata_tui.ritual.jots import propose_entry
+from strata_tui.ui.pages.drafts import detail_label
+from strata_tui.ui.screens.dialogs import Answers, Field, Form
+from strata_tui.ui.screens.preview import PreviewScreen
+from strata_tui.ui.shell import Shell
+
+_TEXT_LABELS = {Part.NOTES: "Title", Part.DEAD_ENDS: "What was tried"}
+_HINTS = {
+    "category": ", ".join(CATEGORIES),
+    "tags": "chosen for you if left empty",
+    "supersedes": "the title of a note that this one replaces",
+    "triggers": "a command, path or text to stop at; one on each line",
+    "retry_when": "what would have to change",
+}
+
+
+def edit_entry(
+    shell: Shell, entry: Entry, done: Callable[[], object], title: str = "", details: bool = True
+) -> None:
+    """Let the person change an entry. `done` is called only if they save."""
+    fields = [Field("text", _TEXT_LABELS.get(entry.part, "Text"), entry.text, is_required=True)]
+    names = DETAILS.get(entry.part, ()) if details else ()
+    for name in sorted(names, key=lambda name: name != "body"):
+        value = " ".join(entry.listed(name)) if name == "tags" else entry.detail(name)
+        field = Field(
+            name, detail_label(name), value, _HINTS.get(name, ""), name in ("body", "triggers")
+        )
+        fields.append(replace(field, is_required=entry.part is Part.DEAD_ENDS and name == "why"))
+    if not names:
+        fields[0] = replace(fields[0], is_long=len(entry.text) > 60)
+
+    def keep(answers: Answers | None) -> None:
+        if answers is None:
+            return
+        entry.text, entry.edited, entry.ticked = one_line(answers.pop("text")), True, True
+        if "tags" in answers:
+            answers["tags"] = "\n".join(answers["tags"].replace(",", " ").replace("#", " ").split())
+            answers["category"] = _category(answers["category"])
+        entry.details = {
+            name: value for name, value in {**entry.details, **answers}.items() if value
+        }
+        done()
+
+    shell.push_screen(Form(title or entry.part.label, fields, _check), keep)
+
+
+def _category(typed: str) -> str:
+    """A category from its first letters."""
+    found = [name for name in CATEGORIES if f"{name}s".startswith(typed.strip().lower())]
+    return found[0] if len(found) == 1 else ""
+
+
+def _check(answers: Answers) -> str:
+    is_unknown = answers.get("category") and not _category(answers["category"])
+    return f"The category is one of: {_HINTS['category']}." if is_unknown else ""
+
+
+def new_note(shell: Shell) -> None:
+    """Ask for a note, and show its diff."""
+    _write_one(shell, Entry(Part.NOTES, "", {"category": "convention"}), "New note")
+
+
+def bury(shell: Shell) -> None:
+    """Ask for a dead end, and show its diff."""
+    _write_one(shell, Entry(Part.DEAD_ENDS, ""), "Bury a dead end")
+
+
+def _write_one(shell: Shell, entry: Entry, title: str) -> None:
+    def preview() -> None:
+        shell.push_screen(PreviewScreen(propose_entry(shell.library, entry)), previewed)
+
+    def previewed(is_written: bool | None) -> None:
+        # Back from the diff is back to the form, with all that was typed.
+        if not is_written:
+            edit_entry(shell, entry, preview, title)
+
+    if shell.may_write():
+        edit_entry(shell, entry, preview, title)

@@ -1,0 +1,1 @@
+"""Plain functions from values to what the reader shows."""

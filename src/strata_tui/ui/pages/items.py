@@ -1,0 +1,90 @@
+"""The page of an item: its own text, then where it leads and what leads to it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from strata_tui.documents.dates import age
+from strata_tui.documents.text import count
+from strata_tui.errors import UnreadableError
+from strata_tui.model.item import Item, Kind
+from strata_tui.systems.library import Library, text_of
+from strata_tui.systems.links import LinkGraph
+from strata_tui.ui.look import joined, plain
+from strata_tui.ui.pages.markup import markdown_lines
+from strata_tui.ui.pages.page import Line, Page, blank, bullet, heading, labelled, prose
+
+_MOST_LINKS_LISTED = 200
+
+
+def item_page(
+    library: Library, item: Item, graph: LinkGraph | None = None, start_at: int = 0
+) -> Page:
+    """Read from disk each time that it is shown."""
+    workspace = library.workspace
+
+    def lines(_: int) -> Iterator[Line]:
+        try:
+            text = text_of(item)
+        except UnreadableError as error:
+            yield from prose(str(error), "error")
+            return
+        for fault in item.faults:
+            yield bullet(plain(fault.message, "warning"), "!")
+        if item.faults:
+            yield blank()
+        yield from markdown_lines(
+            text, item.line, lambda link: graph.resolve(item, link) if graph else None
+        )
+        if item.kind is Kind.DEAD_END:
+            yield from _amendments(item, text)
+        if graph and item.last_line is None:
+            yield from _connections(library, item, graph)
+
+    about = (age(item.date, workspace.today), library.systems.of(item).label if item.system else "")
+    return Page(
+        f"{item.key}:{start_at}",
+        " · ".join(filter(None, (item.title[:60], *about))),
+        lines,
+        workspace.label(item.path),
+        start_at,
+        item.path,
+        start_at or item.line,
+        lambda: text_of(item),
+    )
+
+
+def file_page(library: Library, path: Path, graph: LinkGraph | None, start_at: int = 0) -> Page:
+    """A whole file, which need not be one of memory's."""
+    item = graph.item_at(path) if graph else None
+    if item is None or item.last_line is not None:
+        item = Item(Kind.TEXT, "", path.name, path)
+    return item_page(library, item, graph, start_at)
+
+
+def _amendments(item: Item, text: str) -> Iterator[Line]:
+    """What later entries of the graveyard added."""
+    labels = {"triggers": "Trigger", "revived": "Revived", "works_because": "Because"}
+    added = [
+        (label, v) for name, label in labels.items() for v in item.values(name) if v not in text
+    ]
+    if added:
+        yield from heading("Added later")
+        yield from (labelled(label, value) for label, value in added)
+
+
+def _connections(library: Library, item: Item, graph: LinkGraph) -> Iterator[Line]:
+    label = library.workspace.label
+    if item.links and item.kind is not Kind.INDEX:
+        yield from heading("Links")
+        for link in item.links[:_MOST_LINKS_LISTED]:
+            path = graph.resolve(item, link)
+            found = graph.item_at(path) if path else None
+            name = found.title if found else label(path) if path else link.target
+            text = plain(name, "link") if path else joined(name, (" (missing)", "warning"))
+            yield bullet(text, "→", path)
+    if sources := graph.backlinks(item.path):
+        yield from heading(f"Linked from {count(len(sources), 'file')}")
+        for source in sources[:_MOST_LINKS_LISTED]:
+            yield bullet(plain(source.title, "link"), "←", source.path)

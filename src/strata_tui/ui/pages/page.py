@@ -1,0 +1,86 @@
+"""A page for the reader, and the pieces that pages are made of."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from rich.text import Text
+
+from strata_tui.ui.look import joined
+
+_LONGEST_LINE = 2_000
+_LABEL_WIDTH = 12
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    """`hang` indents its wrapped rows. `number` is its line in the file, counted from 1."""
+
+    text: Text
+    hang: int = 0
+    target: Any = None
+    number: int = 0
+
+
+@dataclass(frozen=True)
+class Page:
+    """`lines` takes the width. `key` tells a new version of a page from another page."""
+
+    key: str
+    title: str
+    lines: Callable[[int], Iterable[Line]]
+    subtitle: str = ""
+    # The file's line to scroll to and to mark.
+    start_at: int = 0
+    # What the edit key opens.
+    path: Path | None = None
+    path_line: int = 1
+    # What the copy key takes, where that is not the text on show.
+    source: Callable[[], str] | None = None
+
+
+def page_of(key: str, title: str, lines: Iterable[Line]) -> Page:
+    """A short page whose lines are known already."""
+    held = list(lines)
+    return Page(key, title, lambda _: held)
+
+
+def message_page(text: str, title: str = "") -> Page:
+    """A few quiet words."""
+    return page_of(text, title, prose(text, "muted"))
+
+
+def blank() -> Line:
+    """An empty line."""
+    return Line(Text())
+
+
+def heading(text: str) -> Iterator[Line]:
+    """A heading, after an empty line."""
+    yield blank()
+    yield Line(joined((text, "heading")))
+
+
+def pieces_of(line: str) -> list[str]:
+    """A line in pieces that are quick to wrap, so that a huge one is shown whole."""
+    return [line[at : at + _LONGEST_LINE] for at in range(0, len(line) or 1, _LONGEST_LINE)]
+
+
+def prose(text: str, style: str = "") -> Iterator[Line]:
+    """Anyone's text, line by line."""
+    for line in text.expandtabs(4).split("\n"):
+        yield from (Line(joined((piece, style))) for piece in pieces_of(line))
+
+
+def bullet(text: str | Text, mark: str = "•", target: Any = None) -> Line:
+    """A list row."""
+    return Line(joined((f"{mark} ", "muted"), text), len(mark) + 1, target)
+
+
+def labelled(label: str, value: str | Text) -> Line:
+    """A value in a column beside its label."""
+    width = max(_LABEL_WIDTH, len(label) + 1)
+    return Line(joined((label.ljust(width), "muted"), value), width)

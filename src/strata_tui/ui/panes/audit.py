@@ -1,0 +1,215 @@
+"""The audit table: tick fixes, see one diff for all of them, and write."""
+
+from __future__ import annotations
+
+from collections import Counter
+from functools import partial
+
+from rich.text import Text
+from textual.message import Message
+
+from strata_tui.audit.finding import Finding, Fix, Severity
+from strata_tui.documents.text import count
+from strata_tui.ui.actions import bindings
+from strata_tui.ui.feed import View
+from strata_tui.ui.look import joined, plain, tick
+from strata_tui.ui.pages.findings import finding_page
+from strata_tui.ui.pages.page import Page, bullet, page_of
+from strata_tui.ui.panes.audit_rows import (
+    ORDERS,
+    SEVERITY_MARKS,
+    Group,
+    arranged,
+    group_cells,
+    table_row,
+)
+from strata_tui.ui.panes.pane import Pane
+from strata_tui.ui.shell import shell_of
+from strata_tui.ui.widgets.rows import Row
+
+_NO_BOX = ("    ", "")
+
+
+class AuditPane(Pane):
+    """A row's value is a Finding, or a Group of them."""
+
+    TITLE = SHORT_TITLE = "Audit"
+    BINDINGS = bindings("Audit")
+
+    class ScopeSwitched(Message):
+        """The person wants the other of this project and all projects."""
+
+    def __init__(self, id: str) -> None:
+        super().__init__(id)
+        self.empty = "Checking…"
+        self.ticked: set[str] = set()
+        # Where the person has chosen another fix than the first.
+        self._chosen: dict[str, Fix] = {}
+        self._unfolded: set[str] = set()
+        self._listed: list[Finding] = []
+        self._order, self._wanted = ORDERS[0], ""
+
+    def is_affected(self, earlier: View) -> bool:
+        return earlier.findings is not self.view.findings
+
+    def show_progress(self, done: int, total: int) -> None:
+        """While the first audit runs."""
+        if self.view.findings is None:
+            self.empty = f"Checking… {done * 100 // max(total, 1)}%"
+            self.refresh()
+
+    def fill(self, cursor_key: str | None = None) -> None:
+        findings = self.view.findings or []
+        self.ticked &= {finding.id for finding in findings} if self.ticked else set()
+        values, rows = arranged(findings, self._order, self._wanted), []
+        self._listed = [finding for value in values for finding in _findings_of(value)]
+        for value in values:
+            if isinstance(value, Group):
+                rows.append(Row(value.key, partial(self._group_text, value), value))
+            if not isinstance(value, Group) or value.key in self._unfolded:
+                rows += [Row(f.id, partial(self._finding_text, f), f) for f in _findings_of(value)]
+        self.empty = f"No finding matches “{self._wanted}”." if findings else "✓ Nothing is wrong."
+        self._summarise()
+        self.show([Row("", _headings), *rows] if rows else [], cursor_key)
+
+    def _summarise(self) -> None:
+        totals = Counter(finding.severity for finding in self.view.findings or ())
+        told = [
+            count(totals[s], "hint" if s is Severity.INFO else s) for s in Severity if totals[s]
+        ]
+        state = (
+            f"{len(self.ticked)} ticked" * bool(self.ticked),
+            f"“{self._wanted}”" * bool(self._wanted),
+        )
+        self.summary = " · ".join(filter(None, (*state, *told)))
+        self.badge = str(totals[Severity.ERROR] + totals[Severity.WARNING] or "")
+
+    def _fix_of(self, finding: Finding) -> Fix | None:
+        return self._chosen.get(finding.id, finding.fix)
+
+    def _finding_text(self, finding: Finding, width: int) -> Text:
+        fix = self._fix_of(finding)
+        where = finding.path.name + f":{finding.line}" * (finding.line > 1)
+        cells = [
+            plain(finding.check),
+            plain(where, "code"),
+            plain(finding.message),
+            plain(fix.label if fix else "", "muted"),
+        ]
+        box = tick(finding.id in self.ticked) if fix else _NO_BOX
+        return table_row(box, SEVERITY_MARKS[finding.severity], cells, width)
+
+    def _group_text(self, group: Group, width: int) -> Text:
+        fixable = {finding.id for finding in group.findings if finding.fix}
+        box = tick(fixable <= self.ticked) if fixable else _NO_BOX
+        box = ("[-] ", "good") if fixable & self.ticked and not fixable <= self.ticked else box
+        cells = group_cells(group, group.key in self._unfolded)
+        return table_row(box, SEVERITY_MARKS[group.findings[0].severity], cells, width)
+
+    def page(self) -> Page:
+        value = self.value
+        if isinstance(value, Finding):
+            return finding_page(shell_of(self).workspace, value, self._fix_of(value))
+        if value is None:
+            return super().page()
+        lines = [
+            bullet(joined((f.path.name, "code"), " ", plain(f.message)), target=f.path)
+            for f in value.findings[:200]
+        ]
+        return page_of(value.key, f"{value.findings[0].check} · {len(value.findings):,}", lines)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "other_fix":
+            return isinstance(self.value, Finding) and len(self.value.fixes) > 1
+        return action not in ("tick_finding", "preview_fixes", "dismiss", "tick_safe") or bool(
+            self.row
+        )
+
+    def _toggle(self, findings: list[Finding], if_none: str) -> None:
+        keys = {finding.id for finding in findings}
+        if not keys:
+            shell_of(self).tell(if_none)
+        self.ticked = self.ticked - keys if keys <= self.ticked else self.ticked | keys
+        self.pin()
+        self._summarise()
+        self.refresh()
+        self.post_message(self.Moved(self))
+
+    def action_tick_finding(self) -> None:
+        fixable = [finding for finding in _findings_of(self.value) if finding.fix]
+        self._toggle(
+            fixable, f"This needs your own edit: {shell_of(self).key('edit')} opens the file."
+        )
+
+    def action_tick_safe(self) -> None:
+        safe = [finding for finding in self._listed if (fix := self._fix_of(finding)) and fix.safe]
+        self._toggle(safe, "No fix here is safe without a look. Tick them one by one.")
+
+    def action_preview_fixes(self) -> None:
+        from strata_tui.ui.flows.fixes import preview_fixes
+
+        value, findings = self.value, self.view.findings or []
+        chosen = [finding for finding in findings if finding.id in self.ticked]
+        if not chosen and isinstance(value, Group):
+            self._unfolded ^= {value.key}
+            self.fill(value.key)
+        elif fixes := [fix for finding in chosen or [value] if (fix := self._fix_of(finding))]:
+            preview_fixes(shell_of(self), fixes)
+        else:
+            self.action_open()
+
+    def action_right(self) -> None:
+        if isinstance(self.value, Group):
+            self._unfolded.add(self.value.key)
+            self.fill(self.value.key)
+
+    def action_left(self) -> None:
+        key = Group(tuple(_findings_of(self.value))).key if self.value else ""
+        if key in self._unfolded:
+            self._unfolded.remove(key)
+            self.fill(key)
+
+    def action_other_fix(self) -> None:
+        from strata_tui.ui.flows.fixes import choose_fix
+
+        finding = self.value
+
+        def keep(fix: Fix) -> None:
+            self._chosen[finding.id] = fix
+            self.ticked.discard(finding.id)
+            self._toggle([finding], "")
+
+        choose_fix(shell_of(self), self.view, finding, keep)
+
+    def action_dismiss(self) -> None:
+        from strata_tui.ui.flows.fixes import dismiss
+
+        dismiss(shell_of(self), _findings_of(self.value))
+
+    def action_sort_findings(self) -> None:
+        self._order = ORDERS[(ORDERS.index(self._order) + 1) % len(ORDERS)]
+        shell_of(self).tell(f"Sorted by {self._order}.")
+        self.fill("")
+
+    def action_filter_findings(self) -> None:
+        from strata_tui.ui.screens.dialogs import Answers, Field, Form
+
+        def keep(answers: Answers | None) -> None:
+            if answers is not None:
+                self._wanted = answers["words"]
+                self.fill("")
+
+        field = Field("words", "Words in the check, severity, file or message", self._wanted)
+        self.app.push_screen(Form("Filter", [field]), keep)
+
+    def action_audit_all(self) -> None:
+        self.post_message(self.ScopeSwitched())
+
+
+def _findings_of(value: Finding | Group) -> list[Finding]:
+    return list(value.findings) if isinstance(value, Group) else [value]
+
+
+def _headings(width: int) -> Text:
+    cells = [plain(name, "muted") for name in ("Check", "Where", "What", "Fix")]
+    return table_row(_NO_BOX, ("  ", ""), cells, width)

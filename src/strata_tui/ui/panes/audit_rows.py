@@ -1,0 +1,85 @@
+"""The audit table's rows: sorted, filtered, and folded where one check says much."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rich.text import Text
+
+from strata_tui.audit.finding import Finding, Severity
+from strata_tui.documents.text import count, fold
+from strata_tui.ui.look import joined, plain
+
+ORDERS = ("severity", "check", "file")
+SEVERITY_MARKS = {
+    Severity.ERROR: ("✗ ", "error"),
+    Severity.WARNING: ("! ", "warning"),
+    Severity.INFO: ("· ", "muted"),
+}
+_FOLDS_FROM = 4
+_CHECK_WIDTH, _FIX_WIDTH = 15, 17
+
+
+@dataclass(frozen=True)
+class Group:
+    """Many findings of one check and severity, as one row."""
+
+    findings: tuple[Finding, ...]
+
+    @property
+    def key(self) -> str:
+        """Stays the same while its findings come and go."""
+        return f"{self.findings[0].check} {self.findings[0].severity}"
+
+
+def arranged(findings: Sequence[Finding], order: str, wanted: str) -> list[Finding | Group]:
+    """The rows' values, before any group is unfolded. `findings` come gravest first."""
+    if words := fold(wanted).split():
+        texts = (fold(f"{f.severity} {f.check} {f.path.name} {f.message}") for f in findings)
+        findings = [
+            f for f, text in zip(findings, texts, strict=True) if all(w in text for w in words)
+        ]
+    if order == "file":
+        by_file = sorted(findings, key=lambda f: (f.path.name, f.path.parts, f.line))
+        return [*by_file]
+    kinds: dict[tuple[str, Severity], list[Finding]] = {}
+    for finding in findings:
+        kinds.setdefault((finding.check, finding.severity), []).append(finding)
+    values: list[Finding | Group] = []
+    for kind in sorted(kinds) if order == "check" else kinds:
+        values += [Group(tuple(kinds[kind]))] if len(kinds[kind]) >= _FOLDS_FROM else kinds[kind]
+    return values
+
+
+def table_row(
+    box: tuple[str, str], mark: tuple[str, str], cells: Sequence[Text], width: int
+) -> Text:
+    """Check, where, what and fix, in as many columns as the width has room for."""
+    check, where, what, fix = cells
+    where_width = min(max(width // 4, 14), 34)
+    if width < 58:
+        return joined(box, mark, check, " ", where, " ", what)
+    what_width = width - 6 - _CHECK_WIDTH - where_width - _FIX_WIDTH * (width >= 76)
+    columns = [(check, _CHECK_WIDTH), (where, where_width), (what, what_width)]
+    return joined(
+        box, mark, *(_cell(text, room) for text, room in columns), fix if width >= 76 else ""
+    )
+
+
+def _cell(text: Text, width: int) -> Text:
+    cell = text.copy()
+    cell.truncate(width - 1, overflow="ellipsis", pad=True)
+    return joined(cell, " ")
+
+
+def group_cells(group: Group, is_open: bool) -> list[Text]:
+    """A folded row's cells."""
+    findings = group.findings
+    files, fixable = len({f.path for f in findings}), sum(bool(f.fix) for f in findings)
+    return [
+        plain(findings[0].check, "bold"),
+        joined(("▾ " if is_open else "▸ ", "accent"), count(len(findings), "finding")),
+        plain(f"in {count(files, 'file')}", "muted"),
+        plain(f"{fixable:,} fixable" * bool(fixable), "muted"),
+    ]

@@ -1,0 +1,97 @@
+"""The vault: notes and all else that lasts, as a tree."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from rich.text import Text
+
+from strata_tui.documents.text import count
+from strata_tui.model.item import Item, Kind
+from strata_tui.ui.actions import bindings
+from strata_tui.ui.look import joined, plain
+from strata_tui.ui.pages.page import Page, bullet, page_of
+from strata_tui.ui.panes.pane import Pane
+from strata_tui.ui.panes.vault_groups import GROUPINGS, grouped
+from strata_tui.ui.shell import shell_of
+from strata_tui.ui.widgets.rows import Row
+
+# A first group no longer than this starts unfolded.
+_OPEN_AT_START = 12
+
+
+class VaultPane(Pane):
+    """A group's row has its name as its value."""
+
+    TITLE, SHORT_TITLE = "Vault", "Vault"
+    BINDINGS = bindings("Vault")
+
+    def __init__(self, id: str) -> None:
+        super().__init__(id)
+        self.grouping = GROUPINGS[0]
+        self._groups: dict[str, list[Item]] = {}
+        self._unfolded: set[str] = set()
+
+    def fill(self) -> None:
+        memory, shell = self.view.overview.memory, shell_of(self)
+        if not memory.complete:
+            return
+        is_first = not self._groups
+        self._groups = grouped(memory, shell.library.systems, self.grouping)
+        for name, items in list(self._groups.items())[: int(is_first)]:
+            self._unfolded |= {name} if len(items) <= _OPEN_AT_START else set()
+        notes = len(memory.of(Kind.NOTE))
+        self.summary, self.badge = f"{count(notes, 'note')} · by {self.grouping}", ""
+        self.empty = (
+            "Nothing yet. Claude's own notes, CLAUDE.md and the notes from your closes appear "
+            f"here. Press {shell.key('new_note')} to write one."
+        )
+        self._lay_out()
+
+    def _lay_out(self, cursor_key: str | None = None) -> None:
+        rows = []
+        for name, items in self._groups.items():
+            is_open = name in self._unfolded
+            text = joined(("▾ " if is_open else "▸ ", "accent"), plain(name, "bold"))
+            rows.append(Row(f"group {name}", text, name, f"{len(items):,}"))
+            if is_open:
+                rows += [Row(f"{name}/{i.key}", partial(self._item_text, i), i) for i in items]
+        self.show(rows, cursor_key)
+
+    def _item_text(self, item: Item, width: int) -> Text:
+        day = f" {self.date_of(item)}" if width > 24 else ""
+        text = joined("  ", plain(item.title, "gone" if item.retired else ""))
+        text.truncate(max(width - len(day), 1), overflow="ellipsis", pad=True)
+        return joined(text, (day, "muted"))
+
+    def page(self) -> Page:
+        if not isinstance(self.value, str):
+            return super().page()
+        items = self._groups[self.value]
+        lines = [
+            bullet(joined(plain(item.title), "  ", (self.date_of(item), "muted")), target=item)
+            for item in items[:60]
+        ]
+        return page_of(f"group {self.value}", f"{self.value} · {len(items):,}", lines)
+
+    def action_open(self) -> None:
+        if isinstance(self.value, str):
+            self._unfolded ^= {self.value}
+            self._lay_out(f"group {self.value}")
+        else:
+            super().action_open()
+
+    def action_right(self) -> None:
+        if isinstance(self.value, str) and self.value not in self._unfolded:
+            self.action_open()
+
+    def action_left(self) -> None:
+        above = (row.value for row in reversed(self.rows[: self.cursor + 1]))
+        if name := next((value for value in above if isinstance(value, str)), None):
+            self._unfolded.discard(name)
+            self._lay_out(f"group {name}")
+
+    def action_regroup(self) -> None:
+        self.grouping = GROUPINGS[(GROUPINGS.index(self.grouping) + 1) % len(GROUPINGS)]
+        self.fill()
+        self.move_to(0)

@@ -1,0 +1,130 @@
+"""Working memory: next steps first, then the sessions to close, recent sessions and debt."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from strata_tui.documents.dates import short_date
+from strata_tui.documents.text import count
+from strata_tui.model.draft import Part
+from strata_tui.model.item import Item, Kind
+from strata_tui.ritual.next_steps import OpenStep
+from strata_tui.ritual.unclosed import Unclosed
+from strata_tui.ui.feed import MOST_DUE_SHOWN, View
+from strata_tui.ui.look import joined, plain
+from strata_tui.ui.pages.items import item_page
+from strata_tui.ui.pages.page import Page, message_page
+from strata_tui.ui.pages.sessions import SessionPages
+from strata_tui.ui.panes.pane import Pane
+from strata_tui.ui.shell import shell_of
+from strata_tui.ui.widgets.rows import Row, caption
+
+_MOST_SESSIONS = 3
+# The values of rows that lead to another screen: the actions that open it.
+TO_WIZARD, TO_TIMELINE = "close_session", "timeline"
+
+
+class WorkingPane(Pane):
+    """Where the project stands."""
+
+    TITLE, SHORT_TITLE = "Working memory", "Work"
+
+    def __init__(self, id: str) -> None:
+        super().__init__(id)
+        self._session_pages = SessionPages(self, lambda: self.post_message(self.Moved(self)))
+
+    def is_affected(self, earlier: View) -> bool:
+        return earlier.overview is not self.view.overview
+
+    def fill(self) -> None:
+        overview, key = self.view.overview, shell_of(self).key
+        due = len(overview.backlog.due)
+        self.summary, self.badge = f"{due} to close" * bool(due), str(due or "")
+        self.empty = (
+            "No session yet. Work with Claude Code in this project, then press "
+            f"{key('close_session')} to close the session: its next steps will wait here."
+        )
+        self.show([*self._steps(), *self._unclosed(), *self._recent(), *self._debt()])
+
+    def _steps(self) -> Iterator[Row]:
+        today = shell_of(self).workspace.today
+        if self.view.overview.steps:
+            yield caption("Next steps")
+        for step in self.view.overview.steps:
+            text = joined(("→ ", "accent"), plain(step.text))
+            yield Row(f"step {step.text}", text, step, short_date(step.since, today))
+
+    def _unclosed(self) -> Iterator[Row]:
+        overview, today = self.view.overview, shell_of(self).workspace.today
+        shown = overview.backlog.due[:MOST_DUE_SHOWN]
+        if overview.backlog.unclosed or overview.has_saved_draft or overview.waiting:
+            yield caption("To close")
+        if overview.has_saved_draft:
+            yield Row("draft", joined(("✎ ", "accent"), "Your unfinished close"), TO_WIZARD)
+        for number, title in enumerate(overview.waiting):
+            yield Row(
+                f"waiting {number}",
+                joined(("✎ ", "accent"), plain(title)),
+                TO_WIZARD,
+                "from Claude",
+            )
+        for each in shown:
+            text = joined(("○ ", "warning"), plain(self.view.goals.get(each.id, "")))
+            when = "running" if each.may_be_running else short_date(each.day, today)
+            yield Row(f"unclosed {each.id}", text, each, when)
+        if rest := len(overview.backlog.unclosed) - len(shown):
+            yield Row("older", joined((f"… {count(rest, 'other session')}", "muted")), TO_TIMELINE)
+
+    def _recent(self) -> Iterator[Row]:
+        overview = self.view.overview
+        sessions = overview.memory.newest(Kind.SESSION)[:_MOST_SESSIONS]
+        handoffs = [item for item in overview.memory.newest(Kind.HANDOFF) if not item.retired]
+        # One of each system: older handoffs are history, and the timeline has them.
+        handoffs = list({item.system: item for item in reversed(handoffs)}.values())
+        if sessions or handoffs:
+            yield caption("Recent")
+        for item in handoffs:
+            text = joined(("◆ ", "good"), plain(item.path.name), ("  handoff", "muted"))
+            yield Row(item.key, text, item, self.date_of(item))
+        for item in sessions:
+            goal = plain(item.value(Part.GOAL), "muted")
+            yield Row(
+                item.key,
+                joined(("● ", "good"), plain(item.title), "  ", goal),
+                item,
+                self.date_of(item),
+            )
+
+    def _debt(self) -> Iterator[Row]:
+        debts = [item for item in self.view.overview.memory.newest(Kind.DEBT) if not item.retired]
+        if debts:
+            yield caption("Debt")
+        for item in debts:
+            when = item.value("revisit_when")
+            text = joined(
+                ("△ ", "warning"),
+                plain(item.title),
+                "  ",
+                plain(when and f"revisit when {when}", "muted"),
+            )
+            yield Row(item.key, text, item)
+
+    def page(self) -> Page:
+        value, shell = self.value, shell_of(self)
+        if isinstance(value, OpenStep) and value.source:
+            page = item_page(shell.library, value.source, self.view.graph)
+            return replace(page, source=lambda: value.text)
+        if isinstance(value, OpenStep):
+            return message_page(f"{value.text}\n\nAdded when an older session was closed late.")
+        if isinstance(value, Unclosed):
+            return self._session_pages.page(value, self.view.overview.backlog)
+        if isinstance(value, Item) or value is None:
+            return super().page()
+        if value == TO_WIZARD:
+            return message_page(f"Press {shell.key('close_session')} to go on with it.", "Draft")
+        return message_page(
+            "Sessions of other worktrees, or from before strata-tui was first run here. They can "
+            "be closed, but nobody will remind you.\n\nEnter shows them by day.",
+            "Other sessions",
+        )

@@ -1,0 +1,171 @@
+"""Small questions: a form, a choice, and a page to read."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import VerticalScroll
+from textual.screen import ModalScreen
+from textual.widgets import Input, Label, TextArea
+
+from strata_tui.documents.text import visible
+from strata_tui.ui.actions import bindings
+from strata_tui.ui.look import joined, plain
+from strata_tui.ui.pages.page import Page
+from strata_tui.ui.shell import shell_of
+from strata_tui.ui.widgets.bars import KeyBar
+from strata_tui.ui.widgets.reader import Reader
+from strata_tui.ui.widgets.rows import Row, RowList
+
+T = TypeVar("T")
+Answers = dict[str, str]
+
+
+@dataclass(frozen=True)
+class Field:
+    """One box of a form."""
+
+    name: str
+    label: str
+    value: str = ""
+    hint: str = ""
+    is_long: bool = False
+    is_required: bool = False
+
+
+def text_box(text: str, placeholder: str = "") -> TextArea:
+    """A box for several lines. A blinking cursor would keep an idle app awake."""
+    box = TextArea(
+        visible(text), compact=True, placeholder=placeholder, highlight_cursor_line=False
+    )
+    box.cursor_blink = False
+    box.move_cursor(box.document.end)
+    return box
+
+
+def line_box(text: str = "", placeholder: str = "") -> Input:
+    """A box for one line."""
+    box = Input(visible(text), placeholder, compact=True, select_on_focus=False)
+    box.cursor_blink = False
+    return box
+
+
+class Form(ModalScreen[Answers | None]):
+    """Enter goes to the next box, and saves from the last one."""
+
+    BINDINGS = bindings("Forms")
+
+    def __init__(
+        self, title: str, fields: Sequence[Field], check: Callable[[Answers], str] = lambda _: ""
+    ) -> None:
+        super().__init__()
+        self._title, self._fields, self._check = title, fields, check
+        self._boxes = [(text_box if f.is_long else line_box)(f.value, f.hint) for f in fields]
+
+    def compose(self) -> ComposeResult:
+        with VerticalScroll(classes="dialog", can_focus=False) as dialog:
+            dialog.border_title = plain(self._title)
+            for field, box in zip(self._fields, self._boxes, strict=True):
+                yield Label(field.label, markup=False)
+                yield box
+        yield KeyBar()
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        if event.input is self._boxes[-1]:
+            self.action_submit()
+        else:
+            self.focus_next()
+
+    def action_submit(self) -> None:
+        answers = {}
+        for field, box in zip(self._fields, self._boxes, strict=True):
+            typed = box.text if isinstance(box, TextArea) else box.value
+            # A box shows hidden characters spelled out; untouched, the value stays as it was.
+            answers[field.name] = field.value if typed == visible(field.value) else typed.strip()
+            if field.is_required and not answers[field.name]:
+                shell_of(self).tell(f"Fill in “{field.label}” first.")
+                box.focus()
+                return
+        if problem := self._check(answers):
+            shell_of(self).complain(problem)
+        else:
+            self.dismiss(answers)
+
+    def action_cancel(self) -> None:
+        self.dismiss(None)
+
+
+class Choice(ModalScreen[T | None], Generic[T]):
+    """Each option is a value, its name and a remark. The first nine have a digit as their key."""
+
+    BINDINGS = bindings("Other screens")
+
+    def __init__(self, title: str, options: Sequence[tuple[T, str, str]], start: int = 0) -> None:
+        super().__init__()
+        self._options, self._start = options, start
+        self.list = RowList()
+        self.list.add_class("dialog")
+        self.list.border_title = plain(title)
+
+    def compose(self) -> ComposeResult:
+        yield self.list
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        rows = [
+            Row(
+                str(n),
+                joined((f"{n} " if n < 10 else "  ", "key"), name, "  ", (remark, "muted")),
+                value,
+            )
+            for n, (value, name, remark) in enumerate(self._options, 1)
+        ]
+        self.list.styles.height = len(rows) + 2
+        self.list.show(rows, str(self._start + 1))
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key in tuple("123456789"[: len(self._options)]):
+            event.stop()
+            self.dismiss(self._options[int(event.key) - 1][0])
+
+    def on_row_list_opened(self) -> None:
+        self.dismiss(self.list.value)
+
+    def action_back(self) -> None:
+        self.dismiss(None)
+
+
+class PageDialog(ModalScreen[None]):
+    """A page over the screen."""
+
+    BINDINGS = bindings("Other screens")
+
+    def __init__(self, page: Page) -> None:
+        super().__init__()
+        self._page, self.reader = page, Reader()
+
+    def compose(self) -> ComposeResult:
+        yield self.reader
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self.reader.add_class("dialog")
+        self.reader.show(self._page)
+        self._fit()
+
+    def on_resize(self) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        width = min(self.app.size.width, 84) - 4
+        lines = self._page.lines(width)
+        self.reader.styles.height = 2 + sum(
+            1 + line.text.cell_len // max(width - 8, 1) for line in lines
+        )
+
+    def action_back(self) -> None:
+        self.dismiss(None)

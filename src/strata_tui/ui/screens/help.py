@@ -1,0 +1,40 @@
+"""All keys, those that work here first."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+
+from strata_tui.ui.actions import SCOPES, keys_of
+from strata_tui.ui.look import joined
+from strata_tui.ui.pages.page import Line, Page, heading
+from strata_tui.ui.screens.dialogs import PageDialog
+from strata_tui.ui.shell import Shell
+
+
+class HelpScreen(PageDialog):
+    """Built from the bindings that are live where the person was."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("q,question_mark,f1", "back", show=False)]
+
+    def __init__(self, shell: Shell) -> None:
+        live = [found.binding.id for found in shell.screen.active_bindings.values()]
+        places = {
+            scope: min(live.index(action.name) for action in actions if action.name in live)
+            for scope, actions in SCOPES.items()
+            if any(action.name in live for action in actions)
+        }
+        scopes = sorted(places, key=lambda scope: (scope == "Lists and reader", places[scope]))
+        scopes += [scope for scope in SCOPES if scope not in places]
+        super().__init__(Page("help", "Keys", lambda _: list(_lines(shell, scopes))[1:]))
+
+
+def _lines(shell: Shell, scopes: list[str]) -> Iterator[Line]:
+    for scope in scopes:
+        yield from heading(scope)
+        for action in SCOPES[scope]:
+            keys = " ".join(keys_of(action.name, shell.workspace.config.keys))
+            off = " (read-only)" if action.writes and shell.workspace.read_only else ""
+            yield Line(joined((f"{keys:<13} ", "key"), action.help, (off, "muted")), 14)

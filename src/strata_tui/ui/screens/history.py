@@ -1,0 +1,84 @@
+"""Past changes with their diffs, and undo."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from strata_tui.documents.dates import short_date
+from strata_tui.documents.text import count
+from strata_tui.errors import UnreadableError
+from strata_tui.ui.actions import bindings
+from strata_tui.ui.look import joined, plain
+from strata_tui.ui.pages.diffs import diff_lines
+from strata_tui.ui.pages.page import Line, Page, blank, prose
+from strata_tui.ui.screens.listing import Listing
+from strata_tui.ui.screens.preview import PreviewScreen
+from strata_tui.ui.shell import shell_of
+from strata_tui.ui.widgets.rows import Row
+from strata_tui.writing.diff import unified_diff
+from strata_tui.writing.history import Stored, read_history
+from strata_tui.writing.undo import propose_undo
+
+
+class HistoryScreen(Listing[None]):
+    """Opens on the change that `strata-tui undo` would take back."""
+
+    BINDINGS = bindings("History")
+
+    def __init__(self) -> None:
+        super().__init__("History")
+
+    def on_mount(self) -> None:
+        shell = shell_of(self)
+        shell.jobs.start(self, "history", lambda: read_history(shell.workspace), self._show)
+
+    def _show(self, read: tuple[list[Stored], list[UnreadableError]]) -> None:
+        (history, errors), shell = read, shell_of(self)
+        for error in errors:
+            shell.complain(str(error))
+        rows = []
+        for stored in history:
+            at = stored.record.at.astimezone()
+            title = plain(stored.record.title, "gone" if stored.undone else "")
+            when = f"{short_date(at.date(), shell.workspace.today)} {at:%H:%M}"
+            text = joined((f"{stored.id:>3} ", "muted"), title)
+            rows.append(Row(stored.id, text, stored, "undone" if stored.undone else when))
+        self.list.empty = (
+            "No changes yet. Every close, fix and note is listed here, and can be undone."
+        )
+        self.list.show(
+            rows, next((s.id for s in history if not s.undone and not s.record.undoes), "")
+        )
+        self.summarise(count(len(history), "change"))
+
+    def page(self) -> Page:
+        stored: Stored = self.list.value
+        label = shell_of(self).workspace.label
+
+        def lines(_: int) -> Iterator[Line]:
+            for step in (step for step in stored.record.steps if not step.internal):
+                try:
+                    change = stored.change(step)
+                except UnreadableError as error:
+                    yield from prose(str(error), "error")
+                    continue
+                yield Line(plain(label(change.path), "heading"))
+                yield from diff_lines(unified_diff(change))
+                yield blank()
+
+        return Page(stored.id, stored.record.title, lines)
+
+    def on_row_list_opened(self) -> None:
+        self.action_undo()
+
+    def action_undo(self) -> None:
+        shell, stored = shell_of(self), self.list.value
+        if stored and stored.undone:
+            shell.tell("This change is undone already. Undo its undo to get it back.")
+        elif stored and shell.may_write():
+            preview = PreviewScreen(propose_undo(shell.workspace, stored.id))
+            shell.push_screen(preview, self._previewed)
+
+    def _previewed(self, is_written: bool | None) -> None:
+        if is_written:
+            self.dismiss(None)

@@ -1,0 +1,51 @@
+"""The frame of a screen that is one list and its reader."""
+
+from __future__ import annotations
+
+from typing import Generic, TypeVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.screen import Screen
+
+from strata_tui.ui.actions import bindings
+from strata_tui.ui.look import joined, plain
+from strata_tui.ui.pages.page import Page
+from strata_tui.ui.widgets.bars import Bar, KeyBar
+from strata_tui.ui.widgets.split import Split
+
+T = TypeVar("T")
+
+
+class Listing(Screen[T | None], Generic[T]):
+    """Subclasses fill `list` and give the page for its cursor."""
+
+    BINDINGS = bindings("Other screens")
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self._heading, self.bar = title, Bar()
+        self.split = Split(empty="Reading…")
+        self.split.page = self.page  # type: ignore[method-assign]
+        self.list, self.reader = self.split.list, self.split.reader
+        self.summarise("")
+
+    def compose(self) -> ComposeResult:
+        yield self.bar
+        yield self.split
+        yield KeyBar()
+
+    def summarise(self, *summaries: str) -> None:
+        """Say something beside the title, in the longest form that fits."""
+        title = joined((self._heading, "heading"))
+        self.bar.show(*((title, plain(summary, "muted")) for summary in summaries), (title, Text()))
+
+    def page(self) -> Page:
+        """The page for the row under the cursor."""
+        raise NotImplementedError
+
+    def action_back(self) -> None:
+        if self.reader.has_focus:
+            self.list.focus()
+        else:
+            self.dismiss(None)

@@ -1,0 +1,197 @@
+"""The main screen: four panes and the reader, side by side or one at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import cast
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Container
+from textual.screen import Screen
+
+from strata_tui.model.item import Item
+from strata_tui.ui.feed import Feed, View
+from strata_tui.ui.look import plain
+from strata_tui.ui.pages.items import file_page, item_page
+from strata_tui.ui.pages.page import Page
+from strata_tui.ui.panes.audit import AuditPane
+from strata_tui.ui.panes.graveyard import GraveyardPane
+from strata_tui.ui.panes.pane import Pane
+from strata_tui.ui.panes.vault import VaultPane
+from strata_tui.ui.panes.working import WorkingPane
+from strata_tui.ui.screens.headline import headline, pane_strip
+from strata_tui.ui.shell import shell_of
+from strata_tui.ui.widgets.bars import Bar, KeyBar
+from strata_tui.ui.widgets.reader import Reader
+from strata_tui.ui.widgets.rows import RowList
+
+WIDE_FROM = 100
+# With fewer rows, a narrow screen has no room for the reader under the pane.
+_TALL_FROM = 22
+
+
+class PanesScreen(Screen[None], inherit_bindings=False):
+    """Lays the panes out, and keeps the reader on the cursor."""
+
+    def __init__(self, view: View) -> None:
+        super().__init__()
+        self.working, self.vault = WorkingPane("working"), VaultPane("vault")
+        self.graveyard, self.audit = GraveyardPane("graveyard"), AuditPane("audit")
+        self.panes: tuple[Pane, ...] = (self.working, self.vault, self.graveyard, self.audit)
+        self.pane: Pane = self.working
+        self.reader, self.headline, self.strip = Reader("reader"), Bar("headline"), Bar("strip")
+        self._left = Container(*self.panes[:3], id="left")
+        self._right = Container(self.reader, self.audit, id="right")
+        self._first_view = view
+        self._is_zoomed = self._is_reading = False
+        # The pages that links, or a search, have led to from the cursor's own.
+        self._trail: list[Callable[[], Page]] = []
+
+    def compose(self) -> ComposeResult:
+        yield self.headline
+        yield self.strip
+        yield Container(self._left, self._right, id="body")
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self.feed = Feed(self, self._first_view, self._show)
+        self.feed.on_progress = self.audit.show_progress
+        for number, pane in enumerate(self.panes, 1):
+            pane.border_title = f"{number} {pane.TITLE}"
+        self._show(self._first_view)
+        self.go_to(self.working)
+        self.call_after_refresh(self.feed.start)
+
+    def on_unmount(self) -> None:
+        self.feed.stop()
+
+    @property
+    def view(self) -> View:
+        """What is on show."""
+        return self.feed.view
+
+    def _show(self, view: View) -> None:
+        for pane in self.panes:
+            pane.take(view)
+        self._show_summaries()
+
+    def _show_summaries(self) -> None:
+        for pane in self.panes:
+            pane.border_subtitle = plain(pane.summary)
+        self.headline.show(*headline(shell_of(self).workspace, self.view))
+        self.strip.show(*pane_strip(self.panes, self.pane, self.go_to))
+
+    def go_to(self, pane: Pane) -> None:
+        """Make a pane the active one."""
+        self.pane, self._is_reading, self._trail = pane, False, []
+        self._arrange()
+        self.set_focus(pane)
+        self._show_summaries()
+        self._read()
+
+    def open_page(self, page: Callable[[], Page]) -> None:
+        """Show a page in the reader, from which Esc leads back."""
+        self._trail.append(page)
+        self._read()
+        self._focus_reader()
+
+    def open_item(self, item: Item, line: int = 0) -> None:
+        """The same for an item."""
+        self.open_page(lambda: item_page(shell_of(self).library, item, self.view.graph, line))
+
+    def _focus_reader(self) -> None:
+        self._is_reading = True
+        self._arrange()
+        self.set_focus(self.reader)
+
+    def _read(self) -> None:
+        self.reader.show(self._trail[-1]() if self._trail else self.pane.page())
+
+    def _arrange(self) -> None:
+        width, height = self.app.size
+        is_wide = width >= WIDE_FROM
+        is_alone = self._is_zoomed or (not is_wide and (height < _TALL_FROM or self._is_reading))
+        for pane in self.panes:
+            is_active = pane is self.pane and not (is_alone and self._is_reading)
+            pane.display = is_active or (is_wide and not is_alone)
+            pane.set_class(pane is self.pane, "-active")
+        self.reader.display = self._is_reading or not is_alone
+        self._left.display = any(pane.display for pane in self.panes[:3])
+        self._right.display = self.reader.display or self.audit.display
+        self.strip.display = not is_wide
+        self.set_class(is_alone, "-alone")
+
+    def on_resize(self) -> None:
+        self._arrange()
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        """The mouse moves the focus too."""
+        if event.widget is not self.focused:
+            return
+        if isinstance(event.widget, Pane) and (event.widget is not self.pane or self._is_reading):
+            self.go_to(event.widget)
+        self._is_reading = event.widget is self.reader
+
+    def on_row_list_moved(self, event: RowList.Moved) -> None:
+        self._show_summaries()
+        if event.source is self.pane:
+            if not self._is_reading:
+                self._trail = []
+            self._read()
+            self.refresh_bindings()
+
+    def on_row_list_opened(self, event: RowList.Opened) -> None:
+        value = event.source.value
+        if isinstance(value, str):
+            self.call_later(self.run_action, value)
+        else:
+            self._focus_reader()
+
+    def on_row_list_reader_scrolled(self, event: RowList.ReaderScrolled) -> None:
+        self.reader.scroll_by_lines(event.lines)
+
+    def on_audit_pane_scope_switched(self) -> None:
+        self.feed.audits_all = not self.feed.audits_all
+        self.audit.border_title = f"4 {self.audit.TITLE}" + " · all projects" * self.feed.audits_all
+        self.feed.reload()
+
+    def on_reader_followed(self, event: Reader.Followed) -> None:
+        if isinstance(event.target, Item):
+            self.open_item(event.target)
+        else:
+            library, path = shell_of(self).library, cast(Path, event.target)
+            self.open_page(lambda: file_page(library, path, self.view.graph))
+
+    def action_leave(self) -> None:
+        if self._trail:
+            self._trail.pop()
+            self._read()
+            if not self._trail:
+                self.go_to(self.pane)
+        else:
+            self._is_zoomed &= self._is_reading
+            self.go_to(self.pane)
+
+    def action_zoom(self) -> None:
+        self._is_zoomed = not self._is_zoomed
+        self._arrange()
+
+    def action_next_pane(self) -> None:
+        self.go_to(self.panes[(self.panes.index(self.pane) + 1) % len(self.panes)])
+
+    def action_previous_pane(self) -> None:
+        self.go_to(self.panes[self.panes.index(self.pane) - 1])
+
+    def action_pane_working(self) -> None:
+        self.go_to(self.working)
+
+    def action_pane_vault(self) -> None:
+        self.go_to(self.vault)
+
+    def action_pane_graveyard(self) -> None:
+        self.go_to(self.graveyard)
+
+    def action_pane_audit(self) -> None:
+        self.go_to(self.audit)

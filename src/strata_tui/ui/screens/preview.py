@@ -1,0 +1,54 @@
+"""The diff that every change outside the wizard passes through."""
+
+from __future__ import annotations
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.screen import Screen
+
+from strata_tui.documents.text import count
+from strata_tui.ui.actions import bindings
+from strata_tui.ui.look import joined, plain
+from strata_tui.ui.shell import shell_of
+from strata_tui.ui.widgets.bars import Bar, KeyBar
+from strata_tui.ui.widgets.changes import Changes
+from strata_tui.writing.proposal import Proposal
+
+
+class PreviewScreen(Screen[bool]):
+    """Returns whether the change was written."""
+
+    BINDINGS = bindings("Other screens")
+
+    def __init__(self, proposal: Proposal) -> None:
+        super().__init__()
+        self.bar, self.changes = Bar(), Changes(proposal)
+
+    def compose(self) -> ComposeResult:
+        yield self.bar
+        yield self.changes
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self.bar.show((joined(("Preview", "heading")), Text()))
+        self.changes.replan()
+
+    def on_changes_previewed(self, event: Changes.Previewed) -> None:
+        plan = event.preview.plan
+        self.bar.show(
+            (plain(plan.title, "heading"), plain(count(len(plan.shown), "file"), "muted"))
+        )
+
+    def on_changes_written(self, event: Changes.Written) -> None:
+        shell, receipt = shell_of(self), event.receipt
+        for warning in receipt.warnings:
+            shell.complain(warning)
+        done = f"Done: {receipt.title}. Press {shell.key('history')} to undo."
+        shell.tell(done if receipt.id else "Nothing to write.")
+        self.dismiss(True)
+
+    def action_back(self) -> None:
+        if self.changes.reader.has_focus:
+            self.changes.list.focus()
+        elif not self.changes.is_writing:
+            self.dismiss(False)

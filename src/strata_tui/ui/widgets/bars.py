@@ -1,0 +1,104 @@
+"""One-line bars: a heading with something at each end, and the keys that work here."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from rich.text import Text
+from textual import events
+from textual.strip import Strip
+from textual.widget import Widget
+
+from strata_tui.ui.actions import ACTIONS
+from strata_tui.ui.look import joined
+from strata_tui.ui.shell import shell_of
+from strata_tui.ui.widgets.canvas import painted
+
+# A piece of a bar, and what a click on it does.
+Piece = tuple[Text, Callable[[], object] | None]
+
+
+class Bar(Widget):
+    """Shows the first of its layouts that fits."""
+
+    ALLOW_SELECT = False
+
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._layouts: Sequence[tuple[Sequence[Piece], Text]] = ()
+
+    def show(self, *layouts: tuple[Sequence[Piece] | Text, Text]) -> None:
+        """Each layout is a left and a right end, from the fullest to the tersest."""
+        self._layouts = [([(a, None)] if isinstance(a, Text) else a, b) for a, b in layouts]
+        self.refresh()
+
+    def layout_for(self, width: int) -> tuple[Sequence[Piece], Text]:
+        """The pieces to draw."""
+        for left, right in self._layouts:
+            if sum(text.cell_len for text, _ in left) + right.cell_len + 2 + bool(right) <= width:
+                return left, right
+        return self._layouts[-1] if self._layouts else ((), Text())
+
+    @property
+    def text(self) -> str:
+        """What it shows, without styles."""
+        return self.render_line(0).text
+
+    def render_line(self, y: int) -> Strip:
+        pieces, right = self.layout_for(self.size.width)
+        left = joined(" ", *(text for text, _ in pieces))
+        left.truncate(
+            max(self.size.width - right.cell_len - 1 - bool(right), 1),
+            overflow="ellipsis",
+            pad=True,
+        )
+        return painted(self, joined(left, " " * bool(right), right), self.size.width)
+
+    def on_click(self, event: events.Click) -> None:
+        edge = 1
+        for text, clicked in self.layout_for(self.size.width)[0]:
+            edge += text.cell_len
+            if event.x < edge:
+                if clicked:
+                    clicked()
+                return
+
+
+class KeyBar(Bar):
+    """The focused widget's keys first, as many as fit. Each is also a button."""
+
+    def on_mount(self) -> None:
+        self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh())
+
+    def layout_for(self, width: int) -> tuple[Sequence[Piece], Text]:
+        active: dict[str, str] = {}
+        for key, found in self.screen.active_bindings.items():
+            if (name := found.binding.id or "") in ACTIONS and ACTIONS[name].label:
+                active.setdefault(name, key)
+        last = [self._piece(name, active.pop(name)) for name in ("help", "quit") if name in active]
+        pieces = [self._piece(name, key) for name, key in active.items()]
+        # The way on and the way to the other keys must never be the ones that do not fit.
+        for name in ("close_session", "next_step"):
+            if name in active:
+                pieces.insert(0, pieces.pop(list(active).index(name)))
+        last = last if width >= 70 else last[:1]
+        while pieces and sum(text.cell_len for text, _ in (*pieces, *last)) > width + 1:
+            pieces.pop()
+        return [*pieces, *last], Text()
+
+    def render_line(self, y: int) -> Strip:
+        line = joined(" ", *(text for text, _ in self.layout_for(self.size.width)[0]))
+        return painted(self, line, self.size.width)
+
+    def _piece(self, name: str, key: str) -> Piece:
+        shell, action = shell_of(self), ACTIONS[name]
+        is_off = action.writes and shell.workspace.read_only
+        shown = shell.key(name).replace("ctrl+", "^") if self.size.width < 60 else shell.key(name)
+        shown = "f1" if name == "help" and key == "f1" else shown
+        text = joined(
+            (shown, "muted" if is_off else "key"),
+            " ",
+            (action.label, "gone" if is_off else ""),
+            "  ",
+        )
+        return text, lambda: shell.simulate_key(key)

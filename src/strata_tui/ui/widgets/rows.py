@@ -1,0 +1,188 @@
+"""The list that every pane and step uses."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from rich.text import Text
+from textual import events
+from textual.geometry import Size
+from textual.message import Message
+from textual.strip import Strip
+
+from strata_tui.ui.actions import bindings
+from strata_tui.ui.look import joined
+from strata_tui.ui.shell import shell_of
+from strata_tui.ui.widgets.canvas import Canvas, painted
+
+
+@dataclass(slots=True)
+class Row:
+    """A row with an empty `key` is a caption, which the cursor passes over.
+
+    `text` may be a function of the width, which is called only once the row is on screen.
+    """
+
+    key: str
+    text: Text | Callable[[int], Text]
+    value: Any = None
+    aside: str = ""
+
+
+def caption(text: str) -> Row:
+    """A heading between rows."""
+    return Row("", joined((text, "heading")))
+
+
+class RowList(Canvas):
+    """Keeps its cursor and scroll position when its rows are replaced."""
+
+    BINDINGS = bindings("Lists and reader")
+
+    @dataclass
+    class Moved(Message):
+        """The row under the cursor is another one, or was replaced."""
+
+        source: RowList
+
+    @dataclass
+    class Opened(Message):
+        """Enter, or a click on the row under the cursor."""
+
+        source: RowList
+
+    @dataclass
+    class ReaderScrolled(Message):
+        """The person wants to scroll the reader without leaving the list."""
+
+        lines: int
+
+    def __init__(self, empty: str = "", id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.rows: Sequence[Row] = ()
+        self.cursor = 0
+        self.empty = empty
+        self._was_moved = False
+
+    @property
+    def row(self) -> Row | None:
+        """The row under the cursor."""
+        return self.rows[self.cursor] if self.rows and self.rows[self.cursor].key else None
+
+    @property
+    def value(self) -> Any:
+        """What that row stands for."""
+        return self.row.value if self.row else None
+
+    def show(self, rows: Sequence[Row], cursor_key: str | None = None) -> None:
+        """Replace the rows. Until the person moves it, the cursor stays on the first."""
+        held = self.row.key if self.row and self._was_moved else ""
+        wanted = held if cursor_key is None else cursor_key
+        self._was_moved = bool(wanted)
+        old, self.rows = self.cursor, rows
+        found = next((at for at, row in enumerate(rows) if wanted and row.key == wanted), None)
+        self.cursor = self._nearest(found if found is not None else old if wanted else 0, 1)
+        self.virtual_size = Size(1, len(rows))
+        if cursor_key is not None or not wanted:
+            self._reveal()
+        elif self.scroll_offset.y:
+            self.scroll_by_lines(self.cursor - old)
+        self.refresh()
+        self.post_message(self.Moved(self))
+
+    def pin(self) -> None:
+        """Keep the cursor on its row from now on."""
+        self._was_moved = True
+
+    def move_to(self, index: int, direction: int = 1) -> None:
+        """Put the cursor on a row, or on the nearest that can take it."""
+        old, self.cursor, self._was_moved = self.cursor, self._nearest(index, direction), True
+        self._reveal()
+        if old != self.cursor:
+            self.refresh_line(old)
+            self.refresh_line(self.cursor)
+            self.post_message(self.Moved(self))
+
+    def _nearest(self, index: int, direction: int) -> int:
+        index = max(min(index, len(self.rows) - 1), 0)
+        onward, back = range(index, len(self.rows)), range(min(index, len(self.rows) - 1), -1, -1)
+        for places in (onward, back) if direction > 0 else (back, onward):
+            if (found := next((at for at in places if self.rows[at].key), None)) is not None:
+                return found
+        return 0
+
+    def _reveal(self) -> None:
+        top, height = self.scroll_offset.y, self.size.height
+        first = self.cursor
+        while first and not self.rows[first - 1].key and self.cursor - first < 2:
+            first -= 1
+        if first < top:
+            self.scroll_by_lines(first - top)
+        elif height and self.cursor >= top + height:
+            self.scroll_by_lines(self.cursor - top - height + 1)
+
+    def render_line(self, y: int) -> Strip:
+        index, width = y + self.scroll_offset.y, self.line_width
+        if not self.rows:
+            lines = Text(self.empty).wrap(shell_of(self).painter, max(width - 1, 1))
+            return painted(
+                self, joined(" ", (lines[y].plain if y < len(lines) else "", "muted")), width + 1
+            )
+        if index >= len(self.rows):
+            return Strip.blank(width + 1, self.rich_style)
+        row, is_cursor = self.rows[index], index == self.cursor and bool(self.rows[index].key)
+        aside = joined((f" {row.aside}" if row.aside and width > 24 else "", "muted"))
+        room = max(width - 1 - aside.cell_len, 1)
+        text = joined(row.text(room) if callable(row.text) else row.text)
+        text.truncate(room, overflow="ellipsis", pad=True)
+        mark = ("▌", "accent" if self.has_focus else "muted") if is_cursor else " "
+        under = ("cursor" if self.has_focus else "resting") if is_cursor else ""
+        return painted(self, joined(mark, text, aside), width + 1, under)
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._reveal)
+
+    def on_click(self, event: events.Click) -> None:
+        offset = event.get_content_offset(self)
+        index = offset.y + self.scroll_offset.y if offset else len(self.rows)
+        if index < len(self.rows) and self.rows[index].key:
+            self.move_to(index)
+            if event.chain == 2:
+                self.action_open()
+
+    def action_down(self) -> None:
+        self.move_to(self.cursor + 1)
+
+    def action_up(self) -> None:
+        self.move_to(self.cursor - 1, -1)
+
+    def action_top(self) -> None:
+        self.move_to(0)
+
+    def action_bottom(self) -> None:
+        self.move_to(len(self.rows) - 1, -1)
+
+    def action_page_down(self) -> None:
+        self.move_to(self.cursor + self.size.height - 1)
+
+    def action_page_up(self) -> None:
+        self.move_to(self.cursor - self.size.height + 1, -1)
+
+    def action_open(self) -> None:
+        if self.row:
+            self.pin()
+            self.post_message(self.Opened(self))
+
+    def action_left(self) -> None:
+        """Only trees fold."""
+
+    def action_right(self) -> None:
+        """Only trees unfold."""
+
+    def action_reader_down(self) -> None:
+        self.post_message(self.ReaderScrolled(3))
+
+    def action_reader_up(self) -> None:
+        self.post_message(self.ReaderScrolled(-3))

@@ -1,0 +1,37 @@
+"""A list beside its reader, or above it where the terminal is narrow."""
+
+from __future__ import annotations
+
+from textual.app import ComposeResult
+from textual.containers import Container
+
+from strata_tui.ui.pages.page import Page, message_page
+from strata_tui.ui.widgets.reader import Reader
+from strata_tui.ui.widgets.rows import RowList
+
+
+class Split(Container):
+    """The reader follows the cursor. Subclasses give the page for a row."""
+
+    def __init__(self, title: str = "", empty: str = "") -> None:
+        super().__init__()
+        self.list, self.reader = RowList(empty), Reader()
+        self.list.border_title = title
+
+    def compose(self) -> ComposeResult:
+        yield self.list
+        yield self.reader
+
+    def page(self) -> Page:
+        """The page for the row under the cursor."""
+        return message_page("")
+
+    def on_row_list_moved(self, event: RowList.Moved) -> None:
+        event.stop()
+        self.set_class(self.list.row is None, "-nothing")
+        self.reader.show(self.page() if self.list.row else message_page(""))
+        self.screen.refresh_bindings()
+
+    def on_row_list_reader_scrolled(self, event: RowList.ReaderScrolled) -> None:
+        event.stop()
+        self.reader.scroll_by_lines(event.lines)

@@ -1,0 +1,1 @@
+"""The five steps that close a session."""

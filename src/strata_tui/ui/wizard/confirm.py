@@ -1,0 +1,55 @@
+"""Step 5: each file with its diff, and the key that writes them."""
+
+from __future__ import annotations
+
+from strata_tui.documents.text import count
+from strata_tui.ritual.personal import withhold_personal
+from strata_tui.ritual.planning import propose_close
+from strata_tui.ui.shell import shell_of
+from strata_tui.ui.widgets.changes import Changes
+from strata_tui.ui.wizard.step import Step
+
+
+class Confirm(Changes, Step):
+    """New files stay out of git unless the person shares them."""
+
+    TITLE = "Confirm"
+
+    def enter(self) -> None:
+        self.proposal = propose_close(self.close)
+        self.list.empty = "Working out the changes…"
+        self.list.show([])
+        self.replan()
+
+    def obstacle(self) -> str:
+        return f"This is the last step. Press {shell_of(self).key('write')} to write."
+
+    def goes_back(self) -> bool:
+        return not self.is_writing and super().goes_back()
+
+    def on_changes_previewed(self, event: Changes.Previewed) -> None:
+        preview = event.preview
+        shared = sum(change.path in preview.published for change in preview.plan.shown)
+        privacy = f"git would publish {shared}" if shared else "all private"
+        self.list.border_subtitle = f"{count(len(preview.plan.shown), 'file')} · {privacy}"
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "share":
+            return self.close.share or bool(self.preview and self.preview.plan.private)
+        return super().check_action(action, parameters)
+
+    def action_share(self) -> None:
+        if not self.is_writing:
+            self.close.share = not self.close.share
+            shell_of(self).tell(
+                "New files are shared with your team."
+                if self.close.share
+                else "New files stay private."
+            )
+            self.changed()
+            self.preview = None
+            self.work(
+                "Working out the changes",
+                lambda _: withhold_personal(self.close),
+                lambda _: self.replan(),
+            )

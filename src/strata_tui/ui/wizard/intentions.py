@@ -1,0 +1,178 @@
+"""Step 1: what the next session should do, and which sessions are being closed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Vertical
+
+from strata_tui.documents.dates import age, short_date
+from strata_tui.ritual.close import Carried, Fate
+from strata_tui.ritual.unclosed import Unclosed
+from strata_tui.systems.base import Role
+from strata_tui.systems.values import Standing
+from strata_tui.ui.actions import bindings
+from strata_tui.ui.look import joined, plain, tick
+from strata_tui.ui.pages.page import Page, blank, labelled, page_of, prose
+from strata_tui.ui.pages.sessions import SessionPages
+from strata_tui.ui.screens.dialogs import text_box
+from strata_tui.ui.shell import shell_of
+from strata_tui.ui.widgets.rows import Row, caption
+from strata_tui.ui.wizard.goals import Goals
+from strata_tui.ui.wizard.step import Step
+
+_FATES = {
+    Fate.KEEP: ("keep ", "accent"),
+    Fate.DONE: ("done ", "good"),
+    Fate.DROP: ("drop ", "muted"),
+}
+
+
+class Intentions(Step):
+    """A text box above the open steps and the sessions."""
+
+    TITLE = "Intentions"
+    BINDINGS = bindings("Wizard: intentions")
+
+    def __init__(self) -> None:
+        super().__init__("Open steps and sessions")
+        self.box = text_box("", "One step on each line")
+        self.box.border_title = "What should the next session do?"
+        self.box.compact = False
+        self._goals = Goals(self, self.list.refresh)
+        self._pages = SessionPages(self, lambda: self.list.post_message(self.list.Moved(self.list)))
+        self._typed = ""
+
+    def compose(self) -> ComposeResult:
+        yield Vertical(self.box, self.list, id="asking")
+        yield self.reader
+
+    def enter(self) -> None:
+        self._typed = "\n".join(
+            plain(entry.text).plain for entry in self.close.intentions if entry.ticked
+        )
+        self.box.text = self._typed
+        self.box.move_cursor(self.box.document.end)
+        self.list.empty = (
+            "No open next steps, and no session to close. The summary will come from git, or "
+            "from what you type."
+        )
+        self._fill()
+
+    def focus_first(self) -> None:
+        self.box.focus()
+
+    def take_text(self) -> bool:
+        """Put what was typed into the Close. Says whether it is new."""
+        is_new = self.box.text != self._typed and not self.is_busy
+        if is_new:
+            self._typed = self.box.text
+            self.close.set_intentions(self._typed.split("\n"))
+        return is_new
+
+    def on_key(self, event: events.Key) -> None:
+        """The arrows cross from the box into the list, and back."""
+        if (
+            event.key == "down"
+            and self.box.has_focus
+            and self.box.cursor_at_end_of_text
+            and self.list.row
+        ):
+            self.list.focus()
+        elif (
+            event.key == "up"
+            and self.list.has_focus
+            and not any(r.key for r in self.list.rows[: self.list.cursor])
+        ):
+            self.box.focus()
+        else:
+            return
+        event.stop()
+
+    def _fill(self) -> None:
+        self.list.show([*self._steps(), *self._sessions(), *self._standing()])
+
+    def _steps(self) -> Iterator[Row]:
+        today = shell_of(self).workspace.today
+        if self.close.carried:
+            yield caption("Open next steps")
+        for number, each in enumerate(self.close.carried):
+            text = plain(each.entry.text, "" if each.fate is Fate.KEEP else "gone")
+            yield Row(
+                f"step {number}", joined(_FATES[each.fate], text), each, age(each.since, today)
+            )
+
+    def _sessions(self) -> Iterator[Row]:
+        close, workspace = self.close, shell_of(self).workspace
+        offered = {**close.chosen, **{each.id: each for each in close.backlog.unclosed}}
+        if offered:
+            yield caption("Sessions to close")
+        for each in sorted(offered.values(), key=lambda u: u.session.last_active, reverse=True):
+            when = (
+                "may be running" if each.may_be_running else short_date(each.day, workspace.today)
+            )
+            if each.worktree not in (None, workspace.project.root):
+                when = f"{each.worktree.name} · {when}" if each.worktree else when
+            yield Row(f"session {each.id}", partial(self._session_text, each), each, when)
+
+    def _session_text(self, unclosed: Unclosed, width: int) -> Text:
+        if unclosed.id in self.close.skipped:
+            return joined(("skip", "muted"), " ", plain(self._goals.of(unclosed), "gone"))
+        return joined(tick(unclosed.id in self.close.chosen), " ", plain(self._goals.of(unclosed)))
+
+    def _standing(self) -> Iterator[Row]:
+        keepers, group = self.close.library.systems.keepers(Role.SESSIONS), ""
+        for each in (line for system in keepers for line in system.standing(self.close.memory)):
+            if each.group != group:
+                yield caption(group := each.group)
+            is_retired = each.text in self.close.retired
+            text = joined(
+                _FATES[Fate.DROP if is_retired else Fate.KEEP],
+                plain(each.text, "gone" * is_retired),
+            )
+            yield Row(f"standing {each.group} {each.text}", text, each)
+
+    def page(self) -> Page:
+        value, shell = self.list.value, shell_of(self)
+        if isinstance(value, Unclosed):
+            return self._pages.page(value, self.close.backlog)
+        if isinstance(value, Standing):
+            how = f"Every close carries it forward until you drop it with {shell.key('change')}."
+            return page_of(
+                value.text, value.group, [*prose(value.text), blank(), *prose(how, "muted")]
+            )
+        how = f"{shell.key('change').capitalize()} chooses among keep, done and drop."
+        since = labelled("Open since", f"{value.since or 'an earlier session'}")
+        lines = [*prose(value.entry.text, "bold"), blank(), since, blank(), *prose(how, "muted")]
+        return page_of(value.entry.text, "Next step", lines)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "skip_session":
+            return isinstance(self.list.value, Unclosed)
+        return action != "change" or self.list.row is not None
+
+    def on_row_list_opened(self) -> None:
+        self.action_change()
+
+    def action_change(self) -> None:
+        close, value = self.close, self.list.value
+        if isinstance(value, Carried):
+            value.fate = list(Fate)[(list(Fate).index(value.fate) + 1) % len(Fate)]
+        elif isinstance(value, Standing):
+            close.retired ^= {value.text}
+        else:
+            others = [each for each in close.chosen.values() if each.id != value.id]
+            close.choose(others if value.id in close.chosen else [*others, value])
+        self.changed()
+        self._fill()
+
+    def action_skip_session(self) -> None:
+        close, key = self.close, self.list.value.id
+        close.choose(each for each in close.chosen.values() if each.id != key)
+        close.skipped ^= {key}
+        self.changed()
+        self._fill()

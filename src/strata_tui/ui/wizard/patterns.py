@@ -1,0 +1,95 @@
+"""Step 3: points that keep coming up, and what should become of each."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from strata_tui.documents.text import count
+from strata_tui.ritual.promotion import Promotion, Target
+from strata_tui.scan import mask_secrets
+from strata_tui.ui.actions import bindings
+from strata_tui.ui.flows.entries import edit_entry
+from strata_tui.ui.look import joined, plain
+from strata_tui.ui.pages.page import Page, blank, heading, labelled, message_page, page_of, prose
+from strata_tui.ui.screens.dialogs import Choice
+from strata_tui.ui.shell import shell_of
+from strata_tui.ui.widgets.rows import Row
+from strata_tui.ui.wizard.step import Step
+
+_BEST = 4
+_MEANINGS = {
+    Target.LATER: "ask again at the next close",
+    Target.NOTE: "kept with its evidence",
+    Target.RULE: "loaded in every session here",
+    Target.GLOBAL_RULE: "loaded in every session",
+    Target.PROFILE: "a preference of yours",
+    Target.DEAD_END: "buried in the graveyard",
+    Target.SKILL: "a note on how to do it",
+    Target.NEVER: "never ask again",
+}
+
+
+class Patterns(Step):
+    """The best four first. Nothing is promoted unless the person chooses so."""
+
+    TITLE = "Patterns"
+    BINDINGS = bindings("Wizard: patterns")
+
+    def __init__(self) -> None:
+        super().__init__("Came up on three or more days")
+        self._shows_all = False
+
+    def enter(self) -> None:
+        self.work("Looking for repetition", self.close.review_patterns, lambda _: self._fill())
+
+    def _fill(self) -> None:
+        promotions = self.close.promotions
+        shown = promotions if self._shows_all else promotions[:_BEST]
+        rows = [self._row(number, promotion) for number, promotion in enumerate(shown)]
+        if rest := len(promotions) - len(shown):
+            rows.append(Row("more", joined((f"… {rest} more", "muted"))))
+        self.list.empty = "Nothing to review: no point has come up on three different days."
+        self.list.show(rows)
+
+    def _row(self, number: int, promotion: Promotion) -> Row:
+        style = "good" if promotion.writes else "muted"
+        text = joined((f"[{promotion.target}] ", style), plain(promotion.entry.text))
+        return Row(str(number), text, promotion, count(len(promotion.pattern.dates), "day"))
+
+    def page(self) -> Page:
+        promotion: Promotion | None = self.list.value
+        if promotion is None:
+            return message_page("Enter lists the rest.")
+        becomes = f"{promotion.target}: {_MEANINGS[promotion.target]}"
+        lines = [*prose(promotion.entry.text, "bold"), blank(), labelled("Becomes", becomes)]
+        lines += heading("Evidence")
+        lines += [labelled(str(m.day), mask_secrets(m.text)) for m in promotion.pattern.mentions]
+        return page_of(f"pattern {id(promotion)}", "Pattern", lines)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action not in ("promote", "reword") or self.list.value is not None
+
+    def on_row_list_opened(self) -> None:
+        if self.list.value:
+            self.action_promote()
+        else:
+            self._shows_all = True
+            self._fill()
+
+    def action_promote(self) -> None:
+        promotion = self.list.value
+        options = [(target, target.capitalize(), meaning) for target, meaning in _MEANINGS.items()]
+        choice = Choice("What should it become?", options, list(_MEANINGS).index(promotion.target))
+        self.app.push_screen(choice, partial(self._chosen, promotion))
+
+    def _chosen(self, promotion: Promotion, target: Target | None) -> None:
+        if target:
+            promotion.target, promotion.entry.ticked = target, True
+            self._update()
+
+    def _update(self) -> None:
+        self.changed()
+        self._fill()
+
+    def action_reword(self) -> None:
+        edit_entry(shell_of(self), self.list.value.entry, self._update, "Wording", details=False)

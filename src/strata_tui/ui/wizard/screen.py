@@ -1,0 +1,209 @@
+"""The wizard's frame: moving between the steps, and keeping the draft."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.screen import Screen
+from textual.widgets import Button
+
+from strata_tui.documents.text import count
+from strata_tui.errors import StrataError
+from strata_tui.ritual import saved
+from strata_tui.ritual.close import Close
+from strata_tui.ritual.opening import open_close, start_over
+from strata_tui.ui.actions import bindings
+from strata_tui.ui.look import joined
+from strata_tui.ui.screens.dialogs import Choice
+from strata_tui.ui.shell import Shell, shell_of
+from strata_tui.ui.widgets.bars import Bar, KeyBar
+from strata_tui.ui.widgets.changes import Changes
+from strata_tui.ui.wizard.confirm import Confirm
+from strata_tui.ui.wizard.intentions import Intentions
+from strata_tui.ui.wizard.patterns import Patterns
+from strata_tui.ui.wizard.receipt import ReceiptScreen
+from strata_tui.ui.wizard.security import Security
+from strata_tui.ui.wizard.step import Step
+from strata_tui.ui.wizard.summary import Summary
+
+
+def open_wizard(shell: Shell, close: Close | None = None, only: str = "") -> None:
+    """Start a close, or go on with the saved one. `only` names the one session to close."""
+    if shell.may_write():
+        shell.push_screen(Wizard(close, only))
+
+
+class Wizard(Screen[None]):
+    """The text box takes keys at once, while memory is still being read."""
+
+    BINDINGS = bindings("Wizard")
+    AUTO_FOCUS = "TextArea"
+
+    def __init__(self, close: Close | None, only: str) -> None:
+        super().__init__()
+        self.close: Close | None = None
+        self._given, self._only = close, only
+        self.intentions, self.confirm = Intentions(), Confirm()
+        self.steps: tuple[Step, ...] = (
+            self.intentions,
+            Summary(),
+            Patterns(),
+            Security(),
+            self.confirm,
+        )
+        self.step: Step = self.intentions
+        self._bar = Bar()
+        self._back, self._next = (
+            Button(name, id=name.lower(), compact=True) for name in ("Back", "Next")
+        )
+        self._is_worth_keeping = False
+        # Keys pressed while a step was busy; they count once it is ready.
+        self._moves_waiting = 0
+
+    def compose(self) -> ComposeResult:
+        yield self._bar
+        yield from self.steps
+        with Horizontal(id="controls"):
+            yield KeyBar()
+            yield self._back
+            yield self._next
+
+    def on_mount(self) -> None:
+        self._back.can_focus = self._next.can_focus = False
+        self._begin()
+
+    def _begin(self) -> None:
+        self._show(self.intentions)
+        given, library, only = self._given, shell_of(self).library, self._only
+        work = (lambda _: (given, "")) if given else lambda _: open_close(library, only)
+        self.intentions.work("Reading memory and sessions", work, self._opened)
+
+    def _opened(self, opened: tuple[Close, str]) -> None:
+        self.close, remark = opened
+        typed = self.intentions.box.text.split("\n")
+        self.close.set_intentions([*(entry.text for entry in self.close.intentions), *typed])
+        self._is_worth_keeping = any(typed) or bool(
+            self._given and (self.close.is_supplied or self.close.intentions)
+        )
+        for step in self.steps:
+            step.close = self.close
+        self.intentions.enter()
+        if remark:
+            shell_of(self).tell(f"{remark} {shell_of(self).key('start_over')} starts over.")
+
+    def _show(self, step: Step) -> None:
+        self.step, number = step, self.steps.index(step) + 1
+        for each in self.steps:
+            each.display = each is step
+        step.focus_first()
+        self._next.label = "Write" if step is self.confirm else "Next"
+        title = joined(("Close session  ", "heading"))
+        names = [
+            joined((f" {n} {s.TITLE} ", "tab" if s is step else "muted"))
+            for n, s in enumerate(self.steps, 1)
+        ]
+        dots = joined(("●" * number, "accent"), ("○" * (len(self.steps) - number), "muted"))
+        self._bar.show((joined(title, *names), Text()), (joined(title, names[number - 1]), dots))
+        self.refresh_bindings()
+
+    def _move(self, by: int) -> None:
+        step = self.step
+        if step.is_busy:
+            self._moves_waiting += by
+            return
+        if self.close is None:
+            self.dismiss(None)
+        elif by > 0 and (obstacle := step.obstacle()):
+            self._moves_waiting = 0
+            shell_of(self).tell(obstacle)
+        elif step is self.intentions and by < 0:
+            self._leave()
+        else:
+            self.keep_draft()
+            self._show(self.steps[self.steps.index(step) + by])
+            self.step.enter()
+            self.on_step_ready()
+
+    def on_step_ready(self) -> None:
+        if self._moves_waiting and not self.step.is_busy:
+            by = 1 if self._moves_waiting > 0 else -1
+            self._moves_waiting -= by
+            self._move(by)
+
+    def on_step_changed(self) -> None:
+        self._is_worth_keeping = True
+
+    def keep_draft(self) -> bool:
+        """Save the person's work, if they have done any. Says whether there is a saved draft."""
+        if self.close is None or self.confirm.is_writing:
+            return False
+        self._is_worth_keeping |= self.intentions.take_text()
+        if self._is_worth_keeping:
+            try:
+                saved.save(self.close)
+            except StrataError as error:
+                shell_of(self).complain(f"The draft could not be kept: {error}")
+        return self.close.is_saved
+
+    def _leave(self) -> None:
+        shell = shell_of(self)
+        if self.keep_draft():
+            shell.tell(f"The draft is kept. {shell.key('close_session')} goes on with it.")
+        shell.reload()
+        self.dismiss(None)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "next_step" or self.step is not self.confirm
+
+    def action_next_step(self) -> None:
+        self._move(1)
+
+    def action_previous_step(self) -> None:
+        if self.step.goes_back():
+            self._move(-1)
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        if event.button is self._back:
+            self.action_previous_step()
+        elif self.step is self.confirm:
+            self.confirm.action_write()
+        else:
+            self._move(1)
+
+    def action_start_over(self) -> None:
+        options = [(False, "Keep it", ""), (True, "Throw it away", "your edits are lost")]
+        if not self.step.is_busy and not self.confirm.is_writing:
+            self.app.push_screen(
+                Choice("Start over without this draft?", options), self._start_over
+            )
+
+    def _start_over(self, is_sure: bool | None) -> None:
+        if not is_sure or self.close is None:
+            return
+        try:
+            start_over(self.close)
+        except StrataError as error:
+            shell_of(self).complain(str(error))
+            return
+        self.close = self._given = None
+        self.intentions.box.text = ""
+        self._begin()
+
+    def on_changes_written(self, event: Changes.Written) -> None:
+        shell, close, receipt = shell_of(self), self.close, event.receipt
+        assert close
+        self.close = None
+        self.dismiss(None)
+        if receipt.id:
+            done = [count(len(close.chosen), "session") + " closed"] * bool(close.chosen)
+            counts = ", ".join([*done, f"{count(len(receipt.changes), 'file')} written"])
+            shell.push_screen(ReceiptScreen(shell, receipt, counts, offers_setup=True))
+        else:
+            if close.is_saved:
+                shell.jobs.start(
+                    shell, "discard", partial(saved.discard, shell.workspace), lambda _: None
+                )
+            shell.tell("Nothing to write.")

@@ -1,0 +1,110 @@
+"""Step 4: the scan of all that is about to be written. An open finding blocks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from strata_tui.documents.text import count
+from strata_tui.ritual import review
+from strata_tui.ritual.close import Close
+from strata_tui.ritual.security import Finding
+from strata_tui.scan import mask_secrets
+from strata_tui.ui.actions import ACTIONS, bindings
+from strata_tui.ui.flows.entries import edit_entry
+from strata_tui.ui.look import joined, plain
+from strata_tui.ui.pages.drafts import entry_page
+from strata_tui.ui.pages.page import Line, Page, blank, labelled, page_of, prose
+from strata_tui.ui.shell import shell_of
+from strata_tui.ui.widgets.rows import Row, caption
+from strata_tui.ui.wizard.step import Step
+
+_ANSWERS = ("redact", "edit_finding", "leave_out", "allow")
+_KINDS = {
+    "secret": "A secret would be written to a file that Claude reads and git may publish.",
+    "sensitive": "One of your sensitive terms.",
+    "invisible": "Characters that you cannot see, but the model can.",
+    "injection": "Text that reads as an order to the model.",
+}
+
+
+class Security(Step):
+    """Secrets are masked here as everywhere; only the edit form shows one."""
+
+    TITLE = "Security"
+    BINDINGS = bindings("Wizard: security")
+
+    def __init__(self) -> None:
+        super().__init__("Scan")
+        self.review: review.Review | None = None
+
+    def enter(self) -> None:
+        self.review = None
+        self.work("Scanning", lambda _: review.review(self.close), self._fill)
+
+    def _fill(self, result: review.Review) -> None:
+        self.review, rows = result, []
+        rows += [caption(f"{count(len(result.findings), 'finding')} to answer")] * bool(
+            result.findings
+        )
+        for number, finding in enumerate(result.findings):
+            text = joined((f"✗ {finding.kind} ", "error"), plain(finding.context))
+            rows.append(Row(f"finding {number}", text, finding, finding.where))
+        clean = f"✓ Clean: {count(result.scanned, 'entry', 'entries')} scanned"
+        if result.duplicates:
+            rows += [Row("", joined((clean, "good")))] * (not result.findings)
+            rows.append(caption("Already in memory, so dropped"))
+        for entry in result.duplicates:
+            text = joined(("= ", "muted"), plain(mask_secrets(entry.text), "muted"))
+            rows.append(Row(str(id(entry)), text, entry, entry.part.label))
+        self.list.empty = (
+            f"{clean} for secrets, sensitive terms, invisible characters and injected instructions."
+        )
+        self.list.show(rows, "")
+
+    def obstacle(self) -> str:
+        if self.review is None:
+            return "The scan could not run. Mend what it names, then go back and on again."
+        if self.review.findings:
+            return f"{count(len(self.review.findings), 'finding')} to answer first."
+        return ""
+
+    def page(self) -> Page:
+        finding, shell = self.list.value, shell_of(self)
+        if not isinstance(finding, Finding):
+            held = self.review.duplicates[finding] if self.review else None
+            return entry_page(
+                finding, [f"Held in {shell.workspace.label(held.path)}."] if held else []
+            )
+        places = ", ".join(dict.fromkeys(e.part.label for e in finding.entries)) or finding.where
+        lines = [*prose(finding.context, "bold"), blank(), *prose(_KINDS[finding.kind])]
+        lines += [labelled("Rule", finding.rule), labelled("In", places), blank()]
+        for name in (name for name in _ANSWERS if self.check_action(name, ())):
+            lines.append(Line(joined((f"{shell.key(name)}  ", "key"), ACTIONS[name].help), 3))
+        return page_of(f"finding {id(finding)}", finding.kind.capitalize(), lines)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        finding = self.list.value
+        if action in ("edit_finding", "leave_out"):
+            return isinstance(finding, Finding) and bool(finding.entries)
+        return action not in _ANSWERS or isinstance(finding, Finding)
+
+    def _answer(self, how: Callable[[Close, Finding], None]) -> None:
+        how(self.close, self.list.value)
+        self._scan_again()
+
+    def _scan_again(self) -> None:
+        self.changed()
+        self.close.propose_notes()
+        self.enter()
+
+    def action_redact(self) -> None:
+        self._answer(review.redact)
+
+    def action_leave_out(self) -> None:
+        self._answer(review.leave_out)
+
+    def action_allow(self) -> None:
+        self._answer(review.allow)
+
+    def action_edit_finding(self) -> None:
+        edit_entry(shell_of(self), self.list.value.entries[0], self._scan_again)

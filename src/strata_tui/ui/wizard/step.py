@@ -1,0 +1,83 @@
+"""What the wizard asks of a step."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import ClassVar, TypeVar
+
+from textual.message import Message
+
+from strata_tui.errors import StrataError
+from strata_tui.ritual.close import Close
+from strata_tui.ui.look import plain
+from strata_tui.ui.shell import shell_of
+from strata_tui.ui.widgets.split import Split
+
+T = TypeVar("T")
+Progress = Callable[[int, int], None]
+
+
+class Step(Split):
+    """Shows one side of the Close, and changes it in place."""
+
+    TITLE: ClassVar[str]
+    close: Close
+    # While a thread works on the Close, the step shows no rows and the wizard waits.
+    is_busy = False
+
+    @dataclass
+    class Changed(Message):
+        """The person changed something that is worth keeping."""
+
+    @dataclass
+    class Ready(Message):
+        """The step's slow work is done."""
+
+    def enter(self) -> None:
+        """Show the Close as it is now."""
+        raise NotImplementedError
+
+    def focus_first(self) -> None:
+        """Put the focus where the person starts."""
+        self.list.focus()
+
+    def obstacle(self) -> str:
+        """Why the wizard cannot go on yet, if it cannot."""
+        return ""
+
+    def goes_back(self) -> bool:
+        """Whether Esc is the wizard's to take."""
+        if self.reader.has_focus:
+            self.list.focus()
+            return False
+        return True
+
+    def changed(self) -> None:
+        """Note a change by the person."""
+        self.list.pin()
+        self.post_message(self.Changed())
+
+    def work(self, doing: str, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
+        """Run `work`, which may report its progress, and then `done`."""
+        shell = shell_of(self)
+
+        def show_progress(number: int, total: int) -> None:
+            if self.is_busy and total > 1:
+                self.list.empty = f"{doing}… {number + 1} of {total}"
+                self.list.refresh()
+
+        def finish(result: T) -> None:
+            self.is_busy = False
+            done(result)
+            self.post_message(self.Ready())
+
+        def fail(error: StrataError) -> None:
+            self.is_busy, self.list.empty = False, plain(str(error)).plain
+            self.list.refresh()
+            self.post_message(self.Ready())
+
+        self.is_busy, self.list.empty = True, f"{doing}…"
+        self.list.show([])
+        progress = shell.progress_for(show_progress)
+        shell.jobs.start(self, "step", lambda: work(progress), finish, fail)

@@ -1,0 +1,140 @@
+"""Step 2: the Draft as a list to tick, edit and add to."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from rich.text import Text
+
+from strata_tui.documents.text import count
+from strata_tui.model.draft import Entry, Part
+from strata_tui.ritual.notes import Shelf
+from strata_tui.ritual.opening import offer_inbox
+from strata_tui.scan import mask_secrets
+from strata_tui.ui.actions import bindings
+from strata_tui.ui.flows.entries import edit_entry
+from strata_tui.ui.look import joined, plain, tick
+from strata_tui.ui.pages.drafts import draft_lines, entry_page
+from strata_tui.ui.pages.page import Page, page_of
+from strata_tui.ui.screens.dialogs import Choice
+from strata_tui.ui.shell import shell_of
+from strata_tui.ui.widgets.rows import Row, caption
+from strata_tui.ui.wizard.step import Progress, Step
+
+# More files than this are one row until it is opened.
+_FILES_LISTED = 4
+
+
+class Summary(Step):
+    """Unticked entries are candidates: they are not written."""
+
+    TITLE = "Summary"
+    BINDINGS = bindings("Wizard: summary")
+
+    def __init__(self) -> None:
+        super().__init__("Draft")
+        self._lists_files = False
+        self._shelf: Shelf | None = None
+
+    def enter(self) -> None:
+        def gather(progress: Progress) -> Shelf:
+            self.close.gather(progress)
+            offer_inbox(self.close)
+            return Shelf(self.close.library, self.close.memory)
+
+        self.work("Reading the sessions", gather, self._gathered)
+
+    def _gathered(self, shelf: Shelf) -> None:
+        self._shelf = shelf
+        for warning in self.close.warnings:
+            shell_of(self).complain(warning)
+        self.fill()
+
+    def fill(self, cursor: Entry | None = None) -> None:
+        """List the Draft as it is now."""
+        draft, rows = self.close.draft, []
+        for part in Part:
+            entries = draft.of(part)
+            rows += [caption(part.label)] if entries else []
+            if part is Part.FILES and len(entries) > _FILES_LISTED and not self._lists_files:
+                ticked = len(draft.ticked(part))
+                rows.append(
+                    Row(
+                        "files",
+                        joined(
+                            tick(bool(ticked)),
+                            count(ticked, "file"),
+                            ("  enter lists them", "muted"),
+                        ),
+                        part,
+                    )
+                )
+            else:
+                rows += [
+                    Row(str(id(entry)), partial(_entry_text, entry), entry) for entry in entries
+                ]
+        self.list.empty = (
+            "Nothing was found to summarise: no transcript, commit or captured turn. "
+            f"Press {shell_of(self).key('add_entry')} to add an entry."
+        )
+        ticked = sum(entry.ticked for entry in draft.entries)
+        self.list.border_subtitle = f"{ticked} of {len(draft.entries)} ticked" if rows else ""
+        self.list.show(rows, str(id(cursor)) if cursor else None)
+
+    def page(self) -> Page:
+        value = self.list.value
+        if isinstance(value, Part):
+            return page_of("files", "Files", list(draft_lines(self.close.draft.of(value)))[2:])
+        into = self._shelf.home_of(value) if self._shelf and value.part is Part.NOTES else None
+        return entry_page(value, [f"It will be added to your note “{into.title}”."] if into else [])
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("tick_entry", "edit_entry"):
+            return self.list.row is not None
+        return action not in ("add_entry", "distill") or not self.is_busy
+
+    def _update(self, cursor: Entry | None = None) -> None:
+        self.changed()
+        if cursor is None or cursor.part is not Part.NOTES:
+            self.close.propose_notes()
+        self.fill(cursor)
+
+    def on_row_list_opened(self) -> None:
+        self.action_edit_entry()
+
+    def action_tick_entry(self) -> None:
+        value = self.list.value
+        entries = self.close.draft.of(value) if isinstance(value, Part) else [value]
+        is_ticked = not any(entry.ticked for entry in entries)
+        for entry in entries:
+            entry.ticked = is_ticked
+        self._update(None if isinstance(value, Part) else value)
+
+    def action_edit_entry(self) -> None:
+        value = self.list.value
+        if isinstance(value, Part):
+            self._lists_files = True
+            self.fill(self.close.draft.of(value)[0])
+        else:
+            edit_entry(shell_of(self), value, partial(self._update, value))
+
+    def action_add_entry(self) -> None:
+        value, parts = self.list.value, list(Part)
+        start = parts.index(value.part) if isinstance(value, Entry) else 0
+        self.app.push_screen(Choice("Add to", [(p, p.label, "") for p in parts], start), self._add)
+
+    def _add(self, part: Part | None) -> None:
+        if part:
+            entry = Entry(part, "", source="you")
+            edit_entry(shell_of(self), entry, lambda: self._update(self.close.draft.add(entry)))
+
+    def action_distill(self) -> None:
+        from strata_tui.ui.wizard.distilling import distill
+
+        distill(shell_of(self), self.close, self._update)
+
+
+def _entry_text(entry: Entry, width: int) -> Text:
+    said = entry.text if entry.part is Part.NOTES else entry.sentence()
+    text = plain(mask_secrets(said), "" if entry.ticked else "muted")
+    return joined(tick(entry.ticked), text)
