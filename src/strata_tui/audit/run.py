@@ -4,8 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 
-from strata_tui.audit.checks import faults, limits, links
+from strata_tui.audit.checks import (
+    ageing,
+    conflicts,
+    duplicates,
+    faults,
+    hazards,
+    limits,
+    links,
+    loading,
+    orphans,
+    promotable,
+    stale,
+    stranded,
+)
+from strata_tui.audit.dismissals import dismissed_among
 from strata_tui.audit.finding import Finding, Fix, Severity
+from strata_tui.audit.masking import Masker
 from strata_tui.audit.subject import Subject
 from strata_tui.documents.text import count
 from strata_tui.model.memory import Memory
@@ -14,11 +29,53 @@ from strata_tui.writing.edits import Edits
 from strata_tui.writing.proposal import Proposal, propose
 
 CHECKS: tuple[Callable[[Subject], Iterable[Finding]], ...] = (
+    hazards.hazards,
+    conflicts.merge_conflicts,
     faults.faults,
+    faults.future_dates,
     limits.over_limit,
     links.broken_links,
-    links.orphans,
+    orphans.orphans,
+    stale.stale_paths,
+    duplicates.duplicates,
+    stranded.stranded,
+    stranded.shared_names,
+    loading.settings,
+    loading.imports,
+    loading.globs,
+    loading.hooks,
+    loading.two_writers,
+    ageing.old_handoffs,
+    ageing.decay,
+    ageing.thin,
+    ageing.expiring,
+    promotable.promotable,
 )
+# Every value of `Finding.check`. They are public: scripts filter by them.
+CHECK_NAMES = (
+    "broken-link",
+    "decay",
+    "duplicate",
+    "expiring",
+    "frontmatter",
+    "injection",
+    "merge-conflict",
+    "not-loaded",
+    "old-handoff",
+    "open-spec",
+    "orphan",
+    "over-limit",
+    "promotable",
+    "secret",
+    "session-block",
+    "stale-path",
+    "stranded",
+    "thin",
+    "two-writers",
+    "unreadable",
+)
+# Reading the files that changed is most of a slow audit, and the checks are the rest.
+_READING_STEPS = 200
 
 
 def run_audit(
@@ -26,22 +83,39 @@ def run_audit(
     memory: Memory,
     all_projects: bool = False,
     progress: Callable[[int, int], None] = lambda done, total: None,
+    with_dismissed: bool = False,
 ) -> list[Finding]:
-    """All findings, the gravest first."""
-    subject = Subject(library, memory, all_projects)
-    found: dict[str, Finding] = {}
-    for done, check in enumerate(CHECKS):
-        progress(done, len(CHECKS))
-        found |= {finding.id: finding for finding in check(subject)}
+    """All findings, the gravest first. They hold no secret, but may hold control characters."""
+    steps = _READING_STEPS + len(CHECKS)
+
+    def reading(done: int, total: int) -> None:
+        if done % max(total // _READING_STEPS, 1) == 0:
+            progress(_READING_STEPS * done // total, steps)
+
+    memory = library.with_other_projects(memory) if all_projects else memory
+    subject = Subject(library, memory, all_projects, reading)
+    mask, found = Masker(subject), dict[str, Finding]()
+    for done, check in enumerate(CHECKS, _READING_STEPS + 1):
+        found |= {finding.id: finding for finding in map(mask, check(subject))}
+        progress(done, steps)
+    dismissed = set() if with_dismissed else dismissed_among(library.workspace, found.values())
     order = list(Severity)
-    return sorted(found.values(), key=lambda f: (order.index(f.severity), f.check, f.path, f.line))
+    return sorted(
+        (finding for key, finding in found.items() if key not in dismissed),
+        key=lambda f: (order.index(f.severity), f.check, str(f.path), f.line),
+    )
+
+
+def safe_fixes(findings: Iterable[Finding]) -> list[Fix]:
+    """The offered fixes that lose nothing and need no judgement."""
+    return [finding.fix for finding in findings if finding.fix and finding.fix.safe]
 
 
 def propose_fixes(fixes: Sequence[Fix]) -> Proposal:
     """One diff and one undo for all of them."""
 
     def build(edits: Edits) -> None:
-        for fix in fixes:
+        for fix in sorted(fixes, key=lambda fix: fix.moves):
             fix.apply(edits)
 
     return propose(f"Fix {count(len(fixes), 'finding')}", build)

@@ -2,22 +2,38 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
-from strata_tui.model.item import Item
+from strata_tui.audit.departures import Departures
+from strata_tui.audit.facts import Facts, gather_facts
+from strata_tui.host.workspace import Workspace
+from strata_tui.model.item import Item, Kind
 from strata_tui.model.memory import Memory
+from strata_tui.systems.base import System
 from strata_tui.systems.library import Library
 from strata_tui.systems.links import LinkGraph
+from strata_tui.systems.values import Index
+
+# A record of what happened stays true when the files that it names are gone.
+RECORDS = (Kind.SESSION, Kind.JOURNAL, Kind.CAPTURE, Kind.DEAD_END)
 
 
 @dataclass(frozen=True)
 class Subject:
-    """The memory under audit."""
+    """The memory under audit. What several checks need is worked out once."""
 
     library: Library
     memory: Memory
     all_projects: bool = False
+    progress: Callable[[int, int], None] = lambda done, total: None
+
+    @property
+    def workspace(self) -> Workspace:
+        """The project and its folders."""
+        return self.library.workspace
 
     @property
     def items(self) -> tuple[Item, ...]:
@@ -25,6 +41,43 @@ class Subject:
         return self.memory.everything if self.all_projects else self.memory.items
 
     @cached_property
+    def notes(self) -> list[Item]:
+        """The notes among them that are in force."""
+        return [item for item in self.items if item.kind is Kind.NOTE and not item.retired]
+
+    @cached_property
+    def files(self) -> dict[Path, Item]:
+        """Their files, each with one of its items."""
+        return {item.path: item for item in self.items}
+
+    @cached_property
+    def systems(self) -> list[System]:
+        """The systems whose indexes and caps are checked."""
+        others = [self.library.other_projects] if self.all_projects else []
+        return [*self.library.systems, *others]
+
+    @cached_property
+    def indexes(self) -> dict[Path, Index]:
+        """Every index, by its file."""
+        return {index.path: index for system in self.systems for index in system.indexes()}
+
+    @cached_property
+    def loaded(self) -> dict[Path, System]:
+        """The files that a new session is given, each with the system that gives it."""
+        return {file.path: system for system in self.library.systems for file in system.loaded()}
+
+    @cached_property
     def graph(self) -> LinkGraph:
         """Which file links to which."""
-        return LinkGraph(self.library.workspace, self.memory)
+        return LinkGraph(self.workspace, self.memory)
+
+    @cached_property
+    def departures(self) -> Departures:
+        """What git knows of the project's files."""
+        return Departures(self.workspace)
+
+    @cached_property
+    def facts(self) -> dict[Path, Facts]:
+        """What the text of each file holds. Other projects' notes can cite ours, so all count."""
+        stamps = {item.path: self.library.stamp_of(item) for item in self.memory.everything}
+        return gather_facts(self.workspace, stamps, self.memory.complete, self.progress)

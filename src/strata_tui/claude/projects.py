@@ -3,14 +3,88 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from datetime import date
 from pathlib import Path
 
 from strata_tui.claude.paths import folder_name, memory_folder, projects_folder
 from strata_tui.claude.sessions import Session, read_session
 from strata_tui.errors import UnreadableError
-from strata_tui.host.files import names_in
+from strata_tui.host.files import markdown_files, names_in
+from strata_tui.host.project import find_project
 from strata_tui.host.workspace import Workspace
+
+# Claude Code cuts a longer name here and adds a hash.
+_NAME_LIMIT = 200
+
+
+@dataclass(frozen=True)
+class KnownProject:
+    """One that does not `exist` cannot be opened: it was moved, or is on another machine.
+
+    Its path is then the one that its transcripts name or, without any, Claude Code's folder.
+    """
+
+    path: Path
+    exists: bool
+    sessions: int = 0
+    notes: int = 0
+    last_active: date | None = None
+
+
+def list_projects(workspace: Workspace, also: Iterable[str] = ()) -> list[KnownProject]:
+    """The projects, last active first. Worktrees and subfolders count with their repository.
+
+    `also` are the project paths that memory names elsewhere, such as in the shared vault.
+    """
+    parent = projects_folder(workspace)
+    named = [workspace.project.root, *(workspace.places.expand(path) for path in set(also) if path)]
+    found = [
+        KnownProject(path, True) for path in named if path.is_absolute() and os.path.isdir(path)
+    ]
+    found += filter(None, (_read_folder(parent / name) for name in names_in(parent)))
+    projects: dict[Path, KnownProject] = {}
+    for each in found:
+        project = find_project(each.path) if each.exists else None
+        root = project.private_root if project else each.path
+        held = projects.get(root, KnownProject(root, each.exists))
+        projects[root] = replace(
+            held,
+            sessions=held.sessions + each.sessions,
+            notes=held.notes + each.notes,
+            last_active=max(filter(None, (held.last_active, each.last_active)), default=None),
+        )
+    by_path = sorted(projects.values(), key=lambda each: each.path)
+    return sorted(by_path, key=lambda each: each.last_active or date.min, reverse=True)
+
+
+def _read_folder(folder: Path) -> KnownProject | None:
+    transcripts, memory = _transcripts_in(folder), list(markdown_files(folder / "memory"))
+    if not transcripts and not memory:
+        return None
+    # Under a forced name, or a long one hashed by an older client, only a `cwd` tells.
+    told = (Path(session.cwd) for session in sessions_in(folder) if session.cwd)
+    path = origin_of(folder) or next(told, None)
+    return KnownProject(
+        path or folder,
+        path is not None and os.path.isdir(path),
+        len(transcripts),
+        sum(note.name.lower() != "memory.md" for note in memory),
+        max(filter(None, map(_changed_on, (*transcripts, *memory))), default=None),
+    )
+
+
+def _changed_on(path: Path) -> date | None:
+    try:
+        return date.fromtimestamp(path.stat().st_mtime)
+    except (OSError, ValueError, OverflowError):
+        return None
+
+
+def _transcripts_in(folder: Path) -> list[Path]:
+    names = (name for name in names_in(folder) if name.endswith(".jsonl"))
+    return [folder / name for name in names if not name.startswith("agent-")]
 
 
 def other_memory_folders(workspace: Workspace) -> list[Path]:
@@ -22,21 +96,21 @@ def other_memory_folders(workspace: Workspace) -> list[Path]:
 
 def sessions_in(folder: Path) -> Iterator[Session]:
     """The readable transcripts in one of the folders."""
-    for name in names_in(folder):
-        if name.endswith(".jsonl") and not name.startswith("agent-"):
-            try:
-                yield read_session(folder / name)
-            except UnreadableError:
-                continue
+    for transcript in _transcripts_in(folder):
+        try:
+            yield read_session(transcript)
+        except UnreadableError:
+            continue
 
 
 def origin_of(folder: Path) -> Path | None:
     """The real folder that one is named after, even if it is gone; `None` if nothing tells."""
-    if existing := _existing_folder(Path("/"), folder.name):
-        return existing
+    existing = _existing_folder(Path("/"), folder.name)
     launched = (Path(session.cwd) for session in sessions_in(folder) if session.cwd)
     above = (up for cwd in launched for up in (cwd, *cwd.parents))
-    return next((path for path in above if folder_name(path) == folder.name), None)
+    told = next((path for path in above if folder_name(path) == folder.name), None)
+    # `my-app` and `my_app` have one name, so a transcript's word comes first.
+    return told if told and os.path.isdir(told) else existing or told
 
 
 def _existing_folder(parent: Path, name: str) -> Path | None:
@@ -45,6 +119,7 @@ def _existing_folder(parent: Path, name: str) -> Path | None:
         encoded = folder_name(f"{str(parent).rstrip('/')}/{child}")
         if encoded == name and os.path.isdir(parent / child):
             return parent / child
-        if name.startswith(f"{encoded}-") and (found := _existing_folder(parent / child, name)):
+        may_lead_there = f"{name[:_NAME_LIMIT]}-".startswith(f"{encoded[:_NAME_LIMIT]}-")
+        if may_lead_there and (found := _existing_folder(parent / child, name)):
             return found
     return None

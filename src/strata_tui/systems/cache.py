@@ -22,6 +22,8 @@ from strata_tui.systems.sweep import fingerprint, sweep
 T = TypeVar("T")
 
 _PATIENCE_SECONDS = 2
+# A file that keeps failing, as on a full disk, is given up.
+_MOST_LOSSES = 3
 # The packages whose code decides what a cache holds.
 _PRODUCERS = ("audit", "documents", "language", "model", "recall", "ritual", "scan", "systems")
 
@@ -54,7 +56,8 @@ class CacheFile:
     def run(self, work: Callable[[sqlite3.Connection], T]) -> T:
         """Do some work in one transaction. After a failure it is done again, on an empty cache."""
         with self._lock:
-            for connect in (self._open, self._open_afresh):
+            on_disk = (self._open, self._open_afresh) if self.generation < _MOST_LOSSES else ()
+            for connect in on_disk:
                 try:
                     return self._attempt(connect, work)
                 except (sqlite3.Error, OSError, UnicodeError) as error:

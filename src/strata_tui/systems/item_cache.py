@@ -71,7 +71,7 @@ class ItemCache:
 
     def save(self) -> None:
         """Keep what was put, and forget what the first reading had no use for."""
-        added = {}
+        added: dict[bytes, bytes] = {}
         for start in range(0, len(self._fresh), _BATCH):
             batch = self._fresh[start : start + _BATCH]
             all_clean = _is_clean("\n\n".join(exposed for _, _, exposed in batch))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -21,6 +21,7 @@ class LinkGraph:
     def __init__(self, workspace: Workspace, memory: Memory) -> None:
         self._workspace = workspace
         self._memory = memory
+        self._outgoing: dict[Item, list[tuple[Link, Path | None]]] = {}
         self._by_path: dict[str, Item] = {}
         for item in memory.everything:
             self._by_path.setdefault(name_key(str(item.path)), item)
@@ -85,9 +86,11 @@ class LinkGraph:
         # A CLAUDE.md is often a link to a file elsewhere, and was written for that place.
         yield os.path.join(os.path.dirname(os.path.realpath(source.path)), target)
 
-    def outgoing(self, source: Item) -> Iterator[tuple[Link, Path | None]]:
+    def outgoing(self, source: Item) -> Sequence[tuple[Link, Path | None]]:
         """Each of an item's links, with where it leads."""
-        return ((link, self.resolve(source, link)) for link in source.links)
+        if source not in self._outgoing:
+            self._outgoing[source] = [(link, self.resolve(source, link)) for link in source.links]
+        return self._outgoing[source]
 
     @cached_property
     def _incoming(self) -> dict[Path, list[Item]]:

@@ -22,7 +22,6 @@ from strata_tui.writing.edits import Edits
 
 # Notes of these types are about the person, and not the team's business.
 PERSONAL_TYPES = ("user", "feedback")
-_TYPES = (*PERSONAL_TYPES, "project", "reference")
 ARCHIVE = "_archive"
 _ARCHIVES = frozenset({ARCHIVE, "archive", "archived"})
 
@@ -64,9 +63,6 @@ def _faults(page: Page) -> Iterator[Fault]:
         yield Fault("its name was blanked", header.values["name"].start + 1, repairable=True)
     if problem := find_date(header.get("modified")).problem:
         yield Fault(problem, header.values["modified"].start + 1)
-    if (category := header.get("type")) and category.lower() not in _TYPES:
-        why = f"{category[:30]!r} is not one of Claude's types ({', '.join(_TYPES)})"
-        yield Fault(why, header.values["type"].start + 1, is_hint=True)
     for key in _needing_quotes(header):
         why = f"its {key} needs quotes, or YAML cuts or rejects it"
         yield Fault(why, header.values[key].start + 1, repairable=True, is_hint=True)

@@ -20,17 +20,19 @@ class Gauge:
 
 @dataclass(frozen=True)
 class Usage:
-    """`lost` holds the numbered lines that the file's reader drops."""
+    """`lost` holds the numbered lines that the file's reader drops, and `kept` the rest."""
 
     gauges: tuple[Gauge, ...]
     lost: tuple[tuple[int, str], ...]
+    kept: tuple[tuple[int, str], ...] = ()
 
 
 def usage_of(limit: Limit, text: str, memory: Memory) -> Usage:
     """Measure a file's text against its caps."""
     numbered = enumerate(text.removesuffix("\n").split("\n") if text else [], 1)
     lines = limit.counted(text) if limit.counted else list(numbered)
-    sessions = sum(i.kind is Kind.SESSION and i.path == limit.path for i in memory.everything)
+    items = memory.everything if limit.sessions else ()
+    sessions = sum(item.kind is Kind.SESSION and item.path == limit.path for item in items)
     gauges = (
         Gauge("lines", len(lines), limit.lines),
         Gauge("characters", max(sum(len(line) + 1 for _, line in lines) - 1, 0), limit.characters),
@@ -50,4 +52,5 @@ def usage_of(limit: Limit, text: str, memory: Memory) -> Usage:
         kept += 1
     # A reader with a cap on bytes refuses the whole file past it.
     kept = 0 if limit.bytes and gauges[2].used > limit.bytes else kept
-    return Usage(tuple(g for g in gauges if g.cap), tuple(lines[kept:]) if limit.cuts else ())
+    kept = kept if limit.cuts else len(lines)
+    return Usage(tuple(g for g in gauges if g.cap), tuple(lines[kept:]), tuple(lines[:kept]))

@@ -1,14 +1,16 @@
-"""`frontmatter` and `unreadable`: what the systems noticed while reading."""
+"""`frontmatter`, `unreadable`, and whatever else the systems noticed while reading."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from datetime import timedelta
 from functools import partial
 
 from strata_tui.audit.finding import Finding, Fix, Severity
+from strata_tui.audit.fixes.rewrite import rewrite
 from strata_tui.audit.subject import Subject
 from strata_tui.model.item import Item
-from strata_tui.systems.base import System
+from strata_tui.systems.reader import day_of
 from strata_tui.writing.edits import Edits
 
 
@@ -18,13 +20,30 @@ def faults(subject: Subject) -> Iterator[Finding]:
         yield Finding("unreadable", Severity.ERROR, problem.path, problem.line, problem.cause)
     for item in subject.items:
         for fault in () if item.retired else item.faults:
-            repair = Fix(
-                "repair", partial(_repair, subject.library.systems.of(item), item), safe=True
-            )
+            repair = Fix("repair", partial(_repair, subject, item), safe=True)
             severity = Severity.INFO if fault.is_hint else Severity.WARNING
             fixes = (repair,) if fault.repairable else ()
             yield Finding(fault.check, severity, item.path, fault.line, fault.message, fixes)
 
 
-def _repair(system: System, item: Item, edits: Edits) -> None:
-    system.revise(edits, item.path, system.repaired(item, edits.read(item.path)))
+def _repair(subject: Subject, item: Item, edits: Edits) -> None:
+    library = subject.library
+    rewrite(library, edits, item, partial(library.systems.of(item).repaired, item))
+    # An index skips a note with a bad header, so the repair would turn it into an orphan.
+    for mended in library.reread(item, edits.read(item.path)):
+        for index in subject.indexes.values():
+            is_new = index.covers(mended) and not index.covers(item)
+            if is_new and item.path.name not in edits.read(index.path):
+                index.add(edits, mended)
+
+
+def future_dates(subject: Subject) -> Iterator[Finding]:
+    """Notes dated on a day still to come. One day is allowed for time zones."""
+    latest = subject.workspace.today + timedelta(days=1)
+    for note in subject.notes:
+        if note.date and note.date > latest:
+            stamp = subject.library.stamp_of(note)
+            # A date that is only the file's time shows a wrong clock, not a wrong header.
+            if stamp is None or day_of(stamp) != note.date:
+                message = f"its date, {note.date}, is in the future"
+                yield Finding("frontmatter", Severity.WARNING, note.path, 1, message)

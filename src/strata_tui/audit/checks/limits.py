@@ -2,42 +2,86 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from datetime import date
 from functools import partial
 
 from strata_tui.audit.finding import Finding, Fix, Severity
+from strata_tui.audit.moves import MoveTable, table_for
+from strata_tui.audit.rows import Row
 from strata_tui.audit.subject import Subject
+from strata_tui.documents.links import is_whole_row, read_links
+from strata_tui.documents.markdown import Markdown
 from strata_tui.documents.text import count
 from strata_tui.host.files import text_or_nothing
+from strata_tui.model.item import Item, Kind
+from strata_tui.scan import mask_secrets
 from strata_tui.systems.base import System
 from strata_tui.systems.usage import usage_of
-from strata_tui.systems.values import Limit
+from strata_tui.systems.values import Index, Limit
 from strata_tui.writing.edits import Edits
+
+_MOST_LINES_SHOWN = 500
 
 
 def over_limit(subject: Subject) -> Iterator[Finding]:
     """One finding for each file, naming the lines that a session never sees."""
-    for system in subject.library.systems:
+    seen = set()
+    for system in subject.systems:
         for limit in system.limits():
             usage = usage_of(limit, text_or_nothing(limit.path), subject.memory)
             over = [f"{g.used:,} {g.unit} of {g.cap:,}" for g in usage.gauges if g.used > g.cap]
-            if not over:
+            if not over or limit.path in seen:
                 continue
+            seen.add(limit.path)
             lost = [line for _, line in usage.lost if line.strip()]
-            message = ", ".join(over) + (
-                f": {count(len(lost), 'line')} never loaded" if lost else ""
-            )
-            fix = Fix("archive", partial(_make_room, system, limit), safe=True)
+            message = ", ".join(over)
+            if lost:
+                message += f": {count(len(lost), 'line')} never loaded, from {_named(lost[0])}"
+            unshown = len(lost) - _MOST_LINES_SHOWN
             yield Finding(
                 "over-limit",
-                Severity.ERROR if limit.cuts else Severity.WARNING,
+                Severity.ERROR if lost else Severity.WARNING,
                 limit.path,
                 usage.lost[0][0] if usage.lost else 1,
                 message,
-                (fix,) if limit.sessions else (),
-                evidence=tuple(lost),
+                _fixes(subject, system, limit),
+                evidence=(*lost[:_MOST_LINES_SHOWN], *[f"and {unshown:,} more"] * (unshown > 0)),
             )
 
 
-def _make_room(system: System, limit: Limit, edits: Edits) -> None:
-    system.make_room(edits, limit)
+def _named(line: str) -> str:
+    return f"“{Row(1, (mask_secrets(line),)).title}”"
+
+
+def _fixes(subject: Subject, system: System, limit: Limit) -> tuple[Fix, ...]:
+    if limit.sessions:
+        return (Fix("archive", lambda edits: system.make_room(edits, limit), safe=True),)
+    index, file = subject.indexes.get(limit.path), subject.graph.item_at(limit.path)
+    if index and index.generated and file:
+        # Not safe: the rows that give way may have been reworded by hand.
+        return (Fix("rebuild with the newest", partial(_rebuild, subject, index, file, limit)),)
+    table = table_for(subject, limit)
+    return (Fix("move the excess to notes", partial(_move_excess, table)),) if table else ()
+
+
+def _move_excess(table: MoveTable, edits: Edits) -> None:
+    table.fix(table.suggested()).apply(edits)
+
+
+def _rebuild(subject: Subject, index: Index, file: Item, limit: Limit, edits: Edits) -> None:
+    page, listed, dropped = Markdown(edits.read(index.path)), set(), set()
+    for link in read_links(page, rows=True):
+        path = subject.graph.resolve(file, link)
+        note = subject.graph.item_at(path) if path else None
+        if note and note.kind is Kind.NOTE and is_whole_row(page.lines[link.line], link):
+            listed.add(note)
+            dropped.add(link.line)
+    kept = [line for number, line in enumerate(page.lines) if number not in dropped]
+    edits.write(index.path, re.sub(r"\n{3,}", "\n\n", "\n".join(kept)))
+    # The index keeps to its cap as rows come in, and says that it is cut.
+    oldest_first = sorted(listed, key=lambda note: (note.date or date.min, note.path))
+    for note in oldest_first[-limit.lines :]:
+        if edits.exists(note.path):
+            index.add(edits, note)

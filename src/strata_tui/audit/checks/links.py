@@ -1,80 +1,106 @@
-"""`broken-link` and `orphan`."""
+"""`broken-link`: links that reach no file."""
 
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from strata_tui.audit.finding import Finding, Fix, Severity
-from strata_tui.audit.subject import Subject
+from strata_tui.audit.fixes.rewrite import relative, rewriting
+from strata_tui.audit.subject import RECORDS, Subject
 from strata_tui.documents.links import Link, retargeted, unlinked
-from strata_tui.host.files import text_or_nothing
 from strata_tui.model.item import Item, Kind
-from strata_tui.systems.values import Index
-from strata_tui.writing.edits import Edits
+
+_PLACEHOLDER = re.compile(r"[<>{}*$…]|\.\.\.|YYYY|NNN|XXX|(?:^|/)path/to/")
+# The words with which the syntax of a link is explained.
+_EXAMPLES = frozenset({"name", "slug", "link", "links", "wikilink", "wikilinks", "file.md"})
 
 
 def broken_links(subject: Subject) -> Iterator[Finding]:
-    """Links that reach no file."""
+    """One finding for each missing target in a file."""
+    broken: list[tuple[Item, Link]] = []
     for item in subject.items:
-        if item.retired:
-            continue
-        for link, target in subject.graph.outgoing(item):
-            if target is None:
-                message = f"{link.target} does not exist"
-                fixes = _link_fixes(subject, item, link)
-                yield Finding(
-                    "broken-link", Severity.WARNING, item.path, link.line + 1, message, fixes
-                )
+        if item.links and not item.retired and item.kind not in RECORDS:
+            outgoing = subject.graph.outgoing(item)
+            # Names in backticks are rows of an index only where some of them are notes.
+            has_rows = item.kind is Kind.INDEX and (
+                _is_generated(subject, item)
+                or any(to and k.style == "row" and subject.graph.item_at(to) for k, to in outgoing)
+            )
+            broken += (
+                (item, link)
+                for link, target in outgoing
+                if target is None and _is_meant(subject, item, link, has_rows)
+            )
+    private = _private(subject, broken)
+    for item, link in reversed(broken):
+        if _place(item, link) not in private or item.path in private:
+            message = f"{link.target} does not exist"
+            fixes = _fixes(subject, item, link)
+            yield Finding("broken-link", Severity.WARNING, item.path, link.line + 1, message, fixes)
 
 
-def _link_fixes(subject: Subject, item: Item, link: Link) -> tuple[Fix, ...]:
-    system, is_index = subject.library.systems.of(item), item.kind is Kind.INDEX
+def _is_generated(subject: Subject, item: Item) -> bool:
+    return item.path in subject.indexes and subject.indexes[item.path].generated
 
-    def remove(edits: Edits) -> None:
-        system.revise(edits, item.path, unlinked(edits.read(item.path), link, is_index))
 
-    removal = Fix("remove the row" if is_index else "unlink", remove, safe=link.style == "row")
-    moved = subject.graph.named(item, link.target)
+def _is_meant(subject: Subject, item: Item, link: Link, has_rows: bool) -> bool:
+    """Whether a link that leads nowhere was meant to lead to a file that we could see."""
+    target = link.target
+    if _PLACEHOLDER.search(target) or target.lower() in _EXAMPLES:
+        return False
+    if link.style == "wiki":
+        # In instructions, double brackets are another tool's syntax.
+        return item.kind is not Kind.RULE
+    if link.style == "row":
+        return has_rows and (_is_generated(subject, item) or not _is_in_project(subject, target))
+    if os.path.isabs(target):
+        # A path on someone else's machine cannot be checked on this one.
+        return os.path.isdir(os.path.dirname(target))
+    if "/" not in target or target.startswith((".", "~")):
+        return True
+    if os.path.isdir(item.path.parent / target.partition("/")[0]):
+        return True
+    # What is left is written from a project's root, and only this project's is known.
+    is_ours = "store" not in item.fields and subject.workspace.owns(item.project, item.project_path)
+    is_checkable = item.kind is Kind.INDEX or (bool(item.project) and is_ours)
+    return is_checkable and not subject.departures.is_present(target)
+
+
+def _is_in_project(subject: Subject, target: str) -> bool:
+    return "/" in target or subject.departures.is_present(target)
+
+
+def _place(item: Item, link: Link) -> Path:
+    return Path(os.path.normpath(item.path.parent / link.target))
+
+
+def _private(subject: Subject, broken: list[tuple[Item, Link]]) -> set[Path]:
+    """A shared file may link to one that git ignores, which only some checkouts have."""
+    root = subject.workspace.project.root
+    paths = {p for i, link in broken if link.style == "path" for p in (i.path, _place(i, link))}
+    return subject.workspace.git.ignored(
+        p for p in paths if root in p.parents and "\0" not in str(p)
+    )
+
+
+def _fixes(subject: Subject, item: Item, link: Link) -> tuple[Fix, ...]:
+    is_index = item.kind is Kind.INDEX
+    removal = rewriting(
+        subject.library,
+        item,
+        "remove the row" if is_index else "unlink",
+        partial(unlinked, old=link, drop_rows=is_index),
+        # A row that a person or Claude wrote may be all that is left of its note.
+        safe=link.style == "row" and _is_generated(subject, item),
+    )
+    moved = [found for found in subject.graph.named(item, link.target) if found.path != item.path]
     if len(moved) != 1:
         return (removal,)
-    target = Path(os.path.relpath(moved[0].path, item.path.parent)).as_posix()
-
-    def repoint(edits: Edits) -> None:
-        system.revise(edits, item.path, retargeted(edits.read(item.path), link, target))
-
-    return Fix(f"point to {target}", repoint, safe=True), removal
-
-
-def orphans(subject: Subject) -> Iterator[Finding]:
-    """Notes that their index does not lead to, even by way of another note."""
-    for system in subject.library.systems:
-        for index in system.indexes():
-            covered = [item for item in subject.items if index.covers(item)]
-            reached = _reached_from(subject, index) if covered else set()
-            unreached = [item for item in covered if item.path not in reached]
-            mentioned = text_or_nothing(index.path) if unreached else ""
-            for item in unreached:
-                if item.path.name not in mentioned:
-                    fix = Fix("add to the index", partial(_add, index, item), safe=True)
-                    message = f"not in {index.path.name}, so no session hears of it"
-                    yield Finding(
-                        "orphan", Severity.WARNING, item.path, 1, message, (fix,), (index.path,)
-                    )
-
-
-def _add(index: Index, item: Item, edits: Edits) -> None:
-    index.add(edits, item)
-
-
-def _reached_from(subject: Subject, index: Index) -> set[Path]:
-    reached, pending = {index.path}, [index.path]
-    while pending:
-        item = subject.graph.item_at(pending.pop())
-        for _, target in subject.graph.outgoing(item) if item else ():
-            if target and target not in reached:
-                reached.add(target)
-                pending += [] if index.generated else [target]
-    return reached
+    target = relative(moved[0].path, item.path)
+    repoint = partial(retargeted, old=link, target=target)
+    is_sure = moved[0].kind is Kind.NOTE and moved[0].value("agent") == item.value("agent")
+    return rewriting(subject.library, item, f"point to {target}", repoint, is_sure), removal

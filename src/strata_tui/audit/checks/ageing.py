@@ -1,0 +1,102 @@
+"""Hints about time: `old-handoff`, `decay`, `thin` and `expiring`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from datetime import timedelta
+from pathlib import Path
+
+from strata_tui.audit.facts import name_code
+from strata_tui.audit.finding import Finding, Severity
+from strata_tui.audit.fixes.retire import archiving
+from strata_tui.audit.subject import Subject
+from strata_tui.claude.settings import read_settings
+from strata_tui.documents.text import clip, count
+from strata_tui.errors import UnreadableError
+from strata_tui.model.item import Item, Kind
+from strata_tui.recall.terms import terms_of
+from strata_tui.ritual.marks import read_marks
+from strata_tui.ritual.next_steps import current_handoffs
+from strata_tui.ritual.unclosed import read_backlog
+
+_OLD_HANDOFF_DAYS = 14
+_MANY_COMMITS = 20
+_DECAY_DAYS = 60
+_FEWEST_WORDS = 5
+_DEFAULT_CLEANUP_DAYS = 30
+_NOTICE_DAYS = 7
+
+
+def old_handoffs(subject: Subject) -> Iterator[Finding]:
+    """A handoff that the work has left behind. In a project at rest, an old one is still right."""
+    workspace = subject.workspace
+    for handoff in current_handoffs(subject.library, subject.memory):
+        if handoff.date is None or handoff.date >= workspace.today:
+            continue
+        is_old = (workspace.today - handoff.date).days >= _OLD_HANDOFF_DAYS
+        since = f"--since={handoff.date} 23:59:59"
+        counted = workspace.git.run("rev-list", "--count", "--no-merges", since, "HEAD", "--")
+        commits = int(counted) if counted and counted.strip().isdigit() else None
+        if (is_old and commits != 0) or (commits or 0) >= _MANY_COMMITS:
+            message = f"it is from {handoff.date}"
+            message += f", {count(commits, 'commit')} ago" if commits else ""
+            advice = ("Close a session to hand over where the work stands now.",)
+            yield Finding(
+                "old-handoff", Severity.INFO, handoff.path, handoff.line, message, evidence=advice
+            )
+
+
+def decay(subject: Subject) -> Iterator[Finding]:
+    """Old notes about errors that nothing but an index cites."""
+    last = subject.workspace.today - timedelta(days=_DECAY_DAYS)
+    old = [n for n in subject.notes if n.category == "error" and n.date and n.date <= last]
+    if not old:
+        return
+    live = [i for i in subject.memory.everything if i.kind is not Kind.INDEX and not i.retired]
+    linked = {to for i in live if i.links for _, to in subject.graph.outgoing(i) if to != i.path}
+    named = {
+        name
+        for item in live
+        for name in subject.facts[item.path].names
+        if name != name_code(item.path.stem)
+    }
+    for note in old:
+        if note.path not in linked and name_code(note.path.stem) not in named:
+            message = f"an error from {note.date} that nothing cites"
+            yield Finding("decay", Severity.INFO, note.path, 1, message, archiving(subject, note))
+
+
+def thin(subject: Subject) -> Iterator[Finding]:
+    """Notes that are hardly more than a title. One sentence is a whole note."""
+    for note in subject.notes:
+        words = subject.facts[note.path].sketch.words
+        if words < _FEWEST_WORDS and _is_thin(note, words):
+            message = f"only {count(words, 'word')} under its title"
+            yield Finding("thin", Severity.INFO, note.path, 1, message, archiving(subject, note))
+
+
+def _is_thin(note: Item, words: int) -> bool:
+    described = len(terms_of(note.value("description")))
+    return note.last_line is None and not note.links and described < _FEWEST_WORDS
+
+
+def expiring(subject: Subject) -> Iterator[Finding]:
+    """Unclosed sessions whose transcripts Claude Code is about to delete."""
+    workspace = subject.workspace
+    setting = read_settings(workspace).find("cleanupPeriodDays")
+    is_set = setting and type(setting[1]) is int and setting[1] >= 1
+    period = setting[1] if setting and is_set else _DEFAULT_CLEANUP_DAYS
+    try:
+        unclosed = read_backlog(workspace, read_marks(workspace)).unclosed
+    except UnreadableError as error:
+        yield Finding("unreadable", Severity.ERROR, Path(error.path), 1, error.cause)
+        return
+    due_age = period - min(_NOTICE_DAYS, period // 2)
+    for each in unclosed:
+        if (workspace.today - each.day).days >= due_age:
+            last_day = each.day + timedelta(days=period)
+            message = f"the unclosed session of {each.day} may be deleted from {last_day}"
+            evidence = clip(each.goal, 200), f"To keep it: strata-tui close --session {each.id}"
+            yield Finding(
+                "expiring", Severity.INFO, each.session.path, 1, message, (), (), evidence
+            )

@@ -1,0 +1,96 @@
+"""`duplicate`: notes that say the same, whatever their titles."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from datetime import date
+from functools import cache
+from itertools import pairwise
+
+from strata_tui.audit.finding import Finding, Severity
+from strata_tui.audit.fixes.retire import merging
+from strata_tui.audit.likeness import (
+    body_of,
+    candidate_pairs,
+    likeness,
+    word_pairs,
+)
+from strata_tui.audit.subject import Subject
+from strata_tui.documents.text import fold
+from strata_tui.host.files import text_or_nothing
+from strata_tui.model.item import Item
+
+_MOST_DIRECTIONS = 4
+# Fewer words than this can be the whole of two unrelated notes.
+_SHORTEST_RETITLED = 6
+
+
+def duplicates(subject: Subject) -> Iterator[Finding]:
+    """One finding for each set of copies, on the newest. `related` lists the others."""
+    readerships: dict[tuple[str, str], list[Item]] = {}
+    for note in subject.notes:
+        if note.last_line is None:
+            # A subagent, or another project, never sees the notes of the others.
+            owner = (note.value("agent"), note.value("store")) if note.fields else ("", "")
+            readerships.setdefault(owner, []).append(note)
+    for notes in readerships.values():
+        for group in _groups(subject, notes):
+            yield _finding(subject, sorted(group, key=lambda note: note.date or date.min))
+
+
+def _groups(subject: Subject, notes: list[Item]) -> list[list[Item]]:
+    sketches = [subject.facts[note.path].sketch for note in notes]
+    groups: dict[int, list[int]] = {}
+
+    @cache
+    def pairs_of(position: int) -> set[tuple[str, str]]:
+        return word_pairs(body_of(text_or_nothing(notes[position].path)))
+
+    def join(one: int, other: int, is_equal: bool) -> None:
+        projects = {notes[one].project.casefold(), notes[other].project.casefold()} - {""}
+        if len(projects) > 1 or groups.get(one, one) is groups.get(other):
+            return
+        is_equal = is_equal or sketches[one].digest == sketches[other].digest
+        if is_equal or likeness(pairs_of(one), pairs_of(other)):
+            small, large = sorted((groups.setdefault(n, [n]) for n in (one, other)), key=len)
+            large += small
+            groups.update(dict.fromkeys(small, large))
+
+    equal: dict[tuple[bytes, str], list[int]] = {}
+    for position, sketch in enumerate(sketches):
+        title = fold(notes[position].title) if sketch.words < _SHORTEST_RETITLED else ""
+        if sketch.words:
+            equal.setdefault((sketch.digest, title), []).append(position)
+    for positions in (positions for positions in equal.values() if len(positions) > 1):
+        for one, other in pairwise(sorted(positions, key=lambda n: notes[n].project.casefold())):
+            join(one, other, is_equal=True)
+    for one, other in candidate_pairs(sketches):
+        join(one, other, is_equal=False)
+    distinct = {id(group): group for group in groups.values()}
+    return [[notes[position] for position in sorted(group)] for group in distinct.values()]
+
+
+def _finding(subject: Subject, group: list[Item]) -> Finding:
+    *others, newest = group
+    sketches = {note: subject.facts[note.path].sketch for note in group}
+    is_equal = len({sketch.digest for sketch in sketches.values()}) == 1
+    is_plain_copy = is_equal and len({(note.system, fold(note.title)) for note in group}) == 1
+    more = f" and {len(others) - 1} more" if len(others) > 1 else ""
+    # A merge must leave the text where all who read a copy still find it.
+    keepers = [
+        keeper
+        for keeper in sorted(group, key=lambda note: -sketches[note].words)[:_MOST_DIRECTIONS]
+        if all(keeper.project.casefold() in ("", note.project.casefold()) for note in group)
+        and all(keeper.system == note.system for note in group)
+    ]
+    return Finding(
+        "duplicate",
+        # Whether an edited copy is one too many takes judgement, so it is only a hint.
+        Severity.WARNING if is_plain_copy else Severity.INFO,
+        newest.path,
+        1,
+        f"{'the same' if is_equal else 'nearly the same'} text as {others[0].path.name}{more}",
+        tuple(merging(subject, k, [note for note in group if note is not k]) for k in keepers),
+        tuple(note.path for note in others),
+        tuple(f"{note.path.name}: {note.title} ({sketches[note].words} words)" for note in group),
+    )

@@ -1,0 +1,56 @@
+"""`secret` and `injection`: what the security scan finds in text that memory already holds."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+
+from strata_tui.audit.finding import Finding, Severity
+from strata_tui.audit.fixes.rewrite import rewriting
+from strata_tui.audit.subject import Subject
+from strata_tui.host.files import text_or_nothing
+from strata_tui.model.item import Item
+from strata_tui.scan import Hit, mask_secrets, redact, scan
+
+# These hide or reorder text. The other invisible characters mostly come with pasted text.
+_SMUGGLING = ("bidi-control", "tag-character")
+
+
+def hazards(subject: Subject) -> Iterator[Finding]:
+    """Archived files count too: a secret in one is still on disk."""
+    for path, item in subject.files.items():
+        if subject.facts[path].is_flagged:
+            yield from _in_file(subject, item)
+
+
+def _in_file(subject: Subject, item: Item) -> Iterator[Finding]:
+    text = text_or_nothing(item.path)
+    masked, seen = mask_secrets(text).split("\n"), Counter[str]()
+    for hit in scan(text):
+        seen[hit.rule] += 1
+        # All invisible characters of one kind make one finding, with one fix.
+        if hit.kind == "invisible" and seen[hit.rule] > 1:
+            continue
+        check, severity, message = _verdict(hit)
+        value = None if hit.kind == "invisible" else text[hit.start : hit.end]
+        label = "redact" if hit.kind == "secret" else "remove"
+        fix = rewriting(subject.library, item, label, partial(_without, hit.rule, value))
+        evidence = tuple(masked[hit.line - 1 : hit.line])
+        yield Finding(
+            check, severity, item.path, hit.line, message, (fix,), (), evidence, seen[hit.rule]
+        )
+
+
+def _verdict(hit: Hit) -> tuple[str, Severity, str]:
+    if hit.kind == "secret":
+        return "secret", Severity.ERROR, f"a secret ({hit.rule}); replace it at its issuer too"
+    if hit.kind == "injection":
+        return "injection", Severity.WARNING, f"text that gives the model orders ({hit.rule})"
+    severity = Severity.WARNING if hit.rule in _SMUGGLING else Severity.INFO
+    return "injection", severity, f"characters that a reader cannot see ({hit.rule})"
+
+
+def _without(rule: str, value: str | None, text: str) -> str:
+    hits = (hit for hit in scan(text) if hit.rule == rule)
+    return redact(text, [hit for hit in hits if value in (None, text[hit.start : hit.end])])

@@ -1,0 +1,150 @@
+"""`not-loaded` and `two-writers`: memory that does not reach a session as its owner expects."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from strata_tui.audit.finding import Finding, Fix, Severity
+from strata_tui.audit.fixes.rewrite import rewriting
+from strata_tui.audit.subject import Subject
+from strata_tui.claude.instructions import IMPORT_HOPS, Import, imports_of
+from strata_tui.claude.paths import auto_memory_is_off, memory_folder, transcript_folders
+from strata_tui.claude.settings import read_settings
+from strata_tui.documents.frontmatter import quoted, read_frontmatter
+from strata_tui.documents.text import count
+from strata_tui.host.files import markdown_files, names_in, text_or_nothing
+from strata_tui.model.item import Kind
+from strata_tui.recall.brief_status import hooks_installed
+from strata_tui.systems.base import Role
+from strata_tui.writing.edits import Edits
+
+_CHECK = "not-loaded"
+_SWITCH = re.compile(r'("autoMemoryEnabled"\s*:\s*)false')
+_DOCUMENTS = (".md", ".mdc", ".txt", ".rst")
+
+
+def settings(subject: Subject) -> Iterator[Finding]:
+    """Settings files that Claude Code ignores, and auto memory that is switched off."""
+    workspace = subject.workspace
+    for error in read_settings(workspace).errors:
+        line = getattr(error.__cause__, "lineno", 1)
+        yield Finding(_CHECK, Severity.ERROR, Path(error.path), line, error.cause)
+    if not (switch := auto_memory_is_off(workspace)):
+        return
+    folder = memory_folder(workspace)
+    files = list(markdown_files(folder))
+    # With nothing in it, or with a plugin in its place, it is off on purpose.
+    is_loss = bool(files) and not _plugins(subject)
+    unread = f", so {count(len(files), 'file')} in it never load" + "s" * (len(files) == 1)
+    is_file = os.path.isabs(switch)
+    path, text = (Path(switch), text_or_nothing(Path(switch))) if is_file else (folder, "")
+    match = _SWITCH.search(text)
+    yield Finding(
+        _CHECK,
+        Severity.WARNING if is_loss else Severity.INFO,
+        path,
+        text.count("\n", 0, match.start()) + 1 if match else 1,
+        f"{workspace.label(path) if is_file else switch} switches auto memory off"
+        + unread * bool(files),
+        (Fix("switch it on", partial(_switch_on, path)),) if match else (),
+        (folder,) if is_file else (),
+    )
+
+
+def _switch_on(path: Path, edits: Edits) -> None:
+    edits.write(path, _SWITCH.sub(r"\1true", edits.read(path)))
+
+
+def imports(subject: Subject) -> Iterator[Finding]:
+    """`@path` lines, in the instructions that load, whose file does not follow."""
+    loaded = {os.path.realpath(path) for path in subject.loaded}
+    for item in subject.memory.of(Kind.RULE):
+        for found in (
+            imports_of(subject.workspace, item.path) if item.path in subject.loaded else ()
+        ):
+            if _names_a_file(found) and os.path.realpath(found.target) not in loaded:
+                severity, why = _why_not(subject, found)
+                yield Finding(_CHECK, severity, item.path, found.line, f"@{found.written} {why}")
+
+
+def _names_a_file(found: Import) -> bool:
+    """`@alice`, `@types/node` and `@/lib/db.ts` are people, packages and aliases."""
+    if re.search(r"[<>{}*$]|path/to/", found.written):
+        return False
+    if found.target.suffix.lower() in _DOCUMENTS:
+        return True
+    return found.written.startswith(("./", "../")) and not os.path.lexists(found.target)
+
+
+def _why_not(subject: Subject, found: Import) -> tuple[Severity, str]:
+    project = subject.workspace.project
+    is_inside = project.root in found.target.parents
+    if not os.path.isfile(found.target):
+        # A team's file may import one that each person is free to have.
+        is_optional = found.written.startswith(("~", "/")) or (
+            is_inside and subject.workspace.git.ignored([found.target])
+        )
+        return (
+            Severity.INFO if is_optional else Severity.WARNING,
+            "imports a file that is not there",
+        )
+    if project.launch in Path(os.path.realpath(found.target)).parents:
+        return Severity.WARNING, f"is more than {IMPORT_HOPS} imports deep, so it does not load"
+    return Severity.INFO, "lies outside the launch folder, so it loads only once you approve it"
+
+
+def globs(subject: Subject) -> Iterator[Finding]:
+    """Rules scoped with another editor's key."""
+    for rule in subject.memory.of(Kind.RULE):
+        if rule.category != "rule" or not rule.values("globs") or rule.values("paths"):
+            continue
+        header = read_frontmatter(text_or_nothing(rule.path).split("\n"))
+        if "globs" in header.values and header.get("alwaysapply").lower() != "true":
+            message = "Claude Code does not know globs:, so this rule loads in every session"
+            fix = rewriting(subject.library, rule, "change to paths:", _with_paths)
+            line = header.values["globs"].start + 1
+            yield Finding(_CHECK, Severity.WARNING, rule.path, line, message, (fix,))
+
+
+def _with_paths(text: str) -> str:
+    lines = text.split("\n")
+    header = read_frontmatter(lines)
+    if value := header.values.get("globs"):
+        # A comma inside braces belongs to its pattern, and a bare `*` is not valid YAML.
+        patterns = re.findall(r"(?:[^,{]|\{[^{}]*\})+", ",".join(header.get_list("globs")))
+        lines[value.start : value.end] = ["paths:", *(f"  - {quoted(p)}" for p in patterns)]
+    return "\n".join(lines)
+
+
+def hooks(subject: Subject) -> Iterator[Finding]:
+    """A hint, only where Claude Code has been used."""
+    workspace = subject.workspace
+    names = (name for folder in transcript_folders(workspace) for name in names_in(folder))
+    if any(name.endswith(".jsonl") for name in names) and not hooks_installed(workspace):
+        message = "new sessions get no brief: run strata-tui setup to add the hooks"
+        yield Finding(_CHECK, Severity.INFO, workspace.places.claude / "settings.json", 1, message)
+
+
+def two_writers(subject: Subject) -> Iterator[Finding]:
+    """A hint that a fact may be kept, and corrected, in only one of two places."""
+    folder = memory_folder(subject.workspace)
+    if auto_memory_is_off(subject.workspace) or not any(markdown_files(folder)):
+        return
+    for label in _plugins(subject):
+        message = f"{label} and auto memory both keep this project's memory"
+        yield Finding("two-writers", Severity.INFO, folder, 1, message)
+
+
+def _plugins(subject: Subject) -> list[str]:
+    """The systems that keep memory in sessions. Files that only our closes write do not count."""
+    enabled, loading = read_settings(subject.workspace), set(subject.loaded.values())
+    return [
+        system.label
+        for system in subject.library.systems
+        if Role.SESSIONS in system.roles and system.in_use()
+        if not system.is_default or system in loading or enabled.enables_plugin(system.name)
+    ]

@@ -1,0 +1,125 @@
+"""`stranded`: memory filed under a name that no session uses, or that two projects use."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from strata_tui.audit.citations import cited_paths
+from strata_tui.audit.finding import Finding, Fix, Severity
+from strata_tui.audit.fixes.adopt import adopt
+from strata_tui.audit.subject import Subject
+from strata_tui.claude.paths import folder_name, memory_folder, projects_folder
+from strata_tui.claude.projects import origin_of, other_memory_folders, sessions_in
+from strata_tui.documents.text import count
+from strata_tui.host.files import markdown_files, text_or_nothing
+from strata_tui.host.project import Project, find_project
+
+_LEAST_CITED = 2
+
+
+def stranded(subject: Subject) -> Iterator[Finding]:
+    """Other memory folders that are, or may be, this project's."""
+    workspace = subject.workspace
+    own = memory_folder(workspace)
+    for folder in other_memory_folders(workspace):
+        files = list(markdown_files(folder))
+        if not files or own.resolve() in folder.resolve().parents:
+            continue
+        origin = origin_of(folder.parent)
+        is_gone = origin is None or not os.path.isdir(origin)
+        proof = _proof(subject, folder.parent, origin, is_gone, files)
+        guess = _guess(subject, folder.parent) if is_gone and not proof else ""
+        if not (proof or guess or (is_gone and subject.all_projects)):
+            continue
+        source = workspace.places.abbreviate(origin) if origin else folder.parent.name
+        merge = Fix("merge into this project", partial(adopt, folder, own), moves=True)
+        yield Finding(
+            "stranded",
+            Severity.WARNING if proof else Severity.INFO,
+            folder,
+            1,
+            f"{count(len(files), 'file')} of {source}, {proof or guess or 'which is gone'}",
+            (merge,) if proof or guess else (),
+            (own,) if proof or guess else (),
+            tuple(str(path.relative_to(folder)) for path in files),
+        )
+
+
+def _proof(
+    subject: Subject, folder: Path, origin: Path | None, is_gone: bool, files: list[Path]
+) -> str:
+    project, name = subject.workspace.project, folder.name
+    if name == folder_name(project.main):
+        return "unread since a setting moved its memory"
+    if origin and not is_gone:
+        is_part = project.git_dir is not None and find_project(origin).main == project.main
+        return "a part of this project whose memory is now the root's" if is_part else ""
+    if _was_inside(project, name, origin):
+        return "a worktree or folder of this project that is gone"
+    own_sessions = sessions_in(projects_folder(subject.workspace) / folder_name(project.main))
+    is_namesake = origin is not None and origin.name == project.main.name
+    if is_namesake or any(folder_name(session.cwd) == name for session in own_sessions):
+        return "where this project was before"
+    texts = map(text_or_nothing, files)
+    cited = {path for text in texts for _, path in cited_paths(text) if "/" in path}
+    here = sum(os.path.exists(project.root / path) for path in cited)
+    is_about_us = here >= _LEAST_CITED and here * 2 > len(cited)
+    return "which is gone; they cite this project's files" if is_about_us else ""
+
+
+def _was_inside(project: Project, name: str, origin: Path | None) -> bool:
+    if origin and project.git_dir and project.main in origin.parents:
+        return True
+    listed = {folder_name(worktree) for worktree in project.worktrees}
+    return name in listed or name.startswith(folder_name(project.main / ".claude/worktrees/"))
+
+
+def _guess(subject: Subject, folder: Path) -> str:
+    """Why a folder that is gone may have become this one."""
+    main = subject.workspace.project.main
+    if folder.name.endswith(folder_name(f"/{main.name}")):
+        return "which is gone and had this project's name"
+    if not folder.name.startswith(folder_name(f"{main.parent}/")):
+        return ""
+    if folder.name.startswith(folder_name(f"{main}/")):
+        return "which is gone and may have been a worktree"
+    ours = [session.started for session in sessions_in(folder.parent / folder_name(main))]
+    theirs = [session.last_active for session in sessions_in(folder)]
+    follows = not ours or (bool(theirs) and max(theirs) <= min(ours))
+    return "which is gone and may be this project's old name" if follows else ""
+
+
+def shared_names(subject: Subject) -> Iterator[Finding]:
+    """Another project that is filed under this one's name."""
+    workspace, main = subject.workspace, subject.workspace.project.main
+    own, name = memory_folder(workspace), folder_name(main)
+    launched = (
+        {session.cwd for session in sessions_in(own.parent)} if own.parent.name == name else ()
+    )
+    for cwd in sorted(launched):
+        if folder_name(cwd) == name and os.path.isdir(cwd) and not os.path.samefile(cwd, main):
+            message = f"{workspace.places.abbreviate(Path(cwd))} shares this memory folder"
+            advice = "Rename one project, or set autoMemoryDirectory in its local settings."
+            yield Finding(
+                "stranded", Severity.WARNING, own, 1, message, (), (Path(cwd),), (advice,)
+            )
+    namesakes = {
+        item.project_path
+        for item in subject.memory.elsewhere
+        if item.project == workspace.project.name and "store" not in item.fields
+    }
+    shared = {item.system for item in subject.memory.elsewhere if item.project_path in namesakes}
+    unsure = [
+        item
+        for item in subject.notes
+        if item.system in shared
+        and item.project == workspace.project.name
+        and not item.project_path
+    ]
+    for other in sorted(namesakes) if unsure else ():
+        message = f"{other} has this project's name, so notes marked only by name show in both"
+        related = tuple(item.path for item in unsure[1:])
+        yield Finding("stranded", Severity.INFO, unsure[0].path, 1, message, (), related)

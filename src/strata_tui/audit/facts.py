@@ -1,0 +1,71 @@
+"""What the checks need to know of a file's text, worked out once and kept until it changes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from zlib import crc32
+
+import msgspec
+
+from strata_tui.audit.citations import cited_paths
+from strata_tui.audit.likeness import Sketch, body_of, sketch_of
+from strata_tui.host.files import name_key, text_or_nothing
+from strata_tui.host.workspace import Workspace
+from strata_tui.scan import mask_secrets, scan
+from strata_tui.systems.cache import BlobCache
+from strata_tui.systems.sweep import Stamp
+
+_NAME = re.compile(r"(?<![\w-])(?:\w++(?:-\w++)++|\w++(?=\.md\b)|[^\W_]++_\w++)")
+
+
+class Facts(msgspec.Struct, array_like=True, frozen=True, gc=False):
+    """It holds no secret: a file that the scan objects to is only marked, and read again."""
+
+    is_flagged: bool
+    has_conflict_marker: bool
+    cited: tuple[tuple[int, str], ...]
+    # The file stems that it may mention, as `name_code` gives them.
+    names: tuple[int, ...]
+    sketch: Sketch
+
+
+def name_code(stem: str) -> int:
+    """A file's stem as a number."""
+    return crc32(name_key(stem).encode(errors="replace"))
+
+
+def facts_of(text: str) -> Facts:
+    """Examine one text."""
+    is_flagged = bool(scan(text))
+    text = mask_secrets(text) if is_flagged else text
+    body = body_of(text)
+    may_name = "-" in body.replace("\n- ", "") or "_" in body or ".md" in body
+    names = set(map(name_code, _NAME.findall(body))) if may_name else ()
+    return Facts(is_flagged, "<<<<<<<" in text, cited_paths(text), tuple(names), sketch_of(body))
+
+
+def gather_facts(
+    workspace: Workspace,
+    files: Mapping[Path, Stamp | None],
+    is_everything: bool,
+    progress: Callable[[int, int], None],
+) -> dict[Path, Facts]:
+    """The facts of each file. If the files are all there are, those of any others are dropped."""
+    cache, decoder = BlobCache(workspace, "facts"), msgspec.msgpack.Decoder(Facts)
+    unused, found, missing = cache.read(), {}, []
+    for path, stamp in files.items():
+        key = b"%d" % hash(stamp) if stamp else b""
+        try:
+            found[path] = decoder.decode(unused.pop(key))
+        except (KeyError, TypeError, msgspec.DecodeError):
+            missing.append((path, key))
+    added = {}
+    for done, (path, key) in enumerate(missing):
+        progress(done, len(missing))
+        found[path] = facts_of(text_or_nothing(path))
+        if key:
+            added[key] = msgspec.msgpack.encode(found[path])
+    cache.update(added, unused if is_everything else ())
+    return found

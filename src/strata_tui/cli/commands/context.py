@@ -1,0 +1,72 @@
+"""List what the next session loads, in order, with sizes and the lines that are cut."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser
+from collections.abc import Iterator
+
+from strata_tui.cli.call import Call, columns
+from strata_tui.documents.text import count
+from strata_tui.recall.brief import build_brief
+from strata_tui.recall.brief_status import hooks_installed
+from strata_tui.recall.context import ContextEntry, estimate_tokens, read_context
+
+_BAR_WIDTH = 12
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--brief", action="store_true", help="print strata-tui's own part")
+
+
+def run(call: Call) -> int:
+    if call.options.brief:
+        text = build_brief(call.library).text
+        brief = {"text": text, "chars": len(text), "tokens": estimate_tokens(text)}
+        call.answer(brief, [text.rstrip("\n")])
+        return 0
+    entries = read_context(call.library, call.library.load_working())
+    call.answer([_as_json(entry) for entry in entries], _lines(call, entries))
+    return 0
+
+
+def _as_json(entry: ContextEntry) -> dict[str, object]:
+    return {
+        "path": entry.path,
+        "loaded_by": entry.loaded_by,
+        "chars": entry.chars,
+        "tokens": entry.tokens,
+        "first_cut_line": entry.first_cut_line,
+        "lost_lines": len(entry.lost),
+        "repeats": [
+            {"line": each.line, "first_path": each.first_path, "first_line": each.first_line}
+            for each in entry.repeats
+        ],
+    }
+
+
+def _lines(call: Call, entries: list[ContextEntry]) -> Iterator[str]:
+    largest = max((entry.tokens for entry in entries), default=0) or 1
+    yield from columns(
+        [
+            [
+                "#" * round(_BAR_WIDTH * entry.tokens / largest) or ".",
+                f"~{entry.tokens:,}",
+                entry.loaded_by,
+                "the brief" if entry.is_brief else call.workspace.label(entry.path),
+                "; ".join(_remarks(call, entry)),
+            ]
+            for entry in entries
+        ]
+    )
+    total = sum(entry.tokens for entry in entries)
+    yield f"About {count(total, 'token')} in all (estimated)." if entries else "Nothing is loaded."
+    if not hooks_installed(call.workspace):
+        yield "The brief is not loaded: strata-tui setup adds its hook."
+
+
+def _remarks(call: Call, entry: ContextEntry) -> Iterator[str]:
+    if entry.lost:
+        yield f"cut at line {entry.first_cut_line}, {count(len(entry.lost), 'line')} lost"
+    if entry.repeats:
+        first = call.workspace.label(entry.repeats[0].first_path)
+        yield f"{count(len(entry.repeats), 'line')} loaded twice (see {first})"

@@ -1,0 +1,43 @@
+"""The words of a text as search and the comparison of notes see them, in any script."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+# Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: each character stands as a word.
+_UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+    "\U00020000-\U0002ffff"
+)
+# Indic vowel signs and accents written apart belong to their word, but \w does not match them.
+_WORD = re.compile(
+    rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff])+"
+    r"(?:\+\+|#(?!\w))?"
+)
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_UNDECOMPOSED = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i"})
+_ASCII_GAPS = {code: " " for code in range(128) if not chr(code).isalnum()}
+_ASCII_SIGNED = re.compile(r"\+\+|#(?<=[a-z0-9]#)")
+
+
+def folded(text: str) -> str:
+    """Lower case and without accents. Line breaks stay."""
+    if text.isascii():
+        return text.lower()
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFC", bare).translate(_UNDECOMPOSED)
+
+
+def terms_of(text: str) -> list[str]:
+    """The folded words, in order. `c++` and `c#` are words of their own."""
+    text = folded(text)
+    if text.isascii() and not _ASCII_SIGNED.search(text):
+        return text.translate(_ASCII_GAPS).split()
+    return _WORD.findall(text)
+
+
+def placed_terms(text: str) -> Iterator[tuple[int, int, str]]:
+    """Each word with its start and end in the text as written."""
+    return ((*match.span(), folded(match[0])) for match in _WORD.finditer(text))
