@@ -47,11 +47,11 @@ _SENTENCE = (
     rf"|{_SPACE}{{1,40}}+(?:[|→—–]|->))(?:\s{{1,4}}+```[a-z]{{0,8}}\s{{1,8}}+)?"
 )
 _FEW_WORDS = r"(?:(?: [^\s.:=]{1,20}+){1,6}?(?: is| est| ?:)| --(?:body|value))(?= )"
+_BARE = r"""(?:[^\s"'`<\\&;,)]++|(?!</|\\n|\)\]\(|[&;,][a-z_-]{1,30}+=)[<\\&;,)])++"""
 _VALUE = (
     rf"{_SPACE}{{0,40}}+(?:[bru]?\\?(?P<quote>[\"'`])(?P<quoted>[^\n]{{1,300}}?)\\?(?P=quote)"
     rf"|(?:\*\*|«{_SPACE}?|“)(?P<marked>[^\s*»”]{{1,300}}+){_SPACE}?(?:\*\*|»|”)"
-    r"""|["'`]?(?P<bare>(?:[^\s"'`<\\&;,)]++"""
-    r"|(?!</|\\n|\)\]\(|[&;,][a-z_-]{1,30}+=)[<\\&;,)])++))"
+    rf"""|["'`]?(?P<bare>{_BARE}))"""
 )
 _Link = Literal["assignment", "argument", "sentence", "adjacent", "distant"]
 _LINKS: dict[_Link, str] = {
@@ -77,6 +77,9 @@ _NOT_PASSWORDS = (
 _LOOK_BACK = 24
 # How far a value is read before it is judged, which keeps a line of repeated names linear.
 _WINDOW = 400
+# In one unbroken word, each name's value is the rest of that word. So many of those that are
+# longer than the window are judged; the names in its last window always are.
+_LONG_VALUES_A_WORD = 8
 
 
 class _Candidate(NamedTuple):
@@ -88,9 +91,16 @@ class _Candidate(NamedTuple):
 
 
 def find(text: str, lowered: str) -> Iterator[Span]:
-    covered = 0
-    for name in sorted(matches_at(lowered, _OPENINGS, _NAME), key=re.Match.start):
+    covered = word_end = long_values = 0
+    openings = [opening for opening in _OPENINGS if opening in lowered]
+    for name in sorted(matches_at(lowered, openings, _NAME), key=re.Match.start):
         if name.end() <= covered or compiled(_ABOUT_A_SECRET).search(name["suffix"] or ""):
+            continue
+        if name.start() >= word_end:
+            word = compiled(_BARE).match(lowered, name.start())
+            word_end, long_values = word.end() if word else 0, 0
+        long_values += 1
+        if long_values > _LONG_VALUES_A_WORD and name.end() + _WINDOW < word_end:
             continue
         if span := _value_after(text, lowered, name):
             covered = span.end

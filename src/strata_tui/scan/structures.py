@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from strata_tui.scan.hit import Span
-from strata_tui.scan.matching import compiled, matches_at
+from strata_tui.scan.matching import Literals, compiled, matches_at
 from strata_tui.scan.values import is_code, is_password, is_stand_in, is_token
 
 
@@ -179,6 +179,8 @@ _TRAILED = (
 _COOKIE_HEADER = r"""cookie["'*]{0,2}[: ] ?["']?([\w.-]{1,80}+=[^\n"'`]*+)"""
 _COOKIE = r"(?<![\w.-])([\w.-]++)=([^;\s\\]++)"
 _LOGIN_COOKIE = r"sess|sid|auth|token|jwt|login|remember"
+_OPENINGS = Literals(shape.literals for shape in _SHAPES)
+_TRAILS = Literals(shape.literals for shape in _TRAILED)
 
 RULES = frozenset({"cookie", *(row[0] for row in (*_SHAPES, *_TRAILED, *_INFIXED))})
 
@@ -189,11 +191,10 @@ def find(text: str, lowered: str) -> Iterator[Span]:
             for match in compiled(pattern).finditer(text):
                 if is_token(match[0]):
                     yield Span(*match.span(), "secret", rule)
-    for shape in _SHAPES:
+    for shape in map(_SHAPES.__getitem__, _OPENINGS.rows_in(lowered)):
         yield from _accepted(text, shape, matches_at(lowered, shape.literals, shape.pattern))
-    for shape in _TRAILED:
-        if any(literal in lowered for literal in shape.literals):
-            yield from _accepted(text, shape, compiled(shape.pattern).finditer(lowered))
+    for shape in map(_TRAILED.__getitem__, _TRAILS.rows_in(lowered)):
+        yield from _accepted(text, shape, compiled(shape.pattern).finditer(lowered))
     yield from _cookies(text, lowered)
 
 

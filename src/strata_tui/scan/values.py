@@ -1,5 +1,7 @@
 """Tell a real credential from a placeholder, a reference or an ordinary word."""
 
+from functools import lru_cache
+
 from strata_tui.scan.matching import compiled
 
 # The start of a value is enough to judge it, and keeps the cost of judging constant.
@@ -68,6 +70,7 @@ def word_share(value: str) -> float:
     return spoken / max(sum(map(str.isalnum, sample)), 1)
 
 
+@lru_cache(maxsize=4096)
 def _is_word(word: str) -> bool:
     if len(word) == 2:
         return word.lower() in {"db", "id", "in", "is", "of", "on", "or", "os", "to", "by"}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from strata_tui.scan.hit import Span
-from strata_tui.scan.matching import compiled, matches_at
+from strata_tui.scan.matching import Literals, compiled, matches_at
 from strata_tui.scan.values import is_filler, is_token, word_share
 
 _ALNUM = "[A-Za-z0-9]"
@@ -143,10 +143,17 @@ _PATTERNS = tuple(
     )
     for rule, prefixes, body in _FORMATS
 )
+_PREFIXES = Literals(prefixes for _, prefixes, _ in _PATTERNS)
+# Every format is at least this long, and prose has few such words.
+_LONG_WORD = r"[A-Za-z0-9+/=_.~-]{16,}+"
 
 
 def find(text: str) -> Iterator[Span]:
-    for rule, prefixes, pattern in _PATTERNS:
+    long_words = " ".join(compiled(_LONG_WORD).findall(text))
+    if not long_words:
+        return
+    for row in _PREFIXES.rows_in(long_words):
+        rule, prefixes, pattern = _PATTERNS[row]
         for match in matches_at(text, prefixes, pattern):
             body = match[1]
             # Capitals alone spell "words" by chance too often to be judged that way.

@@ -44,6 +44,7 @@ _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _TASK_PREFIX = re.compile(r"^\[[\w:. -]{1,30}\]\s+")
 _COMMIT = re.compile(r"^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] (.+)", re.MULTILINE)
 _SCRATCH_REPOSITORY = re.compile(r"git init|cd \S{0,200}(?:/tmp|mktemp)")
+_STILL_FAILING = re.compile(r"^(?:--- )?FAIL", re.MULTILINE)
 _REVERT = re.compile(r"\bgit (?:revert|reset --hard|restore (?!--staged)|checkout (?:\S+ )?-- )")
 
 
@@ -89,7 +90,7 @@ def _diagnosis(output: str) -> str:
     for pattern in _DIAGNOSES:
         if line := next((line for line in lines if pattern.match(line[:400])), ""):
             line = re.sub(
-                r"^(?:\S*/)(?=\S+\.\w+:\d)|^E\s+|^--- FAIL: | \([\d.]+s\)$", "", line[:400]
+                r"^\S*/(?=[^\s/]+\.\w+:\d)|^E\s+|^--- FAIL: | \([\d.]+s\)$", "", line[:400]
             )
             return clip(one_line(line), 130)
     return ""
@@ -113,7 +114,7 @@ def errors_in(conversation: Conversation) -> Iterator[Entry]:
             step = _failed_step(steps, event.output)
             if _family(step) not in failing and (message := _diagnosis(event.output)):
                 latest = failing[_family(step)] = _Failure(event, step, message)
-        elif event.outcome == "ok" and not re.search(r"^(?:--- )?FAIL", event.output, re.M):
+        elif steps and event.outcome == "ok" and not _STILL_FAILING.search(event.output):
             for step in steps:
                 passed = failing.pop(_family(step), None)
                 if passed and (entry := _overcome(passed, event)):
@@ -172,7 +173,7 @@ def reverts_in(conversation: Conversation) -> Iterator[Entry]:
             said = event.text
         elif isinstance(event, Call) and event.outcome == "ok":
             command = event.argument("command")
-            if _REVERT.search(command) and not _INLINE_SCRIPT.search(command):
+            if "git " in command and _REVERT.search(command) and not _INLINE_SCRIPT.search(command):
                 text = f"Work undone by `{clip(one_line(command), 100)}`"
                 entry = cited(
                     Part.DEAD_ENDS, text, event, "a revert", f"{said}\n\n{command}", False

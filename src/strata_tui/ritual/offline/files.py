@@ -21,9 +21,9 @@ def files_in(workspace: Workspace, calls: Iterable[Call], launched_in: str) -> I
     # A transcript from another machine, or from before a move, knows the project by its `cwd`.
     roots += [Path(launched_in.replace("\\", "/"))] if launched_in else []
     seen = {""}
-    for call in calls:
+    for call in (call for call in calls if call.is_edit):
         written = call.argument("file_path") or call.argument("notebook_path")
-        if not call.is_edit or written in seen:
+        if written in seen:
             continue
         seen.add(written)
         path = Path(os.path.normpath(one_line(written).replace("\\", "/")))

@@ -25,7 +25,7 @@ _SUBSTANTIAL = 300
 # After this many turns without a change, the talk is the work and no longer an aside.
 _TURNS_OF_TALK = 3
 # A Draft shows only a few, so a session of a thousand turns is not read through for them.
-_MOST_REPLIES_READ = 30
+_MOST_REPLIES_READ = 15
 _MOST_ACTIONS_A_TURN = 4
 
 
@@ -76,7 +76,7 @@ def _finding(
     """The first turn's diagnosis. Claude gives it before it edits, and seldom repeats it."""
     if approved_plans(conversation):
         return []
-    causes = []
+    causes: list[tuple[Reply, str]] = []
     for event in conversation.events:
         if event.turn > turn:
             break

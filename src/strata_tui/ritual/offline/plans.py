@@ -15,10 +15,10 @@ from strata_tui.ritual.offline.prose import bullet_text, cited, opening, tidy
 _PLAN_PROMPT = "Implement the following plan:"
 _PLAN_EPILOGUE = "If you need specific details from before exiting plan mode"
 _TITLE_PREFIX = re.compile(
-    r"^(?:implementation )?plan\s*[:—–-]\s*|\s*[:—–-]? ?(?:implementation )?plan$", re.I
+    r"^(?:implementation )?plan\s*[:—–-]\s*| ?[:—–-]? ?(?:implementation )?plan$", re.I
 )
 _DECISIONS = re.compile(r"\bd[ée]cisions?\b|\bchoices\b|\bchoix\b", re.IGNORECASE)
-_APPROACH = re.compile(r"(?:\w+ )?(?:approach|solution|design|fix|strategy|approche)\b", re.I)
+_APPROACH = re.compile(r"^(?:\w+ )?(?:approach|solution|design|fix|strategy|approche)\b", re.I)
 _REASON = re.compile(
     r"context|problem|background|motivation|root cause|why|summary|overview|goal|"
     r"probl[èe]me|objectif",
@@ -30,8 +30,10 @@ _ABOUT_THE_FLOW = re.compile(
     r"|would you like (?:me )?to (?:do|commit|push|start))\b",
     re.IGNORECASE,
 )
-_BECAUSE = re.compile(r"\s+[—–-]\s+|,?\s+(?:because|since|parce que|car)\s+")
+_BECAUSE = re.compile(r" [—–-] |,? (?:because|since|parce que|car) ")
 _MOST_FROM_A_PLAN = 5
+# Each plan gives at least one decision, and a Draft has room for about this many.
+_MOST_PLANS = 12
 
 
 def approved_plans(conversation: Conversation) -> list[tuple[Event, str]]:
@@ -57,7 +59,7 @@ def plan_title(plan: str) -> str:
 
 def decisions_in(conversation: Conversation) -> Iterator[Entry]:
     """What was decided, with the reason where one was given."""
-    for event, plan in approved_plans(conversation):
+    for event, plan in approved_plans(conversation)[-_MOST_PLANS:]:
         for text, why in list(_plan_decisions(plan))[:_MOST_FROM_A_PLAN]:
             entry = cited(Part.DECISIONS, text, event, "the approved plan", plan)
             entry.details = {"why": why} if why else {}
@@ -89,7 +91,7 @@ def _plan_decisions(plan: str) -> Iterator[tuple[str, str]]:
 def _answers(call: Call) -> Iterator[Entry]:
     answers = call.result.get("answers")
     for question, given in answers.items() if isinstance(answers, dict) else ():
-        answer = re.sub(r"\s*\(recommended\)", "", as_text(given), flags=re.IGNORECASE)
+        answer = re.sub(r" ?\(recommended\)", "", as_text(given), flags=re.IGNORECASE)
         if not answer.strip():
             continue
         asked = next(reversed([s for s in sentences(as_text(question)) if "?" in s]), "")

@@ -13,7 +13,7 @@ from strata_tui.model.draft import Entry, Part
 LINE_LIMIT = 200
 _EXCERPT_LIMIT = 1_500
 _LINK = re.compile(r"(?<![\w\]])\[([^\[\]@/]{1,200}|[\w./-]{1,200})\]\([^()\s]{1,400}\)")
-_DECORATION = re.compile(r"^[\s✅✓✔☑🎉❌⚠\ufe0f•→-]+(?=\S)|[\s✅✓✔🎉]+$")
+_DECORATION = re.compile(r"^[\s✅✓✔☑🎉❌⚠\ufe0f•→-]+(?=\S)|[\s✅✓✔🎉]{1,8}$")
 _TITLE_LINE = re.compile(
     r"#{1,6}\s+(.+)|(?:\d+\.\s+)?\*\*([^*]{2,60})\*\*:?|(?:\d+\.\s+)?([A-ZÀ-Ý][^.:`]{2,50}):"
 )

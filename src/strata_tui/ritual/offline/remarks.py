@@ -15,7 +15,7 @@ from strata_tui.ritual.offline.prose import cited, opening, tidy
 # Longer than this, a prompt is a plan, a specification or a paste.
 _LONGEST_REMARK = 1_200
 # Only a few are offered, and judging one is slow, so a very long session gives its latest.
-_MOST_REMARKS_READ = 100
+_MOST_REMARKS_READ = 60
 _FOR_LATER = re.compile(
     r"\b(?:tomorrow|next (?:session|time we)|for later|in a (?:follow-?up|later|separate) (?:pr|"
     r"session)|demain|prochaine session|pour plus tard)\b|^todo\b",
