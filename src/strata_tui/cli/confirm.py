@@ -138,7 +138,7 @@ def ask(question: str) -> bool:
     if not sys.stdin.isatty():
         raise BadInputError("no terminal to ask on; pass --yes to write, or --dry-run to look")
     print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
-    return sys.stdin.readline().strip().lower() in ("y", "yes")
+    return sys.stdin.buffer.readline().strip().lower() in (b"y", b"yes")
 
 
 def _report(call: Call, receipt: Receipt) -> None:

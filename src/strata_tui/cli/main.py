@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import signal
-import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -12,28 +11,34 @@ from pathlib import Path
 
 from strata_tui.cli.call import Call, warn
 from strata_tui.cli.parser import build_parser
-from strata_tui.errors import StrataError, WriteError, cause_of
-from strata_tui.host.workspace import open_workspace
+from strata_tui.cli.surroundings import Stopped, steady_streams, stopping_cleanly
+from strata_tui.errors import BadInputError, StrataError, WriteError, cause_of
+from strata_tui.host.workspace import Workspace, open_workspace
 from strata_tui.writing.writer import recover
 
-_INTERRUPTED = 128 + signal.SIGINT
+_SIGNALLED = 128
 _UNEXPECTED = 70
 
 
 def run(arguments: Sequence[str]) -> int:
     """The exit code of a command line."""
+    with steady_streams() as output:
+        code = _exit_code(arguments)
+        output.flush()
+        if output.failure:
+            warn(f"standard output: {cause_of(output.failure)}")
+        return code or (BadInputError.exit_code if output.failure else 0)
+
+
+def _exit_code(arguments: Sequence[str]) -> int:
     try:
-        code = _dispatch(build_parser(arguments).parse_args(arguments))
-        sys.stdout.flush()
+        with stopping_cleanly():
+            return _dispatch(build_parser(arguments).parse_args(arguments))
     except StrataError as error:
         warn(str(error))
         return error.exit_code
-    except KeyboardInterrupt:
-        return _INTERRUPTED
-    except BrokenPipeError:
-        # The reader has what it wanted. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+    except KeyboardInterrupt as stop:
+        return _SIGNALLED + (stop.number if isinstance(stop, Stopped) else signal.SIGINT)
     except OSError as error:
         warn(f"{error.filename}: {cause_of(error)}" if error.filename else cause_of(error))
         return WriteError.exit_code
@@ -43,7 +48,6 @@ def run(arguments: Sequence[str]) -> int:
         # The message could quote a file, so only the kind of error is shown.
         warn(f"unexpected {type(error).__name__}; STRATA_TUI_DEBUG=1 shows where, for a bug report")
         return _UNEXPECTED
-    return code
 
 
 def _dispatch(options: Namespace) -> int:
@@ -59,7 +63,21 @@ def _dispatch(options: Namespace) -> int:
 
             folder, environ = stack.enter_context(sample_project())
         workspace = open_workspace(folder, environ, options.read_only)
-        if not getattr(options, "dry_run", False) and (recovered := recover(workspace)):
-            warn(recovered)
+        if not getattr(options, "dry_run", False):
+            _settle(workspace, will_write=getattr(options, "yes", False))
         call = Call(workspace, options)
-        return int(options.run(call)) if options.command else call.open_app()
+        code = int(options.run(call)) if options.command else call.open_app()
+        if trouble := workspace.git.trouble:
+            warn(trouble)
+        return code
+
+
+def _settle(workspace: Workspace, will_write: bool) -> None:
+    """A crash that cannot be settled stops writing, but memory can still be read."""
+    try:
+        if recovered := recover(workspace):
+            warn(recovered)
+    except WriteError as error:
+        if will_write:
+            raise
+        warn(str(error))

@@ -15,12 +15,13 @@ from strata_tui.errors import UnreadableError, cause_of
 MAX_FILE_BYTES = 8 * 1024 * 1024
 
 
-def read_bytes(path: Path) -> bytes | None:
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes | None:
     """A regular file's bytes, or `None` if there is no such file."""
     try:
         # Without O_NONBLOCK, opening a named pipe would wait for ever.
         descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0))
-    except (FileNotFoundError, NotADirectoryError):
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        # A name with a NUL or half a character in it, as a link may have, names no file.
         return None
     except OSError as error:
         raise UnreadableError(path, cause_of(error)) from error
@@ -29,8 +30,8 @@ def read_bytes(path: Path) -> bytes | None:
         if not stat.S_ISREG(status.st_mode):
             kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe or a device"
             raise UnreadableError(path, f"it is {kind}, not a file")
-        if status.st_size > MAX_FILE_BYTES:
-            raise UnreadableError(path, f"it is larger than {MAX_FILE_BYTES >> 20} MiB")
+        if status.st_size > limit:
+            raise UnreadableError(path, f"it is larger than {limit >> 20} MiB")
         with open(descriptor, "rb", buffering=0, closefd=False) as file:
             return file.readall()
     except OSError as error:

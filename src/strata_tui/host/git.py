@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import math
 import os
+import signal
 import subprocess
+import time
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -13,6 +17,18 @@ _TIMEOUT_SECONDS = 10
 # A cloned repository's settings could otherwise name programs for git to start.
 _NO_PROGRAMS = ("core.fsmonitor=false", "core.hooksPath=/dev/null", "log.showSignature=false")
 _REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
+# With no protocol allowed, a partial clone cannot fetch, and so cannot run its `sshCommand`.
+_ONLY_READS = {
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "none",
+    "GIT_TERMINAL_PROMPT": "0",
+}
+# A close asks many questions, so after one has hung the others are not asked for a while.
+_REST_SECONDS = 60
+_stalled_at: dict[Path, float] = {}
+# Eleven digits of seconds end before the year 9999, as a datetime must.
+_MOMENT_DIGITS = 11
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,24 +51,48 @@ class Git:
     root: Path
     environ: Mapping[str, str]
 
+    @property
+    def trouble(self) -> str:
+        """A line for the person if git has just failed to answer in time."""
+        if time.monotonic() - _stalled_at.get(self.root, -math.inf) > _REST_SECONDS:
+            return ""
+        return f"git gave no answer in {_TIMEOUT_SECONDS} s in {self.root}; going on without it"
+
     def run(self, *arguments: str, stdin: str = "") -> str | None:
         """The output of a command that only reads, or `None` if it could not answer."""
+        output = None if self.trouble else self._output(arguments, os.fsencode(stdin))
+        return None if output is None else os.fsdecode(output)
+
+    def _output(self, arguments: Iterable[str], given: bytes) -> bytes | None:
         environ = {name: value for name, value in self.environ.items() if name not in _REDIRECTS}
-        environ |= {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_TERMINAL_PROMPT": "0"}
+        # A relative entry would find a program called `git` in the repository itself.
+        folders = filter(os.path.isabs, os.get_exec_path(environ))
+        environ |= {**_ONLY_READS, "PATH": os.pathsep.join(folders) or os.defpath}
         settings = [word for setting in _NO_PROGRAMS for word in ("-c", setting)]
         try:
-            done = subprocess.run(
+            process = subprocess.Popen(
                 ["git", "--no-pager", *settings, *arguments],
                 cwd=self.root,
                 env=environ,
-                input=os.fsencode(stdin),
-                capture_output=True,
-                timeout=_TIMEOUT_SECONDS,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                start_new_session=True,
             )
-        except (OSError, subprocess.TimeoutExpired):
+        except (OSError, ValueError):
             return None
+        with process:
+            try:
+                output, _ = process.communicate(given, _TIMEOUT_SECONDS)
+            except subprocess.TimeoutExpired:
+                _stalled_at[self.root] = time.monotonic()
+                return None
+            finally:
+                if process.returncode is None:
+                    with suppress(OSError):
+                        os.killpg(process.pid, signal.SIGKILL)
         # 1 is how `config` and `check-ignore` say "none".
-        return done.stdout.decode("utf-8", "replace") if done.returncode in (0, 1) else None
+        return output if process.returncode in (0, 1) else None
 
     def commits_since(self, start: datetime) -> list[Commit]:
         """This branch's commits from a time on, oldest first."""
@@ -61,15 +101,18 @@ class Git:
             "--no-merges",
             "--no-ext-diff",
             "--no-textconv",
+            "--encoding=UTF-8",
             "--name-only",
             "-z",
             f"--since=@{max(int(start.timestamp()), 0)} +0000",
             "--format=%x01%H%x02%at%x02%ct%x02%ae%x02%s%x02%b%x02",
         )
         commits = []
-        for record in (output or "").split("\x01"):
+        for record in os.fsencode(output or "").decode("utf-8", "replace").split("\x01"):
             parts = record.split("\x02")
-            if len(parts) == 7 and parts[1].isdigit() and parts[2].isdigit():
+            if len(parts) == 7 and all(
+                n.isdecimal() and len(n) <= _MOMENT_DIGITS for n in parts[1:3]
+            ):
                 authored, committed = (datetime.fromtimestamp(int(n), UTC) for n in parts[1:3])
                 files = tuple(name for raw in parts[6].split("\0") if (name := raw.strip("\n")))
                 email, subject, body = parts[3].lower(), parts[4], parts[5].strip()

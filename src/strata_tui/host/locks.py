@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from strata_tui.errors import WriteError, cause_of
+from strata_tui.errors import UnreadableError, WriteError, cause_of
+from strata_tui.host.files import read_bytes
 
 _POLL_SECONDS = 0.02
 # The holder writes its pid straight after making the folder; this long without one, it died.
@@ -71,14 +72,21 @@ def _wait_for(take: Callable[[], bool], path: Path, patience: float) -> None:
         raise WriteError(f"{path}: {cause_of(error)}") from error
 
 
+def is_running(pid: int) -> bool:
+    """Whether there is a process with this id, ours or not."""
+    try:
+        os.kill(pid, 0)
+    except (ProcessLookupError, OverflowError):
+        return False
+    except PermissionError:
+        pass
+    return True
+
+
 def _is_abandoned(folder: Path) -> bool:
     try:
-        os.kill(int((folder / "pid").read_text()), 0)
-    except ProcessLookupError:
-        return True
-    except PermissionError:
-        return False
-    except (OSError, ValueError, OverflowError):
+        return not is_running(int(read_bytes(folder / "pid") or b""))
+    except (UnreadableError, ValueError):
         with suppress(OSError):
             return time.time() - folder.stat().st_mtime > _PID_GRACE_SECONDS
     return False

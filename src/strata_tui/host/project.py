@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from strata_tui.documents.text import one_line, slug
-from strata_tui.errors import BadInputError
-from strata_tui.host.files import names_in, text_or_nothing
+from strata_tui.errors import BadInputError, UnreadableError
+from strata_tui.host.files import names_in, read_bytes, text_or_nothing
 
 
 @dataclass(frozen=True)
@@ -66,12 +66,15 @@ def key_of(folder: Path) -> str:
 
 def find_project(folder: Path) -> Project:
     """The project that Claude Code would be in if it were started in `folder`."""
-    launch = Path(os.path.realpath(folder))
+    try:
+        launch = Path(os.path.realpath(folder))
+    except FileNotFoundError as error:
+        raise BadInputError("the current folder no longer exists") from error
     if not os.path.isdir(launch):
         raise BadInputError(f"{folder}: no such folder")
     for root in (launch, *launch.parents):
         if git_dir := _git_dir_in(root):
-            shared = text_or_nothing(git_dir / "commondir").strip()
+            shared = _pointer_in(git_dir / "commondir")
             common = Path(os.path.realpath(git_dir / shared))
             main = root if not shared else common.parent if common.name == ".git" else common
             checkouts = [root, *([main] if main != common else []), *_linked_worktrees(common)]
@@ -79,11 +82,19 @@ def find_project(folder: Path) -> Project:
     return Project(launch, launch, launch, (launch,))
 
 
+def _pointer_in(path: Path) -> str:
+    """The path in one of git's files, which is bytes as the file system has them."""
+    try:
+        return os.fsdecode((read_bytes(path) or b"").partition(b"\0")[0].strip())
+    except UnreadableError:
+        return ""
+
+
 def _git_dir_in(folder: Path) -> Path | None:
     marker = folder / ".git"
     if os.path.isdir(marker):
         return marker if os.path.exists(marker / "HEAD") else None
-    pointer = text_or_nothing(marker).strip()
+    pointer = _pointer_in(marker)
     if not pointer.startswith("gitdir:"):
         return None
     return Path(os.path.realpath(folder / pointer.removeprefix("gitdir:").strip()))
@@ -93,6 +104,6 @@ def _linked_worktrees(common: Path) -> list[Path]:
     found = []
     for name in names_in(common / "worktrees"):
         entry = common / "worktrees" / name
-        if pointer := text_or_nothing(entry / "gitdir").strip():
+        if pointer := _pointer_in(entry / "gitdir"):
             found.append(Path(os.path.realpath(entry / pointer)).parent)
     return found

@@ -45,7 +45,7 @@ def leads_out(workspace: Workspace, change: Change) -> Path | None:
     """
     project, places, path = workspace.project, workspace.places, change.path
     roots = [root for root in project.worktrees if root != places.home]
-    if change.internal or change.restores or not any(root in path.parents for root in roots):
+    if change.internal or not any(root in path.parents for root in roots):
         return None
     real = Path(os.path.realpath(path))
     if real == path or places.claude in path.parents:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
@@ -11,6 +12,8 @@ from strata_tui.model.plan import Change
 from strata_tui.scan import mask_secrets
 
 _CONTEXT = 3
+# The matcher compares every pair of equal lines, and may do so again for each hunk.
+_MOST_PAIRS = 500_000
 
 
 class Hunk(NamedTuple):
@@ -31,12 +34,25 @@ def hunks(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Hunk]:
     while tail < shorter - head and old[-1 - tail] == new[-1 - tail]:
         tail += 1
     middles = old[head : len(old) - tail], new[head : len(new) - tail]
-    matcher = SequenceMatcher(None, *middles, autojunk=len(middles[1]) > 2000)
+    matcher = SequenceMatcher(_too_common(*middles).__contains__, *middles, autojunk=False)
     return [
         Hunk(*(head + bound for bound in bounds))
         for tag, *bounds in matcher.get_opcodes()
         if tag != "equal"
     ]
+
+
+def _too_common(old: Sequence[Hashable], new: Sequence[Hashable]) -> set[Hashable]:
+    """The lines that repeat so often that matching them would take too long. Mostly none."""
+    in_new = Counter(new)
+    pairs = Counter({line: number * in_new[line] for line, number in Counter(old).items()})
+    left, common = pairs.total(), set()
+    for line, number in pairs.most_common():
+        if left <= _MOST_PAIRS or number == 1:
+            break
+        common.add(line)
+        left -= number
+    return common
 
 
 def text_of(data: bytes | None) -> str:

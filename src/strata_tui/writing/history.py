@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shutil
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -10,12 +11,13 @@ from pathlib import Path
 
 import msgspec
 
-from strata_tui.errors import UnreadableError
+from strata_tui.errors import UnreadableError, WriteError
 from strata_tui.host.files import names_in
-from strata_tui.host.state import read_state, write_private, write_state
+from strata_tui.host.state import read_state, refuse_if_newer, write_private, write_state
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.plan import Change, ForeignLock
 
+_ID = re.compile(r"[1-9][0-9]*")
 MAX_RECORDS = 200
 MAX_BYTES = 64 * 1024 * 1024
 
@@ -47,6 +49,8 @@ class Record:
     folders: list[str] = field(default_factory=list)
     reopens: list[str] = field(default_factory=list)
     undoes: str = ""
+    # Other tools' locks that were taken, also for steps that then dropped out.
+    locks: list[ForeignLock] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -102,7 +106,7 @@ def read_record(folder: Path) -> Record | None:
 def _folders(workspace: Workspace) -> list[Path]:
     """Newest first."""
     parent = workspace.state / "history"
-    numbers = sorted((int(name) for name in names_in(parent) if name.isdecimal()), reverse=True)
+    numbers = sorted((int(name) for name in names_in(parent) if _ID.fullmatch(name)), reverse=True)
     return [parent / str(number) for number in numbers]
 
 
@@ -135,4 +139,8 @@ def trim_history(workspace: Workspace) -> None:
         with suppress(OSError):
             size += sum(path.stat().st_size for path in folder.iterdir())
         if index and (index >= MAX_RECORDS or size > MAX_BYTES):
-            shutil.rmtree(folder, ignore_errors=True)
+            with suppress(OSError, WriteError):
+                refuse_if_newer(folder / "record.json")
+                # The record goes first: without its bytes it would offer an undo that fails.
+                (folder / "record.json").unlink(missing_ok=True)
+                shutil.rmtree(folder)

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from strata_tui.errors import UnreadableError, WriteError, cause_of
 from strata_tui.host.files import read_bytes
-from strata_tui.host.state import NewerFormatError
+from strata_tui.host.state import NewerFormatError, make_private_folder
 from strata_tui.host.workspace import Workspace
 from strata_tui.writing import disk
 from strata_tui.writing.diff import merged
@@ -43,25 +43,24 @@ def recover_journal(workspace: Workspace) -> str:
     except UnreadableError as error:
         return f"{error}. What it held is in {_set_aside(workspace, folder)}."
     if record is None:
-        shutil.rmtree(folder, ignore_errors=True)
+        # Before its record is saved, and after it is dropped, a journal holds nothing of worth.
+        if not os.path.lexists(folder / STAGED_MARK):
+            shutil.rmtree(folder, ignore_errors=True)
+        if os.path.lexists(folder):
+            return f"{folder}: it is damaged. What it held is in {_set_aside(workspace, folder)}."
         return ""
-    with ExitStack() as locks:
-        for lock in {step.lock for step in record.steps if step.lock}:
-            with suppress(WriteError):
-                locks.enter_context(disk.holding(lock))
-        return roll_back(workspace, Stored(folder, record))
+    return roll_back(workspace, Stored(folder, record))
 
 
 def roll_back(workspace: Workspace, journal: Stored) -> str:
     """Take back the applied steps, keeping what others wrote since, and drop the journal."""
-    stuck = []
     try:
-        if (journal.folder / STAGED_MARK).exists():
-            for step in reversed(journal.record.steps):
-                if not staged_file(journal, step).exists() and not _take_back(journal, step):
-                    stuck.append(step.path)
-            disk.sync_folders(Path(step.target).parent for step in journal.record.steps)
-            (journal.folder / STAGED_MARK).unlink()
+        with ExitStack() as locks:
+            # Taking a lock also clears one that the killed process left.
+            for lock in dict.fromkeys(journal.record.locks):
+                with suppress(WriteError):
+                    locks.enter_context(disk.holding(lock))
+            stuck = _take_back_applied(journal)
         for step in journal.record.steps:
             discard_staged(journal, step)
     except OSError as error:
@@ -77,6 +76,18 @@ def roll_back(workspace: Workspace, journal: Stored) -> str:
     (journal.folder / "record.json").unlink(missing_ok=True)
     shutil.rmtree(journal.folder, ignore_errors=True)
     return f"{told}."
+
+
+def _take_back_applied(journal: Stored) -> list[str]:
+    """Returns the files that were edited since in a way that does not let us."""
+    if not (journal.folder / STAGED_MARK).exists():
+        return []
+    steps = journal.record.steps
+    applied = [step for step in reversed(steps) if not os.path.lexists(staged_file(journal, step))]
+    stuck = [step.path for step in applied if not _take_back(journal, step)]
+    disk.sync_folders(Path(step.target).parent for step in steps)
+    (journal.folder / STAGED_MARK).unlink()
+    return stuck
 
 
 def discard_staged(journal: Stored, step: Step) -> None:
@@ -97,16 +108,21 @@ def _take_back(journal: Stored, step: Step) -> bool:
         wanted = current if not_removed else merged(change.after, change.before, current)
     except (UnreadableError, ValueError):
         return False
-    if wanted is None:
-        target.unlink(missing_ok=True)
-    elif wanted != current:
+    if wanted is None and current is not None:
+        target.unlink()
+    elif wanted is not None and wanted != current:
         times = (step.atime_ns, step.mtime_ns) if wanted == change.before else None
+        target.parent.mkdir(parents=True, exist_ok=True)
         disk.stage(temporary, target, wanted, step.mode, times)
         os.replace(temporary, target)
     return True
 
 
 def _set_aside(workspace: Workspace, folder: Path) -> Path:
-    kept = folder.with_name(f"interrupted-{workspace.now():%Y%m%d-%H%M%S-%f}")
-    folder.rename(kept)
+    kept = workspace.state / "interrupted" / f"{workspace.now():%Y%m%d-%H%M%S-%f}"
+    try:
+        make_private_folder(kept.parent)
+        folder.rename(kept)
+    except OSError as error:
+        raise WriteError(f"{folder}: {cause_of(error)}") from error
     return kept

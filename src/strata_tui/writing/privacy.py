@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -42,8 +43,8 @@ def would_publish(workspace: Workspace, paths: Iterable[Path]) -> set[Path]:
     """Those of the paths that lie in a repository which does not ignore them."""
     by_root: dict[Path, dict[Path, Path]] = {}
     for path in paths:
-        real = path.parent.resolve() / path.name
-        project = find_project(next(folder for folder in real.parents if folder.is_dir()))
+        real = Path(os.path.realpath(path.parent)) / path.name
+        project = find_project(next(folder for folder in real.parents if os.path.isdir(folder)))
         if project.common_dir and project.common_dir not in real.parents:
             by_root.setdefault(project.root, {})[real] = path
     shared = set()

@@ -10,8 +10,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from strata_tui.errors import ConflictError, UnreadableError, WriteError, cause_of
-from strata_tui.host.files import read_bytes
-from strata_tui.host.state import make_private_folder
+from strata_tui.host.files import MAX_FILE_BYTES, read_bytes
+from strata_tui.host.state import make_private_folder, refuse_if_newer
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.plan import Change, Plan
 from strata_tui.scan import mask_secrets
@@ -33,35 +33,49 @@ class Transaction:
         self.workspace = workspace
         self.plan = plan
         self.warnings: list[str] = []
+        self._applied: set[int] = set()
         # Removals go last, so that text being moved exists somewhere at every moment.
         self.changes = dict(enumerate(sorted(plan.changes, key=lambda c: c.after is None)))
         self.steps = {number: _step(number, change) for number, change in self.changes.items()}
         record = Record(mask_secrets(plan.title), workspace.now(), secrets.token_hex(4))
         record.undoes = plan.undoes
         record.reopens = [str(path) for path, _ in plan.reopens]
+        record.locks = [change.lock for change in plan.changes if change.lock]
         record.folders = _missing_folders(self.steps)
         self.journal = Stored(journal_folder(workspace), record)
 
     def run(self) -> str:
         """Write, and return the change's id in the history."""
-        self._save_journal()
-        with ExitStack() as locks:
-            try:
+        kept = next_folder(self.workspace)
+        try:
+            with _or_nothing(self.journal.folder):
+                self._save_journal()
+            # Released before the journal goes, so that recovery meets any that a crash leaves.
+            with ExitStack() as locks:
                 for number in self._remaining():
                     with self._attempt(number):
                         self._prepare(number, locks)
-                self._save_journal()
-                self.journal.keep(STAGED_MARK, b"")
-                disk.sync_folders([self.journal.folder])
+                with _or_nothing(kept.parent):
+                    self._mark_staged(kept.parent)
                 for number in self._remaining():
                     with self._attempt(number):
                         self._apply(number)
-                kept = self._move_into_history()
-            except BaseException:
-                roll_back(self.workspace, self.journal)
-                raise
-        disk.remove_empty([*self.journal.record.folders, *self.plan.spare_folders])
+            with _or_nothing(kept.parent):
+                self._move_into_history(kept)
+        except BaseException:
+            roll_back(self.workspace, self.journal)
+            raise
         return kept.name
+
+    def _mark_staged(self, history: Path) -> None:
+        """All that needs room on the disk is done before the first file is replaced."""
+        make_private_folder(history)
+        for number, (_, data) in enumerate(self.plan.reopens):
+            self.journal.keep(f"{number}.reopens", data)
+        self._save_journal()
+        disk.sync_folders(Path(step.target).parent for step in self.steps.values())
+        self.journal.keep(STAGED_MARK, b"")
+        disk.sync_folders([self.journal.folder, self.journal.folder.parent])
 
     def _remaining(self) -> Iterator[int]:
         return (number for number in list(self.changes) if number in self.changes)
@@ -82,7 +96,9 @@ class Transaction:
             if not change.best_effort:
                 raise WriteError(f"{why}; nothing was written") from error
             self.warnings.append(f"Not written: {why}")
-            self._drop(number)
+            for other in [n for n, c in self.changes.items() if c.group == change.group]:
+                if other not in self._applied and self.changes[other].best_effort:
+                    self._drop(other)
 
     def _drop(self, number: int) -> None:
         discard_staged(self.journal, self.steps.pop(number))
@@ -92,6 +108,7 @@ class Transaction:
         change, step = self.changes[number], self.steps[number]
         target = Path(step.target)
         if change.internal:
+            refuse_if_newer(target)
             make_private_folder(target.parent)
         elif change.after is not None:
             target.parent.mkdir(parents=True, exist_ok=True)
@@ -104,6 +121,9 @@ class Transaction:
                 self._drop(number)
                 return
             self.changes[number], self.steps[number] = change, _step(number, change)
+        if len(change.after or b"") > MAX_FILE_BYTES:
+            # We could neither read it back nor undo it.
+            raise WriteError(f"{change.path}: it would be larger than {MAX_FILE_BYTES >> 20} MiB")
         self.journal.keep(f"{number}.before", change.before)
         self.journal.keep(f"{number}.after", change.after)
         if change.after is not None:
@@ -118,22 +138,26 @@ class Transaction:
             os.unlink(step.target)
         else:
             os.replace(staged_file(self.journal, step), step.target)
+        self._applied.add(number)
 
-    def _move_into_history(self) -> Path:
+    def _move_into_history(self, kept: Path) -> None:
         """The rename at the end is the moment at which the change has happened."""
         disk.sync_folders(Path(step.target).parent for step in self.steps.values())
-        for number, (_, data) in enumerate(self.plan.reopens):
-            self.journal.keep(f"{number}.reopens", data)
+        disk.remove_empty([*self.journal.record.folders, *self.plan.spare_folders])
         if len(self.steps) != len(self.journal.record.steps):
             self._save_journal()
-        kept = next_folder(self.workspace)
-        try:
-            make_private_folder(kept.parent)
-            os.rename(self.journal.folder, kept)
-        except OSError as error:
-            raise WriteError(f"{kept.parent}: {cause_of(error)}; nothing was written") from error
+        os.rename(self.journal.folder, kept)
         disk.sync_folders([kept.parent, self.journal.folder.parent])
-        return kept
+
+
+@contextmanager
+def _or_nothing(path: Path) -> Iterator[None]:
+    """A failure in our own files stops the change."""
+    try:
+        yield
+    except (OSError, WriteError) as error:
+        why = f"{path}: {cause_of(error)}" if isinstance(error, OSError) else str(error)
+        raise WriteError(f"{why}; nothing was written") from error
 
 
 def _step(number: int, change: Change) -> Step:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import shutil
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -18,6 +18,7 @@ from strata_tui.writing.history import trim_history
 from strata_tui.writing.journal import journal_folder, recover_journal
 from strata_tui.writing.proposal import Proposal
 from strata_tui.writing.transaction import Transaction
+from strata_tui.writing.upkeep import remove_kept_text, remove_leftovers
 
 READ_ONLY = "started with --read-only, so nothing can be written"
 _PATIENCE_SECONDS = 60
@@ -53,6 +54,8 @@ def commit(workspace: Workspace, proposal: Proposal, previewed: Plan | None = No
 def _write(
     workspace: Workspace, proposal: Proposal, previewed: Plan | None, recovered: str
 ) -> Receipt:
+    if not os.path.isdir(workspace.project.root):
+        raise WriteError(f"{workspace.project.root}: the folder is gone; nothing was written")
     plan = proposal.plan()
     if previewed is not None and (differing := _as_seen(plan) ^ _as_seen(previewed)):
         raise ConflictError(f"{min(path for path, *_ in differing)}: it changed since the preview")
@@ -90,21 +93,20 @@ def _without_outward_links(workspace: Workspace, plan: Plan, warnings: list[str]
 
 def recover(workspace: Workspace) -> str:
     """Settle what a crash left, if anything, and say what was done."""
-    if workspace.read_only or not journal_folder(workspace).exists():
+    if workspace.read_only:
+        return ""
+    remove_leftovers(workspace)
+    if not os.path.lexists(journal_folder(workspace)):
         return ""
     with _exclusive(workspace):
         return recover_journal(workspace)
 
 
 def purge(workspace: Workspace) -> None:
-    """Forget the old bytes that we keep for this project: its history and its quarantine."""
+    """Forget all the text that we keep for this project: history, copies, drafts and caches."""
     with _exclusive(workspace):
-        for folder in (workspace.state / "history", workspace.state / "quarantine"):
-            try:
-                if folder.exists():
-                    shutil.rmtree(folder)
-            except OSError as error:
-                raise WriteError(f"{folder}: {cause_of(error)}") from error
+        recover_journal(workspace)
+        remove_kept_text(workspace)
 
 
 @contextmanager

@@ -7,12 +7,15 @@ from argparse import ArgumentParser
 from strata_tui.cli.call import Call, columns, warn
 from strata_tui.cli.confirm import ask
 from strata_tui.documents.text import count
+from strata_tui.errors import WriteError
 from strata_tui.writing.history import read_history
-from strata_tui.writing.writer import purge
+from strata_tui.writing.writer import READ_ONLY, purge
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--purge", action="store_true", help="forget them, and the old bytes kept")
+    parser.add_argument(
+        "--purge", action="store_true", help="forget them, and all text kept of the project"
+    )
     parser.add_argument("-y", "--yes", action="store_true", help="purge without asking")
     parser.add_argument("--dry-run", action="store_true", help="only list what would be purged")
 
@@ -22,7 +25,10 @@ def run(call: Call) -> int:
     history, errors = read_history(call.workspace)
     if options.purge and not options.dry_run:
         changes = count(len(history), "change")
-        if options.yes or ask(f"Forget {changes}? They can then no longer be undone."):
+        if call.workspace.read_only:
+            raise WriteError(READ_ONLY)
+        question = f"Forget {changes}, unfinished drafts and kept copies? This cannot be undone."
+        if options.yes or ask(question):
             purge(call.workspace)
             call.answer([], [f"Forgot {changes}."])
         return 0
