@@ -1,26 +1,33 @@
 """Close sessions: write a handoff, working memory, notes and dead ends.
 
 It opens the wizard. With --yes or --dry-run it takes the wizard's defaults without a screen.
+A Draft that was left waiting by `strata-tui draft` is used in place of the offline one.
 """
 
 from __future__ import annotations
 
 import os
+import signal
 import sys
-from argparse import ArgumentParser
+from argparse import ArgumentParser, BooleanOptionalAction
+from dataclasses import replace
 from pathlib import Path
 
 from strata_tui.claude.sessions import read_session
 from strata_tui.cli.call import Call, warn
 from strata_tui.cli.confirm import add_write_flags, allowed_rules, write
 from strata_tui.cli.inputs import read_input
-from strata_tui.errors import BadInputError, WriteError
+from strata_tui.connect.precomputing import refresh_hooks
+from strata_tui.errors import BadInputError, StrataError, WriteError
+from strata_tui.model.draft import Draft
 from strata_tui.model.draft_json import draft_to_json, parse_draft
 from strata_tui.ritual.close import Close
+from strata_tui.ritual.distill import distill, doubt_of, merge, prepare
 from strata_tui.ritual.marks import note_first_run
 from strata_tui.ritual.planning import final_draft, propose_close
 from strata_tui.ritual.security import findings_in
 from strata_tui.ritual.unclosed import Unclosed, session_named
+from strata_tui.ritual.waiting import read_waiting
 from strata_tui.writing.writer import READ_ONLY
 
 
@@ -32,6 +39,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--draft", metavar="FILE", help="use this Draft; - reads stdin")
     parser.add_argument("--next", action="append", default=[], metavar="TEXT", help="a next step")
     parser.add_argument("--share", action="store_true", help="let git publish new files")
+    parser.add_argument(
+        "--distill", action=BooleanOptionalAction, help="have `claude -p` write the Draft"
+    )
     add_write_flags(parser)
 
 
@@ -39,6 +49,11 @@ def run(call: Call) -> int:
     options = call.options
     if call.workspace.read_only and not options.dry_run:
         raise WriteError(READ_ONLY)
+    if options.distill and options.draft:
+        raise BadInputError("--distill writes the Draft, so it cannot go with --draft")
+    if options.distill is not None:
+        config = replace(call.workspace.config, always_distill=options.distill)
+        call.workspace = replace(call.workspace, config=config)
     close = _begin(call)
     if not options.yes and not options.dry_run:
         if not (sys.stdin.isatty() and sys.stdout.isatty()):
@@ -49,6 +64,8 @@ def run(call: Call) -> int:
     close.gather()
     for warning in (*map(str, close.memory.problems), *close.warnings):
         warn(warning)
+    wants_claude = call.workspace.config.always_distill and not close.is_supplied
+    distilled = _distill(close) if wants_claude else None
     draft = draft_to_json(final_draft(close))
     findings: list[dict[str, object]] = [
         {
@@ -63,18 +80,59 @@ def run(call: Call) -> int:
     outcome = write(call, propose_close(close), findings)
     if outcome.receipt and outcome.receipt.id:
         note_first_run(call.workspace, close.backlog.latest_day or call.workspace.today)
-    call.answer({"draft": draft, **outcome.as_json()}, [])
+        refresh_hooks(call.library)
+    more = {"distilled": distilled} if wants_claude else {}
+    call.answer({"draft": draft, **outcome.as_json(), **more}, [])
     return outcome.exit_code
+
+
+def _distill(close: Close) -> dict[str, object] | None:
+    """Any failure is one line, and the close goes on with the offline Draft."""
+    # Dying of these outright would leave the client running.
+    stops = (signal.SIGTERM, signal.SIGHUP)
+    handlers = {number: signal.signal(number, signal.default_int_handler) for number in stops}
+    try:
+        request = prepare(close)
+        warn(f"sending {request.summary}")
+        result = distill(request)
+    except StrataError as error:
+        warn(f"{error}; the offline Draft is kept")
+        return None
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+    merge(close, result)
+    warn(result.summary)
+    doubts = [f"{e.text}: {doubt}" for e in close.draft.entries if (doubt := doubt_of(e))]
+    for doubt in doubts:
+        warn(doubt)
+    if result.patterns or result.skill_patch:
+        warn("Claude also proposed patterns or a change to a skill, which only the wizard offers")
+    return {"model": request.model, "cost_usd": result.cost_usd, "doubts": doubts}
+
+
+def _waiting_draft(call: Call) -> Draft | None:
+    """The one for the sessions named, or else the oldest."""
+    options = call.options
+    waiting, errors = read_waiting(call.workspace)
+    for error in errors:
+        warn(str(error))
+    for each in () if options.transcript or options.distill else waiting:
+        named = each.draft.sessions
+        if all(any(key.startswith(given) for key in named) for given in options.session):
+            return each.draft
+    return None
 
 
 def _begin(call: Call) -> Close:
     options = call.options
     name = "stdin" if options.draft == "-" else options.draft
     draft = parse_draft(read_input(options.draft), name) if options.draft else None
+    waiting = None if draft else _waiting_draft(call)
     close = Close.begin(call.library)
-    if draft:
-        close.supply(draft)
-    if options.session or options.transcript:
+    if supplied := draft or waiting:
+        close.supply(supplied)
+    if not waiting and (options.session or options.transcript):
         named = _named_sessions(call, close)
         close.choose([*named, *(close.chosen.values() if draft else ())])
         close.is_named = True

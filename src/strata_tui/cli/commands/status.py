@@ -1,21 +1,26 @@
-"""Show the last close, the next steps, what waits, and the systems found."""
+"""Show the last close, the next steps, what waits, the systems found and the hooks' health."""
 
 from __future__ import annotations
 
 from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import asdict
 from typing import Any
 
 from strata_tui.cli.call import Call, columns, warn
+from strata_tui.connect.health import Health, read_health
 from strata_tui.documents.dates import age
 from strata_tui.documents.text import clip, count
 from strata_tui.model.item import Kind
 from strata_tui.ritual.next_steps import sessions_here
 from strata_tui.ritual.overview import read_overview
+from strata_tui.ritual.waiting import read_waiting
 from strata_tui.systems.base import Role
 
 _MOST_SESSIONS_SHOWN = 10
+_MOST_FAILURES_SHOWN = 3
+_DAYS_A_FAILURE_IS_SHOWN = 7
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,7 +30,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(call: Call) -> int:
     library, project = call.library, call.workspace.project
     overview = read_overview(library, call.memory())
-    for error in overview.backlog.errors:
+    (waiting, unreadable), health = read_waiting(call.workspace), read_health(library)
+    for error in (*overview.backlog.errors, *unreadable):
         warn(str(error))
     memory, keepers = overview.memory, library.systems.keepers(Role.SESSIONS)
     kinds, by_system = (
@@ -43,6 +49,10 @@ def run(call: Call) -> int:
         ],
         "older_unclosed": len(overview.backlog.unclosed) - len(overview.backlog.due),
         "saved_draft": overview.has_saved_draft,
+        "waiting_drafts": [
+            {"goal": w.title, "sessions": w.draft.sessions, "received": w.received} for w in waiting
+        ],
+        "hooks": asdict(health),
         "counts": {kind.value: kinds[kind] for kind in Kind},
         "systems": [
             {
@@ -56,7 +66,7 @@ def run(call: Call) -> int:
             if by_system[system.name] or system in keepers or system.in_use()
         ],
     }
-    call.answer(status, _lines(call, status))
+    call.answer(status, [*_lines(call, status), *_hook_lines(call, health)])
     return 0
 
 
@@ -76,6 +86,8 @@ def _lines(call: Call, status: dict[str, Any]) -> Iterator[str]:
         yield from (f"  {row}" for row in columns(rows[:_MOST_SESSIONS_SHOWN]))
     if status["saved_draft"]:
         yield "An unfinished close is waiting in the wizard."
+    for each in status["waiting_drafts"]:
+        yield f"A Draft is waiting: {clip(each['goal'], 70)}"
     held = [
         count(n, kind.replace("-", " "), "indexes" * (kind == "index"))
         for kind, n in status["counts"].items()
@@ -84,6 +96,20 @@ def _lines(call: Call, status: dict[str, Any]) -> Iterator[str]:
     yield from ("", f"Memory: {', '.join(held) or 'empty'}")
     names = [s["name"] + " (keeps sessions)" * s["keeps_sessions"] for s in status["systems"]]
     yield f"Systems: {', '.join(names)}"
-    yield from (
-        f"Capture is off: {s['capture_off']}" for s in status["systems"] if s["capture_off"]
-    )
+
+
+def _hook_lines(call: Call, health: Health) -> Iterator[str]:
+    if health.installed:
+        yield f"Hooks: installed in {', '.join(map(call.workspace.label, health.files))}"
+    else:
+        yield "Hooks: not installed; strata-tui setup gives each new session this memory"
+    if health.installed or any(health.last_ran.values()):
+        ran = health.last_ran.items()
+        rows = [[e, f"last ran {at:%Y-%m-%d %H:%M}" if at else "has not run"] for e, at in ran]
+        yield from (f"  {row}" for row in columns(rows))
+    yield from (f"  Warning: {warning}" for warning in health.warnings)
+    for failure in health.failures[:_MOST_FAILURES_SHOWN]:
+        if (call.workspace.now() - failure.at).days < _DAYS_A_FAILURE_IS_SHOWN:
+            yield f"  {failure.event} failed {failure.at:%Y-%m-%d %H:%M}: {failure.cause}"
+    if health.capture_off:
+        yield f"Capture is off: {health.capture_off}"

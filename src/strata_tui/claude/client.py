@@ -1,0 +1,154 @@
+"""One question to `claude -p`, on the person's own login, with no tools, hooks or attachments."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import threading
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import Any
+
+from strata_tui.documents.text import clip, one_line
+from strata_tui.errors import StrataError, cause_of
+from strata_tui.scan import mask_secrets
+
+_POLL_SECONDS = 0.1
+_GRACE_SECONDS = 1
+_LONGEST_ANSWER = 4 << 20
+# `--bare` would isolate it too, but never reads a subscription login.
+_ISOLATION = (
+    *("--safe-mode", "--no-session-persistence", "--strict-mcp-config", "--tools", ""),
+    *("--settings", '{"verbose":false}', "--max-turns", "4", "--output-format", "json"),
+)
+# Without the first, an `@path` in a transcript would upload that file.
+_VARIABLES = {"CLAUDE_CODE_DISABLE_ATTACHMENTS": "1", "CLAUDE_CODE_MAX_RETRIES": "1"}
+
+
+class ClientError(StrataError):
+    """The client is missing, logged out, slow or wrong."""
+
+
+class CancelledError(ClientError):
+    """The person did not wait for the answer."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """`text` goes to stdin, and must not open with a slash."""
+
+    instructions: str
+    text: str
+    schema: dict[str, Any]
+    model: str
+    timeout_seconds: int
+
+
+@dataclass(frozen=True)
+class Reply:
+    """The structured answer, not yet validated. On a subscription, the cost is notional."""
+
+    value: dict[str, Any]
+    cost_usd: float | None
+    seconds: float
+
+
+def find_client(environ: Mapping[str, str]) -> str:
+    """The client's path. A relative folder on the PATH could be a cloned repository's."""
+    folders = filter(os.path.isabs, environ.get("PATH", "").split(os.pathsep))
+    if found := shutil.which("claude", path=os.pathsep.join(folders)):
+        return found
+    raise ClientError("claude was not found on the PATH")
+
+
+def ask_claude(
+    environ: Mapping[str, str],
+    question: Question,
+    progress: Callable[[float], None],
+    cancel: threading.Event,
+) -> Reply:
+    """Block until the answer. However this ends, no process of the call is left."""
+    command = [find_client(environ), "-p", *_ISOLATION, "--model", question.model]
+    command += ["--system-prompt", question.instructions]
+    command += ["--json-schema", json.dumps(question.schema)]
+    # CLAUDECODE would make the client refuse to start from inside a session.
+    variables = {name: value for name, value in environ.items() if name != "CLAUDECODE"}
+    began = time.monotonic()
+    try:
+        with (
+            TemporaryDirectory(prefix="strata-tui-") as empty,
+            TemporaryFile() as given,
+            TemporaryFile() as out,
+            TemporaryFile() as err,
+        ):
+            given.write(question.text.encode(errors="replace"))
+            given.seek(0)
+            process = subprocess.Popen(
+                command,
+                stdin=given,
+                stdout=out,
+                stderr=err,
+                cwd=empty,
+                env=variables | _VARIABLES,
+                start_new_session=True,
+            )
+            try:
+                while process.poll() is None:
+                    if cancel.wait(_POLL_SECONDS):
+                        raise CancelledError("the call to Claude was cancelled")
+                    if (waited := time.monotonic() - began) > question.timeout_seconds:
+                        raise ClientError(f"claude gave no answer in {question.timeout_seconds} s")
+                    progress(waited)
+            finally:
+                _end(process)
+            out.seek(0)
+            err.seek(0)
+            said, complaint = out.read(_LONGEST_ANSWER), err.read(_LONGEST_ANSWER)
+    except OSError as error:
+        raise ClientError(f"claude could not be run: {cause_of(error)}") from error
+    result = _result_in(process.returncode, said, complaint)
+    cost = result.get("total_cost_usd")
+    known_cost = float(cost) if isinstance(cost, int | float) else None
+    return Reply(result["structured_output"], known_cost, time.monotonic() - began)
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    """End the process group that the call started."""
+    with suppress(OSError, subprocess.TimeoutExpired):
+        os.killpg(process.pid, signal.SIGTERM)
+        process.wait(_GRACE_SECONDS)
+    with suppress(OSError):
+        os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
+
+
+def _result_in(code: int, said: bytes, complaint: bytes) -> dict[str, Any]:
+    try:
+        result = json.loads(said)
+    except (ValueError, RecursionError):
+        result = None
+    # Managed settings can force the verbose form, which is a list of all messages.
+    result = result[-1] if isinstance(result, list) and result else result
+    if not isinstance(result, dict):
+        why = _quoted((complaint or said).decode(errors="replace")) or f"exit code {code}"
+        advice = "; update Claude Code" if "unknown option" in why else ""
+        raise ClientError(f"claude gave no result ({why}){advice}")
+    if code or result.get("is_error"):
+        why = _quoted(result.get("result") or result.get("errors") or result.get("subtype"))
+        if result.get("api_error_status") in (401, 403) or "/login" in why:
+            raise ClientError(f"claude is not logged in ({why}); run claude, then /login")
+        raise ClientError(f"claude failed ({why})")
+    if not isinstance(result.get("structured_output"), dict):
+        raise ClientError("claude answered in prose, without the Draft")
+    return result
+
+
+def _quoted(said: object) -> str:
+    text = "; ".join(map(str, said)) if isinstance(said, list) else str(said or "")
+    return clip(one_line(mask_secrets(text[:4_000])), 200)

@@ -1,0 +1,19 @@
+"""Answer one of Claude Code's hooks, whose event comes on stdin. It always exits 0.
+
+`strata-tui setup` installs it, and `strata-tui status` shows its failures.
+"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser
+
+from strata_tui.cli.call import Call
+from strata_tui.hooks.main import run_hook
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """It has none of its own."""
+
+
+def run(call: Call) -> int:
+    return run_hook(call.workspace.read_only)

@@ -1,0 +1,27 @@
+"""Connect to Claude Code: install the hooks and the /strata skill.
+
+Each new session is then told the handoff and the dead ends, and asks before it repeats one.
+"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser
+
+from strata_tui.cli.call import Call
+from strata_tui.cli.confirm import add_write_flags, write_and_answer
+from strata_tui.connect.precomputing import refresh_hooks
+from strata_tui.connect.setup import propose_removal, propose_setup
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--project", action="store_true", help="for this project only")
+    parser.add_argument("--remove", action="store_true", help="take out what setup added")
+    add_write_flags(parser)
+
+
+def run(call: Call) -> int:
+    propose = propose_removal if call.options.remove else propose_setup
+    code = write_and_answer(call, propose(call.workspace, call.options.project))
+    if not call.options.dry_run:
+        refresh_hooks(call.library)
+    return code

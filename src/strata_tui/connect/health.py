@@ -1,0 +1,123 @@
+"""Whether the hooks are installed, when each last ran, and how they failed."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+import msgspec
+
+from strata_tui.claude.hook_settings import EVENTS, our_handlers
+from strata_tui.claude.settings import read_settings
+from strata_tui.documents.text import clip, one_line
+from strata_tui.errors import StrataError, UnreadableError, cause_of
+from strata_tui.host.places import Places
+from strata_tui.host.state import NewerFormatError, read_state, write_state
+from strata_tui.ritual.pause import why_capture_is_off
+from strata_tui.scan import mask_secrets
+from strata_tui.systems.library import Library
+
+_MOST_FAILURES = 20
+
+
+@dataclass(frozen=True)
+class Failure:
+    """One run of a hook that went wrong."""
+
+    at: datetime
+    event: str
+    cause: str
+
+
+@dataclass(frozen=True)
+class Health:
+    """`last_ran` and `failures` are of all projects. Failures come newest first."""
+
+    installed: bool
+    files: list[Path]
+    last_ran: dict[str, datetime | None]
+    failures: list[Failure]
+    # What keeps installed hooks from working, or makes them run twice.
+    warnings: list[str]
+    capture_off: str
+
+
+def read_health(library: Library) -> Health:
+    """The state of the hooks for a session started here."""
+    workspace = library.workspace
+    settings, places = read_settings(workspace), workspace.places
+    found = [(path, h) for path, values in settings.layers for h in our_handlers(values)]
+    programs = dict.fromkeys(handler.words[0] for _, handler in found)
+    warnings = [str(error) for error in settings.errors]
+    warnings += [
+        f"the hooks run {program}, which is gone; run strata-tui setup"
+        for program in programs
+        if not shutil.which(program, path=places.environ.get("PATH", ""))
+    ]
+    if len(programs) > 1:
+        warnings.append("two copies of strata-tui are hooked in; run strata-tui setup")
+    if found and (missing := [e for e in EVENTS if all(h.event != e for _, h in found)]):
+        warnings.append(f"no hook for {', '.join(missing)}; run strata-tui setup")
+    if found and (disabled := settings.find("disableAllHooks")) and disabled[1] is True:
+        warnings.append(f"{disabled[0]} sets disableAllHooks")
+    failures: list[Failure] = []
+    with suppress(UnreadableError):
+        failures = _failures(places)
+    return Health(
+        bool(found),
+        list(dict.fromkeys(path for path, _ in found)),
+        {event: _changed(places.state / "hooks" / f"{event}.json") for event in EVENTS},
+        failures,
+        warnings,
+        why_capture_is_off(library),
+    )
+
+
+def _changed(path: Path) -> datetime | None:
+    try:
+        return datetime.fromtimestamp(int(path.stat().st_mtime)).astimezone()
+    except OSError:
+        return None
+
+
+def cause_in(error: BaseException) -> str:
+    """What went wrong. An unexpected error's message could quote a file, so it is left out."""
+    if isinstance(error, StrataError):
+        cause = str(error)
+    elif isinstance(error, OSError):
+        cause = f"{error.filename}: {cause_of(error)}" if error.filename else cause_of(error)
+    else:
+        cause, trace = f"unexpected {type(error).__name__}", error.__traceback__
+        while trace and trace.tb_next:
+            trace = trace.tb_next
+        if trace:
+            cause += f" at {os.path.basename(trace.tb_frame.f_code.co_filename)}:{trace.tb_lineno}"
+    return clip(one_line(mask_secrets(cause)), 300)
+
+
+def log_failure(places: Places, event: str, error: BaseException) -> None:
+    """Keep a failure for `status`."""
+    try:
+        earlier = _failures(places)
+    except NewerFormatError:
+        return
+    except UnreadableError:
+        earlier = []
+    now = datetime.now().astimezone().replace(microsecond=0)
+    latest = [Failure(now, event if event in EVENTS else "hook", cause_in(error)), *earlier]
+    write_state(_log(places), {"failures": msgspec.to_builtins(latest[:_MOST_FAILURES])})
+
+
+def _log(places: Places) -> Path:
+    return places.state / "hooks" / "failures.json"
+
+
+def _failures(places: Places) -> list[Failure]:
+    try:
+        return msgspec.convert((read_state(_log(places)) or {}).get("failures", []), list[Failure])
+    except msgspec.ValidationError as error:
+        raise UnreadableError(_log(places), "it is damaged") from error

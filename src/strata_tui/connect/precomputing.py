@@ -1,0 +1,216 @@
+"""Working out the hooks' answers, and storing each with the stamps of what it was made from."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from strata_tui.claude.instructions import rule_folders
+from strata_tui.claude.paths import projects_folder, transcript_folders
+from strata_tui.claude.settings import read_settings
+from strata_tui.connect.capture import catch_up
+from strata_tui.connect.health import log_failure
+from strata_tui.connect.precomputed import answer_path, recalled, stamp_of
+from strata_tui.connect.triggers import compile_triggers, rule_files
+from strata_tui.errors import StrataError, WriteError
+from strata_tui.host.config import load_config
+from strata_tui.host.files import names_in
+from strata_tui.host.places import Places
+from strata_tui.host.project import find_project
+from strata_tui.host.state import write_state
+from strata_tui.host.workspace import Workspace
+from strata_tui.model.item import Kind
+from strata_tui.recall.brief import build_brief
+from strata_tui.recall.brief_memory import Recollection, recollect
+from strata_tui.recall.brief_status import hooks_installed
+from strata_tui.ritual.captured import captures_folder
+from strata_tui.ritual.pause import pauses_path
+from strata_tui.ritual.waiting import waiting_folder
+from strata_tui.systems.library import Library
+from strata_tui.systems.native import ClaudeCode
+
+# File times come from a clock that may be this far behind.
+_TICK_NS = 12_000_000
+_WHOLE_SECONDS_NS = 2_000_000_000
+_MOST_ANSWERS = 600
+# The person is waiting for their prompt.
+_CATCH_UP_SECONDS = 0.3
+# A vault has thousands of these, so their folders stand for those that the brief does not quote.
+_NUMEROUS = (Kind.NOTE, Kind.JOURNAL, Kind.FACT, Kind.SESSION, Kind.CAPTURE)
+
+
+class _NotedVariables(dict[str, str]):
+    """An environment that remembers which variables were asked for."""
+
+    def __init__(self, environ: Mapping[str, str]) -> None:
+        super().__init__(environ)
+        self.asked: dict[str, str | None] = {}
+
+    def get(self, key: str, default: Any = None, /) -> Any:
+        self.asked[key] = super().get(key)
+        return super().get(key, default)
+
+
+class Answers:
+    """What the hooks need for sessions launched in one folder."""
+
+    def __init__(self, folder: str, environ: Mapping[str, str], read_only: bool = False) -> None:
+        self._folder, self._environ = folder, environ
+        self._variables = _NotedVariables(environ)
+        self._began = time.time_ns()
+        places = Places(self._variables)
+        config = load_config(places.config_file)
+        self.library = Library(Workspace(find_project(Path(folder)), places, config, read_only))
+        self._workspace = self.library.workspace
+
+    def triggers(self) -> dict[str, Any]:
+        """The guard's list."""
+        workspace = self._workspace
+        roots = [str(root) for root in workspace.project.worktrees]
+        value = {"triggers": compile_triggers(self.library), "roots": roots}
+        watched = (path for system in self.library.systems for path in system.watched())
+        sources = [*self._common_sources(), *(path for path in watched if not path.is_dir())]
+        self._store("triggers", value, sources)
+        return value
+
+    def has_recollection(self) -> bool:
+        """Whether `start` can answer without reading the vault."""
+        return recalled(self._environ, self._folder, "memory") is not None
+
+    def start(self, session: str = "") -> dict[str, Any]:
+        """The brief and the line for the person. A stored one also says that we have caught up."""
+        try:
+            catch_up(self.library, _CATCH_UP_SECONDS, but=session)
+        except (StrataError, OSError) as error:
+            # A full disk must not cost the session its brief.
+            with suppress(StrataError):
+                log_failure(self._workspace.places, "SessionStart", error)
+        self.settle()
+        recollection, stamps = self._recollection()
+        brief = build_brief(self.library, session, recollection)
+        transcripts = [
+            folder / name
+            for folder in transcript_folders(self._workspace)
+            for name in names_in(folder)
+            if name.endswith(".jsonl")
+        ]
+        # A session that is resumed or compacted is not told about itself.
+        known = [path.stem for path in transcripts]
+        value = {"text": brief.text, "notice": brief.notice, "not_for": known}
+        if stamps is not None and session not in known:
+            self._store("start", value, [*self._session_sources(), *transcripts], stamps)
+        return value
+
+    def _recollection(self) -> tuple[Recollection, dict[str, list[int]] | None]:
+        """Stored apart, so that a growing transcript does not cost a reading of the vault."""
+        if held := recalled(self._environ, self._folder, "memory"):
+            with suppress(msgspec.ValidationError):
+                self._variables.asked |= held["variables"]
+                return msgspec.convert(held["value"], Recollection), held["stamps"]
+        memory = self.library.load()
+        found = recollect(self.library, memory)
+        systems = [s for s in self.library.systems if not isinstance(s, ClaudeCode)]
+        own = (item for item in memory.items if item.system != ClaudeCode.name)
+        sources = [
+            *self._common_sources(),
+            *(each for s in systems for path in s.watched() for each in _with_folders(path)),
+            *(item.path for item in own if item.kind not in _NUMEROUS),
+            *(problem.path for problem in memory.problems),
+            *map(Path, found.sources),
+            self._workspace.state / "closes",
+        ]
+        found.sources = []
+        return found, self._store("memory", msgspec.to_builtins(found), sources)
+
+    def _common_sources(self) -> Iterator[Path]:
+        workspace, project = self._workspace, self._workspace.project
+        # An upgrade replaces this file.
+        yield from (Path(__file__), workspace.places.config_file)
+        if project.common_dir:
+            yield project.common_dir / "worktrees"
+        for folder in dict.fromkeys((project.launch, project.root)):
+            yield from (folder / name for name in (".git/HEAD", "CLAUDE.md", ".claude/CLAUDE.md"))
+            yield folder / "CLAUDE.local.md"
+        yield workspace.places.claude / "CLAUDE.md"
+        settings = read_settings(workspace)
+        yield from (path for path, _ in settings.layers)
+        yield from (Path(error.path) for error in settings.errors)
+        yield from rule_files(workspace)
+        yield from (each for folder in rule_folders(workspace) for each in _with_folders(folder))
+        for system in self.library.systems:
+            yield from (source.path for source in system.working_sources(lambda _: None))
+
+    def _session_sources(self) -> Iterator[Path]:
+        workspace, project = self._workspace, self._workspace.project
+        yield from (projects_folder(workspace), *transcript_folders(workspace))
+        yield from (waiting_folder(workspace), pauses_path(workspace))
+        yield from (folder / ".strataignore" for folder in (project.launch, project.root))
+        yield from (limit.path for system in self.library.systems for limit in system.limits())
+        yield captures_folder(workspace)
+
+    def settle(self) -> None:
+        """Begin afresh after writes of our own, which would pass for changes made meanwhile."""
+        time.sleep(_TICK_NS / 1e9)
+        self._began = time.time_ns()
+
+    def _store(
+        self,
+        name: str,
+        value: dict[str, Any],
+        sources: Iterable[Path],
+        inherited: Mapping[str, list[int]] | None = None,
+    ) -> dict[str, list[int]] | None:
+        """Nothing is stored if a source changed while we read: we may have seen either state."""
+        stamps = {path: stamp_of(path) for path in map(str, sources)}
+        if self._workspace.read_only or any(map(self._is_too_new, stamps.values())):
+            return None
+        stamps |= inherited or {}
+        path = Path(answer_path(self._environ, self._folder, name))
+        held = {"folder": self._folder, "variables": self._variables.asked, "stamps": stamps}
+        with suppress(WriteError, OSError):
+            write_state(path, {**held, "value": value})
+            _forget_oldest(path.parent)
+        return stamps
+
+    def _is_too_new(self, stamp: list[int]) -> bool:
+        slack = _WHOLE_SECONDS_NS if stamp and stamp[0] % 10**9 == 0 else _TICK_NS
+        return bool(stamp) and stamp[0] > self._began - slack
+
+
+def refresh_hooks(library: Library) -> None:
+    """After a write: work the answers out now, so that the next session need not wait for them."""
+    workspace = library.workspace
+    with suppress(StrataError, OSError):
+        if not workspace.read_only and hooks_installed(workspace):
+            answers = Answers(str(workspace.project.launch), workspace.places.environ)
+            answers.settle()
+            answers.triggers()
+            answers.start()
+
+
+def _with_folders(path: Path) -> Iterator[Path]:
+    """A path, and the folders under it."""
+    yield path
+    pending, visited = [path], {os.path.realpath(path)}
+    while pending:
+        with suppress(OSError), os.scandir(pending.pop()) as listing:
+            for entry in listing:
+                if entry.name[0] != "." and entry.is_dir():
+                    real = os.path.realpath(entry)
+                    if real not in visited:
+                        visited.add(real)
+                        pending.append(Path(entry))
+                        yield Path(entry)
+
+
+def _forget_oldest(folder: Path) -> None:
+    paths = [folder / name for name in names_in(folder)]
+    if len(paths) > _MOST_ANSWERS:
+        for path in sorted(paths, key=os.path.getmtime)[: -_MOST_ANSWERS // 2]:
+            path.unlink(missing_ok=True)

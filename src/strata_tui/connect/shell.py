@@ -1,0 +1,167 @@
+"""The simple commands in a command line, split as a shell would. Standard library only."""
+
+import re
+
+Command = list[str]
+
+_DEEPEST = 20
+_TOKEN = re.compile(
+    r"""(?P<blank>[ \t\r]+)|(?P<redirect><<<|<<-?|&>>?|[<>]&|>[>|]?(?!\()|<>?(?!\())"""
+    r"""|(?P<open>\$\(|[<>]?\()|(?P<end>[\n;&|)`])|(?P<quote>\$?['"])|(?P<escape>\\.?)"""
+    r"""|(?P<text>[^ \t\r\n;&|()<>`'"\\$]+|\$)""",
+    re.DOTALL,
+)
+_KEYWORDS = frozenset(("!", "{", "if", "then", "elif", "else", "while", "until", "do"))
+# Programs that run the rest of their line, each with those of its options that take a value.
+_WRAPPERS = {
+    "sudo": "-u -g -h -p -C -D -R -T -U -r -t --user --group --host --prompt --chdir",
+    "doas": "-u -C",
+    "env": "-u -C --unset --chdir",
+    "time": "-f -o --format --output",
+    "command": "",
+    "nohup": "",
+    "exec": "-a",
+    "nice": "-n --adjustment",
+    "timeout": "-s -k --signal --kill-after",
+    "xargs": "-a -d -E -I -L -n -P -s",
+}
+_SHELLS = ("sh", "bash", "zsh", "dash")
+
+
+def split_commands(line: str, depth: int = 0) -> list[Command]:
+    """Each command's words without quotes and redirections, those in substitutions too."""
+    splitter = _Splitter(line)
+    splitter.read("", depth)
+    return splitter.commands
+
+
+def program_of(word: str) -> str:
+    """A program's name without its folder."""
+    return word.rpartition("/")[2]
+
+
+def readings(command: Command, depth: int = 0) -> list[Command]:
+    """The command as written, then what each wrapper or inner shell in it goes on to run."""
+    found = [command]
+    while command and len(found) < _DEEPEST:
+        at = 0
+        while at < len(command) and (command[at] in _KEYWORDS or _is_assignment(command[at])):
+            at += 1
+        command = command[at:] if at else _wrapped_by(command)
+        found.append(command)
+    last = next((each for each in reversed(found) if each), [])
+    if last and depth < 3 and (script := _script_of(last)):
+        found += [each for inner in split_commands(script) for each in readings(inner, depth + 1)]
+    return [each for each in found if each]
+
+
+def _is_assignment(word: str) -> bool:
+    name, sign, _ = word.partition("=")
+    return bool(sign) and name.removesuffix("+").isidentifier()
+
+
+def _wrapped_by(command: Command) -> Command:
+    wrapper, at = program_of(command[0]), 1
+    if wrapper not in _WRAPPERS:
+        return []
+    while at < len(command) and command[at].startswith("-"):
+        if wrapper == "command" and command[at] in ("-v", "-V"):
+            return []
+        at += 2 if command[at] in _WRAPPERS[wrapper].split() else 1
+    return command[at + (wrapper == "timeout") :]
+
+
+def _script_of(command: Command) -> str:
+    if command[0] == "eval":
+        return " ".join(command[1:])
+    for at, word in enumerate(command[:-1]) if program_of(command[0]) in _SHELLS else ():
+        if word.startswith("-") and not word.startswith("--") and word.endswith("c"):
+            return command[at + 1]
+    return ""
+
+
+class _Splitter:
+    """One pass over the line. What a shell would reject is read as far as it goes."""
+
+    def __init__(self, line: str) -> None:
+        self.line, self.at = line, 0
+        self.commands: list[Command] = []
+        self._here_documents: list[str] = []
+
+    def read(self, closer: str, depth: int) -> None:
+        """Commands up to the end, or to the `)` or backtick that closes a substitution."""
+        words: Command = []
+        pieces: list[str] = []
+        redirect = ""
+        while True:
+            token = _TOKEN.match(self.line, self.at)
+            kind, text = (token.lastgroup, token[0]) if token else ("end", "")
+            self.at += len(text)
+            if kind == "text" and text[0] == "#" and not pieces:
+                self._skip_line()
+            elif kind == "text":
+                pieces.append(text)
+            elif kind == "escape":
+                pieces += [] if text == "\\\n" else [text[1:]]
+            elif kind == "quote":
+                pieces.append(self._quoted(text, depth))
+            elif kind == "open" or (text == "`" and closer != "`"):
+                # `name=(a b)` is a list of words, and runs nothing.
+                is_list = text == "(" and bool(pieces) and pieces[-1].endswith("=")
+                known = len(self.commands)
+                self._inner("`" if text == "`" else ")", depth)
+                del self.commands[known if is_list else len(self.commands) :]
+                pieces += [] if text == "(" else ["$()"]
+            else:
+                word, has_word, pieces = "".join(pieces), bool(pieces), []
+                if has_word and redirect in ("<<", "<<-"):
+                    self._here_documents.append(word)
+                elif has_word and not redirect and not (kind == "redirect" and word.isdigit()):
+                    words.append(word)
+                redirect = text if kind == "redirect" else "" if has_word else redirect
+                if kind == "end":
+                    self.commands += [words] if words else []
+                    words, redirect = [], ""
+                    if text == "\n":
+                        self._skip_here_documents()
+                    elif text in ("", closer):
+                        return
+
+    def _inner(self, closer: str, depth: int) -> None:
+        if depth < _DEEPEST:
+            self.read(closer, depth + 1)
+
+    def _quoted(self, opener: str, depth: int) -> str:
+        line, closer, pieces = self.line, opener[-1], []
+        if opener == "'":
+            end = line.find("'", self.at)
+            start, self.at = self.at, len(line) if end < 0 else end + 1
+            return line[start:] if end < 0 else line[start:end]
+        special = re.compile(r"\\.|'" if closer == "'" else r'\\.|\$\(|[`"]', re.DOTALL)
+        while found := special.search(line, self.at):
+            pieces.append(line[self.at : found.start()])
+            self.at = found.end()
+            if found[0] == closer:
+                return "".join(pieces)
+            if found[0][0] == "\\":
+                pieces.append(found[0][1].strip("\n") if found[0][1] in "\"'\\$`\n" else found[0])
+            else:
+                self._inner("`" if found[0] == "`" else ")", depth)
+                pieces.append("$()")
+        pieces.append(line[self.at :])
+        self.at = len(line)
+        return "".join(pieces)
+
+    def _skip_line(self) -> str:
+        start, end = self.at, self.line.find("\n", self.at)
+        self.at = len(self.line) if end < 0 else end
+        return self.line[start : self.at]
+
+    def _skip_here_documents(self) -> None:
+        for delimiter in self._here_documents:
+            while self.at < len(self.line):
+                is_last = self._skip_line().strip() == delimiter
+                self.at += 1
+                if is_last:
+                    break
+        self._here_documents = []

@@ -1,0 +1,28 @@
+"""SessionEnd and PreCompact: capture the session. Anything printed would reach the summariser."""
+
+from __future__ import annotations
+
+import os
+import time
+from pathlib import Path
+from typing import Any
+
+from strata_tui.connect.capture import capture, catch_up
+from strata_tui.connect.precomputing import Answers
+
+# With our start-up, this stays inside the 1.5 s that the client gives a hook by default.
+_SECONDS = 0.6
+
+
+def answer(event: dict[str, Any], folder: str, read_only: bool) -> dict[str, Any] | None:
+    """The session itself first. The rest is done if there is time, or else by a later hook."""
+    deadline = time.monotonic() + _SECONDS
+    answers = Answers(folder, os.environ, read_only)
+    ended = event["hook_event_name"] == "SessionEnd"
+    capture(answers.library, Path(str(event.get("transcript_path") or "")), ended)
+    left = deadline - time.monotonic()
+    if ended and left > 0 and answers.has_recollection():
+        answers.start()
+    elif ended and left > 0:
+        catch_up(answers.library, left)
+    return None

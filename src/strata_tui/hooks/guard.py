@@ -1,0 +1,48 @@
+"""PreToolUse: ask the person before a dead end is repeated. It never answers `allow`."""
+
+import os
+
+from strata_tui.connect.matching import set_off_by_command, set_off_by_edit
+from strata_tui.connect.precomputed import recalled
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_EDIT_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
+_MOST_SHOWN = 3
+_FOR_THE_MODEL = (
+    "The person's recorded memory matches this call, so they were asked before it could run. "
+    "If they refused, they want another way, or to be asked first."
+)
+
+
+def answer(event: "dict[str, Any]", folder: str, read_only: bool) -> "dict[str, Any] | None":
+    """`ask` with the reason, or nothing, which leaves the decision to the client."""
+    tool, given = event.get("tool_name"), event.get("tool_input")
+    if not isinstance(given, dict) or (tool != "Bash" and tool not in _EDIT_TOOLS):
+        return None
+    if held := recalled(os.environ, folder, "triggers"):
+        known = held["value"]
+    else:
+        from strata_tui.connect.precomputing import Answers
+
+        known = Answers(folder, os.environ, read_only).triggers()
+    if tool != "Bash":
+        found = set_off_by_edit(known["triggers"], known["roots"], given)
+    elif isinstance(command := given.get("command"), str):
+        found = set_off_by_command(known["triggers"], command)
+    else:
+        return None
+    if not found:
+        return None
+    reasons = {t["message"]: f"{t['message']}\nTrigger: {t['text']}" for t in found}
+    reason = "\n\n".join(list(reasons.values())[:_MOST_SHOWN])
+    return {
+        "hookSpecificOutput": {
+            "hookEventName": "PreToolUse",
+            "permissionDecision": "ask",
+            "permissionDecisionReason": reason,
+            "additionalContext": f"{_FOR_THE_MODEL}\n\n{reason}",
+        }
+    }

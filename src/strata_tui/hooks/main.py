@@ -1,0 +1,90 @@
+"""One run of `strata-tui hook`: read the event, answer it, and exit 0 whatever happens."""
+
+import json
+import os
+import sys
+
+from strata_tui.connect.precomputed import VERSION, own_folder
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_LARGEST_EVENT = 64 << 20
+
+
+def run_hook(read_only: bool = False) -> int:
+    """Always 0: any other code shows the person an error, and 2 blocks their work."""
+    name = ""
+    try:
+        event = _read_event()
+        name = event["hook_event_name"]
+        if name == "PreToolUse":
+            from strata_tui.hooks.guard import answer
+        elif name == "SessionStart":
+            from strata_tui.hooks.start import answer
+        elif name in ("SessionEnd", "PreCompact"):
+            from strata_tui.hooks.end import answer
+        else:
+            return 0
+        if output := answer(event, _launch_folder(event), read_only):
+            _print(output)
+        if not read_only:
+            _note_run(name)
+    except BaseException as error:
+        try:
+            _report(name, error, read_only)
+        except BaseException:
+            return 0
+    return 0
+
+
+def _read_event() -> "dict[str, Any]":
+    try:
+        event = None if sys.stdin.isatty() else json.loads(sys.stdin.buffer.read(_LARGEST_EVENT))
+    except (ValueError, RecursionError):
+        event = None
+    if not isinstance(event, dict) or not isinstance(event.get("hook_event_name"), str):
+        from strata_tui.errors import BadInputError
+
+        raise BadInputError("stdin held no event of Claude Code's")
+    return event
+
+
+def _launch_folder(event: "dict[str, Any]") -> str:
+    """An event's `cwd` follows the model's `cd`, which can leave the project."""
+    for folder in (os.environ.get("CLAUDE_PROJECT_DIR"), event.get("cwd")):
+        if folder and isinstance(folder, str):
+            return os.path.realpath(folder)
+    return os.getcwd()
+
+
+def _print(output: "dict[str, Any]") -> None:
+    try:
+        print(json.dumps(output), flush=True)
+    except OSError:
+        # Python would flush again at exit, and exit with 120.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
+
+
+def _note_run(name: str) -> None:
+    """The time of an event's file is that of its last run."""
+    state = own_folder(os.environ, "XDG_STATE_HOME", ".local/state")
+    path = os.path.join(state, "hooks", f"{name}.json")
+    try:
+        os.utime(path)
+    except FileNotFoundError:
+        for folder in (state, os.path.dirname(path)):
+            os.makedirs(folder, 0o700, exist_ok=True)
+        with open(os.open(path, os.O_WRONLY | os.O_CREAT, 0o600), "w") as file:
+            json.dump({"version": VERSION}, file)
+
+
+def _report(name: str, error: BaseException, read_only: bool) -> None:
+    from strata_tui.connect.health import cause_in, log_failure
+    from strata_tui.host.places import Places
+
+    print(f"strata-tui: {cause_in(error)}", file=sys.stderr, flush=True)
+    if not read_only:
+        log_failure(Places(os.environ), name, error)

@@ -1,0 +1,146 @@
+"""Everything that would be sent to Claude, put together so that the person can see it first."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from strata_tui.claude.client import Question, find_client
+from strata_tui.documents.text import clip, count, fold, one_line
+from strata_tui.errors import BadInputError
+from strata_tui.language.words import terms
+from strata_tui.model.draft import Part
+from strata_tui.model.item import Item, Kind
+from strata_tui.ritual.close import Close, Fate
+from strata_tui.ritual.corrections import corrections
+from strata_tui.ritual.distill.digest import Digest, digest_of
+from strata_tui.ritual.distill.prompt import INSTRUCTIONS, answer_schema
+from strata_tui.ritual.distill.skills import Skill, skills_touched
+from strata_tui.ritual.evidence import conversation_of
+from strata_tui.ritual.patterns import Mention, _mentions_in, _settled
+from strata_tui.ritual.scrubbing import scrubbed
+
+# Input that opens with a slash would be run as a command.
+_FIRST_LINE = "Write the Draft for the sessions recorded below."
+_MOST_DEAD_ENDS = 80
+_MOST_NOTES = 60
+_MOST_DATED_LINES = 150
+_LONGEST_ROW = 240
+_CHARACTERS_IN_A_TOKEN = 4
+
+
+@dataclass(frozen=True)
+class Request:
+    """The question, and what each label in it stands for."""
+
+    question: Question
+    environ: Mapping[str, str]
+    sessions: tuple[str, ...]
+    digest: Digest
+    held: dict[str, Item]
+    mentions: dict[str, Mention]
+    skills: dict[str, Skill]
+
+    @property
+    def text(self) -> str:
+        """All that is sent besides our fixed instructions."""
+        return self.question.text
+
+    @property
+    def model(self) -> str:
+        """The model asked for."""
+        return self.question.model
+
+    @property
+    def tokens(self) -> int:
+        """A rough count, with the instructions."""
+        return (len(self.text) + len(self.question.instructions)) // _CHARACTERS_IN_A_TOKEN
+
+    @property
+    def summary(self) -> str:
+        """What will be sent, its size and the model, to follow the word "sending"."""
+        sent = [f"a scanned digest of {count(len(self.sessions), 'session')}"]
+        sent[0] += " (shortened to fit)" if self.digest.left_out else ""
+        if lines := len(self.held) + len(self.mentions):
+            sent.append(f"{count(lines, 'line')} of memory and past corrections")
+        sent += [count(len(self.skills), "skill")] if self.skills else []
+        size = f"{len(self.text):,} characters, about {self.tokens:,} tokens"
+        return f"{', '.join(sent)} to Claude ({self.model}): {size}"
+
+
+def prepare(close: Close) -> Request:
+    """Reads the chosen sessions and calls nothing. Raises if there is no client or no session."""
+    workspace, memory = close.library.workspace, close.memory
+    find_client(workspace.places.environ)
+    conversations = {
+        key: conversation_of(each, close.backlog.all, close.marks)
+        for key, each in close.chosen.items()
+    }
+    digest = digest_of(workspace, conversations)
+    if not digest.turns:
+        raise BadInputError("no session is being closed, so Claude has nothing to read")
+    said = terms(digest.text)
+    dead_ends = _labelled("D", _closest(memory.newest(Kind.DEAD_END), said)[:_MOST_DEAD_ENDS])
+    notes = _labelled("N", _closest(memory.newest(Kind.NOTE), said)[:_MOST_NOTES])
+    mentions = {f"L{n}": mention for n, mention in enumerate(_dated_lines(close), 1)}
+    found = skills_touched(close.library, memory, digest.text)
+    skills = {f"S{n}": skill for n, skill in enumerate(found, 1)}
+    kept = (each.entry for each in close.carried if each.fate is Fate.KEEP)
+    lists = {
+        "Dead ends on record": (f"{k} {_gist(i, 'why')}" for k, i in dead_ends.items()),
+        "Notes on record": (f"{k} {_gist(i, 'description')}" for k, i in notes.items()),
+        "Dated lines": (f"{k} {m.day} {m.text}" for k, m in mentions.items()),
+        "Next steps that are open already": (e.text for e in (*close.intentions, *kept)),
+        "Written by the person for this Draft, and not to be repeated": (
+            f"{e.part}: {e.sentence()}" for e in close.draft.entries if e.edited and e.ticked
+        ),
+        "Commits in these hours": (
+            e.text for e in close.draft.of(Part.ACTIONS) if e.source.startswith("commit ")
+        ),
+    }
+    blocks = [_FIRST_LINE, scrubbed(workspace, f"Project: {workspace.project.name}")]
+    for heading, texts in lists.items():
+        if rows := [clip(one_line(scrubbed(workspace, text)), _LONGEST_ROW) for text in texts]:
+            blocks.append("\n".join([f"# {heading}", *rows]))
+    for label, skill in skills.items():
+        blocks.append(f"# Skill {label}: {skill.name}\n  " + skill.text.replace("\n", "\n  "))
+    blocks += [f"# The sessions\n{digest.text}", "The record ends here. Write the Draft."]
+    config = workspace.config
+    question = Question(
+        INSTRUCTIONS,
+        "\n\n".join(blocks),
+        answer_schema(),
+        config.distill_model,
+        config.distill_timeout_seconds,
+    )
+    held, environ = dead_ends | notes, workspace.places.environ
+    return Request(question, environ, tuple(conversations), digest, held, mentions, skills)
+
+
+def _closest(items: Iterable[Item], said: frozenset[str]) -> list[Item]:
+    """Those in force, first the ones whose title has most in common with the sessions."""
+
+    def shared(item: Item) -> float:
+        words = terms(item.title)
+        return len(words & said) / (len(words) + 1)
+
+    return sorted((item for item in items if not item.retired), key=shared, reverse=True)
+
+
+def _labelled(letter: str, items: Iterable[Item]) -> dict[str, Item]:
+    return {f"{letter}{number}": item for number, item in enumerate(items, 1)}
+
+
+def _gist(item: Item, field: str) -> str:
+    return " — ".join(filter(None, (f"({item.date or 'undated'}) {item.title}", item.value(field))))
+
+
+def _dated_lines(close: Close) -> list[Mention]:
+    """The latest lines that no promotion has dealt with, if they span enough days for a pattern."""
+    workspace = close.library.workspace
+    said = (Mention(*each) for each in corrections(workspace, close.backlog.all))
+    distinct = {(fold(m.text), m.day): m for m in (*said, *_mentions_in(close.memory))}
+    settled = _settled(workspace)
+    open_lines = (mention for mention in distinct.values() if mention.digest not in settled)
+    latest = sorted(open_lines, key=lambda mention: mention.day)[-_MOST_DATED_LINES:]
+    return latest if len({mention.day for mention in latest}) >= 3 else []
