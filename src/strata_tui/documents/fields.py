@@ -11,8 +11,16 @@ from strata_tui.documents.text import fold, inert, unescaped
 _MARKED_LABEL = re.compile(
     r"(\*\*|__|\*|_)([^*_:：]{1,60}?)\s?(?:[:：]\s?\1|\1\s?[:：]|\1$)\s*(.*)"
 )
-_PLAIN_LABEL = re.compile(r"()([^\W\d][^:：*`]{0,40}?)\s?[:：](?:\s+|$)(.*)")
-_NOTHING = frozenset({"", "none", "n a", "nothing", "aucun", "aucune", "rien", "neant"})
+_PLAIN_LABEL = re.compile(r"()([^\W\d][^:：*`]{0,40}?)\s?(?::(?:\s+|$)|：)(.*)")
+_NOTHING = frozenset(
+    {"", "none", "n a", "nothing", "aucun", "aucune", "rien", "neant"}
+    | {
+        f"{word} {when}"
+        for word in ("none", "nothing")
+        for when in ("yet", "so far", "this session")
+    }
+)
+_PLACEHOLDER = re.compile(r"[*_]?\((?:empty|vide)\b[^()]*\)[*_]?|<[^<>=]* [^<>=]*>", re.IGNORECASE)
 
 Fields = dict[str, list[str]]
 
@@ -40,44 +48,74 @@ def split_label(text: str) -> tuple[str, str, bool] | None:
 
 def read_fields(page: Markdown, labels: Labels, start: int = 0, end: int | None = None) -> Fields:
     """The values under each known label: one for the label's line, and one for each bullet."""
-    fields: Fields = {}
-    values: list[str] | None = None
-    # Under a heading or a bare label, a bullet is a value even if it looks like a label.
-    in_list = continues = False
+    reader = _FieldReader(labels)
     for _, line in page.prose(start, end):
-        heading, bullet = HEADING.match(line), BULLET.match(line)
-        text = bullet[3].strip() if bullet else line.strip()
-        label = None if heading or (bullet and in_list) else split_label(text)
-        name = labels.name_of(heading[2] if heading else label[0] if label else "")
-        if is_filler(line):
-            continues = False
-        elif name:
-            values = fields.setdefault(name, [])
-            values += [label[1]] if label and label[1] else []
-            continues = bool(label and label[1])
-            in_list = not bullet and not continues
-        elif (
-            heading
-            or (label and label[2] and not (bullet and bullet[1]) and not in_list)
-            or (label and label[2] and not bullet)
-        ):
-            values, in_list = None, False
-        elif values is None or (bullet and bullet[2] in ("x", "X")):
-            continues = False
-        elif values and (continues if not bullet else in_list and len(bullet[1]) > 1):
-            values[-1] += f"; {text}" if bullet else f" {text}"
-        else:
-            values.append(text)
-            continues = True
+        reader.read(line)
     return {
         name: [unescaped(value) for value in found if not says_nothing(value)]
-        for name, found in fields.items()
+        for name, found in reader.fields.items()
     }
 
 
+class _FieldReader:
+    def __init__(self, labels: Labels) -> None:
+        self.fields: Fields = {}
+        self._labels = labels
+        self._values: list[str] | None = None
+        # The level of the heading that is the open label; deeper ones only group its values.
+        self._level = 0
+        # Under a heading or a bare label, a bullet is a value even if it looks like a label.
+        self._in_list = False
+        self._is_labelled_row = False
+        self._continues = False
+
+    def read(self, line: str) -> None:
+        if is_filler(line):
+            self._continues = False
+        elif heading := HEADING.match(line):
+            name, level = self._labels.name_of(heading[2]), len(heading[1])
+            if name or not 1 < self._level < level:
+                self._open(name, level=level if name else 0)
+            self._continues = False
+        else:
+            self._read_text(line, BULLET.match(line))
+
+    def _open(self, name: str | None, value: str = "", level: int = 0, row: bool = False) -> None:
+        self._values = self.fields.setdefault(name, []) if name else None
+        if self._values is not None and value:
+            self._values.append(value)
+        self._level, self._continues, self._is_labelled_row = (
+            level,
+            bool(value),
+            row and bool(value),
+        )
+        self._in_list = bool(name) and not row and not value
+
+    def _read_text(self, line: str, bullet: re.Match[str] | None) -> None:
+        text = bullet[3].strip() if bullet else line.strip().removeprefix("> ")
+        is_nested = len(bullet[1].expandtabs()) > 1 if bullet else False
+        label = None if bullet and self._in_list else split_label(text)
+        name = self._labels.name_of(label[0]) if label else None
+        if label and name:
+            self._open(name, label[1], row=bool(bullet))
+        elif label and self._level and label[2] and not label[1]:
+            self._continues = False
+        elif label and not is_nested and (label[2] or (bullet and self._is_labelled_row)):
+            self._open(None)
+        elif self._values is None or (bullet and bullet[2] in ("x", "X")):
+            self._continues = False
+        elif self._values and (self._in_list and is_nested if bullet else self._continues):
+            self._values[-1] += f"; {text}" if bullet else f" {text}"
+        else:
+            self._values.append(text)
+            self._continues = True
+
+
 def says_nothing(value: str) -> bool:
-    """Whether a value is a way to say that there is none."""
-    return len(value) < 12 and fold(value) in _NOTHING and (value.isascii() or value in "—–…")
+    """Whether a value is a way to say that there is none, or a template's placeholder."""
+    if _PLACEHOLDER.fullmatch(value):
+        return True
+    return len(value) < 24 and fold(value) in _NOTHING and (value.isascii() or value in "—–…")
 
 
 def field_lines(label: str, values: Sequence[str], always_list: bool = False) -> list[str]:

@@ -11,6 +11,8 @@ from strata_tui.documents.text import unescaped, without_emphasis
 HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
 BULLET = re.compile(r"([ \t]*)(?:[-*+•]|\d{1,3}[.)])[ \t]+(?:\[([ xX])\][ \t]+)?(.*)")
 RULE = re.compile(r" {0,3}(?:-{3,}|\*{3,}|_{3,})[ \t]*$")
+# Three dashes under a line are far more often meant as a rule.
+_UNDERLINE = re.compile(r"(?:={3,}|-{4,})[ \t]*$")
 _FENCE = re.compile(r"[ \t]*(`{3,}(?=[^`]*$)|~{3,})")
 
 
@@ -154,6 +156,12 @@ class Markdown:
         """The text with lines `start` to `end` replaced."""
         return "\n".join([*self.lines[:start], *lines, *self.lines[end:]])
 
+    def with_body(self, section: Section, lines: Sequence[str]) -> str:
+        """The text with all that stands under a heading replaced. The gaps around it stay."""
+        end = self.content_end(section.start, section.end)
+        start = next((n for n in range(section.start + 1, end) if self.lines[n].strip()), end)
+        return _ended(self.spliced(start, end, lines))
+
     def with_rows(self, section: Section, rows: Sequence[str], first: bool = False) -> str:
         """The text with list rows added at the end, or the top, of a section's own lines."""
         inner = next(self.headings(section.start + 1, section.end), None)
@@ -182,6 +190,17 @@ def _is_running_text(line: str) -> bool:
 def is_filler(line: str) -> bool:
     """Whether a line is blank or a rule."""
     return not line.strip() or bool(RULE.match(line))
+
+
+def with_hash_headings(text: str) -> str:
+    """The text with underlined headings spelled with `#`. Every line keeps its number."""
+    page = Markdown(text)
+    for number, line in page.prose(1):
+        above = page.lines[number - 1]
+        stands_alone = number < 2 or not page.lines[number - 2].strip()
+        if _UNDERLINE.match(line) and stands_alone and _is_running_text(above):
+            page.lines[number - 1 : number + 1] = [f"{'#' if '=' in line else '##'} {above}", ""]
+    return "\n".join(page.lines)
 
 
 def appended(text: str, block: str) -> str:

@@ -14,6 +14,7 @@ from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import Entry
 from strata_tui.model.item import Item
 from strata_tui.model.memory import Memory
+from strata_tui.systems.ledger import NoteLedger
 from strata_tui.systems.values import Closing, Index, Limit, Loaded, Note, Standing
 from strata_tui.writing.edits import Edits
 
@@ -95,7 +96,15 @@ class System:
         """Terms that the system's own settings keep out of memory."""
         return ()
 
+    def note_ledger(self) -> NoteLedger | None:
+        """The system's own record of reviewed notes, with which the inbox has to agree."""
+        return None
+
     # Closing a session
+
+    def takes(self, role: Role) -> bool:
+        """Whether it can keep something here: the file for it may be somebody's own."""
+        return role in self.roles
 
     def standing(self, memory: Memory) -> Sequence[Standing]:
         """The lines that a close carries forward until the person retires them."""

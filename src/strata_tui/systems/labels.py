@@ -13,24 +13,31 @@ from strata_tui.model.draft import Part
 # An item's fields go by these names in every system, so the jobs need not know which it is.
 SESSION_SPELLINGS: dict[str, str] = {
     Part.GOAL: "Objective|Goal|Goals|Objectif|But",
-    Part.OUTCOME: "Outcome|Result|Résultat|Session Summary|Résumé|Where things stand",
+    Part.OUTCOME: "Outcome|Result|Résultat|Session Summary|Résumé|Where things stand|"
+    "Immediate Context|Contexte immédiat|Résumé de session|Résumé de la session",
     Part.ACTIONS: "Actions|Action|Current Progress|Progress|What was done|Avancement",
-    Part.DECISIONS: "Decisions|Decision|Decisions Made|Décisions prises",
+    Part.DECISIONS: "Decisions|Decision|Decisions Made|Décisions prises|Active Decisions|"
+    "Décisions actives",
     Part.ERRORS: "Errors encountered|Errors|Erreurs rencontrées|Erreurs",
     Part.WORKED: "What worked|Ce qui a marché|Ce qui a fonctionné",
     Part.DEAD_ENDS: "Dead ends|Graveyard Additions|Impasses",
-    Part.DEBT: "Technical debt|Debt|Technical Debt Logged|Dette technique",
+    Part.DEBT: "Technical debt|Debt|Technical Debt Logged|Dette technique|"
+    "Pending Technical Debt|Dette technique en attente",
     Part.FACTS: "Facts to retain|Facts|Memory updates|Faits à retenir|À retenir",
     Part.PREFERENCES: "Preferences|User Context Updates",
     Part.NEXT_STEPS: "Next steps|Next step|Next Actions|Priority Queue|Prochaines étapes|"
-    "Prochaine étape|Étapes suivantes|Prochaines actions",
+    "Prochaine étape|Étapes suivantes|Prochaines actions|Pick up here — immediate action|"
+    "File de priorité|Priorités",
     Part.FILES: "Files modified|Files|Files changed|Fichiers modifiés|Fichiers",
+    "constraints": "Known Constraints|Constraints|Contraintes|Contraintes connues",
+    "profile": "User Profile|Profil|Profil utilisateur",
+    "opening_note": "Opening note for next session|Opening note",
     "previous": "Previous session|Session précédente",
     "project": "Project|Projet",
     "path": "Path",
     "worktree": "Worktree",
     "full_record": "Full record",
-    "date": "Date|Last updated|Dernière mise à jour",
+    "date": "Date|Last updated|Updated|Last session|Mis à jour|Dernière mise à jour",
 }
 SESSION_LABELS = Labels(SESSION_SPELLINGS)
 

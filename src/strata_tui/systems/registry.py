@@ -7,13 +7,23 @@ from collections.abc import Iterator
 from strata_tui.errors import BadInputError
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.item import Item
+from strata_tui.systems.arckit import ArcKit
 from strata_tui.systems.base import Role, System
 from strata_tui.systems.graveyard import Graveyard
+from strata_tui.systems.handmade import Handmade
+from strata_tui.systems.katra import Katra
+from strata_tui.systems.memento import Memento
+from strata_tui.systems.memory_kit import MemoryKit
 from strata_tui.systems.native import ClaudeCode
 from strata_tui.systems.stratavarious import StrataVarious
 
 # Earlier systems win: a file that two could read, and a role that two could take.
 KNOWN: tuple[type[System], ...] = (
+    Katra,
+    ArcKit,
+    Handmade,
+    Memento,
+    MemoryKit,
     StrataVarious,
     Graveyard,
     ClaudeCode,
@@ -43,7 +53,7 @@ class Systems:
 
     def keepers(self, role: Role) -> list[System]:
         """The systems in use, or named in the config, that take a role; else the default one."""
-        able = [system for system in self if role in system.roles]
+        able = [system for system in self if system.takes(role)]
         if self._configured:
             chosen = [system for system in able if system.name in self._configured]
         else:

@@ -1,0 +1,187 @@
+"""Telling the entries of a free-form log from its categories, rules and conclusions.
+
+A heading or a table row that gives a reason is an entry. Only where none does, and the file
+says that it lists failures, do plain headings or list rows count.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from strata_tui.documents.fields import Fields, read_fields, says_nothing
+from strata_tui.documents.markdown import Bullet, Markdown, Section
+from strata_tui.documents.tables import tables
+from strata_tui.documents.text import fold, without_emphasis
+from strata_tui.systems.handmade.vocabulary import ABOUT_THE_LOG, FAILURE, LooseLabels
+
+_LABELS = LooseLabels()
+_REASONS = ("why", "result", "retry_when", "lesson")
+_NAME_OF_THE_LOG = re.compile(r"(?:known |the )?(?:dead ?ends?|failed approaches)(?: log)?$")
+_TEMPLATE = re.compile(r"<[^<>]+>$|^\[[^\[\]]+\]$|YYYY")
+_POINT_AND_REASON = re.compile(r"\*\*(.+?)\*\*[\s:.—–-]*(.*)|(.+?)(?:\s[—–]\s|\s-\s|:\s)(.+)")
+_SHAPE = re.compile(r"\D{0,12}?\d")
+
+
+@dataclass(frozen=True)
+class Found:
+    """An entry on lines `start` to `end`, counted from 0. `group` is the heading above it."""
+
+    title: str
+    start: int
+    end: int
+    fields: Fields
+    group: str = ""
+
+
+@dataclass
+class _Node:
+    """A heading that is no label. `own_end` is where its first such child begins."""
+
+    section: Section
+    parent: _Node | None
+    own_end: int
+    is_leaf: bool = True
+
+    def is_about_the_log(self) -> bool:
+        title = self.section.title
+        is_own = ABOUT_THE_LOG.match(fold(title).lstrip("0123456789 ")) or _TEMPLATE.search(title)
+        return bool(is_own) or bool(self.parent and self.parent.is_about_the_log())
+
+
+def find_dead_ends(page: Markdown) -> list[Found]:
+    """The entries, in file order."""
+    nodes = _outline(page)
+    rows = list(_table_rows(page, nodes))
+    headed = [
+        entry
+        for entry in _headed(page, nodes)
+        if _has_reason(entry.fields) or not any(entry.start < r.start < entry.end for r in rows)
+    ]
+    found = headed + [r for r in rows if not any(e.start < r.start < e.end for e in headed)]
+    if not found and _lists_failures(page, nodes):
+        found = _plain(page, nodes)
+    return sorted(found, key=lambda entry: entry.start)
+
+
+def _outline(page: Markdown) -> list[_Node]:
+    """The headings below the title. `### Why it failed` under an entry is one of its fields."""
+    sections = page.sections()
+    if sections and (
+        all(other.level > sections[0].level for other in sections[1:])
+        or _NAME_OF_THE_LOG.match(fold(sections[0].title))
+    ):
+        is_entry = not sections[1:] and sections[0].level > 1
+        sections = sections if is_entry else sections[1:]
+    nodes: list[_Node] = []
+    for section in sections:
+        parent = nodes[-1] if nodes else None
+        while parent and parent.section.end <= section.start:
+            parent = parent.parent
+        if parent and parent.is_leaf and _is_field_of(page, parent, section):
+            continue
+        if parent and parent.is_leaf:
+            parent.is_leaf, parent.own_end = False, section.start
+        nodes.append(_Node(section, parent, section.end))
+    return nodes
+
+
+def _is_field_of(page: Markdown, parent: _Node, section: Section) -> bool:
+    """Once one sub-heading is a label, its siblings are the entry's too, known or not."""
+    titles = (title for _, _, title in page.headings(parent.section.start + 1, section.end))
+    return any(_LABELS.name_of(title) for title in titles if title) and not any(
+        _LABELS.name_of(title) for _, _, title in page.headings(section.start + 1, section.end)
+    )
+
+
+def _has_reason(fields: Fields) -> bool:
+    return any(fields.get(name) for name in _REASONS)
+
+
+def _entry(page: Markdown, node: _Node) -> Found:
+    start, end = node.section.start, page.content_end(node.section.start, node.own_end)
+    group = node.parent.section.title if node.parent else ""
+    return Found(node.section.title, start, end, read_fields(page, _LABELS, start + 1, end), group)
+
+
+def _headed(page: Markdown, nodes: list[_Node]) -> list[Found]:
+    """Those with a reason, and their like: leaves of the same level and numbering."""
+    entries = [(node, _entry(page, node)) for node in nodes if not node.is_about_the_log()]
+    reasoned = [node for node, entry in entries if _has_reason(entry.fields)]
+    likes = {_likeness(node) for node in reasoned}
+    sure = {node.section.start for node in reasoned}
+    found: list[Found] = []
+    for node, entry in entries:
+        is_part_of_one = node.parent is not None and node.parent.section.start in sure
+        is_like = node.is_leaf and _likeness(node) in likes and not is_part_of_one
+        if entry.start in sure or (is_like and entry.end > entry.start + 1):
+            found.append(entry)
+    return found
+
+
+def _likeness(node: _Node) -> tuple[int, bool]:
+    return node.section.level, bool(_SHAPE.match(node.section.title))
+
+
+def _table_rows(page: Markdown, nodes: list[_Node]) -> Iterator[Found]:
+    for table in tables(page):
+        names = [_LABELS.name_of(cell) for cell in table.header]
+        if "why" not in names and not ("tried" in names and set(names) & set(_REASONS)):
+            continue
+        unnamed = (n for n, cell in enumerate(table.header) if not names[n] and len(cell) > 2)
+        column = names.index("tried") if "tried" in names else next(unnamed, 0)
+        for number, cells in table.rows.items():
+            fields: Fields = {}
+            for name, cell in zip(names, cells, strict=False):
+                if name and name != "tried" and not says_nothing(cell):
+                    fields.setdefault(name, []).append(cell)
+            title = without_emphasis("".join(cells[column : column + 1]))
+            if not says_nothing(title) and not _TEMPLATE.search(title):
+                # The other cells often hold the day, under any name.
+                fields.setdefault("date", cells[:column])
+                yield Found(title, number, number + 1, fields, _group_at(nodes, number))
+
+
+def _group_at(nodes: list[_Node], line: int) -> str:
+    return next((n.section.title for n in reversed(nodes) if n.section.start < line), "")
+
+
+def _lists_failures(page: Markdown, nodes: list[_Node]) -> bool:
+    """A report on a site's dead links has the same file name."""
+    opening = page.prose(0, nodes[0].section.start if nodes else None)
+    lines = [fold(line) for _, line in opening if line.strip()][:6]
+    return not lines or bool(_NAME_OF_THE_LOG.match(lines[0]) or FAILURE.search(" ".join(lines)))
+
+
+def _plain(page: Markdown, nodes: list[_Node]) -> list[Found]:
+    """A heading over prose is an entry; one over nothing but a list is a category."""
+    found = []
+    for node in (node for node in nodes if node.is_leaf and not node.is_about_the_log()):
+        entry = _entry(page, node)
+        paragraphs = page.paragraphs(entry.start + 1, entry.end)
+        rows = _listed(page, entry.start + 1, entry.end, entry.title)
+        if rows and not paragraphs and all(row.fields for row in rows) and not entry.fields:
+            found += rows
+        elif (paragraphs and not says_nothing(paragraphs[0])) or rows:
+            entry.fields.setdefault("why", paragraphs[:1])
+            found.append(entry)
+    return found or _listed(page, 0, nodes[0].section.start if nodes else len(page.lines), "")
+
+
+def _listed(page: Markdown, start: int, end: int, group: str) -> list[Found]:
+    rows = (_row(page, bullet, group) for bullet in page.bullets(start, end))
+    return [row for row in rows if not says_nothing(row.title)]
+
+
+def _row(page: Markdown, bullet: Bullet, group: str) -> Found:
+    fields = read_fields(page, _LABELS, bullet.start + 1, bullet.end)
+    dated = re.match(r"\W{0,3}(\d{4}-\d\d-\d\d)[\]):*\s—–-]*", bullet.text)
+    title = bullet.text[dated.end() if dated else 0 :]
+    if match := _POINT_AND_REASON.fullmatch(title):
+        title, reason = (match[1] or match[3]).rstrip(":."), match[2] or match[4]
+        if reason:
+            fields.setdefault("why", [reason])
+    if dated:
+        fields["date"] = [dated[1]]
+    return Found(title, bullet.start, bullet.end, fields, group)

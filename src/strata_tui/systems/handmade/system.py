@@ -1,0 +1,117 @@
+"""`HANDOFF.md`, `DEAD_ENDS.md` and `FAILED_APPROACHES.md`: read when present, never written."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from strata_tui.documents.dates import date_order, find_date
+from strata_tui.documents.fields import read_fields
+from strata_tui.documents.markdown import Markdown, with_hash_headings
+from strata_tui.documents.text import clip, fold
+from strata_tui.host.files import names_in
+from strata_tui.model.draft import Part
+from strata_tui.model.item import Fault, Item, Kind
+from strata_tui.systems.base import Opened, Report, Source, System
+from strata_tui.systems.graveyard import triggers_in
+from strata_tui.systems.handmade.dead_ends import Found, find_dead_ends
+from strata_tui.systems.labels import SESSION_LABELS
+from strata_tui.systems.loose_handoff import loose_steps, newest_date
+from strata_tui.systems.pages import dated, read_page, whole_file
+
+_FILE_NAME = re.compile(r"(?:(hand[-_ ]?off)|dead[-_ ]?ends|failed[-_ ]?approaches)\.md", re.I)
+_FOLDERS = ("", ".claude", "docs")
+_RETIRED_NOTICE = re.compile(
+    r"\b(?:this (?:file|document|handoff)|handoff(?: md)?) (?:is |has been |was )?(?:now )?"
+    r"(?:retired|deprecated|obsolete|superseded|archived|no longer)|^(?:retired|deprecated)\b"
+)
+_NO_LONGER_DEAD = re.compile(r"(?:revived|reopened|accepted|adopted|promoted|kept|success)")
+_KEPT_FIELDS = ("context", "why", "instead", "retry_when", "triggers", "status")
+_LONGEST_EMPTY_LOG = 600
+
+
+class Handmade(System):
+    """Found at the project's root, in `.claude/` and in `docs/`."""
+
+    name = "handmade"
+    label = "Hand-made"
+
+    def _folders(self) -> list[Path]:
+        project = self.workspace.project
+        return list(dict.fromkeys([project.launch, *(project.root / name for name in _FOLDERS)]))
+
+    def working_sources(self, report: Report) -> Iterator[Source]:
+        for folder in reversed(self._folders()):
+            for name in names_in(folder):
+                if match := _FILE_NAME.fullmatch(name):
+                    yield Source(folder / name, self._handoff if match[1] else self._log)
+
+    def in_use(self) -> bool:
+        return any(self.working_sources(lambda _: None))
+
+    def watched(self) -> Iterable[Path]:
+        root = self.workspace.project.root
+        usual = (root / name for name in ("HANDOFF.md", "DEAD_ENDS.md", "FAILED_APPROACHES.md"))
+        return [*usual, *(source.path for source in self.working_sources(lambda _: None))]
+
+    def _handoff(self, opened: Opened) -> Iterator[Item]:
+        """An undated one stays undated: a checkout's file time would outrank every real handoff."""
+        if not opened.text.strip():
+            return
+        page = _page(opened)
+        day, problem = newest_date(page)
+        opening = [fold(line) for _, line in page.prose() if line.strip()][:4]
+        is_retired = any(map(_RETIRED_NOTICE.search, opening))
+        goal = read_fields(page, SESSION_LABELS).get(Part.GOAL, [])[:1]
+        fields = {Part.GOAL.value: goal, Part.NEXT_STEPS.value: loose_steps(page)}
+        yield Item(
+            Kind.HANDOFF,
+            self.name,
+            page.title() or opened.path.name,
+            opened.path,
+            date=day,
+            project=self.workspace.project.name,
+            retired=is_retired,
+            fields={name: values for name, values in fields.items() if values},
+            faults=(Fault(problem, check="unreadable"),) if problem else (),
+        )
+
+    def _log(self, opened: Opened) -> Iterator[Item]:
+        page, order = _page(opened), date_order(opened.text)
+        entries = find_dead_ends(page)
+        yield from (self._dead_end(opened, entry, order) for entry in entries)
+        if not entries and opened.text.strip():
+            why = "no dead end could be told apart in it, so it is shown as text"
+            is_empty = len(opened.text) < _LONGEST_EMPTY_LOG and not page.bullets()
+            faults = () if is_empty else (Fault(why, is_hint=True, check="unreadable"),)
+            yield whole_file(opened, Kind.TEXT, self.name, self.workspace.project.name, "", faults)
+
+    def _dead_end(self, opened: Opened, entry: Found, order: bool | None) -> Item:
+        found, title = entry.fields, entry.title
+        tried = " ".join(found.get("tried", []))
+        written = " ".join([*found.get("date", []), title, tried[:20], entry.group])
+        day, faults = dated(written, entry.start + 1, order)
+        if (in_title := find_date(title, order)).day and in_title.start <= 1:
+            title = title[in_title.end :].lstrip(" ])—–:|-") or tried or title
+        fields = {name: found.get(name, []) for name in _KEPT_FIELDS}
+        fields["why"] = fields["why"] or found.get("result") or found.get("lesson", [])
+        fields["triggers"] = triggers_in(v for v in fields["triggers"] if "`" in v)
+        state = fold(" ".join(fields["status"]))
+        return Item(
+            Kind.DEAD_END,
+            self.name,
+            clip(title, 200),
+            opened.path,
+            entry.start + 1,
+            entry.end,
+            day,
+            project=self.workspace.project.name,
+            retired=title.startswith("~~") or bool(_NO_LONGER_DEAD.match(state)),
+            fields={name: values for name, values in fields.items() if values},
+            faults=faults,
+        )
+
+
+def _page(opened: Opened) -> Markdown:
+    return Markdown(with_hash_headings(opened.text), read_page(opened.text).header.end)

@@ -1,0 +1,204 @@
+"""`.state/memory-ledger.json`: one row for each content that a note of Claude's has had."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from strata_tui.errors import UnreadableError
+from strata_tui.host.files import read_document
+from strata_tui.host.workspace import Workspace
+from strata_tui.model.plan import ForeignLock
+from strata_tui.scan import scan
+from strata_tui.systems.katra.store import CONFIG, Settings
+from strata_tui.systems.ledger import Sighting, State, Verdict
+from strata_tui.writing.edits import Edits
+
+_Row = dict[str, Any]
+_VERSION = 1
+_PREFIX_BYTES = 512
+_KEYS = ("id", "path", "size", "sha256", "prefixSha256", "change", "state", "reason", "type")
+_STATES = {
+    "imported": State.RESOLVED,
+    "ignored": State.IGNORED,
+    "quarantined": State.QUARANTINED,
+    "pending": State.PENDING,
+}
+_WORDS = {state: word for word, state in _STATES.items()}
+# katra does not scan a row again, so a row of ours must say what its own scan would have.
+_SECRETS = {
+    "private key block": r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY",
+    "AWS access key id": r"AKIA[0-9A-Z]{16}",
+    "bearer token": r"(?i)bearer\s{1,9}[\w.~+/=-]{20}",
+    "GitHub token": r"ghp_[A-Za-z0-9]{20}",
+    "Slack token": r"xox[baprs]-[A-Za-z0-9-]{10}",
+    "API secret key": r"sk-[A-Za-z0-9]{20}",
+    "secret-looking KEY=VALUE": r"(?i)(?:secret|token|passw(?:or)?d|(?:api|private|access)[_-]?key)"
+    r"\w{0,40}[ \t]{0,9}[:=][ \t]{0,9}\S{8}",
+}
+_ESCAPED_BY_GO = re.compile("[<>&\u2028\u2029\ud800-\udfff]")
+
+
+class _NewerLedgerError(UnreadableError):
+    """A later katra wrote it."""
+
+
+@dataclass(frozen=True)
+class Ledger:
+    """A store's ledger, under that store's settings."""
+
+    workspace: Workspace
+    store: Path
+    settings: Settings
+
+    @property
+    def path(self) -> Path:
+        return self.store / ".state" / "memory-ledger.json"
+
+    @property
+    def is_off(self) -> str:
+        config = self.workspace.label(self.store / CONFIG)
+        return "" if self.settings.enabled else f"{config} sets memory.enabled to false"
+
+    def follows(self, note_type: str) -> bool:
+        return note_type in self.settings.types
+
+    def objection(self, text: str) -> str:
+        for label, pattern in _SECRETS.items():
+            if re.search(pattern, text):
+                return f"possible secret: {label}"
+        terms = (term for term in self.settings.sensitive_terms if term.lower() in text.lower())
+        return next((f"sensitive term: {term}" for term in terms), "")
+
+    def verdicts(self) -> Mapping[str, Sequence[Verdict]]:
+        document = read_document(self.path)
+        found: dict[str, list[Verdict]] = {}
+        for row in self._parse(document.text if document else "")["generations"]:
+            verdict = Verdict(row["sha256"], row["size"], _state(row), str(row.get("reason", "")))
+            found.setdefault(row["path"], []).append(verdict)
+        return found
+
+    def record(self, edits: Edits, sightings: Sequence[Sighting]) -> None:
+        with edits.group("katra's ledger", optional=True, best_effort=True):
+            text = edits.read(self.path)
+            if self._updated(sightings, text) == text:
+                return
+            if self._is_damaged(text):
+                data = edits.read_bytes(self.path) or b""
+                backup = self.path.with_suffix(f".damaged-{_sha256(data)[:8]}.json")
+                edits.restore(backup, data)
+                edits.notice(f"{self.path} is damaged; it is kept as {backup.name} and begun anew")
+            lock = ForeignLock("flock", str(self.path.with_name(".lock")))
+            edits.edit_under_lock(self.path, lock, partial(self._updated, sightings))
+            self._hide_state(edits)
+
+    def _hide_state(self, edits: Edits) -> None:
+        path = self.store / ".gitignore"
+        text = edits.read(path)
+        if ".state" not in (line.strip().strip("/") for line in text.split("\n")):
+            gap = "\n" if text and not text.endswith("\n") else ""
+            edits.write(path, f"{text}{gap}.state/\n")
+
+    def _is_damaged(self, text: str) -> bool:
+        try:
+            self._parse(text)
+        except _NewerLedgerError:
+            raise
+        except UnreadableError:
+            return True
+        return False
+
+    def _parse(self, text: str) -> dict[str, Any]:
+        try:
+            ledger: dict[str, Any] = json.loads(text) if text.strip() else {"version": _VERSION}
+            if ledger.get("version", _VERSION) > _VERSION:
+                raise _NewerLedgerError(self.path, f"it has format {ledger['version']}, not 1")
+            rows = ledger["generations"] = ledger.get("generations") or []
+            for row in rows:
+                if [type(row[key]) for key in ("path", "sha256", "size")] != [str, str, int]:
+                    raise TypeError("a row is not as katra writes it")
+        except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
+            raise UnreadableError(self.path, "it is damaged") from error
+        return ledger
+
+    def _updated(self, sightings: Sequence[Sighting], text: str) -> str:
+        ledger = self._parse("" if self._is_damaged(text) else text)
+        rows: list[_Row] = ledger["generations"]
+        before = list(rows)
+        for sighting in sightings:
+            self._enter(rows, sighting)
+        return text if rows == before else self._as_text(ledger, text)
+
+    def _enter(self, rows: list[_Row], sighting: Sighting) -> None:
+        own = [at for at, row in enumerate(rows) if row["path"] == sighting.name]
+        digest = None if sighting.data is None else _sha256(sighting.data)
+        # Rows for older contents would stay outstanding, and katra's hook would go on asking.
+        for at in () if sighting.state.is_open else own:
+            row = rows[at]
+            is_current = row["sha256"] == digest
+            if _state(row).is_open or (is_current and _state(row) is not sighting.state):
+                state = sighting.state if is_current else State.IGNORED
+                why = "the note was deleted" if digest is None else "another version was reviewed"
+                reason = sighting.reason if state is sighting.state else why
+                rows[at] = _in_order({**row, "state": _WORDS[state], "reason": reason})
+        if sighting.data is not None and all(rows[at]["sha256"] != digest for at in own):
+            rows.append(self._new_row(sighting, sighting.data, rows[own[-1]] if own else None))
+
+    def _new_row(self, sighting: Sighting, data: bytes, last: _Row | None) -> _Row:
+        change = "new"
+        if last:
+            grew = len(data) > last["size"] and _sha256(data[: last["size"]]) == last["sha256"]
+            change = "appended" if grew else "rewritten"
+        values = (
+            _sha256(os.fsencode(sighting.name) + b"\0" + data),
+            sighting.name,
+            len(data),
+            _sha256(data),
+            _sha256(data[:_PREFIX_BYTES]),
+            change,
+            _WORDS[sighting.state],
+            sighting.reason,
+            sighting.type,
+        )
+        detected = f"{self.workspace.now().astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
+        return _in_order({**dict(zip(_KEYS, values, strict=True)), "detectedAt": detected})
+
+    def _as_text(self, ledger: dict[str, Any], before: str) -> str:
+        text = _ESCAPED_BY_GO.sub(_escape, json.dumps(ledger, indent=2, ensure_ascii=False)) + "\n"
+        # A quarantine row names its term, and git ignores the file. As a JSON escape the term
+        # reads back the same, and does not stop the close that records the quarantine.
+        terms = (*self.workspace.config.sensitive_terms, *self.settings.sensitive_terms)
+        for hit in reversed(scan(text, terms) if terms else []):
+            value, line = (
+                text[hit.start : hit.end],
+                text[text.rfind("\n", 0, hit.start) : hit.start],
+            )
+            if hit.kind == "sensitive" and value not in before and line.count('"') > 2:
+                text = text[: hit.start] + re.sub(r"\w", _escape, value, count=1) + text[hit.end :]
+        return text
+
+
+def _escape(match: re.Match[str]) -> str:
+    return f"\\u{ord(match[0]):04x}" if ord(match[0]) <= 0xFFFF else json.dumps(match[0])[1:-1]
+
+
+def _state(row: _Row) -> State:
+    """`offered`, and any state that a later katra adds, still waits."""
+    return _STATES.get(str(row.get("state")), State.PENDING)
+
+
+def _in_order(row: _Row) -> _Row:
+    keys = dict.fromkeys([*(key for key in _KEYS if key in row), *row])
+    return {key: row[key] for key in keys if row[key] != "" or key not in ("reason", "type")}
+
+
+def _sha256(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()

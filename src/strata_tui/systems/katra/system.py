@@ -1,0 +1,91 @@
+"""katra behind the common interface. Its entries are read; only its ledger is ever written."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from strata_tui.documents.dates import find_date
+from strata_tui.documents.links import read_links
+from strata_tui.host.files import markdown_files, spelled
+from strata_tui.model.item import Item, Kind
+from strata_tui.systems.base import Opened, Report, Source, System
+from strata_tui.systems.headers import header_faults, with_sound_header
+from strata_tui.systems.katra.ledger import Ledger
+from strata_tui.systems.katra.store import CONFIG, find_store, read_settings
+from strata_tui.systems.ledger import NoteLedger
+from strata_tui.systems.pages import dated, read_page
+
+_FOLDERS = {
+    "entries": "entry",
+    "tasks": "task",
+    "epics": "epic",
+    "decisions": "decision",
+    "articles": "article",
+}
+_KINDS = {"task": Kind.TASK, "epic": Kind.TASK, "decision": Kind.NOTE, "article": Kind.NOTE}
+_OVER = ("done", "cut", "superseded", "deprecated")
+
+
+class Katra(System):
+    """In use where a store is found."""
+
+    name = "katra"
+    label = "katra"
+    shelf = "katra"
+
+    def in_use(self) -> bool:
+        return find_store(self.workspace) is not None
+
+    def sensitive_terms(self) -> Sequence[str]:
+        store = find_store(self.workspace)
+        return read_settings(store).sensitive_terms if store else ()
+
+    def note_ledger(self) -> NoteLedger | None:
+        store = find_store(self.workspace)
+        return Ledger(self.workspace, store, read_settings(store)) if store else None
+
+    def watched(self) -> Iterable[Path]:
+        store = find_store(self.workspace)
+        return [store / name for name in (CONFIG, ".state", *_FOLDERS)] if store else ()
+
+    def other_sources(self, report: Report) -> Iterator[Source]:
+        store = find_store(self.workspace)
+        if store is None:
+            return
+        if error := read_settings(store).error:
+            report(error)
+        for folder, usual_type in _FOLDERS.items():
+            for path in markdown_files(spelled(store, folder), report):
+                yield Source(path, partial(self._parse, usual_type))
+
+    def _parse(self, usual_type: str, opened: Opened) -> Iterator[Item]:
+        page = read_page(opened.text)
+        header = page.header
+        category = header.get("type").lower() or usual_type
+        written = header.values.get("date")
+        day, faults = dated(header.get("date"), written.start + 1 if written else 1, None)
+        fields = {key: [value] for key in ("status", "summary") if (value := header.get(key))}
+        if commits := header.get_list("hashes") or header.get_list("hash"):
+            fields["commits"] = commits
+        day = day or find_date(opened.path.stem).day
+        yield Item(
+            _KINDS.get(category, Kind.JOURNAL),
+            self.name,
+            header.get("title") or page.title or opened.path.stem,
+            opened.path,
+            date=day or (None if faults else opened.changed),
+            category=category,
+            tags=header.tags(),
+            project=self.workspace.project.name,
+            # Links name an entry without the date that its file name starts with.
+            alias=opened.path.stem[find_date(opened.path.stem).end :].lstrip("-"),
+            retired=header.get("status").lower() in _OVER,
+            fields=fields,
+            links=read_links(page.body),
+            faults=(*header_faults(page.body.lines, header), *(() if day else faults)),
+        )
+
+    def repaired(self, item: Item, text: str) -> str:
+        return with_sound_header(text)

@@ -1,0 +1,86 @@
+"""`sessions/YYYY-MM-DD_HHMM.md`: one session's record."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from strata_tui.documents.dates import date_order, find_date
+from strata_tui.documents.fields import bullet_lines, field_lines, read_fields, section_lines
+from strata_tui.documents.markdown import Markdown
+from strata_tui.documents.text import inert
+from strata_tui.model.draft import Part
+from strata_tui.model.item import Item, Kind
+from strata_tui.systems.base import Opened
+from strata_tui.systems.labels import SESSION_LABELS
+from strata_tui.systems.memento.rows import NAME, entry_of, row_lines, rows_in
+from strata_tui.systems.pages import dated, read_page, unparsed
+from strata_tui.systems.values import Closing
+
+_TITLE = re.compile(r"session\b\s*[:：—–-]?\s*(.*)", re.IGNORECASE)
+_DETAILED = {
+    Part.DECISIONS: "Decisions Made",
+    Part.DEAD_ENDS: "Graveyard Additions",
+    Part.DEBT: "Technical Debt Logged",
+}
+# Memento has no section for these, so they follow its summary.
+_IN_SUMMARY = {
+    Part.ACTIONS: "Actions",
+    Part.ERRORS: "Errors encountered",
+    Part.WORKED: "What worked",
+    Part.FACTS: "Facts to retain",
+    Part.FILES: "Files modified",
+}
+
+
+def memento_fields(page: Markdown) -> dict[str, list[str]]:
+    """A chronicle's or `latest.md`'s parts, with each row's details on its one line."""
+    fields = read_fields(page, SESSION_LABELS)
+    for part in _DETAILED:
+        if rows := rows_in(page, part):
+            fields[part] = [entry_of(row, part).sentence() for row in rows]
+    return fields
+
+
+def parse_chronicle(project: str, opened: Opened) -> Iterator[Item]:
+    """Its name gives the date where its text gives no clear one."""
+    page = read_page(opened.text)
+    fields = memento_fields(page.body)
+    heading = page.title or next((title for _, _, title in page.body.headings()), "")
+    title = _TITLE.match(heading)
+    if not title and not set(fields) - {"date"}:
+        if opened.text.strip():
+            yield unparsed(opened, NAME, "it has none of a Memento session's sections", project)
+        return
+    day, faults = dated(" ".join(fields.pop("date", [])), 1, date_order(opened.text))
+    day = day or find_date(opened.path.stem).day
+    yield Item(
+        Kind.SESSION,
+        NAME,
+        (title[1] if title else page.title) or opened.path.stem,
+        opened.path,
+        date=day or (None if faults else opened.changed),
+        project=project,
+        fields=fields,
+        faults=() if day else faults,
+    )
+
+
+def chronicle_text(closing: Closing, retired: list[str]) -> str:
+    """A new chronicle. It keeps the lines that this close takes out of `latest.md`."""
+    draft = closing.draft
+    lines = [f"# Session: {closing.id}", f"**Date:** {closing.at:%Y-%m-%d %H:%M}"]
+    lines += field_lines("Goal", draft.sentences(Part.GOAL))
+    for part, heading in _DETAILED.items():
+        rows = [line for entry in draft.ticked(part) for line in row_lines(entry)]
+        lines += section_lines(f"## {heading}", rows)
+    preferences = bullet_lines(draft.sentences(Part.PREFERENCES))
+    lines += section_lines("## User Context Updates", preferences)
+    lines += section_lines("## No Longer Carried Forward", retired)
+    steps = bullet_lines(draft.sentences(Part.NEXT_STEPS), "- [ ]")
+    lines += section_lines("## Next Actions", steps)
+    summary = [inert(text) for text in draft.sentences(Part.OUTCOME)]
+    for part, label in _IN_SUMMARY.items():
+        if rows := field_lines(label, draft.sentences(part), always_list=True):
+            summary += [*([""] if summary else []), *rows]
+    return "\n".join([*lines, *section_lines("## Session Summary", summary)]) + "\n"

@@ -1,0 +1,179 @@
+"""`latest.md`, edited in place: whatever a close does not replace is carried forward."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from datetime import datetime
+
+from strata_tui.documents.dates import date_order
+from strata_tui.documents.fields import bullet_lines, says_nothing, split_label
+from strata_tui.documents.markdown import BULLET, Bullet, Markdown, Section, appended
+from strata_tui.documents.text import fold, inert, without_emphasis
+from strata_tui.model.draft import Entry, Part
+from strata_tui.model.item import Item, Kind
+from strata_tui.systems.base import Opened
+from strata_tui.systems.labels import SESSION_LABELS, with_next_steps
+from strata_tui.systems.memento.chronicle import memento_fields
+from strata_tui.systems.memento.rows import NAME, entry_of, row_lines, rows_in, section_of
+from strata_tui.systems.pages import dated, read_page, unparsed
+from strata_tui.systems.values import Closing, Standing
+
+_HEADINGS: dict[str, str] = {
+    Part.DECISIONS: "Active Decisions",
+    "constraints": "Known Constraints",
+    Part.DEBT: "Pending Technical Debt",
+    "profile": "User Profile",
+    Part.OUTCOME: "Immediate Context",
+    Part.NEXT_STEPS: "Priority Queue",
+}
+_CARRIED = (Part.DECISIONS, "constraints", Part.DEBT, "profile")
+_TEMPLATE = (
+    "\n\n".join(["# Current Project State", *(f"## {h}" for h in _HEADINGS.values())]) + "\n"
+)
+_TITLE = re.compile(r"current project state|etat (?:actuel|courant) du projet")
+
+
+def is_latest(text: str) -> bool:
+    """Whether a file of this name is Memento's."""
+    titles = [title for _, _, title in Markdown(text).headings()]
+    known = {SESSION_LABELS.name_of(title) for title in titles} & set(_HEADINGS)
+    return len(known) >= 2 or any(_TITLE.match(fold(title)) for title in titles[:2])
+
+
+def parse_latest(project: str, opened: Opened) -> Iterator[Item]:
+    """The handoff, and each piece of debt."""
+    if not is_latest(opened.text):
+        if opened.text.strip():
+            yield unparsed(opened, NAME, "it has none of the sections of Memento's state", project)
+        return
+    page = read_page(opened.text).body
+    fields = memento_fields(page)
+    written = " ".join(fields.pop("date", []))
+    day, faults = dated(written, (_date_line(page) or 0) + 1, date_order(opened.text))
+    day = day or (None if faults else opened.changed)
+    title = page.title() or opened.path.name
+    yield Item(
+        Kind.HANDOFF,
+        NAME,
+        title,
+        opened.path,
+        date=day,
+        project=project,
+        fields=fields,
+        faults=faults,
+    )
+    for row in rows_in(page, Part.DEBT):
+        debt = entry_of(row, Part.DEBT)
+        yield Item(
+            Kind.DEBT,
+            NAME,
+            debt.text,
+            opened.path,
+            row.start + 1,
+            row.end,
+            day,
+            project=project,
+            retired=row.done,
+            fields={name: [value] for name, value in debt.details.items()},
+        )
+
+
+def _carried_rows(page: Markdown) -> list[tuple[Standing, Bullet]]:
+    return [
+        (Standing(_HEADINGS[name], without_emphasis(row.text)), row)
+        for name in _CARRIED
+        for row in rows_in(page, name)
+    ]
+
+
+def standing_lines(text: str) -> list[Standing]:
+    """Decisions, constraints, debt and the profile."""
+    return [standing for standing, _ in _carried_rows(Markdown(text))]
+
+
+def without_retired(text: str, retired: Collection[str]) -> tuple[str, list[str]]:
+    """The text without the retired rows, and the lines of those rows."""
+    page = Markdown(text)
+    rows = (row for standing, row in _carried_rows(page) if standing.text in retired)
+    taken = {number for row in rows for number in range(row.start, row.end)}
+    kept = [line for number, line in enumerate(page.lines) if number not in taken]
+    return "\n".join(kept), [page.lines[number] for number in sorted(taken)]
+
+
+def after_close(text: str, closing: Closing) -> str:
+    """The state with a session's decisions, debt and preferences added, and its new context."""
+    draft, text = closing.draft, text if text.strip() else _TEMPLATE
+    for part in (Part.DECISIONS, Part.DEBT):
+        for entry in draft.ticked(part):
+            text = _with_entry(text, entry)
+    text = with_preferences(text, draft.sentences(Part.PREFERENCES))
+    context = [*draft.sentences(Part.GOAL), *draft.sentences(Part.OUTCOME)]
+    if context := context or draft.sentences(Part.ACTIONS):
+        page, section = _with_section(text, Part.OUTCOME)
+        text = page.with_body(section, bullet_lines(context))
+    return _dated(_with_queue(text, draft.sentences(Part.NEXT_STEPS)), closing.at)
+
+
+def with_preferences(text: str, preferences: Sequence[str]) -> str:
+    """The profile with each preference that it lacks."""
+    for preference in preferences:
+        page, section = _with_section(text if text.strip() else _TEMPLATE, "profile")
+        held = fold(" ".join(page.lines[section.start + 1 : section.end]))
+        if f" {fold(preference)} " not in f" {held} ":
+            text = _with_rows(page, section, [f"- **Preferences:** {inert(preference)}"])
+    return text
+
+
+def _with_entry(text: str, entry: Entry) -> str:
+    """A point that is there already is replaced only if the new wording says more."""
+    page, section = _with_section(text, entry.part)
+    for row in rows_in(page, entry.part):
+        held = entry_of(row, entry.part)
+        if held.identity == entry.identity:
+            merged = Entry(entry.part, entry.text, {**held.details, **entry.details})
+            is_same = merged.details == held.details
+            return text if is_same else page.spliced(row.start, row.end, row_lines(merged))
+    return _with_rows(page, section, row_lines(entry))
+
+
+def _with_rows(page: Markdown, section: Section, rows: Sequence[str]) -> str:
+    """Rows take the place of a "none"."""
+    lines = page.lines[section.start + 1 : page.content_end(section.start, section.end)]
+    if all(says_nothing(match[3] if (match := BULLET.match(n)) else n.strip()) for n in lines):
+        return page.with_body(section, rows)
+    return page.with_rows(section, rows)
+
+
+def _with_queue(text: str, steps: Sequence[str]) -> str:
+    page, section = _with_section(text, Part.NEXT_STEPS)
+    if rows_in(page, Part.NEXT_STEPS):
+        return with_next_steps(text, steps)
+    return page.with_body(section, [f"{n}. {inert(step)}" for n, step in enumerate(steps, 1)])
+
+
+def _with_section(text: str, name: str) -> tuple[Markdown, Section]:
+    page = Markdown(text)
+    if section := section_of(page, name):
+        return page, section
+    level = next((s.level for s in page.sections() if SESSION_LABELS.name_of(s.title)), 2)
+    page = Markdown(appended(text, f"{'#' * level} {_HEADINGS[name]}"))
+    return page, page.sections()[-1]
+
+
+def _date_line(page: Markdown) -> int | None:
+    for number, line in page.prose():
+        label = split_label(match[3] if (match := BULLET.match(line)) else line.strip("> "))
+        if label and SESSION_LABELS.name_of(label[0]) == "date":
+            return number
+    return None
+
+
+def _dated(text: str, moment: datetime) -> str:
+    page, line = read_page(text).body, f"**Last updated:** {moment:%Y-%m-%d %H:%M}"
+    first = next((s for s in page.sections() if SESSION_LABELS.name_of(s.title)), None)
+    number = _date_line(page)
+    if number is not None and (first is None or not page.lines[number].startswith((" ", "\t"))):
+        return page.spliced(number, number + 1, [line])
+    at = page.content_end(0, first.start) if first and first.start else 0
+    return page.spliced(at, at, [line])

@@ -1,0 +1,111 @@
+"""`knowledge/concepts/` with its index, and the rules that the Kit promotes to."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from pathlib import Path
+
+from strata_tui.documents.dates import find_date
+from strata_tui.documents.frontmatter import quoted, read_frontmatter, scalar, with_value
+from strata_tui.documents.links import read_links
+from strata_tui.documents.markdown import Markdown, appended, with_rows_under
+from strata_tui.documents.text import fold, inert, inert_block, one_line
+from strata_tui.model.draft import CATEGORIES
+from strata_tui.model.item import Fault, Item, Kind
+from strata_tui.systems.base import Opened
+from strata_tui.systems.headers import header_faults, with_sound_header
+from strata_tui.systems.memory_kit.hot_cache import NAME, with_placeholder_filled
+from strata_tui.systems.pages import read_page
+from strata_tui.systems.values import Note
+
+ARCHIVE = "_archive"
+_INDEX_TEMPLATE = "# Knowledge index\n\nOne line for each article in `concepts/`.\n\n## Index\n"
+
+
+def parse_concept(project: str, opened: Opened) -> Iterator[Item]:
+    """An article, dated by its last update."""
+    page = read_page(opened.text)
+    header, faults = page.header, header_faults(page.body.lines, page.header)
+    if not header.end:
+        faults.append(
+            Fault("it has no frontmatter, which Memory Kit's lint wants", repairable=True)
+        )
+    category, status = header.get("category").lower(), header.get("status").lower()
+    yield Item(
+        Kind.NOTE,
+        NAME,
+        header.get("title") or page.title or opened.path.stem,
+        opened.path,
+        date=find_date(header.get("updated", "created")).day or opened.changed,
+        category=category if category in CATEGORIES else "",
+        tags=header.tags(),
+        project=project,
+        retired=status == "archived" or opened.path.parent.name == ARCHIVE,
+        fields={"status": [status]} if status else {},
+        links=read_links(page.body),
+        faults=tuple(faults),
+    )
+
+
+def repaired(item: Item, text: str) -> str:
+    """The article with a sound header. One that it lacked is made from what is known."""
+    if read_frontmatter(text.split("\n")).end:
+        return with_sound_header(text)
+    return f"---\ntitle: {quoted(item.title)}\nstatus: draft\nupdated: {item.date}\n---\n\n{text}"
+
+
+def concept_text(note: Note) -> str:
+    """A new article."""
+    lines = [
+        "---",
+        f"title: {quoted(one_line(note.title))}",
+        "status: canonical",
+        f"created: {note.day}",
+        f"updated: {note.day}",
+        f"compiled-from: [{', '.join(map(str, note.dates or [note.day]))}]",
+        f"tags: [{', '.join(scalar(tag.lstrip('#')) for tag in note.tags)}]",
+        f"category: {note.category}",
+        "---",
+        "",
+        f"# {inert(note.title)}",
+        *(["", inert_block(note.body)] if note.body.strip() else []),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def with_addition(text: str, note: Note) -> str:
+    """An article with a dated section added, and its header brought up to date."""
+    header = read_frontmatter(text.split("\n"))
+    if header.end:
+        updated = find_date(header.get("updated")).day or date.min
+        text = with_value(text, "updated", str(max(updated, note.day)))
+        sources = header.get_list("compiled-from")
+        if new := [str(day) for day in note.dates or [note.day] if str(day) not in sources]:
+            listed = (s if re.fullmatch(r"[\w./-]+", s) else quoted(s) for s in (*sources, *new))
+            text = with_value(text, "compiled-from", f"[{', '.join(listed)}]")
+    body = f"\n\n{inert_block(note.body)}" if note.body.strip() else ""
+    return appended(text, f"## [{note.day}] {one_line(note.title)}{body}")
+
+
+def superseded(text: str, successor: Path, day: date) -> str:
+    """An article marked as no longer in force."""
+    text = with_value(with_value(text, "status", "archived"), "updated", str(day))
+    return appended(text, f"## [{day}] Superseded\n\nSee [[{successor.stem}]].")
+
+
+def with_index_row(text: str, concept: Path, summary: str) -> str:
+    """The index with a row under `## Index`, which is not its last section."""
+    page, row = Markdown(text or _INDEX_TEMPLATE), f"- [[{concept.stem}]] — {one_line(summary)}"
+    section = page.find(lambda title: fold(title) == "index")
+    filled = with_placeholder_filled(page, section.start, section.end, [row]) if section else ""
+    return filled or with_rows_under(text or _INDEX_TEMPLATE, "## Index", [row])
+
+
+def rule_text(rule: Note) -> str:
+    """A rule for every session: it has no `paths:`."""
+    header = f"---\ncreated: {rule.day}\nlast-reviewed: {rule.day}\n---"
+    statement = f"**Always / never:** {inert(rule.title)}"
+    blocks = (header, f"# {inert(rule.title)}", statement, inert_block(rule.body))
+    return "\n\n".join(filter(None, blocks)) + "\n"

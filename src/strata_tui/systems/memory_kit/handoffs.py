@@ -1,0 +1,140 @@
+"""`context/handoffs/`: one file for each close. The Kit injects the one changed last."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from datetime import date
+from pathlib import Path
+
+from strata_tui.documents.dates import date_order, find_date
+from strata_tui.documents.fields import bullet_lines, field_lines, read_fields
+from strata_tui.documents.markdown import Markdown
+from strata_tui.documents.text import clip, inert
+from strata_tui.host.files import markdown_files
+from strata_tui.model.draft import Draft, Part
+from strata_tui.model.item import Item, Kind
+from strata_tui.systems.base import Opened, Report
+from strata_tui.systems.labels import SESSION_LABELS
+from strata_tui.systems.loose_handoff import loose_steps
+from strata_tui.systems.memory_kit.hot_cache import NAME
+from strata_tui.systems.pages import dated, read_page
+from strata_tui.systems.values import Closing
+
+TEMPLATE = "handoff-template.md"
+_TITLE = re.compile(r"handoff\s*[—–:-]+\s*(.*?)\s*(?:\(([^()]*\d{4}[^()]*)\))?$", re.IGNORECASE)
+_DONE = {
+    Part.DECISIONS: "Decisions",
+    Part.ERRORS: "Errors encountered",
+    Part.WORKED: "What worked",
+    Part.DEAD_ENDS: "Dead ends",
+    Part.FILES: "Files modified",
+}
+_SENTENCE_LIMIT = 300
+
+
+def handoff_files(folder: Path, report: Report = lambda _: None) -> list[Path]:
+    """Oldest first by the time of their last change, so the last is the current one."""
+    found = (
+        path
+        for path in markdown_files(folder, report, deep=False)
+        if path.name.lower() != TEMPLATE and not path.name.startswith("memory-audit-deferred-")
+    )
+    return sorted(found, key=lambda path: (changed_at(path), find_date(path.stem).day or date.min))
+
+
+def changed_at(path: Path) -> int:
+    """A file's time in nanoseconds; 0 if it has none."""
+    try:
+        return os.stat(path).st_mtime_ns
+    except OSError:
+        return 0
+
+
+def is_kit_handoff(text: str) -> bool:
+    """Whether it has the Kit's title with a date, or its own sections."""
+    titles = [title for _, _, title in Markdown(text).headings()]
+    title = _TITLE.match(titles[0]) if titles else None
+    parts = {SESSION_LABELS.name_of(title) for title in titles}
+    own = {Part.ACTIONS, Part.OUTCOME, Part.FACTS, Part.NEXT_STEPS, "opening_note"}
+    return bool(title and title[2]) or len(parts & own) >= (2 if title else 3)
+
+
+def parse_handoff(project: str, opened: Opened) -> Iterator[Item]:
+    """A session. The system makes the current one the handoff."""
+    page, named = read_page(opened.text), find_date(opened.path.stem)
+    heading = page.title or next((title for _, _, title in page.body.headings()), "")
+    title = _TITLE.match(heading)
+    fields = read_fields(page.body, SESSION_LABELS)
+    written = title[2] if title and title[2] else " ".join([heading, *fields.pop("date", [])])
+    day, faults = dated(written, 1, date_order(opened.text))
+    day = day or named.day
+    if Part.NEXT_STEPS not in fields and (steps := loose_steps(page.body)):
+        fields[Part.NEXT_STEPS] = steps
+    yield Item(
+        Kind.SESSION,
+        NAME,
+        (title[1] if title else page.title) or opened.path.stem,
+        opened.path,
+        date=day or (None if faults else opened.changed),
+        project=project,
+        fields=fields,
+        faults=() if day else faults,
+    )
+
+
+def parse_prompt(project: str, opened: Opened) -> Iterator[Item]:
+    """Version 4's one handoff, `next-session-prompt.md`."""
+    page = Markdown(opened.text)
+    written = " ".join(read_fields(page, SESSION_LABELS).get("date", []))
+    yield Item(
+        Kind.HANDOFF,
+        NAME,
+        page.title() or opened.path.stem,
+        opened.path,
+        date=find_date(written).day,
+        project=project,
+        fields={Part.NEXT_STEPS: loose_steps(page)},
+    )
+
+
+def current_state(draft: Draft) -> str:
+    """Two or three sentences for the hot cache's header; none if the Draft tells of no work."""
+    told = [*draft.sentences(Part.GOAL)[-1:], *draft.sentences(Part.OUTCOME)[-1:]]
+    told = told or draft.sentences(Part.ACTIONS)[-2:]
+    told += [f"Next: {step}" for step in draft.sentences(Part.NEXT_STEPS)[:1] if told]
+    clipped = (clip(text, _SENTENCE_LIMIT) for text in told)
+    return " ".join(s if s.endswith((".", "?", "!", "…", "。")) else f"{s}." for s in clipped)
+
+
+def handoff_text(closing: Closing, label: str) -> str:
+    """A new handoff with all five sections. `label` is its own path."""
+    draft = closing.draft
+    steps = draft.sentences(Part.NEXT_STEPS)
+    # It names no step, so that it stays true when only the steps are updated. Of a long
+    # handoff the Kit injects this section first and may cut the rest, hence the path.
+    opening = [f"Start with the first open step under 4 in `{label}`."]
+    opening += [f"Do not retry: {inert(e.text).rstrip('.')}." for e in draft.ticked(Part.DEAD_ENDS)]
+    sections = {
+        "1. What was done": _under(draft, Part.ACTIONS, _DONE),
+        "2. Where things stand": _under(draft, Part.OUTCOME, {Part.DEBT: "Technical debt"}),
+        "3. Memory updates": _under(draft, Part.FACTS, {Part.PREFERENCES: "Preferences"}),
+        "4. Next steps": [f"{number}. {inert(step)}" for number, step in enumerate(steps, 1)],
+        "5. [Opening note for next session]": [" ".join(opening)],
+    }
+    lines = [f"# Handoff — {closing.id} ({closing.day})"]
+    if goal := field_lines("Goal", draft.sentences(Part.GOAL)):
+        lines += ["", *goal]
+    for heading, rows in sections.items():
+        lines += ["", f"## {heading}", *(rows or ["None."])]
+    return "\n".join(lines) + "\n"
+
+
+def _under(draft: Draft, own: Part, labelled: dict[Part, str]) -> list[str]:
+    """A section's own bullets, then the parts for which the Kit has no section."""
+    lines = bullet_lines(draft.sentences(own))
+    for part, label in labelled.items():
+        if rows := field_lines(label, draft.sentences(part), always_list=True):
+            lines += [*([""] if lines else []), *rows]
+    return lines

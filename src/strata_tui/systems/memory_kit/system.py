@@ -1,0 +1,260 @@
+"""Memory Kit behind the common interface."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from datetime import date
+from functools import partial
+from pathlib import Path
+
+from strata_tui.claude.settings import read_settings
+from strata_tui.documents.dates import find_date
+from strata_tui.host.files import markdown_files, name_key, names_in, spelled, text_or_nothing
+from strata_tui.model.draft import Part
+from strata_tui.model.item import Item, Kind
+from strata_tui.model.memory import Memory
+from strata_tui.model.plan import Change
+from strata_tui.systems.base import Opened, Report, Role, Source, System
+from strata_tui.systems.memory_kit import clients, concepts, handoffs, hot_cache
+from strata_tui.systems.memory_kit.hot_cache import NAME
+from strata_tui.systems.naming import file_stem
+from strata_tui.systems.native import ClaudeCode
+from strata_tui.systems.pages import whole_file
+from strata_tui.systems.usage import usage_of
+from strata_tui.systems.values import Closing, Index, Limit, Loaded, Note
+from strata_tui.writing.edits import Edits
+
+_MEMORY = ".claude/memory/MEMORY.md"
+_HANDOFFS = "context/handoffs"
+_PROMPT = "context/next-session-prompt.md"
+_CONCEPTS = "knowledge/concepts"
+_INDEX = "knowledge/index.md"
+_RECENT_HANDOFFS = 3
+_SECOND_NS = 10**9
+
+
+class MemoryKit(System):
+    """Its folder names are common ones, so they are read only where the Kit is in use."""
+
+    name = NAME
+    label = "Memory Kit"
+    roles = frozenset({Role.SESSIONS, Role.NOTES, Role.FACTS, Role.PREFERENCES, Role.RULES})
+    shelf = "Concepts"
+
+    def _path(self, relative: str) -> Path:
+        return spelled(self.workspace.project.root, relative)
+
+    def _number(self, variable: str, default: int) -> int:
+        """A cap that the environment, or the `env` of Claude Code's settings, overrides."""
+        layers = (values.get("env") for _, values in read_settings(self.workspace).layers)
+        tables = (*layers, dict(self.workspace.places.environ))
+        written = (str(table.get(variable)) for table in tables if isinstance(table, dict))
+        return next((int(text) for text in written if text.isdecimal() and int(text)), default)
+
+    def _plugin_is_on(self) -> bool:
+        return read_settings(self.workspace).enables_plugin(NAME, "claude-memory-kit")
+
+    def _has_handoffs(self) -> bool:
+        """An empty folder switches the Kit's hooks on. One full of other documents is not its."""
+        folder = self._path(_HANDOFFS)
+        names = [name.lower() for name in names_in(folder) if name[0] != "."]
+        if not names or handoffs.TEMPLATE in names:
+            return os.path.isdir(folder)
+        newest_first = reversed(handoffs.handoff_files(folder))
+        return any(handoffs.is_kit_handoff(text_or_nothing(path)) for path in newest_first)
+
+    def _owns_memory(self) -> bool:
+        text = text_or_nothing(self._path(_MEMORY))
+        return bool(text) and hot_cache.is_hot_cache(text, self._has_handoffs())
+
+    def _may_write_memory(self) -> bool:
+        return not text_or_nothing(self._path(_MEMORY)).strip() or self._owns_memory()
+
+    def in_use(self) -> bool:
+        return self._has_handoffs() or self._owns_memory() or self._plugin_is_on()
+
+    def takes(self, role: Role) -> bool:
+        if role in (Role.FACTS, Role.PREFERENCES):
+            return self._may_write_memory()
+        return role in self.roles
+
+    def watched(self) -> Iterable[Path]:
+        yield from map(self._path, (_MEMORY, _HANDOFFS))
+        if self.in_use():
+            yield from map(self._path, (_PROMPT, _INDEX, _CONCEPTS, "docs/plans", "daily"))
+            yield from (place for _, place in clients.client_places(self._path("projects")))
+
+    def _handoff_sources(self, report: Report) -> list[Source]:
+        parse = partial(handoffs.parse_handoff, self.workspace.project.name)
+        return [Source(p, parse) for p in handoffs.handoff_files(self._path(_HANDOFFS), report)]
+
+    def working_sources(self, report: Report) -> Iterator[Source]:
+        if self.in_use():
+            project = self.workspace.project.name
+            yield Source(self._path(_PROMPT), partial(handoffs.parse_prompt, project))
+            yield from self._handoff_sources(report)[-_RECENT_HANDOFFS:]
+
+    def other_sources(self, report: Report) -> Iterator[Source]:
+        if not self.in_use():
+            return
+        project = self.workspace.project.name
+        # One that cannot be read is offered too, so that the audit says why.
+        if self._may_write_memory():
+            yield Source(self._path(_MEMORY), partial(hot_cache.parse_hot_cache, project))
+        yield from self._handoff_sources(report)[:-_RECENT_HANDOFFS]
+        yield Source(self._path(_INDEX), partial(self._parse_whole, Kind.INDEX))
+        for path in markdown_files(self._path(_CONCEPTS), report):
+            if path.name.lower() != "readme.md":
+                yield Source(path, partial(concepts.parse_concept, project))
+        for client, path in clients.client_files(self._path("projects"), report):
+            yield Source(path, partial(clients.parse_document, project, f"projects/{client}"))
+        for path in markdown_files(self._path("docs/plans"), report, deep=False):
+            yield Source(path, partial(clients.parse_document, project, "docs/plans"))
+        for path in markdown_files(self._path("daily"), report, deep=False):
+            if find_date(path.stem).day:
+                yield Source(path, partial(self._parse_whole, Kind.JOURNAL))
+        for name in names_in(rules := self._path(".claude/rules")):
+            if name.lower().endswith(".md.disabled"):
+                yield Source(rules / name, partial(self._parse_whole, Kind.RULE))
+
+    def _parse_whole(self, kind: Kind, opened: Opened) -> Iterator[Item]:
+        item = whole_file(opened, kind, NAME, self.workspace.project.name)
+        day = find_date(opened.path.stem).day or item.date
+        yield replace(item, date=day, retired=kind is Kind.RULE)
+
+    def settle(self, items: list[Item]) -> list[Item]:
+        """Each file is listed once: the current handoff as the handoff, the others as sessions."""
+        sessions = [item for item in items if item.kind is Kind.SESSION]
+        most_days = self._number("CMK_SPEC_STALE_DAYS", 14) if items else 0
+        settled = []
+        for item in items:
+            if sessions and item is sessions[-1]:
+                item = replace(
+                    item, kind=Kind.HANDOFF, fields={**item.fields, "is_session": ["yes"]}
+                )
+            elif sessions and item.kind is Kind.HANDOFF:
+                item = replace(item, retired=True)
+            elif item.category == "spec":
+                item = clients.with_spec_hint(item, self.workspace.today, most_days)
+            settled.append(item)
+        return settled
+
+    def keep_session(self, edits: Edits, closing: Closing) -> None:
+        self._hand_off(edits, closing)
+        path = self._path(_MEMORY)
+        if not self._may_write_memory():
+            edits.notice(f"{path} is not Memory Kit's, so it is left as it is")
+            return
+        if not closing.is_late and (state := handoffs.current_state(closing.draft)):
+            self._write_memory(edits, hot_cache.with_state(edits.read(path), state))
+        if preferences := closing.draft.sentences(Part.PREFERENCES):
+            self.keep_facts(edits, preferences, closing.day)
+
+    def _hand_off(self, edits: Edits, closing: Closing) -> None:
+        folder = self._path(_HANDOFFS)
+        stems = (f"{closing.id}{f'-{n}' * (n > 1)}-{closing.day}.md" for n in range(1, 10_000))
+        path = next(folder / stem for stem in stems if not edits.exists(folder / stem))
+        text = handoffs.handoff_text(closing, self.workspace.label(path))
+        # The Kit goes by file times alone, so this one's must say whether it is the current one.
+        newest = max(map(handoffs.changed_at, handoffs.handoff_files(folder)), default=0)
+        moment = max(time.time_ns(), newest + _SECOND_NS)
+        if closing.is_late:
+            moment = min(int(closing.at.timestamp()) * _SECOND_NS, (newest or moment) - _SECOND_NS)
+        edits._put(Change(path, None, text.encode(errors="replace"), mtime_ns=moment))
+
+    def _write_memory(self, edits: Edits, text: str) -> None:
+        limit = self.limits()[0]
+        for gauge in usage_of(limit, text, Memory()).gauges:
+            if gauge.used > gauge.cap:
+                edits.notice(
+                    f"{self.workspace.label(limit.path)} will be over Memory Kit's cap of "
+                    f"{gauge.cap:,} {gauge.unit}; promote or prune some lines"
+                )
+        edits.write(limit.path, text)
+
+    def keep_facts(self, edits: Edits, facts: Sequence[str], day: date) -> None:
+        self._write_memory(edits, hot_cache.with_lines(edits.read(self._path(_MEMORY)), facts, day))
+
+    def keep_preferences(self, edits: Edits, preferences: Sequence[str], day: date) -> Path:
+        self.keep_facts(edits, preferences, day)
+        return self._path(_MEMORY)
+
+    def _is_concept(self, item: Item) -> bool:
+        return item.system == NAME and self._path(_CONCEPTS) in item.path.parents
+
+    def keep_note(self, edits: Edits, note: Note, memory: Memory) -> Path:
+        if note.into and self._is_concept(note.into):
+            edits.write(note.into.path, concepts.with_addition(edits.read(note.into.path), note))
+            return note.into.path
+        # A `[[link]]` knows an article by its file name alone.
+        taken = {name_key(item.path.name) for item in memory.items if item.system == NAME}
+        path = edits.free_path(self._path(_CONCEPTS), file_stem(note.title, "concept"), taken)
+        edits.write(path, concepts.concept_text(note))
+        if (old := note.supersedes) and self._is_concept(old):
+            edits.write(old.path, concepts.superseded(edits.read(old.path), path, note.day))
+        with edits.group("knowledge index", best_effort=True):
+            self._add_row(edits, path, note.title)
+        return path
+
+    def _add_row(self, edits: Edits, concept: Path, title: str) -> None:
+        index = self._path(_INDEX)
+        edits.write(index, concepts.with_index_row(edits.read(index), concept, title))
+
+    def keep_rule(self, edits: Edits, rule: Note, for_all_projects: bool) -> Path:
+        if for_all_projects:
+            return ClaudeCode(self.workspace).keep_rule(edits, rule, for_all_projects)
+        path = edits.free_path(self._path(".claude/rules"), file_stem(rule.title, "rule"))
+        edits.write(path, concepts.rule_text(rule))
+        return path
+
+    def promoted(self, edits: Edits, sources: Sequence[Item], target: Path) -> None:
+        path, today = self._path(_MEMORY), self.workspace.today
+        lines = [item for item in sources if item.path == path]
+        if target == path:
+            # Today's line may be the promoted wording itself.
+            lines = [item for item in lines if item.date != today]
+        pointer = "" if target == path else self.workspace.label(target)
+        if lines:
+            edits.write(path, hot_cache.without_promoted(edits.read(path), lines, pointer, today))
+
+    def indexes(self) -> Sequence[Index]:
+        folder = self._path(_CONCEPTS)
+
+        def covers(item: Item) -> bool:
+            return item.system == NAME and folder in item.path.parents and not item.retired
+
+        def add(edits: Edits, note: Item) -> None:
+            self._add_row(edits, note.path, note.title)
+
+        return [Index(self._path(_INDEX), covers, add)] if self.in_use() else ()
+
+    def limits(self) -> Sequence[Limit]:
+        limit = Limit(
+            self._path(_MEMORY),
+            lines=self._number("CMK_MEMORY_LINE_CAP", 180),
+            bytes=self._number("CMK_MEMORY_BYTE_CAP", 32_768),
+            line_length=self._number("CMK_MEMORY_MAXLINE_CAP", 3_000),
+        )
+        return [limit] if self._may_write_memory() else ()
+
+    def loaded(self) -> Sequence[Loaded]:
+        """Versions before the plugin were copied into the project, with hooks of their own."""
+        has_own_hook = self._path(".claude/hooks/session-start.py").exists() and self.in_use()
+        if not (self._plugin_is_on() or has_own_hook):
+            return ()
+        current = handoffs.handoff_files(self._path(_HANDOFFS))[-1:]
+        caps = {self._path(_MEMORY): 40_000, **dict.fromkeys(current, 6_000)}
+        cut = [Loaded(p, self.label, Limit(p, characters=n, cuts=True)) for p, n in caps.items()]
+        return [*cut, Loaded(self._path(_INDEX), self.label)]
+
+    def repaired(self, item: Item, text: str) -> str:
+        return concepts.repaired(item, text)
+
+    def archive_folder(self, item: Item) -> Path | None:
+        return self._path(_CONCEPTS) / concepts.ARCHIVE if self._is_concept(item) else None
+
+    def revise(self, edits: Edits, path: Path, text: str) -> None:
+        edits.write(path, text, keep_mtime=path.parent == self._path(_HANDOFFS))
