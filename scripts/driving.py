@@ -2,35 +2,30 @@
 
 import asyncio
 
-from textual.pilot import Pilot
+from textual.events import Paste
 
 _PATIENCE_SECONDS = 60
 
 
-async def settle(pilot: Pilot) -> None:
-    """Wait until no job runs and no message waits."""
+async def settle(pilot, until=lambda: True):
+    """Wait until no job runs, no message waits, and `until` holds."""
     async with asyncio.timeout(_PATIENCE_SECONDS):
         quiet = 0
         while quiet < 2:
             await pilot.pause(0.01)
-            quiet = 0 if pilot.app.jobs.running else quiet + 1
+            quiet = quiet + 1 if not pilot.app.jobs.running and until() else 0
 
 
-async def press(pilot: Pilot, *keys: str) -> None:
-    """Press each key, and wait for what it starts."""
+async def press(pilot, *keys):
+    """Press each key and wait for what it starts. A key in quotes is text to type."""
     for key in keys:
-        await pilot.press(key)
+        if key.startswith('"'):
+            pilot.app.post_message(Paste(key.strip('"')))
+        else:
+            await pilot.press(key)
         await settle(pilot)
 
 
-async def type_text(pilot: Pilot, text: str) -> None:
-    """Type into the focused box."""
-    from textual.events import Paste
-
-    pilot.app.post_message(Paste(text))
-    await settle(pilot)
-
-
-def screen_text(pilot: Pilot) -> str:
+def screen_text(pilot):
     """What is on the screen, without styles."""
-    return pilot.app.export_screenshot()
+    return "\n".join(strip.text for strip in pilot.app.screen._compositor.render_strips())

@@ -16,7 +16,8 @@ from strata_tui.claude.paths import memory_folder
 from strata_tui.demo import story
 from strata_tui.demo.sessions import record_sessions
 from strata_tui.host.workspace import Workspace, open_workspace
-from strata_tui.inbox.snapshots import snapshot
+from strata_tui.inbox.actions import propose_resolve
+from strata_tui.inbox.entries import read_inbox
 from strata_tui.model.draft_json import parse_draft
 from strata_tui.ritual.close import Close, Fate
 from strata_tui.ritual.planning import propose_close
@@ -52,7 +53,8 @@ def build_sample(home: Path, now: datetime) -> Workspace:
     notes = memory_folder(workspace)
     for name, (days, text) in story.CLAUDES_NOTES.items():
         _write(notes / name, text, now - timedelta(days=days))
-    snapshot(Library(_at(workspace, now - timedelta(days=2))))
+    library = Library(_at(workspace, now - timedelta(days=2)))
+    commit(library.workspace, propose_resolve(library, read_inbox(library).entries))
     for name, text in story.CHANGED_SINCE.items():
         _write(notes / name, text, now - timedelta(hours=2))
     record_sessions(home / ".claude", root, now)

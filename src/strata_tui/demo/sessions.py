@@ -41,10 +41,8 @@ def _importer(session: Transcript) -> None:
     session.run(test, "FAILED test_resume - KeyError: 'sku'", exit_code=1)
     session.reply("The header row was read again on resuming. I now skip it after a seek.")
     session.edit("shop/importer.py").run(test, "14 passed")
+    session.refuse("pip install pandas", "We tried pandas and it didn't work, it held every row")
     session.refuse("npm install csv-parse", "No, always use pnpm in this repo, never npm")
-    session.prompt(
-        "We tried pandas with chunksize before and it didn't work, it still held every row."
-    )
     session.tasks(
         completed=["Stream rows from the supplier file", "Resume a failed import"],
         pending=["Show import progress in the admin page"],

@@ -25,7 +25,7 @@ from strata_tui.ritual.marks import Marks, read_marks
 from strata_tui.ritual.next_steps import open_steps
 from strata_tui.ritual.notes import proposed_notes, rescued_notes
 from strata_tui.ritual.patterns import LASTING_PARTS, Mention, find_patterns
-from strata_tui.ritual.promotion import Promotion, Target
+from strata_tui.ritual.promotion import Promotion
 from strata_tui.ritual.unclosed import Backlog, Unclosed, read_backlog
 from strata_tui.systems.library import Library
 from strata_tui.writing.proposal import Allowance
@@ -174,7 +174,7 @@ class Close:
         found = find_patterns(
             self.library.workspace, self.memory, self.backlog.all, lines, progress
         )
-        decided = [p for p in self.promotions if p.target is not Target.LATER or p.entry.edited]
+        decided = [p for p in self.promotions if p.is_held]
         taken = {mention.digest for each in decided for mention in each.pattern.mentions}
         fresh = [p for p in found if not any(mention.digest in taken for mention in p.mentions)]
         self.promotions = [*decided, *map(Promotion.of, fresh)]

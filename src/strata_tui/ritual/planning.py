@@ -114,7 +114,8 @@ class _Planning:
         if max(dates, default=date.min) > until.date():
             return True
         closes = self.marks.of_worktree(self.workspace)
-        return bool(self.handoffs) and any(m.until > until and m.fingerprint for m in closes)
+        is_dated = bool(self.handoffs and self.close.chosen)
+        return is_dated and any(m.until > until and m.fingerprint for m in closes)
 
     def _assembled(self) -> Draft:
         close = self.close
@@ -169,6 +170,8 @@ class _Planning:
         mark = Mark(str(self.workspace.project.root), self.workspace.now(), close.until)
         if self.is_new_work or close.retired or (steps_changed and not rewritable):
             self._record(mark)
+            if self.is_late:
+                self._retire_steps(rewritable)
         elif steps_changed:
             edits.title, mark.id = "Update the next steps", self.draft.id
             for item in rewritable:
@@ -190,6 +193,13 @@ class _Planning:
             add_mark(self.workspace, edits, mark)
         if edits.touched:
             hand_back(close, edits)
+
+    def _retire_steps(self, handoffs: list[Item]) -> None:
+        """All that a late close changes in a newer handoff: steps marked done or dropped."""
+        gone = {fold(each.entry.text) for each in self.close.carried if each.fate is not Fate.KEEP}
+        for item in handoffs if gone else ():
+            kept = [step for step in item.values(Part.NEXT_STEPS) if fold(step) not in gone]
+            self.edits.write(item.path, with_next_steps(self.edits.read(item.path), kept))
 
     def _is_keepers(self, item: Item) -> bool:
         return self.library.systems.of(item) in self.library.systems.keepers(Role.SESSIONS)

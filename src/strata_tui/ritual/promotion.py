@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -16,6 +17,10 @@ from strata_tui.systems.base import Role
 from strata_tui.systems.library import Library
 from strata_tui.systems.values import Note
 from strata_tui.writing.edits import Edits
+
+# A correction opens as an answer; as a rule it should not.
+_REPLY_OPENING = re.compile(r"^(?:(?:no|nope|non|again|actually|please|ok|okay)[,:!] +)+", re.I)
+_FOUND = "a pattern"
 
 
 class Target(StrEnum):
@@ -43,17 +48,19 @@ class Promotion:
     def of(cls, pattern: Pattern) -> Promotion:
         """Worded as its best line, with the dated evidence as its body."""
         lines = (f"- {m.day}: {inert(mask_secrets(m.text))}" for m in pattern.mentions)
-        text = (
-            pattern.text[:1].upper() + pattern.text[1:]
-            if pattern.text.split()[0].isalpha()
-            else pattern.text
-        )
-        return cls(pattern, Entry(Part.NOTES, text, {"body": "\n".join(lines)}, source="a pattern"))
+        text = _REPLY_OPENING.sub("", pattern.text)
+        text = text[:1].upper() + text[1:] if text.partition(" ")[0].isalpha() else text
+        return cls(pattern, Entry(Part.NOTES, text, {"body": "\n".join(lines)}, source=_FOUND))
 
     @property
     def writes(self) -> bool:
         """Whether its wording goes into a file."""
         return self.entry.ticked and self.target not in (Target.LATER, Target.NEVER)
+
+    @property
+    def is_held(self) -> bool:
+        """Whether a new search must leave it: the person has touched it, or Claude proposed it."""
+        return self.target is not Target.LATER or self.entry.edited or self.entry.source != _FOUND
 
     @property
     def is_personal(self) -> bool:

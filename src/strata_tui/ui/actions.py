@@ -78,6 +78,7 @@ SCOPES: dict[str, tuple[Action, ...]] = {
         Action("other_fix", "o", "other fix", "Choose another fix"),
         Action("sort_findings", "s", "sort", "Sort by severity, check or file"),
         Action("filter_findings", "f", "filter", "Filter the table"),
+        Action("undismiss", "D", "", "Bring dismissed findings back", writes=True),
         Action("audit_all", "A", "", "This project, or all"),
     ),
     "Wizard": (
@@ -86,6 +87,7 @@ SCOPES: dict[str, tuple[Action, ...]] = {
         Action("start_over", "ctrl+r", "", "Throw the draft away and start over", priority=True),
     ),
     "Wizard: intentions": (
+        Action("switch_box", "tab", "text/list", "Between the text box and the list"),
         Action("change", "space", "change", "Keep, done or drop a step; tick a session"),
         Action("skip_session", "s", "skip", "Never offer this session again"),
     ),
@@ -94,6 +96,10 @@ SCOPES: dict[str, tuple[Action, ...]] = {
         Action("edit_entry", "e", "edit", "Edit the entry"),
         Action("add_entry", "a", "add", "Add an entry"),
         Action("distill", "d", "ask Claude", "Have Claude write the Draft"),
+    ),
+    "Ask Claude": (
+        Action("send", "y", "send", "Send the digest"),
+        Action("cancel_sending", "escape", "cancel", "Keep the offline Draft"),
     ),
     "Wizard: patterns": (
         Action("promote", "space", "promote", "Choose what the pattern becomes"),
@@ -132,7 +138,7 @@ SCOPES: dict[str, tuple[Action, ...]] = {
             "resolve_all",
             "R",
             "resolve all",
-            "Mark all but the quarantined as reviewed",
+            "The same for all but deleted and quarantined notes",
             writes=True,
         ),
         Action("ignore", "d", "ignore", "Ignore the note for good", writes=True),

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from textual.message_pump import MessagePump
@@ -12,6 +14,7 @@ from textual.message_pump import MessagePump
 from strata_tui.errors import StrataError
 from strata_tui.ritual.marks import note_first_run
 from strata_tui.ritual.overview import Overview, read_overview
+from strata_tui.ritual.waiting import listening
 from strata_tui.systems.library import Library
 from strata_tui.systems.links import LinkGraph
 from strata_tui.ui.shell import shell_of
@@ -32,6 +35,9 @@ class View:
     goals: dict[str, str] = field(default_factory=dict)
     graph: LinkGraph | None = None
     findings: list[Finding] | None = None
+    # How many notes wait in the inbox, and an estimate of the tokens that a new session loads.
+    inbox: int = 0
+    tokens: int = 0
 
 
 def first_view(library: Library) -> View:
@@ -48,9 +54,10 @@ class Feed:
         self._owner, self._show = owner, show
         self._shell = shell_of(owner)
         self._library = self._shell.library
-        self._stages = (self._sessions, self._memory, self._audit)
+        self._stages = (self._sessions, self._memory, self._counts, self._audit)
         self._wanted: set[Callable[[View], View]] = set()
         self._is_busy = False
+        self._held = ExitStack()
         later = owner.call_later
         self._watcher = Watcher(
             self._library, partial(later, self.reload), partial(later, self._regard_sessions)
@@ -58,12 +65,14 @@ class Feed:
 
     def start(self) -> None:
         """Load the rest, and keep it fresh."""
+        self._held.enter_context(listening(self._library.workspace))
         self._watcher.start()
         self._want(*self._stages)
 
     def stop(self) -> None:
         """Stop watching."""
         self._watcher.stop()
+        self._held.close()
 
     def reload(self) -> None:
         """Memory has changed."""
@@ -108,9 +117,20 @@ class Feed:
             replace(view, overview=replace(view.overview, memory=memory), graph=graph)
         )
 
+    def _counts(self, view: View) -> View:
+        from strata_tui.inbox.entries import read_inbox
+        from strata_tui.recall.context import read_context
+
+        # Imported here, the wizard opens at once and loses no key that is typed into it.
+        import_module("strata_tui.ui.wizard.screen")
+        tokens = sum(entry.tokens for entry in read_context(self._library, view.overview.memory))
+        return replace(view, inbox=len(read_inbox(self._library).entries), tokens=tokens)
+
     def _audit(self, view: View) -> View:
         from strata_tui.audit.run import run_audit
+        from strata_tui.connect.precomputing import refresh_hooks
 
         progress = self._shell.progress_for(self.on_progress)
         findings = run_audit(self._library, view.overview.memory, self.audits_all, progress)
+        refresh_hooks(self._library)
         return replace(view, findings=findings)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 
 from rich.console import Console
@@ -82,6 +82,7 @@ def console_for(dark: bool, no_colour: bool) -> Console:
     styles = {name: c[name] for name in ("muted", "accent", "code", "good", "warning", "error")}
     styles |= {
         "heading": f"bold {c['accent']}",
+        "caption": f"bold {c['muted']}",
         "key": f"bold {c['accent']}",
         "link": f"underline {c['link']}",
         "gone": f"strike {c['muted']}",
@@ -110,6 +111,27 @@ def joined(*parts: str | tuple[str, str] | Text) -> Text:
             text, style = (part, "") if isinstance(part, str) else part
             line.append(visible(text).replace("\n", " ").replace("\t", " "), style or None)
     return line
+
+
+def with_remark(text: Text, remark: str) -> Callable[[int], Text]:
+    """A row with quiet words after it, where there is room to read some of them."""
+    return lambda width: (
+        joined(text, "  ", plain(remark, "muted")) if width - text.cell_len >= 16 else text
+    )
+
+
+def short_path(label: str, width: int) -> str:
+    """A path that fits, by leaving out folders from the middle."""
+    parts = label.split("/")
+    while len(label) > width and len(parts) > 2:
+        del parts[1]
+        label = "/".join([parts[0], "…", *parts[1:]])
+    return label if len(label) <= width else parts[-1]
+
+
+def thousands(number: int) -> str:
+    """`412`, `4.1k`, `25k`."""
+    return str(number) if number < 1000 else f"{number / 1000:.{int(number < 9950)}f}k"
 
 
 def tick(is_ticked: bool) -> tuple[str, str]:

@@ -3,21 +3,70 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
+from strata_tui.audit import dismissals
 from strata_tui.audit.finding import Finding, Fix
-from strata_tui.audit.run import propose_fixes
-from strata_tui.ui.feed import View
+from strata_tui.audit.moves import Move, MoveTable, move_table
+from strata_tui.audit.rows import Row
+from strata_tui.audit.run import propose_fixes, run_audit
+from strata_tui.documents.text import count
+from strata_tui.model.memory import Memory
+from strata_tui.ui.flows.writing import preview
 from strata_tui.ui.screens.dialogs import Choice
-from strata_tui.ui.screens.preview import PreviewScreen
+from strata_tui.ui.screens.moves import MovesScreen
 from strata_tui.ui.shell import Shell
 
 
 def preview_fixes(shell: Shell, fixes: Sequence[Fix]) -> None:
     """One diff for all of them."""
-    shell.push_screen(PreviewScreen(propose_fixes(fixes)))
+    preview(shell, propose_fixes(fixes))
 
 
-def choose_fix(shell: Shell, view: View, finding: Finding, keep: Callable[[Fix], None]) -> None:
+def make_room(
+    shell: Shell, memory: Memory, finding: Finding, otherwise: Callable[[], object]
+) -> None:
+    """Open an `over-limit` finding's table of moves, if its file has one."""
+
+    def read() -> tuple[MoveTable, dict[Row, Move]] | None:
+        table = move_table(shell.library, memory, finding)
+        return (table, table.suggested()) if table else None
+
+    shell.jobs.start(
+        shell,
+        "moves",
+        read,
+        lambda found: shell.push_screen(MovesScreen(*found)) if found else otherwise(),
+    )
+
+
+def choose_fix(shell: Shell, finding: Finding, keep: Callable[[Fix], None]) -> None:
     """Offer each of a finding's fixes."""
     options = [(fix, fix.label, "safe" * fix.safe) for fix in finding.fixes]
     shell.push_screen(Choice("Which fix?", options), lambda fix: keep(fix) if fix else None)
+
+
+def dismiss(shell: Shell, findings: Sequence[Finding]) -> None:
+    """Hide findings until their files change."""
+
+    def done(_: None) -> None:
+        shell.tell(
+            f"Dismissed {count(len(findings), 'finding')}. {shell.key('undismiss')} restores."
+        )
+        shell.reload()
+
+    if shell.may_write():
+        work = partial(dismissals.dismiss, shell.workspace, findings)
+        shell.jobs.start(shell, "dismiss", work, done, must_finish=True)
+
+
+def undismiss(shell: Shell, memory: Memory) -> None:
+    """Show every dismissed finding again."""
+
+    def work() -> None:
+        dismissals.undismiss(
+            shell.workspace, run_audit(shell.library, memory, True, with_dismissed=True)
+        )
+
+    if shell.may_write():
+        shell.jobs.start(shell, "dismiss", work, lambda _: shell.reload())

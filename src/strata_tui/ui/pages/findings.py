@@ -3,10 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from difflib import SequenceMatcher
+from itertools import zip_longest
+from pathlib import Path
+
+from rich.cells import chop_cells, set_cell_size
 
 from strata_tui.audit.finding import Finding, Fix
+from strata_tui.documents.text import visible
 from strata_tui.errors import UnreadableError
-from strata_tui.host.files import read_document
+from strata_tui.host.files import read_document, text_or_nothing
 from strata_tui.host.workspace import Workspace
 from strata_tui.scan import mask_secrets
 from strata_tui.ui.look import joined, plain
@@ -20,7 +26,7 @@ def finding_page(workspace: Workspace, finding: Finding, chosen: Fix | None) -> 
     """`chosen` is the fix that a tick would apply."""
 
     def lines(width: int) -> Iterator[Line]:
-        yield from prose(finding.message[:1].upper() + finding.message[1:], "bold")
+        yield from prose(finding.message, "bold")
         yield blank()
         where = labelled("Where", plain(f"{workspace.label(finding.path)}:{finding.line}", "link"))
         where.target = finding.path
@@ -36,10 +42,39 @@ def finding_page(workspace: Workspace, finding: Finding, chosen: Fix | None) -> 
             yield from heading("Evidence")
             for line in finding.evidence[:_MOST_EVIDENCE]:
                 yield from prose(mask_secrets(line))
-        yield from _excerpt(finding)
+        if finding.check == "duplicate" and finding.related:
+            yield from _side_by_side(finding.path, finding.related[0], width)
+        else:
+            yield from _excerpt(finding)
 
     title = f"{finding.check} · {finding.severity}"
     return Page(finding.id, title, lines, path=finding.path, path_line=finding.line)
+
+
+def _side_by_side(left: Path, right: Path, width: int) -> Iterator[Line]:
+    """Two copies in two columns, with the lines that differ marked."""
+    room = max((width - 3) // 2, 8)
+
+    def cell(text: str, style: str) -> tuple[str, str]:
+        return set_cell_size(text, room), style
+
+    old, new = (
+        visible(mask_secrets(text_or_nothing(p))).expandtabs(4).split("\n")[:_MOST_EVIDENCE]
+        for p in (left, right)
+    )
+    yield blank()
+    yield Line(
+        joined(cell(visible(left.name), "heading"), "   ", cell(visible(right.name), "heading"))
+    )
+    for tag, a, a_end, b, b_end in SequenceMatcher(None, old, new).get_opcodes():
+        style, gutter = (
+            ("", (" │ ", "muted")) if tag == "equal" else ("warning", (" ≠ ", "warning"))
+        )
+        for ours, theirs in zip_longest(old[a:a_end], new[b:b_end], fillvalue=""):
+            for pair in zip_longest(
+                chop_cells(ours or " ", room), chop_cells(theirs or " ", room), fillvalue=""
+            ):
+                yield Line(joined(cell(pair[0], style), gutter, cell(pair[1], style)))
 
 
 def _excerpt(finding: Finding) -> Iterator[Line]:

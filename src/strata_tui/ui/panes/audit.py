@@ -146,14 +146,25 @@ class AuditPane(Pane):
         self._toggle(safe, "No fix here is safe without a look. Tick them one by one.")
 
     def action_preview_fixes(self) -> None:
-        from strata_tui.ui.flows.fixes import preview_fixes
+        from strata_tui.ui.flows.fixes import make_room
 
-        value, findings = self.value, self.view.findings or []
-        chosen = [finding for finding in findings if finding.id in self.ticked]
-        if not chosen and isinstance(value, Group):
+        value = self.value
+        if self.ticked:
+            self._preview([f for f in self.view.findings or () if f.id in self.ticked])
+        elif isinstance(value, Group):
             self._unfolded ^= {value.key}
             self.fill(value.key)
-        elif fixes := [fix for finding in chosen or [value] if (fix := self._fix_of(finding))]:
+        elif value.check == "over-limit":
+            make_room(
+                shell_of(self), self.view.overview.memory, value, partial(self._preview, [value])
+            )
+        else:
+            self._preview([value])
+
+    def _preview(self, findings: list[Finding]) -> None:
+        from strata_tui.ui.flows.fixes import preview_fixes
+
+        if fixes := [fix for finding in findings if (fix := self._fix_of(finding))]:
             preview_fixes(shell_of(self), fixes)
         else:
             self.action_open()
@@ -179,12 +190,17 @@ class AuditPane(Pane):
             self.ticked.discard(finding.id)
             self._toggle([finding], "")
 
-        choose_fix(shell_of(self), self.view, finding, keep)
+        choose_fix(shell_of(self), finding, keep)
 
     def action_dismiss(self) -> None:
         from strata_tui.ui.flows.fixes import dismiss
 
         dismiss(shell_of(self), _findings_of(self.value))
+
+    def action_undismiss(self) -> None:
+        from strata_tui.ui.flows.fixes import undismiss
+
+        undismiss(shell_of(self), self.view.overview.memory)
 
     def action_sort_findings(self) -> None:
         self._order = ORDERS[(ORDERS.index(self._order) + 1) % len(ORDERS)]

@@ -59,7 +59,7 @@ def table_row(
     check, where, what, fix = cells
     where_width = min(max(width // 4, 14), 34)
     if width < 58:
-        return joined(box, mark, check, " ", where, " ", what)
+        return joined(box, mark, _cell(check, _CHECK_WIDTH - 1), where)
     what_width = width - 6 - _CHECK_WIDTH - where_width - _FIX_WIDTH * (width >= 76)
     columns = [(check, _CHECK_WIDTH), (where, where_width), (what, what_width)]
     return joined(

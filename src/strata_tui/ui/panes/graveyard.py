@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from strata_tui.model.item import Item, Kind
 from strata_tui.ui.actions import bindings
-from strata_tui.ui.look import joined, plain
+from strata_tui.ui.look import joined, plain, with_remark
 from strata_tui.ui.panes.pane import Pane
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.widgets.rows import Row
@@ -32,12 +32,8 @@ class GraveyardPane(Pane):
         mark = (
             ("↺ ", "good") if item.retired else ("⚑ " if item.values("triggers") else "✗ ", "error")
         )
-        text = joined(
-            mark,
-            plain(item.title, "gone" if item.retired else ""),
-            "  ",
-            plain(item.value("why"), "muted"),
-        )
+        title = joined(mark, plain(item.title, "gone" if item.retired else ""))
+        text = with_remark(title, item.value("why"))
         return Row(item.key, text, item, "revived" if item.retired else self.date_of(item))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -58,4 +54,4 @@ class GraveyardPane(Pane):
     def action_try_trigger(self) -> None:
         from strata_tui.ui.flows.dead_ends import try_trigger
 
-        try_trigger(shell_of(self), self.view.overview.memory)
+        try_trigger(shell_of(self))

@@ -60,7 +60,7 @@ class VaultPane(Pane):
 
     def _item_text(self, item: Item, width: int) -> Text:
         day = f" {self.date_of(item)}" if width > 24 else ""
-        text = joined("  ", plain(item.title, "gone" if item.retired else ""))
+        text = joined("   ", plain(item.title, "gone" if item.retired else ""))
         text.truncate(max(width - len(day), 1), overflow="ellipsis", pad=True)
         return joined(text, (day, "muted"))
 

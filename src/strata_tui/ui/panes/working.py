@@ -12,7 +12,7 @@ from strata_tui.model.item import Item, Kind
 from strata_tui.ritual.next_steps import OpenStep
 from strata_tui.ritual.unclosed import Unclosed
 from strata_tui.ui.feed import MOST_DUE_SHOWN, View
-from strata_tui.ui.look import joined, plain
+from strata_tui.ui.look import joined, plain, with_remark
 from strata_tui.ui.pages.items import item_page
 from strata_tui.ui.pages.page import Page, message_page
 from strata_tui.ui.pages.sessions import SessionPages
@@ -88,13 +88,8 @@ class WorkingPane(Pane):
             text = joined(("◆ ", "good"), plain(item.path.name), ("  handoff", "muted"))
             yield Row(item.key, text, item, self.date_of(item))
         for item in sessions:
-            goal = plain(item.value(Part.GOAL), "muted")
-            yield Row(
-                item.key,
-                joined(("● ", "good"), plain(item.title), "  ", goal),
-                item,
-                self.date_of(item),
-            )
+            said = with_remark(joined(("● ", "good"), plain(item.title)), item.value(Part.GOAL))
+            yield Row(item.key, said, item, self.date_of(item))
 
     def _debt(self) -> Iterator[Row]:
         debts = [item for item in self.view.overview.memory.newest(Kind.DEBT) if not item.retired]

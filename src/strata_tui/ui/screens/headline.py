@@ -10,7 +10,7 @@ from rich.text import Text
 from strata_tui.documents.text import count
 from strata_tui.host.workspace import Workspace
 from strata_tui.ui.feed import View
-from strata_tui.ui.look import joined, plain
+from strata_tui.ui.look import joined, plain, thousands
 from strata_tui.ui.panes.pane import Pane
 from strata_tui.ui.widgets.bars import Piece
 
@@ -21,8 +21,10 @@ def headline(workspace: Workspace, view: View) -> list[tuple[Text, Text]]:
     name = plain(project.name, "bold")
     branch = plain(view.overview.branch and f"({view.overview.branch})", "muted")
     mode = [("read-only", "warning")] * workspace.read_only
-    long = [*mode, *[(f"{count(due, 'session')} to close", "warning")] * bool(due)]
-    short = [*mode, *[(f"{due} to close", "warning")] * bool(due)]
+    inbox = [(f"inbox {view.inbox}", "accent")] * bool(view.inbox)
+    loads = [(f"loads ~{thousands(view.tokens)} tokens", "muted")] * bool(view.tokens)
+    long = [*mode, *[(f"{count(due, 'session')} to close", "warning")] * bool(due), *inbox, *loads]
+    short = [*mode, *[(f"{due} to close", "warning")] * bool(due), *inbox]
     return [
         (joined(("strata", "heading"), (" · ", "muted"), name, " ", branch), _listed(long)),
         (joined(name, " ", branch), _listed(short)),

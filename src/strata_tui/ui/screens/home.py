@@ -2,22 +2,62 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from strata_tui.documents.text import count, without_surrogates
 from strata_tui.errors import StrataError
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.screens.panes import PanesScreen
 from strata_tui.ui.shell import shell_of
 
+if TYPE_CHECKING:
+    from strata_tui.recall.search import Hit, Searcher
+
 
 class HomeScreen(PanesScreen):
     """The panes, and the ways out of them."""
 
     BINDINGS = bindings("Main screen")
+    _searcher: Searcher | None = None
 
     def action_close_session(self) -> None:
         from strata_tui.ui.wizard.screen import open_wizard
 
         open_wizard(shell_of(self))
+
+    def action_search(self) -> None:
+        from strata_tui.recall.search import Searcher
+        from strata_tui.ui.screens.search import SearchScreen
+
+        def chosen(hit: Hit | None) -> None:
+            if hit:
+                self.open_item(hit.item, hit.line)
+
+        self._searcher = self._searcher or Searcher(shell_of(self).library)
+        self.app.push_screen(SearchScreen(self._searcher, self.view), chosen)
+
+    def action_inbox(self) -> None:
+        from strata_tui.ui.screens.inbox import InboxScreen
+
+        self.app.push_screen(InboxScreen())
+
+    def action_context(self) -> None:
+        from strata_tui.ui.screens.context import ContextScreen
+
+        self.app.push_screen(ContextScreen())
+
+    def action_projects(self) -> None:
+        from strata_tui.ui.screens.projects import ProjectsScreen
+
+        shell = shell_of(self)
+        shell.push_screen(
+            ProjectsScreen(), lambda chosen: shell.switch_to(chosen) if chosen else None
+        )
+
+    def action_setup(self) -> None:
+        from strata_tui.ui.flows.setup import set_up
+
+        set_up(shell_of(self))
 
     def action_history(self) -> None:
         from strata_tui.ui.screens.history import HistoryScreen

@@ -117,6 +117,8 @@ class PanesScreen(Screen[None], inherit_bindings=False):
             is_active = pane is self.pane and not (is_alone and self._is_reading)
             pane.display = is_active or (is_wide and not is_alone)
             pane.set_class(pane is self.pane, "-active")
+            pane.keeps_cursor = pane is self.pane
+            pane.refresh()
         self.reader.display = self._is_reading or not is_alone
         self._left.display = any(pane.display for pane in self.panes[:3])
         self._right.display = self.reader.display or self.audit.display

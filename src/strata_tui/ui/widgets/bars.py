@@ -16,6 +16,7 @@ from strata_tui.ui.widgets.canvas import painted
 
 # A piece of a bar, and what a click on it does.
 Piece = tuple[Text, Callable[[], object] | None]
+_LAST = ("back", "help", "quit")
 
 
 class Bar(Widget):
@@ -75,13 +76,14 @@ class KeyBar(Bar):
         for key, found in self.screen.active_bindings.items():
             if (name := found.binding.id or "") in ACTIONS and ACTIONS[name].label:
                 active.setdefault(name, key)
-        last = [self._piece(name, active.pop(name)) for name in ("help", "quit") if name in active]
+        has_quit = "quit" in active
+        last = [self._piece(name, active.pop(name)) for name in _LAST if name in active]
         pieces = [self._piece(name, key) for name, key in active.items()]
         # The way on and the way to the other keys must never be the ones that do not fit.
         for name in ("close_session", "next_step"):
             if name in active:
                 pieces.insert(0, pieces.pop(list(active).index(name)))
-        last = last if width >= 70 else last[:1]
+        last = last[:-1] if width < 70 and has_quit else last
         while pieces and sum(text.cell_len for text, _ in (*pieces, *last)) > width + 1:
             pieces.pop()
         return [*pieces, *last], Text()

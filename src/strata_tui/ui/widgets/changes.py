@@ -14,7 +14,7 @@ from strata_tui.errors import ConflictError, StrataError
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.plan import Change, Plan
 from strata_tui.ui.actions import bindings
-from strata_tui.ui.look import joined, plain, tick
+from strata_tui.ui.look import joined, plain, short_path, tick
 from strata_tui.ui.pages.diffs import diff_lines
 from strata_tui.ui.pages.page import Line, Page, blank, bullet, message_page
 from strata_tui.ui.shell import shell_of
@@ -117,11 +117,9 @@ class Changes(Split):
             (f" -{removed}" * bool(removed), "error"),
         )
         box = tick(not is_off) if change.optional else (" •  ", "muted")
-        folder = shell_of(self).workspace.label(change.path).rpartition("/")[0]
-        folder = folder if len(folder) < 24 else "…/" + "/".join(folder.split("/")[-2:])
-        text = joined(
-            box, plain(change.path.name, "gone" if is_off else ""), " ", plain(folder, "muted")
-        )
+        label = shell_of(self).workspace.label(change.path)
+        folder, slash, name = short_path(label, min(width - marks.cell_len - 5, 48)).rpartition("/")
+        text = joined(box, (folder + slash, "muted"), plain(name, "gone" if is_off else ""))
         text.truncate(max(width - marks.cell_len, 1), overflow="ellipsis", pad=True)
         return joined(text, marks)
 

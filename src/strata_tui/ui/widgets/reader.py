@@ -13,7 +13,7 @@ from textual.message import Message
 from textual.strip import Strip
 
 from strata_tui.ui.actions import bindings
-from strata_tui.ui.look import joined, plain
+from strata_tui.ui.look import joined, plain, short_path
 from strata_tui.ui.pages.page import Line, Page
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.widgets.canvas import Canvas, painted
@@ -50,10 +50,10 @@ class Reader(Canvas):
         top = self.scroll_offset.y if page.key == self.page.key else None
         self.page = page
         self.border_title = plain(page.title)
-        self.border_subtitle = plain(page.subtitle)
         self._restart(top)
 
     def _restart(self, top: int | None) -> None:
+        self.border_subtitle = plain(short_path(self.page.subtitle, self.size.width - 6))
         self._rows, self._link, self._wrapped_at = [], None, self.size.width
         self._unwrapped = iter(self.page.lines(self.line_width - 1) if self.size.width else ())
         if top is None and self.page.start_at:

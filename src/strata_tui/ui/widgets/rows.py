@@ -33,7 +33,7 @@ class Row:
 
 def caption(text: str) -> Row:
     """A heading between rows."""
-    return Row("", joined((text, "heading")))
+    return Row("", joined((text, "caption")))
 
 
 class RowList(Canvas):
@@ -64,6 +64,8 @@ class RowList(Canvas):
         self.rows: Sequence[Row] = ()
         self.cursor = 0
         self.empty = empty
+        # Whether the cursor shows without the focus, because a reader is following it.
+        self.keeps_cursor = True
         self._was_moved = False
 
     @property
@@ -132,8 +134,9 @@ class RowList(Canvas):
             )
         if index >= len(self.rows):
             return Strip.blank(width + 1, self.rich_style)
-        row, is_cursor = self.rows[index], index == self.cursor and bool(self.rows[index].key)
-        aside = joined((f" {row.aside}" if row.aside and width > 24 else "", "muted"))
+        row = self.rows[index]
+        is_cursor = index == self.cursor and row.key and (self.has_focus or self.keeps_cursor)
+        aside = joined((f" {row.aside}" if row.aside and width > 24 else "", "muted"), " ")
         room = max(width - 1 - aside.cell_len, 1)
         text = joined(row.text(room) if callable(row.text) else row.text)
         text.truncate(room, overflow="ellipsis", pad=True)

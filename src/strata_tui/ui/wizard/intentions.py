@@ -151,12 +151,17 @@ class Intentions(Step):
         return page_of(value.entry.text, "Next step", lines)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("skip_session", "change") and self.box.has_focus:
+            return False
         if action == "skip_session":
             return isinstance(self.list.value, Unclosed)
-        return action != "change" or self.list.row is not None
+        return action not in ("change", "switch_box") or self.list.row is not None
 
     def on_row_list_opened(self) -> None:
         self.action_change()
+
+    def action_switch_box(self) -> None:
+        (self.list if self.box.has_focus else self.box).focus()
 
     def action_change(self) -> None:
         close, value = self.close, self.list.value

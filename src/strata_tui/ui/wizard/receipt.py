@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from strata_tui.ui.actions import bindings
-from strata_tui.ui.look import joined, plain
-from strata_tui.ui.pages.page import Line, blank, bullet, page_of
+from strata_tui.ui.look import joined, plain, short_path
+from strata_tui.ui.pages.page import Line, Page, blank, bullet
 from strata_tui.ui.screens.dialogs import PageDialog
 from strata_tui.ui.screens.preview import PreviewScreen
 from strata_tui.ui.shell import Shell, shell_of
 from strata_tui.writing.undo import propose_undo
 from strata_tui.writing.writer import Receipt
-
-_SIGNS = {"create": "+", "modify": "~", "remove": "-"}
 
 
 class ReceiptScreen(PageDialog):
@@ -21,16 +21,19 @@ class ReceiptScreen(PageDialog):
 
     def __init__(self, shell: Shell, receipt: Receipt, counts: str, offers_setup: bool) -> None:
         self._receipt, self._offers_setup = receipt, offers_setup
-        lines = [Line(joined(("✓ ", "good"), counts), 2), blank()]
-        lines += [
-            bullet(plain(shell.workspace.label(c.path)), _SIGNS[c.action]) for c in receipt.changes
-        ]
-        lines += [bullet(plain(warning, "warning"), "!") for warning in receipt.warnings]
-        lines += [blank(), Line(joined((shell.key("undo_close"), "key"), " takes it back."))]
-        if offers_setup:
-            offer = " connects Claude Code, so that the next session starts from this handoff."
-            lines.append(Line(joined((shell.key("connect"), "key"), offer), 2))
-        super().__init__(page_of("receipt", receipt.title, lines))
+
+        def lines(width: int) -> Iterator[Line]:
+            yield from (Line(joined(("✓ ", "good"), counts), 2), blank())
+            for change in receipt.changes:
+                label = short_path(shell.workspace.label(change.path), width - 10)
+                yield Line(joined((f"{change.action:<7}", "muted"), label), 7)
+            yield from (bullet(plain(warning, "warning"), "!") for warning in receipt.warnings)
+            yield from (blank(), Line(joined((shell.key("undo_close"), "key"), " takes it back.")))
+            if offers_setup:
+                offer = " connects Claude Code, so that the next session starts from this handoff."
+                yield Line(joined((shell.key("connect"), "key"), offer), 2)
+
+        super().__init__(Page("receipt", receipt.title, lines))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return {"connect": self._offers_setup, "back": False}.get(action, True)

@@ -12,6 +12,7 @@ from textual.widgets import Button
 
 from strata_tui.documents.text import count
 from strata_tui.errors import StrataError
+from strata_tui.recall.brief_status import hooks_installed
 from strata_tui.ritual import saved
 from strata_tui.ritual.close import Close
 from strata_tui.ritual.opening import open_close, start_over
@@ -128,7 +129,9 @@ class Wizard(Screen[None]):
             self.on_step_ready()
 
     def on_step_ready(self) -> None:
-        if self._moves_waiting and not self.step.is_busy:
+        if not self.is_active:
+            self._moves_waiting = 0
+        elif self._moves_waiting and not self.step.is_busy:
             by = 1 if self._moves_waiting > 0 else -1
             self._moves_waiting -= by
             self._move(by)
@@ -200,7 +203,9 @@ class Wizard(Screen[None]):
         if receipt.id:
             done = [count(len(close.chosen), "session") + " closed"] * bool(close.chosen)
             counts = ", ".join([*done, f"{count(len(receipt.changes), 'file')} written"])
-            shell.push_screen(ReceiptScreen(shell, receipt, counts, offers_setup=True))
+            shell.push_screen(
+                ReceiptScreen(shell, receipt, counts, not hooks_installed(shell.workspace))
+            )
         else:
             if close.is_saved:
                 shell.jobs.start(

@@ -8,6 +8,7 @@ from rich.text import Text
 
 from strata_tui.documents.text import count
 from strata_tui.model.draft import Entry, Part
+from strata_tui.ritual.distill.answer import AUTHOR, doubt_of
 from strata_tui.ritual.notes import Shelf
 from strata_tui.ritual.opening import offer_inbox
 from strata_tui.scan import mask_secrets
@@ -19,6 +20,7 @@ from strata_tui.ui.pages.page import Page, page_of
 from strata_tui.ui.screens.dialogs import Choice
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.widgets.rows import Row, caption
+from strata_tui.ui.wizard.distilling import ask_claude
 from strata_tui.ui.wizard.step import Progress, Step
 
 # More files than this are one row until it is opened.
@@ -33,7 +35,7 @@ class Summary(Step):
 
     def __init__(self) -> None:
         super().__init__("Draft")
-        self._lists_files = False
+        self._lists_files = self._has_asked = False
         self._shelf: Shelf | None = None
 
     def enter(self) -> None:
@@ -49,6 +51,17 @@ class Summary(Step):
         for warning in self.close.warnings:
             shell_of(self).complain(warning)
         self.fill()
+        close, shell = self.close, shell_of(self)
+        is_written = close.is_supplied or any(
+            e.source.startswith(AUTHOR) for e in close.draft.entries
+        )
+        if (
+            shell.workspace.config.always_distill
+            and close.chosen
+            and not (is_written or self._has_asked)
+        ):
+            self._has_asked = True
+            ask_claude(shell, close, self._update, at_once=True)
 
     def fill(self, cursor: Entry | None = None) -> None:
         """List the Draft as it is now."""
@@ -86,12 +99,20 @@ class Summary(Step):
         if isinstance(value, Part):
             return page_of("files", "Files", list(draft_lines(self.close.draft.of(value)))[2:])
         into = self._shelf.home_of(value) if self._shelf and value.part is Part.NOTES else None
-        return entry_page(value, [f"It will be added to your note “{into.title}”."] if into else [])
+        remarks = [
+            f"It will be added to your note “{into.title}”." if into else "",
+            doubt_of(value),
+        ]
+        if value in self.close.withheld:
+            remarks.append("It is from Claude's notes on you, and git would publish it.")
+        return entry_page(value, [remark for remark in remarks if remark])
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("tick_entry", "edit_entry"):
             return self.list.row is not None
-        return action not in ("add_entry", "distill") or not self.is_busy
+        if action == "distill":
+            return not self.is_busy and bool(self.close.chosen) and not self.close.is_supplied
+        return action != "add_entry" or not self.is_busy
 
     def _update(self, cursor: Entry | None = None) -> None:
         self.changed()
@@ -129,12 +150,10 @@ class Summary(Step):
             edit_entry(shell_of(self), entry, lambda: self._update(self.close.draft.add(entry)))
 
     def action_distill(self) -> None:
-        from strata_tui.ui.wizard.distilling import distill
-
-        distill(shell_of(self), self.close, self._update)
+        ask_claude(shell_of(self), self.close, self._update)
 
 
 def _entry_text(entry: Entry, width: int) -> Text:
     said = entry.text if entry.part is Part.NOTES else entry.sentence()
     text = plain(mask_secrets(said), "" if entry.ticked else "muted")
-    return joined(tick(entry.ticked), text)
+    return joined(tick(entry.ticked), ("! " * bool(doubt_of(entry)), "warning"), text)

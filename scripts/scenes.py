@@ -1,0 +1,37 @@
+"""The screens of the demo, each as the keys that lead to it."""
+
+from datetime import datetime
+
+from scripts.driving import press, settle
+from strata_tui.demo.sample import build_sample
+from strata_tui.systems.library import Library
+from strata_tui.ui.app import StrataApp
+
+_INTENTIONS = ["c", '"Try the importer on the full catalogue"']
+_SECURITY = [*_INTENTIONS, "ctrl+n", "ctrl+n", "space", "3", "ctrl+n"]
+SCENES = {
+    "working-memory": [],
+    "vault": ["2", "j", "j", "j", "j"],
+    "graveyard": ["3"],
+    "audit": ["4", "j", "j", "space"],
+    "wizard-1-intentions": [*_INTENTIONS, "tab", "space", "j", "j", "j"],
+    "wizard-2-summary": [*_INTENTIONS, "ctrl+n"],
+    "wizard-3-patterns": _SECURITY[:-1],
+    "wizard-4-security": _SECURITY,
+    "wizard-5-confirm": [*_SECURITY, "r", "ctrl+n"],
+    "inbox": ["i"],
+    "context": ["x"],
+    "search": ["/", '"round"'],
+    "timeline": ["t"],
+}
+
+
+def sample_app(home):
+    """The app on the sample project, with its clock stopped."""
+    return StrataApp(Library(build_sample(home, datetime(2026, 5, 4, 17, 30).astimezone())))
+
+
+async def play(pilot, keys):
+    """Wait for the app to load, then press the keys."""
+    await settle(pilot, lambda: pilot.app.home.view.findings is not None)
+    await press(pilot, *keys)

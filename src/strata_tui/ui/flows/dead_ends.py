@@ -1,0 +1,75 @@
+"""What the graveyard pane's keys lead to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from strata_tui.connect.triggers import Tried, propose_triggers, try_triggers
+from strata_tui.errors import StrataError
+from strata_tui.model.item import Item
+from strata_tui.ritual.jots import propose_revival
+from strata_tui.ui.flows.writing import preview
+from strata_tui.ui.look import joined
+from strata_tui.ui.pages.page import Line, blank, page_of, prose
+from strata_tui.ui.screens.dialogs import Answers, Field, Form, PageDialog
+from strata_tui.ui.shell import Shell
+
+
+def revive(shell: Shell, dead_end: Item) -> None:
+    """Ask why it works after all."""
+
+    def answered(answers: Answers | None) -> None:
+        if answers is not None:
+            preview(shell, propose_revival(shell.library, dead_end, answers["why"]))
+
+    if shell.may_write():
+        shell.push_screen(
+            Form(f"Revive: {dead_end.title}", [Field("why", "Why it works now")]), answered
+        )
+
+
+def add_trigger(shell: Shell, dead_end: Item) -> None:
+    """Ask what the guard should stop at."""
+    label = "A command's opening words, a path glob, or text in an edit"
+    field = Field("trigger", label, hint="npm install", is_required=True)
+
+    def problem_with(answers: Answers) -> str:
+        try:
+            propose_triggers(shell.library, dead_end, [answers["trigger"]])
+        except StrataError as error:
+            return str(error)
+        return ""
+
+    def answered(answers: Answers | None) -> None:
+        if answers:
+            preview(shell, propose_triggers(shell.library, dead_end, [answers["trigger"]]))
+
+    if shell.may_write():
+        shell.push_screen(Form(f"Trigger for: {dead_end.title}", [field], problem_with), answered)
+
+
+def try_trigger(shell: Shell) -> None:
+    """Say what the guard would answer to a command. Nothing is run."""
+
+    def show(tried: list[Tried]) -> None:
+        title = "The guard would ask" if tried else "The guard would stay quiet"
+        shell.push_screen(PageDialog(page_of("tried", title, _lines(tried))))
+
+    def answered(answers: Answers | None) -> None:
+        if answers:
+            shell.jobs.start(
+                shell, "try", partial(try_triggers, shell.library, answers["typed"]), show
+            )
+
+    field = Field("typed", "A command, a path or some code; it is not run", is_required=True)
+    shell.push_screen(Form("Try the triggers", [field]), answered)
+
+
+def _lines(tried: list[Tried]) -> Iterator[Line]:
+    if not tried:
+        yield from prose("No trigger matches.")
+    for each in tried:
+        yield Line(joined(("⚑ ", "error"), (each.trigger, "code")))
+        yield from prose(each.message)
+        yield blank()

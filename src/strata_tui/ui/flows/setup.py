@@ -1,0 +1,27 @@
+"""Connecting Claude Code: the scope, then the diff of its settings."""
+
+from __future__ import annotations
+
+from strata_tui.connect.setup import propose_removal, propose_setup
+from strata_tui.ui.flows.writing import preview
+from strata_tui.ui.screens.dialogs import Choice
+from strata_tui.ui.shell import Shell
+from strata_tui.writing.proposal import Proposal
+
+
+def set_up(shell: Shell) -> None:
+    """Offer to install the hooks and the skill, or to take them out."""
+    workspace = shell.workspace
+    options = [
+        (propose_setup(workspace), "For all projects", "in your own settings"),
+        (propose_setup(workspace, for_project=True), "For this project", "in its local settings"),
+        (propose_removal(workspace), "Remove for all projects", ""),
+        (propose_removal(workspace, for_project=True), "Remove for this project", ""),
+    ]
+
+    def chosen(proposal: Proposal | None) -> None:
+        if proposal:
+            preview(shell, proposal)
+
+    if shell.may_write():
+        shell.push_screen(Choice("Connect Claude Code", options), chosen)

@@ -1,0 +1,126 @@
+"""What the next session will load, in order, and how full each capped file is."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from rich.text import Text
+
+from strata_tui.documents.text import count
+from strata_tui.host.files import text_or_nothing
+from strata_tui.recall.context import ContextEntry, read_context
+from strata_tui.systems.library import Library
+from strata_tui.systems.usage import Gauge, usage_of
+from strata_tui.ui.look import bar, joined, plain, short_path, thousands
+from strata_tui.ui.pages.items import file_page
+from strata_tui.ui.pages.markup import markdown_lines
+from strata_tui.ui.pages.page import Line, Page, blank, bullet
+from strata_tui.ui.screens.listing import Listing
+from strata_tui.ui.shell import shell_of
+from strata_tui.ui.widgets.rows import Row, caption
+
+_Caps = dict[Path, tuple[Gauge, ...]]
+
+
+def _read(library: Library) -> tuple[list[ContextEntry], _Caps]:
+    memory = library.load()
+    limits = (limit for system in library.systems for limit in system.limits())
+    texts = ((limit, text_or_nothing(limit.path)) for limit in limits)
+    caps = {limit.path: usage_of(limit, text, memory).gauges for limit, text in texts if text}
+    return read_context(library, memory), caps
+
+
+def _cap_text(gauge: Gauge, width: int) -> Text:
+    amount = f" {gauge.used:,} of {gauge.cap:,} {gauge.unit}"
+    # Working memory rolls over by itself, so being full of sessions is its normal state.
+    warns = gauge.unit != "sessions" or gauge.used > gauge.cap
+    full = bar(gauge.used, gauge.cap, min(width // 4, 20), warns)
+    return joined(full, (amount, "error" if gauge.used > gauge.cap else ""))
+
+
+class ContextScreen(Listing[None]):
+    """Token counts are estimates, and say so."""
+
+    def __init__(self) -> None:
+        super().__init__("Next session")
+
+    def on_mount(self) -> None:
+        shell = shell_of(self)
+        shell.jobs.start(self, "context", partial(_read, shell.library), self._show)
+
+    def _show(self, read: tuple[list[ContextEntry], _Caps]) -> None:
+        entries, caps = read
+        tokens, rows = sum(entry.tokens for entry in entries), []
+        for number, entry in enumerate(entries):
+            if not number or entry.loaded_by != entries[number - 1].loaded_by:
+                rows.append(caption(f"Loaded by {entry.loaded_by}"))
+            rows.append(Row(f"entry {number}", partial(self._entry_text, entry, tokens), entry))
+        if not any(entry.is_brief for entry in entries) and (entries or caps):
+            hint = f"No brief yet: {shell_of(self).key('setup')} on the main screen connects it"
+            rows.append(Row("", joined((hint, "muted"))))
+        for path, gauges in caps.items():
+            rows.append(Row("", partial(self._cap_caption, path)))
+            rows += [Row(f"{path} {g.unit}", partial(_cap_text, g), path) for g in gauges]
+        self.list.empty = (
+            "A new session here is given nothing. CLAUDE.md, rules, Claude's own index and, once "
+            "connected, our brief are listed here."
+        )
+        self.list.show(rows)
+        self.summarise(
+            f"{count(len(entries), 'file')} · an estimated {tokens:,} tokens",
+            f"est. {thousands(tokens)} tokens",
+        )
+
+    def _sized(self, name: str, figure: Text, width: int) -> Text:
+        room = max(width - figure.cell_len - 1, 1)
+        text = plain(short_path(name, room))
+        text.truncate(room, overflow="ellipsis", pad=True)
+        return joined(text, " ", figure)
+
+    def _entry_text(self, entry: ContextEntry, total: int, width: int) -> Text:
+        name = "Our brief" if entry.is_brief else shell_of(self).workspace.label(entry.path)
+        figure = joined(
+            ("cut " * bool(entry.lost), "error"),
+            ("twice " * bool(entry.repeats), "warning"),
+            bar(entry.tokens, total, width // 5, warns=False),
+            (f" ~{thousands(entry.tokens)}".rjust(7), "muted"),
+        )
+        return self._sized(name, figure, width)
+
+    def _cap_caption(self, path: Path, width: int) -> Text:
+        label = shell_of(self).workspace.label(path)
+        return plain(f"Caps of {short_path(label, width - 8)}", "caption")
+
+    def page(self) -> Page:
+        entry, shell = self.list.value, shell_of(self)
+        if isinstance(entry, Path):
+            return file_page(shell.library, entry, None)
+        name = "Our brief" if entry.is_brief else entry.path.name
+        title = f"{name} · {entry.chars:,} characters"
+        path = "" if entry.is_brief else shell.workspace.label(entry.path)
+        return Page(f"{entry.path} {entry.loaded_by}", title, lambda _: self._lines(entry), path)
+
+    def _lines(self, entry: ContextEntry) -> Iterator[Line]:
+        label = shell_of(self).workspace.label
+        notes = [
+            f"Line {r.line} is also in {label(r.first_path)}:{r.first_line}."
+            for r in entry.repeats[:10]
+        ]
+        if entry.lost:
+            notes.insert(
+                0,
+                f"Cut at line {entry.first_cut_line}: {count(len(entry.lost), 'line')} never loaded.",
+            )
+        yield from (bullet(plain(note, "warning"), "!") for note in notes)
+        yield from [blank()] * bool(notes)
+        yield from markdown_lines(entry.text)
+        if entry.lost:
+            yield Line(joined((f"── cut here, at line {entry.first_cut_line} ──", "error")))
+            yield from markdown_lines(
+                "\n".join(line for _, line in entry.lost), lost=lambda _: True
+            )
+
+    def on_row_list_opened(self) -> None:
+        self.reader.focus()

@@ -1,0 +1,156 @@
+"""The inbox: what Claude changed in its own notes since they were last reviewed."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import chain
+
+from strata_tui.documents.text import count
+from strata_tui.inbox.actions import propose_ignore, propose_resolve, propose_restore
+from strata_tui.inbox.entries import Inbox, InboxEntry, NoteChange, read_inbox
+from strata_tui.inbox.folding import draft_entry
+from strata_tui.ritual.opening import fold_into_draft
+from strata_tui.systems.ledger import State
+from strata_tui.ui.actions import bindings
+from strata_tui.ui.flows.entries import edit_entry
+from strata_tui.ui.flows.writing import preview, write_unless_files_change
+from strata_tui.ui.look import joined, plain
+from strata_tui.ui.pages.diffs import diff_lines
+from strata_tui.ui.pages.page import Page, blank, bullet
+from strata_tui.ui.screens.dialogs import Answers, Field, Form
+from strata_tui.ui.screens.listing import Listing
+from strata_tui.ui.shell import shell_of
+from strata_tui.ui.widgets.rows import Row
+
+_STYLES = {
+    NoteChange.NEW: "good",
+    NoteChange.APPENDED: "good",
+    NoteChange.REWRITTEN: "warning",
+    NoteChange.DELETED: "error",
+}
+
+
+class InboxScreen(Listing[None]):
+    """Looking changes no note. Each answer can be undone."""
+
+    BINDINGS = bindings("Inbox")
+
+    def __init__(self) -> None:
+        super().__init__("Inbox")
+        self._entries: Sequence[InboxEntry] = ()
+        self._folded: set[str] = set()
+
+    def on_mount(self) -> None:
+        self._load()
+
+    def _load(self) -> None:
+        shell = shell_of(self)
+        shell.jobs.start(self, "inbox", partial(read_inbox, shell.library), self._show)
+
+    def _show(self, inbox: Inbox) -> None:
+        self._entries = inbox.entries
+        for warning in inbox.warnings:
+            shell_of(self).complain(warning)
+        self.list.empty = inbox.is_off or (
+            "Nothing to review. When Claude adds, rewrites or deletes one of its own notes, it "
+            "is listed here with its diff."
+        )
+        self.list.show([self._row(entry) for entry in inbox.entries])
+        self.summarise(f"{count(len(inbox.entries), 'note')} to review")
+
+    def _row(self, entry: InboxEntry) -> Row:
+        text = joined((f"{entry.change:<10}", _STYLES[entry.change]), plain(entry.path.name))
+        state = "quarantined" if entry.state is State.QUARANTINED else entry.type
+        return Row(
+            str(entry.path), text, entry, "in the draft" if entry.digest in self._folded else state
+        )
+
+    def page(self) -> Page:
+        entry: InboxEntry = self.list.value
+        why = f"Quarantined ({entry.reason}). It reaches no Draft until you resolve it."
+        notes = [bullet(plain(why, "error"), "!"), blank()] * (entry.state is State.QUARANTINED)
+        return Page(
+            f"{entry.path} {entry.digest}",
+            f"{entry.path.name} · {entry.change}",
+            lambda _: chain(notes, diff_lines(entry.diff)),
+            shell_of(self).workspace.label(entry.path),
+        )
+
+    def _deleted(self) -> list[InboxEntry]:
+        return [e for e in self._entries if e.change is NoteChange.DELETED and e.can_restore]
+
+    def _harmless(self) -> list[InboxEntry]:
+        return [
+            e
+            for e in self._entries
+            if e.state is not State.QUARANTINED and e.change is not NoteChange.DELETED
+        ]
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        entry = self.list.value
+        return {
+            "fold": bool(entry and entry.can_fold),
+            "resolve": bool(entry),
+            "ignore": bool(entry),
+            "restore": bool(entry and entry.can_restore),
+            "resolve_all": len(self._harmless()) > 1,
+            "restore_all": len(self._deleted()) > 1,
+        }.get(action, True)
+
+    def on_row_list_opened(self) -> None:
+        self.reader.focus()
+
+    def action_fold(self) -> None:
+        shell, note = shell_of(self), self.list.value
+        entry = draft_entry(note)
+
+        def folded(_: None) -> None:
+            self._folded.add(note.digest)
+            shell.tell("It is in the draft. The next close resolves the note.")
+            self._load()
+
+        def fold() -> None:
+            work = partial(fold_into_draft, shell.library, entry)
+            shell.jobs.start(self, "fold", work, folded, must_finish=True)
+
+        if shell.may_write():
+            edit_entry(shell, entry, fold, "Fold into the Draft")
+
+    def action_resolve(self) -> None:
+        shell = shell_of(self)
+        write_unless_files_change(
+            shell, propose_resolve(shell.library, [self.list.value]), self._load
+        )
+
+    def action_resolve_all(self) -> None:
+        shell = shell_of(self)
+        write_unless_files_change(
+            shell, propose_resolve(shell.library, self._harmless()), self._load
+        )
+
+    def action_ignore(self) -> None:
+        shell, entry = shell_of(self), self.list.value
+
+        def ignore(answers: Answers | None) -> None:
+            if answers:
+                write_unless_files_change(
+                    shell, propose_ignore(shell.library, [entry], answers["reason"]), self._load
+                )
+
+        if shell.may_write():
+            shell.push_screen(
+                Form(
+                    f"Ignore {entry.path.name} for good",
+                    [Field("reason", "Reason", is_required=True)],
+                ),
+                ignore,
+            )
+
+    def action_restore(self) -> None:
+        shell = shell_of(self)
+        preview(shell, propose_restore(shell.library, [self.list.value]), self._load)
+
+    def action_restore_all(self) -> None:
+        shell = shell_of(self)
+        preview(shell, propose_restore(shell.library, self._deleted()), self._load)

@@ -1,0 +1,109 @@
+"""The table of moves that brings a file under its caps."""
+
+from __future__ import annotations
+
+from functools import partial
+from itertools import starmap
+
+from rich.text import Text
+from textual.app import ComposeResult
+
+from strata_tui.audit.moves import Move, MoveTable
+from strata_tui.audit.rows import Row as Entry
+from strata_tui.audit.run import propose_fixes
+from strata_tui.documents.text import count
+from strata_tui.systems.usage import Gauge, Usage
+from strata_tui.ui.actions import bindings
+from strata_tui.ui.flows.writing import preview
+from strata_tui.ui.look import joined, plain, thousands
+from strata_tui.ui.pages.markup import markdown_lines
+from strata_tui.ui.pages.page import Page
+from strata_tui.ui.screens.dialogs import Choice
+from strata_tui.ui.screens.listing import Listing
+from strata_tui.ui.shell import shell_of
+from strata_tui.ui.widgets.bars import Bar, KeyBar
+from strata_tui.ui.widgets.rows import Row
+
+_MEANINGS = {
+    Move.KEEP: "where it is",
+    Move.NOTE: "a link stays",
+    Move.RULE: "loaded in every session",
+    Move.MERGE: "into its own note",
+    Move.SHORTEN: "the whole line is kept in a note",
+    Move.UP: "above the cut",
+    Move.ARCHIVE: "into one note with others",
+}
+
+
+class MovesScreen(Listing[None]):
+    """Starts from the suggested moves, and shows the size before and after."""
+
+    BINDINGS = bindings("Moves")
+
+    def __init__(self, table: MoveTable, choices: dict[Entry, Move]) -> None:
+        super().__init__(f"Make room in {table.path.name}")
+        self._table, self.choices, self._sizes = table, choices, Bar()
+
+    def compose(self) -> ComposeResult:
+        yield self.bar
+        yield self._sizes
+        yield self.split
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        table = self._table
+        rows = [
+            Row(str(e.line), partial(self._text, e), e, "cut" * table.is_lost(e))
+            for e in table.rows
+        ]
+        self.list.show(rows, str(min((entry.line for entry in self.choices), default="")))
+        self._measure()
+
+    def _text(self, entry: Entry, width: int) -> Text:
+        move = self.choices.get(entry, Move.KEEP)
+        return joined(
+            (f"{move:<10}", "muted" if move is Move.KEEP else "accent"), plain(entry.title)
+        )
+
+    def _measure(self) -> None:
+        self.summarise(count(sum(move is not Move.KEEP for move in self.choices.values()), "move"))
+        work = partial(self._table.after, dict(self.choices))
+        shell_of(self).jobs.start(self, "measure", work, self._show_sizes)
+
+    def _show_sizes(self, after: Usage) -> None:
+        pairs = list(zip(self._table.before.gauges, after.gauges, strict=True))
+        over = [(old, new) for old, new in pairs if max(old.used, new.used) > old.cap]
+
+        self._sizes.show(*((joined(*starmap(_size, shown)), Text()) for shown in (pairs, over)))
+
+    def page(self) -> Page:
+        entry: Entry = self.list.value
+        return Page(
+            str(entry.line), f"Line {entry.line}", lambda _: markdown_lines(entry.text, entry.line)
+        )
+
+    def on_row_list_opened(self) -> None:
+        self.action_choose_move()
+
+    def action_choose_move(self) -> None:
+        entry = self.list.value
+
+        def keep(move: Move | None) -> None:
+            if move:
+                self.choices[entry] = move
+                self.list.refresh()
+                self._measure()
+
+        options = [
+            (move, move.capitalize(), _MEANINGS[move]) for move in self._table.moves_for(entry)
+        ]
+        self.app.push_screen(Choice("Where should it go?", options), keep)
+
+    def action_preview_moves(self) -> None:
+        preview(shell_of(self), propose_fixes([self._table.fix(self.choices)]), self.dismiss)
+
+
+def _size(old: Gauge, new: Gauge) -> tuple[str, str]:
+    change = f"{thousands(old.used)} → {thousands(new.used)}"
+    style = "error" if new.used > new.cap else "good"
+    return f"{change} of {thousands(new.cap)} {new.unit}   ", style

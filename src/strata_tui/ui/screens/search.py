@@ -1,0 +1,141 @@
+"""Search as you type, over every system."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import partial
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+
+from strata_tui.documents.dates import short_date
+from strata_tui.documents.text import count
+from strata_tui.errors import StrataError
+from strata_tui.recall.search import Hit, Searcher
+from strata_tui.ui.actions import bindings
+from strata_tui.ui.feed import View
+from strata_tui.ui.look import joined, plain
+from strata_tui.ui.pages.items import item_page
+from strata_tui.ui.pages.page import Page
+from strata_tui.ui.screens.dialogs import line_box
+from strata_tui.ui.screens.listing import Listing
+from strata_tui.ui.shell import shell_of
+from strata_tui.ui.widgets.bars import KeyBar
+from strata_tui.ui.widgets.rows import Row
+
+_HOW = "Type to search. Narrow with tag:, category:, project:, kind: or since:30d."
+_LIST_KEYS = ("down", "up", "pagedown", "pageup")
+
+
+class SearchScreen(Listing[Hit]):
+    """The box keeps the focus; the arrows move among the hits, and Enter opens one."""
+
+    BINDINGS = bindings("Search")
+    AUTO_FOCUS = "Input"
+
+    def __init__(self, searcher: Searcher, view: View) -> None:
+        super().__init__("Search")
+        self._searcher, self._view = searcher, view
+        self.box = line_box(placeholder="Search")
+        self.box.id = "query"
+        self._is_everywhere = False
+        self._indexing = ""
+
+    def compose(self) -> ComposeResult:
+        yield self.bar
+        yield self.box
+        yield self.split
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        shell = shell_of(self)
+        self.list.empty = _HOW
+        progress = shell.progress_for(self._show_progress)
+
+        def prepare() -> None:
+            self._searcher.refresh(progress)
+            self._searcher.warm_up()
+
+        shell.jobs.start(self, "index", prepare, lambda _: self._show_progress(0, 0))
+
+    def _show_progress(self, done: int, total: int) -> None:
+        self._indexing = f"indexing {done * 100 // total}%" if total else ""
+        self._search()
+
+    def on_input_changed(self) -> None:
+        self._search()
+
+    def _search(self) -> None:
+        work = partial(self._searcher.search, self.box.value, self._is_everywhere)
+        shell_of(self).jobs.start(self, "search", work, self._show, self._show_failure)
+
+    def _show_failure(self, error: StrataError) -> None:
+        self.list.empty = plain(str(error)).plain
+        self.list.show([])
+
+    def _show(self, hits: list[Hit]) -> None:
+        shell, rows = shell_of(self), []
+        for number, hit in enumerate(hits):
+            item = hit.item
+            about = (
+                item.project * self._is_everywhere,
+                item.kind,
+                short_date(item.date, shell.workspace.today),
+            )
+            rows.append(
+                Row(
+                    str(number),
+                    _marked(hit.title, hit.title_spans, "bold"),
+                    hit,
+                    " · ".join(filter(None, about)),
+                )
+            )
+            if hit.snippet and hit.snippet != hit.title:
+                rows.append(Row("", partial(_snippet, hit)))
+        elsewhere = (
+            "" if self._is_everywhere else f" {shell.key('search_all')} searches all projects."
+        )
+        self.list.empty = f"Nothing found.{elsewhere}" if self.box.value.strip() else _HOW
+        self.list.show(rows, "")
+        scope = "all projects" if self._is_everywhere else "this project"
+        self.summarise(
+            " · ".join(filter(None, (self._indexing, count(len(hits), "hit") * bool(hits), scope)))
+        )
+
+    def page(self) -> Page:
+        hit: Hit = self.list.value
+        return item_page(shell_of(self).library, hit.item, self._view.graph, hit.line)
+
+    def on_key(self, event: events.Key) -> None:
+        if self.box.has_focus and event.key in _LIST_KEYS:
+            event.stop()
+            self.call_later(self.list.run_action, event.key.replace("page", "page_"))
+
+    def on_input_submitted(self) -> None:
+        self.on_row_list_opened()
+
+    def on_row_list_opened(self) -> None:
+        if self.list.value:
+            self.dismiss(self.list.value)
+
+    def action_search_all(self) -> None:
+        self._is_everywhere = not self._is_everywhere
+        self._search()
+
+
+def _marked(text: str, spans: Iterable[tuple[int, int]], style: str) -> Text:
+    line = joined((text, style))
+    for start, end in spans:
+        line.stylize("match", start, end)
+    return line
+
+
+def _snippet(hit: Hit, width: int) -> Text:
+    """Cut on the left where the match would otherwise lie past the edge."""
+    line, (start, end) = _marked(hit.snippet, hit.spans, "muted"), next(iter(hit.spans), (0, 0))
+    return (
+        joined(("  …", "muted"), line[max(start - width // 3, 0) :])
+        if end > width - 4
+        else joined("  ", line)
+    )

@@ -1,0 +1,201 @@
+import json
+
+import pytest
+from support import days_ago, made_up_token
+
+TO_CONFIRM = ["ctrl+n"] * 4
+
+
+@pytest.fixture
+def day(project):
+    """A project with one session to close."""
+    session = project.transcript("one", days_ago(0, hour=0)).prompt(
+        "Fix the importer for large files"
+    )
+    session.edit("importer.py").tasks(completed=["Stream the rows"], pending=["Show progress"])
+    session.reply("The importer now streams its rows.")
+    return project
+
+
+@pytest.mark.parametrize("size", [(140, 40), (50, 24), (40, 15)])
+async def test_every_default_gives_a_handoff(running, day, size):
+    async with running(day.library(), size) as ui:
+        await ui.press("c", '"Ship it"')
+        for name in ("Intentions", "Summary", "Patterns", "Security"):
+            assert name in ui.text.split("\n")[0] and name == ui.screen.step.TITLE
+            await ui.press("ctrl+n")
+        assert not day.handoff.exists()
+        await ui.press("y")
+        assert "1 session closed" in ui.text
+        await ui.press("enter")
+        assert ui.home.working.value.text == "Ship it"
+
+    assert "- Stream the rows" in day.handoff.read_text()
+    assert day.json("status")["next_steps"] == ["Ship it", "Show progress"]
+    assert not day.json("status")["saved_draft"]
+
+
+async def test_keys_pressed_ahead_are_not_lost(running, day):
+    async with running(day.library()) as ui:
+        await ui.pilot.press("c", "g", "o", *TO_CONFIRM)
+        await ui.until(lambda: ui.screen.confirm.preview)
+        await ui.press("y")
+    assert day.json("status")["next_steps"][0] == "go"
+
+
+async def test_open_steps_are_kept_done_or_dropped(running, project):
+    project.close(id="a", goal="A", next_steps=["Kept", "Finished", "Dropped"])
+    project.commit("Add the exporter", {"export.py": ""})
+
+    async with running(project.library()) as ui:
+        await ui.press("c", "tab", "j", "space", "j", "space", "space", *TO_CONFIRM, "y")
+
+    assert project.json("status")["next_steps"] == ["Kept"]
+    assert "- Done: Finished" in project.handoff.read_text()
+    assert "Dropped" not in project.handoff.read_text()
+
+
+async def test_a_session_can_be_skipped_for_good(running, day):
+    async with running(day.library()) as ui:
+        await ui.press("c", "tab", "s", *TO_CONFIRM, "y")
+    assert day.json("status")["unclosed"] == [] and not day.handoff.exists()
+
+
+async def test_entries_are_ticked_edited_and_added(running, day):
+    async with running(day.library()) as ui:
+        await ui.press("c", "ctrl+n", "e", '" today"', "ctrl+n", "j", "space")
+        await ui.press("a", "4", '"Stream"', "enter", '"It fits in memory"', "ctrl+n")
+        await ui.press("ctrl+n", "ctrl+n", "ctrl+n", "y")
+
+    handoff = day.handoff.read_text()
+    assert "Fix the importer for large files today" in handoff
+    assert "now streams" not in handoff
+    assert "- Stream — It fits in memory" in handoff
+    assert day.titles("note") == ["Stream"]
+
+
+async def test_quitting_keeps_the_draft_and_starting_over_drops_it(running, day):
+    async with running(day.library()) as ui:
+        await ui.press("c", '"Half a thought"', "ctrl+n", "space", "q")
+    async with running(day.library()) as ui:
+        await ui.press("c")
+        assert "Half a thought" in ui.text
+        await ui.press("ctrl+n")
+        assert "[ ] Fix the importer" in ui.text
+        await ui.press("ctrl+r", "2")
+        assert "Half a thought" not in ui.text
+    assert not day.json("status")["saved_draft"]
+
+
+async def test_an_undo_reopens_the_session_with_its_draft(running, day):
+    async with running(day.library()) as ui:
+        await ui.press("c", '"My intention"', *TO_CONFIRM, "y", "u", "y")
+        assert not day.handoff.exists()
+        await ui.press("c")
+        assert "My intention" in ui.text and list(ui.screen.close.chosen) == ["one"]
+
+
+@pytest.mark.parametrize(
+    ("key", "written", "quarantined"),
+    [("r", "Use [REDACTED] there", 0), ("o", None, 1), ("a", f"Use {made_up_token()} there", 0)],
+)
+async def test_a_finding_blocks_until_it_is_answered(running, day, key, written, quarantined):
+    async with running(day.library()) as ui:
+        await ui.press("c", f'"Use {made_up_token()} there"', *TO_CONFIRM)
+        assert ui.screen.step.TITLE == "Security" and made_up_token() not in ui.text
+        await ui.press(key, "ctrl+n", "y")
+
+    lines = [line[2:] for line in day.handoff.read_text().split("\n") if line.startswith("- Use")]
+    assert lines == ([written] if written else [])
+    assert (
+        len(list(day.home.glob(".local/state/strata-tui/projects/*/quarantine/*"))) == quarantined
+    )
+
+
+def repeat(project, lines):
+    for number, line in enumerate(lines, 1):
+        project.write(project.vault / f"journal/2026-03-0{number}.md", f"- {line}\n")
+
+
+REDIS = [
+    "Integration tests need the Redis container running",
+    "Integration tests hung until the Redis container was started",
+    "Start Redis before the integration tests",
+]
+
+
+@pytest.mark.parametrize(
+    ("key", "place"),
+    [
+        ("2", ".claude/workspace/stratavarious/memory/vault/patterns/*.md"),
+        ("3", "code/webshop/.claude/rules/*.md"),
+        ("4", ".claude/rules/*.md"),
+        ("5", ".claude/workspace/stratavarious/memory/profile.md"),
+        ("6", "code/webshop/.claude/chronicles/graveyard.md"),
+        ("7", ".claude/workspace/stratavarious/memory/vault/skills/*.md"),
+    ],
+)
+async def test_a_pattern_is_promoted_on_a_yes_and_not_offered_again(running, day, key, place):
+    repeat(day, REDIS)
+    async with running(day.library()) as ui:
+        await ui.press("c", "ctrl+n", "ctrl+n", "space", key, "ctrl+n", "ctrl+n", "y")
+
+    (path,) = day.home.glob(place)
+    assert "Redis" in path.read_text()
+    assert day.json("patterns") == []
+
+
+async def test_a_pattern_waits_by_default(running, day):
+    repeat(day, REDIS)
+    async with running(day.library()) as ui:
+        await ui.press("c", *TO_CONFIRM, "y")
+    assert len(day.json("patterns")) == 1
+
+
+async def test_an_optional_file_is_unticked_and_new_files_can_be_shared(running, day):
+    async with running(day.library()) as ui:
+        await ui.press("c", *TO_CONFIRM)
+        assert "all private" in ui.text
+        await ui.press("s")
+        assert "git would publish 1" in ui.text
+        await ui.press("space", "y")
+    assert not day.handoff.exists() and len(day.titles("session")) == 1
+
+
+async def test_an_outside_edit_after_the_preview_is_shown_and_kept(running, day):
+    async with running(day.library()) as ui:
+        await ui.press("c", *TO_CONFIRM)
+        day.write(day.working_memory, "# Mine\n")
+        await ui.press("y")
+        assert not day.handoff.exists() and "changed since the preview" in ui.messages[-1]
+        await ui.press("y")
+    assert day.working_memory.read_text().startswith("# Mine\n\n## Session")
+
+
+async def test_a_failed_write_keeps_the_draft(running, day):
+    day.write(day.vault, "a file where the folder should be")
+    async with running(day.library()) as ui:
+        await ui.press("c", '"Keep me"', *TO_CONFIRM, "y")
+        assert "nothing was written" in ui.messages[-1]
+    assert day.json("status")["saved_draft"] and not day.handoff.exists()
+
+
+async def test_a_draft_from_the_agent_shows_at_once_and_is_closed_by_c(running, day):
+    async with running(day.library()) as ui:
+        day.run(
+            "draft", "-", stdin=json.dumps({"goal": "Written by the agent", "sessions": ["one"]})
+        )
+        await ui.until(lambda: "Written by the agent" in ui.text)
+        await ui.press("c", *TO_CONFIRM, "y", "enter")
+        assert ui.home.view.overview.waiting == ()
+    assert "Written by the agent" in day.handoff.read_text()
+    assert day.json("status")["unclosed"] == []
+
+
+async def test_the_buttons_do_what_the_keys_do(running, day):
+    async with running(day.library()) as ui:
+        await ui.press("c")
+        for _ in range(5):
+            ui.screen.query_one("#next").press()
+            await ui.until(lambda: True)
+    assert day.handoff.exists()
