@@ -17,6 +17,7 @@ from strata_tui.errors import BadInputError
 EVENTS = {
     "SessionStart": ("", 30),
     "PreToolUse": ("Bash|Edit|Write|MultiEdit|NotebookEdit", 10),
+    "UserPromptSubmit": ("", 10),
     "PreCompact": ("", 30),
     "SessionEnd": ("", 10),
 }

@@ -16,7 +16,7 @@ _LARGE_PRIME = 2**89 - 1
 _LONGEST_BOOKKEEPING = 1 << 20
 
 
-def own_folder(environ: "Mapping[str, str]", variable: str, default: str) -> str:
+def _own_folder(environ: "Mapping[str, str]", variable: str, default: str) -> str:
     """As `Places` finds our state or cache folder, without the cost of `pathlib`."""
     base = environ.get(variable, "")
     if not os.path.isabs(base):
@@ -24,10 +24,23 @@ def own_folder(environ: "Mapping[str, str]", variable: str, default: str) -> str
     return os.path.join(base, "strata-tui")
 
 
+def state_folder(environ: "Mapping[str, str]") -> str:
+    """Our state for all projects."""
+    return _own_folder(environ, "XDG_STATE_HOME", ".local/state")
+
+
+def private_folder(environ: "Mapping[str, str]", *names: str) -> str:
+    """A folder in our state, made for the person's eyes only if it is missing."""
+    for depth in range(len(names) + 1):
+        folder = os.path.join(state_folder(environ), *names[:depth])
+        os.makedirs(folder, 0o700, exist_ok=True)
+    return folder
+
+
 def answer_path(environ: "Mapping[str, str]", folder: str, name: str) -> str:
     """Where an answer for sessions launched in a folder is kept."""
     digest = int.from_bytes(os.fsencode(folder)) % _LARGE_PRIME
-    cache = own_folder(environ, "XDG_CACHE_HOME", ".cache")
+    cache = _own_folder(environ, "XDG_CACHE_HOME", ".cache")
     return os.path.join(cache, "hooks", f"{digest:x}-{name}.json")
 
 

@@ -128,8 +128,12 @@ class _Splitter:
                         return
 
     def _inner(self, closer: str, depth: int) -> None:
+        is_arithmetic, pending = self.line.startswith("(", self.at), len(self._here_documents)
         if depth < _DEEPEST:
             self.read(closer, depth + 1)
+        if is_arithmetic:
+            # There, `<<` is a shift.
+            del self._here_documents[pending:]
 
     def _quoted(self, opener: str, depth: int) -> str:
         line, closer, pieces = self.line, opener[-1], []

@@ -38,6 +38,8 @@ def answer(event: "dict[str, Any]", folder: str, read_only: bool) -> "dict[str, 
         return None
     reasons = {t["message"]: f"{t['message']}\nTrigger: {t['text']}" for t in found}
     reason = "\n\n".join(list(reasons.values())[:_MOST_SHOWN])
+    if not read_only:
+        _note(event, reason)
     return {
         "hookSpecificOutput": {
             "hookEventName": "PreToolUse",
@@ -46,3 +48,13 @@ def answer(event: "dict[str, Any]", folder: str, read_only: bool) -> "dict[str, 
             "additionalContext": f"{_FOR_THE_MODEL}\n\n{reason}",
         }
     }
+
+
+def _note(event: "dict[str, Any]", reason: str) -> None:
+    from strata_tui.hooks.refusals import note_question
+
+    try:
+        note_question(event, reason)
+    except OSError:
+        # A full disk must not let the call through.
+        return

@@ -4,7 +4,7 @@ import json
 import os
 import sys
 
-from strata_tui.connect.precomputed import VERSION, own_folder
+from strata_tui.connect.precomputed import VERSION, private_folder, state_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,6 +21,8 @@ def run_hook(read_only: bool = False) -> int:
         name = event["hook_event_name"]
         if name == "PreToolUse":
             from strata_tui.hooks.guard import answer
+        elif name == "UserPromptSubmit":
+            from strata_tui.hooks.refusals import answer
         elif name == "SessionStart":
             from strata_tui.hooks.start import answer
         elif name in ("SessionEnd", "PreCompact"):
@@ -70,13 +72,11 @@ def _print(output: "dict[str, Any]") -> None:
 
 def _note_run(name: str) -> None:
     """The time of an event's file is that of its last run."""
-    state = own_folder(os.environ, "XDG_STATE_HOME", ".local/state")
-    path = os.path.join(state, "hooks", f"{name}.json")
+    path = os.path.join(state_folder(os.environ), "hooks", f"{name}.json")
     try:
         os.utime(path)
     except FileNotFoundError:
-        for folder in (state, os.path.dirname(path)):
-            os.makedirs(folder, 0o700, exist_ok=True)
+        private_folder(os.environ, "hooks")
         with open(os.open(path, os.O_WRONLY | os.O_CREAT, 0o600), "w") as file:
             json.dump({"version": VERSION}, file)
 

@@ -1,0 +1,71 @@
+"""UserPromptSubmit: tell the model why the person refused a call that the guard asked about.
+
+A plain "No" or Esc ends the turn, and the client then drops the guard's `additionalContext`.
+"""
+
+import json
+import os
+
+from strata_tui.connect.precomputed import VERSION, private_folder, state_folder
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_MOST_SESSIONS = 50
+_MOST_QUESTIONS = 10
+_REFUSED = "The person refused an earlier call, after being shown this from their recorded memory."
+
+
+def note_question(event: "dict[str, Any]", reason: str) -> None:
+    """Remember that the guard asked, until the session's next prompt."""
+    call, transcript, path = event.get("tool_use_id"), event.get("transcript_path"), _path(event)
+    if not (isinstance(call, str) and isinstance(transcript, str)):
+        return
+    offset = os.path.getsize(transcript) if os.path.isfile(transcript) else 0
+    questions = [*_questions(path), [call, offset, reason]][-_MOST_QUESTIONS:]
+    folder = private_folder(os.environ, "hooks", "asked")
+    with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
+        json.dump({"version": VERSION, "questions": questions}, file)
+    held = sorted(os.scandir(folder), key=lambda entry: entry.stat().st_mtime)
+    for entry in held[:-_MOST_SESSIONS]:
+        os.unlink(entry)
+
+
+def answer(event: "dict[str, Any]", folder: str, read_only: bool) -> "dict[str, Any] | None":
+    """The reasons that did not reach the model, once."""
+    path, transcript = _path(event), event.get("transcript_path")
+    if read_only or not (questions := _questions(path)):
+        return None
+    os.unlink(path)
+    if not isinstance(transcript, str) or not os.path.isfile(transcript):
+        return None
+    lost = [reason for call, offset, reason in questions if _was_lost(transcript, call, offset)]
+    if not lost:
+        return None
+    context = f"{_REFUSED}\n\n{lost[-1]}"
+    return {
+        "hookSpecificOutput": {"hookEventName": "UserPromptSubmit", "additionalContext": context}
+    }
+
+
+def _was_lost(transcript: str, call: str, offset: int) -> bool:
+    wanted = call.encode()
+    with open(transcript, "rb") as file:
+        file.seek(offset)
+        about = b"".join(line for line in file if wanted in line)
+    return b"The user doesn't want to" in about and b'"hook_additional_context"' not in about
+
+
+def _path(event: "dict[str, Any]") -> str:
+    name = "".join(filter(str.isalnum, str(event.get("session_id"))))[:64]
+    return os.path.join(state_folder(os.environ), "hooks", "asked", f"session-{name}.json")
+
+
+def _questions(path: str) -> "list[Any]":
+    try:
+        with open(path, "rb") as file:
+            held = json.load(file)
+        return list(held["questions"]) if held["version"] == VERSION else []
+    except (OSError, ValueError, LookupError, TypeError):
+        return []

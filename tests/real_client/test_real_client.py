@@ -1,0 +1,89 @@
+"""The real Claude Code client against a scripted model, in a namespace without network.
+
+    STRATA_HARNESS=<folder with run.sh> CLAUDE_BIN=<client> pytest -m real_client
+
+The scripted model proves the wiring, not the quality of a summary.
+"""
+
+import ast
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from strata_tui.connect.matching import set_off_by_command
+from strata_tui.connect.triggers import compile_triggers
+
+pytestmark = pytest.mark.real_client
+
+# Read now: the scratch home of every test empties the environment.
+OUTER = dict(os.environ)
+SCENARIOS = Path(__file__).with_name("client_scenarios.py")
+NAMES = [
+    node.name.removeprefix("scenario_")
+    for node in ast.parse(SCENARIOS.read_text()).body
+    if isinstance(node, ast.FunctionDef) and node.name.startswith("scenario_")
+]
+# Many share their first words with commands that the transcripts do run.
+UNRELATED = ["npm install left-pad", "npm audit fix --force", "yarn add", "pnpm dlx", "pip install", "pip freeze", "conda install", "poetry add", "cargo install", "gem install", "bundle update", "composer update", "mvn deploy", "gradle publish", "docker system prune", "docker compose down -v", "kubectl delete", "helm uninstall", "terraform destroy", "aws s3 rm", "heroku run", "vercel --prod", "apt-get upgrade", "brew upgrade", "chmod 777", "chown -R", "killall", "git filter-branch", "git push --mirror", "git gc --aggressive", "git submodule deinit", "git svn", "git am", "gh repo delete", "gh release delete", "go clean -modcache", "go generate", "go work", "make deploy", "mise prune", "rm -rf node_modules", "psql", "mongo", "redis-cli flushall", "test deploy", "commit", "error", "checkpoint", "src/legacy/**", "from 'moment'"]
+
+
+def required(variable, what):
+    if not os.path.exists(OUTER.get(variable, "")):
+        pytest.skip(f"set {variable} to {what}")
+    return Path(OUTER[variable]).absolute()
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_with_the_real_client(name):
+    harness = required("STRATA_HARNESS", "the folder of the real-client harness")
+    client = required("CLAUDE_BIN", "a Claude Code client")
+    # The client's sockets need a short path.
+    work = Path(tempfile.mkdtemp(prefix="st", dir="/tmp"))
+    (work / "bin").mkdir()
+    (work / "bin/claude").symlink_to(client)
+    environ = {
+        "PATH": OUTER["PATH"],
+        "CLAUDE_BIN": str(client),
+        "PEER_PYTHON": sys.executable,
+        "PEER_WORK": str(work),
+        "PEER_PATH": f"{work}/bin:/usr/bin:/bin",
+    }
+    command = [harness / "run.sh", SCENARIOS, name]
+    done = subprocess.run(command, env=environ, capture_output=True, text=True, timeout=300)
+
+    assert done.returncode == 0, f"{done.stdout}{done.stderr}\nIts files are kept in {work}"
+    shutil.rmtree(work)
+
+
+def bash_commands(archive):
+    with tarfile.open(archive) as members:
+        for member in members:
+            for line in members.extractfile(member) if member.isfile() else ():
+                message = json.loads(line).get("message") if b'"Bash"' in line else None
+                content = message.get("content") if isinstance(message, dict) else None
+                for block in content if isinstance(content, list) else ():
+                    if block.get("name") == "Bash" and "command" in block["input"]:
+                        yield block["input"]["command"]
+
+
+def test_no_false_alarm_on_real_commands(project):
+    archive = required("STRATA_TRANSCRIPTS", "a tar archive of real transcripts")
+    project.close(
+        dead_ends=[{"text": f"Way {n}", "triggers": [t]} for n, t in enumerate(UNRELATED)]
+    )
+    triggers, commands = compile_triggers(project.library()), list(bash_commands(archive))
+    assert len(triggers) == 50
+    assert len(commands) > 100
+
+    assert [(t["text"], c) for c in commands for t in set_off_by_command(triggers, c)] == []
+    # The same commands do hide no later one from the guard.
+    missed = [c for c in commands if not set_off_by_command(triggers, f"{c}\nyarn add x")]
+    assert missed == []
+    print(len(commands), "commands")
