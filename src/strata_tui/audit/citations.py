@@ -6,7 +6,7 @@ import re
 
 _PATH = re.compile(
     r"(?<![\w./\\~$*{}<>@:%-])(?:\./)?"
-    r"((?:[\w.@+\[\]-]{1,100}+/){0,20}+[\w@+\[\].-]{0,100}\w\.[A-Za-z]\w{0,9})(?![\w/*{<-]|\.\w)"
+    r"((?:[\w.@+\[\]-]{1,100}+/){0,20}+[\w@+\[\].-]{0,100}[\w\]]\.[A-Za-z]\w{0,9})(?![\w/*{<-]|\.\w)"
 )
 _EXTENSION = re.compile(r"\.[A-Za-z]")
 # A line that tells of a file's removal, or warns against it, is not misled by its absence.

@@ -6,18 +6,17 @@ from bisect import bisect_left
 from collections.abc import Mapping
 from datetime import date
 from enum import StrEnum
-from itertools import pairwise
 from pathlib import Path
 
 from strata_tui.audit.finding import Finding, Fix
 from strata_tui.audit.fixes.rewrite import relative, rewrite
-from strata_tui.audit.rows import Row, rows_of
+from strata_tui.audit.rows import SHORT_LINE, Row, close_gap, joined, rows_of, teaser
 from strata_tui.audit.subject import Subject
 from strata_tui.documents.dates import find_date
 from strata_tui.documents.frontmatter import quoted
 from strata_tui.documents.links import link_to
 from strata_tui.documents.markdown import appended
-from strata_tui.documents.text import clip, count, fold
+from strata_tui.documents.text import count, fold
 from strata_tui.errors import WriteError
 from strata_tui.host.files import text_or_nothing
 from strata_tui.model.item import Item, Kind
@@ -29,8 +28,6 @@ from strata_tui.systems.usage import Usage, usage_of
 from strata_tui.systems.values import Limit, Note
 from strata_tui.writing.edits import Edits
 
-# The length that Claude is told to keep an index row under.
-_SHORT_LINE = 150
 # The suggestion leaves room, or the next entry would put the file over again.
 _TARGET_SHARE = 0.9
 
@@ -68,7 +65,7 @@ class MoveTable:
 
     def moves_for(self, row: Row) -> list[Move]:
         """The moves that make sense for a row."""
-        is_long = len(row.lines) == 1 and len(row.text) > _SHORT_LINE
+        is_long = len(row.lines) == 1 and len(row.text) > SHORT_LINE
         # A subagent's memory, or another project's, must not turn into this project's rules.
         is_own = not (self._file.values("agent") or self._file.values("store"))
         possible = {
@@ -97,9 +94,7 @@ class MoveTable:
         is_heavy = any(
             g.used > g.cap and g.unit in ("characters", "bytes") for g in self.before.gauges
         )
-        long = [
-            r for r in by_size if is_heavy and not r.lines[1:] and len(r.text) > 2 * _SHORT_LINE
-        ]
+        long = [r for r in by_size if is_heavy and not r.lines[1:] and len(r.text) > 2 * SHORT_LINE]
         topics = [row for row in by_size if row.is_section and len(row.lines) > 5]
 
         def rank(row: Row) -> tuple[bool, date, int]:
@@ -135,19 +130,19 @@ class MoveTable:
         if stored := [
             r for r, m in moves.items() if m in (Move.ARCHIVE, Move.SHORTEN) and not left[r]
         ]:
-            archive = self._new_note(edits, f"More from {self.path.name}", _joined(stored))
+            archive = self._new_note(edits, f"More from {self.path.name}", joined(stored))
             archived = [row for row in stored if moves[row] is Move.ARCHIVE]
             for row in (row for row in stored if moves[row] is Move.SHORTEN):
-                left[row] = [f"{_clipped(row)} {self._link('more', archive)}"]
+                left[row] = [f"{row.shortened} {self._link('more', archive)}"]
             for row in archived[:1]:
                 more = count(len(archived), "more entry", "more entries")
-                left[row] = [f"- {self._link(more, archive)} — {_teaser(archived)}"]
+                left[row] = [f"- {self._link(more, archive)} — {teaser(archived)}"]
         for row in reversed(left):
             lines[row.line - 1 : row.line - 1 + len(row.lines)] = left[row]
-            _close_gap(lines, row.line - 1 + len(left[row]))
+            close_gap(lines, row.line - 1 + len(left[row]))
         if raised := [row for row, move in moves.items() if move is Move.UP]:
             gap = [] if raised[-1].is_entry and rows[0].is_entry else [""]
-            lines[rows[0].line - 1 : rows[0].line - 1] = [*_joined(raised).split("\n"), *gap]
+            lines[rows[0].line - 1 : rows[0].line - 1] = [*joined(raised).split("\n"), *gap]
         rewrite(self._subject.library, edits, self._file, lambda _: "\n".join(lines))
 
     def _moved(self, edits: Edits, row: Row, move: Move) -> list[str]:
@@ -172,7 +167,7 @@ class MoveTable:
             )
             if row.link and not row.is_section:
                 head = row.lines[0][: row.link.end]
-                return [_clipped(row) if move is Move.SHORTEN else head]
+                return [row.shortened if move is Move.SHORTEN else head]
             target = note.path
         else:
             return []
@@ -215,38 +210,6 @@ class MoveTable:
 def _is_beside(note: Item, file: Item) -> bool:
     owners = [(item.system, item.value("agent"), item.value("store")) for item in (note, file)]
     return owners[0] == owners[1]
-
-
-def _joined(rows: list[Row]) -> str:
-    text = rows[0].text
-    for above, row in pairwise(rows):
-        text += ("\n" if above.is_entry and row.is_entry else "\n\n") + row.text
-    return text
-
-
-def _clipped(row: Row) -> str:
-    """A line cut short, but never inside its first link or a later one."""
-    whole = row.link.end if row.link and row.link.start < _SHORT_LINE else 0
-    rest = clip(row.text[whole:], max(_SHORT_LINE - whole, 40))
-    opened = rest.rfind("[")
-    if (
-        opened > 0
-        and rest.endswith("…")
-        and not rest[opened:].count("]") > rest[opened:].count("(")
-    ):
-        rest = f"{rest[:opened].rstrip('[ ')}…"
-    return row.text[:whole] + rest
-
-
-def _teaser(rows: list[Row]) -> str:
-    return clip(
-        "; ".join(clip(row.link.label if row.link else row.title, 30) for row in rows[:8]), 100
-    )
-
-
-def _close_gap(lines: list[str], at: int) -> None:
-    if 0 < at < len(lines) - 1 and not lines[at - 1].strip() and not lines[at].strip():
-        del lines[at]
 
 
 def table_for(subject: Subject, limit: Limit) -> MoveTable | None:

@@ -4,16 +4,21 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 from strata_tui.documents.frontmatter import read_frontmatter
 from strata_tui.documents.links import Link, links_in_line
 from strata_tui.documents.markdown import BULLET, HEADING, Markdown, is_filler
 from strata_tui.documents.text import clip, one_line, without_emphasis
+from strata_tui.scan import mask_secrets
 
+# The length that Claude is told to keep an index row under.
+SHORT_LINE = 150
 # A longer section is a list of separate entries rather than one topic.
 _MOST_SECTION_LINES = 60
 _LINK_MARKS = re.compile(r"\]\([^()]{0,400}\)|[\[\]]")
+_UNFINISHED_LINK = re.compile(r" ?\[+[^\[\]]*(?:\]\([^()]*)?…$")
 
 
 @dataclass(frozen=True)
@@ -35,17 +40,25 @@ class Row:
         """Whether it is an item of a list."""
         return bool(BULLET.match(self.lines[0]))
 
-    @property
+    @cached_property
     def title(self) -> str:
         """Its first line, without marks."""
         heading, bullet = HEADING.match(self.lines[0]), BULLET.match(self.lines[0])
         first = heading[2] if heading else bullet[3] if bullet else self.lines[0]
-        return clip(one_line(_LINK_MARKS.sub("", without_emphasis(first[:500]))), 70)
+        return clip(one_line(_LINK_MARKS.sub("", without_emphasis(mask_secrets(first[:500])))), 70)
 
-    @property
+    @cached_property
     def link(self) -> Link | None:
         """The first link on its first line."""
         return next(links_in_line(self.lines[0]), None)
+
+    @property
+    def shortened(self) -> str:
+        """Its first line cut short, but never inside a link."""
+        line = self.lines[0]
+        whole = self.link.end if self.link and self.link.start < SHORT_LINE else 0
+        rest = clip(line[whole:], max(SHORT_LINE - whole, 40))
+        return line[:whole] + _UNFINISHED_LINK.sub("…", rest)
 
 
 def rows_of(text: str) -> list[Row]:
@@ -80,3 +93,22 @@ def _blocks(page: Markdown, start: int, end: int) -> list[Row]:
             spans.append([number, number + 1])
     rows = (Row(first + 1, tuple(page.lines[first:last])) for first, last in spans)
     return [row for row in rows if not row.lines[0].lstrip().startswith("<!--")]
+
+
+def joined(rows: list[Row]) -> str:
+    """Rows as one text, in which entries form a list."""
+    text = rows[0].text
+    for above, row in pairwise(rows):
+        text += ("\n" if above.is_entry and row.is_entry else "\n\n") + row.text
+    return text
+
+
+def teaser(rows: list[Row]) -> str:
+    """Enough of some rows for a reader to know whether to look them up."""
+    return clip("; ".join(clip(row.title.partition(" — ")[0], 30) for row in rows[:8]), 100)
+
+
+def close_gap(lines: list[str], at: int) -> None:
+    """Make one of the two blank lines that a row leaves when it is taken out."""
+    if 0 < at < len(lines) - 1 and not lines[at - 1].strip() and not lines[at].strip():
+        del lines[at]

@@ -88,10 +88,9 @@ def _exposed(items: Sequence[Item], text: str) -> Iterator[str]:
     # A value cut from its file may have lost the label that shows it to be a secret.
     if any(item.fields or item.last_line or item.faults for item in items):
         yield text
-    lines = text.split("\n") if any(item.links for item in items) else []
     for item in items:
         yield from (item.title, item.alias, item.category, item.project, *item.tags)
-        yield from (line for link in item.links for line in lines[link.line : link.line + 1])
+        yield from {words for link in item.links for words in (link.label, link.target)}
 
 
 def _is_clean(text: str) -> bool:

@@ -30,6 +30,8 @@ class Reading:
     """The outcome of one pass. A file reached by two names, or by two systems, is read once."""
 
     swept: Sweep = field(default_factory=dict)
+    # Some items age, so a reading holds for its day only.
+    day: date | None = None
     items: list[Item] = field(default_factory=list)
     problems: dict[Path, Problem] = field(default_factory=dict)
     parsed: dict[tuple[str, str], Parsed] = field(default_factory=dict)
@@ -65,11 +67,11 @@ class Reader:
 
     def read(self) -> Reading:
         """Everything. The same object comes back for as long as no file changes."""
-        swept = self.sweep()
-        is_same = self.last.is_watched and swept == self.last.swept
+        swept, day = self.sweep(), self._systems[0].workspace.today
+        is_same = self.last.is_watched and (swept, day) == (self.last.swept, self.last.day)
         if is_same and not any(map(os.path.lexists, self.last.absent)):
             return self.last
-        reading = Reading(swept, is_watched=True)
+        reading = Reading(swept, day, is_watched=True)
         for system in self._systems:
             sources = [
                 *system.other_sources(reading.report),

@@ -16,7 +16,6 @@ from strata_tui.documents.markdown import Markdown
 from strata_tui.documents.text import count
 from strata_tui.host.files import text_or_nothing
 from strata_tui.model.item import Item, Kind
-from strata_tui.scan import mask_secrets
 from strata_tui.systems.base import System
 from strata_tui.systems.usage import usage_of
 from strata_tui.systems.values import Index, Limit
@@ -38,7 +37,9 @@ def over_limit(subject: Subject) -> Iterator[Finding]:
             lost = [line for _, line in usage.lost if line.strip()]
             message = ", ".join(over)
             if lost:
-                message += f": {count(len(lost), 'line')} never loaded, from {_named(lost[0])}"
+                message += (
+                    f": {count(len(lost), 'line')} never loaded, from “{Row(1, (lost[0],)).title}”"
+                )
             unshown = len(lost) - _MOST_LINES_SHOWN
             yield Finding(
                 "over-limit",
@@ -49,10 +50,6 @@ def over_limit(subject: Subject) -> Iterator[Finding]:
                 _fixes(subject, system, limit),
                 evidence=(*lost[:_MOST_LINES_SHOWN], *[f"and {unshown:,} more"] * (unshown > 0)),
             )
-
-
-def _named(line: str) -> str:
-    return f"“{Row(1, (mask_secrets(line),)).title}”"
 
 
 def _fixes(subject: Subject, system: System, limit: Limit) -> tuple[Fix, ...]:

@@ -42,8 +42,8 @@ def stranded(subject: Subject) -> Iterator[Finding]:
             folder,
             1,
             f"{count(len(files), 'file')} of {source}, {proof or guess or 'which is gone'}",
-            (merge,) if proof or guess else (),
-            (own,) if proof or guess else (),
+            (merge,),
+            (own,),
             tuple(str(path.relative_to(folder)) for path in files),
         )
 
@@ -57,7 +57,8 @@ def _proof(
     if origin and not is_gone:
         is_part = project.git_dir is not None and find_project(origin).main == project.main
         return "a part of this project whose memory is now the root's" if is_part else ""
-    if _was_inside(project, name, origin):
+    # A home folder under git has every project below it.
+    if project.main != subject.workspace.places.home and _was_inside(project, name, origin):
         return "a worktree or folder of this project that is gone"
     own_sessions = sessions_in(projects_folder(subject.workspace) / folder_name(project.main))
     is_namesake = origin is not None and origin.name == project.main.name

@@ -1,0 +1,117 @@
+import pytest
+from audit_support import (
+    INVOICES,
+    add_lines,
+    claude_note,
+    faults,
+    findings,
+    settles_and_undoes,
+    vault_note,
+)
+
+
+def test_a_broken_link_is_reported_in_the_file_that_holds_it(project):
+    note = claude_note(project, "deploy", "See [[rollback-steps]] before you deploy anything.")
+
+    (found,) = findings(project, "broken-link")
+
+    assert (found.path, found.line, found.severity) == (note, 7, "warning")
+    assert "rollback-steps" in found.message
+    assert "See rollback-steps before" in settles_and_undoes(project, "broken-link")[note]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[[money_rules]], [[Money-Rules]] and [[Rounding, per line]] and [[Round/per line]]",
+        "[the readme](README.md), [again](/README.md#top) and [web](https://example.com/a.md)",
+        "`[[gone]]` and `[a](gone.md)`\n```\n[[gone]]\n```\n<!-- [b](gone.md) -->",
+        "Link with [[name]], as in [Title](file.md) or [log](logs/YYYY-MM-DD.md).",
+        "Test with [[ -f x ]] and see [theirs](/Users/someone/code/app/NOTES.md).",
+        "The [guide](guides/setup.md) is written from the docs folder.",
+    ],
+)
+def test_healthy_links_and_examples_are_not_broken(project, text):
+    project.commit("Guide", {"docs/guides/setup.md": "# Setup\n"})
+    claude_note(project, "money_rules", INVOICES, name="Round/per line")
+    claude_note(project, "deploy", text)
+
+    assert faults(project) == []
+
+
+def test_instructions_may_link_to_ignored_files_and_use_double_brackets(project):
+    project.write(".gitignore", "local.md\n")
+    project.write("CLAUDE.md", "See [mine](local.md). Our wiki writes [[Some Page]].\n")
+
+    assert faults(project) == []
+
+
+def test_a_free_form_index_may_list_project_files(project):
+    project.write(project.auto_memory / "MEMORY.md", "- `README.md` — intro\n- `PLAN.md` — to do\n")
+
+    assert faults(project) == []
+
+
+def test_removing_a_link_spares_the_others_on_its_line(project):
+    claude_note(project, "deploy", listed=False)
+    index = project.auto_memory / "MEMORY.md"
+    add_lines(project, index, "- [Gone](gone.md), [Deploy](deploy.md)", "- [Lost](lost.md) — why")
+
+    assert settles_and_undoes(project, "broken-link")[index] == "- Gone, [Deploy](deploy.md)\n"
+
+
+def test_a_link_to_a_moved_note_is_repointed_safely(project):
+    claude_note(project, "ops/deploy", listed=False)
+    index = add_lines(project, project.auto_memory / "MEMORY.md", "- [Deploy](deploy.md#top)")
+
+    assert findings(project, "broken-link")[0].fix.safe
+    assert settles_and_undoes(project, "broken-link")[index] == "- [Deploy](ops/deploy.md#top)\n"
+
+
+def test_only_a_generated_row_is_safe_to_remove(project):
+    vault_note(project, "deploy").unlink()
+    claude_note(project, "deploy").unlink()
+
+    safety = {found.path.parent: found.fix.safe for found in findings(project, "broken-link")}
+
+    assert safety == {project.store: True, project.auto_memory: False}
+
+
+def test_an_orphan_is_reported_as_the_note_and_added_to_the_index(project):
+    claude_note(project, "data")
+    note = claude_note(project, "a", INVOICES, listed=False)
+
+    (found,) = findings(project, "orphan")
+
+    assert (found.path, found.severity) == (note, "warning")
+    index = settles_and_undoes(project, "orphan")[project.auto_memory / "MEMORY.md"]
+    assert index == "- [data](data.md) — a hint\n- [a](a.md) — A note\n"
+
+
+@pytest.mark.parametrize(
+    ("stem", "row", "text"),
+    [
+        ("money", "", "See [[money]]."),
+        ("money", "", "The details are in money.md."),
+        ("money", "Rounding is in money.md", "Nothing."),
+        ("topics/money", "One file for each topic is in topics/", "Nothing."),
+        ("archive/money", "", "Nothing."),
+    ],
+)
+def test_a_note_that_can_be_found_is_no_orphan(project, stem, row, text):
+    claude_note(project, "deploy", text)
+    claude_note(project, stem, INVOICES, listed=False)
+    add_lines(project, project.auto_memory / "MEMORY.md", row)
+
+    assert findings(project, "orphan") == []
+
+
+@pytest.mark.parametrize("remark", ["> Filtered by project: other", "> Truncated: see the vault"])
+def test_notes_that_a_generated_index_leaves_out_are_no_orphans(project, remark):
+    vault_note(project, "deploy")
+    index = project.write(project.store / "MEMORY.md", "# StrataVarious Vault — Index\n")
+    assert len(findings(project, "orphan")) == 1
+
+    add_lines(project, index, remark)
+
+    assert findings(project, "orphan") == []
