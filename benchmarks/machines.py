@@ -1,0 +1,108 @@
+"""Scratch homes that hold a vault or transcripts of a given size."""
+
+import json
+import shutil
+import subprocess
+import sys
+from datetime import date, datetime, timedelta
+from pathlib import Path
+
+from benchmarks.vault import generate
+from strata_tui.claude.paths import folder_name
+from strata_tui.demo.transcript import Transcript
+
+STRATA = str(Path(sys.executable).with_name("strata-tui"))
+NEXT_STEP = "Backfill"
+
+
+class Machine:
+    """A home with one project. Its PATH has git, and no Claude Code."""
+
+    def __init__(self, home):
+        self.home, self.project = home, home / "web-shop"
+        self.claude = home / ".claude"
+        self.vault = self.claude / "workspace/stratavarious/memory/vault"
+        self.project.mkdir(parents=True)
+        (home / "bin").mkdir()
+        (home / "bin/git").symlink_to(shutil.which("git"))
+        self.environ = {
+            "HOME": str(home),
+            "PATH": str(home / "bin"),
+            "TERM": "xterm-256color",
+            "LANG": "C.UTF-8",
+        }
+        self._run("git", "init", "-q")
+
+    def _run(self, *command, stdin=""):
+        subprocess.run(
+            command,
+            cwd=self.project,
+            env=self.environ,
+            input=stdin.encode(),
+            capture_output=True,
+            check=True,
+        )
+
+    def close(self):
+        """A handoff for the first screen to show, and 50 dead ends with triggers."""
+        dead_ends = [
+            {"text": f"Tool {n}", "why": "It broke", "triggers": [f"tool{n} run"]}
+            for n in range(50)
+        ]
+        draft = {
+            "goal": "Tidy up",
+            "next_steps": [f"{NEXT_STEP} old orders"],
+            "dead_ends": dead_ends,
+        }
+        self._run(STRATA, "close", "--draft", "-", "--yes", stdin=json.dumps(draft))
+        self._run(STRATA, "setup", "--yes")
+        return self
+
+    def with_vault(self, notes):
+        generate(self.vault.parents[1], notes, 1, date.today() - timedelta(days=1))
+        truth = json.loads((self.vault.parents[1] / "truth.json").read_text())
+        self.query = next(
+            value for value in truth["queries"]["mid"].values() if isinstance(value, str)
+        )
+        return self
+
+    def with_notes_of(self, other):
+        """The same notes as Claude's own memory, which is all that claude-logbook reads."""
+        memory = self.claude / "projects" / folder_name(self.project) / "memory"
+        memory.mkdir(parents=True)
+        notes = [Path(shutil.copy(path, memory)) for path in other.vault.rglob("*.md")]
+        (memory / "MEMORY.md").write_text("".join(f"- [{n.stem}]({n.name})\n" for n in notes))
+        return self
+
+    def session(self, name, turns, days_ago=0):
+        """A transcript of about 25 kB a turn. Like a real one, it is mostly tool results."""
+        start = datetime.now().astimezone() - timedelta(days=days_ago, hours=1)
+        transcript = Transcript(self.claude, self.project, name, start)
+        source = "def total(lines):\n    return sum(line.price for line in lines)\n" * 80
+        for turn in range(turns):
+            transcript.now = start
+            transcript.prompt(f"Make step {turn} of the importer handle large files")
+            for part in range(2):
+                result = {"type": "text", "file": {"content": source}}
+                transcript.call(
+                    "Read", {"file_path": f"step{part}.py"}, source, toolUseResult=result
+                )
+            transcript.edit(f"steps/step{turn % 40}.py").run("pytest -q", "12 passed")
+            transcript.reply(f"Step {turn} now streams its rows, and the tests pass.")
+        return transcript
+
+    def forget_cache(self):
+        shutil.rmtree(self.home / ".cache", ignore_errors=True)
+
+
+def install_peer(folder, name):
+    """A peer from PyPI in an environment of its own, which is kept for the next run."""
+    program = folder / name / "bin" / name
+    if not program.exists():
+        subprocess.run(["uv", "venv", "-q", "--python", sys.executable, folder / name], check=True)
+        python = program.with_name("python")
+        subprocess.run(
+            ["uv", "pip", "install", "-q", "--compile-bytecode", "--python", python, name],
+            check=True,
+        )
+    return str(program)
