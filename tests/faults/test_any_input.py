@@ -5,6 +5,7 @@
 
 import json
 import os
+import shlex
 from itertools import count
 
 from hypothesis import HealthCheck, given, settings
@@ -13,6 +14,7 @@ from support import Project
 
 from strata_tui.claude.conversation import read_conversation
 from strata_tui.claude.sessions import read_session
+from strata_tui.connect.shell import readings, split_commands
 from strata_tui.documents.frontmatter import quoted, read_frontmatter, with_value
 from strata_tui.documents.markdown import Markdown
 from strata_tui.ritual.offline.extract import entries_from
@@ -199,6 +201,21 @@ def test_a_value_set_in_any_header_reads_back(text, value):
 def test_any_text_scans_clean_once_redacted_and_is_masked_line_for_line(text):
     assert scan(redact(text, scan(text))) == []
     assert mask_secrets(text).count("\n") == text.count("\n")
+
+
+SHELL = st.lists(
+    st.sampled_from(
+        [*"\n ;&|()<>`'\"\\$#=a", "$(", "<<", "sudo ", "-u ", "sh -c ", "eval ", "timeout "]
+    ),
+    max_size=20,
+).map("".join)
+
+
+@examples(100)
+@given(SHELL, st.lists(SHELL, min_size=1, max_size=3))
+def test_any_command_line_splits_and_quoted_words_come_back_whole(line, words):
+    assert all(reading for command in split_commands(line) for reading in readings(command))
+    assert split_commands(shlex.join(words)) == [words]
 
 
 @examples(10)

@@ -16,7 +16,16 @@ from strata_tui.host import git
 from strata_tui.writing.proposal import propose
 from strata_tui.writing.writer import commit
 
-READERS = [("list",), ("status",), ("audit",), ("patterns",), ("close", "--dry-run")]
+READERS = [
+    ("list",),
+    ("status",),
+    ("audit",),
+    ("patterns",),
+    ("close", "--dry-run"),
+    ("search", "good"),
+    ("context",),
+    ("inbox",),
+]
 
 
 def test_a_write_that_the_disk_cuts_short_changes_nothing(project):

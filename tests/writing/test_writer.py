@@ -158,6 +158,22 @@ def test_a_damaged_record_stops_the_undo_rather_than_undoing_an_older_change(
     assert (project.root / "a.md").read_text() == "two\ntwo\n"
 
 
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"at": "\ud800"},
+        {"at": "0001-01-01T00:00:00+14:00"},
+        {"folders": ["src"]},
+        {"token": "../a"},
+    ],
+)
+def test_a_record_that_we_could_not_have_written_is_damaged(project, workspace, damage):
+    append(workspace, project.root / "a.md")
+    path = workspace.state / "history/1/record.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | damage))
+    assert project.run("history").err == f"strata-tui: {path}: it is damaged\n"
+
+
 def test_a_secret_reaches_no_output_or_cache_and_a_purge_removes_our_copies(project, workspace):
     token = made_up_token()
     note = project.write(
@@ -178,6 +194,10 @@ def test_a_secret_reaches_no_output_or_cache_and_a_purge_removes_our_copies(proj
         ["status"],
         ["audit"],
         ["patterns"],
+        ["search", "deploy"],
+        ["context"],
+        ["context", "--brief"],
+        ["inbox"],
         ["scan", note],
         ["close", "--dry-run"],
         ["audit", "--fix", "--dry-run"],

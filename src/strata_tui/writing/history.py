@@ -98,9 +98,18 @@ def read_record(folder: Path) -> Record | None:
     path = folder / "record.json"
     value = read_state(path)
     try:
-        return None if value is None else msgspec.convert(value, Record)
-    except msgspec.ValidationError as error:
+        return None if value is None else _checked(msgspec.convert(value, Record))
+    except (ValueError, OverflowError) as error:
         raise UnreadableError(path, "it is damaged") from error
+
+
+def _checked(record: Record) -> Record:
+    """Recovery acts on a record's paths, so none of them may depend on the current folder."""
+    paths = (*(step.target for step in record.steps), *record.folders, *record.reopens)
+    if not record.token.isalnum() or not all(p[:1] == "/" and "\0" not in p for p in paths):
+        raise ValueError("not a record that we wrote")
+    record.at = record.at.astimezone()
+    return record
 
 
 def _folders(workspace: Workspace) -> list[Path]:

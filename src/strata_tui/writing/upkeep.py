@@ -19,7 +19,8 @@ _TEXT = ("history", "interrupted", "quarantine", "inbox/copies", "captures", "dr
 def _caches(workspace: Workspace) -> list[Path]:
     project = workspace.project
     folders = dict.fromkeys((project.main, project.launch, *project.worktrees))
-    return [workspace.places.cache / key_of(folder) for folder in folders]
+    # The hooks' answers are filed by launch folder, for all projects, and are quick to redo.
+    return [workspace.places.cache / name for name in ("hooks", *map(key_of, folders))]
 
 
 def remove_kept_text(workspace: Workspace) -> None:
