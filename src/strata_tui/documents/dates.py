@@ -35,6 +35,7 @@ _DATE = re.compile(
     r"|\b(?P<y6>20\d\d)(?P<m6>0[1-9]|1[0-2])(?P<d6>[0-3]\d)\b"
     r")(?!\d)"
 )
+_SHORT_YEAR = re.compile(r"(?<![\w./-])[0-3]?\d([/-])[0-3]?\d\1\d\d(?![\w/-])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +50,7 @@ class Dated:
 
 def find_date(text: str, day_first: bool | None = None) -> Dated:
     """The first full date in the text. `day_first` is the order that its file is known to use."""
+    text = text.replace("\xa0", " ")
     for match in _DATE.finditer(text):
         if match["y3"]:
             year, first, second = int(match["y3"]), int(match["first"]), int(match["second"])
@@ -70,6 +72,10 @@ def find_date(text: str, day_first: bool | None = None) -> Dated:
             return Dated(date(year, month, day), "", *match.span())
         except ValueError:
             return Dated(None, f"{match[0]} is not a day of the calendar", *match.span())
+    if short := _SHORT_YEAR.search(text):
+        return Dated(
+            None, f"the date {short[0]} does not show which part is the year", *short.span()
+        )
     return Dated()
 
 

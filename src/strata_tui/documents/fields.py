@@ -12,6 +12,8 @@ _MARKED_LABEL = re.compile(
     r"(\*\*|__|\*|_)([^*_:：]{1,60}?)\s?(?:[:：]\s?\1|\1\s?[:：]|\1$)\s*(.*)"
 )
 _PLAIN_LABEL = re.compile(r"()([^\W\d][^:：*`]{0,40}?)\s?(?::(?:\s+|$)|：)(.*)")
+_LEAD_IN = re.compile(r"\*\*([^*]{1,60})[.?]\*\*\s*(.*)")
+_BETWEEN_LABELS = re.compile(r"\s·\s(?=\*\*[^*]{1,30}:\*\*)")
 _NOTHING = frozenset(
     {"", "none", "n a", "nothing", "aucun", "aucune", "rien", "neant"}
     | {
@@ -78,7 +80,8 @@ class _FieldReader:
                 self._open(name, level=level if name else 0)
             self._continues = False
         else:
-            self._read_text(line, BULLET.match(line))
+            for part in _BETWEEN_LABELS.split(line):
+                self._read_text(part, BULLET.match(part))
 
     def _open(self, name: str | None, value: str = "", level: int = 0, row: bool = False) -> None:
         self._values = self.fields.setdefault(name, []) if name else None
@@ -95,6 +98,9 @@ class _FieldReader:
         text = bullet[3].strip() if bullet else line.strip().removeprefix("> ")
         is_nested = len(bullet[1].expandtabs()) > 1 if bullet else False
         label = None if bullet and self._in_list else split_label(text)
+        lead = None if bullet else _LEAD_IN.match(text)
+        if lead and self._labels.name_of(lead[1]):
+            label = lead[1], lead[2], True
         name = self._labels.name_of(label[0]) if label else None
         if label and name:
             self._open(name, label[1], row=bool(bullet))

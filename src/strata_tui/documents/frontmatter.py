@@ -10,8 +10,8 @@ import json
 import re
 from dataclasses import dataclass, field
 
-_KEY = re.compile(r"([ \t]*)([^\W\d][\w-]*)[ \t]*:(?:[ \t]+(.*)|$)")
-_ITEM = re.compile(r"[ \t]*-[ \t]+(.*)")
+_KEY = re.compile(r"([ \t]*)([^\W\d][\w-]*)[ \t\xa0]*:(?:[ \t\xa0]+(.*)|$)")
+_ITEM = re.compile(r"[ \t]*-[ \t\xa0]+(.*)")
 _QUOTED = re.compile(r"""("(?:[^"\\]|\\.)*"|'(?:[^']|'')*')[ \t]*(?:#.*)?$""")
 _REMARK = re.compile(r"(?<=[^ \t])[ \t]+#[ \t].*$")
 _BLOCK_SCALAR = re.compile(r"[|>][+-]?")
@@ -126,8 +126,10 @@ def _more_keys_follow(lines: list[str], number: int) -> bool:
 def _opening_line(lines: list[str]) -> int | None:
     for number, line in enumerate(lines[:_LINES_ALLOWED_ABOVE]):
         if line.rstrip() == "---":
-            rest = (text for text in lines[number + 1 : number + 6] if text.strip())
-            first = next((text for text in rest if number or not text.startswith("#")), "")
+            rest = [text for text in lines[number + 1 : number + 6] if text.strip()]
+            # Lower down, a `#` line is a YAML remark only if it touches the rule.
+            has_remarks = not number or "".join(lines[number + 1 : number + 2]).startswith("# ")
+            first = next((text for text in rest if not (has_remarks and text[0] == "#")), "")
             # Below a title, a rule before ordinary prose is common: ask for a key as written.
             is_header = _KEY.match(first.rstrip()) and (number == 0 or first[0].islower())
             return number if is_header or (number == 0 and first.rstrip() == "---") else None

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 
 from strata_tui.documents.text import unescaped, without_emphasis
 
-HEADING = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
-BULLET = re.compile(r"([ \t]*)(?:[-*+•]|\d{1,3}[.)])[ \t]+(?:\[([ xX])\][ \t]+)?(.*)")
+# A no-break space comes with pasted text, and with Option held a moment too long on a Mac.
+HEADING = re.compile(r" {0,3}(#{1,6})[ \t\xa0]+(\S.*)")
+BULLET = re.compile(r"([ \t\xa0]*)(?:[-*+•]|\d{1,3}[.)])[ \t\xa0]+(?:\[([ \xa0xX])\]\s+)?(.*)")
 RULE = re.compile(r" {0,3}(?:-{3,}|\*{3,}|_{3,})[ \t]*$")
 # Three dashes under a line are far more often meant as a rule.
 _UNDERLINE = re.compile(r"(?:={3,}|-{4,})[ \t]*$")

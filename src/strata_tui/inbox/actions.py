@@ -10,6 +10,7 @@ from strata_tui.claude.paths import memory_folder
 from strata_tui.documents.encoding import NotTextError, decode
 from strata_tui.documents.text import count, one_line
 from strata_tui.errors import BadInputError
+from strata_tui.host.files import markdown_files
 from strata_tui.inbox.entries import InboxEntry, note_ledger, read_inbox
 from strata_tui.inbox.index_rows import with_rows_back
 from strata_tui.inbox.reviews import Review, save_review
@@ -92,6 +93,9 @@ def _restore_rows(edits: Edits, index: Path, earlier: bytes, notes: Sequence[Pat
             old = decode(earlier)
         except NotTextError:
             return
+        if not edits.exists(index):
+            # An index of only these rows would hide the notes that were never lost.
+            notes = [*notes, *markdown_files(index.parent)]
         text = with_rows_back(current, old.text, index.parent, notes)
         if text != current:
             form = decode(edits.read_bytes(index) or earlier)

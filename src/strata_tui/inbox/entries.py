@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from strata_tui.claude.paths import memory_folder
@@ -203,10 +203,16 @@ class _Reader:
     def _objection(self, path: Path, text: str) -> str:
         if self.ledger and (reason := self.ledger.objection(text)):
             return reason
-        hits = {hit.kind: hit for hit in reversed(scan(f"{path.stem}\n{text}", self._terms))}
-        if secret := hits.get("secret"):
-            return f"possible secret: {secret.rule}"
-        return "sensitive term" if "sensitive" in hits else ""
+        return _scan_objection(f"{path.stem}\n{text}", self._terms)
+
+
+# The app reads the inbox again at every change of any file.
+@lru_cache(maxsize=2048)
+def _scan_objection(text: str, terms: tuple[str, ...]) -> str:
+    hits = {hit.kind: hit for hit in reversed(scan(text, terms))}
+    if secret := hits.get("secret"):
+        return f"possible secret: {secret.rule}"
+    return "sensitive term" if "sensitive" in hits else ""
 
 
 def _verdict_on(

@@ -144,7 +144,7 @@ class Graveyard(System):
 
 def _entries(page: Markdown) -> list[Section]:
     """The headings that have fields of their own, else the outermost below the title."""
-    sections = [s for s in page.sections() if not _LABELS.name_of(s.title)]
+    sections = [s for s in page.sections() if not _is_label(page, s)]
     if sections and re.search(r"graveyard|cimeti|dead.end", sections[0].title, re.IGNORECASE):
         ends = sections[1].start if sections[1:] else sections[0].end
         if not read_fields(page, _LABELS, sections[0].start + 1, ends):
@@ -161,6 +161,14 @@ def _entries(page: Markdown) -> list[Section]:
         ):
             entries.append(section)
     return entries
+
+
+def _is_label(page: Markdown, section: Section) -> bool:
+    """A dead end may itself be called "Context", but then it has a date of its own."""
+    if not _LABELS.name_of(section.title):
+        return False
+    own = read_fields(page, _LABELS, section.start + 1, min(section.start + 2, section.end))
+    return not own.get("date")
 
 
 def triggers_in(values: Iterable[str]) -> list[str]:

@@ -51,8 +51,14 @@ def with_next_steps(text: str, steps: Sequence[str]) -> str:
     bullets = page.bullets(section.start + 1, section.end)
     if not bullets:
         end = page.content_end(section.start, section.end)
-        own = [line for line in page.lines[section.start + 1 : end] if not says_nothing(line)]
-        new = [step for step in steps if step not in " ".join(own)]
+        # Steps written as prose stay as they are for as long as they are open.
+        own = [
+            line
+            for number, line in enumerate(page.lines[section.start + 1 : end], section.start + 1)
+            if not page.is_prose[number]
+            or (not says_nothing(line) and any(line.strip() in step for step in steps))
+        ]
+        new = [step for step in steps if step not in " ".join(map(str.strip, own))]
         return page.spliced(section.start + 1, end, [*own, *bullet_lines(new)])
     first = page.lines[bullets[0].start]
     match = BULLET.match(first)

@@ -16,9 +16,9 @@ _CUES = (
     re.compile(
         r"\bnext\b(?: \w+){0,3} (?:steps?|actions?|tasks?|work|moves?|priorit|items?|things?)"
         r"|\bwhat (?:\w+ ){0,3}(?:next|first)\b|\b(?:up|do) next\b|\bnext up\b|^next$|\bpick up\b"
-        r"|\bresume (?:here|point)|\bimmediate (?:action|task|priorit)"
-        r"|\bprochaines? (?:etape|action)"
-        r"|\b(?:proximos?|siguientes?) pas+os?|\bnachsten? schritt|下一步|后续|接下来|次の|次に"
+        r"|\bresume (?:here|point)|\bimmediate (?:action|task|priorit)|\bdo (?:this|these) first\b"
+        r"|\bprochaines? (?:etape|action)|\b(?:proximos?|siguientes?) pas+os?|\bnachsten? schritt"
+        r"|先做|下一步|后续|接下来|次の|次に"
     ),
     re.compile(
         r"\bto ?dos?\b|\b(?:outstanding|remaining|unfinished|pending|open) (?:\w+ )?"
@@ -35,14 +35,17 @@ _HEADER_LINES = 15
 _STEP_LIMIT = 300
 
 
-def newest_date(page: Markdown) -> tuple[date | None, str]:
-    """The last day that a heading or an "updated" line names, or why that is unclear."""
+def newest_date(page: Markdown, changed: date) -> tuple[date | None, str]:
+    """The last day that a heading or an "updated" line names, or why that is unclear.
+
+    A day after the file's last change is a deadline, not its date.
+    """
     order = date_order("\n".join(page.lines))
     texts = [title for _, _, title in page.headings() if _cue_rank(title) == len(_CUES)]
     opening = page.lines[:_HEADER_LINES]
     texts += [line for line in opening if _DATE_LABEL.search(fold(line[:40]))]
     found = [find_date(text, order) for text in texts]
-    newest = max((each.day for each in found if each.day), default=None)
+    newest = max((each.day for each in found if each.day and each.day <= changed), default=None)
     return newest, "" if newest else next((each.problem for each in found if each.problem), "")
 
 

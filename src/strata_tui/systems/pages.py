@@ -28,7 +28,17 @@ def read_page(text: str) -> Page:
     header = read_frontmatter(lines)
     body = Markdown(text, header.end)
     above = next((line[2:].strip() for line in lines[: header.start] if line[:2] == "# "), "")
-    return Page(header, body, above or body.title())
+    return Page(header, body, above or body.title() or _lower_title(body))
+
+
+def _lower_title(body: Markdown) -> str:
+    """A first line that heads the whole page, on whatever level."""
+    first = next((number for number, line in body.prose() if line.strip()), None)
+    if first is None or "#" not in body.lines[first][:4]:
+        return ""
+    sections = body.sections()
+    heads_all = bool(sections) and (sections[0].start, sections[0].end) == (first, len(body.lines))
+    return sections[0].title if heads_all and sections[1:] else ""
 
 
 def whole_file(

@@ -21,6 +21,7 @@ _REASONS = ("why", "result", "retry_when", "lesson")
 _NAME_OF_THE_LOG = re.compile(r"(?:known |the )?(?:dead ?ends?|failed approaches)(?: log)?$")
 _TEMPLATE = re.compile(r"<[^<>]+>$|^\[[^\[\]]+\]$|YYYY")
 _POINT_AND_REASON = re.compile(r"\*\*(.+?)\*\*[\s:.—–-]*(.*)|(.+?)(?:\s[—–]\s|\s-\s|:\s)(.+)")
+_DATED_LINE = re.compile(r"(\d{4}-\d\d-\d\d)\s?[|:—–-]\s(.+?)\s[|—–-]\s(.+)")
 _SHAPE = re.compile(r"\D{0,12}?\d")
 
 
@@ -72,7 +73,8 @@ def _outline(page: Markdown) -> list[_Node]:
         all(other.level > sections[0].level for other in sections[1:])
         or _NAME_OF_THE_LOG.match(fold(sections[0].title))
     ):
-        is_entry = not sections[1:] and sections[0].level > 1
+        has_only_fields = all(_LABELS.name_of(other.title) for other in sections[1:])
+        is_entry = sections[0].level > 1 and has_only_fields
         sections = sections if is_entry else sections[1:]
     nodes: list[_Node] = []
     for section in sections:
@@ -88,11 +90,13 @@ def _outline(page: Markdown) -> list[_Node]:
 
 
 def _is_field_of(page: Markdown, parent: _Node, section: Section) -> bool:
-    """Once one sub-heading is a label, its siblings are the entry's too, known or not."""
-    titles = (title for _, _, title in page.headings(parent.section.start + 1, section.end))
-    return any(_LABELS.name_of(title) for title in titles if title) and not any(
-        _LABELS.name_of(title) for _, _, title in page.headings(section.start + 1, section.end)
-    )
+    """Beside a sub-heading that is a label, one that gives no reason of its own is a field too."""
+    if _LABELS.name_of(section.title):
+        return True
+    inner = page.headings(parent.section.start + 1, parent.section.end)
+    labels = {_LABELS.name_of(title) for _, level, title in inner if level == section.level}
+    own = read_fields(page, _LABELS, section.start + 1, section.end)
+    return not labels.isdisjoint(("why", "result", "tried")) and not _has_reason(own)
 
 
 def _has_reason(fields: Fields) -> bool:
@@ -108,7 +112,9 @@ def _entry(page: Markdown, node: _Node) -> Found:
 def _headed(page: Markdown, nodes: list[_Node]) -> list[Found]:
     """Those with a reason, and their like: leaves of the same level and numbering."""
     entries = [(node, _entry(page, node)) for node in nodes if not node.is_about_the_log()]
-    reasoned = [node for node, entry in entries if _has_reason(entry.fields)]
+    reasoned = [
+        n for n, entry in entries if _has_reason(entry.fields) and _is_labelled(page, entry)
+    ]
     likes = {_likeness(node) for node in reasoned}
     sure = {node.section.start for node in reasoned}
     found: list[Found] = []
@@ -118,6 +124,12 @@ def _headed(page: Markdown, nodes: list[_Node]) -> list[Found]:
         if entry.start in sure or (is_like and entry.end > entry.start + 1):
             found.append(entry)
     return found
+
+
+def _is_labelled(page: Markdown, entry: Found) -> bool:
+    """A label nested in a list row is that row's, not the heading's."""
+    lines = (line for _, line in page.prose(entry.start + 1, entry.end) if line[:2].strip())
+    return bool(read_fields(Markdown("\n".join(lines)), _LABELS))
 
 
 def _likeness(node: _Node) -> tuple[int, bool]:
@@ -156,17 +168,31 @@ def _lists_failures(page: Markdown, nodes: list[_Node]) -> bool:
 
 def _plain(page: Markdown, nodes: list[_Node]) -> list[Found]:
     """A heading over prose is an entry; one over nothing but a list is a category."""
-    found = []
+    found, lists = [], list[Found]()
     for node in (node for node in nodes if node.is_leaf and not node.is_about_the_log()):
         entry = _entry(page, node)
         paragraphs = page.paragraphs(entry.start + 1, entry.end)
         rows = _listed(page, entry.start + 1, entry.end, entry.title)
-        if rows and not paragraphs and all(row.fields for row in rows) and not entry.fields:
-            found += rows
+        is_list = bool(rows) and all(row.fields for row in rows) and not paragraphs
+        if is_list and not _is_labelled(page, entry):
+            lists += rows
         elif (paragraphs and not says_nothing(paragraphs[0])) or rows:
             entry.fields.setdefault("why", paragraphs[:1])
             found.append(entry)
-    return found or _listed(page, 0, nodes[0].section.start if nodes else len(page.lines), "")
+    # Beside a category that is named for failures, the other headings are about other things.
+    failures = [row for row in lists if FAILURE.search(fold(row.group))]
+    top_end = nodes[0].section.start if nodes else len(page.lines)
+    return failures or found + lists or _listed(page, 0, top_end, "") or _dated_lines(page)
+
+
+def _dated_lines(page: Markdown) -> list[Found]:
+    """A log with no markup at all: `DATE | what | why`."""
+    matches = ((number, _DATED_LINE.match(line)) for number, line in page.prose())
+    return [
+        Found(match[2], number, number + 1, {"date": [match[1]], "why": [match[3]]})
+        for number, match in matches
+        if match
+    ]
 
 
 def _listed(page: Markdown, start: int, end: int, group: str) -> list[Found]:

@@ -60,7 +60,7 @@ class Handmade(System):
         if not opened.text.strip():
             return
         page = _page(opened)
-        day, problem = newest_date(page)
+        day, problem = newest_date(page, opened.changed)
         opening = [fold(line) for _, line in page.prose() if line.strip()][:4]
         is_retired = any(map(_RETIRED_NOTICE.search, opening))
         goal = read_fields(page, SESSION_LABELS).get(Part.GOAL, [])[:1]

@@ -14,23 +14,25 @@ _PATTERNS = {
     "retry_when": rf"(?:do not|don t|never) (?:retry|repeat|revisit|reopen){_MORE}"
     r"|(?:retry|revisit|reopen|reconsider)"
     rf"(?: (?:only|if|when|unless|condition|criteri)\w*{_MORE})?"
-    rf"|when to (?:try|retry|revisit|reconsider){_MORE}|what would{_MORE}|no repetir",
+    rf"|when to (?:try|retry|revisit|reconsider){_MORE}|what would{_MORE}|no repetir"
+    rf"|would it ever{_MORE}|if it comes up again",
     "instead": rf"(?:\w+ ){{0,4}}instead|alternativ[ea]s?(?: that{_MORE})?"
-    r"|what (?:\w+ )?work(?:s|ed)"
+    r"|what (?:\w+ )?work(?:s|ed)|what replace[sd] \w+"
     r"|(?:the )?(?:fix|solution|workaround|resolution|replacement)(?: avoid| applied| used)?"
     r"|(?:correct|better|working|right|current|final) (?:approach|solution|fix|way)"
     r"|(?:replaced|superseded) (?:by|with)|solucion|正确做法|解决方案|替代方案",
-    "why": rf"why(?: (?:it|this|that|they|these|we|did|does|was|is|not$|\w+ed)\b{_MORE})?"
+    "why": rf"why(?: (?:it|this|that|they|these|we|did|does|was|is|as|not$|\w+ed)\b{_MORE})?"
     r"|(?:\w+ ){1,3}because|(?:failure|rejection)(?: reason| mode| cause)?|failed|(?:root )?cause"
     rf"|reasons?(?: (?:for|it|why){_MORE})?|what went wrong"
     r"|fallo|por que fallo|motivo|原因|失败原因",
     "result": r"(?:observed |actual |measured )?(?:result|outcome|symptom|problem|issue|error)s?"
-    r"(?: vs .*)?|what happened|observed|observation|resultado|resultat|现象|结果|问题",
+    r"(?: vs .*)?|what happened|what (?:it|we) (?:showed|saw|found)"
+    r"|observed|observation|resultado|resultat|现象|结果|问题",
     "lesson": r"(?:key )?(?:lesson|takeaway|learning|conclusion)s?(?: learned)?|what we learned"
     r"|结论|教训",
     "tried": r"(?:failed |rejected |attempted )?"
     r"(?:approach|attempt|idea|hypothesis|experiment|change|method|strategy|route|dead end)"
-    r"(?:e?s)?(?: tried)?|(?:what )?(?:\w+ )?tried|intento|essai|方案|尝试",
+    r"(?:e?s)?(?: tried)?|(?:what )?(?:\w+ )?tried|what|intento|essai|方案|尝试",
     "status": r"status|state|verdict|statut|estado|状态",
     "date": r"(?:\w+ )?date|when|fecha|日期",
     "context": r"goal|intent|motivation|background|contexto",

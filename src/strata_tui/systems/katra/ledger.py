@@ -122,11 +122,14 @@ class Ledger:
             if ledger.get("version", _VERSION) > _VERSION:
                 raise _NewerLedgerError(self.path, f"it has format {ledger['version']}, not 1")
             rows = ledger["generations"] = ledger.get("generations") or []
-            for row in rows:
-                if [type(row[key]) for key in ("path", "sha256", "size")] != [str, str, int]:
-                    raise TypeError("a row is not as katra writes it")
-        except (ValueError, TypeError, KeyError, AttributeError, RecursionError) as error:
-            raise UnreadableError(self.path, "it is damaged") from error
+            for number, row in enumerate(rows, 1):
+                for key, wanted in (("path", str), ("sha256", str), ("size", int)):
+                    if type(row.get(key)) is not wanted:
+                        raise ValueError(f"row {number} has no usable {key}")
+        except ValueError as error:
+            raise UnreadableError(self.path, f"it is damaged: {error}") from error
+        except (TypeError, AttributeError, RecursionError) as error:
+            raise UnreadableError(self.path, "it is damaged: this JSON is not a ledger") from error
         return ledger
 
     def _updated(self, sightings: Sequence[Sighting], text: str) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from strata_tui.documents.dates import date_order, find_date
 from strata_tui.documents.fields import bullet_lines, field_lines, read_fields, section_lines
 from strata_tui.documents.markdown import Markdown
-from strata_tui.documents.text import inert
+from strata_tui.documents.text import inert, without_emphasis
 from strata_tui.model.draft import Part
 from strata_tui.model.item import Item, Kind
 from strata_tui.systems.base import Opened
@@ -39,6 +39,8 @@ def memento_fields(page: Markdown) -> dict[str, list[str]]:
     for part in _DETAILED:
         if rows := rows_in(page, part):
             fields[part] = [entry_of(row, part).sentence() for row in rows]
+    if rows := rows_in(page, "profile"):
+        fields["profile"] = [without_emphasis(row.text) for row in rows]
     return fields
 
 

@@ -49,10 +49,11 @@ def parse_latest(project: str, opened: Opened) -> Iterator[Item]:
         return
     page = read_page(opened.text).body
     fields = memento_fields(page)
-    written = " ".join(fields.pop("date", []))
-    day, faults = dated(written, (_date_line(page) or 0) + 1, date_order(opened.text))
+    number, labelled = _date_line(page), fields.pop("date", [])
+    written = " ".join(labelled) if number is None else page.lines[number]
+    day, faults = dated(written, (number or 0) + 1, date_order(opened.text))
     day = day or (None if faults else opened.changed)
-    title = page.title() or opened.path.name
+    title = "Current project state"
     yield Item(
         Kind.HANDOFF,
         NAME,
@@ -161,19 +162,25 @@ def _with_section(text: str, name: str) -> tuple[Markdown, Section]:
     return page, page.sections()[-1]
 
 
+def _header_end(page: Markdown) -> int:
+    parts = (s.start for s in page.sections() if SESSION_LABELS.name_of(s.title) in _HEADINGS)
+    return next(parts, len(page.lines))
+
+
 def _date_line(page: Markdown) -> int | None:
+    """Below the header, a plain "Date" is some decision's own."""
+    header_end = _header_end(page)
     for number, line in page.prose():
         label = split_label(match[3] if (match := BULLET.match(line)) else line.strip("> "))
-        if label and SESSION_LABELS.name_of(label[0]) == "date":
+        is_date = label and SESSION_LABELS.name_of(label[0]) == "date"
+        if label and is_date and (number < header_end or fold(label[0]) == "last updated"):
             return number
     return None
 
 
 def _dated(text: str, moment: datetime) -> str:
     page, line = read_page(text).body, f"**Last updated:** {moment:%Y-%m-%d %H:%M}"
-    first = next((s for s in page.sections() if SESSION_LABELS.name_of(s.title)), None)
-    number = _date_line(page)
-    if number is not None and (first is None or not page.lines[number].startswith((" ", "\t"))):
+    if (number := _date_line(page)) is not None:
         return page.spliced(number, number + 1, [line])
-    at = page.content_end(0, first.start) if first and first.start else 0
+    at = page.content_end(0, _header_end(page))
     return page.spliced(at, at, [line])

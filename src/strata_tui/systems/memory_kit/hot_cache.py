@@ -10,7 +10,7 @@ from datetime import date
 from strata_tui.documents.dates import Dated, date_order, find_date
 from strata_tui.documents.fields import says_nothing
 from strata_tui.documents.markdown import BULLET, HEADING, RULE, Markdown, appended, is_filler
-from strata_tui.documents.text import fold, inert, unescaped
+from strata_tui.documents.text import fold, inert, one_line, unescaped
 from strata_tui.model.item import Fault, Item, Kind
 from strata_tui.systems.base import Opened
 from strata_tui.systems.pages import read_page, whole_file
@@ -88,7 +88,7 @@ def parse_hot_cache(project: str, opened: Opened) -> Iterator[Item]:
     """The file, and each dated line as a fact."""
     page = read_page(opened.text).body
     span = _state_lines(page)
-    state = " ".join(page.lines[span[0] : span[1]]) if span else ""
+    state = one_line(" ".join(page.lines[span[0] : span[1]])) if span else ""
     whole = whole_file(opened, Kind.INDEX, NAME, project, faults=tuple(_session_blocks(page)))
     yield replace(whole, fields={"state": [_STATE.sub("", state, 1).strip()]} if span else {})
     for line in _dated_lines(page):

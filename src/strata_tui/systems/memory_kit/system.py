@@ -160,7 +160,7 @@ class MemoryKit(System):
         text = handoffs.handoff_text(closing, self.workspace.label(path))
         # The Kit goes by file times alone, so this one's must say whether it is the current one.
         newest = max(map(handoffs.changed_at, handoffs.handoff_files(folder)), default=0)
-        moment = max(time.time_ns(), newest + _SECOND_NS)
+        moment = max(time.time_ns(), newest + _SECOND_NS // 1000)
         if closing.is_late:
             moment = min(int(closing.at.timestamp()) * _SECOND_NS, (newest or moment) - _SECOND_NS)
         edits._put(Change(path, None, text.encode(errors="replace"), mtime_ns=moment))

@@ -14,9 +14,9 @@ from strata_tui.systems.base import Opened
 from strata_tui.systems.stratavarious.home import NAME
 
 # A field may hold line breaks and `## ` lines, so only the full timestamp starts an entry.
-_ENTRY = re.compile(r"#{1,4} (\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d) UTC\s*$", re.IGNORECASE)
+_ENTRY = re.compile(r"#{1,4}\s(\d{4}-\d\d-\d\d[\sT]\d\d:\d\d:\d\d)\sUTC\s*$", re.IGNORECASE)
 _FIELD = re.compile(
-    r"[-*+] \*\*(project|projet|cwd|intent|files|actions|errors) ?(?::\*\*|\*\*:) ?(.*)", re.I
+    r"[-*+]\s\*\*(project|projet|cwd|intent|files|actions|errors)\s?(?::\*\*|\*\*:)\s?(.*)", re.I
 )
 
 
