@@ -28,6 +28,7 @@ def test_a_broken_link_is_reported_in_the_file_that_holds_it(project):
         "`[[gone]]` and `[a](gone.md)`\n```\n[[gone]]\n```\n<!-- [b](gone.md) -->",
         "Link with [[name]], as in [Title](file.md) or [log](logs/YYYY-MM-DD.md).",
         "Test with [[ -f x ]] and see [theirs](/Users/someone/code/app/NOTES.md).",
+        "Add a [[tool.mypy.overrides]] table, and read rows[[i]] in R.",
         "The [guide](guides/setup.md) is written from the docs folder.",
     ],
 )

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from support import Project
 
 from strata_tui.recall.context import estimate_tokens, read_context
@@ -95,6 +96,27 @@ def test_the_cut_line_counts_in_the_file_and_the_size_only_what_is_sent(project)
     assert (entry["first_cut_line"], entry["chars"]) == (102, 100 * 250 - 1)
     assert entry["tokens"] > estimate_tokens("x" * entry["chars"])
     assert "cut at line 102, 150 lines lost" in project.run("context").out
+
+
+@pytest.mark.parametrize(
+    ("text", "ending", "first_cut_line"),
+    [
+        ("x", "\n", 201),
+        ("😀" * 100, "\n", 120),
+        ("y" * 150, "\n", 158),
+        ("y" * 150, "\r\n", 157),
+        ("x" * 30_000, "\n", 1),
+    ],
+    ids=["lines", "emoji", "LF", "CRLF", "one long line"],
+)
+def test_the_index_is_cut_where_the_client_cuts_it(project, text, ending, first_cut_line):
+    rows = "".join(f"- LN{n:03} {text}{ending}" for n in range(1, 211))
+    project.write(project.auto_memory / "MEMORY.md", rows)
+
+    (entry,) = entries(project)
+
+    assert entry.first_cut_line == first_cut_line
+    assert 0 < entry.chars <= 25_000
 
 
 def test_text_that_loads_twice_points_to_its_first_place(project):

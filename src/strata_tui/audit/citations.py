@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 _PATH = re.compile(
-    r"(?<![\w./\\~$*{}<>@:%-])(?:\./)?"
+    r"(?<![\w./\\~$*{}<>@:%+\[\]-])(?:\./)?"
     r"((?:[\w.@+\[\]-]{1,100}+/){0,20}+[\w@+\[\].-]{0,100}[\w\]]\.[A-Za-z]\w{0,9})(?![\w/*{<-]|\.\w)"
 )
 _EXTENSION = re.compile(r"\.[A-Za-z]")
@@ -32,8 +32,11 @@ def cited_paths(text: str) -> tuple[tuple[int, str], ...]:
             heading_knows = bool(_KNOWS.search(line))
         if not _EXTENSION.search(line):
             continue
-        paths = [_unbracketed(match[1]) for match in _PATH.finditer(line)]
-        paths = [p for p in paths if ("/" in p or f"`{p}" in line) and ".." not in p]
+        paths = [
+            _unbracketed(match[1])
+            for match in _PATH.finditer(line)
+            if ("/" in match[0] or line.endswith("`", 0, match.start())) and ".." not in match[1]
+        ]
         if paths and (heading_knows or _KNOWS.search(_PATH.sub("", _CODE.sub("", line)))):
             known_gone.update(paths)
         for path in paths:

@@ -119,7 +119,8 @@ class Searcher:
             asked = "SELECT 1 FROM words WHERE words MATCH ? LIMIT 1"
             return bool(db.execute(asked, [expression([spelling])]).fetchone())
 
-        ways = [spellings_of(phrase, occurs, partial(self._words, db)) for phrase in query.phrases]
+        words, last = partial(self._words, db), len(query.phrases) - 1
+        ways = [spellings_of(p, n < last, occurs, words) for n, p in enumerate(query.phrases)]
         conditions, values = self._filters(db, query, all_projects)
         source, relevance = "entries", "1"
         if ways:

@@ -15,12 +15,18 @@ _MOST_CORRECTIONS = 4
 
 
 def spellings_of(
-    phrase: Phrase, occurs: Callable[[Spelling], bool], vocabulary: Callable[[], Sequence[str]]
+    phrase: Phrase,
+    is_finished: bool,
+    occurs: Callable[[Spelling], bool],
+    vocabulary: Callable[[], Sequence[str]],
 ) -> list[Spelling]:
     """The phrase as typed, and as the start of a longer word; failing those, its near misses."""
     *before, last = phrase.terms
     typed = Spelling(phrase.terms)
     if phrase.exact or (len(last) == 1 and not (before and last.isascii())):
+        return [typed]
+    # "to" is rarely meant as the start of a word, and a great many words start so.
+    if is_finished and len(last) < _SHORTEST_CORRECTED and occurs(typed):
         return [typed]
     # A whole word fits both, so it counts twice and ranks above a longer word.
     found = [typed, Spelling((*before, _ENDING.sub("", last)), is_prefix=True)]

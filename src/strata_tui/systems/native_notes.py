@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,10 +14,13 @@ from strata_tui.documents.frontmatter import Frontmatter, quoted, read_frontmatt
 from strata_tui.documents.links import link_to, read_links
 from strata_tui.documents.markdown import BULLET, appended
 from strata_tui.documents.text import clip, one_line
+from strata_tui.errors import UnreadableError
+from strata_tui.host.files import read_bytes
 from strata_tui.model.item import Fault, Item, Kind
 from strata_tui.systems.base import Opened
 from strata_tui.systems.headers import header_faults, with_sound_header
 from strata_tui.systems.pages import Page, read_page, whole_file
+from strata_tui.systems.usage import JavaScriptLimit
 from strata_tui.systems.values import Limit
 from strata_tui.writing.edits import Edits
 
@@ -110,4 +114,9 @@ def add_row(index: Path, edits: Edits, note: Item) -> None:
 
 def limit_of(index: Path) -> Limit:
     """Claude Code drops what lies past these, after taking out frontmatter and comments."""
-    return Limit(index, lines=200, characters=25_000, cuts=True, counted=sent_lines)
+    has_crlf = False
+    with suppress(UnreadableError):
+        has_crlf = b"\r\n" in (read_bytes(index) or b"")
+    return JavaScriptLimit(
+        index, lines=200, characters=25_000, cuts=True, counted=sent_lines, has_crlf=has_crlf
+    )

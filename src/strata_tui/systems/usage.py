@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from dataclasses import dataclass
+from itertools import accumulate
 
 from strata_tui.model.item import Kind
 from strata_tui.model.memory import Memory
@@ -27,30 +29,45 @@ class Usage:
     kept: tuple[tuple[int, str], ...] = ()
 
 
+@dataclass(frozen=True)
+class JavaScriptLimit(Limit):
+    """Caps whose reader counts UTF-16 units, and both characters of a CRLF."""
+
+    has_crlf: bool = False
+
+
 def usage_of(limit: Limit, text: str, memory: Memory) -> Usage:
     """Measure a file's text against its caps."""
     numbered = enumerate(text.removesuffix("\n").split("\n") if text else [], 1)
     lines = limit.counted(text) if limit.counted else list(numbered)
+    widths, ending = [len(line) for _, line in lines], 1
+    if isinstance(limit, JavaScriptLimit):
+        widths = [len(line.encode("utf-16-le", "replace")) // 2 for _, line in lines]
+        ending += limit.has_crlf
+    # The size of the text up to the end of each line.
+    sizes = [size - ending for size in accumulate(width + ending for width in widths)]
     items = memory.everything if limit.sessions else ()
     sessions = sum(item.kind is Kind.SESSION and item.path == limit.path for item in items)
-    gauges = (
+    size = len(text.encode(errors="replace"))
+    measured = (
         Gauge("lines", len(lines), limit.lines),
-        Gauge("characters", max(sum(len(line) + 1 for _, line in lines) - 1, 0), limit.characters),
-        Gauge("bytes", len(text.encode(errors="replace")), limit.bytes),
-        Gauge(
-            "characters in a line",
-            max((len(line) for _, line in lines), default=0),
-            limit.line_length,
-        ),
+        Gauge("characters", sizes[-1] if sizes else 0, limit.characters),
+        Gauge("bytes", size, limit.bytes),
+        Gauge("characters in a line", max(widths, default=0), limit.line_length),
         Gauge("sessions", sessions, limit.sessions),
     )
-    kept, characters = 0, -1
-    for _, line in lines[: limit.lines or None]:
-        characters += len(line) + 1
-        if limit.characters and characters > limit.characters:
-            break
-        kept += 1
+    gauges = tuple(gauge for gauge in measured if gauge.cap)
+    if not limit.cuts:
+        return Usage(gauges, (), tuple(lines))
     # A reader with a cap on bytes refuses the whole file past it.
-    kept = 0 if limit.bytes and gauges[2].used > limit.bytes else kept
-    kept = kept if limit.cuts else len(lines)
-    return Usage(tuple(g for g in gauges if g.cap), tuple(lines[kept:]), tuple(lines[:kept]))
+    if 0 < limit.bytes < size:
+        return Usage(gauges, tuple(lines))
+    kept = min(limit.lines or len(lines), len(lines))
+    if limit.characters:
+        kept = min(kept, bisect_right(sizes, limit.characters))
+    if lines and not kept:
+        # With no line break to cut at, the cut falls inside the first line.
+        number, line = lines[0]
+        head, tail = line[: limit.characters], line[limit.characters :]
+        return Usage(gauges, ((number, tail), *lines[1:]), ((number, head),))
+    return Usage(gauges, tuple(lines[kept:]), tuple(lines[:kept]))

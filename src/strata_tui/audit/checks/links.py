@@ -12,9 +12,11 @@ from strata_tui.audit.finding import Finding, Fix, Severity
 from strata_tui.audit.fixes.rewrite import relative, rewriting
 from strata_tui.audit.subject import RECORDS, Subject
 from strata_tui.documents.links import Link, retargeted, unlinked
+from strata_tui.host.files import text_or_nothing
 from strata_tui.model.item import Item, Kind
 
 _PLACEHOLDER = re.compile(r"[<>{}*$…]|\.\.\.|YYYY|NNN|XXX|(?:^|/)path/to/")
+_DOTTED = re.compile(r"[a-z_]+(?:\.[a-z_]+)+(?<!\.md)")
 # The words with which the syntax of a link is explained.
 _EXAMPLES = frozenset({"name", "slug", "link", "links", "wikilink", "wikilinks", "file.md"})
 
@@ -54,7 +56,7 @@ def _is_meant(subject: Subject, item: Item, link: Link, has_rows: bool) -> bool:
         return False
     if link.style == "wiki":
         # In instructions, double brackets are another tool's syntax.
-        return item.kind is not Kind.RULE
+        return item.kind is not Kind.RULE and not _is_code(item, link)
     if link.style == "row":
         return has_rows and (_is_generated(subject, item) or not _is_in_project(subject, target))
     if os.path.isabs(target):
@@ -68,6 +70,15 @@ def _is_meant(subject: Subject, item: Item, link: Link, has_rows: bool) -> bool:
     is_ours = "store" not in item.fields and subject.workspace.owns(item.project, item.project_path)
     is_checkable = item.kind is Kind.INDEX or (bool(item.project) and is_ours)
     return is_checkable and not subject.departures.is_present(target)
+
+
+def _is_code(item: Item, link: Link) -> bool:
+    """`[[tool.ruff]]` is a TOML table, and `rows[[i]]` is a subscript."""
+    if _DOTTED.fullmatch(link.target):
+        return True
+    line = "".join(text_or_nothing(item.path).split("\n")[link.line : link.line + 1])
+    before = line[: link.start][-1:]
+    return before.isascii() and before.isalnum()
 
 
 def _is_in_project(subject: Subject, target: str) -> bool:
