@@ -46,6 +46,16 @@ def test_only_what_followed_a_close_is_offered_from_the_copy(project):
     assert project.json("close", "--yes")["draft"]["files"] == ["mailer.py"]
 
 
+def test_a_session_closed_past_its_copy_stays_closed(project):
+    transcript = work(project)
+    end(project, transcript)
+    transcript.raw(type="last-prompt", lastPrompt=GOAL)
+    project.run("close", "--yes")
+    transcript.path.unlink()
+
+    assert unclosed(project) == []
+
+
 def test_claudes_report_of_a_close_does_not_reopen_the_session(project):
     transcript = work(project)
     project.run("close", "--yes")

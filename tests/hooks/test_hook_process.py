@@ -122,6 +122,9 @@ def test_the_stored_brief_follows_its_sources(project):
     project.write(project.handoff, project.handoff.read_text().replace("First", "Other"))
     assert "Goal: Other goal" in told(project)
 
+    project.run("remember", "Prices are in cents", "--yes")
+    assert "Prices are in cents" in told(project)
+
     (note,) = project.vault.rglob("queue-sizing.md")
     project.write(note, note.read_text().replace("Queue sizing", "Queue limits"))
     assert "Queue limits" in told(project)

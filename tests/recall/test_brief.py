@@ -135,3 +135,13 @@ def test_a_tripped_cap_and_a_waiting_draft_are_one_line_for_the_person(project):
     assert "1 Draft waiting" in notice
     assert "MEMORY.md is over its cap, 230 lines of 200" in notice
     assert "\n" not in notice
+
+
+def test_a_handoff_written_by_hand_keeps_its_own_sections(project):
+    sections = "## Goal\nShip it\n\n## Gotchas\n- Staging has no cache\n\n## Next steps\n- [x] Old\n- Tag it\n"
+    project.write("HANDOFF.md", f"# Handoff\n\n{sections}")
+
+    text = brief(project).text
+
+    assert "- Gotchas: Staging has no cache" in text
+    assert [text.count(said) for said in ("Ship it", "Tag it", "Old")] == [1, 1, 0]

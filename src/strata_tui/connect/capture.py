@@ -11,7 +11,7 @@ from strata_tui.claude.conversation import read_conversation
 from strata_tui.claude.sessions import Session, read_session, worktree_of
 from strata_tui.errors import UnreadableError
 from strata_tui.inbox.snapshots import snapshot
-from strata_tui.ritual.captured import forget_oldest, keep_copy, needs_copy
+from strata_tui.ritual.captured import MOST_KEPT, forget_oldest, keep_copy, needs_copy
 from strata_tui.ritual.marks import note_first_run, read_marks
 from strata_tui.ritual.pause import read_pauses, why_capture_is_off
 from strata_tui.ritual.unclosed import read_backlog
@@ -39,7 +39,7 @@ def catch_up(library: Library, seconds: float, but: str = "") -> None:
     workspace, deadline = library.workspace, time.monotonic() + seconds
     marks = read_marks(workspace)
     backlog, copied = read_backlog(workspace, marks), False
-    for place, each in enumerate(backlog.unclosed):
+    for place, each in enumerate(backlog.unclosed[:MOST_KEPT]):
         is_wanted = (each.is_due or place < _LATEST) and each.id != but and not each.captured
         if time.monotonic() > deadline:
             break

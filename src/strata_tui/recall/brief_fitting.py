@@ -76,6 +76,7 @@ def fitted(
         _Section("## About the person", "profile line", memory.profile),
         _Section("## Active decisions and debt", "decision", memory.standing),
         _Section("## Recent sessions", "session", memory.sessions),
+        _Section("## Latest facts", "fact", memory.facts),
         _Section("## Index of notes", "note", memory.index),
     ]
     if not withheld and not any(section.lines.total for section in sections):

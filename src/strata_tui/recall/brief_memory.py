@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from strata_tui.documents.fields import split_label
 from strata_tui.documents.text import fold
 from strata_tui.errors import UnreadableError
 from strata_tui.model.draft import Part
@@ -14,8 +15,10 @@ from strata_tui.model.memory import Memory
 from strata_tui.recall.brief_lines import BUDGET, Lines, Screen
 from strata_tui.ritual.marks import read_marks
 from strata_tui.ritual.next_steps import current_handoffs, open_steps
+from strata_tui.systems.labels import SESSION_LABELS
 from strata_tui.systems.library import Library, text_of
 from strata_tui.systems.native import ClaudeCode
+from strata_tui.systems.pages import read_page
 
 # In order of worth. The next steps have a section of their own.
 HANDOFF_LABELS = {
@@ -32,6 +35,7 @@ HANDOFF_LABELS = {
 }
 _RECENT_SESSIONS = 3
 _NEWEST_DECISION_NOTES = 10
+_NEWEST_FACTS = 10
 # More rows than the shortest could fill a brief with.
 _MOST_ROWS = BUDGET // 20
 
@@ -49,6 +53,7 @@ class Recollection:
     profile: Lines = field(default_factory=Lines)
     standing: Lines = field(default_factory=Lines)
     sessions: Lines = field(default_factory=Lines)
+    facts: Lines = field(default_factory=Lines)
     index: Lines = field(default_factory=Lines)
     withheld: int = 0
     # The files that it quotes.
@@ -95,9 +100,15 @@ class _Recalling:
         notes = sorted(self._in_force(Kind.NOTE), key=lambda note: not note.project)
         found.standing = screen.lines(self._standing(handoffs, sessions, notes), 300)
         found.sessions = screen.lines(map(self._session_line, sessions), 240)
+        handed_on = {fold(fact) for item in handoffs for fact in item.values(Part.FACTS)}
+        facts = [i for i in self._in_force(Kind.FACT) if fold(i.title) not in handed_on]
+        facts = facts[:_NEWEST_FACTS]
+        found.facts = screen.lines((f"{i.date or 'undated'}: {i.title}" for i in facts), 300)
         found.index = screen.lines(map(self._note_line, notes[:_MOST_ROWS]), 200)
         found.index.total += len(notes[_MOST_ROWS:])
-        self.quoted.update(item.path for item in (*handoffs, *sessions))
+        # The latest journal is where the next fact would be added.
+        journal = self.memory.newest(Kind.JOURNAL)[:1]
+        self.quoted.update(item.path for item in (*handoffs, *sessions, *facts, *journal))
         found.withheld, found.sources = screen.withheld, sorted(map(str, self.quoted))
         return found
 
@@ -123,11 +134,30 @@ class _Recalling:
             if part is not Part.DEAD_ENDS or not fold(value).startswith(buried)
         ]
         files = ", ".join(dict.fromkeys(n for item in handoffs for n in item.values(Part.FILES)))
-        if rows or files or any(item.values(Part.DEAD_ENDS) for item in handoffs):
-            found.handoff = self.screen.lines([*rows, *([f"Files: {files}"] if files else [])], 700)
-        else:
-            # Written by hand, under headings that we do not know.
-            found.handoff = self.screen.prose(self._text(first), 700)
+        rows += [f"Files: {files}"] if files else []
+        found.handoff = self.screen.lines([*rows, *self._unlabelled(first, buried)], 700)
+
+    def _unlabelled(self, handoff: Item, buried: tuple[str, ...]) -> Iterator[str]:
+        """What a person wrote under headings that no system knows, such as "Gotchas"."""
+        if handoff.kind is not Kind.HANDOFF:
+            return
+        page = read_page(self._text(handoff)).body
+        known = fold(" ".join(value for values in handoff.fields.values() for value in values))
+        headings = list(page.headings())
+        starts = [(-1, 1, ""), *headings]
+        ends = [*(number for number, _, _ in headings), len(page.lines)]
+        labelled_from = 0
+        for (start, level, title), end in zip(starts, ends, strict=True):
+            if level <= labelled_from or not labelled_from:
+                labelled_from = level if SESSION_LABELS.name_of(title) else 0
+            if labelled_from:
+                continue
+            text = "\n".join(line for _, line in page.prose(start + 1, end))
+            for line in self.screen.prose(text, 700).shown:
+                label, value, _ = split_label(line) or ("", line, False)
+                said = "" if SESSION_LABELS.name_of(label) else fold(value)
+                if said not in known and not said.startswith(buried) and line[:3] != "[x]":
+                    yield f"{title}: {line}" if level > 1 else line
 
     def _add_dead_ends(self, found: Recollection) -> None:
         dead_ends = self._in_force(Kind.DEAD_END)

@@ -31,7 +31,7 @@ _MOST_CHARACTERS = 400_000
 _COST_OF_AN_EVENT = 300
 _LONGEST_TEXT = 12_000
 _LONGEST_COMMAND = 1_000
-_LONGEST_OUTPUT = {"ok": 400, "failed": 2_000}
+_LONGEST_OUTPUT = {"ok": 400, "failed": 4_100}
 _DEEPEST_VALUE = 8
 _LAST_EVENTS = 20
 _OUTLINE, _EVENTS = ".session.json", ".events.json"
@@ -55,11 +55,11 @@ class Captured:
             return True
         return start < self.session.size and bool(self.last_work and self.last_work > closed)
 
-    def conversation(self, start: int, marks: Marks) -> Conversation:
+    def conversation(self, start: int, marks: Marks, seen: Container[str]) -> Conversation:
         """The unclosed part. A copy has no bytes to count, so the time of the close decides."""
         try:
             stored = (read_state(self.events_file) or {})["events"]
-            found = [_event_from(each) for each in stored]
+            found = [event for event in map(_event_from, stored) if event.uuid not in seen]
         except (KeyError, TypeError, AttributeError, msgspec.ValidationError) as error:
             raise UnreadableError(self.events_file, "it is damaged or missing") from error
         if closed := self._closed_until(start, marks):

@@ -45,14 +45,14 @@ class Evidence:
 def conversation_of(unclosed: Unclosed, others: Sequence[Session], marks: Marks) -> Conversation:
     """A session's unclosed part. History that a fork copied belongs to whichever closes first."""
     session, seen = unclosed.session, set[str]()
-    if unclosed.captured:
-        return unclosed.captured.conversation(unclosed.start, marks)
     for other in others:
         offset = marks.closed_up_to.get(other.id)
         is_fork = other.id != session.id and other.first_uuid == session.first_uuid != ""
         is_earlier = is_fork or (other.id == session.id and unclosed.start)
         if offset and is_earlier and os.path.isfile(other.path):
             seen |= read_conversation(other.path, end=offset).uuids
+    if unclosed.captured:
+        return unclosed.captured.conversation(unclosed.start, marks, seen)
     return read_conversation(session.path, unclosed.start, seen)
 
 

@@ -86,10 +86,9 @@ def read_backlog(workspace: Workspace, marks: Marks) -> Backlog:
     nag_from = min(filter(None, (marks.nag_from, latest_day)), default=date.max)
     unclosed = []
     for session in sessions:
-        start = marks.closed_up_to.get(session.id, 0)
+        start, copy = marks.closed_up_to.get(session.id, 0), copies.get(session.id)
         # A transcript that shrank was rewritten, so the offset means nothing.
-        start = 0 if start > session.size else start
-        copy = copies.get(session.id)
+        start = 0 if start > session.size and not copy else start
         is_open = copy.went_on_after(start, marks) if copy else _has_work(session, start)
         if session.id not in marks.skipped and is_open:
             is_recent = workspace.now() - session.last_active < _RUNNING_WINDOW
