@@ -91,7 +91,7 @@ def client(project, home):
 
 async def test_claude_writes_the_draft_only_after_a_yes(running, project, client, home):
     answer = {
-        "goal": [{"text": "By Claude", "turn": 1}],
+        "goal": "By Claude",
         "facts": [{"text": "Invented", "turn": 99}],
     }
     client(

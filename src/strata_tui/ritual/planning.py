@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import re
+from collections import Counter
 from datetime import date
 from itertools import count
 
@@ -151,7 +152,10 @@ class _Planning:
     def _name(self) -> str:
         if self.close.draft.id:
             return file_stem(self.close.draft.id, "session", 64)
-        lines = [*self.work.sentences(Part.GOAL), *self.work.sentences(Part.ACTIONS), ""]
+        # Of several sessions, the one with the most to show names the entry.
+        weights = Counter(entry.session for entry in self.work.entries)
+        goals = sorted(self.work.ticked(Part.GOAL), key=lambda goal: -weights[goal.session])
+        lines = [*(goal.text for goal in goals), *self.work.sentences(Part.ACTIONS), ""]
         words = fold(_PATH.sub(r"\1", mask_secrets(lines[0])).replace("'", "")).split()
         telling = [word for word in words if word not in STOP_WORDS and word != "redacted"]
         return file_stem(" ".join((telling or words)[:_ID_WORDS]), "session")

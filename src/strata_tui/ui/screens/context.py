@@ -111,7 +111,7 @@ class ContextScreen(Listing[None]):
         if entry.lost:
             notes.insert(
                 0,
-                f"Cut at line {entry.first_cut_line}: {count(len(entry.lost), 'line')} never loaded.",
+                f"Cut at line {entry.lost[0][0]}: {count(len(entry.lost), 'line')} never loaded.",
             )
         yield from (bullet(plain(note, "warning"), "!") for note in notes)
         yield from [blank()] * bool(notes)

@@ -18,11 +18,12 @@ from strata_tui.ui.look import joined, plain
 from strata_tui.ui.pages.page import Page
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.widgets.bars import KeyBar
-from strata_tui.ui.widgets.reader import Reader
+from strata_tui.ui.widgets.reader import Reader, wrapped
 from strata_tui.ui.widgets.rows import Row, RowList
 
 T = TypeVar("T")
 Answers = dict[str, str]
+_WIDEST = 84
 
 
 @dataclass(frozen=True)
@@ -161,11 +162,9 @@ class PageDialog(ModalScreen[None]):
         self._fit()
 
     def _fit(self) -> None:
-        width = min(self.app.size.width, 84) - 4
-        lines = self._page.lines(width)
-        self.reader.styles.height = 2 + sum(
-            1 + line.text.cell_len // max(width - 8, 1) for line in lines
-        )
+        width, painter = min(self.app.size.width, _WIDEST) - 4, shell_of(self).painter
+        rows = sum(len(wrapped(line, painter, width)) for line in self._page.lines(width))
+        self.reader.styles.width, self.reader.styles.height = width + 4, rows + 2
 
     def action_back(self) -> None:
         self.dismiss(None)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from rich.console import Console
 from rich.text import Text
 from textual import events
 from textual.geometry import Size
@@ -19,6 +20,15 @@ from strata_tui.ui.shell import shell_of
 from strata_tui.ui.widgets.canvas import Canvas, painted
 
 _LINES_AHEAD = 60
+
+
+def wrapped(line: Line, painter: Console, width: int) -> list[Text]:
+    """A line as rows of at most `width` cells."""
+    if line.text.cell_len <= width:
+        return [line.text]
+    hang = min(line.hang, width // 2)
+    first, *rest = line.text[hang:].wrap(painter, width - hang, overflow="fold")
+    return [joined(line.text[:hang], first), *(joined(" " * hang, part) for part in rest)]
 
 
 class Reader(Canvas):
@@ -77,13 +87,7 @@ class Reader(Canvas):
             if line is None:
                 has_more = False
                 break
-            if line.text.cell_len <= width:
-                self._rows.append((line.text, line))
-                continue
-            hang = min(line.hang, width // 2)
-            first, *rest = line.text[hang:].wrap(painter, width - hang, overflow="fold")
-            self._rows.append((joined(line.text[:hang], first), line))
-            self._rows += [(joined(" " * hang, part), line) for part in rest]
+            self._rows += [(row, line) for row in wrapped(line, painter, width)]
         self.virtual_size = Size(1, len(self._rows))
         return has_more
 

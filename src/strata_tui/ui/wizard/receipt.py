@@ -25,7 +25,7 @@ class ReceiptScreen(PageDialog):
         def lines(width: int) -> Iterator[Line]:
             yield from (Line(joined(("✓ ", "good"), counts), 2), blank())
             for change in receipt.changes:
-                label = short_path(shell.workspace.label(change.path), width - 10)
+                label = short_path(shell.workspace.label(change.path), width - 7)
                 yield Line(joined((f"{change.action:<7}", "muted"), label), 7)
             yield from (bullet(plain(warning, "warning"), "!") for warning in receipt.warnings)
             yield from (blank(), Line(joined((shell.key("undo_close"), "key"), " takes it back.")))
