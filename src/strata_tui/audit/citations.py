@@ -12,7 +12,7 @@ _EXTENSION = re.compile(r"\.[A-Za-z]")
 # A line that tells of a file's removal, or warns against it, is not misled by its absence.
 _KNOWS = re.compile(
     r"\b(?:deleted|removed|renamed|moved|replaced|replaces|dropped|retired|deprecated|obsolete"
-    r"|stale|historical|renaming"
+    r"|stale|historical|rename|renaming"
     r"|formerly|former|previously|no longer|used to|is gone|are gone|superseded|split into"
     r"|merged into|extracted from|does ?n[o']t exist|(?:not|never|n't) (?:re-?)?create"
     r"|supprimée?s?|renommée?s?|déplacée?s?|remplacée?s?)\b|\(was\b|~~"

@@ -58,7 +58,7 @@ def _finding(
     successor = gone.successor if subject.departures.is_present(gone.successor) else ""
     said = "".join(text_or_nothing(item.path).split("\n")[line - 1 : line])
     # A line that has both names is about the rename.
-    if successor and successor in with_path_replaced(said, cited, ""):
+    if successor and os.path.basename(successor) in with_path_replaced(said, cited, ""):
         return
     fixes: tuple[Fix, ...] = ()
     if successor:
