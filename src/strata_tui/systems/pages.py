@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from datetime import date
 
-from strata_tui.documents.dates import find_date
+from strata_tui.documents.dates import date_order, find_date
+from strata_tui.documents.fields import Fields
 from strata_tui.documents.frontmatter import Frontmatter, read_frontmatter
 from strata_tui.documents.links import read_links
 from strata_tui.documents.markdown import Markdown
@@ -60,6 +61,24 @@ def whole_file(
         project=project,
         links=read_links(page.body, rows=kind is Kind.INDEX),
         faults=faults,
+    )
+
+
+def session_file(
+    opened: Opened, system: str, project: str, title: str, written_date: str, fields: Fields
+) -> Item:
+    """A file that records one session. Its name gives the date where its text gives none."""
+    day, faults = dated(written_date, 1, date_order(opened.text))
+    day = day or find_date(opened.path.stem).day
+    return Item(
+        Kind.SESSION,
+        system,
+        title or opened.path.stem,
+        opened.path,
+        date=day or (None if faults else opened.changed),
+        project=project,
+        fields=fields,
+        faults=() if day else faults,
     )
 
 

@@ -5,16 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from strata_tui.documents.dates import date_order, find_date
 from strata_tui.documents.fields import bullet_lines, field_lines, read_fields, section_lines
 from strata_tui.documents.markdown import Markdown
 from strata_tui.documents.text import inert, without_emphasis
 from strata_tui.model.draft import Part
-from strata_tui.model.item import Item, Kind
+from strata_tui.model.item import Item
 from strata_tui.systems.base import Opened
 from strata_tui.systems.labels import SESSION_LABELS
 from strata_tui.systems.memento.rows import NAME, entry_of, row_lines, rows_in
-from strata_tui.systems.pages import dated, read_page, unparsed
+from strata_tui.systems.pages import read_page, session_file, unparsed
 from strata_tui.systems.values import Closing
 
 _TITLE = re.compile(r"session\b\s*[:：—–-]?\s*(.*)", re.IGNORECASE)
@@ -45,7 +44,7 @@ def memento_fields(page: Markdown) -> dict[str, list[str]]:
 
 
 def parse_chronicle(project: str, opened: Opened) -> Iterator[Item]:
-    """Its name gives the date where its text gives no clear one."""
+    """A session, or the file as text if it is none."""
     page = read_page(opened.text)
     fields = memento_fields(page.body)
     heading = page.title or next((title for _, _, title in page.body.headings()), "")
@@ -54,18 +53,8 @@ def parse_chronicle(project: str, opened: Opened) -> Iterator[Item]:
         if opened.text.strip():
             yield unparsed(opened, NAME, "it has none of a Memento session's sections", project)
         return
-    day, faults = dated(" ".join(fields.pop("date", [])), 1, date_order(opened.text))
-    day = day or find_date(opened.path.stem).day
-    yield Item(
-        Kind.SESSION,
-        NAME,
-        (title[1] if title else page.title) or opened.path.stem,
-        opened.path,
-        date=day or (None if faults else opened.changed),
-        project=project,
-        fields=fields,
-        faults=() if day else faults,
-    )
+    name = title[1] if title else page.title
+    yield session_file(opened, NAME, project, name, " ".join(fields.pop("date", [])), fields)
 
 
 def chronicle_text(closing: Closing, retired: list[str]) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
 
-from strata_tui.documents.dates import date_order, find_date
+from strata_tui.documents.dates import find_date
 from strata_tui.documents.fields import bullet_lines, field_lines, read_fields
 from strata_tui.documents.markdown import Markdown
 from strata_tui.documents.text import clip, inert
@@ -19,7 +19,7 @@ from strata_tui.systems.base import Opened, Report
 from strata_tui.systems.labels import SESSION_LABELS
 from strata_tui.systems.loose_handoff import loose_steps
 from strata_tui.systems.memory_kit.hot_cache import NAME
-from strata_tui.systems.pages import dated, read_page
+from strata_tui.systems.pages import read_page, session_file
 from strata_tui.systems.values import Closing
 
 TEMPLATE = "handoff-template.md"
@@ -63,25 +63,14 @@ def is_kit_handoff(text: str) -> bool:
 
 def parse_handoff(project: str, opened: Opened) -> Iterator[Item]:
     """A session. The system makes the current one the handoff."""
-    page, named = read_page(opened.text), find_date(opened.path.stem)
+    page = read_page(opened.text)
     heading = page.title or next((title for _, _, title in page.body.headings()), "")
     title = _TITLE.match(heading)
     fields = read_fields(page.body, SESSION_LABELS)
     written = title[2] if title and title[2] else " ".join([heading, *fields.pop("date", [])])
-    day, faults = dated(written, 1, date_order(opened.text))
-    day = day or named.day
     if Part.NEXT_STEPS not in fields and (steps := loose_steps(page.body)):
         fields[Part.NEXT_STEPS] = steps
-    yield Item(
-        Kind.SESSION,
-        NAME,
-        (title[1] if title else page.title) or opened.path.stem,
-        opened.path,
-        date=day or (None if faults else opened.changed),
-        project=project,
-        fields=fields,
-        faults=() if day else faults,
-    )
+    yield session_file(opened, NAME, project, title[1] if title else page.title, written, fields)
 
 
 def parse_prompt(project: str, opened: Opened) -> Iterator[Item]:
