@@ -11,6 +11,10 @@ def main() -> int:
         from strata_tui.hooks.main import run_hook
 
         return run_hook(read_only="--read-only" in arguments)
+    import gc
+
+    # Start-up and reading a vault make many objects and almost no garbage.
+    gc.set_threshold(100_000, 10, 10)
     from strata_tui.cli.main import run
 
     return run(arguments)

@@ -93,6 +93,14 @@ def test_the_same_draft_twice_adds_nothing(project, forget_marks):
     assert project.memory_files() == before
 
 
+def test_a_draft_that_adds_to_an_unmarked_session_is_not_taken_for_it(project):
+    project.write(
+        project.working_memory, f"## Session — {days_ago(0).date()} | g\n**Objective:** g\n"
+    )
+    project.close(goal="g", dead_ends=["Polling"])
+    assert project.titles("dead-end") == ["Polling"]
+
+
 def test_the_same_session_twice_adds_nothing(project):
     work(project, "one", "Fix the importer for large files", days_ago(2))
     project.commit("Unrelated", {"x.txt": "x"})

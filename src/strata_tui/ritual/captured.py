@@ -22,7 +22,6 @@ from strata_tui.host.files import names_in
 from strata_tui.host.state import NewerFormatError, read_state, write_state
 from strata_tui.host.workspace import Workspace
 from strata_tui.ritual.marks import Marks
-from strata_tui.ritual.offline.goal import goal_of
 from strata_tui.ritual.scrubbing import abridged, scrubbed
 
 MOST_KEPT = 200
@@ -112,6 +111,8 @@ def keep_copy(
     workspace: Workspace, session: Session, worktree: Path, conversation: Conversation
 ) -> None:
     """Save a session's scanned events."""
+    from strata_tui.ritual.offline.goal import goal_of
+
     folder = captures_folder(workspace)
     try:
         _read(workspace, session.id)

@@ -70,10 +70,10 @@ def find_patterns(
     """The candidates for promotion, best first."""
     said = (Mention(*each) for each in corrections(workspace, sessions, progress))
     distinct: dict[tuple[str, date], Mention] = {}
-    for mention in (*_mentions_in(memory), *said, *unwritten):
+    for mention in (*mentions_in(memory), *said, *unwritten):
         distinct.setdefault((fold(mention.text), mention.day), mention)
     mentions = sorted(distinct.values(), key=lambda mention: mention.day)[-_MOST_LINES:]
-    settled, patterns = _settled(workspace), []
+    settled, patterns = settled_digests(workspace), []
     for repeat in find_repeats([(mention.text, mention.day) for mention in mentions]):
         members = tuple(mentions[index] for index in repeat.members)
         if sum(member.digest in settled for member in members) < 2:
@@ -81,7 +81,7 @@ def find_patterns(
     return patterns
 
 
-def _mentions_in(memory: Memory) -> Iterator[Mention]:
+def mentions_in(memory: Memory) -> Iterator[Mention]:
     for item in memory.of(Kind.FACT, Kind.SESSION, Kind.HANDOFF, Kind.NOTE):
         if item.date is None or item.retired:
             continue
@@ -94,7 +94,7 @@ def _mentions_in(memory: Memory) -> Iterator[Mention]:
             yield Mention(item.value("description") or item.title, item.date, item.path, item)
 
 
-def _settled(workspace: Workspace) -> set[str]:
+def settled_digests(workspace: Workspace) -> set[str]:
     folder = workspace.state / "patterns"
     states = (read_state(path) or {} for path in sorted(folder.glob("*.json")))
     return {digest for state in states for digest in state.get("mentions", [])}

@@ -2,16 +2,11 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
-import re
-from collections import Counter
 from datetime import date
 from itertools import count
 
 from strata_tui.documents.text import clip, fold
 from strata_tui.inbox.folding import record_close
-from strata_tui.language.vocabulary import STOP_WORDS
 from strata_tui.model.draft import Draft, Entry, Part
 from strata_tui.model.item import Item, Kind
 from strata_tui.model.memory import Memory
@@ -21,21 +16,16 @@ from strata_tui.ritual.jots import keep_lasting
 from strata_tui.ritual.marks import Mark, Marks, add_mark, read_marks
 from strata_tui.ritual.next_steps import current_handoffs, open_steps, sessions_here
 from strata_tui.ritual.promotion import promote
+from strata_tui.ritual.recognition import fingerprint, is_in_memory, name_of
 from strata_tui.ritual.saved import hand_back
 from strata_tui.ritual.security import quarantine
 from strata_tui.ritual.waiting import take_out
 from strata_tui.scan import mask_secrets
 from strata_tui.systems.base import Role
 from strata_tui.systems.labels import with_next_steps
-from strata_tui.systems.naming import file_stem
 from strata_tui.systems.values import Closing
 from strata_tui.writing.edits import Edits
 from strata_tui.writing.proposal import Proposal
-
-_ID_WORDS = 4
-# Of a path in the goal, only the name of the file tells sessions apart.
-_PATH = re.compile(r"(?<!\S)\S*/([\w-]+)\S*")
-_RECOGNISED_BY = (Part.GOAL, Part.OUTCOME, Part.ACTIONS, Part.DECISIONS, Part.ERRORS, Part.WORKED)
 
 
 def propose_close(close: Close) -> Proposal:
@@ -69,7 +59,7 @@ class _Planning:
             [],
             [e for e in close.draft.entries if e.ticked and e.part is not Part.NEXT_STEPS],
         )
-        self.fingerprint = _fingerprint(self.work, self._offsets())
+        self.fingerprint = fingerprint(self.work, self._offsets())
         self.is_new_work = bool(self.work.entries) and not self._is_recorded()
         self.is_late = self.is_new_work and self._is_late()
         self.draft = self._assembled()
@@ -83,28 +73,19 @@ class _Planning:
 
     def _is_recorded(self) -> bool:
         offsets, closed = self._offsets(), self.marks.closed_up_to
-        if (
-            not self.close.is_supplied
-            and offsets
-            and all(closed.get(k, -1) >= n for k, n in offsets.items())
-        ):
+        is_closed = all(closed.get(key, -1) >= offset for key, offset in offsets.items())
+        if offsets and is_closed and not any(entry.edited for entry in self.work.entries):
             return True
-        same = _fingerprint(self.work, {})
         marks = self.marks.of_worktree(self.workspace)
-        if any(
-            m.fingerprint == self.fingerprint or (not offsets and m.content == same) for m in marks
-        ):
+        if offsets and self.fingerprint in {mark.fingerprint for mark in marks}:
+            return True
+        if not offsets and fingerprint(self.work, {}) in {mark.content for mark in marks}:
             return True
         # Without marks, as on another machine, memory itself tells.
-        known = {mark.id for mark in marks}
-        sessions = (s for s in sessions_here(self.library, self.memory) if s.title not in known)
-        return any(s.date == self.close.until.date() and self._says_the_same(s) for s in sessions)
-
-    def _says_the_same(self, session: Item) -> bool:
-        held = fold(" ".join(value for values in session.fields.values() for value in values))
-        said = [entry for entry in self.work.entries if entry.part in _RECOGNISED_BY]
-        named = session.title == self._name() or not self.close.draft.id
-        return bool(said) and named and all(fold(entry.text) in held for entry in said)
+        known, day = {mark.id for mark in marks}, self.close.until.date()
+        sessions = sessions_here(self.library, self.memory)
+        unmarked = [item for item in sessions if item.date == day and item.title not in known]
+        return is_in_memory(self.work, self.memory, unmarked)
 
     def _is_late(self) -> bool:
         until = self.close.until
@@ -149,19 +130,8 @@ class _Planning:
         sessions = self.memory.of(Kind.SESSION, Kind.HANDOFF)
         return any(fold(entry.text) == fold(s) for i in sessions for s in i.values(Part.NEXT_STEPS))
 
-    def _name(self) -> str:
-        if self.close.draft.id:
-            return file_stem(self.close.draft.id, "session", 64)
-        # Of several sessions, the one with the most to show names the entry.
-        weights = Counter(entry.session for entry in self.work.entries)
-        goals = sorted(self.work.ticked(Part.GOAL), key=lambda goal: -weights[goal.session])
-        lines = [*(goal.text for goal in goals), *self.work.sentences(Part.ACTIONS), ""]
-        words = fold(_PATH.sub(r"\1", mask_secrets(lines[0])).replace("'", "")).split()
-        telling = [word for word in words if word not in STOP_WORDS and word != "redacted"]
-        return file_stem(" ".join((telling or words)[:_ID_WORDS]), "session")
-
     def _free_id(self) -> str:
-        name, day = self._name(), self.close.until.date()
+        name, day = name_of(self.work), self.close.until.date()
         taken = {item.title for item in self.memory.of(Kind.SESSION) if item.date == day}
         names = (name if number == 1 else f"{name}-{number}" for number in count(1))
         return next(each for each in names if each not in taken or not self.is_new_work)
@@ -231,17 +201,8 @@ class _Planning:
             system.join_close(edits, closing)
         record_close(self.library, edits, draft.entries)
         mark.id, mark.is_late = draft.id, self.is_late
-        mark.fingerprint, mark.content = self.fingerprint, _fingerprint(self.work, {})
+        mark.fingerprint, mark.content = self.fingerprint, fingerprint(self.work, {})
         mark.commits = [commit for found in close.evidence.values() for commit in found.commits]
         if self.is_late:
             mark.late_steps = [e.text for e in draft.ticked(Part.NEXT_STEPS) if e.edited]
             edits.notice("A newer handoff exists, so it is left as it is")
-
-
-def _fingerprint(work: Draft, offsets: dict[str, int]) -> str:
-    said = sorted(
-        (e.part, e.text, sorted(e.details.items())) for e in work.entries if not e.proposed
-    )
-    return hashlib.sha256(
-        json.dumps([work.id, said, offsets], sort_keys=True).encode()
-    ).hexdigest()[:24]

@@ -15,7 +15,6 @@ from strata_tui.errors import BadInputError, UnreadableError
 from strata_tui.host.workspace import Workspace
 from strata_tui.ritual.captured import Captured, captured_sessions, goes_on, has_ended
 from strata_tui.ritual.marks import Marks
-from strata_tui.ritual.offline.goal import goal_of, has_goal
 from strata_tui.scan import mask_secrets
 
 _RUNNING_WINDOW = timedelta(minutes=30)
@@ -121,6 +120,9 @@ def _has_work_after(path: Path, start: int, size: int) -> bool:
 
 @lru_cache(maxsize=4096)
 def _opening(path: Path, start: int, size: int) -> str:
+    # The rules for prose take long to load, and the first screen does not wait for them.
+    from strata_tui.ritual.offline.goal import goal_of, has_goal
+
     try:
         goal = goal_of(read_conversation(path, start, enough=has_goal))
     except UnreadableError:

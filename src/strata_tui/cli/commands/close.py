@@ -7,7 +7,6 @@ A Draft that was left waiting by `strata-tui draft` is used in place of the offl
 from __future__ import annotations
 
 import os
-import signal
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction
 from dataclasses import replace
@@ -24,6 +23,7 @@ from strata_tui.model.draft_json import draft_to_json, parse_draft
 from strata_tui.ritual.close import Close
 from strata_tui.ritual.distill import distill, doubt_of, merge, prepare
 from strata_tui.ritual.marks import note_first_run
+from strata_tui.ritual.personal import withhold_personal
 from strata_tui.ritual.planning import final_draft, propose_close
 from strata_tui.ritual.security import findings_in
 from strata_tui.ritual.unclosed import Unclosed, session_named
@@ -66,6 +66,7 @@ def run(call: Call) -> int:
         warn(warning)
     wants_claude = call.workspace.config.always_distill and not close.is_supplied
     distilled = _distill(close) if wants_claude else None
+    withhold_personal(close)
     draft = draft_to_json(final_draft(close))
     findings: list[dict[str, object]] = [
         {
@@ -88,9 +89,6 @@ def run(call: Call) -> int:
 
 def _distill(close: Close) -> dict[str, object] | None:
     """Any failure is one line, and the close goes on with the offline Draft."""
-    # Dying of these outright would leave the client running.
-    stops = (signal.SIGTERM, signal.SIGHUP)
-    handlers = {number: signal.signal(number, signal.default_int_handler) for number in stops}
     try:
         request = prepare(close)
         warn(f"sending {request.summary}")
@@ -98,9 +96,6 @@ def _distill(close: Close) -> dict[str, object] | None:
     except StrataError as error:
         warn(f"{error}; the offline Draft is kept")
         return None
-    finally:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
     merge(close, result)
     warn(result.summary)
     doubts = [f"{e.text}: {doubt}" for e in close.draft.entries if (doubt := doubt_of(e))]

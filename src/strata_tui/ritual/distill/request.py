@@ -17,7 +17,7 @@ from strata_tui.ritual.distill.digest import Digest, digest_of
 from strata_tui.ritual.distill.prompt import INSTRUCTIONS, answer_schema
 from strata_tui.ritual.distill.skills import Skill, skills_touched
 from strata_tui.ritual.evidence import conversation_of
-from strata_tui.ritual.patterns import Mention, _mentions_in, _settled
+from strata_tui.ritual.patterns import Mention, mentions_in, settled_digests
 from strata_tui.ritual.scrubbing import scrubbed
 
 # Input that opens with a slash would be run as a command.
@@ -139,8 +139,8 @@ def _dated_lines(close: Close) -> list[Mention]:
     """The latest lines that no promotion has dealt with, if they span enough days for a pattern."""
     workspace = close.library.workspace
     said = (Mention(*each) for each in corrections(workspace, close.backlog.all))
-    distinct = {(fold(m.text), m.day): m for m in (*said, *_mentions_in(close.memory))}
-    settled = _settled(workspace)
+    distinct = {(fold(m.text), m.day): m for m in (*said, *mentions_in(close.memory))}
+    settled = settled_digests(workspace)
     open_lines = (mention for mention in distinct.values() if mention.digest not in settled)
     latest = sorted(open_lines, key=lambda mention: mention.day)[-_MOST_DATED_LINES:]
     return latest if len({mention.day for mention in latest}) >= 3 else []
