@@ -64,7 +64,7 @@ def leftovers(project):
 class Snapshot:
     def __init__(self, project):
         self.home, self.copy = project.home, project.home.with_name("snapshot")
-        shutil.copytree(self.home, self.copy)
+        shutil.copytree(self.home, self.copy, ignore=shutil.ignore_patterns("*.sample"))
 
     def restore(self):
         for inner in self.home.iterdir():

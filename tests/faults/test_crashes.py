@@ -43,9 +43,10 @@ def test_a_kill_at_every_file_operation(project, prepare):
             break
         torn += picture(project) not in (before, after)
         assert project.run("history").code == 0
-        assert picture(project) in (before, after), f"operation {number}"
+        now = picture(project)
+        assert now in (before, after), f"operation {number}"
         assert leftovers(project) == [], f"operation {number}"
-        if picture(project) == after:
+        if now == after:
             snapshot.restore()
     assert picture(project) == after
     assert torn > 3

@@ -97,6 +97,15 @@ def test_a_title_is_the_best_goal(project, asked):
     assert entries(project, Part.GOAL) == ["Cart rounding"]
 
 
+def test_a_request_that_only_points_to_a_pull_request_gets_its_subject(project, session):
+    session.prompt("Go through the comments on the PR.").reply(
+        "## What needs a change\n\nRounding."
+    )
+    session.run("git commit -am x", "[main 1a2b3c4] Round each line of the cart")
+    goal = "Go through the comments on the PR: Round each line of the cart"
+    assert entries(project, Part.GOAL) == [goal]
+
+
 def test_a_bare_request_borrows_the_answers_heading(project, session):
     session.prompt(command("/review", "12")).reply("# Totals are rounded per line\n\nLooks fine.")
     assert entries(project, Part.GOAL) == ["Review 12: Totals are rounded per line"]

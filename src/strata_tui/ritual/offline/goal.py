@@ -35,6 +35,12 @@ _REQUEST = re.compile(
 )
 _PULL_REQUEST = re.compile(r"(?:PR:? )?https?://\S{1,200}?/(?:pull|merge_requests)/(\d+)\S*")
 _ISSUE = re.compile(r"https?://\S{1,200}?/issues/(\d+)\S*")
+# A short request about one of these leaves it to the answer to say what the subject is.
+_POINTS_ELSEWHERE = re.compile(r"\b(?:PR|MR|pull request|issue #\d+)\b")
+# These head a part of any review, and name no subject.
+_STOCK_HEADING = re.compile(
+    r"\W*(?:what|why|how|\d+\b|key|potential|minor|issues?|questions?|things|suggest)", re.I
+)
 _LINE_MARK = re.compile(r"^\s*(?:#+|[-*+]|\d+[.)])\s+")
 _PASTED = re.compile(r"\s*(?:[$>❯➜|{}\[\]]|\d{4}-\d\d-\d\d|at \S+\(|\S+:\d+:)|\s{4}|\t")
 # A terminal's prompt or bullet after a colon: what was pasted starts on the same line.
@@ -70,9 +76,10 @@ def goal_of(conversation: Conversation) -> Entry | None:
     # A bare command before it, such as `/review`, is the frame for what follows.
     chosen = requests[0] if requests[0].command and first.turn <= requests[0].turn + 2 else first
     text = _described(chosen)
-    if not _says_what(chosen) and (subject := _subject_of(conversation)):
+    only_points = len(text) < _LIMIT // 2 and _POINTS_ELSEWHERE.search(text)
+    if (only_points or not _says_what(chosen)) and (subject := _subject_of(conversation)):
         repeats = set(fold(text).split()) <= set(fold(subject).split())
-        text = clip(subject if repeats else f"{text}: {subject}", _LIMIT)
+        text = clip(subject if repeats else f"{text.rstrip('.')}: {subject}", _LIMIT)
     return cited(Part.GOAL, text, chosen, "your request", chosen.text or chosen.command)
 
 
@@ -96,7 +103,8 @@ def _described(prompt: Prompt) -> str:
 def _subject_of(conversation: Conversation) -> str:
     """What tells a request as bare as "review 158" apart: the answer's heading, or a commit."""
     replies = conversation.of(Reply)[:12]
-    headings = (title for reply in replies for _, _, title in Markdown(reply.text).headings())
+    firsts = (next(Markdown(reply.text).headings(), None) for reply in replies)
+    headings = (first[2] for first in firsts if first and not _STOCK_HEADING.match(first[2]))
     subjects = (entry.text for entry in commits_in(conversation))
     return tidy(next((t for t in chain(headings, subjects) if len(t.split()) >= 4), ""))
 
