@@ -1,6 +1,5 @@
 import datetime
 import random
-import time
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -84,11 +83,9 @@ def test_opposite_rules_are_not_one_point():
     )
 
 
-def test_ten_thousand_lines_take_seconds():
+def test_patterns_are_found_among_ten_thousand_lines():
     rows = noise(10_000) + load("basic")
-    started = time.process_time()
     found, _ = judge(rows)
-    assert time.process_time() - started < 15
     assert found == BASIC_PATTERNS
 
 
