@@ -43,7 +43,10 @@ def list_projects(workspace: Workspace, also: Iterable[str] = ()) -> list[KnownP
     found = [
         KnownProject(path, True) for path in named if path.is_absolute() and os.path.isdir(path)
     ]
-    found += filter(None, (_read_folder(parent / name) for name in names_in(parent)))
+    # This project's memory may be filed under a forced name, which tells nothing.
+    own = {memory_folder(workspace).parent: workspace.project.main}
+    folders = (parent / name for name in names_in(parent))
+    found += filter(None, (_read_folder(folder, own.get(folder)) for folder in folders))
     projects: dict[Path, KnownProject] = {}
     for each in found:
         project = find_project(each.path) if each.exists else None
@@ -59,13 +62,13 @@ def list_projects(workspace: Workspace, also: Iterable[str] = ()) -> list[KnownP
     return sorted(by_path, key=lambda each: each.last_active or date.min, reverse=True)
 
 
-def _read_folder(folder: Path) -> KnownProject | None:
+def _read_folder(folder: Path, owner: Path | None) -> KnownProject | None:
     transcripts, memory = _transcripts_in(folder), list(markdown_files(folder / "memory"))
     if not transcripts and not memory:
         return None
     # Under a forced name, or a long one hashed by an older client, only a `cwd` tells.
     told = (Path(session.cwd) for session in sessions_in(folder) if session.cwd)
-    path = origin_of(folder) or next(told, None)
+    path = owner or origin_of(folder) or next(told, None)
     return KnownProject(
         path or folder,
         path is not None and os.path.isdir(path),

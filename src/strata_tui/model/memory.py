@@ -34,6 +34,11 @@ class Memory:
         """This project's items of some kinds, in the order read."""
         return [item for kind in kinds for item in self._by_kind.get(kind, [])]
 
+    def sessions(self) -> list[Item]:
+        """The recorded sessions, newest first. In some systems the last one is the handoff."""
+        recorded = self.newest(Kind.SESSION, Kind.HANDOFF)
+        return [item for item in recorded if item.kind is Kind.SESSION or item.values("is_session")]
+
     def newest(self, *kinds: Kind) -> list[Item]:
         """The same, newest first. Within a day, what was read last comes first."""
         return sorted(self.of(*kinds), key=lambda item: item.date or date.min)[::-1]

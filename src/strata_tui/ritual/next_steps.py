@@ -32,7 +32,8 @@ def sessions_here(library: Library, memory: Memory) -> list[Item]:
             return workspace.places.expand(written) == workspace.project.root
         return not item.project_path or workspace.project.root == workspace.project.main
 
-    return [item for item in memory.newest(Kind.SESSION) if is_here(item)]
+    closed = (i for i in memory.sessions() if Role.SESSIONS in library.systems.of(i).roles)
+    return [item for item in closed if is_here(item)]
 
 
 def current_handoffs(library: Library, memory: Memory) -> list[Item]:
@@ -47,7 +48,7 @@ def current_handoffs(library: Library, memory: Memory) -> list[Item]:
         own = [item for item in sessions if item.system == system.name]
         handoffs = [i for i in memory.newest(Kind.HANDOFF) if i.system == system.name]
         handoff = next((item for item in handoffs if not item.retired), None)
-        if own and Role.SESSIONS in system.roles and _is_behind(handoff, own):
+        if own and _is_behind(handoff, own):
             found.append(own[0])
         elif handoff:
             found.append(handoff)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from strata_tui.claude.sessions import Session
 from strata_tui.documents.text import fold
+from strata_tui.host.files import text_or_nothing
 from strata_tui.host.state import encode_state, read_state
 from strata_tui.host.workspace import Workspace
 from strata_tui.language.repetition import find_repeats
@@ -17,7 +18,7 @@ from strata_tui.model.draft import Part
 from strata_tui.model.item import Item, Kind
 from strata_tui.model.memory import Memory
 from strata_tui.ritual.corrections import corrections
-from strata_tui.scan import mask_secrets
+from strata_tui.scan import mask_secrets, scan
 from strata_tui.writing.edits import Edits
 
 LASTING_PARTS = (
@@ -70,7 +71,7 @@ def find_patterns(
     """The candidates for promotion, best first."""
     said = (Mention(*each) for each in corrections(workspace, sessions, progress))
     distinct: dict[tuple[str, date], Mention] = {}
-    for mention in (*mentions_in(memory), *said, *unwritten):
+    for mention in (*mentions_in(workspace, memory), *said, *unwritten):
         distinct.setdefault((fold(mention.text), mention.day), mention)
     mentions = sorted(distinct.values(), key=lambda mention: mention.day)[-_MOST_LINES:]
     settled, patterns = settled_digests(workspace), []
@@ -81,7 +82,8 @@ def find_patterns(
     return patterns
 
 
-def mentions_in(memory: Memory) -> Iterator[Mention]:
+def mentions_in(workspace: Workspace, memory: Memory) -> Iterator[Mention]:
+    """The dated lines in memory. A note that the inbox would quarantine gives none."""
     for item in memory.of(Kind.FACT, Kind.SESSION, Kind.HANDOFF, Kind.NOTE):
         if item.date is None or item.retired:
             continue
@@ -90,11 +92,17 @@ def mentions_in(memory: Memory) -> Iterator[Mention]:
         elif item.kind is not Kind.NOTE:
             values = (value for part in LASTING_PARTS for value in item.values(part))
             yield from (Mention(value, item.date, item.path) for value in values)
-        elif item.category == "feedback":
+        elif item.category == "feedback" and not _is_tainted(workspace, item):
             yield Mention(item.value("description") or item.title, item.date, item.path, item)
 
 
+def _is_tainted(workspace: Workspace, note: Item) -> bool:
+    hits = scan(text_or_nothing(note.path), workspace.config.sensitive_terms)
+    return any(hit.kind in ("secret", "sensitive") for hit in hits)
+
+
 def settled_digests(workspace: Workspace) -> set[str]:
+    """The lines of the patterns that were promoted or turned down."""
     folder = workspace.state / "patterns"
     states = (read_state(path) or {} for path in sorted(folder.glob("*.json")))
     return {digest for state in states for digest in state.get("mentions", [])}

@@ -132,7 +132,7 @@ class _Planning:
 
     def _free_id(self) -> str:
         name, day = name_of(self.work), self.close.until.date()
-        taken = {item.title for item in self.memory.of(Kind.SESSION) if item.date == day}
+        taken = {item.title for item in self.memory.sessions() if item.date == day}
         names = (name if number == 1 else f"{name}-{number}" for number in count(1))
         return next(each for each in names if each not in taken or not self.is_new_work)
 

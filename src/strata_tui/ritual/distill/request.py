@@ -139,7 +139,7 @@ def _dated_lines(close: Close) -> list[Mention]:
     """The latest lines that no promotion has dealt with, if they span enough days for a pattern."""
     workspace = close.library.workspace
     said = (Mention(*each) for each in corrections(workspace, close.backlog.all))
-    distinct = {(fold(m.text), m.day): m for m in (*said, *mentions_in(close.memory))}
+    distinct = {(fold(m.text), m.day): m for m in (*said, *mentions_in(workspace, close.memory))}
     settled = settled_digests(workspace)
     open_lines = (mention for mention in distinct.values() if mention.digest not in settled)
     latest = sorted(open_lines, key=lambda mention: mention.day)[-_MOST_DATED_LINES:]

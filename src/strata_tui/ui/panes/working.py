@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import date
 
 from strata_tui.documents.dates import short_date
 from strata_tui.documents.text import count
@@ -78,7 +79,11 @@ class WorkingPane(Pane):
 
     def _recent(self) -> Iterator[Row]:
         overview = self.view.overview
-        sessions = overview.memory.newest(Kind.SESSION)[:_MOST_SESSIONS]
+        # Where several systems keep sessions, each has its own record of one close.
+        closes: dict[tuple[date | None, str], Item] = {}
+        for item in overview.memory.newest(Kind.SESSION):
+            closes.setdefault((item.date, item.value(Part.GOAL) or item.title), item)
+        sessions = list(closes.values())[:_MOST_SESSIONS]
         handoffs = [item for item in overview.memory.newest(Kind.HANDOFF) if not item.retired]
         # One of each system: older handoffs are history, and the timeline has them.
         handoffs = list({item.system: item for item in reversed(handoffs)}.values())

@@ -13,7 +13,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from strata_tui.model.draft import Part
-from strata_tui.model.item import Item, Kind
+from strata_tui.model.item import Item
 from strata_tui.ritual.unclosed import Unclosed
 from strata_tui.ui.feed import View
 from strata_tui.ui.look import joined, plain
@@ -38,7 +38,7 @@ class TimelineScreen(Listing[None]):
         super().__init__("Timeline")
         self._view, self._activity = view, Bar()
         self._backlog = view.overview.backlog
-        self._recorded = view.overview.memory.newest(Kind.SESSION)
+        self._recorded = view.overview.memory.sessions()
         self._pages = SessionPages(self, lambda: self.list.post_message(self.list.Moved(self.list)))
         self._goals = Goals(self, self.list.refresh)
 
