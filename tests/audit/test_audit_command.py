@@ -113,6 +113,16 @@ def test_read_only_writes_nothing_anywhere(project):
     assert files_under(project.home) == before
 
 
+def test_a_state_file_that_stops_one_check_is_named_and_the_others_run(project):
+    claude_note(project, "deploy", listed=False)
+    mark = project.write(project.library().workspace.state / "closes/1.json", '{"version": 99}')
+
+    assert [(f.check, f.path == mark) for f in findings(project)] == [
+        ("unreadable", True),
+        ("orphan", False),
+    ]
+
+
 def test_progress_rises_to_its_total(project):
     claude_note(project, "deploy")
     library, steps = project.library(), []

@@ -7,6 +7,7 @@ from audit_support import (
     DEPLOY,
     INVOICES,
     add_lines,
+    apply,
     claude_note,
     findings,
     settles_and_undoes,
@@ -91,6 +92,16 @@ def test_an_unlisted_keeper_takes_over_the_row(project):
     fixed = settles_and_undoes(project, "duplicate")
 
     assert fixed[project.auto_memory / "MEMORY.md"] == "- [short](long.md) — a hint\n"
+
+
+def test_a_merge_ticked_together_with_its_orphans_leaves_one_row(project):
+    claude_note(project, "short", listed=False)
+    claude_note(project, "long", f"{DEPLOY} Ask Dana.", listed=False)
+
+    apply(project, *(finding.fix for finding in findings(project)))
+
+    assert findings(project) == []
+    assert (project.auto_memory / "MEMORY.md").read_text() == "- [long](long.md) — A note\n"
 
 
 def test_a_global_note_is_never_merged_into_one_project(project):

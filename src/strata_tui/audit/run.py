@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
 
 from strata_tui.audit.checks import (
     ageing,
@@ -23,12 +24,14 @@ from strata_tui.audit.finding import Finding, Fix, Severity
 from strata_tui.audit.masking import Masker
 from strata_tui.audit.subject import Subject
 from strata_tui.documents.text import count
+from strata_tui.errors import UnreadableError
 from strata_tui.model.memory import Memory
 from strata_tui.systems.library import Library
 from strata_tui.writing.edits import Edits
 from strata_tui.writing.proposal import Proposal, propose
 
-CHECKS: tuple[Callable[[Subject], Iterable[Finding]], ...] = (
+Check = Callable[[Subject], Iterable[Finding]]
+CHECKS: tuple[Check, ...] = (
     hazards.hazards,
     conflicts.merge_conflicts,
     faults.faults,
@@ -96,7 +99,7 @@ def run_audit(
     subject = Subject(library, memory, all_projects, reading)
     mask, found = Masker(subject), dict[str, Finding]()
     for done, check in enumerate(CHECKS, _READING_STEPS + 1):
-        found |= {finding.id: finding for finding in map(mask, check(subject))}
+        found |= {finding.id: finding for finding in map(mask, _findings(check, subject))}
         progress(done, steps)
     dismissed = set() if with_dismissed else dismissed_among(library.workspace, found.values())
     order = list(Severity)
@@ -104,6 +107,14 @@ def run_audit(
         (finding for key, finding in found.items() if key not in dismissed),
         key=lambda f: (order.index(f.severity), f.check, str(f.path), f.line),
     )
+
+
+def _findings(check: Check, subject: Subject) -> Iterator[Finding]:
+    """A file that one check cannot read must not cost the person the other checks."""
+    try:
+        yield from check(subject)
+    except UnreadableError as error:
+        yield Finding("unreadable", Severity.ERROR, Path(error.path), 1, error.cause)
 
 
 def safe_fixes(findings: Iterable[Finding]) -> list[Fix]:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from datetime import timedelta
-from pathlib import Path
 
 from strata_tui.audit.facts import name_code
 from strata_tui.audit.finding import Finding, Severity
@@ -12,7 +11,6 @@ from strata_tui.audit.fixes.retire import archiving
 from strata_tui.audit.subject import Subject
 from strata_tui.claude.settings import read_settings
 from strata_tui.documents.text import clip, count
-from strata_tui.errors import UnreadableError
 from strata_tui.model.item import Item, Kind
 from strata_tui.recall.terms import terms_of
 from strata_tui.ritual.marks import read_marks
@@ -86,11 +84,7 @@ def expiring(subject: Subject) -> Iterator[Finding]:
     setting = read_settings(workspace).find("cleanupPeriodDays")
     is_set = setting and type(setting[1]) is int and setting[1] >= 1
     period = setting[1] if setting and is_set else _DEFAULT_CLEANUP_DAYS
-    try:
-        unclosed = read_backlog(workspace, read_marks(workspace)).unclosed
-    except UnreadableError as error:
-        yield Finding("unreadable", Severity.ERROR, Path(error.path), 1, error.cause)
-        return
+    unclosed = read_backlog(workspace, read_marks(workspace)).unclosed
     due_age = period - min(_NOTICE_DAYS, period // 2)
     for each in unclosed:
         if (workspace.today - each.day).days >= due_age:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from strata_tui.audit.citations import names_file
 from strata_tui.audit.facts import name_code
 from strata_tui.audit.finding import Finding, Fix, Severity
 from strata_tui.audit.subject import Subject
@@ -27,12 +28,8 @@ def orphans(subject: Subject) -> Iterator[Finding]:
 
 
 def _add(index: Index, item: Item, edits: Edits) -> None:
-    if edits.exists(item.path) and not _names(edits.read(index.path), item.path.name):
+    if edits.exists(item.path) and not names_file(edits.read(index.path), item.path.name):
         index.add(edits, item)
-
-
-def _names(text: str, name: str) -> bool:
-    return name in text and bool(re.search(rf"(?<![\w.-]){re.escape(name)}", text))
 
 
 def _unreached(subject: Subject, index: Index, covered: list[Item]) -> list[Item]:
@@ -43,7 +40,7 @@ def _unreached(subject: Subject, index: Index, covered: list[Item]) -> list[Item
         is_below = not index.generated and item.path.parent != index.path.parent
         folder = re.escape(item.path.parent.name)
         names_folder = is_below and re.search(rf"(?<![\w.-]){folder}/(?![\w.-])", text)
-        if _names(text, item.path.name) or names_folder:
+        if names_file(text, item.path.name) or names_folder:
             reached.add(item.path)
     by_name = {name_code(item.path.stem): item.path for item in covered if not index.generated}
     pending = [] if index.generated else list(reached)

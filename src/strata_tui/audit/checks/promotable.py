@@ -80,4 +80,8 @@ def _promote(subject: Subject, text: str, target: Target, edits: Edits) -> None:
         if pattern.text == text:
             promotion = Promotion.of(pattern)
             promotion.target = target
+            if promotion.is_personal:
+                edits.notice(
+                    "This comes from Claude's notes about you: check who can read its file"
+                )
             promote(subject.library, edits, subject.memory, promotion, share)

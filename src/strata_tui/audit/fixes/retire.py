@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from strata_tui.audit.citations import names_file
 from strata_tui.audit.finding import Fix
 from strata_tui.audit.fixes.rewrite import relative, rewrite
 from strata_tui.audit.likeness import body_of
 from strata_tui.audit.subject import Subject
-from strata_tui.documents.links import Link, link_to, retargeted, unlinked
+from strata_tui.documents.links import Link, link_to, links_in_line, retargeted, unlinked
 from strata_tui.documents.markdown import Markdown, appended
 from strata_tui.documents.text import one_line
 from strata_tui.model.item import Item, Kind
@@ -47,7 +50,10 @@ def _merge(subject: Subject, edits: Edits, keeper: Item, copy: Item) -> None:
         if target and link.style == "path" and keeper.path.parent != copy.path.parent:
             body = retargeted(body, link, relative(target, keeper.path))
     rewrite(subject.library, edits, keeper, partial(_with_additions, body, copy))
-    is_listed = any(i.kind is Kind.INDEX for i in subject.graph.backlinks(keeper.path))
+    is_listed = any(i.kind is Kind.INDEX for i in subject.graph.backlinks(keeper.path)) or any(
+        index.covers(keeper) and names_file(edits.read(index.path), keeper.path.name)
+        for index in subject.indexes.values()
+    )
     _repoint(subject, edits, copy, keeper.path, keeps_row=not is_listed)
     if _archive(subject, edits, copy) is None:
         pointer = link_to(one_line(keeper.title), relative(keeper.path, copy.path))
@@ -84,19 +90,36 @@ def _archive(subject: Subject, edits: Edits, note: Item) -> Path | None:
 
 
 def _repoint(subject: Subject, edits: Edits, old: Item, new: Path, keeps_row: bool) -> None:
-    for source in subject.graph.backlinks(old.path):
-        for link, target in subject.graph.outgoing(source):
-            if target != old.path:
+    sources = {source.path: source for source in subject.graph.backlinks(old.path)}
+    # An earlier fix of the same Plan may have given the note a row, in an index that is new.
+    for index in subject.indexes.values():
+        if index.covers(old):
+            sources.setdefault(index.path, replace(old, kind=Kind.INDEX, path=index.path, links=()))
+    for source in sources.values():
+        drops = source.path == new or (source.kind is Kind.INDEX and not keeps_row)
+        change = partial(_repointed, subject, source, old.path, None if drops else new)
+        rewrite(subject.library, edits, source, change)
+
+
+def _repointed(subject: Subject, source: Item, old: Path, new: Path | None, text: str) -> str:
+    """Only the lines that can hold a link are parsed, for an index may be very long."""
+    page, is_index = Markdown(text), source.kind is Kind.INDEX
+    known = (link for link, target in subject.graph.outgoing(source) if target == old)
+    words = {old.stem, *(word for link in known for word in (link.target, link.label))}
+    may_link = re.compile("|".join(map(re.escape, words))).search
+    for number, line in reversed([each for each in page.prose() if may_link(each[1])]):
+        for link in list(links_in_line(line, rows=is_index)):
+            if subject.graph.resolve(source, link) != old:
                 continue
-            if source.path == new or (source.kind is Kind.INDEX and not keeps_row):
-                change = partial(unlinked, old=link, drop_rows=source.kind is Kind.INDEX)
+            if new:
+                line = retargeted(line, link, _written_as(link, new, source.path))
             else:
-                change = partial(retargeted, old=link, target=written_as(link, new, source.path))
-            rewrite(subject.library, edits, source, change)
+                line = unlinked(line, link, drop_rows=is_index)
+        page.lines[number : number + 1] = [line] if line or not page.lines[number] else []
+    return "\n".join(page.lines)
 
 
-def written_as(link: Link, target: Path, source: Path) -> str:
-    """A target in the form that a link of this style takes."""
+def _written_as(link: Link, target: Path, source: Path) -> str:
     if link.style == "path":
         return relative(target, source)
     return target.stem if link.style == "wiki" else target.name
