@@ -14,10 +14,13 @@ def main() -> int:
     import gc
 
     # Start-up and reading a vault make many objects and almost no garbage.
-    gc.set_threshold(100_000, 10, 10)
+    gc.set_threshold(1_000_000)
     from strata_tui.cli.main import run
 
-    return run(arguments)
+    code = run(arguments)
+    # Or the interpreter would walk over all of them once more as it exits.
+    gc.freeze()
+    return code
 
 
 def _command_in(arguments: list[str]) -> str:

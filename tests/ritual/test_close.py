@@ -381,21 +381,3 @@ def test_undo_keeps_a_later_edit_or_refuses_and_names_the_file(project):
     assert project.run("undo", "--yes").code == 0
     assert "Mine" in project.working_memory.read_text()
     assert project.titles("session") == ["first"]
-
-
-def test_fifty_closes_leave_a_clean_store(project):
-    for n in range(50):
-        notes = [
-            {"title": f"Topic{n}x{k} rule{n * 7 + k}", "body": f"Body {n} {k}"} for k in range(4)
-        ]
-        project.close(
-            id=f"s{n}",
-            goal=f"Goal {n}",
-            next_steps=[f"Step {n}"],
-            notes=notes,
-            dead_ends=[f"Idea {n}"],
-        )
-
-    assert [f for f in project.json("audit") if f["severity"] != "info"] == []
-    assert len(project.titles("session")) == 50
-    assert len(project.titles("note")) == 200

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 
-_PATH = re.compile(
+from strata_tui.documents.regex import regex
+
+_PATH = regex(
     r"(?<![\w./\\~$*{}<>@:%+\[\]-])(?:\./)?"
     r"((?:[\w.@+\[\]-]{1,100}+/){0,20}+[\w@+\[\].-]{0,100}[\w\]]\.[A-Za-z]\w{0,9})(?![\w/*{<-]|\.\w)"
 )
-_EXTENSION = re.compile(r"\.[A-Za-z]")
+_EXTENSION = regex(r"\.[A-Za-z]")
 # A line that tells of a file's removal, or warns against it, is not misled by its absence.
-_KNOWS = re.compile(
+_KNOWS = regex(
     r"\b(?:deleted|removed|renamed|moved|replaced|replaces|dropped|retired|deprecated|obsolete"
     r"|stale|historical|rename|renaming"
     r"|formerly|former|previously|no longer|used to|is gone|are gone|superseded|split into"
@@ -19,7 +21,7 @@ _KNOWS = re.compile(
     r"|删除|移除|重命名|削除|廃止|삭제|제거",
     re.IGNORECASE,
 )
-_CODE = re.compile(r"`[^`]*`")
+_CODE = regex(r"`[^`]*`")
 
 
 def cited_paths(text: str) -> tuple[tuple[int, str], ...]:

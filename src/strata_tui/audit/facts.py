@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from zlib import crc32
@@ -11,13 +10,14 @@ import msgspec
 
 from strata_tui.audit.citations import cited_paths
 from strata_tui.audit.likeness import Sketch, body_of, sketch_of
+from strata_tui.documents.regex import regex
 from strata_tui.host.files import name_key, text_or_nothing
 from strata_tui.host.workspace import Workspace
 from strata_tui.scan import mask_secrets, scan
 from strata_tui.systems.cache import BlobCache
 from strata_tui.systems.sweep import Stamp
 
-_NAME = re.compile(r"(?<![\w-])(?:\w++(?:-\w++)++|\w++(?=\.md\b)|[^\W_]++_\w++)")
+_NAME = regex(r"(?<![\w-])(?:\w++(?:-\w++)++|\w++(?=\.md\b)|[^\W_]++_\w++)")
 
 
 class Facts(msgspec.Struct, array_like=True, frozen=True, gc=False):

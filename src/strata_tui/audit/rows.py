@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -10,6 +9,7 @@ from itertools import pairwise
 from strata_tui.documents.frontmatter import read_frontmatter
 from strata_tui.documents.links import Link, links_in_line
 from strata_tui.documents.markdown import BULLET, HEADING, Markdown, is_filler
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import clip, one_line, without_emphasis
 from strata_tui.scan import mask_secrets
 
@@ -17,8 +17,8 @@ from strata_tui.scan import mask_secrets
 SHORT_LINE = 150
 # A longer section is a list of separate entries rather than one topic.
 _MOST_SECTION_LINES = 60
-_LINK_MARKS = re.compile(r"\]\([^()]{0,400}\)|[\[\]]")
-_UNFINISHED_LINK = re.compile(r" ?\[+[^\[\]]*(?:\]\([^()]*)?…$")
+_LINK_MARKS = regex(r"\]\([^()]{0,400}\)|[\[\]]")
+_UNFINISHED_LINK = regex(r" ?(?<!\[)\[++[^\[\]]*(?:\]\([^()]*)?…$")
 
 
 @dataclass(frozen=True)

@@ -5,18 +5,17 @@ from __future__ import annotations
 import json
 import os
 import shutil
-import signal
 import subprocess
 import threading
 import time
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
 
 from strata_tui.documents.text import clip, one_line
 from strata_tui.errors import StrataError, cause_of
+from strata_tui.host.processes import end_group
 from strata_tui.scan import mask_secrets
 
 _POLL_SECONDS = 0.1
@@ -106,7 +105,7 @@ def ask_claude(
                         raise ClientError(f"claude gave no answer in {question.timeout_seconds} s")
                     progress(waited)
             finally:
-                _end(process)
+                end_group(process, _GRACE_SECONDS)
             out.seek(0)
             err.seek(0)
             said, complaint = out.read(_LONGEST_ANSWER), err.read(_LONGEST_ANSWER)
@@ -116,16 +115,6 @@ def ask_claude(
     cost = result.get("total_cost_usd")
     known_cost = float(cost) if isinstance(cost, int | float) else None
     return Reply(result["structured_output"], known_cost, time.monotonic() - began)
-
-
-def _end(process: subprocess.Popen[bytes]) -> None:
-    """End the process group that the call started."""
-    with suppress(OSError, subprocess.TimeoutExpired):
-        os.killpg(process.pid, signal.SIGTERM)
-        process.wait(_GRACE_SECONDS)
-    with suppress(OSError):
-        os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
 
 
 def _result_in(code: int, said: bytes, complaint: bytes) -> dict[str, Any]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import NamedTuple
 from strata_tui.claude.settings import read_settings
 from strata_tui.documents.frontmatter import read_frontmatter
 from strata_tui.documents.markdown import BULLET, Markdown
+from strata_tui.documents.regex import regex
 from strata_tui.host.files import markdown_files, spelled, text_or_nothing
 from strata_tui.host.workspace import Workspace
 
@@ -19,7 +19,7 @@ IMPORT_HOPS = 4
 _SHARED = ("CLAUDE.md", ".claude/CLAUDE.md")
 _LOCAL = "CLAUDE.local.md"
 _FALLBACKS = ("AGENTS.md", ".claude/AGENTS.md")
-_IMPORT = re.compile(r"`[^`]*`|(?<!\S)\*{0,3}@((?:[^\s\\]|\\ ){1,400})")
+_IMPORT = regex(r"`[^`]*`|(?<!\S)\*{0,3}@((?:[^\s\\]|\\ ){1,400})")
 _NOT_TEXT = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".ico", ".pdf", ".zip")
 
 

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from strata_tui.documents.regex import regex
+
 Route = Sequence[str | int]
 
-_GAP = re.compile(r"[ \t\r\n]*")
-_FIRST_INDENT = re.compile(r"\n([ \t]+)\S")
+_GAP = regex(r"[ \t\r\n]*")
+_FIRST_INDENT = regex(r"\n([ \t]+)\S")
 _decode = json.JSONDecoder().raw_decode
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,10 +11,11 @@ from typing import Any, BinaryIO
 
 import msgspec
 
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import without_surrogates
 from strata_tui.errors import UnreadableError, cause_of
 
-_RECORD_START = re.compile(r'\{\s*"(?:parentUuid|type|uuid|sessionId)"')
+_RECORD_START = regex(r'\{\s*"(?:parentUuid|type|uuid|sessionId)"')
 _YEARS = range(2000, 3000)
 _SALVAGE_ATTEMPTS = 40
 _BUFFER_BYTES = 1 << 18

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import re
-
 from strata_tui.claude.events import Prompt
+from strata_tui.documents.regex import regex
 
 # The client wraps what it adds in tags whose names hold a hyphen or an underscore.
-_CLIENT_TAG = re.compile(r"<([a-z]+(?:[-_][a-z]+)+)(?: [^<>]{0,300})?>")
+_CLIENT_TAG = regex(r"<([a-z]+(?:[-_][a-z]+)+)(?: [^<>]{0,300})?>")
 _INLINE_TAGS = ("system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics")
 _NOT_TYPED = (
     "[Request interrupted by user",
@@ -18,7 +17,7 @@ _NOT_TYPED = (
     "Unknown skill",
     "Stop hook feedback",
 )
-_ATTACHED = re.compile(r"\[(?:Image|Pasted text)(?: #\d+|: )[^\]\n]{0,300}\]")
+_ATTACHED = regex(r"\[(?:Image|Pasted text)(?: #\d+|: )[^\]\n]{0,300}\]")
 
 
 def typed_prompt(texts: list[str]) -> Prompt | None:

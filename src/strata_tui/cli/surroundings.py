@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
 from typing import Any, TextIO, cast
 
+from strata_tui.host.processes import STOP_SIGNALS
+
 
 class Stopped(KeyboardInterrupt):
     """SIGTERM or SIGHUP. As after ctrl+c, a write is taken back and children are ended."""
@@ -28,7 +30,7 @@ def stopping_cleanly() -> Iterator[None]:
 
     with ExitStack() as stack:
         if threading.current_thread() is threading.main_thread():
-            for number in (signal.SIGTERM, signal.SIGHUP):
+            for number in STOP_SIGNALS:
                 if signal.getsignal(number) == signal.SIG_DFL:
                     stack.callback(signal.signal, number, signal.signal(number, stop))
         yield

@@ -119,5 +119,5 @@ def _log(places: Places) -> Path:
 def _failures(places: Places) -> list[Failure]:
     try:
         return msgspec.convert((read_state(_log(places)) or {}).get("failures", []), list[Failure])
-    except msgspec.ValidationError as error:
+    except ValueError as error:
         raise UnreadableError(_log(places), "it is damaged") from error

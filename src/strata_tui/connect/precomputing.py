@@ -110,7 +110,7 @@ class Answers:
     def _recollection(self) -> tuple[Recollection, dict[str, list[int]] | None]:
         """Stored apart, so that a growing transcript does not cost a reading of the vault."""
         if held := recalled(self._environ, self._folder, "memory"):
-            with suppress(msgspec.ValidationError):
+            with suppress(ValueError):
                 self._variables.asked |= held["variables"]
                 return msgspec.convert(held["value"], Recollection), held["stamps"]
         memory = self.library.load()

@@ -21,11 +21,11 @@ from strata_tui.claude.hook_settings import (
     without_our_hooks,
 )
 from strata_tui.claude.settings import read_settings
-from strata_tui.errors import UnreadableError
 from strata_tui.host.project import key_of
-from strata_tui.host.state import encode_state, read_state
+from strata_tui.host.records import read_as
+from strata_tui.host.state import encode_state
 from strata_tui.host.workspace import Workspace
-from strata_tui.model.plan import Change, Plan
+from strata_tui.model.plan import Plan
 from strata_tui.writing.edits import Edits
 from strata_tui.writing.privacy import keep_private
 from strata_tui.writing.proposal import Proposal
@@ -109,9 +109,7 @@ def _proposal(workspace: Workspace, title: str, build: Callable[[_Setup], None])
     def planner(unticked: frozenset[str]) -> Plan:
         setup = _Setup(workspace, Edits(title, unticked))
         build(setup)
-        plan = setup.edits.plan()
-        removed = (Change(path, setup.edits.read_bytes(path), None) for path in setup.removed)
-        return replace(plan, changes=(*plan.changes, *removed), spare_folders=(*setup.spare,))
+        return replace(setup.edits.plan(), spare_folders=(*setup.spare,))
 
     return Proposal(planner)
 
@@ -137,7 +135,6 @@ def _warnings(workspace: Workspace, words: list[str], managed: set[Path]) -> lis
 class _Setup:
     def __init__(self, workspace: Workspace, edits: Edits) -> None:
         self.workspace, self.edits = workspace, edits
-        self.removed: list[Path] = []
         self.spare: list[Path] = []
 
     def is_installed(self, scope: _Scope) -> bool:
@@ -167,11 +164,11 @@ class _Setup:
         without = without_our_hooks(text, before.empties)
         is_spent = without != text and not without.strip() and not before.had_file
         if is_spent:
-            self.removed.append(scope.settings)
+            edits.remove(scope.settings)
         elif without != text:
             edits.write(scope.settings, without)
         if _SKILL_MARK in edits.read(scope.skill):
-            self.removed.append(scope.skill)
+            edits.remove(scope.skill)
             self.spare.append(scope.skill.parent)
         self.spare += map(Path, before.made_folders)
         # Local settings that the client has added to since must stay out of git.
@@ -200,8 +197,4 @@ class _Setup:
         return self.workspace.places.state / "setup" / f"{key_of(scope.settings)}.json"
 
     def _before(self, scope: _Scope) -> _Before | None:
-        try:
-            value = read_state(self._record(scope))
-            return msgspec.convert(value, _Before) if value else None
-        except msgspec.ValidationError as error:
-            raise UnreadableError(self._record(scope), "it is damaged") from error
+        return read_as(self._record(scope), _Before)

@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass
 from datetime import date
 
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import fold
 
 _MONTH_NAMES = (
@@ -25,7 +26,7 @@ _MONTH_NAMES = (
 _MONTHS = {name: n for n, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
 _WORD = r"[^\W\d_]{3,9}"
 _ORDINAL = r"(?:st|nd|rd|th|er)?"
-_DATE = re.compile(
+_DATE = regex(
     r"(?<![\d])(?:"
     r"(?P<y1>(?:19|20)\d\d)(?P<s1>[-/._])(?P<m1>\d\d?)(?P=s1)(?P<d1>\d\d?)"
     r"|(?P<y2>\d{4})\s?[年년]\s?(?P<m2>\d\d?)\s?[月월]\s?(?P<d2>\d\d?)[日일]?"
@@ -35,7 +36,7 @@ _DATE = re.compile(
     r"|\b(?P<y6>20\d\d)(?P<m6>0[1-9]|1[0-2])(?P<d6>[0-3]\d)\b"
     r")(?!\d)"
 )
-_SHORT_YEAR = re.compile(r"(?<![\w./-])[0-3]?\d([/-])[0-3]?\d\1\d\d(?![\w/-])")
+_SHORT_YEAR = regex(r"(?<![\w./-])[0-3]?\d([/-])[0-3]?\d\1\d\d(?![\w/-])")
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import codecs
-import re
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+
+from strata_tui.documents.regex import regex
 
 _BOMS = (
     (codecs.BOM_UTF8, "utf-8"),
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
-_LINE = re.compile(r"[^\n]*\n|[^\n]+")
-_UTF8_SEQUENCE = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}")
-_WINDOWS_PUNCTUATION = re.compile(rb"[\x80-\x9f]")
+_LINE = regex(r"[^\n]*\n|[^\n]+")
+_UTF8_SEQUENCE = regex(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}")
+_WINDOWS_PUNCTUATION = regex(rb"[\x80-\x9f]")
 _ASCII_STAND_INS = {"—": "-", "–": "-", "→": "->", "…": "...", "’": "'", "“": '"', "”": '"'}
 
 

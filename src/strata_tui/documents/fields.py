@@ -6,14 +6,13 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from strata_tui.documents.markdown import BULLET, HEADING, Markdown, is_filler
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import fold, inert, unescaped
 
-_MARKED_LABEL = re.compile(
-    r"(\*\*|__|\*|_)([^*_:：]{1,60}?)\s?(?:[:：]\s?\1|\1\s?[:：]|\1$)\s*(.*)"
-)
-_PLAIN_LABEL = re.compile(r"()([^\W\d][^:：*`]{0,40}?)\s?(?::(?:\s+|$)|：)(.*)")
-_LEAD_IN = re.compile(r"\*\*([^*]{1,60})[.?]\*\*\s*(.*)")
-_BETWEEN_LABELS = re.compile(r"\s·\s(?=\*\*[^*]{1,30}:\*\*)")
+_MARKED_LABEL = regex(r"(\*\*|__|\*|_)([^*_:：]{1,60}?)\s?(?:[:：]\s?\1|\1\s?[:：]|\1$)\s*(.*)")
+_PLAIN_LABEL = regex(r"()([^\W\d][^:：*`]{0,40}?)\s?(?::(?:\s+|$)|：)(.*)")
+_LEAD_IN = regex(r"\*\*([^*]{1,60})[.?]\*\*\s*(.*)")
+_BETWEEN_LABELS = regex(r"\s·\s(?=\*\*[^*]{1,30}:\*\*)")
 _NOTHING = frozenset(
     {"", "none", "n a", "nothing", "aucun", "aucune", "rien", "neant"}
     | {
@@ -22,7 +21,7 @@ _NOTHING = frozenset(
         for when in ("yet", "so far", "this session")
     }
 )
-_PLACEHOLDER = re.compile(r"[*_]?\((?:empty|vide)\b[^()]*\)[*_]?|<[^<>=]* [^<>=]*>", re.IGNORECASE)
+_PLACEHOLDER = regex(r"[*_]?\((?:empty|vide)\b[^()]*\)[*_]?|<[^<>= ]* [^<>=]*>", re.IGNORECASE)
 
 Fields = dict[str, list[str]]
 

@@ -10,11 +10,14 @@ import json
 import re
 from dataclasses import dataclass, field
 
-_KEY = re.compile(r"([ \t]*)([^\W\d][\w-]*)[ \t\xa0]*:(?:[ \t\xa0]+(.*)|$)")
-_ITEM = re.compile(r"[ \t]*-[ \t\xa0]+(.*)")
-_QUOTED = re.compile(r"""("(?:[^"\\]|\\.)*"|'(?:[^']|'')*')[ \t]*(?:#.*)?$""")
-_REMARK = re.compile(r"(?<=[^ \t])[ \t]+#[ \t].*$")
-_BLOCK_SCALAR = re.compile(r"[|>][+-]?")
+from strata_tui.documents.regex import regex
+from strata_tui.documents.text import without_surrogates
+
+_KEY = regex(r"([ \t]*)([^\W\d][\w-]*)[ \t\xa0]*:(?:[ \t\xa0]+(.*)|$)")
+_ITEM = regex(r"[ \t]*-[ \t\xa0]+(.*)")
+_QUOTED = regex(r"""("(?:[^"\\]|\\.)*"|'(?:[^']|'')*')[ \t]*(?:#.*)?$""")
+_REMARK = regex(r"(?<=[^ \t])[ \t]+#[ \t].*$")
+_BLOCK_SCALAR = regex(r"[|>][+-]?")
 _LINES_ALLOWED_ABOVE = 6
 
 
@@ -70,7 +73,7 @@ def unquoted(raw: str) -> str:
     if raw[0] == "'":
         return match[1][1:-1].replace("''", "'")
     try:
-        return str(json.loads(match[1], strict=False))
+        return without_surrogates(json.loads(match[1], strict=False))
     except ValueError:
         return match[1][1:-1]
 

@@ -9,16 +9,17 @@ from typing import Literal
 from urllib.parse import quote, unquote
 
 from strata_tui.documents.markdown import BULLET, Markdown
+from strata_tui.documents.regex import regex
 
-_LINK = re.compile(
+_LINK = regex(
     r"(?P<code>`[^`\n]*`)"
     r"|\[\[(?P<wiki>[^\[\]|#\n]{1,200})(?:#[^\[\]|]{0,200})?(?:\|(?P<alias>[^\[\]]{0,200}))?\]\]"
     r"|(?<![!\\])\[(?P<label>(?:[^\[\]\\]|\\.|\[[^\[\]]{0,80}\]){0,300})\]"
     r"\((?:<(?P<angled>[^<>\n]{1,400})>|(?P<target>(?:[^()\"\n]|\([^()]{0,80}\)){1,400})"
     r"(?:\"[^\"]{0,200}\")?)\)"
 )
-_ROW = re.compile(r"\s*[-*+]\s+`([^`\n]+\.md)`", re.IGNORECASE)
-_SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
+_ROW = regex(r"\s*[-*+]\s+`([^`\n]+\.md)`", re.IGNORECASE)
+_SCHEME = regex(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +78,7 @@ def retargeted(text: str, old: Link, target: str) -> str:
         line = page.lines[link.line]
         written = line[link.start : link.end]
         if link.style == "path":
-            anchor = re.search(r"#[^()>]*(?=>?\)$)", written[len(link.label) + 2 :])
+            anchor = re.search(r"#[^#()>]*(?=>?\)$)", written[len(link.label) + 2 :])
             written = f"[{link.label}]({_written(target)}{anchor[0] if anchor else ''})"
         else:
             written = written.replace(link.target, target, 1)

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import unescaped, without_emphasis
 
 # A no-break space comes with pasted text, and with Option held a moment too long on a Mac.
-HEADING = re.compile(r" {0,3}(#{1,6})[ \t\xa0]+(\S.*)")
-BULLET = re.compile(r"([ \t\xa0]*)(?:[-*+•]|\d{1,3}[.)])[ \t\xa0]+(?:\[([ \xa0xX])\]\s+)?(.*)")
-RULE = re.compile(r" {0,3}(?:-{3,}|\*{3,}|_{3,})[ \t]*$")
+HEADING = regex(r" {0,3}(#{1,6})[ \t\xa0]+(\S.*)")
+BULLET = regex(r"([ \t\xa0]*)(?:[-*+•]|\d{1,3}[.)])[ \t\xa0]+(?:\[([ \xa0xX])\]\s+)?(.*)")
+RULE = regex(r" {0,3}(?:-{3,}|\*{3,}|_{3,})[ \t]*$")
 # Three dashes under a line are far more often meant as a rule.
-_UNDERLINE = re.compile(r"(?:={3,}|-{4,})[ \t]*$")
-_FENCE = re.compile(r"[ \t]*(`{3,}(?=[^`]*$)|~{3,})")
+_UNDERLINE = regex(r"(?:={3,}|-{4,})[ \t]*$")
+_FENCE = regex(r"[ \t]*(`{3,}(?=[^`]*$)|~{3,})")
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from strata_tui.documents.markdown import Markdown
+from strata_tui.documents.regex import regex
 
-_RULER = re.compile(r"(?=.*\|)(?=.*-)[\s|:-]+$")
-_BAR = re.compile(r"(?<!\\)\|")
+_RULER = regex(r"(?=.*\|)(?=.*-)[\s|:-]+$")
+_BAR = regex(r"(?<!\\)\|")
 
 
 @dataclass(frozen=True)

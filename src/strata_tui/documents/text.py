@@ -5,18 +5,20 @@ from __future__ import annotations
 import re
 import unicodedata
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
-_BREAKS = re.compile(r"[ \t\r\n\v\f\x1c-\x1e\x85\u2028\u2029]+")
-_UNPRINTABLE = re.compile(
+from strata_tui.documents.regex import regex
+
+_SURROGATE = regex("[\ud800-\udfff]")
+_BREAKS = regex(r"[ \t\r\n\v\f\x1c-\x1e\x85\u2028\u2029]+")
+_UNPRINTABLE = regex(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u2028-\u202e\u2060-\u2064\u2066-\u2069\ufeff"
     "\ud800-\udfff\U000e0000-\U000e007f]"
 )
 _STRUCTURE = r"#{1,6}(?:\s|$)|[-=*_]{3,}|```|~~~|<!--|<{7}|>{7}|\[[ xX]\]\s"
-_OPENS_STRUCTURE = re.compile(_STRUCTURE)
-_ESCAPED_STRUCTURE = re.compile(rf"^\\(?={_STRUCTURE})")
-_EMPHASIS = re.compile(r"(\*\*|__)(?=\S)(.{1,300}?)(?<=\S)\1")
-_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
-_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<!\.\.)([.!?])\s+")
+_OPENS_STRUCTURE = regex(_STRUCTURE)
+_ESCAPED_STRUCTURE = regex(rf"^\\(?={_STRUCTURE})")
+_EMPHASIS = regex(r"(\*\*|__)(?=\S)(.{1,300}?)(?<=\S)\1")
+_NOT_ALPHANUMERIC = regex(r"[\W_]+")
+_SENTENCE_END = regex(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)(?<!\.\.)([.!?])\s+")
 
 
 def without_surrogates(text: str) -> str:

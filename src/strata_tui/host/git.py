@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import math
 import os
-import signal
 import subprocess
 import time
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+
+from strata_tui.host.processes import end_group
 
 _TIMEOUT_SECONDS = 10
 # A cloned repository's settings could otherwise name programs for git to start.
@@ -89,8 +89,7 @@ class Git:
                 return None
             finally:
                 if process.returncode is None:
-                    with suppress(OSError):
-                        os.killpg(process.pid, signal.SIGKILL)
+                    end_group(process)
         # 1 is how `config` and `check-ignore` say "none".
         return output if process.returncode in (0, 1) else None
 

@@ -9,10 +9,11 @@ from pathlib import Path
 
 from strata_tui.documents.links import link_to, links_in_line
 from strata_tui.documents.markdown import BULLET, HEADING, is_filler
+from strata_tui.documents.regex import regex
 from strata_tui.host.files import name_key
 from strata_tui.writing.diff import hunks
 
-_FILE_NAME = re.compile(r"[\w./-]+\.md\b", re.IGNORECASE)
+_FILE_NAME = regex(r"(?<![\w./-])[\w./-]+\.md\b", re.IGNORECASE)
 
 
 def with_rows_back(current: str, earlier: str, folder: Path, notes: Collection[Path]) -> str:

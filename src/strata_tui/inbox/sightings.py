@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import hashlib
 import os
-import re
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
+from strata_tui.documents.regex import regex
 from strata_tui.errors import StrataError, UnreadableError, cause_of
 from strata_tui.host.files import markdown_files, name_key, names_in, read_bytes
 from strata_tui.host.state import NewerFormatError, read_state
@@ -17,7 +17,7 @@ from strata_tui.host.workspace import Workspace
 from strata_tui.systems.native import ClaudeCode
 from strata_tui.writing.diff import text_of
 
-_DIGEST = re.compile(r"[0-9a-f]{64}")
+_DIGEST = regex(r"[0-9a-f]{64}")
 
 
 @dataclass

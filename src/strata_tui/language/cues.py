@@ -6,6 +6,7 @@ Patterns match the folded words joined by single spaces, with contractions spell
 
 import re
 
+from strata_tui.documents.regex import regex
 from strata_tui.language.tokens import fold, is_unspaced, tokens, uninflected, words
 from strata_tui.language.vocabulary import STOP_WORDS, word_set
 
@@ -14,7 +15,7 @@ _LONGEST_READ = 2000
 
 
 def _any_of(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(rf"(?:\b|^)(?:{pattern})(?!\w)" for pattern in patterns))
+    return regex("|".join(rf"(?:\b|^)(?:{pattern})(?!\w)" for pattern in patterns))
 
 
 _ROUTINE_WORDS = frozenset(
@@ -91,7 +92,7 @@ _IMPERATIVE = _any_of(_CLAUSE_START + rf"(?:let |(?:we|you) (?:should|can|need t
 _CONTRAST = _any_of(
     r"instead|rather than|plutot|au lieu de|a la place|(?:(?<=, )|and |et )(?:not|pas) \w+"
 )
-_BARE_CONTRAST = re.compile(r"^(?:no , |non , )?(?:\w+ ){1,6}, (?:not|pas) (?!sure|yet|encore)\w+")
+_BARE_CONTRAST = regex(r"^(?:no , |non , )?(?:\w+ ){1,6}, (?:not|pas) (?!sure|yet|encore)\w+")
 _REFUSAL = _any_of(
     rf"^(?:no|nope|non|actually|wrong) [,.:—–]? ?(?:just )?(?:{_VERBS}|we|it should)"
 )
@@ -118,7 +119,7 @@ _QUESTION = _any_of(
     r"|pourquoi|est ce|quel|quelle)"
 )
 _POLITE_RULE = _any_of(r"^(?:can|could) you (?:please )?stop \w+ing")
-_PASTED = re.compile(
+_PASTED = regex(
     r"^\s*(?:[>$❯|{}⎿]|\[[^\]]*\]\s*$|//|no (?:such|(?:\w+ ){1,3}found)|"
     r"at \S+\(|(?:error|warning|fatal|hint|remote|panic|\w+error)\b\s*[:\[])"
     r"|^\S+\.\w+:\d+|\.\w+:\d+:\d+|\d\d:\d\d:\d\d|\{\s*$|\S {4,}\S|:="

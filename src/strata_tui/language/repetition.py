@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
 
+from strata_tui.documents.regex import regex
 from strata_tui.language.agreement import agreement, is_within_reach
 from strata_tui.language.cues import is_chore, is_correction, is_lasting_preference, looks_pasted
 from strata_tui.language.neighbours import Index
@@ -19,9 +20,7 @@ _Seed = tuple[int, ...]
 _MOST_LINES_ON_RARE_SUBJECT = 8
 _MOST_CHANCE_MEETINGS = 0.05
 # "Now let me read the tests" announces a step; it recurs without being worth remembering.
-_ANNOUNCEMENT = re.compile(
-    r"\W*(?:\w+,? )?(?:let me|i['’]ll|i will|je vais) (?!never|always|not)", re.I
-)
+_ANNOUNCEMENT = regex(r"\W*(?:\w+,? )?(?:let me|i['’]ll|i will|je vais) (?!never|always|not)", re.I)
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,14 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
+from strata_tui.documents.regex import regex
 from strata_tui.language.tokens import is_unspaced, is_word, stem, tokens, uninflected
 from strata_tui.language.vocabulary import EVERYDAY_WORDS, FRAMING_WORDS, STOP_WORDS, word_set
 
 # A point is made early, and the cost of indexing a line grows with the square of its length.
 _MOST_TOKENS = 48
 # Two paths share their folders without saying anything alike, so only the last part counts.
-_DIRECTORIES = re.compile(r"(?<![\w.:~@/-])(?:[\w.:~@-]*/){2,}")
+_DIRECTORIES = regex(r"(?<![\w.:~@/-])(?:[\w.:~@-]*/){2,}")
 
 
 def _forms(words: str | frozenset[str]) -> frozenset[str]:

@@ -4,8 +4,9 @@ import re
 import unicodedata
 from functools import lru_cache
 
-import snowballstemmer
+import Stemmer
 
+from strata_tui.documents.regex import regex
 from strata_tui.language.vocabulary import VARIANTS
 
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: no spaces to cut at, or particles glued on.
@@ -15,25 +16,25 @@ _UNSPACED = (
 )
 # Indic vowel signs are part of a word, but \w does not match them.
 _LETTER = rf"(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"
-_TOKEN = re.compile(
+_TOKEN = regex(
     rf"[{_UNSPACED}]+|v?\d+(?:\.\d+)+|{_LETTER}+(?:\+\+|#(?!\w))?|[,;:!?()—–，。；]|\.(?!\w)"
 )
-_UNSPACED_START = re.compile(f"[{_UNSPACED}]")
+_UNSPACED_START = regex(f"[{_UNSPACED}]")
 # Left in, these would make bigrams that differ between two wordings of one point.
-_CHINESE_FUNCTION_WORDS = re.compile("必须|应该|总是|一定要|记得|忘了|[的了请又先]")
-_ACCENTS = re.compile("[\u0300-\u036f]")
+_CHINESE_FUNCTION_WORDS = regex("必须|应该|总是|一定要|记得|忘了|[的了请又先]")
+_ACCENTS = regex("[\u0300-\u036f]")
 _LOOKALIKES = str.maketrans({"’": "'", "‘": "'", "œ": "oe", "æ": "ae"})
 _CONTRACTIONS = (
-    (re.compile(r"\b(?:can't|cannot|won't)\b"), "can not"),
-    (re.compile(r"n't\b|(?<=\bdo)nt\b(?! (?:je|il|elle|on|le|la|les|nous|vous|tu)\b)"), " not"),
-    (re.compile(r"\b(does|did|is|should)nt\b"), r"\1 not"),
-    (re.compile(r"(?<=\w)'(?:s|re|ve|ll|d|m)\b"), ""),
-    (re.compile(r"\bj'ai\b"), "je"),
-    (re.compile(r"\b([cdjlmnst]|qu)'(?=\w)"), r"\1e "),
-    (re.compile(r"\bpull[ -]requests?\b|\bprs\b"), "pr"),
+    (regex(r"\b(?:can't|cannot|won't)\b"), "can not"),
+    (regex(r"n't\b|(?<=\bdo)nt\b(?! (?:je|il|elle|on|le|la|les|nous|vous|tu)\b)"), " not"),
+    (regex(r"\b(does|did|is|should)nt\b"), r"\1 not"),
+    (regex(r"(?<=\w)'(?:s|re|ve|ll|d|m)\b"), ""),
+    (regex(r"\bj'ai\b"), "je"),
+    (regex(r"\b([cdjlmnst]|qu)'(?=\w)"), r"\1e "),
+    (regex(r"\bpull[ -]requests?\b|\bprs\b"), "pr"),
 )
-_FRENCH_ENDING = re.compile(r"(?<=\w{4})(?:er|ez|e+)$|(?<=\w{4}i)r$")
-_DOUBLED_CONSONANT = re.compile(r"(?<=\w{2})([bdglmnpt])\1$")
+_FRENCH_ENDING = regex(r"(?<=\w{4})(?:er|ez|e+)$|(?<=\w{4}i)r$")
+_DOUBLED_CONSONANT = regex(r"(?<=\w{2})([bdglmnpt])\1$")
 _LONGEST_STEMMED = 40
 
 
@@ -82,7 +83,7 @@ def uninflected(word: str) -> str:
     if not (word.isascii() and word.isalpha()) or not 3 < len(word) <= _LONGEST_STEMMED:
         return word
     # A stemmer holds state, so one shared between threads would garble words.
-    return str(snowballstemmer.stemmer("english").stemWord(word))
+    return str(Stemmer.Stemmer("english", 0).stemWord(word))
 
 
 @lru_cache(maxsize=65_536)

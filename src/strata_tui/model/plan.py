@@ -33,6 +33,8 @@ class Change:
     internal: bool = False
     # Its text was on disk before, so it is the audit's business and not the scan's.
     restores: bool = False
+    # A record of what was quarantined, which has to name the sensitive terms that it found.
+    names_terms: bool = False
     mtime_ns: int | None = None
     mode: int | None = None
     # A file that others append to all day is edited afresh by `redo`, under their lock.

@@ -6,14 +6,15 @@ import re
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
+from strata_tui.documents.regex import regex
 from strata_tui.errors import BadInputError
 from strata_tui.model.item import Kind
 from strata_tui.recall.terms import folded, terms_of
 
 FILTERS = ("tag", "category", "project", "kind", "since")
 GLOBAL = "global"
-_PIECE = re.compile(rf'(?:({"|".join(FILTERS)}):)?(?:"([^"]*)"?|(\S+)|(?<=:))', re.IGNORECASE)
-_AGE = re.compile(r"(\d{1,5})([dwmy]?)")
+_PIECE = regex(rf'(?:({"|".join(FILTERS)}):)?(?:"([^"]*)"?|(\S+)|(?<=:))', re.IGNORECASE)
+_AGE = regex(r"(\d{1,5})([dwmy]?)")
 _DAYS = {"": 1, "d": 1, "w": 7, "m": 30, "y": 365}
 _MOST_PHRASES = 32
 

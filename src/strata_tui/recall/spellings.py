@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
 
+from strata_tui.documents.regex import regex
 from strata_tui.recall.query import Phrase
 from strata_tui.recall.snippet import Spelling
 
-_ENDING = re.compile(r"(?<=[a-z]{4})(?:ing|ies|ed|es|s)$")
+_ENDING = regex(r"(?<=[a-z]{4})(?:ing|ies|ed|es|s)$")
 _SHORTEST_CORRECTED = 4
 _SHORTEST_WITH_TWO_SLIPS = 9
 _MOST_CORRECTIONS = 4

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import re
 import unicodedata
 from collections.abc import Iterator
+
+from strata_tui.documents.regex import regex
 
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: each character stands as a word.
 _UNSPACED = (
@@ -12,14 +13,14 @@ _UNSPACED = (
     "\U00020000-\U0002ffff"
 )
 # Indic vowel signs and accents written apart belong to their word, but \w does not match them.
-_WORD = re.compile(
+_WORD = regex(
     rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff])+"
     r"(?:\+\+|#(?!\w))?"
 )
-_ACCENTS = re.compile("[\u0300-\u036f]")
+_ACCENTS = regex("[\u0300-\u036f]")
 _UNDECOMPOSED = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i"})
 _ASCII_GAPS = {code: " " for code in range(128) if not chr(code).isalnum()}
-_ASCII_SIGNED = re.compile(r"\+\+|#(?<=[a-z0-9]#)")
+_ASCII_SIGNED = regex(r"\+\+|#(?<=[a-z0-9]#)")
 
 
 def folded(text: str) -> str:

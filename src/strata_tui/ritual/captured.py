@@ -59,7 +59,7 @@ class Captured:
         try:
             stored = (read_state(self.events_file) or {})["events"]
             found = [event for event in map(_event_from, stored) if event.uuid not in seen]
-        except (KeyError, TypeError, AttributeError, msgspec.ValidationError) as error:
+        except (KeyError, TypeError, AttributeError, ValueError) as error:
             raise UnreadableError(self.events_file, "it is damaged or missing") from error
         if closed := self._closed_until(start, marks):
             found = [event for event in found if event.time and event.time > closed]
@@ -161,7 +161,7 @@ def _read(workspace: Workspace, key: str) -> Captured | None:
         return None
     try:
         copy = msgspec.convert(value, Captured, dec_hook=lambda kind, text: kind(text))
-    except msgspec.ValidationError as error:
+    except ValueError as error:
         raise UnreadableError(path, "it is damaged") from error
     return replace(copy, events_file=path.with_name(key + _EVENTS))
 

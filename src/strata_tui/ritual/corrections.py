@@ -34,7 +34,7 @@ def corrections(
     """Each correction with its day and transcript. It outlasts the transcript."""
     path = workspace.places.cache / workspace.project.key / "corrections.json"
     known: dict[str, _Known] = {}
-    with suppress(UnreadableError, msgspec.ValidationError):
+    with suppress(UnreadableError, ValueError):
         known = msgspec.convert((read_state(path) or {}).get("sessions", {}), dict[str, _Known])
     stale = [s for s in sessions if (held := known.get(str(s.path))) is None or held.size != s.size]
     for done, session in enumerate(stale):

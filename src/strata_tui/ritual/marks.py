@@ -14,6 +14,7 @@ import msgspec
 from strata_tui.errors import UnreadableError, WriteError
 from strata_tui.host.files import names_in
 from strata_tui.host.project import key_of
+from strata_tui.host.records import read_as
 from strata_tui.host.state import NewerFormatError, encode_state, read_state, write_state
 from strata_tui.host.workspace import Workspace
 from strata_tui.writing.edits import Edits
@@ -40,6 +41,10 @@ class Mark:
     # A late close leaves the handoff alone, so the steps that the person added wait here.
     is_late: bool = False
     late_steps: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        if self.at.tzinfo is None or self.until.tzinfo is None:
+            raise ValueError("a moment without a time zone cannot be compared")
 
 
 @dataclass(frozen=True)
@@ -75,14 +80,12 @@ def read_marks(workspace: Workspace) -> Marks:
     folder, closes, errors = workspace.state / "closes", [], []
     for name in names_in(folder):
         try:
-            if name.endswith(".json") and (value := read_state(folder / name)):
-                closes.append(msgspec.convert(value, Mark))
+            if name.endswith(".json") and (mark := read_as(folder / name, Mark)):
+                closes.append(mark)
         except NewerFormatError:
             raise
         except UnreadableError as error:
             errors.append(error)
-        except msgspec.ValidationError:
-            errors.append(UnreadableError(folder / name, "it is damaged"))
     nag_from = None
     with suppress(UnreadableError, KeyError, TypeError, ValueError):
         first_run = read_state(workspace.state / "first-run.json")

@@ -10,7 +10,8 @@ import msgspec
 
 from strata_tui.claude.events import Conversation
 from strata_tui.errors import UnreadableError, WriteError
-from strata_tui.host.state import read_state, write_state
+from strata_tui.host.records import read_as
+from strata_tui.host.state import write_state
 from strata_tui.host.workspace import Workspace
 from strata_tui.systems.library import Library
 from strata_tui.writing.writer import READ_ONLY
@@ -44,10 +45,7 @@ def pauses_path(workspace: Workspace) -> Path:
 
 def read_pauses(workspace: Workspace) -> Pauses:
     """The pause in force, and the earlier ones."""
-    try:
-        return msgspec.convert(read_state(pauses_path(workspace)) or {}, Pauses)
-    except msgspec.ValidationError as error:
-        raise UnreadableError(pauses_path(workspace), "it is damaged") from error
+    return read_as(pauses_path(workspace), Pauses) or Pauses()
 
 
 def set_paused(workspace: Workspace, paused: bool) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import clip, inert
 from strata_tui.model.draft import Entry, Part
 from strata_tui.model.memory import Memory
@@ -19,7 +20,7 @@ from strata_tui.systems.values import Note
 from strata_tui.writing.edits import Edits
 
 # A correction opens as an answer; as a rule it should not.
-_REPLY_OPENING = re.compile(r"^(?:(?:no|nope|non|again|actually|please|ok|okay)[,:!] +)+", re.I)
+_REPLY_OPENING = regex(r"^(?:(?:no|nope|non|again|actually|please|ok|okay)[,:!] +)+", re.I)
 _FOUND = "a pattern"
 
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import hashlib
 import json
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import fold
 from strata_tui.language.vocabulary import STOP_WORDS
 from strata_tui.model.draft import Draft, Entry, Part
@@ -19,7 +19,7 @@ from strata_tui.systems.naming import file_stem
 
 _ID_WORDS = 4
 # Of a path in the goal, only the name of the file tells sessions apart.
-_PATH = re.compile(r"(?<!\S)\S*/([\w-]+)\S*")
+_PATH = regex(r"(?<!\S)\S*/([\w-]+)\S*")
 
 
 def name_of(work: Draft) -> str:

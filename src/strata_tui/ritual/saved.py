@@ -9,8 +9,9 @@ import msgspec
 
 from strata_tui.claude.sessions import Session
 from strata_tui.documents.text import fold
-from strata_tui.errors import UnreadableError, WriteError, cause_of
-from strata_tui.host.state import encode_state, read_state, write_private
+from strata_tui.errors import WriteError, cause_of
+from strata_tui.host.records import read_as
+from strata_tui.host.state import encode_state, write_private
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import Draft
 from strata_tui.ritual.close import Close, Fate
@@ -93,12 +94,7 @@ def hand_back(close: Close, edits: Edits) -> None:
 
 def resume(close: Close) -> bool:
     """Take up the saved draft, if there is one. Sessions that began or went on since join it."""
-    workspace = close.library.workspace
-    path = saved_path(workspace)
-    try:
-        saved = msgspec.convert(value, _Saved) if (value := read_state(path)) else None
-    except msgspec.ValidationError as error:
-        raise UnreadableError(path, "it is damaged") from error
+    saved = read_as(saved_path(close.library.workspace), _Saved)
     if saved is None:
         return False
     close.draft, close.is_supplied, close.share = saved.draft, saved.is_supplied, saved.share

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import fcntl
 import hashlib
-import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -16,6 +14,7 @@ import msgspec
 
 from strata_tui.errors import BadInputError, UnreadableError, WriteError, cause_of
 from strata_tui.host.files import names_in
+from strata_tui.host.locks import is_locked, shared_lock
 from strata_tui.host.project import key_of
 from strata_tui.host.state import make_private_folder, read_state, write_state
 from strata_tui.host.workspace import Workspace
@@ -58,7 +57,7 @@ def read_waiting(workspace: Workspace) -> tuple[list[Waiting], list[UnreadableEr
                 found.append(Waiting(draft, msgspec.convert(value.get("received"), datetime), path))
         except UnreadableError as error:
             errors.append(error)
-        except msgspec.ValidationError:
+        except ValueError:
             errors.append(UnreadableError(path, "it is damaged"))
     return sorted(found, key=lambda each: each.received), errors
 
@@ -116,20 +115,13 @@ def listening(workspace: Workspace) -> Iterator[None]:
         with suppress(OSError):
             if not workspace.read_only:
                 make_private_folder(waiting_folder(workspace))
-                descriptor = os.open(_lock(workspace), os.O_RDWR | os.O_CREAT, 0o600)
-                stack.callback(os.close, descriptor)
-                fcntl.flock(descriptor, fcntl.LOCK_SH)
+                stack.enter_context(shared_lock(_lock(workspace)))
         yield
 
 
 def app_is_open(workspace: Workspace) -> bool:
     """Whether an app is `listening` in this worktree."""
-    try:
-        with _lock(workspace).open("rb") as file:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError as error:
-        return isinstance(error, BlockingIOError)
-    return False
+    return is_locked(_lock(workspace))
 
 
 def _lock(workspace: Workspace) -> Path:

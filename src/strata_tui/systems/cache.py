@@ -44,7 +44,11 @@ class CacheFile:
     """One database. Where it cannot or may not be written, a copy in memory stands in."""
 
     def __init__(self, workspace: Workspace, name: str, schema: str) -> None:
-        self._path = workspace.places.cache / key_of(workspace.project.launch) / f"{name}.sqlite"
+        self._path = (
+            workspace.places.cache
+            / workspace.project.key
+            / f"{name}-{key_of(workspace.project.launch)}.sqlite"
+        )
         self._read_only = workspace.read_only
         self._schema = schema
         self._context = ascii((workspace.project.main, workspace.places.home, time.tzname))

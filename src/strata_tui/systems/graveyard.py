@@ -12,6 +12,7 @@ from pathlib import Path
 from strata_tui.documents.dates import date_order
 from strata_tui.documents.fields import Labels, field_lines, read_fields
 from strata_tui.documents.markdown import Markdown, Section, appended
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import fold, inert, one_line
 from strata_tui.host.files import spelled
 from strata_tui.host.git import Git
@@ -41,7 +42,7 @@ _HEADER = (
     "# Graveyard\n\nApproaches that were tried here and failed. Add to it; never delete.\n\n---\n"
 )
 _REVIVED = "Revived: "
-_CODE_SPAN = re.compile(r"(`{1,3}) ?(.{1,400}?) ?\1(?!`)")
+_CODE_SPAN = regex(r"(?<!`)(`{1,3})(?!`) ?(.{1,400}?) ?\1(?!`)")
 
 
 class Graveyard(System):

@@ -2,35 +2,35 @@
 
 from __future__ import annotations
 
-import re
 from datetime import date
 
 from strata_tui.documents.dates import date_order, find_date
 from strata_tui.documents.fields import says_nothing, split_label
 from strata_tui.documents.markdown import BULLET, Markdown, Section, is_filler
+from strata_tui.documents.regex import regex
 from strata_tui.documents.tables import tables
 from strata_tui.documents.text import clip, fold, without_emphasis
 
 # Best first: what to do next, then what is merely left.
 _CUES = (
-    re.compile(
+    regex(
         r"\bnext\b(?: \w+){0,3} (?:steps?|actions?|tasks?|work|moves?|priorit|items?|things?)"
         r"|\bwhat (?:\w+ ){0,3}(?:next|first)\b|\b(?:up|do) next\b|\bnext up\b|^next$|\bpick up\b"
         r"|\bresume (?:here|point)|\bimmediate (?:action|task|priorit)|\bdo (?:this|these) first\b"
         r"|\bprochaines? (?:etape|action)|\b(?:proximos?|siguientes?) pas+os?|\bnachsten? schritt"
         r"|先做|下一步|后续|接下来|次の|次に"
     ),
-    re.compile(
+    regex(
         r"\bto ?dos?\b|\b(?:outstanding|remaining|unfinished|pending|open) (?:\w+ )?"
         r"(?:work|tasks?|items?|steps?|actions?|threads?)|^(?:outstanding|remaining|pending)$"
         r"|\bwhat (?:\w+ )?(?:left|remains)\b|\bnext session\b|\baction items\b|\bfollow ups?\b"
         r"|\ba faire\b|\bpendientes?\b|待办|待辦|未完成"
     ),
 )
-_NOT_STEPS = re.compile(r"\b(?:not|never|don t|avoid|done|completed|prompt|note)s?\b")
-_DONE = re.compile(r"~~|[✅✔☑]|\[?DONE\b")
-_NUMBERING = re.compile(r"^\W{0,3}\d{1,2}[.)]\s+")
-_DATE_LABEL = re.compile(r"\b(?:date|updated?|written|as of|jour|generated)\b")
+_NOT_STEPS = regex(r"\b(?:not|never|don t|avoid|done|completed|prompt|note)s?\b")
+_DONE = regex(r"~~|[✅✔☑]|\[?DONE\b")
+_NUMBERING = regex(r"^\W{0,3}\d{1,2}[.)]\s+")
+_DATE_LABEL = regex(r"\b(?:date|updated?|written|as of|jour|generated)\b")
 _HEADER_LINES = 15
 _STEP_LIMIT = 300
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-import signal
+import gc
 import sys
 import traceback
 from collections.abc import Iterable
@@ -15,6 +15,7 @@ from textual.app import SystemCommand
 from textual.screen import Screen
 
 from strata_tui.errors import BadInputError
+from strata_tui.host.processes import STOP_SIGNALS
 from strata_tui.systems.library import Library
 from strata_tui.ui.actions import ACTIONS, SCOPES, bindings
 from strata_tui.ui.feed import first_view
@@ -60,7 +61,7 @@ class StrataApp(Shell, inherit_bindings=False):
 
             open_wizard(self, self._close)
         if not self.is_headless:
-            for number in (signal.SIGTERM, signal.SIGHUP):
+            for number in STOP_SIGNALS:
                 asyncio.get_running_loop().add_signal_handler(number, self.leave, 128 + number)
 
     def reload(self) -> None:
@@ -130,6 +131,9 @@ def run_app(library: Library, close: Close | None = None) -> int:
     """Run until the person quits, and return the exit code."""
     # Loading threads would otherwise hold the interpreter for 5 ms at each step of a repaint.
     sys.setswitchinterval(0.001)
+    # The app lives all day and does make garbage, but the collector's own pace stalls a load.
+    gc.freeze()
+    gc.set_threshold(50_000, 10, 10)
     app = StrataApp(library, close)
     app.run()
     return _UNEXPECTED if app.return_code == 1 else app.return_code or 0

@@ -29,8 +29,9 @@ def flagged_in(workspace: Workspace, plan: Plan, allowed: Allowance) -> list[Fla
     held = [text_of(change.before) for change in plan.shown]
     found = []
     for change in plan.shown:
+        terms = () if change.names_terms else workspace.config.sensitive_terms
         for above, block in [] if change.restores else added_blocks(change):
-            for hit in scan(block, workspace.config.sensitive_terms):
+            for hit in scan(block, terms):
                 value = block[hit.start : hit.end]
                 known = block.split("\n")[hit.line - 1] if hit.kind == "invisible" else value
                 if not allowed.covers(hit, value) and not any(known in text for text in held):

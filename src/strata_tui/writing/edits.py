@@ -65,15 +65,21 @@ class Edits:
         free = (n for n in names if name_key(n) not in taken and not self.exists(folder / n))
         return folder / next(free)
 
-    def write(self, path: Path, text: str, keep_mtime: bool = False) -> None:
+    def write(
+        self, path: Path, text: str, keep_mtime: bool = False, mtime_ns: int | None = None
+    ) -> None:
         """Give a file this text, in the encoding and line endings that it has."""
         after = _document(path, self.read_bytes(path)).encode(text)
-        mtime = path.stat().st_mtime_ns if keep_mtime and path.exists() else None
+        mtime = path.stat().st_mtime_ns if keep_mtime and path.exists() else mtime_ns
         self._put(Change(path, None, after, mtime_ns=mtime))
 
     def restore(self, path: Path, data: bytes) -> None:
         """Give a file bytes that it held before."""
         self._put(Change(path, None, data, restores=True))
+
+    def remove(self, path: Path) -> None:
+        """Remove a file that we made. The person's own files are moved to an archive instead."""
+        self._put(Change(path, None, None))
 
     def move(self, source: Path, target: Path) -> None:
         """Move a file, with its bytes, mode and time."""
@@ -84,7 +90,9 @@ class Edits:
         self._put(Change(target, None, data, restores=True, mtime_ns=status.st_mtime_ns, mode=mode))
         self._put(Change(source, None, None))
 
-    def edit_under_lock(self, path: Path, lock: ForeignLock, edit: Callable[[str], str]) -> None:
+    def edit_under_lock(
+        self, path: Path, lock: ForeignLock, edit: Callable[[str], str], names_terms: bool = False
+    ) -> None:
         """Edit a file that others keep writing: `edit` runs again at the moment of writing."""
         earlier = self._changes[path].redo if path in self._changes else None
 
@@ -96,7 +104,16 @@ class Edits:
         def redo(data: bytes | None) -> bytes | None:
             return apply(earlier(data) if earlier else data)
 
-        self._put(Change(path, None, apply(self.read_bytes(path)), lock=lock, redo=redo))
+        self._put(
+            Change(
+                path,
+                None,
+                apply(self.read_bytes(path)),
+                lock=lock,
+                redo=redo,
+                names_terms=names_terms,
+            )
+        )
 
     def write_state(self, path: Path, data: bytes | None) -> None:
         """Write or remove one of our own files, together with the rest."""

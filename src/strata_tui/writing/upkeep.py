@@ -8,7 +8,6 @@ from pathlib import Path
 
 from strata_tui.errors import WriteError, cause_of
 from strata_tui.host.files import names_in
-from strata_tui.host.project import key_of
 from strata_tui.host.state import sweep_temporaries
 from strata_tui.host.workspace import Workspace
 
@@ -17,10 +16,8 @@ _TEXT = ("history", "interrupted", "quarantine", "inbox/copies", "captures", "dr
 
 
 def _caches(workspace: Workspace) -> list[Path]:
-    project = workspace.project
-    folders = dict.fromkeys((project.main, project.launch, *project.worktrees))
     # The hooks' answers are filed by launch folder, for all projects, and are quick to redo.
-    return [workspace.places.cache / name for name in ("hooks", *map(key_of, folders))]
+    return [workspace.places.cache / name for name in ("hooks", workspace.project.key)]
 
 
 def remove_kept_text(workspace: Workspace) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -10,10 +9,11 @@ from strata_tui.audit.finding import Finding, Severity
 from strata_tui.audit.fixes.rewrite import rewriting
 from strata_tui.audit.subject import Subject
 from strata_tui.documents.markdown import Markdown
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import count
 from strata_tui.host.files import text_or_nothing
 
-_MARKER = re.compile(r"([<|>])\1{6}(?: |$)|(=)={6}$")
+_MARKER = regex(r"([<|>])\1{6}(?: |$)|(=)={6}$")
 _MOST_LINES_SHOWN = 40
 
 

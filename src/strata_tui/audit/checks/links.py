@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -12,11 +11,12 @@ from strata_tui.audit.finding import Finding, Fix, Severity
 from strata_tui.audit.fixes.rewrite import relative, rewriting
 from strata_tui.audit.subject import RECORDS, Subject
 from strata_tui.documents.links import Link, retargeted, unlinked
+from strata_tui.documents.regex import regex
 from strata_tui.host.files import text_or_nothing
 from strata_tui.model.item import Item, Kind
 
-_PLACEHOLDER = re.compile(r"[<>{}*$…]|\.\.\.|YYYY|NNN|XXX|(?:^|/)path/to/")
-_DOTTED = re.compile(r"[a-z_]+(?:\.[a-z_]+)+(?<!\.md)")
+_PLACEHOLDER = regex(r"[<>{}*$…]|\.\.\.|YYYY|NNN|XXX|(?:^|/)path/to/")
+_DOTTED = regex(r"[a-z_]+(?:\.[a-z_]+)+(?<!\.md)")
 # The words with which the syntax of a link is explained.
 _EXAMPLES = frozenset({"name", "slug", "link", "links", "wikilink", "wikilinks", "file.md"})
 

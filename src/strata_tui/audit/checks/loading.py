@@ -15,6 +15,7 @@ from strata_tui.claude.instructions import IMPORT_HOPS, Import, imports_of
 from strata_tui.claude.paths import auto_memory_is_off, memory_folder, transcript_folders
 from strata_tui.claude.settings import read_settings
 from strata_tui.documents.frontmatter import quoted, read_frontmatter
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import count
 from strata_tui.host.files import markdown_files, names_in, text_or_nothing
 from strata_tui.model.item import Kind
@@ -23,7 +24,7 @@ from strata_tui.systems.base import Role
 from strata_tui.writing.edits import Edits
 
 _CHECK = "not-loaded"
-_SWITCH = re.compile(r'("autoMemoryEnabled"\s*:\s*)false')
+_SWITCH = regex(r'("autoMemoryEnabled"\s*:\s*)false')
 _DOCUMENTS = (".md", ".mdc", ".txt", ".rst")
 
 

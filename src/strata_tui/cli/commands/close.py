@@ -16,12 +16,10 @@ from strata_tui.claude.sessions import read_session
 from strata_tui.cli.call import Call, warn
 from strata_tui.cli.confirm import add_write_flags, allowed_rules, write
 from strata_tui.cli.inputs import read_input
-from strata_tui.connect.precomputing import refresh_hooks
 from strata_tui.errors import BadInputError, StrataError, WriteError
 from strata_tui.model.draft import Draft
 from strata_tui.model.draft_json import draft_to_json, parse_draft
 from strata_tui.ritual.close import Close
-from strata_tui.ritual.distill import distill, doubt_of, merge, prepare
 from strata_tui.ritual.marks import note_first_run
 from strata_tui.ritual.personal import withhold_personal
 from strata_tui.ritual.planning import final_draft, propose_close
@@ -80,6 +78,8 @@ def run(call: Call) -> int:
     ]
     outcome = write(call, propose_close(close), findings)
     if outcome.receipt and outcome.receipt.id:
+        from strata_tui.connect.precomputing import refresh_hooks
+
         note_first_run(call.workspace, close.backlog.latest_day or call.workspace.today)
         refresh_hooks(call.library)
     more = {"distilled": distilled} if wants_claude else {}
@@ -89,6 +89,8 @@ def run(call: Call) -> int:
 
 def _distill(close: Close) -> dict[str, object] | None:
     """Any failure is one line, and the close goes on with the offline Draft."""
+    from strata_tui.ritual.distill import distill, doubt_of, merge, prepare
+
     try:
         request = prepare(close)
         warn(f"sending {request.summary}")

@@ -8,29 +8,30 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 
 from strata_tui.claude.events import Call, Conversation, Reply
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import clip, one_line
 from strata_tui.model.draft import Entry, Part
 from strata_tui.ritual.offline.prose import cited, tidy
 from strata_tui.ritual.offline.reports import explanation_in
 
 # These look around or move files. When one fails, it is Claude's guess that was wrong.
-_PROBE = re.compile(
+_PROBE = regex(
     r"\[|awk|cat|cd|chmod|command|cp|curl|cut|diff|du|echo|env|export|false|fd|file|find|for|gh"
     r"|git|grep|head|if|jq|kill|less|ln|ls|lsof|mkdir|mv|open|pgrep|pkill|printf|ps|pwd|rg|rm"
     r"|rmdir|sed|set|sleep|sort|source|stat|tail|tee|test|touch|tr|tree|true|type|uniq|wc|wget"
     r"|which|while|xargs|xxd|yq"
 )
-_SLIP = re.compile(
+_SLIP = regex(
     r"unknown (?:shorthand )?(?:flag|option|command)|unrecognized (?:argument|option)|^usage:"
     r"|invalid option|command not found|no task \S+ found|missing script|no such file or directory$"
     r"|syntax error near|parse error near|no matches found|unexpected EOF while",
     re.IGNORECASE | re.MULTILINE,
 )
-_INLINE_SCRIPT = re.compile(r"<<|\b(?:python3?|ruby|node|perl|bash|sh) -[ce]\b|/tmp/|mktemp")
-_CHECK = re.compile(r"test|lint|build|check|vet|tsc|mypy|clippy|compile|spec|\bci\b|\bmake\b")
+_INLINE_SCRIPT = regex(r"<<|\b(?:python3?|ruby|node|perl|bash|sh) -[ce]\b|/tmp/|mktemp")
+_CHECK = regex(r"test|lint|build|check|vet|tsc|mypy|clippy|compile|spec|\bci\b|\bmake\b")
 # Best first: a located message, a failed test, a named error, anything that sounds bad.
 _DIAGNOSES = tuple(
-    re.compile(pattern)
+    regex(pattern)
     for pattern in (
         r"^\S+\.\w{1,5}(?::\d+){2}:? .*\w|^\S+\.\w{1,5}\(\d+,\d+\): .+",
         r"^(?:--- FAIL:|FAILED|✕|●|not ok) +\S.*",
@@ -40,12 +41,12 @@ _DIAGNOSES = tuple(
     )
 )
 _COMMAND_READ = 4_000
-_COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
-_TASK_PREFIX = re.compile(r"^\[[\w:. -]{1,30}\]\s+")
-_COMMIT = re.compile(r"^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] (.+)", re.MULTILINE)
-_SCRATCH_REPOSITORY = re.compile(r"git init|cd \S{0,200}(?:/tmp|mktemp)")
-_STILL_FAILING = re.compile(r"^(?:--- )?FAIL", re.MULTILINE)
-_REVERT = re.compile(r"\bgit (?:revert|reset --hard|restore (?!--staged)|checkout (?:\S+ )?-- )")
+_COLOUR = regex(r"\x1b\[[0-9;]*[A-Za-z]")
+_TASK_PREFIX = regex(r"^\[[\w:. -]{1,30}\]\s+")
+_COMMIT = regex(r"^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] (.+)", re.MULTILINE)
+_SCRATCH_REPOSITORY = regex(r"git init|cd \S{0,200}(?:/tmp|mktemp)")
+_STILL_FAILING = regex(r"^(?:--- )?FAIL", re.MULTILINE)
+_REVERT = regex(r"\bgit (?:revert|reset --hard|restore (?!--staged)|checkout (?:\S+ )?-- )")
 
 
 @dataclass

@@ -7,6 +7,7 @@ from itertools import chain, takewhile
 
 from strata_tui.claude.events import Conversation, Prompt, Reply
 from strata_tui.documents.markdown import Markdown
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import clip, fold, sentences
 from strata_tui.language.cues import is_chore
 from strata_tui.model.draft import Entry, Part
@@ -16,38 +17,36 @@ from strata_tui.ritual.offline.prose import cited, stopped, tidy
 
 _LIMIT = 200
 # The client's own commands: they steer the session and say nothing about the work.
-_HOUSEKEEPING = re.compile(
+_HOUSEKEEPING = regex(
     r"add-dir|agents|clear|compact|config|context|copy|cost|doctor|effort|exit|export|fast|help"
     r"|hooks|ide|login|logout|mcp|memory|model|permissions|plugin|quit|release-notes|rename"
     r"|resume|rewind|skills|stats|status|statusline|tasks|terminal-setup|theme|usage|vim"
 )
-_PLEASANTRY = re.compile(
+_PLEASANTRY = regex(
     r"^(?:(?:ok(?:ay)?|hey|hi|hello|so|right|now|alright|great|cool|thanks|claude|q|bon|alors|"
     r"salut|bonjour)\b[\s,:.!-]+)*"
     r"(?P<asks>(?:(?:can|could|would|will) you|peux-tu|pourrais-tu)\s+)?"
     r"(?:please\s+)?",
     re.IGNORECASE,
 )
-_REQUEST = re.compile(
+_REQUEST = regex(
     r"\?$|\b(?:can|could|would|should) (?:you|we)\b|\b(?:let'?s|please|help me|I(?:'d| would) like"
     r"|(?:I|we) (?:want|need|should)|peux-tu|je (?:veux|voudrais)|il faut)\b",
     re.IGNORECASE,
 )
-_PULL_REQUEST = re.compile(r"(?:PR:? )?https?://\S{1,200}?/(?:pull|merge_requests)/(\d+)\S*")
-_ISSUE = re.compile(r"https?://\S{1,200}?/issues/(\d+)\S*")
+_PULL_REQUEST = regex(r"(?:PR:? )?https?://\S{1,200}?/(?:pull|merge_requests)/(\d+)\S*")
+_ISSUE = regex(r"https?://\S{1,200}?/issues/(\d+)\S*")
 # A short request about one of these leaves it to the answer to say what the subject is.
-_POINTS_ELSEWHERE = re.compile(r"\b(?:PR|MR|pull request|issue #\d+)\b")
+_POINTS_ELSEWHERE = regex(r"\b(?:PR|MR|pull request|issue #\d+)\b")
 # These head a part of any review, and name no subject.
-_STOCK_HEADING = re.compile(
+_STOCK_HEADING = regex(
     r"\W*(?:what|why|how|\d+\b|key|potential|minor|issues?|questions?|things|suggest)", re.I
 )
-_LINE_MARK = re.compile(r"^\s*(?:#+|[-*+]|\d+[.)])\s+")
-_PASTED = re.compile(r"\s*(?:[$>❯➜|{}\[\]]|\d{4}-\d\d-\d\d|at \S+\(|\S+:\d+:)|\s{4}|\t")
+_LINE_MARK = regex(r"^\s*(?:#+|[-*+]|\d+[.)])\s+")
+_PASTED = regex(r"\s*(?:[$>❯➜|{}\[\]]|\d{4}-\d\d-\d\d|at \S+\(|\S+:\d+:)|\s{4}|\t")
 # A terminal's prompt or bullet after a colon: what was pasted starts on the same line.
-_PASTE_FOLLOWS = re.compile(r":\s{1,8}(?=[$>❯➜•⎿] )")
-_COMPLAINT = re.compile(
-    r"\b(?:errors?|fail(?:ed|ure)?|fatal|panic|exception|denied|cannot)\b", re.I
-)
+_PASTE_FOLLOWS = regex(r":\s{1,8}(?=[$>❯➜•⎿] )")
+_COMPLAINT = regex(r"\b(?:errors?|fail(?:ed|ure)?|fatal|panic|exception|denied|cannot)\b", re.I)
 
 
 def requests_in(conversation: Conversation) -> list[Prompt]:

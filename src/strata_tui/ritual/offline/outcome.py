@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from strata_tui.claude.events import Call, Conversation, Prompt, Reply
+from strata_tui.documents.regex import regex
 from strata_tui.language.cues import is_chore
 from strata_tui.model.draft import Entry, Part
 from strata_tui.ritual.offline.goal import requests_in
@@ -17,7 +18,7 @@ from strata_tui.ritual.offline.reports import Report, cause_in
 
 _SOURCE = "Claude's reply"
 _OPENS_A_PULL_REQUEST = "gh pr create"
-_QUESTION = re.compile(
+_QUESTION = regex(
     r"\b(?:why|how|what|where|which|pourquoi|comment)\b[^.?!]{0,200}\?|\bwhy\?", re.IGNORECASE
 )
 # A reply this long says something; a shorter one acknowledges.

@@ -8,29 +8,30 @@ from collections.abc import Iterator
 from strata_tui.claude.events import Call, Conversation, Event, Prompt
 from strata_tui.claude.records import as_text
 from strata_tui.documents.markdown import Markdown
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import sentences
 from strata_tui.model.draft import Entry, Part
 from strata_tui.ritual.offline.prose import bullet_text, cited, opening, tidy
 
 _PLAN_PROMPT = "Implement the following plan:"
 _PLAN_EPILOGUE = "If you need specific details from before exiting plan mode"
-_TITLE_PREFIX = re.compile(
+_TITLE_PREFIX = regex(
     r"^(?:implementation )?plan\s*[:—–-]\s*| ?[:—–-]? ?(?:implementation )?plan$", re.I
 )
-_DECISIONS = re.compile(r"\bd[ée]cisions?\b|\bchoices\b|\bchoix\b", re.IGNORECASE)
-_APPROACH = re.compile(r"^(?:\w+ )?(?:approach|solution|design|fix|strategy|approche)\b", re.I)
-_REASON = re.compile(
+_DECISIONS = regex(r"\bd[ée]cisions?\b|\bchoices\b|\bchoix\b", re.IGNORECASE)
+_APPROACH = regex(r"^(?:\w+ )?(?:approach|solution|design|fix|strategy|approche)\b", re.I)
+_REASON = regex(
     r"context|problem|background|motivation|root cause|why|summary|overview|goal|"
     r"probl[èe]me|objectif",
     re.I,
 )
-_ABOUT_THE_FLOW = re.compile(
+_ABOUT_THE_FLOW = regex(
     r"\b(?:do next|proceed|continue|go ahead|ready to|look (?:right|good)|anything else|next step"
     r"|commit(?:ted)?|push(?:ed)?"
     r"|would you like (?:me )?to (?:do|commit|push|start))\b",
     re.IGNORECASE,
 )
-_BECAUSE = re.compile(r" [—–-] |,? (?:because|since|parce que|car) ")
+_BECAUSE = regex(r" [—–-] |,? (?:because|since|parce que|car) ")
 _MOST_FROM_A_PLAN = 5
 # Each plan gives at least one decision, and a Draft has room for about this many.
 _MOST_PLANS = 12

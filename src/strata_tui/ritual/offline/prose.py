@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 
 from strata_tui.claude.events import Event
 from strata_tui.documents.markdown import BULLET, Bullet, Markdown
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import clip, one_line, sentences, without_emphasis
 from strata_tui.model.draft import Entry, Part
 
 LINE_LIMIT = 200
 _EXCERPT_LIMIT = 1_500
-_LINK = re.compile(r"(?<![\w\]])\[([^\[\]@/]{1,200}|[\w./-]{1,200})\]\([^()\s]{1,400}\)")
-_DECORATION = re.compile(r"^[\s✅✓✔☑🎉❌⚠\ufe0f•→-]+(?=\S)|[\s✅✓✔🎉]{1,8}$")
-_TITLE_LINE = re.compile(
+_LINK = regex(r"(?<![\w\]])\[([^\[\]@/]{1,200}|[\w./-]{1,200})\]\([^()\s]{1,400}\)")
+_DECORATION = regex(r"^[\s✅✓✔☑🎉❌⚠\ufe0f•→-]+(?=\S)|[\s✅✓✔🎉]{1,8}$")
+_TITLE_LINE = regex(
     r"#{1,6}\s+(.+)|(?:\d+\.\s+)?\*\*([^*]{2,60})\*\*:?|(?:\d+\.\s+)?([A-ZÀ-Ý][^.:`]{2,50}):"
 )
 

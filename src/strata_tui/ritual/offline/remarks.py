@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from strata_tui.claude.events import Call, Conversation, Event, Prompt
 from strata_tui.documents.markdown import Markdown
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import sentences
 from strata_tui.language.cues import is_chore, is_correction, sounds_like_dead_end
 from strata_tui.model.draft import Entry, Part
@@ -16,12 +17,12 @@ from strata_tui.ritual.offline.prose import cited, opening, tidy
 _LONGEST_REMARK = 1_200
 # Only a few are offered, and judging one is slow, so a very long session gives its latest.
 _MOST_REMARKS_READ = 60
-_FOR_LATER = re.compile(
+_FOR_LATER = regex(
     r"\b(?:tomorrow|next (?:session|time we)|for later|in a (?:follow-?up|later|separate) (?:pr|"
     r"session)|demain|prochaine session|pour plus tard)\b|^todo\b",
     re.IGNORECASE,
 )
-_REMEMBER = re.compile(r"(?:remember|note|retiens|souviens-toi)(?: that| que|:)\s+(.+)", re.I)
+_REMEMBER = regex(r"(?:remember|note|retiens|souviens-toi)(?: that| que|:)\s+(.+)", re.I)
 
 
 def spoken(conversation: Conversation) -> Iterator[tuple[Event, str]]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from strata_tui.documents.markdown import BULLET, Bullet, Markdown, is_filler
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import sentences
 from strata_tui.ritual.offline.prose import (
     bullet_text,
@@ -26,27 +27,25 @@ _VERBS = (
     "|ajouté|corrigé|créé|modifié|remplacé|supprimé"
 )
 # Near its start, a report of a change has a verb in the past, or says how things are now.
-_DID = re.compile(
-    rf"(?:.{{0,70}}?[:—–-] |I(?:'ve| have)? (?:\w+ly |also )?|J'ai )?(?:{_VERBS})\b", re.I
-)
-_CHANGE = re.compile(
+_DID = regex(rf"(?:.{{0,70}}?[:—–-] |I(?:'ve| have)? (?:\w+ly |also )?|J'ai )?(?:{_VERBS})\b", re.I)
+_CHANGE = regex(
     _DID.pattern
     + r"|(?:The )?`[^`]+`[\w ():`-]{0,40} (?:now|is implemented)\b|The [\w ]{1,30} now\b",
     re.IGNORECASE,
 )
-_NEW_FILES = re.compile(r"new (?:\w+ )?files?\b|files? (?:created|added)", re.IGNORECASE)
-_DANGLING = re.compile(r",? (?:that|which|with|to|by|including)\b[\w ]{0,40}$")
-_ONLY_GREEN = re.compile(
+_NEW_FILES = regex(r"new (?:\w+ )?files?\b|files? (?:created|added)", re.IGNORECASE)
+_DANGLING = regex(r",? (?:that|which|with|to|by|including)\b[\w ]{0,40}$")
+_ONLY_GREEN = regex(
     r"(?!.*(?:fail|not |n't))(?:\W*+(?:all|both|the|unit|integration|including|tests?|lint\w*"
     r"|format\w*|build|checks?|and|are|is|now|still|pass\w*|clean\w*|green|\d+)\b)++\W*$",
     re.IGNORECASE,
 )
-NEXT_TITLE = re.compile(
+NEXT_TITLE = regex(
     r"(?:\w+ )?(?:next steps?|remaining(?: work| \w+)?|follow-?ups?|to-?dos?|still to do|pending"
     r"(?: tasks)?|what's (?:left|next)|not (?:yet )?done|prochaines étapes|reste à faire)$",
     re.IGNORECASE,
 )
-_NO_CONTENT = re.compile(
+_NO_CONTENT = regex(
     r"(?:(?:all )?done|perfect|great|excellent|good(?: \w+)?|fixed|ok(?:ay)?|yes|no|exactly|right"
     r"|agreed|got it|you're (?:\w+ )?right|sure|voilà|c'est fait|terminé|summary)[\s.!,:—-]*$"
     r"|(?:here(?:'s| is| are)|voici|let me|now let|let's|i'll|want me|would you|should i|shall i"
@@ -55,17 +54,15 @@ _NO_CONTENT = re.compile(
     r"|(?:the \w+ is (?:now )?clear|i (?:see|found) the \w+|all \w+ are complete)(?: now)?\W*$",
     re.IGNORECASE,
 )
-_CHOICES = re.compile(r"\b(?:options|approaches|alternatives|you could)\b", re.IGNORECASE)
-_LABEL = re.compile(r"\*\*([^*]{2,80})\*\*")
-_NUMBER = re.compile(r"^\d+[.)] ")
-_CAUSE = re.compile(
+_CHOICES = regex(r"\b(?:options|approaches|alternatives|you could)\b", re.IGNORECASE)
+_LABEL = regex(r"\*\*([^*]{2,80})\*\*")
+_NUMBER = regex(r"^\d+[.)] ")
+_CAUSE = regex(
     r"\b(?:the (?:\w+ )?(?:issue|problem|bug|cause|error)|le (?:problème|souci)) (?:is|was|est)\b"
     r"|\broot cause\b|\b(?:found|see) the (?:issue|problem|bug|cause)\b",
     re.IGNORECASE,
 )
-_NARRATION = re.compile(
-    r"\b(?:let me|let's|i'll|i will|i need|to fix)\b|^there(?:'s| is| are) ", re.I
-)
+_NARRATION = regex(r"\b(?:let me|let's|i'll|i will|i need|to fix)\b|^there(?:'s| is| are) ", re.I)
 _WORDS_THAT_EXPLAIN = 9
 
 

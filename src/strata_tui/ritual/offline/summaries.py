@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from strata_tui.claude.events import Call, Compaction, Conversation
 from strata_tui.documents.fields import says_nothing
 from strata_tui.documents.markdown import Markdown
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import sentences
 from strata_tui.language.cues import is_chore
 from strata_tui.model.draft import Entry, Part
@@ -23,15 +24,13 @@ from strata_tui.ritual.offline.prose import (
 )
 from strata_tui.ritual.offline.reports import NEXT_TITLE
 
-_TOOL_SLIP = re.compile(
-    r"old_string|string (?:replacement|to replace)|not been read|edit tool", re.I
-)
-_ADVICE = re.compile(
+_TOOL_SLIP = regex(r"old_string|string (?:replacement|to replace)|not been read|edit tool", re.I)
+_ADVICE = regex(
     r"\byou(?:'ll| will| may| might| still)* (?:need|want) to\b|\bstill needs?\b|"
     r"\bremains? to be\b",
     re.IGNORECASE,
 )
-_NOTHING_PENDING = re.compile(r"none|no (?:\w+ ){0,2}(?:tasks?|steps?)|all .* complete|.*✅", re.I)
+_NOTHING_PENDING = regex(r"none|no (?:\w+ ){0,2}(?:tasks?|steps?)|all .* complete|.*✅", re.I)
 
 
 def loose_ends(conversation: Conversation) -> Iterator[Entry]:

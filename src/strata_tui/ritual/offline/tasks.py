@@ -7,14 +7,15 @@ from collections.abc import Iterator
 
 from strata_tui.claude.events import Call, Conversation, PullRequest
 from strata_tui.claude.records import as_text
+from strata_tui.documents.regex import regex
 from strata_tui.model.draft import Entry, Part
 from strata_tui.ritual.offline.prose import cited, tidy
 
-_ROUTINE = re.compile(
+_ROUTINE = regex(
     r"(?:run|re-?run|verify|check|read|explore|review|understand|commit|push|final)\b", re.I
 )
-_SHIPS = re.compile(r"gh pr (?:create|merge)")
-_PULL_REQUEST_URL = re.compile(r"https?://\S+/pull/(\d+)")
+_SHIPS = regex(r"gh pr (?:create|merge)")
+_PULL_REQUEST_URL = regex(r"https?://\S+/pull/(\d+)")
 
 
 def tasks_in(conversation: Conversation) -> Iterator[Entry]:

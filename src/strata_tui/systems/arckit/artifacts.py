@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import re
 import tomllib
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
+from strata_tui.documents.regex import regex
+
 # Project number, then category, then names.
 Artifacts = dict[str, dict[str, list[str]]]
 
-_FILE_NAME = re.compile(r"ARC-(\d{3})-([A-Z][A-Z0-9]*(?:-[A-Z][A-Z0-9]*)*)[-.]")
+_FILE_NAME = regex(r"ARC-(\d{3})-([A-Z][A-Z0-9]*(?:-[A-Z][A-Z0-9]*)*)[-.]")
 _CLASSES = (
     "Compliance",
     "Governance",

@@ -10,6 +10,7 @@ from datetime import UTC, datetime, time
 from strata_tui.documents.dates import date_order, find_date
 from strata_tui.documents.fields import split_label
 from strata_tui.documents.markdown import BULLET, Markdown, appended, is_filler
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import clip, fold, inert, one_line, unescaped
 from strata_tui.host.git import Commit
 from strata_tui.model.item import Fault, Item, Kind
@@ -23,7 +24,7 @@ MOST_ENTRIES = 30
 _MOST_SUBJECTS = 8
 _HEADER = "# Session Log\n\nWhat each session committed, newest first. Times are UTC.\n"
 _ARCHIVE_HEADER = "# Session Log Archive\n\nEntries that no longer fit in sessions.md.\n"
-_AFTER_DATE = re.compile(
+_AFTER_DATE = regex(
     r"[\sT,]*(?:([01]?\d|2[0-3]):([0-5]\d)(?::[\d.]+)? ?([ap]m)?\s*(?:UTC|Z)?)?[\s—–:|-]*(.*)", re.I
 )
 _NEVER = datetime.min.replace(tzinfo=UTC)

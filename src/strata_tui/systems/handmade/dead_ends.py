@@ -12,17 +12,18 @@ from dataclasses import dataclass
 
 from strata_tui.documents.fields import Fields, read_fields, says_nothing
 from strata_tui.documents.markdown import Bullet, Markdown, Section
+from strata_tui.documents.regex import regex
 from strata_tui.documents.tables import tables
 from strata_tui.documents.text import fold, without_emphasis
 from strata_tui.systems.handmade.vocabulary import ABOUT_THE_LOG, FAILURE, LooseLabels
 
 _LABELS = LooseLabels()
 _REASONS = ("why", "result", "retry_when", "lesson")
-_NAME_OF_THE_LOG = re.compile(r"(?:known |the )?(?:dead ?ends?|failed approaches)(?: log)?$")
-_TEMPLATE = re.compile(r"<[^<>]+>$|^\[[^\[\]]+\]$|YYYY")
-_POINT_AND_REASON = re.compile(r"\*\*(.+?)\*\*[\s:.—–-]*(.*)|(.+?)(?:\s[—–]\s|\s-\s|:\s)(.+)")
-_DATED_LINE = re.compile(r"(\d{4}-\d\d-\d\d)\s?[|:—–-]\s(.+?)\s[|—–-]\s(.+)")
-_SHAPE = re.compile(r"\D{0,12}?\d")
+_NAME_OF_THE_LOG = regex(r"(?:known |the )?(?:dead ?ends?|failed approaches)(?: log)?$")
+_TEMPLATE = regex(r"<[^<>]+>$|^\[[^\[\]]+\]$|YYYY")
+_POINT_AND_REASON = regex(r"\*\*(.+?)\*\*[\s:.—–-]*(.*)|(.+?)(?:\s[—–]\s|\s-\s|:\s)(.+)")
+_DATED_LINE = regex(r"(\d{4}-\d\d-\d\d)\s?[|:—–-]\s(.+?)\s[|—–-]\s(.+)")
+_SHAPE = regex(r"\D{0,12}?\d")
 
 
 @dataclass(frozen=True)

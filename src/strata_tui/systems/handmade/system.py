@@ -9,6 +9,7 @@ from pathlib import Path
 from strata_tui.documents.dates import date_order, find_date
 from strata_tui.documents.fields import read_fields
 from strata_tui.documents.markdown import Markdown, with_hash_headings
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import clip, fold
 from strata_tui.host.files import names_in
 from strata_tui.model.draft import Part
@@ -20,13 +21,13 @@ from strata_tui.systems.labels import SESSION_LABELS
 from strata_tui.systems.loose_handoff import loose_steps, newest_date
 from strata_tui.systems.pages import dated, read_page, whole_file
 
-_FILE_NAME = re.compile(r"(?:(hand[-_ ]?off)|dead[-_ ]?ends|failed[-_ ]?approaches)\.md", re.I)
+_FILE_NAME = regex(r"(?:(hand[-_ ]?off)|dead[-_ ]?ends|failed[-_ ]?approaches)\.md", re.I)
 _FOLDERS = ("", ".claude", "docs")
-_RETIRED_NOTICE = re.compile(
+_RETIRED_NOTICE = regex(
     r"\b(?:this (?:file|document|handoff)|handoff(?: md)?) (?:is |has been |was )?(?:now )?"
     r"(?:retired|deprecated|obsolete|superseded|archived|no longer)|^(?:retired|deprecated)\b"
 )
-_NO_LONGER_DEAD = re.compile(r"(?:revived|reopened|accepted|adopted|promoted|kept|success)")
+_NO_LONGER_DEAD = regex(r"(?:revived|reopened|accepted|adopted|promoted|kept|success)")
 _KEPT_FIELDS = ("context", "why", "instead", "retry_when", "triggers", "status")
 _LONGEST_EMPTY_LOG = 600
 

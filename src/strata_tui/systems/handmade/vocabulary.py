@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import re
-
 from strata_tui.documents.fields import Labels
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import fold
 from strata_tui.systems.graveyard import DEAD_END_SPELLINGS
 
@@ -38,10 +37,10 @@ _PATTERNS = {
     "context": r"goal|intent|motivation|background|contexto",
     "aside": r"evidence|files(?: \w+)?|time spent|closed by|references?|commits?|when to avoid.*",
 }
-_COMPILED = {name: re.compile(pattern) for name, pattern in _PATTERNS.items()}
+_COMPILED = {name: regex(pattern) for name, pattern in _PATTERNS.items()}
 
 # A heading about the log, or about all of its entries, is not itself an entry.
-ABOUT_THE_LOG = re.compile(
+ABOUT_THE_LOG = regex(
     r"(?:(?:table of )?contents|index|summary|overview|introduction|purpose|scope|legend|notes?"
     r"|(?:entry |log )?(?:format|template)\w*|rules?|usage|conventions?|conclusions?|references?"
     r"|see also|next steps?|open questions?|background|root cause"
@@ -49,7 +48,7 @@ ABOUT_THE_LOG = re.compile(
     r"|current \w+|what (?:\w+ )?work(?:s|ed))$"
     r"|how to (?:use|add|read|write|log)|why (?:these|they|all|this file)|(?:do not|don t) over"
 )
-FAILURE = re.compile(
+FAILURE = regex(
     r"\b(?:tried|fail\w*|ruled out|abandon\w*|rejected|revert\w*|attempts?|approach\w*|retry\w*"
     r"|(?:did|does|do)(?: not|n t) (?:work|help|repeat)|echou\w*|echec|essay\w*)\b|不可用|失败|失敗"
 )

@@ -13,11 +13,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from strata_tui.documents.regex import regex
 from strata_tui.errors import UnreadableError
 from strata_tui.host.files import read_document
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.plan import ForeignLock
-from strata_tui.scan import scan
 from strata_tui.systems.katra.store import CONFIG, Settings
 from strata_tui.systems.ledger import Sighting, State, Verdict
 from strata_tui.writing.edits import Edits
@@ -44,7 +44,7 @@ _SECRETS = {
     "secret-looking KEY=VALUE": r"(?i)(?:secret|token|passw(?:or)?d|(?:api|private|access)[_-]?key)"
     r"\w{0,40}[ \t]{0,9}[:=][ \t]{0,9}\S{8}",
 }
-_ESCAPED_BY_GO = re.compile("[<>&\u2028\u2029\ud800-\udfff]")
+_ESCAPED_BY_GO = regex("[<>&\u2028\u2029\ud800-\udfff]")
 
 
 class _NewerLedgerError(UnreadableError):
@@ -97,7 +97,9 @@ class Ledger:
                 edits.restore(backup, data)
                 edits.notice(f"{self.path} is damaged; it is kept as {backup.name} and begun anew")
             lock = ForeignLock("flock", str(self.path.with_name(".lock")))
-            edits.edit_under_lock(self.path, lock, partial(self._updated, sightings))
+            edits.edit_under_lock(
+                self.path, lock, partial(self._updated, sightings), names_terms=True
+            )
             self._hide_state(edits)
 
     def _hide_state(self, edits: Edits) -> None:
@@ -138,7 +140,7 @@ class Ledger:
         before = list(rows)
         for sighting in sightings:
             self._enter(rows, sighting)
-        return text if rows == before else self._as_text(ledger, text)
+        return text if rows == before else _as_text(ledger)
 
     def _enter(self, rows: list[_Row], sighting: Sighting) -> None:
         own = [at for at, row in enumerate(rows) if row["path"] == sighting.name]
@@ -174,23 +176,13 @@ class Ledger:
         detected = f"{self.workspace.now().astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
         return _in_order({**dict(zip(_KEYS, values, strict=True)), "detectedAt": detected})
 
-    def _as_text(self, ledger: dict[str, Any], before: str) -> str:
-        text = _ESCAPED_BY_GO.sub(_escape, json.dumps(ledger, indent=2, ensure_ascii=False)) + "\n"
-        # A quarantine row names its term, and git ignores the file. As a JSON escape the term
-        # reads back the same, and does not stop the close that records the quarantine.
-        terms = (*self.workspace.config.sensitive_terms, *self.settings.sensitive_terms)
-        for hit in reversed(scan(text, terms) if terms else []):
-            value, line = (
-                text[hit.start : hit.end],
-                text[text.rfind("\n", 0, hit.start) : hit.start],
-            )
-            if hit.kind == "sensitive" and value not in before and line.count('"') > 2:
-                text = text[: hit.start] + re.sub(r"\w", _escape, value, count=1) + text[hit.end :]
-        return text
+
+def _as_text(ledger: dict[str, Any]) -> str:
+    return _ESCAPED_BY_GO.sub(_escape, json.dumps(ledger, indent=2, ensure_ascii=False)) + "\n"
 
 
 def _escape(match: re.Match[str]) -> str:
-    return f"\\u{ord(match[0]):04x}" if ord(match[0]) <= 0xFFFF else json.dumps(match[0])[1:-1]
+    return f"\\u{ord(match[0]):04x}"
 
 
 def _state(row: _Row) -> State:

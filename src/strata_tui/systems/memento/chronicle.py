@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from strata_tui.documents.fields import bullet_lines, field_lines, read_fields, section_lines
 from strata_tui.documents.markdown import Markdown
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import inert, without_emphasis
 from strata_tui.model.draft import Part
 from strata_tui.model.item import Item
@@ -16,7 +17,7 @@ from strata_tui.systems.memento.rows import NAME, entry_of, row_lines, rows_in
 from strata_tui.systems.pages import read_page, session_file, unparsed
 from strata_tui.systems.values import Closing
 
-_TITLE = re.compile(r"session\b\s*[:：—–-]?\s*(.*)", re.IGNORECASE)
+_TITLE = regex(r"session\b\s*[:：—–-]?\s*(.*)", re.IGNORECASE)
 _DETAILED = {
     Part.DECISIONS: "Decisions Made",
     Part.DEAD_ENDS: "Graveyard Additions",

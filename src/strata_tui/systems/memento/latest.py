@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 
 from strata_tui.documents.dates import date_order
 from strata_tui.documents.fields import bullet_lines, says_nothing, split_label
 from strata_tui.documents.markdown import BULLET, Bullet, Markdown, Section, appended
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import fold, inert, without_emphasis
 from strata_tui.model.draft import Entry, Part
 from strata_tui.model.item import Item, Kind
@@ -31,7 +31,7 @@ _CARRIED = (Part.DECISIONS, "constraints", Part.DEBT, "profile")
 _TEMPLATE = (
     "\n\n".join(["# Current Project State", *(f"## {h}" for h in _HEADINGS.values())]) + "\n"
 )
-_TITLE = re.compile(r"current project state|etat (?:actuel|courant) du projet")
+_TITLE = regex(r"current project state|etat (?:actuel|courant) du projet")
 
 
 def is_latest(text: str) -> bool:

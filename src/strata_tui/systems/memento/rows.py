@@ -6,6 +6,7 @@ import re
 
 from strata_tui.documents.fields import Labels, says_nothing, split_label
 from strata_tui.documents.markdown import Bullet, Markdown, Section
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import inert, without_emphasis
 from strata_tui.model.draft import Entry, Part
 from strata_tui.systems.labels import SESSION_LABELS
@@ -18,7 +19,7 @@ _SPELLINGS = {
     "revisit_when": "Revisit when|Revisit|Revisit if|À revoir quand|Revoir quand|À revoir",
 }
 _DETAILS = Labels(_SPELLINGS)
-_REVISIT_IN_LINE = re.compile(
+_REVISIT_IN_LINE = regex(
     r"(.+?)(?:\s[—–-]\s|[;,.]\s|\s(?=\())(\()?[*_]*(?:revisit(?: when)?|(?:à )?revoir quand)"
     r"\b[*_]*\s?:?[*_]*\s*(.+)",
     re.IGNORECASE,

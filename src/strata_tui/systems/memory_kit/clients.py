@@ -11,6 +11,7 @@ from pathlib import Path
 from strata_tui.documents.dates import find_date
 from strata_tui.documents.fields import says_nothing
 from strata_tui.documents.markdown import Markdown, Section
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import fold, without_emphasis
 from strata_tui.host.files import markdown_files, names_in
 from strata_tui.model.item import Fault, Item, Kind
@@ -20,10 +21,10 @@ from strata_tui.systems.pages import whole_file
 
 _FOLDERS = ("plans", "research", "qa", "materials")
 _FILES = ("backlog.md", "decisions-log.md", "review-findings.md")
-_ARCKIT_FOLDER = re.compile(r"\d{3}-")
-_TASK_ID = re.compile(r"[A-Z]{1,6}-\d+\b")
-_ROW_DATE = re.compile(r"\[([^\[\]]{6,30})\]\s*")
-_FACET = re.compile(
+_ARCKIT_FOLDER = regex(r"\d{3}-")
+_TASK_ID = regex(r"[A-Z]{1,6}-\d+\b")
+_ROW_DATE = regex(r"\[([^\[\]]{6,30})\]\s*")
+_FACET = regex(
     r"\b(status|statut|priority|priorité|opened|created)[*_]*\s?:[*_]*\s*([^·|*\n]+)", re.IGNORECASE
 )
 _FACET_NAMES = {"statut": "status", "priorité": "priority", "opened": "created"}

@@ -11,6 +11,7 @@ from pathlib import Path
 from strata_tui.documents.dates import find_date
 from strata_tui.documents.fields import bullet_lines, field_lines, read_fields
 from strata_tui.documents.markdown import Markdown
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import clip, inert
 from strata_tui.host.files import markdown_files
 from strata_tui.model.draft import Draft, Part
@@ -23,7 +24,7 @@ from strata_tui.systems.pages import read_page, session_file
 from strata_tui.systems.values import Closing
 
 TEMPLATE = "handoff-template.md"
-_TITLE = re.compile(r"handoff\s*[—–:-]+\s*(.*?)\s*(?:\(([^()]*\d{4}[^()]*)\))?$", re.IGNORECASE)
+_TITLE = regex(r"handoff\s*[—–:-]+\s*(.*?)\s*(?:\(([^()]*\d{4}[^()]*)\))?$", re.IGNORECASE)
 _DONE = {
     Part.DECISIONS: "Decisions",
     Part.ERRORS: "Errors encountered",

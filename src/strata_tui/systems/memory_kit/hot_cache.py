@@ -10,6 +10,7 @@ from datetime import date
 from strata_tui.documents.dates import Dated, date_order, find_date
 from strata_tui.documents.fields import says_nothing
 from strata_tui.documents.markdown import BULLET, HEADING, RULE, Markdown, appended, is_filler
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import fold, inert, one_line, unescaped
 from strata_tui.model.item import Fault, Item, Kind
 from strata_tui.systems.base import Opened
@@ -18,15 +19,13 @@ from strata_tui.systems.pages import read_page, whole_file
 NAME = "memory-kit"
 _TEMPLATE = "# Memory — Hot cache\n\n**Current state:** Nothing yet.\n\n---\n\n## Entries\n"
 # A bracket followed by `(` is a link, as in `[2026-01-05 review](log.md)`.
-_DATED_LINE = re.compile(
-    r"[*_`]{0,2}\[([^\[\]]{6,40})\](?![(\[])[*_`]{0,2}(?:\s?:|\s[—–-](?=\s))?(.*)"
-)
-_STATE = re.compile(
+_DATED_LINE = regex(r"[*_`]{0,2}\[([^\[\]]{6,40})\](?![(\[])[*_`]{0,2}(?:\s?:|\s[—–-](?=\s))?(.*)")
+_STATE = regex(
     r"(?:[-*>] )?[*_]{0,2}(?:current state|[ée]tat actuel)\b[^:*]{0,40}(?::[*_]{0,2}|[*_]{2}\s?:)",
     re.IGNORECASE,
 )
 _POINTER = "Promoted to "
-_SESSION_HEADING = re.compile(
+_SESSION_HEADING = regex(
     r"(?:(?:findings|notes|log|update|wrap-up)\W*)?\d{4}-\d\d-\d\d|.*\b(?:s|session )\d+\b", re.I
 )
 

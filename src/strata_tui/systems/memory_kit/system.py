@@ -16,7 +16,6 @@ from strata_tui.host.files import markdown_files, name_key, names_in, spelled, t
 from strata_tui.model.draft import Part
 from strata_tui.model.item import Item, Kind
 from strata_tui.model.memory import Memory
-from strata_tui.model.plan import Change
 from strata_tui.systems.base import Opened, Report, Role, Source, System
 from strata_tui.systems.memory_kit import clients, concepts, handoffs, hot_cache
 from strata_tui.systems.memory_kit.hot_cache import NAME
@@ -163,7 +162,7 @@ class MemoryKit(System):
         moment = max(time.time_ns(), newest + _SECOND_NS // 1000)
         if closing.is_late:
             moment = min(int(closing.at.timestamp()) * _SECOND_NS, (newest or moment) - _SECOND_NS)
-        edits._put(Change(path, None, text.encode(errors="replace"), mtime_ns=moment))
+        edits.write(path, text, mtime_ns=moment)
 
     def _write_memory(self, edits: Edits, text: str) -> None:
         limit = self.limits()[0]

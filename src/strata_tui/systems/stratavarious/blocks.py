@@ -10,6 +10,7 @@ from datetime import date
 from strata_tui.documents.dates import date_order, find_date
 from strata_tui.documents.fields import Fields, field_lines, read_fields
 from strata_tui.documents.markdown import Markdown
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import clip
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import Part
@@ -20,7 +21,7 @@ from strata_tui.systems.pages import dated, unparsed
 from strata_tui.systems.stratavarious.home import NAME, project_named
 from strata_tui.systems.values import Closing
 
-_HEADING = re.compile(r"session\b\s*(?:[—–:-]|(?=\d|du ))\s*(.*)", re.IGNORECASE)
+_HEADING = regex(r"session\b\s*(?:[—–:-]|(?=\d|du ))\s*(.*)", re.IGNORECASE)
 _LABELS = {
     Part.GOAL: "Objective",
     Part.ACTIONS: "Actions",

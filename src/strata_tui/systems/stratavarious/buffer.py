@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import clip, one_line
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.item import Item, Kind
@@ -14,8 +15,8 @@ from strata_tui.systems.base import Opened
 from strata_tui.systems.stratavarious.home import NAME
 
 # A field may hold line breaks and `## ` lines, so only the full timestamp starts an entry.
-_ENTRY = re.compile(r"#{1,4}\s(\d{4}-\d\d-\d\d[\sT]\d\d:\d\d:\d\d)\sUTC\s*$", re.IGNORECASE)
-_FIELD = re.compile(
+_ENTRY = regex(r"#{1,4}\s(\d{4}-\d\d-\d\d[\sT]\d\d:\d\d:\d\d)\sUTC\s*$", re.IGNORECASE)
+_FIELD = regex(
     r"[-*+]\s\*\*(project|projet|cwd|intent|files|actions|errors)\s?(?::\*\*|\*\*:)\s?(.*)", re.I
 )
 

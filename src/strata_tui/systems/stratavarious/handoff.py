@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from strata_tui.documents.dates import date_order, find_date
 from strata_tui.documents.fields import bullet_lines, read_fields, section_lines
 from strata_tui.documents.markdown import Markdown
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import inert
 from strata_tui.model.draft import Part
 from strata_tui.model.item import Item, Kind
@@ -17,7 +18,7 @@ from strata_tui.systems.pages import dated
 from strata_tui.systems.stratavarious.home import NAME
 from strata_tui.systems.values import Closing
 
-_TITLE = re.compile(r"strata(?:\.md)?\s*[—–:-]+\s*(.*)", re.IGNORECASE)
+_TITLE = regex(r"strata(?:\.md)?\s*[—–:-]+\s*(.*)", re.IGNORECASE)
 _SECTIONS = {
     "Goal": (Part.GOAL,),
     "Current Progress": (Part.ACTIONS, Part.OUTCOME),

@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 from strata_tui.documents.markdown import Markdown, appended, with_rows_under
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import one_line
 from strata_tui.model.item import Item, Kind
 from strata_tui.systems.stratavarious.home import NAME
@@ -13,10 +14,10 @@ from strata_tui.writing.edits import Edits
 
 MOST_LINES = 200
 _TITLE = "# StrataVarious Vault — Index"
-_IS_TITLE = re.compile(r"^#+ +stratavarious vault *[—–-]+ *index", re.IGNORECASE | re.MULTILINE)
-_FILTER = re.compile(r"^> *filtered by project: *([^\s$].*)", re.IGNORECASE | re.MULTILINE)
-_CUT = re.compile(r"^>.*(?:truncated|not listed|more notes)", re.IGNORECASE | re.MULTILINE)
-_PLAIN_ROW = re.compile(r"[-*] `[^`]+\.md` [—-] ")
+_IS_TITLE = regex(r"^#+ +stratavarious vault *[—–-]+ *index", re.IGNORECASE | re.MULTILINE)
+_FILTER = regex(r"^> *filtered by project: *([^\s$].*)", re.IGNORECASE | re.MULTILINE)
+_CUT = regex(r"^>.*(?:truncated|not listed|more notes)", re.IGNORECASE | re.MULTILINE)
+_PLAIN_ROW = regex(r"[-*] `[^`]+\.md` [—-] ")
 _SECTIONS = (
     "Decisions",
     "Conventions",

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 from pathlib import Path
@@ -11,6 +10,7 @@ from strata_tui.documents.dates import find_date
 from strata_tui.documents.frontmatter import Frontmatter, quoted, scalar, with_value
 from strata_tui.documents.links import read_links
 from strata_tui.documents.markdown import appended
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import fold, inert, inert_block
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import CATEGORIES
@@ -21,7 +21,7 @@ from strata_tui.systems.pages import Page, read_page
 from strata_tui.systems.stratavarious.home import NAME, RESERVED_FOLDERS, project_named
 from strata_tui.systems.values import Note
 
-_TAG = re.compile(r"[a-z0-9_-]+")
+_TAG = regex(r"[a-z0-9_-]+")
 _FRENCH_CATEGORIES = {"erreur": "error", "environnement": "environment", "competence": "skill"}
 
 

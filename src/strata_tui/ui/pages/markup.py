@@ -10,10 +10,11 @@ from rich.text import Text
 from strata_tui.documents.frontmatter import read_frontmatter
 from strata_tui.documents.links import Link, links_in_line
 from strata_tui.documents.markdown import BULLET, HEADING, Markdown
+from strata_tui.documents.regex import regex
 from strata_tui.ui.look import joined
 from strata_tui.ui.pages.page import Line, pieces_of
 
-_INLINE = re.compile(
+_INLINE = regex(
     r"(?P<code>`[^`]{1,400}`)|\*\*(?P<bold>[^*\s][^*]{0,300})\*\*"
     r"|(?P<link>\[\[[^\[\]]{1,200}\]\]|\[[^\[\]]{0,300}\](?=\())(?P<address>\([^()]{1,400}\))?"
 )

@@ -48,7 +48,7 @@ class Summary(Step):
 
     def _gathered(self, shelf: Shelf) -> None:
         self._shelf = shelf
-        for warning in self.close.warnings:
+        for warning in filter(None, (*self.close.warnings, shell_of(self).workspace.git.trouble)):
             shell_of(self).complain(warning)
         self.fill()
         close, shell = self.close, shell_of(self)
