@@ -6,13 +6,22 @@ import pty
 import select
 import struct
 import subprocess
-import tempfile
+import sys
 import termios
 import time
 from dataclasses import dataclass
 from pathlib import Path
 
 _PATIENCE_SECONDS = 120
+# A child's peak memory starts from its parent's, so a small parent takes the measure.
+_LAUNCHER = """
+import os, sys, time
+quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+started = time.perf_counter()
+child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet)
+_, status, usage = os.wait4(child, 0)
+print(os.waitstatus_to_exitcode(status), time.perf_counter() - started, usage.ru_maxrss)
+"""
 
 
 @dataclass(frozen=True)
@@ -23,26 +32,18 @@ class Cost:
 
 def run(command, machine, stdin=""):
     """Run to the end. Exit code 1 is how several of the programs report findings."""
-    with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as errors:
-        given.write(stdin.encode())
-        given.seek(0)
-        started = time.perf_counter()
-        child = subprocess.Popen(
-            command,
-            cwd=machine.project,
-            env=machine.environ,
-            stdin=given,
-            stdout=subprocess.DEVNULL,
-            stderr=errors,
-        )
-        _, status, usage = os.wait4(child.pid, 0)
-        seconds = time.perf_counter() - started
-        child.returncode = os.waitstatus_to_exitcode(status)
-        errors.seek(0)
-        said = errors.read().decode(errors="replace")
-    if child.returncode not in (0, 1) or "Traceback" in said:
-        raise RuntimeError(f"{command} failed: {said[-500:]}")
-    return Cost(seconds, usage.ru_maxrss / 1024)
+    done = subprocess.run(
+        [sys.executable, "-S", "-c", _LAUNCHER, *command],
+        cwd=machine.project,
+        env=machine.environ,
+        input=stdin,
+        capture_output=True,
+        text=True,
+    )
+    code, seconds, kilobytes = done.stdout.split()
+    if code not in "01" or "Traceback" in done.stderr:
+        raise RuntimeError(f"{command} failed: {done.stderr[-500:]}")
+    return Cost(float(seconds), int(kilobytes) / 1024)
 
 
 class Terminal:

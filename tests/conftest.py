@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 GIT = shutil.which("git")
-KEPT_VARIABLES = ("PYTEST_", "LANG", "LC_", "TMPDIR", "SYSTEMROOT")
+KEPT_VARIABLES = ("PYTEST_", "TEXTUAL_SNAPSHOT_", "LANG", "LC_", "TMPDIR", "SYSTEMROOT")
 
 
 @pytest.fixture(autouse=True)

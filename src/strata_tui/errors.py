@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from os import PathLike
 
+READ_ONLY = "started with --read-only, so nothing can be written"
+
 
 class StrataError(Exception):
     """A failure whose message names its cause."""

@@ -58,7 +58,7 @@ def spoil_rows(path):
     with sqlite3.connect(path) as db:
         db.execute(
             "UPDATE texts SET item = x'c1'"
-            if path.stem == "search"
+            if path.stem.startswith("search")
             else "UPDATE blobs SET value = x'c1'"
         )
     db.close()

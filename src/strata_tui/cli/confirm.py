@@ -10,13 +10,13 @@ from dataclasses import dataclass, field
 
 from strata_tui.cli.call import Call, printable, say, warn
 from strata_tui.documents.text import count
-from strata_tui.errors import BadInputError, BlockedError, ConflictError, WriteError
+from strata_tui.errors import READ_ONLY, BadInputError, BlockedError, ConflictError, WriteError
 from strata_tui.model.plan import Change, Plan
 from strata_tui.scan import RULES
 from strata_tui.writing.checks import flagged_in
 from strata_tui.writing.diff import unified_diff
 from strata_tui.writing.proposal import Proposal
-from strata_tui.writing.writer import READ_ONLY, Receipt, commit
+from strata_tui.writing.writer import Receipt, commit
 
 _KINDS = ("secret", "sensitive", "invisible", "injection")
 _COLOURS = {"+": "32", "-": "31", "@": "36"}

@@ -14,7 +14,7 @@ from strata_tui.cli.parser import build_parser
 from strata_tui.cli.surroundings import Stopped, steady_streams, stopping_cleanly
 from strata_tui.errors import BadInputError, StrataError, WriteError, cause_of
 from strata_tui.host.workspace import Workspace, open_workspace
-from strata_tui.writing.writer import recover
+from strata_tui.writing.upkeep import journal_folder, remove_leftovers
 
 _SIGNALLED = 128
 _UNEXPECTED = 70
@@ -63,7 +63,7 @@ def _dispatch(options: Namespace) -> int:
 
             folder, environ = stack.enter_context(sample_project())
         workspace = open_workspace(folder, environ, options.read_only)
-        if not getattr(options, "dry_run", False):
+        if not options.read_only and not getattr(options, "dry_run", False):
             _settle(workspace, will_write=getattr(options, "yes", False))
         call = Call(workspace, options)
         code = int(options.run(call)) if options.command else call.open_app()
@@ -75,8 +75,12 @@ def _dispatch(options: Namespace) -> int:
 def _settle(workspace: Workspace, will_write: bool) -> None:
     """A crash that cannot be settled stops writing, but memory can still be read."""
     try:
-        if recovered := recover(workspace):
-            warn(recovered)
+        remove_leftovers(workspace)
+        if os.path.lexists(journal_folder(workspace)):
+            from strata_tui.writing.writer import settle_journal
+
+            if recovered := settle_journal(workspace):
+                warn(recovered)
     except WriteError as error:
         if will_write:
             raise

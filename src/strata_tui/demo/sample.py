@@ -58,6 +58,8 @@ def build_sample(home: Path, now: datetime) -> Workspace:
     for name, text in story.CHANGED_SINCE.items():
         _write(notes / name, text, now - timedelta(hours=2))
     record_sessions(home / ".claude", root, now)
+    for path in (home / ".claude").rglob("*.jsonl"):
+        _date(path, now)
     return _at(workspace, now)
 
 
@@ -68,6 +70,10 @@ def _at(workspace: Workspace, moment: datetime) -> Workspace:
 def _write(path: Path, text: str, changed: datetime) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(text, encoding="utf-8")
+    _date(path, changed)
+
+
+def _date(path: Path, changed: datetime) -> None:
     os.utime(path, (changed.timestamp(), changed.timestamp()))
 
 
@@ -102,4 +108,5 @@ def _close(workspace: Workspace, draft: Mapping[str, object]) -> None:
     close.supply(parse_draft(json.dumps(draft), "the sample"))
     for each in close.carried:
         each.fate = Fate.DONE if each.entry.text in story.FINISHED_STEPS else Fate.KEEP
-    commit(workspace, propose_close(close))
+    for change in commit(workspace, propose_close(close)).changes:
+        _date(change.path, workspace.now())

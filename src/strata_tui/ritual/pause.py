@@ -9,12 +9,11 @@ from pathlib import Path
 import msgspec
 
 from strata_tui.claude.events import Conversation
-from strata_tui.errors import UnreadableError, WriteError
+from strata_tui.errors import READ_ONLY, UnreadableError, WriteError
 from strata_tui.host.records import read_as
 from strata_tui.host.state import write_state
 from strata_tui.host.workspace import Workspace
 from strata_tui.systems.library import Library
-from strata_tui.writing.writer import READ_ONLY
 
 _MOST_REMEMBERED = 500
 

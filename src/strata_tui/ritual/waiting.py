@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from strata_tui.errors import BadInputError, UnreadableError, WriteError, cause_of
+from strata_tui.errors import READ_ONLY, BadInputError, UnreadableError, WriteError, cause_of
 from strata_tui.host.files import names_in
 from strata_tui.host.locks import is_locked, shared_lock
 from strata_tui.host.project import key_of
@@ -20,7 +20,6 @@ from strata_tui.host.state import make_private_folder, read_state, write_state
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import Draft, Part
 from strata_tui.writing.edits import Edits
-from strata_tui.writing.writer import READ_ONLY
 
 if TYPE_CHECKING:
     from strata_tui.ritual.close import Close

@@ -21,7 +21,7 @@ from strata_tui.ui.actions import ACTIONS, SCOPES, bindings
 from strata_tui.ui.feed import first_view
 from strata_tui.ui.look import THEME_NAMES, starting_theme, themes
 from strata_tui.ui.screens.home import HomeScreen
-from strata_tui.ui.screens.panes import WIDE_FROM
+from strata_tui.ui.screens.panes import TALL_FROM, WIDE_FROM
 from strata_tui.ui.shell import Shell
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ class StrataApp(Shell, inherit_bindings=False):
     CSS_PATH = "app.tcss"
     BINDINGS = bindings("Everywhere")
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE_FROM, "-wide")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "-short"), (22, "-tall")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (TALL_FROM, "-tall")]  # noqa: RUF012
     ALLOW_SELECT = False
     TITLE = "strata"
 
@@ -63,6 +63,12 @@ class StrataApp(Shell, inherit_bindings=False):
         if not self.is_headless:
             for number in STOP_SIGNALS:
                 asyncio.get_running_loop().add_signal_handler(number, self.leave, 128 + number)
+
+    def on_ready(self) -> None:
+        # The app lives all day and does make garbage, so the collector resumes once it is painted.
+        if not self.is_headless:
+            gc.freeze()
+            gc.set_threshold(50_000, 10, 10)
 
     def reload(self) -> None:
         self.home.feed.reload()
@@ -131,9 +137,6 @@ def run_app(library: Library, close: Close | None = None) -> int:
     """Run until the person quits, and return the exit code."""
     # Loading threads would otherwise hold the interpreter for 5 ms at each step of a repaint.
     sys.setswitchinterval(0.001)
-    # The app lives all day and does make garbage, but the collector's own pace stalls a load.
-    gc.freeze()
-    gc.set_threshold(50_000, 10, 10)
     app = StrataApp(library, close)
     app.run()
     return _UNEXPECTED if app.return_code == 1 else app.return_code or 0

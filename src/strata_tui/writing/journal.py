@@ -19,13 +19,9 @@ from strata_tui.host.workspace import Workspace
 from strata_tui.writing import disk
 from strata_tui.writing.diff import merged
 from strata_tui.writing.history import Step, Stored, read_record
+from strata_tui.writing.upkeep import journal_folder
 
 STAGED_MARK = "staged"
-
-
-def journal_folder(workspace: Workspace) -> Path:
-    """There is one for all projects, because they share the vault."""
-    return workspace.places.state / "journal"
 
 
 def staged_file(journal: Stored, step: Step) -> Path:

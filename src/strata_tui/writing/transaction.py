@@ -20,10 +20,10 @@ from strata_tui.writing.history import Record, Step, Stored, next_folder
 from strata_tui.writing.journal import (
     STAGED_MARK,
     discard_staged,
-    journal_folder,
     roll_back,
     staged_file,
 )
+from strata_tui.writing.upkeep import journal_folder
 
 
 class Transaction:

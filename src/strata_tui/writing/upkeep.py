@@ -15,6 +15,11 @@ from strata_tui.host.workspace import Workspace
 _TEXT = ("history", "interrupted", "quarantine", "inbox/copies", "captures", "drafts", "waiting")
 
 
+def journal_folder(workspace: Workspace) -> Path:
+    """There is one for all projects, because they share the vault."""
+    return workspace.places.state / "journal"
+
+
 def _caches(workspace: Workspace) -> list[Path]:
     # The hooks' answers are filed by launch folder, for all projects, and are quick to redo.
     return [workspace.places.cache / name for name in ("hooks", workspace.project.key)]

@@ -8,19 +8,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from strata_tui.errors import BlockedError, ConflictError, WriteError, cause_of
+from strata_tui.errors import READ_ONLY, BlockedError, ConflictError, WriteError, cause_of
 from strata_tui.host.locks import file_lock
 from strata_tui.host.state import make_private_folder
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.plan import Change, Plan
 from strata_tui.writing.checks import flagged_in, leads_out
 from strata_tui.writing.history import trim_history
-from strata_tui.writing.journal import journal_folder, recover_journal
+from strata_tui.writing.journal import recover_journal
 from strata_tui.writing.proposal import Proposal
 from strata_tui.writing.transaction import Transaction
-from strata_tui.writing.upkeep import remove_kept_text, remove_leftovers
+from strata_tui.writing.upkeep import remove_kept_text
 
-READ_ONLY = "started with --read-only, so nothing can be written"
 _PATIENCE_SECONDS = 60
 _ATTEMPTS = 5
 
@@ -91,13 +90,8 @@ def _without_outward_links(workspace: Workspace, plan: Plan, warnings: list[str]
     return replace(plan, changes=tuple(kept))
 
 
-def recover(workspace: Workspace) -> str:
-    """Settle what a crash left, if anything, and say what was done."""
-    if workspace.read_only:
-        return ""
-    remove_leftovers(workspace)
-    if not os.path.lexists(journal_folder(workspace)):
-        return ""
+def settle_journal(workspace: Workspace) -> str:
+    """Take back a change that a crash interrupted, and say what was done."""
     with _exclusive(workspace):
         return recover_journal(workspace)
 

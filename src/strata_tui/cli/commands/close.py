@@ -16,7 +16,7 @@ from strata_tui.claude.sessions import read_session
 from strata_tui.cli.call import Call, warn
 from strata_tui.cli.confirm import add_write_flags, allowed_rules, write
 from strata_tui.cli.inputs import read_input
-from strata_tui.errors import BadInputError, StrataError, WriteError
+from strata_tui.errors import READ_ONLY, BadInputError, StrataError, WriteError
 from strata_tui.model.draft import Draft
 from strata_tui.model.draft_json import draft_to_json, parse_draft
 from strata_tui.ritual.close import Close
@@ -26,7 +26,6 @@ from strata_tui.ritual.planning import final_draft, propose_close
 from strata_tui.ritual.security import findings_in
 from strata_tui.ritual.unclosed import Unclosed, session_named
 from strata_tui.ritual.waiting import read_waiting
-from strata_tui.writing.writer import READ_ONLY
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -7,9 +7,9 @@ from argparse import ArgumentParser
 from strata_tui.cli.call import Call, columns, warn
 from strata_tui.cli.confirm import ask
 from strata_tui.documents.text import count
-from strata_tui.errors import WriteError
+from strata_tui.errors import READ_ONLY, WriteError
 from strata_tui.writing.history import read_history
-from strata_tui.writing.writer import READ_ONLY, purge
+from strata_tui.writing.writer import purge
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -132,8 +132,8 @@ class AuditPane(Pane):
         self.ticked = self.ticked - keys if keys <= self.ticked else self.ticked | keys
         self.pin()
         self._summarise()
-        self.refresh()
-        self.post_message(self.Moved(self))
+        self.repaint()
+        self.follower()
 
     def action_tick_finding(self) -> None:
         fixable = [finding for finding in _findings_of(self.value) if finding.fix]

@@ -33,7 +33,7 @@ class WorkingPane(Pane):
 
     def __init__(self, id: str) -> None:
         super().__init__(id)
-        self._session_pages = SessionPages(self, lambda: self.post_message(self.Moved(self)))
+        self._session_pages = SessionPages(self, lambda: self.follower())
 
     def is_affected(self, earlier: View) -> bool:
         return earlier.overview is not self.view.overview

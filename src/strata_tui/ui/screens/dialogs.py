@@ -9,6 +9,8 @@ from typing import Generic, TypeVar
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
+from textual.geometry import Size
+from textual.reactive import Reactive
 from textual.screen import ModalScreen
 from textual.widgets import Input, Label, TextArea
 
@@ -48,9 +50,14 @@ def text_box(text: str, placeholder: str = "") -> TextArea:
     return box
 
 
+class _LineBox(Input):
+    # Its size is fixed, so typing need not lay out and repaint the whole screen.
+    virtual_size = Reactive(Size(0, 0))
+
+
 def line_box(text: str = "", placeholder: str = "") -> Input:
     """A box for one line."""
-    box = Input(visible(text), placeholder, compact=True, select_on_focus=False)
+    box = _LineBox(visible(text), placeholder, compact=True, select_on_focus=False)
     box.cursor_blink = False
     return box
 

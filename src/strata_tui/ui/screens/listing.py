@@ -28,6 +28,7 @@ class Listing(Screen[T | None], Generic[T]):
         self.split = Split(empty="Reading…")
         self.split.page = self.page  # type: ignore[method-assign]
         self.list, self.reader = self.split.list, self.split.reader
+        self._summaries: tuple[str, ...] = ()
         self.summarise("")
 
     def compose(self) -> ComposeResult:
@@ -37,7 +38,9 @@ class Listing(Screen[T | None], Generic[T]):
 
     def summarise(self, *summaries: str) -> None:
         """Say something beside the title, in the longest form that fits."""
-        title = joined((self._heading, "heading"))
+        if summaries == self._summaries:
+            return
+        self._summaries, title = summaries, joined((self._heading, "heading"))
         self.bar.show(*((title, plain(summary, "muted")) for summary in summaries), (title, Text()))
 
     def page(self) -> Page:

@@ -91,7 +91,7 @@ class MovesScreen(Listing[None]):
         def keep(move: Move | None) -> None:
             if move:
                 self.choices[entry] = move
-                self.list.refresh()
+                self.list.repaint()
                 self._measure()
 
         options = [

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import cast
 
@@ -29,7 +30,7 @@ from strata_tui.ui.widgets.rows import RowList
 
 WIDE_FROM = 100
 # With fewer rows, a narrow screen has no room for the reader under the pane.
-_TALL_FROM = 22
+TALL_FROM = 22
 
 
 class PanesScreen(Screen[None], inherit_bindings=False):
@@ -45,11 +46,19 @@ class PanesScreen(Screen[None], inherit_bindings=False):
         self._left = Container(*self.panes[:3], id="left")
         self._right = Container(self.reader, self.audit, id="right")
         self._first_view = view
+        self._summaries: list[str] = []
         self._is_zoomed = self._is_reading = False
         # The pages that links, or a search, have led to from the cursor's own.
         self._trail: list[Callable[[], Page]] = []
 
     def compose(self) -> ComposeResult:
+        # Arranged before they are mounted, the widgets are styled once and not three times.
+        width, height = self.app.size
+        self.add_class(
+            "-wide" if width >= WIDE_FROM else "-narrow",
+            "-tall" if height >= TALL_FROM else "-short",
+        )
+        self._arrange()
         yield self.headline
         yield self.strip
         yield Container(self._left, self._right, id="body")
@@ -60,9 +69,11 @@ class PanesScreen(Screen[None], inherit_bindings=False):
         self.feed.on_progress = self.audit.show_progress
         for number, pane in enumerate(self.panes, 1):
             pane.border_title = f"{number} {pane.TITLE}"
+            pane.follower = partial(self._follow, pane)
         self._show(self._first_view)
         self.go_to(self.working)
-        self.call_after_refresh(self.feed.start)
+        # The loading threads would compete with the one that is still writing the first frame.
+        self.call_after_refresh(self.set_timer, 0.03, self.feed.start)
 
     def on_unmount(self) -> None:
         self.feed.stop()
@@ -78,6 +89,7 @@ class PanesScreen(Screen[None], inherit_bindings=False):
         self._show_summaries()
 
     def _show_summaries(self) -> None:
+        self._summaries = [pane.summary for pane in self.panes]
         for pane in self.panes:
             pane.border_subtitle = plain(pane.summary)
         self.headline.show(*headline(shell_of(self).workspace, self.view))
@@ -112,7 +124,7 @@ class PanesScreen(Screen[None], inherit_bindings=False):
     def _arrange(self) -> None:
         width, height = self.app.size
         is_wide = width >= WIDE_FROM
-        is_alone = self._is_zoomed or (not is_wide and (height < _TALL_FROM or self._is_reading))
+        is_alone = self._is_zoomed or (not is_wide and (height < TALL_FROM or self._is_reading))
         for pane in self.panes:
             is_active = pane is self.pane and not (is_alone and self._is_reading)
             pane.display = is_active or (is_wide and not is_alone)
@@ -136,9 +148,10 @@ class PanesScreen(Screen[None], inherit_bindings=False):
             self.go_to(event.widget)
         self._is_reading = event.widget is self.reader
 
-    def on_row_list_moved(self, event: RowList.Moved) -> None:
-        self._show_summaries()
-        if event.source is self.pane:
+    def _follow(self, moved: Pane) -> None:
+        if [pane.summary for pane in self.panes] != self._summaries:
+            self._show_summaries()
+        if moved is self.pane:
             if not self._is_reading:
                 self._trail = []
             self._read()

@@ -17,7 +17,7 @@ from strata_tui.ui.actions import bindings
 from strata_tui.ui.feed import View
 from strata_tui.ui.look import joined, plain
 from strata_tui.ui.pages.items import item_page
-from strata_tui.ui.pages.page import Page
+from strata_tui.ui.pages.page import Page, message_page
 from strata_tui.ui.screens.dialogs import line_box
 from strata_tui.ui.screens.listing import Listing
 from strata_tui.ui.shell import shell_of
@@ -50,7 +50,7 @@ class SearchScreen(Listing[Hit]):
 
     def on_mount(self) -> None:
         shell = shell_of(self)
-        self.list.empty = _HOW
+        self.list.empty, self.list.follower = _HOW, self._follow
         progress = shell.progress_for(self._show_progress)
 
         def prepare() -> None:
@@ -67,7 +67,15 @@ class SearchScreen(Listing[Hit]):
         self._search()
 
     def _search(self) -> None:
-        work = partial(self._searcher.search, self.box.value, self._is_everywhere)
+        typed, is_everywhere = self.box.value, self._is_everywhere
+
+        def work() -> list[Hit]:
+            hits = self._searcher.search(typed, is_everywhere)
+            # One letter is too little to match on, and the hits should not blink out for it.
+            head, _, last = typed.rpartition(" ")
+            is_begun = head and len(last) == 1 and last.isascii()
+            return self._searcher.search(head, is_everywhere) if is_begun and not hits else hits
+
         shell_of(self).jobs.start(self, "search", work, self._show, self._show_failure)
 
     def _show_failure(self, error: StrataError) -> None:
@@ -102,6 +110,12 @@ class SearchScreen(Listing[Hit]):
         self.summarise(
             " · ".join(filter(None, (self._indexing, count(len(hits), "hit") * bool(hits), scope)))
         )
+
+    def _follow(self) -> None:
+        """Redraws as little as it can: this runs at every letter."""
+        page = self.page() if self.list.row else message_page("")
+        if page.key != self.reader.page.key:
+            self.reader.show(page)
 
     def page(self) -> Page:
         hit: Hit = self.list.value

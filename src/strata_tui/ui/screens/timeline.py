@@ -39,8 +39,8 @@ class TimelineScreen(Listing[None]):
         self._view, self._activity = view, Bar()
         self._backlog = view.overview.backlog
         self._recorded = view.overview.memory.sessions()
-        self._pages = SessionPages(self, lambda: self.list.post_message(self.list.Moved(self.list)))
-        self._goals = Goals(self, self.list.refresh)
+        self._pages = SessionPages(self, self.split.follow)
+        self._goals = Goals(self, self.list.repaint)
 
     def compose(self) -> ComposeResult:
         yield self.bar

@@ -53,7 +53,10 @@ class Bar(Widget):
             overflow="ellipsis",
             pad=True,
         )
-        return painted(self, joined(left, " " * bool(right), right), self.size.width)
+        return self._paint(joined(left, " " * bool(right), right))
+
+    def _paint(self, line: Text) -> Strip:
+        return painted(shell_of(self).painter, self.rich_style, line, self.size.width)
 
     def on_click(self, event: events.Click) -> None:
         edge = 1
@@ -68,14 +71,23 @@ class Bar(Widget):
 class KeyBar(Bar):
     """The focused widget's keys first, as many as fit. Each is also a button."""
 
-    def on_mount(self) -> None:
-        self.screen.bindings_updated_signal.subscribe(self, lambda _: self.refresh())
+    _active: tuple[tuple[str, str], ...] = ()
 
-    def layout_for(self, width: int) -> tuple[Sequence[Piece], Text]:
+    def on_mount(self) -> None:
+        self.screen.bindings_updated_signal.subscribe(self, lambda _: self._update())
+        self._update()
+
+    def _update(self) -> None:
         active: dict[str, str] = {}
         for key, found in self.screen.active_bindings.items():
             if (name := found.binding.id or "") in ACTIONS and ACTIONS[name].label:
                 active.setdefault(name, key)
+        if tuple(active.items()) != self._active:
+            self._active = tuple(active.items())
+            self.refresh()
+
+    def layout_for(self, width: int) -> tuple[Sequence[Piece], Text]:
+        active = dict(self._active)
         has_quit = "quit" in active
         last = [self._piece(name, active.pop(name)) for name in _LAST if name in active]
         pieces = [self._piece(name, key) for name, key in active.items()]
@@ -90,7 +102,7 @@ class KeyBar(Bar):
 
     def render_line(self, y: int) -> Strip:
         line = joined(" ", *(text for text, _ in self.layout_for(self.size.width)[0]))
-        return painted(self, line, self.size.width)
+        return self._paint(line)
 
     def _piece(self, name: str, key: str) -> Piece:
         shell, action = shell_of(self), ACTIONS[name]

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from rich.console import Console
 from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
+from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.widget import Widget
@@ -11,22 +14,38 @@ from textual.widget import Widget
 from strata_tui.ui.shell import shell_of
 
 
-def painted(widget: Widget, text: Text, width: int, under: str = "") -> Strip:
-    """A line as exactly `width` cells, on the widget's background or on the style `under`."""
-    painter = shell_of(widget).painter
-    base = widget.rich_style + painter.get_style(under) if under else widget.rich_style
+def painted(painter: Console, base: Style, text: Text, width: int, under: str = "") -> Strip:
+    """A line as exactly `width` cells, on the style `base` or on the one named `under`."""
+    base = base + painter.get_style(under) if under else base
     own = base + painter.get_style(text.style) if text.style else base
     segments = Segment.apply_style(text.render(painter), own)
     return Strip(segments).adjust_cell_length(width, base)
 
 
 class Canvas(ScrollView, can_focus=True, inherit_bindings=False):
-    """The base of the list and the reader."""
+    """The base of the list and the reader. Its scrollbar is always there, if only as a blank."""
+
+    _base = Style()
 
     @property
     def line_width(self) -> int:
-        """The cells of a line. The scrollbar's column is always kept, so text never reflows."""
+        """The cells of a line, beside the scrollbar."""
         return max(self.size.width - 1, 1)
+
+    def set_line_count(self, lines: int) -> None:
+        """Assigning `virtual_size` would lay the whole screen out again, at every key."""
+        self.set_reactive(Widget.virtual_size, Size(1, lines))
+        if self.is_mounted:
+            self.vertical_scrollbar.window_virtual_size = lines
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # Working it out walks up the whole tree of widgets, so it is done once a frame.
+        self._base = self.rich_style
+        return super().render_lines(crop)
+
+    def paint(self, text: Text, under: str = "") -> Strip:
+        """One whole line."""
+        return painted(shell_of(self).painter, self._base, text, self.line_width + 1, under)
 
     def scroll_by_lines(self, lines: int) -> None:
         """At once, without animation."""

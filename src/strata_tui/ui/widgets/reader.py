@@ -9,7 +9,6 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 from textual import events
-from textual.geometry import Size
 from textual.message import Message
 from textual.strip import Strip
 
@@ -17,9 +16,9 @@ from strata_tui.ui.actions import bindings
 from strata_tui.ui.look import joined, plain, short_path
 from strata_tui.ui.pages.page import Line, Page
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.widgets.canvas import Canvas, painted
+from strata_tui.ui.widgets.canvas import Canvas
 
-_LINES_AHEAD = 60
+_LINES_AHEAD = 40
 
 
 def wrapped(line: Line, painter: Console, width: int) -> list[Text]:
@@ -88,18 +87,18 @@ class Reader(Canvas):
                 has_more = False
                 break
             self._rows += [(row, line) for row in wrapped(line, painter, width)]
-        self.virtual_size = Size(1, len(self._rows))
+        self.set_line_count(len(self._rows))
         return has_more
 
     def render_line(self, y: int) -> Strip:
         index, width = y + self.scroll_offset.y, self.line_width + 1
         if index >= len(self._rows):
-            return Strip.blank(width, self.rich_style)
+            return Strip.blank(width, self._base)
         text, line = self._rows[index]
         is_chosen = self.has_focus and line is self._link
         is_marked = bool(line.number) and line.number == self.page.start_at
         mark = ("▌", "accent") if is_chosen or is_marked else " "
-        return painted(self, joined(mark, text), width, "cursor" if is_chosen else "")
+        return self.paint(joined(mark, text), "cursor" if is_chosen else "")
 
     def on_resize(self) -> None:
         if self.size.width != self._wrapped_at:

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import textwrap
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from rich.text import Text
 from textual import events
-from textual.geometry import Size
+from textual.cache import LRUCache
 from textual.message import Message
 from textual.strip import Strip
 
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.look import joined
-from strata_tui.ui.shell import shell_of
-from strata_tui.ui.widgets.canvas import Canvas, painted
+from strata_tui.ui.widgets.canvas import Canvas
 
 
 @dataclass(slots=True)
@@ -42,12 +42,6 @@ class RowList(Canvas):
     BINDINGS = bindings("Lists and reader")
 
     @dataclass
-    class Moved(Message):
-        """The row under the cursor is another one, or was replaced."""
-
-        source: RowList
-
-    @dataclass
     class Opened(Message):
         """Enter, or a click on the row under the cursor."""
 
@@ -66,7 +60,10 @@ class RowList(Canvas):
         self.empty = empty
         # Whether the cursor shows without the focus, because a reader is following it.
         self.keeps_cursor = True
+        # Called when the cursor's row changes. A message would put the reader a frame behind.
+        self.follower: Callable[[], object] = lambda: None
         self._was_moved = False
+        self._drawn: LRUCache[Hashable, Strip] = LRUCache(300)
 
     @property
     def row(self) -> Row | None:
@@ -86,13 +83,13 @@ class RowList(Canvas):
         old, self.rows = self.cursor, rows
         found = next((at for at, row in enumerate(rows) if wanted and row.key == wanted), None)
         self.cursor = self._nearest(found if found is not None else old if wanted else 0, 1)
-        self.virtual_size = Size(1, len(rows))
+        self.set_line_count(len(rows))
         if cursor_key is not None or not wanted:
             self._reveal()
         elif self.scroll_offset.y:
             self.scroll_by_lines(self.cursor - old)
-        self.refresh()
-        self.post_message(self.Moved(self))
+        self.repaint()
+        self.follower()
 
     def pin(self) -> None:
         """Keep the cursor on its row from now on."""
@@ -105,7 +102,7 @@ class RowList(Canvas):
         if old != self.cursor:
             self.refresh_line(old)
             self.refresh_line(self.cursor)
-            self.post_message(self.Moved(self))
+            self.follower()
 
     def _nearest(self, index: int, direction: int) -> int:
         index = max(min(index, len(self.rows) - 1), 0)
@@ -125,24 +122,34 @@ class RowList(Canvas):
         elif height and self.cursor >= top + height:
             self.scroll_by_lines(self.cursor - top - height + 1)
 
+    def repaint(self) -> None:
+        """Draw the rows again, after a change to what their functions read."""
+        self._drawn.clear()
+        self.refresh()
+
     def render_line(self, y: int) -> Strip:
         index, width = y + self.scroll_offset.y, self.line_width
         if not self.rows:
-            lines = Text(self.empty).wrap(shell_of(self).painter, max(width - 1, 1))
-            return painted(
-                self, joined(" ", (lines[y].plain if y < len(lines) else "", "muted")), width + 1
-            )
+            lines = textwrap.wrap(self.empty, max(width - 1, 1))
+            if y < len(lines):
+                return self.paint(joined(" ", (lines[y], "muted")))
         if index >= len(self.rows):
-            return Strip.blank(width + 1, self.rich_style)
-        row = self.rows[index]
-        is_cursor = index == self.cursor and row.key and (self.has_focus or self.keeps_cursor)
+            return Strip.blank(width + 1, self._base)
+        under = ""
+        if index == self.cursor and self.rows[index].key:
+            under = "cursor" if self.has_focus else "resting" * self.keeps_cursor
+        if (key := (index, width, under, self._base)) not in self._drawn:
+            self._drawn[key] = self._draw(self.rows[index], under)
+        return self._drawn[key]
+
+    def _draw(self, row: Row, under: str) -> Strip:
+        width = self.line_width
         aside = joined((f" {row.aside}" if row.aside and width > 24 else "", "muted"), " ")
         room = max(width - 1 - aside.cell_len, 1)
         text = joined(row.text(room) if callable(row.text) else row.text)
         text.truncate(room, overflow="ellipsis", pad=True)
-        mark = ("▌", "accent" if self.has_focus else "muted") if is_cursor else " "
-        under = ("cursor" if self.has_focus else "resting") if is_cursor else ""
-        return painted(self, joined(mark, text, aside), width + 1, under)
+        mark = ("▌", "accent" if under == "cursor" else "muted") if under else " "
+        return self.paint(joined(mark, text, aside), under)
 
     def on_resize(self) -> None:
         self.call_after_refresh(self._reveal)

@@ -16,7 +16,7 @@ class Split(Container):
     def __init__(self, title: str = "", empty: str = "") -> None:
         super().__init__()
         self.list, self.reader = RowList(empty), Reader()
-        self.list.border_title = title
+        self.list.border_title, self.list.follower = title, self.follow
 
     def compose(self) -> ComposeResult:
         yield self.list
@@ -26,8 +26,8 @@ class Split(Container):
         """The page for the row under the cursor."""
         return message_page("")
 
-    def on_row_list_moved(self, event: RowList.Moved) -> None:
-        event.stop()
+    def follow(self) -> None:
+        """Show the page of the row under the cursor."""
         self.set_class(self.list.row is None, "-nothing")
         self.reader.show(self.page() if self.list.row else message_page(""))
         self.screen.refresh_bindings()

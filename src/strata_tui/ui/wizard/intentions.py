@@ -43,8 +43,8 @@ class Intentions(Step):
         self.box = text_box("", "One step on each line")
         self.box.border_title = "What should the next session do?"
         self.box.compact = False
-        self._goals = Goals(self, self.list.refresh)
-        self._pages = SessionPages(self, lambda: self.list.post_message(self.list.Moved(self.list)))
+        self._goals = Goals(self, self.list.repaint)
+        self._pages = SessionPages(self, self.follow)
         self._typed = ""
 
     def compose(self) -> ComposeResult:
