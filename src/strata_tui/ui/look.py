@@ -11,6 +11,8 @@ from rich.theme import Theme as RichTheme
 from textual.theme import Theme
 
 from strata_tui.documents.text import one_line, visible
+from strata_tui.scan import mask_secrets
+from strata_tui.scan.hit import REDACTED
 
 _COLOURS = {
     "dark": {
@@ -113,6 +115,13 @@ def joined(*parts: str | tuple[str, str] | Text) -> Text:
     return line
 
 
+def veiled(text: str) -> str:
+    """Secrets as dots. The mark for a redaction would suggest that they are gone."""
+    return REDACTED.join(
+        mask_secrets(p).replace(REDACTED, "••••••••") for p in text.split(REDACTED)
+    )
+
+
 def with_remark(text: Text, remark: str) -> Callable[[int], Text]:
     """A row with quiet words after it, where there is room to read some of them."""
     return lambda width: (
@@ -144,4 +153,4 @@ def bar(used: int, cap: int, width: int = 16, warns: bool = True) -> Text:
     share = used / cap if cap else 0
     filled = min(width, max(round(share * width), bool(used)))
     style = "error" if share > 1 else "warning" if share > 0.9 else "good"
-    return joined(("█" * filled, style if warns else "accent"), ("░" * (width - filled), "muted"))
+    return joined(("━" * filled, style if warns else "accent"), ("┄" * (width - filled), "muted"))

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from strata_tui.model.draft import Entry, Part
-from strata_tui.scan import mask_secrets
-from strata_tui.ui.look import joined
+from strata_tui.ui.look import joined, veiled
 from strata_tui.ui.pages.markup import inline, markdown_lines
 from strata_tui.ui.pages.page import Line, Page, blank, bullet, heading, labelled, page_of, prose
 
@@ -20,8 +19,8 @@ def detail_label(name: str) -> str:
 
 def entry_page(entry: Entry, remarks: Sequence[str] = ()) -> Page:
     """The entry in full, and the turn or commit that it came from."""
-    lines = [Line(inline(mask_secrets(entry.text), "bold"))]
-    details = {name: mask_secrets(value) for name, value in entry.details.items() if value}
+    lines = [Line(inline(veiled(entry.text), "bold"))]
+    details = {name: veiled(value) for name, value in entry.details.items() if value}
     body = details.pop("body", "")
     lines += [blank()] * bool(details)
     lines += [labelled(detail_label(n), inline(v.replace("\n", ", "))) for n, v in details.items()]
@@ -30,14 +29,14 @@ def entry_page(entry: Entry, remarks: Sequence[str] = ()) -> Page:
         lines += [blank(), bullet(joined((remark, "warning")), "!")]
     if entry.source:
         lines += heading(f"From {entry.source}")
-        lines += prose(mask_secrets(entry.excerpt), "muted") if not entry.proposed else []
+        lines += prose(veiled(entry.excerpt), "muted") if not entry.proposed else []
     return page_of(f"entry {id(entry)}", entry.part.label, lines)
 
 
 def draft_lines(entries: Sequence[Entry]) -> Iterator[Line]:
     """The ticked entries, part by part."""
     for part in Part:
-        said = [mask_secrets(e.sentence()) for e in entries if e.part is part and e.ticked]
+        said = [veiled(e.sentence()) for e in entries if e.part is part and e.ticked]
         if part is Part.FILES and len(said) > _MOST_FILES_SHOWN:
             said[_MOST_FILES_SHOWN:] = [f"and {len(said) - _MOST_FILES_SHOWN} more"]
         if said:

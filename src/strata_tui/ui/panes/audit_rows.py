@@ -18,7 +18,7 @@ SEVERITY_MARKS = {
     Severity.INFO: ("· ", "muted"),
 }
 _FOLDS_FROM = 4
-_CHECK_WIDTH, _FIX_WIDTH = 15, 17
+_CHECK_WIDTH = 15
 
 
 @dataclass(frozen=True)
@@ -57,13 +57,13 @@ def table_row(
 ) -> Text:
     """Check, where, what and fix, in as many columns as the width has room for."""
     check, where, what, fix = cells
-    where_width = min(max(width // 4, 14), 34)
+    where_width, fix_width = min(max(width // 5, 14), 34), (width // 5) * (width >= 68)
     if width < 58:
         return joined(box, mark, _cell(check, _CHECK_WIDTH - 1), where)
-    what_width = width - 6 - _CHECK_WIDTH - where_width - _FIX_WIDTH * (width >= 76)
+    what_width = width - 6 - _CHECK_WIDTH - where_width - fix_width
     columns = [(check, _CHECK_WIDTH), (where, where_width), (what, what_width)]
     return joined(
-        box, mark, *(_cell(text, room) for text, room in columns), fix if width >= 76 else ""
+        box, mark, *(_cell(text, room) for text, room in columns), fix if fix_width else ""
     )
 
 

@@ -103,9 +103,10 @@ class Changes(Split):
         self.list.show(rows)
         self.post_message(self.Previewed(preview))
 
-    def _place(self, change: Change) -> tuple[bool, bool, str]:
-        root = shell_of(self).workspace.project.root
-        return ".git" in change.path.parts, root not in change.path.parents, str(change.path)
+    def _place(self, change: Change) -> tuple[bool, bool, int, str]:
+        """The project's own files first, and the handoff at its root before all."""
+        root, path = shell_of(self).workspace.project.root, change.path
+        return ".git" in path.parts, root not in path.parents, len(path.parts), str(path)
 
     def _change_text(self, preview: Preview, change: Change, width: int) -> Text:
         is_off = change in preview.plan.unticked
@@ -140,7 +141,7 @@ class Changes(Split):
         diff = cache(lambda: preview.diffs.get(change.path) or unified_diff(change))
         return Page(
             str(change.path),
-            f"{change.path.name} · {change.action} · {git}",
+            f"{change.action.capitalize()} · {git}",
             lambda _: chain(notes, diff_lines(diff())),
             shell.workspace.label(change.path),
         )

@@ -6,10 +6,9 @@ from functools import partial
 
 from strata_tui.documents.text import count
 from strata_tui.ritual.promotion import Promotion, Target
-from strata_tui.scan import mask_secrets
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.flows.entries import edit_entry
-from strata_tui.ui.look import joined, plain
+from strata_tui.ui.look import joined, plain, veiled
 from strata_tui.ui.pages.page import Page, blank, heading, labelled, message_page, page_of, prose
 from strata_tui.ui.screens.dialogs import Choice
 from strata_tui.ui.shell import shell_of
@@ -63,7 +62,7 @@ class Patterns(Step):
         becomes = f"{promotion.target}: {_MEANINGS[promotion.target]}"
         lines = [*prose(promotion.entry.text, "bold"), blank(), labelled("Becomes", becomes)]
         lines += heading("Evidence")
-        lines += [labelled(str(m.day), mask_secrets(m.text)) for m in promotion.pattern.mentions]
+        lines += [labelled(str(m.day), veiled(m.text)) for m in promotion.pattern.mentions]
         return page_of(f"pattern {id(promotion)}", "Pattern", lines)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

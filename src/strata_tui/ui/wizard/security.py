@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from strata_tui.documents.text import count
+from strata_tui.documents.text import clip, count
 from strata_tui.ritual import review
 from strata_tui.ritual.close import Close
 from strata_tui.ritual.security import Finding
-from strata_tui.scan import mask_secrets
 from strata_tui.ui.actions import ACTIONS, bindings
 from strata_tui.ui.flows.entries import edit_entry
-from strata_tui.ui.look import joined, plain
+from strata_tui.ui.look import joined, plain, veiled
 from strata_tui.ui.pages.drafts import entry_page
 from strata_tui.ui.pages.page import Line, Page, blank, labelled, page_of, prose
 from strata_tui.ui.shell import shell_of
@@ -47,14 +46,14 @@ class Security(Step):
             result.findings
         )
         for number, finding in enumerate(result.findings):
-            text = joined((f"✗ {finding.kind} ", "error"), plain(finding.context))
+            text = joined((f"✗ {finding.kind} ", "error"), plain(_shown(finding)))
             rows.append(Row(f"finding {number}", text, finding, finding.where))
         clean = f"✓ Clean: {count(result.scanned, 'entry', 'entries')} scanned"
         if result.duplicates:
             rows += [Row("", joined((clean, "good")))] * (not result.findings)
             rows.append(caption("Already in memory, so dropped"))
         for entry in result.duplicates:
-            text = joined(("= ", "muted"), plain(mask_secrets(entry.text), "muted"))
+            text = joined(("= ", "muted"), plain(veiled(entry.text), "muted"))
             rows.append(Row(str(id(entry)), text, entry, entry.part.label))
         self.list.empty = (
             f"{clean} for secrets, sensitive terms, invisible characters and injected instructions."
@@ -76,7 +75,7 @@ class Security(Step):
                 finding, [f"Held in {shell.workspace.label(held.path)}."] if held else []
             )
         places = ", ".join(dict.fromkeys(e.part.label for e in finding.entries)) or finding.where
-        lines = [*prose(finding.context, "bold"), blank(), *prose(_KINDS[finding.kind])]
+        lines = [*prose(_shown(finding), "bold"), blank(), *prose(_KINDS[finding.kind])]
         lines += [labelled("Rule", finding.rule), labelled("In", places), blank()]
         for name in (name for name in _ANSWERS if self.check_action(name, ())):
             lines.append(Line(joined((f"{shell.key(name)}  ", "key"), ACTIONS[name].help), 3))
@@ -108,3 +107,11 @@ class Security(Step):
 
     def action_edit_finding(self) -> None:
         edit_entry(shell_of(self), self.list.value.entries[0], self._scan_again)
+
+
+def _shown(finding: Finding) -> str:
+    """The line that holds it."""
+    texts = (text for entry in finding.entries for text in (entry.text, *entry.details.values()))
+    for text in (text for text in texts if finding.value in text):
+        return clip(veiled(text).split("\n")[text.count("\n", 0, text.index(finding.value))], 300)
+    return finding.context

@@ -11,10 +11,9 @@ from strata_tui.model.draft import Entry, Part
 from strata_tui.ritual.distill.answer import AUTHOR, doubt_of
 from strata_tui.ritual.notes import Shelf
 from strata_tui.ritual.opening import offer_inbox
-from strata_tui.scan import mask_secrets
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.flows.entries import edit_entry
-from strata_tui.ui.look import joined, plain, tick
+from strata_tui.ui.look import joined, plain, tick, veiled
 from strata_tui.ui.pages.drafts import draft_lines, entry_page
 from strata_tui.ui.pages.page import Page, page_of
 from strata_tui.ui.screens.dialogs import Choice
@@ -155,5 +154,5 @@ class Summary(Step):
 
 def _entry_text(entry: Entry, width: int) -> Text:
     said = entry.text if entry.part is Part.NOTES else entry.sentence()
-    text = plain(mask_secrets(said), "" if entry.ticked else "muted")
+    text = plain(veiled(said), "" if entry.ticked else "muted")
     return joined(tick(entry.ticked), ("! " * bool(doubt_of(entry)), "warning"), text)
