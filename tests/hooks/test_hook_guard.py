@@ -47,6 +47,18 @@ def reason(project, tool="Bash", **given):
         "cat <<EOF\nit's text\nEOF\nnpm install",
         "echo $((1 << 2)) ${#x} # it's fine\nnpm install",
         "echo $'a\\'b'; npm install",
+        "sudo -Eu deploy npm install",
+        "sudo -ulucy npm install",
+        "env a.b=1 npm install",
+        "bash -c -- 'npm install'",
+        "setup() { npm install; }; setup",
+        "cat <<EOF\nit's $(npm install)\nEOF",
+        "x=$(case $y in (a|b) ls;; c) npm install;; esac)",
+        "case $y in\n a) ls;;\nesac\nnpm install",
+        "[[ -d a && -d b ]] && npm install",
+        "grep '[[' log || npm install",
+        "for ((i=0;;i++)); do npm install; done",
+        "for ((i=(0);;i++)); do npm install; done",
     ],
 )
 def test_a_command_that_would_run_matches(line):
@@ -74,10 +86,28 @@ def test_a_command_that_would_run_matches(line):
         "steps=(npm install)",
         "cat <<< 'npm install'",
         "echo > npm install",
+        "command -pv npm install",
+        "sudo -l npm install",
+        "cat <<EOF\n  EOF\nnpm install\nEOF",
+        "cat <<\\EOF\n$(npm install)\nEOF",
+        "cat <<EOF\n\\$(npm install)\nEOF",
     ],
 )
 def test_a_mention_does_not(line):
     assert not set_off_by_command(NPM, line)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "case $1 in\n  make) ls;;\n  test|make) ls;;\nesac",
+        "make() { ls; }",
+        "[[ -n $a && make == $b ]]",
+        "echo $((make + 1))",
+    ],
+)
+def test_a_word_in_the_shells_own_syntax_is_no_command(line):
+    assert not set_off_by_command([{"commands": [["make"]]}], line)
 
 
 @settings(derandomize=True, deadline=None, database=None, max_examples=300)
@@ -87,7 +117,9 @@ def test_the_splitter_takes_any_line(pieces):
         assert readings(command)[0] == command
 
 
-@pytest.mark.parametrize("piece", ["$(", '"$(', "`", "sudo ", "<<a ", "a=b ", "eval "])
+@pytest.mark.parametrize(
+    "piece", ["$(", '"$(', "`", "sudo ", "<<a ", "a=b ", "eval ", "<<a\n$(", "(("]
+)
 def test_deep_nesting_hides_nothing_before_it(piece):
     assert set_off_by_command(NPM, "npm install; " + piece * 20_000)
 

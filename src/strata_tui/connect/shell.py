@@ -11,6 +11,9 @@ _TOKEN = re.compile(
     r"""|(?P<text>[^ \t\r\n;&|()<>`'"\\$]+|\$)""",
     re.DOTALL,
 )
+_CLOSED_AT_ONCE = re.compile(r"[ \t]*\)")
+_PLAIN_SUM = re.compile(r"\([^()`\n]*\)\)")
+_SUBSTITUTION = re.compile(r"\\.|\$\(|`", re.DOTALL)
 _KEYWORDS = frozenset(("!", "{", "if", "then", "elif", "else", "while", "until", "do"))
 # Programs that run the rest of their line, each with those of its options that take a value.
 _WRAPPERS = {
@@ -25,6 +28,8 @@ _WRAPPERS = {
     "timeout": "-s -k --signal --kill-after",
     "xargs": "-a -d -E -I -L -n -P -s",
 }
+# With these options a wrapper only tells about the command.
+_ONLY_ASKING = {"command": "vV", "sudo": "l"}
 _SHELLS = ("sh", "bash", "zsh", "dash")
 
 
@@ -64,10 +69,19 @@ def _wrapped_by(command: Command) -> Command:
     wrapper, at = program_of(command[0]), 1
     if wrapper not in _WRAPPERS:
         return []
-    while at < len(command) and command[at].startswith("-"):
-        if wrapper == "command" and command[at] in ("-v", "-V"):
-            return []
-        at += 2 if command[at] in _WRAPPERS[wrapper].split() else 1
+    valued = _WRAPPERS[wrapper].split()
+    while at < len(command) and (option := command[at]).startswith("-"):
+        at += 2 if option in valued else 1
+        # Short options can share a dash, up to the first that takes a value: `sudo -Eu bob`.
+        for place, letter in enumerate("" if option.startswith("--") else option[1:], 2):
+            if letter in _ONLY_ASKING.get(wrapper, ""):
+                return []
+            if f"-{letter}" in valued:
+                at += place == len(option) > 2
+                break
+    # `env` takes names that a shell would not.
+    while wrapper == "env" and at < len(command) and "=" in command[at]:
+        at += 1
     return command[at + (wrapper == "timeout") :]
 
 
@@ -76,8 +90,18 @@ def _script_of(command: Command) -> str:
         return " ".join(command[1:])
     for at, word in enumerate(command[:-1]) if program_of(command[0]) in _SHELLS else ():
         if word.startswith("-") and not word.startswith("--") and word.endswith("c"):
-            return command[at + 1]
+            return next((rest for rest in command[at + 1 :] if not rest.startswith("-")), "")
     return ""
+
+
+def _opens_case(words: Command) -> bool:
+    return words[-3:-2] == ["case"] and words[-1] == "in" and _KEYWORDS.issuperset(words[:-3])
+
+
+def _is_in_test(words: Command) -> bool:
+    """Between `[[` and `]]`, `&&` and `||` join conditions."""
+    first = next((word for word in words[:_DEEPEST] if word not in _KEYWORDS), "")
+    return first == "[[" and words[-1] != "]]"
 
 
 class _Splitter:
@@ -86,17 +110,19 @@ class _Splitter:
     def __init__(self, line: str) -> None:
         self.line, self.at = line, 0
         self.commands: list[Command] = []
-        self._here_documents: list[str] = []
+        # Each one's delimiter, whether tabs may indent it, and whether its text is expanded.
+        self._here_documents: list[tuple[str, bool, bool]] = []
 
     def read(self, closer: str, depth: int) -> None:
         """Commands up to the end, or to the `)` or backtick that closes a substitution."""
         words: Command = []
         pieces: list[str] = []
-        redirect = ""
+        redirect, is_quoted, in_pattern = "", False, False
         while True:
             token = _TOKEN.match(self.line, self.at)
             kind, text = (token.lastgroup, token[0]) if token else ("end", "")
             self.at += len(text)
+            is_quoted |= kind in ("escape", "quote")
             if kind == "text" and text[0] == "#" and not pieces:
                 self._skip_line()
             elif kind == "text":
@@ -105,6 +131,11 @@ class _Splitter:
                 pieces += [] if text == "\\\n" else [text[1:]]
             elif kind == "quote":
                 pieces.append(self._quoted(text, depth))
+            elif text == "(" and in_pattern:
+                continue
+            elif text == "(" and (empty := _CLOSED_AT_ONCE.match(self.line, self.at)):
+                # `name()` defines a function, whose body follows as commands of its own.
+                self.at, words, pieces = empty.end(), [], []
             elif kind == "open" or (text == "`" and closer != "`"):
                 # `name=(a b)` is a list of words, and runs nothing.
                 is_list = text == "(" and bool(pieces) and pieces[-1].endswith("=")
@@ -115,21 +146,30 @@ class _Splitter:
             else:
                 word, has_word, pieces = "".join(pieces), bool(pieces), []
                 if has_word and redirect in ("<<", "<<-"):
-                    self._here_documents.append(word)
+                    self._here_documents.append((word, redirect == "<<-", not is_quoted))
                 elif has_word and not redirect and not (kind == "redirect" and word.isdigit()):
                     words.append(word)
                 redirect = text if kind == "redirect" else "" if has_word else redirect
-                if kind == "end":
-                    self.commands += [words] if words else []
+                is_quoted = False
+                if _opens_case(words) or (in_pattern and words == ["esac"]):
+                    words, in_pattern = [], not in_pattern
+                if kind == "end" and not (text in ("&", "|") and _is_in_test(words)):
+                    self.commands += [words] if words and not in_pattern else []
                     words, redirect = [], ""
                     if text == "\n":
-                        self._skip_here_documents()
+                        self._skip_here_documents(depth)
+                    elif text == ")" and in_pattern:
+                        in_pattern = False
+                    elif text == ";" and self.line.startswith((";", "&"), self.at):
+                        in_pattern = True
                     elif text in ("", closer):
                         return
 
     def _inner(self, closer: str, depth: int) -> None:
         is_arithmetic, pending = self.line.startswith("(", self.at), len(self._here_documents)
-        if depth < _DEEPEST:
+        if is_arithmetic and (plain := _PLAIN_SUM.match(self.line, self.at)):
+            self.at = plain.end()
+        elif depth < _DEEPEST:
             self.read(closer, depth + 1)
         if is_arithmetic:
             # There, `<<` is a shift.
@@ -161,11 +201,23 @@ class _Splitter:
         self.at = len(self.line) if end < 0 else end
         return self.line[start : self.at]
 
-    def _skip_here_documents(self) -> None:
-        for delimiter in self._here_documents:
+    def _skip_here_documents(self, depth: int) -> None:
+        for delimiter, is_indented, is_expanded in self._here_documents:
+            rows = []
             while self.at < len(self.line):
-                is_last = self._skip_line().strip() == delimiter
+                row = self._skip_line().removesuffix("\r")
                 self.at += 1
-                if is_last:
+                if (row.lstrip("\t") if is_indented else row) == delimiter:
                     break
+                rows.append(row)
+            if is_expanded:
+                self.commands += _Splitter("\n".join(rows)).substitutions(depth)
         self._here_documents = []
+
+    def substitutions(self, depth: int) -> list[Command]:
+        """The commands that a here-document's text runs. Quotes mean nothing in it."""
+        while found := _SUBSTITUTION.search(self.line, self.at):
+            self.at = found.end()
+            if found[0][0] != "\\":
+                self._inner("`" if found[0] == "`" else ")", depth)
+        return self.commands
