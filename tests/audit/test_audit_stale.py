@@ -59,12 +59,58 @@ def test_a_deleted_file_has_no_fix(history, cited):
         "We removed `src/pay/tax.py` in May.",
         "## Deleted files\n- `src/pay/tax.py`",
         "`src/cart.py` → `src/basket.py`",
+        "The path `src/pay/tax.py` is stale.",
+        "See `/srv/shop/src/cart.py`, `/src/cart.py` and `~/elsewhere/src/cart.py`.",
     ],
 )
 def test_look_alikes_are_not_stale(history, text):
     claude_note(history, "cart", text)
 
     assert findings(history, "stale-path") == []
+
+
+@pytest.mark.parametrize("name", ["bin/deploy", "Dockerfile", ".nvmrc"])
+def test_a_file_without_an_extension_counts_in_backticks(project, name):
+    project.commit("Add", {name: "x\n"})
+    project.git("rm", "-q", name)
+    project.git("commit", "-qm", "Drop")
+    note = claude_note(project, "ship", f"Ship from `origin/main` with `{name}`.")
+
+    assert [found.path for found in findings(project, "stale-path")] == [note]
+
+
+def test_an_absolute_path_stays_absolute(history):
+    note = claude_note(history, "cart", f"Totals are in {history.root}/src/cart.py.")
+
+    assert f"in {history.root}/src/basket.py." in settles_and_undoes(history, "stale-path")[note]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_stale"),
+    [
+        ("`lib/util/io.py` is tested by `test_io.py`.", True),
+        ("Keep `lib/util/io.py` small, like each io.py.", True),
+        ("## Stale caches\nThey are cleared in `lib/util/io.py`.", True),
+        ("`lib/util/io.py` → `lib/io.py`", False),
+    ],
+)
+def test_a_moved_file_keeps_its_name(history, text, is_stale):
+    history.git("mv", "lib/util/io.py", "lib/io.py")
+    history.git("commit", "-qm", "Move")
+    claude_note(history, "io", text)
+
+    assert len(findings(history, "stale-path")) == is_stale
+
+
+def test_a_link_follows_a_rename(project):
+    project.commit("Add", {"docs/old.md": "A guide.\n"})
+    project.git("mv", "docs/old.md", "docs/new.md")
+    project.git("commit", "-qm", "Rename")
+    project.write("CLAUDE.md", "Read [the guide](docs/old.md#start) first.\n")
+
+    assert "renamed to docs/new.md" in findings(project, "broken-link")[0].message
+    fixed = settles_and_undoes(project, "broken-link")[project.root / "CLAUDE.md"]
+    assert fixed == "Read [the guide](docs/new.md#start) first.\n"
 
 
 def test_records_and_other_owners_are_not_stale(history):

@@ -7,14 +7,18 @@ import re
 from strata_tui.documents.regex import regex
 
 _PATH = regex(
-    r"(?<![\w./\\~$*{}<>@:%+\[\]-])(?:\./)?"
-    r"((?:[\w.@+\[\]-]{1,100}+/){0,20}+[\w@+\[\].-]{0,100}[\w\]]\.[A-Za-z]\w{0,9})(?![\w/*{<-]|\.\w)"
+    r"(?<![\w./\\~$*{}<>@:%+\[\]-])(?:\./)?("
+    r"(?:~?/)?(?:[\w.@+\[\]-]{1,100}+/){0,20}+[\w@+\[\].-]{0,100}[\w\]]\.[A-Za-z]\w{0,9}"
+    # Without an extension, only backticks tell `bin/deploy` or `Makefile` from prose.
+    r"|(?:(?<=`)|(?<=`\./))"
+    r"(?:(?:[\w.-]{1,100}+/){1,20}+[\w.-]{1,100}+|\.[a-z][\w-]{1,40}+|[A-Z]\w{1,20}file)(?=[`: ])"
+    r")(?![\w/*{<-]|\.\w)"
 )
-_EXTENSION = regex(r"\.[A-Za-z]")
+_MAY_CITE = regex(r"\.[A-Za-z]|`")
 # A line that tells of a file's removal, or warns against it, is not misled by its absence.
 _KNOWS = regex(
     r"\b(?:deleted|removed|renamed|moved|replaced|replaces|dropped|retired|deprecated|obsolete"
-    r"|stale|historical|rename|renaming"
+    r"|(?:is|are|now) stale|stale (?:ref|path|link|mention)\w*|historical|rename|renaming"
     r"|formerly|former|previously|no longer|used to|is gone|are gone|superseded|split into"
     r"|merged into|extracted from|does ?n[o']t exist|(?:not|never|n't) (?:re-?)?create"
     r"|supprimée?s?|renommée?s?|déplacée?s?|remplacée?s?)\b|\(was\b|~~"
@@ -25,14 +29,14 @@ _CODE = regex(r"`[^`]*`")
 
 
 def cited_paths(text: str) -> tuple[tuple[int, str], ...]:
-    """Each relative path with its first line. A bare file name counts only in backticks."""
+    """Each path with its first line. A bare file name counts only in backticks."""
     cited: dict[str, int] = {}
     known_gone: set[str] = set()
     heading_knows = False
-    for number, line in enumerate(text.split("\n") if _EXTENSION.search(text) else (), 1):
+    for number, line in enumerate(text.split("\n") if _MAY_CITE.search(text) else (), 1):
         if line.startswith("#"):
             heading_knows = bool(_KNOWS.search(line))
-        if not _EXTENSION.search(line):
+        if not _MAY_CITE.search(line):
             continue
         paths = [
             _unbracketed(match[1])

@@ -24,6 +24,12 @@ class Departure(NamedTuple):
     day: date
     successor: str
 
+    @property
+    def story(self) -> str:
+        """What happened, when and in which commit."""
+        what = f"renamed to {self.successor}" if self.successor else "deleted"
+        return f"{what} on {self.day} ({self.commit})"
+
 
 class _NoAnswerError(Exception):
     """Git failed or took too long, which must not be remembered as an empty history."""

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from strata_tui.audit.departures import Departure
 from strata_tui.audit.finding import Finding, Fix, Severity
 from strata_tui.audit.fixes.rewrite import relative, rewriting
 from strata_tui.audit.subject import RECORDS, Subject
@@ -40,8 +41,10 @@ def broken_links(subject: Subject) -> Iterator[Finding]:
     private = _private(subject, broken)
     for item, link in reversed(broken):
         if _place(item, link) not in private or item.path in private:
-            message = f"{link.target} does not exist"
-            fixes = _fixes(subject, item, link)
+            message, fixes = f"{link.target} does not exist", _fixes(subject, item, link)
+            if gone := _departure(subject, item, link):
+                message = f"{link.target} was {gone.story}"
+                fixes = (*_following(subject, item, link, gone), *fixes)
             yield Finding("broken-link", Severity.WARNING, item.path, link.line + 1, message, fixes)
 
 
@@ -96,6 +99,25 @@ def _private(subject: Subject, broken: list[tuple[Item, Link]]) -> set[Path]:
     return subject.workspace.git.ignored(
         p for p in paths if root in p.parents and "\0" not in str(p)
     )
+
+
+def _departure(subject: Subject, item: Item, link: Link) -> Departure | None:
+    """What git says became of a project file that a link led to."""
+    root, place = subject.workspace.project.root, _place(item, link)
+    if link.style != "path" or root not in place.parents:
+        return None
+    path = str(place.relative_to(root))
+    gone = subject.departures.find(path)
+    return gone if gone and gone.path == path else None
+
+
+def _following(subject: Subject, item: Item, link: Link, gone: Departure) -> tuple[Fix, ...]:
+    successor = subject.workspace.project.root / gone.successor
+    if not os.path.isfile(successor):
+        return ()
+    target = relative(successor, item.path)
+    repoint = partial(retargeted, old=link, target=target)
+    return (rewriting(subject.library, item, f"point to {target}", repoint, True),)
 
 
 def _fixes(subject: Subject, item: Item, link: Link) -> tuple[Fix, ...]:

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 from functools import partial
 
-from strata_tui.audit.citations import with_path_replaced
+from strata_tui.audit.citations import names_file, with_path_replaced
 from strata_tui.audit.departures import Departure
 from strata_tui.audit.finding import Finding, Fix, Severity
 from strata_tui.audit.fixes.rewrite import rewriting
@@ -32,13 +32,26 @@ def stale_paths(subject: Subject) -> Iterator[Finding]:
         (item, line, cited, departure)
         for item in believed.values()
         for line, cited in subject.facts[item.path].cited
-        if not _is_there(subject, item, cited) and (departure := subject.departures.find(cited))
+        if (departure := _departure(subject, item, cited))
     ]
     ignored = subject.workspace.git.ignored({project.root / gone.path for *_, gone in stale})
     for item, line, cited, gone in stale:
         path = project.root / gone.path
         if path not in ignored and not os.path.lexists(path):
             yield from _finding(subject, item, line, cited, gone)
+
+
+def _departure(subject: Subject, item: Item, cited: str) -> Departure | None:
+    if cited[0] not in "/~":
+        return None if _is_there(subject, item, cited) else subject.departures.find(cited)
+    path = subject.workspace.places.expand(cited)
+    roots = [root for root in subject.workspace.project.worktrees if root in path.parents]
+    if not roots or os.path.lexists(path):
+        return None
+    # A worktree can lie inside the main checkout.
+    inner = str(path.relative_to(max(roots)))
+    gone = subject.departures.find(inner)
+    return gone if gone and gone.path == inner else None
 
 
 def _is_there(subject: Subject, item: Item, cited: str) -> bool:
@@ -52,19 +65,25 @@ def _is_there(subject: Subject, item: Item, cited: str) -> bool:
     )
 
 
+def _names_successor(line: str, gone: Departure) -> bool:
+    """A line that has both names is about the rename. A name that stayed needs its new folder."""
+    *folders, name = gone.successor.split("/")
+    is_move = name == os.path.basename(gone.path)
+    return names_file(line, "/".join([*folders[-1:], name]) if is_move else name)
+
+
 def _finding(
     subject: Subject, item: Item, line: int, cited: str, gone: Departure
 ) -> Iterator[Finding]:
     successor = gone.successor if subject.departures.is_present(gone.successor) else ""
     said = "".join(text_or_nothing(item.path).split("\n")[line - 1 : line])
-    # A line that has both names is about the rename.
-    if successor and os.path.basename(successor) in with_path_replaced(said, cited, ""):
+    if successor and _names_successor(with_path_replaced(said, cited, ""), gone):
         return
     fixes: tuple[Fix, ...] = ()
     if successor:
-        update = partial(with_path_replaced, old=cited, new=successor)
+        root = cited.removesuffix(gone.path) if cited[0] in "/~" else ""
+        update = partial(with_path_replaced, old=cited, new=root + successor)
         label = f"update to {successor}"
-        fixes = (rewriting(subject.library, item, label, update, safe=cited == gone.path),)
-    what = f"renamed to {successor}" if successor else "deleted"
-    message = f"{cited} was {what} on {gone.day} ({gone.commit})"
+        fixes = (rewriting(subject.library, item, label, update, safe=cited == root + gone.path),)
+    message = f"{cited} was {gone._replace(successor=successor).story}"
     yield Finding("stale-path", Severity.WARNING, item.path, line, message, fixes, evidence=(said,))

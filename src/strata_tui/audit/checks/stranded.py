@@ -65,7 +65,8 @@ def _proof(
     if is_namesake or any(folder_name(session.cwd) == name for session in own_sessions):
         return "where this project was before"
     texts = map(text_or_nothing, files)
-    cited = {path for text in texts for _, path in cited_paths(text) if "/" in path}
+    paths = (Path(path) for text in texts for _, path in cited_paths(text) if path[0] not in "/~")
+    cited = {path for path in paths if path.suffix and path.parent.name}
     here = sum(os.path.exists(project.root / path) for path in cited)
     is_about_us = here >= _LEAST_CITED and here * 2 > len(cited)
     return "which is gone; they cite this project's files" if is_about_us else ""
