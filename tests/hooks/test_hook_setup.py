@@ -155,3 +155,14 @@ def test_a_setting_of_the_wrong_kind_is_named(project, line, wanted):
     project.write(project.home / ".config/strata-tui/config.toml", line)
 
     assert f"{line.split()[0]} must be {wanted}" in project.run("status").err
+
+
+@pytest.mark.parametrize(("days", "is_void"), [("0", True), ('"30"', True), ("1", False)])
+def test_a_value_that_voids_the_hooks_is_reported(project, days, is_void):
+    project.write(".claude/settings.local.json", f'{{"cleanupPeriodDays": {days}}}')
+
+    result = project.run("setup", "--project", "--yes")
+
+    assert result.code == 0
+    for said in (result.err, project.run("status").out, project.run("audit").out):
+        assert ("cleanupPeriodDays" in said) == is_void

@@ -17,6 +17,7 @@ from strata_tui.documents.text import clip, one_line
 from strata_tui.errors import StrataError, UnreadableError, cause_of
 from strata_tui.host.places import Places
 from strata_tui.host.state import NewerFormatError, read_state, write_state
+from strata_tui.recall.brief_status import VOIDED, voided_files
 from strata_tui.ritual.pause import why_capture_is_off
 from strata_tui.scan import mask_secrets
 from strata_tui.systems.library import Library
@@ -53,6 +54,7 @@ def read_health(library: Library) -> Health:
     found = [(path, h) for path, values in settings.layers for h in our_handlers(values)]
     programs = dict.fromkeys(handler.words[0] for _, handler in found)
     warnings = [str(error) for error in settings.errors]
+    warnings += [f"{path} {VOIDED}" for path in voided_files(settings)]
     warnings += [
         f"the hooks run {program}, which is gone; run strata-tui setup"
         for program in programs

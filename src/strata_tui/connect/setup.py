@@ -26,6 +26,7 @@ from strata_tui.host.records import read_as
 from strata_tui.host.state import encode_state
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.plan import Plan
+from strata_tui.recall.brief_status import VOIDED, voided_files
 from strata_tui.writing.edits import Edits
 from strata_tui.writing.privacy import keep_private
 from strata_tui.writing.proposal import Proposal
@@ -125,6 +126,7 @@ def _warnings(workspace: Workspace, words: list[str], managed: set[Path]) -> lis
         )
     if (disabled := settings.find("disableAllHooks")) and disabled[1] is True:
         found.append(f"{disabled[0]} sets disableAllHooks, so no hook will run")
+    found += [f"{path} {VOIDED}" for path in voided_files(settings)]
     return found + [
         f"{path} also runs strata-tui hook; take it out there, or it may run twice"
         for path, values in settings.layers

@@ -2,16 +2,28 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+
 from strata_tui.claude.hook_settings import our_handlers
-from strata_tui.claude.settings import read_settings
+from strata_tui.claude.settings import Settings, read_settings
 from strata_tui.host.workspace import Workspace
+
+VOIDED = "has an invalid cleanupPeriodDays (the least is 1), so no hook in it runs"
+
+
+def voided_files(settings: Settings) -> list[Path]:
+    """Files that parse, but hold a value for which the client silently drops their hooks."""
+    periods = ((path, values.get("cleanupPeriodDays", 1)) for path, values in settings.layers)
+    return [path for path, days in periods if type(days) not in (int, float) or days < 1]
 
 
 def hooks_installed(workspace: Workspace) -> bool:
     """Whether a session started here would run our SessionStart hook."""
     settings = read_settings(workspace)
     disabled = settings.find("disableAllHooks")
-    handlers = (handler for _, values in settings.layers for handler in our_handlers(values))
+    voided = voided_files(settings)
+    heeded = (values for path, values in settings.layers if path not in voided)
+    handlers = (handler for values in heeded for handler in our_handlers(values))
     return not (disabled and disabled[1] is True) and any(
         handler.event == "SessionStart" for handler in handlers
     )

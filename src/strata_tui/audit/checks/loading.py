@@ -19,7 +19,7 @@ from strata_tui.documents.regex import regex
 from strata_tui.documents.text import count
 from strata_tui.host.files import markdown_files, names_in, text_or_nothing
 from strata_tui.model.item import Kind
-from strata_tui.recall.brief_status import hooks_installed
+from strata_tui.recall.brief_status import VOIDED, hooks_installed, voided_files
 from strata_tui.systems.base import Role
 from strata_tui.writing.edits import Edits
 
@@ -31,7 +31,11 @@ _DOCUMENTS = (".md", ".mdc", ".txt", ".rst")
 def settings(subject: Subject) -> Iterator[Finding]:
     """Settings files that Claude Code ignores, and auto memory that is switched off."""
     workspace = subject.workspace
-    for error in read_settings(workspace).errors:
+    found = read_settings(workspace)
+    for path in voided_files(found):
+        above = text_or_nothing(path).partition('"cleanupPeriodDays"')[0]
+        yield Finding(_CHECK, Severity.ERROR, path, above.count("\n") + 1, f"it {VOIDED}")
+    for error in found.errors:
         line = getattr(error.__cause__, "lineno", 1)
         yield Finding(_CHECK, Severity.ERROR, Path(error.path), line, error.cause)
     if not (switch := auto_memory_is_off(workspace)):
