@@ -1,9 +1,10 @@
 import json
 import subprocess
 import sys
+import time
 
 import pytest
-from hook_support import bury, event_for, told
+from hook_support import bury, event_for, fire, told
 from support import PROGRAM, files_under, made_up_token
 
 LIST_IMPORTS = """
@@ -153,3 +154,26 @@ def test_the_stored_brief_follows_the_environment(project, monkeypatch):
     monkeypatch.setenv("STRATAVARIOUS_HOME", str(project.home / "elsewhere"))
 
     assert "Small commits" not in told(project)
+
+
+def test_the_stored_brief_follows_a_note_that_becomes_this_projects(project):
+    text = "---\nprojet: {}\n---\n# Queue sizing\n\nTen.\n"
+    note = project.write(project.vault / "queue.md", text.format("blog"))
+    time.sleep(0.05)
+    assert "Queue sizing" not in told(project)
+
+    note.write_text(text.format(project.root.name))
+
+    assert "Queue sizing" in told(project)
+
+
+@pytest.mark.parametrize("name", ["../CLAUDE.md", "docs/rules.md"])
+def test_the_stored_triggers_follow_a_file_that_was_missing(project, name):
+    call = {"tool_name": "Bash", "tool_input": {"command": "npm install"}}
+    project.write("CLAUDE.md", "@docs/rules.md\n")
+    time.sleep(0.05)
+    assert not fire(project, "PreToolUse", **call)
+
+    project.write(name, "- Use pnpm\n**Trigger:** `npm install`\n")
+
+    assert fire(project, "PreToolUse", **call)

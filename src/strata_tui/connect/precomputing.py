@@ -11,7 +11,7 @@ from typing import Any
 
 import msgspec
 
-from strata_tui.claude.instructions import rule_folders
+from strata_tui.claude.instructions import imports_of, rule_folders
 from strata_tui.claude.paths import projects_folder, transcript_folders
 from strata_tui.claude.settings import read_settings
 from strata_tui.connect.capture import catch_up
@@ -32,6 +32,7 @@ from strata_tui.recall.brief_status import hooks_installed
 from strata_tui.ritual.captured import captures_folder
 from strata_tui.ritual.pause import pauses_path
 from strata_tui.ritual.waiting import waiting_folder
+from strata_tui.scan import mask_secrets
 from strata_tui.systems.library import Library
 from strata_tui.systems.native import ClaudeCode
 
@@ -43,6 +44,15 @@ _MOST_ANSWERS = 600
 _CATCH_UP_SECONDS = 0.3
 # A vault has thousands of these, so their folders stand for those that the brief does not quote.
 _NUMEROUS = (Kind.NOTE, Kind.JOURNAL, Kind.FACT, Kind.SESSION, Kind.CAPTURE)
+# A folder does not show an edit in place, so up to this many files are stamped all the same.
+_FEW_FILES = 500
+_INSTRUCTIONS = (
+    "CLAUDE.md",
+    "CLAUDE.local.md",
+    "AGENTS.md",
+    ".claude/CLAUDE.md",
+    ".claude/AGENTS.md",
+)
 
 
 class _NotedVariables(dict[str, str]):
@@ -117,8 +127,11 @@ class Answers:
         found = recollect(self.library, memory)
         systems = [s for s in self.library.systems if not isinstance(s, ClaudeCode)]
         own = (item for item in memory.items if item.system != ClaudeCode.name)
+        names = {system.name for system in systems}
+        files = {i.path for i in memory.everything if i.system in names and i.kind != Kind.CAPTURE}
         sources = [
             *self._common_sources(),
+            *(files if len(files) <= _FEW_FILES else ()),
             *(each for s in systems for path in s.watched() for each in _with_folders(path)),
             *(item.path for item in own if item.kind not in _NUMEROUS),
             *(problem.path for problem in memory.problems),
@@ -134,14 +147,17 @@ class Answers:
         yield from (Path(__file__), workspace.places.config_file)
         if project.common_dir:
             yield project.common_dir / "worktrees"
-        for folder in dict.fromkeys((project.launch, project.root)):
-            yield from (folder / name for name in (".git/HEAD", "CLAUDE.md", ".claude/CLAUDE.md"))
-            yield folder / "CLAUDE.local.md"
+        yield from (folder / ".git/HEAD" for folder in (project.launch, project.root))
+        # Files that are missing count too: they may be written next.
+        for folder in (project.launch, *project.launch.parents):
+            yield from (folder / name for name in _INSTRUCTIONS)
         yield workspace.places.claude / "CLAUDE.md"
         settings = read_settings(workspace)
         yield from (path for path, _ in settings.layers)
         yield from (Path(error.path) for error in settings.errors)
-        yield from rule_files(workspace)
+        for path in rule_files(workspace):
+            imports = imports_of(workspace, path)
+            yield from (path, *(i.target for i in imports if mask_secrets(i.written) == i.written))
         yield from (each for folder in rule_folders(workspace) for each in _with_folders(folder))
         for system in self.library.systems:
             yield from (source.path for source in system.working_sources(lambda _: None))
