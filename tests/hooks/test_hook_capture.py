@@ -161,3 +161,13 @@ def test_a_damaged_copy_is_reported(project):
     next(project.home.rglob("*.events.json")).write_text('{"version": 1, "events": [3]}')
 
     assert "it is damaged" in project.run("close", "--dry-run").err
+
+
+def test_the_brief_knows_of_an_end_that_is_hours_old(project):
+    transcript = work(project, start=datetime.now(UTC) - timedelta(hours=3))
+    assert "no end recorded" in told(project)
+
+    end(project, transcript)
+
+    assert GOAL in told(project)
+    assert "no end recorded" not in told(project)

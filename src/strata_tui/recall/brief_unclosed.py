@@ -8,6 +8,7 @@ from strata_tui.errors import UnreadableError
 from strata_tui.model.draft import Draft, Part
 from strata_tui.recall.brief_lines import Screen
 from strata_tui.recall.brief_memory import HANDOFF_LABELS
+from strata_tui.ritual.captured import has_ended
 from strata_tui.ritual.evidence import conversation_of
 from strata_tui.ritual.marks import Marks
 from strata_tui.ritual.offline.extract import entries_from
@@ -42,7 +43,8 @@ def unclosed_digest(
         except UnreadableError:
             continue
         if said:
-            end = "" if each.session.ended else ", no end recorded"
+            is_over = each.session.ended or has_ended(library.workspace, each.session)
+            end = "" if is_over else ", no end recorded"
             when = f"{each.session.last_active.astimezone():%Y-%m-%d %H:%M}"
             lines += [f"Session of {when}{end}. {said[0]}", *said[1:]]
     return lines
