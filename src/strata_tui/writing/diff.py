@@ -127,7 +127,23 @@ def merged(base: bytes | None, ours: bytes | None, theirs: bytes | None) -> byte
     pieces, at = [], 0
     for start, end, new in sorted(edits, key=lambda edit: edit[:2]):
         if start < at:
-            raise ValueError("both sides changed the same lines")
+            return _without_ending(base, ours, theirs)
         pieces += [*lines[at:start], new]
         at = end
     return b"".join([*pieces, *lines[at:]])
+
+
+def _without_ending(base: bytes, ours: bytes, theirs: bytes) -> bytes:
+    """Entries share blank lines and labels, so a diff can make two whole ones seem to overlap."""
+    ending = b"\n" + base[len(ours) :]
+    if not (base.startswith(ours) and ours.endswith(b"\n") and theirs.count(ending) == 1):
+        raise ValueError("both sides changed the same lines")
+    above, _, below = theirs.partition(ending)
+    if below and not opens_an_entry(below):
+        raise ValueError("the other side added to the same entry")
+    return above + b"\n" + below
+
+
+def opens_an_entry(data: bytes) -> bool:
+    """Whether text starts with a heading, after any blank lines and rules."""
+    return data.lstrip(b"\r\n-").startswith(b"## ")

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 
 from strata_tui.errors import BadInputError, WriteError
 from strata_tui.host.files import read_bytes
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.plan import Change, Plan
-from strata_tui.writing.diff import merged
+from strata_tui.writing.diff import merged, opens_an_entry
 from strata_tui.writing.history import Step, Stored, read_history
 from strata_tui.writing.proposal import Proposal
 
@@ -21,7 +22,12 @@ def propose_undo(workspace: Workspace, identifier: str = "") -> Proposal:
         if stored is None or stored.undone:
             return Plan("Undo")
         record = stored.record
-        changes = {Path(step.target): _reverse(stored, step) for step in record.steps}
+        made = [(step, _as_shared(step, stored.change(step))) for step in record.steps]
+        staying = [Path(s.path).name for s, c in made if not s.existed and c.before is not None]
+        changes = {
+            Path(step.target): _reverse(step, _still_private(change, staying))
+            for step, change in made
+        }
         for number, name in enumerate(record.reopens):
             # A newer draft that is waiting there is worth more than the old one.
             if read_bytes(path := Path(name)) is None:
@@ -52,8 +58,32 @@ def _chosen(workspace: Workspace, identifier: str) -> Stored | None:
     return found
 
 
-def _reverse(stored: Stored, step: Step) -> Change:
-    target, made = Path(step.target), stored.change(step)
+def _as_shared(step: Step, made: Change) -> Change:
+    """A log that the change began, and to which others added entries, keeps its header."""
+    if made.before is not None or not made.after or step.internal:
+        return made
+    current = read_bytes(Path(step.target)) or b""
+    header, first_entry, _ = made.after.partition(b"\n## ")
+    if first_entry and current.startswith(made.after):
+        return replace(made, before=header) if opens_an_entry(current[len(made.after) :]) else made
+    return made
+
+
+def _still_private(made: Change, staying: list[str]) -> Change:
+    """A file that stays keeps its line in `info/exclude`, or git would publish it."""
+    if not staying or made.path.parts[-2:] != ("info", "exclude"):
+        return made
+    old, endings = (made.before or b"").splitlines(), tuple(f"/{n}".encode() for n in staying)
+    lines = (made.after or b"").splitlines(keepends=True)
+    added = [line for line in lines if line.rstrip(b"\r\n") not in old]
+    gone = [line for line in added if not line.rstrip().endswith(endings)]
+    if gone == added:
+        return made
+    return replace(made, before=b"".join(line for line in lines if line not in gone))
+
+
+def _reverse(step: Step, made: Change) -> Change:
+    target = Path(step.target)
 
     def taken_back(current: bytes | None) -> bytes | None:
         try:
