@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from strata_tui.documents.dates import find_date
+from strata_tui.documents.dates import find_date, partial_date
 from strata_tui.documents.encoding import NotTextError, decode
 from strata_tui.documents.fields import Labels, read_fields
 from strata_tui.documents.frontmatter import read_frontmatter, with_value
@@ -35,10 +35,37 @@ def test_an_unedited_text_is_saved_as_it_was(data):
         "4 mars 2026",
         "2026年3月4日",
         "2026-03-04/05",
+        "2026\u201103\u201104",
+        "2026. 3. 4.",
+        "20260304T1000",
+        "2026-Mar-04",
+        "04Mar2026",
+        "Mar 4,2026",
+        "March 4-5, 2026",
+        "4\u20135 March 2026",
+        "the 4th of March 2026",
+        "4. März 2026",
+        "4 de marzo de 2026",
+        "Step 3 done 2026-03-04",
+        "Phase 2 2026-03-04",
     ],
 )
 def test_spellings_of_a_date(text):
     assert find_date(text).day == date(2026, 3, 4)
+
+
+@pytest.mark.parametrize(
+    ("text", "part"),
+    [
+        ("Mar 4, late", "Mar 4"),
+        ("in March 2026", "March 2026"),
+        ("2026-03", "2026-03"),
+        ("Step 2 may fail", ""),
+        ("Node 18", ""),
+    ],
+)
+def test_part_of_a_date_is_named_but_not_completed(text, part):
+    assert (find_date(text).day, partial_date(text)) == (None, part)
 
 
 @pytest.mark.parametrize(

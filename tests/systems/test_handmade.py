@@ -187,3 +187,39 @@ def test_a_close_carries_its_steps_and_never_writes_to_it(project):
 
     assert (handoff.read_text(), log.read_text()) == (HANDOFFS[0], LOGS["a table"])
     assert project.json("status")["next_steps"] == ["Backfill old orders", "Ship it", "Tell Zoé"]
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        "# Log\n\n**Polling**\nWhy it failed: locks\n\n**Caching**\nWhy it failed: stale\n",
+        "# Log\n## Storage\n**Polling**\n- Why: locks\n\n**Caching**\n- Why: stale\n",
+        "Approach: Polling\nReason: locks\n\n---\n\nApproach: Caching\nReason: stale\n",
+        "# Log\n## 2025-03-04\n**Tried:** Polling\n**Why:** locks\n\n"
+        "**Tried:** Caching\n**Why:** stale\n",
+        "<details>\n<summary><b>Polling</b></summary>\n\n**Why:** locks\n</details>\n"
+        "<details><summary>Caching</summary>\n\n**Why:** stale\n</details>\n",
+        "# Impasses\n## Polling\n**Pourquoi ça n'a pas marché :** locks\n"
+        "## Caching\n**Cause de l'échec :** stale\n",
+        "# Log\n## Polling\nWhy: locks\n## Caching\nWhy: stale\n"
+        "## Approaches that worked\n- Webhooks\n## Adding a new entry\nCopy one.\n",
+    ],
+)
+def test_entries_that_headings_alone_do_not_tell_apart(project, log):
+    project.write("DEAD_ENDS.md", log)
+    found = [(item.title, list(item.values("why"))) for item in project.library().load().items]
+    assert found == [("Polling", ["locks"]), ("Caching", ["stale"])]
+
+
+def test_several_tries_under_one_title_are_one_dead_end(project):
+    log = "# Log\n## Polling\nTried: a loop\nWhy: locks\n\nTried: a timer\nWhy: drift\n"
+    project.write("DEAD_ENDS.md", log)
+    assert project.titles("dead-end") == ["Polling"]
+
+
+@pytest.mark.parametrize(
+    "heading", ["Where to start", "Recommended next", "Continue from here", "Not done yet"]
+)
+def test_other_names_for_next_steps(project, heading):
+    project.write("HANDOFF.md", f"# Handoff\n## Done\n- Parser\n## {heading}\n- Migrate\n")
+    assert project.json("status")["next_steps"] == ["Migrate"]

@@ -10,31 +10,41 @@ from strata_tui.documents.regex import regex
 from strata_tui.documents.text import fold
 
 _MONTH_NAMES = (
-    "january jan janvier janv",
-    "february feb fevrier fevr fev",
-    "march mar mars",
-    "april apr avril avr",
-    "may mai",
-    "june jun juin",
-    "july jul juillet juil",
-    "august aug aout",
-    "september sep sept septembre",
-    "october oct octobre",
-    "november nov novembre",
-    "december dec decembre",
+    "january jan janvier janv januar enero",
+    "february feb fevrier fevr fev februar febrero",
+    "march mar mars marz marzo",
+    "april apr avril avr abril",
+    "may mai mayo",
+    "june jun juin juni junio",
+    "july jul juillet juil juli julio",
+    "august aug aout agosto",
+    "september sep sept septembre septiembre",
+    "october oct octobre oktober okt octubre",
+    "november nov novembre noviembre",
+    "december dec decembre dezember dez diciembre",
 )
 _MONTHS = {name: n for n, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
-_WORD = r"[^\W\d_]{3,9}"
+_WORD = r"[^\W\d_]{3,10}"
 _ORDINAL = r"(?:st|nd|rd|th|er)?"
+# A range of days counts from its first.
+_DAYS = rf"{_ORDINAL}(?:-\d\d?{_ORDINAL})?"
+_GAP = r"\.?,?(?: +(?:of |de )?|[-/])?"
+# One character for one, so that positions hold.
+_PLAIN = str.maketrans("\xa0\u202f\u2010\u2011\u2012\u2013\u2212", "  -----")
 _DATE = regex(
     r"(?<![\d])(?:"
-    r"(?P<y1>(?:19|20)\d\d)(?P<s1>[-/._])(?P<m1>\d\d?)(?P=s1)(?P<d1>\d\d?)"
+    r"(?P<y1>(?:19|20)\d\d)(?P<s1>[-/_]|\. ?)(?P<m1>\d\d?)(?P=s1)(?P<d1>\d\d?)"
     r"|(?P<y2>\d{4})\s?[年년]\s?(?P<m2>\d\d?)\s?[月월]\s?(?P<d2>\d\d?)[日일]?"
     r"|(?P<first>\d\d?)(?P<s3>[-/.])(?P<second>\d\d?)(?P=s3)(?P<y3>(?:19|20)\d\d)"
-    rf"|(?P<d4>\d\d?){_ORDINAL}[ -](?P<m4>{_WORD})\.?,?[ -](?P<y4>\d{{4}})"
-    rf"|\b(?P<m5>{_WORD})\.? (?P<d5>\d\d?){_ORDINAL},? (?P<y5>\d{{4}})"
-    r"|\b(?P<y6>20\d\d)(?P<m6>0[1-9]|1[0-2])(?P<d6>[0-3]\d)\b"
+    rf"|(?P<d4>\d\d?){_DAYS}{_GAP}(?P<m4>{_WORD}){_GAP}(?P<y4>(?:19|20)\d\d)"
+    rf"|\b(?P<m5>{_WORD})\.?(?: +|[-/])(?P<d5>\d\d?){_DAYS}(?:, *| +|[-/])(?P<y5>\d{{4}})"
+    rf"|(?P<y7>(?:19|20)\d\d)[-/ ](?P<m7>{_WORD})\.?[-/ ](?P<d7>\d\d?)(?!:)"
+    r"|\b(?P<y6>20\d\d)(?P<m6>0[1-9]|1[0-2])(?P<d6>[0-3]\d)(?:\b|T\d{4,6})"
     r")(?!\d)"
+)
+_PART_OF_A_DATE = regex(
+    rf"\b(?:\d\d?{_ORDINAL}[ -](?P<after>{_WORD})|(?P<before>{_WORD})\.? (?:\d\d?|20\d\d)"
+    r"|20\d\d-(?:0[1-9]|1[0-2]))(?!\d)"
 )
 _SHORT_YEAR = regex(r"(?<![\w./-])[0-3]?\d([/-])[0-3]?\d\1\d\d(?![\w/-])")
 
@@ -51,8 +61,8 @@ class Dated:
 
 def find_date(text: str, day_first: bool | None = None) -> Dated:
     """The first full date in the text. `day_first` is the order that its file is known to use."""
-    text = text.replace("\xa0", " ")
-    for match in _DATE.finditer(text):
+    text, position = text if text.isascii() else text.translate(_PLAIN), 0
+    while match := _DATE.search(text, position):
         if match["y3"]:
             year, first, second = int(match["y3"]), int(match["first"]), int(match["second"])
             order = _order_shown_by(match)
@@ -63,10 +73,12 @@ def find_date(text: str, day_first: bool | None = None) -> Dated:
                 (first, second) if (day_first if order is None else order) else (second, first)
             )
         else:
-            form = next(form for form in "12456" if match[f"y{form}"])
+            form = next(form for form in "124567" if match[f"y{form}"])
             name = match[f"m{form}"]
             month = int(name) if name.isdigit() else _MONTHS.get(fold(name), -1)
             if month < 0:
+                # The word is no month, but the number beside it may begin a date.
+                position = match.end(f"m{form}")
                 continue
             year, day = int(match[f"y{form}"]), int(match[f"d{form}"])
         try:
@@ -78,6 +90,16 @@ def find_date(text: str, day_first: bool | None = None) -> Dated:
             None, f"the date {short[0]} does not show which part is the year", *short.span()
         )
     return Dated()
+
+
+def partial_date(text: str) -> str:
+    """Words that name a month, but not both its day and its year."""
+    for match in _PART_OF_A_DATE.finditer(text):
+        name = match["after"] or match["before"]
+        # In lower case, "may" and "march" are more often verbs.
+        if not name or (fold(name) in _MONTHS and name not in ("may", "march")):
+            return match[0]
+    return ""
 
 
 def date_order(text: str) -> bool | None:

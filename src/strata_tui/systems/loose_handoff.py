@@ -17,6 +17,7 @@ _CUES = (
         r"\bnext\b(?: \w+){0,3} (?:steps?|actions?|tasks?|work|moves?|priorit|items?|things?)"
         r"|\bwhat (?:\w+ ){0,3}(?:next|first)\b|\b(?:up|do) next\b|\bnext up\b|^next$|\bpick up\b"
         r"|\bresume (?:here|point)|\bimmediate (?:action|task|priorit)|\bdo (?:this|these) first\b"
+        r"|\b(?:recommended|suggested) next\b|\b(?:where to|continue from) (?:start|resume|here)\b"
         r"|\bprochaines? (?:etape|action)|\b(?:proximos?|siguientes?) pas+os?|\bnachsten? schritt"
         r"|先做|下一步|后续|接下来|次の|次に"
     ),
@@ -28,6 +29,7 @@ _CUES = (
     ),
 )
 _NOT_STEPS = regex(r"\b(?:not|never|don t|avoid|done|completed|prompt|note)s?\b")
+_NOT_YET = regex(r"(?:what (?:\w+ )?)?not (?:yet )?(?:done|finished|started)(?: yet)?")
 _DONE = regex(r"~~|[✅✔☑]|\[?DONE\b")
 _NUMBERING = regex(r"^\W{0,3}\d{1,2}[.)]\s+")
 _DATE_LABEL = regex(r"\b(?:date|updated?|written|as of|jour|generated)\b")
@@ -66,6 +68,8 @@ def loose_steps(page: Markdown) -> list[str]:
 
 def _cue_rank(title: str) -> int:
     words = fold(title).lstrip("0123456789 ")
+    if _NOT_YET.fullmatch(words):
+        return len(_CUES) - 1
     if len(words) > 60 or _NOT_STEPS.search(fold(title.partition("(")[0])):
         return len(_CUES)
     return next((rank for rank, cue in enumerate(_CUES) if cue.search(words)), len(_CUES))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from datetime import date
 
-from strata_tui.documents.dates import date_order, find_date
+from strata_tui.documents.dates import date_order, find_date, partial_date
 from strata_tui.documents.fields import Fields
 from strata_tui.documents.frontmatter import Frontmatter, read_frontmatter
 from strata_tui.documents.links import read_links
@@ -90,4 +90,7 @@ def unparsed(opened: Opened, system: str, why: str, project: str = "") -> Item:
 def dated(text: str, line: int, day_first: bool | None) -> tuple[date | None, tuple[Fault, ...]]:
     """The date in a heading or field, or the fault that says why there is none."""
     found = find_date(text, day_first)
+    if not found.end and (part := partial_date(text)):
+        why = f"the date {part} lacks a day or a year, so the entry counts as undated"
+        return None, (Fault(why, line, is_hint=True, check="unreadable"),)
     return found.day, (Fault(found.problem, line, check="unreadable"),) if found.problem else ()

@@ -1,7 +1,7 @@
 """Telling the entries of a free-form log from its categories, rules and conclusions.
 
-A heading or a table row that gives a reason is an entry. Only where none does, and the file
-says that it lists failures, do plain headings or list rows count.
+A heading, a table row or a run of labels that gives a reason is an entry. Only where none does,
+and the file says that it lists failures, do plain headings or list rows count.
 """
 
 from __future__ import annotations
@@ -10,11 +10,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from strata_tui.documents.dates import find_date
 from strata_tui.documents.fields import Fields, read_fields, says_nothing
 from strata_tui.documents.markdown import Bullet, Markdown, Section
 from strata_tui.documents.regex import regex
 from strata_tui.documents.tables import tables
 from strata_tui.documents.text import fold, without_emphasis
+from strata_tui.systems.handmade.runs import runs_in
 from strata_tui.systems.handmade.vocabulary import ABOUT_THE_LOG, FAILURE, LooseLabels
 
 _LABELS = LooseLabels()
@@ -56,15 +58,33 @@ def find_dead_ends(page: Markdown) -> list[Found]:
     """The entries, in file order."""
     nodes = _outline(page)
     rows = list(_table_rows(page, nodes))
-    headed = [
+    runs = list(_unheaded(page, nodes))
+    headed = runs + [
         entry
         for entry in _headed(page, nodes)
-        if _has_reason(entry.fields) or not any(entry.start < r.start < entry.end for r in rows)
+        if (_has_reason(entry.fields) or not _holds(entry, rows)) and not _holds(entry, runs)
     ]
     found = headed + [r for r in rows if not any(e.start < r.start < e.end for e in headed)]
     if not found and _lists_failures(page, nodes):
         found = _plain(page, nodes)
     return sorted(found, key=lambda entry: entry.start)
+
+
+def _holds(entry: Found, others: list[Found]) -> bool:
+    return any(entry.start < other.start < entry.end for other in others)
+
+
+def _unheaded(page: Markdown, nodes: list[_Node]) -> Iterator[Found]:
+    """Several entries under one heading, or those of a log without any."""
+    spans = [(n.section.start + 1, n.own_end, n.section.title) for n in nodes]
+    left_out = {n.section.start + 1 for n in nodes if n.is_about_the_log()}
+    for start, end, title in spans or [(0, len(page.lines), "")]:
+        day = find_date(title)
+        is_titled = bool(fold(title[: day.start] + title[day.end :]))
+        runs = [] if start in left_out else runs_in(page, start, end, is_titled)
+        # One entry under a day's heading is that heading's.
+        if runs[1:] or not title:
+            yield from (Found(*run, title) for run in runs)
 
 
 def _outline(page: Markdown) -> list[_Node]:

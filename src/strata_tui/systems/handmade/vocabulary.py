@@ -23,6 +23,7 @@ _PATTERNS = {
     "why": rf"why(?: (?:it|this|that|they|these|we|did|does|was|is|as|not$|\w+ed)\b{_MORE})?"
     r"|(?:\w+ ){1,3}because|(?:failure|rejection)(?: reason| mode| cause)?|failed|(?:root )?cause"
     rf"|reasons?(?: (?:for|it|why){_MORE})?|what went wrong"
+    rf"|(?:pourquoi|warum){_MORE}|(?:cause|raison|motif) d[eu]{_MORE}|echec|grund"
     r"|fallo|por que fallo|motivo|原因|失败原因",
     "result": r"(?:observed |actual |measured )?(?:result|outcome|symptom|problem|issue|error)s?"
     r"(?: vs .*)?|what happened|what (?:it|we) (?:showed|saw|found)"
@@ -33,7 +34,7 @@ _PATTERNS = {
     r"(?:approach|attempt|idea|hypothesis|experiment|change|method|strategy|route|dead end)"
     r"(?:e?s)?(?: tried)?|(?:what )?(?:\w+ )?tried|what|intento|essai|方案|尝试",
     "status": r"status|state|verdict|statut|estado|状态",
-    "date": r"(?:\w+ )?date|when|fecha|日期",
+    "date": r"(?:\w+ )?date|when|fecha|datum|日期",
     "context": r"goal|intent|motivation|background|contexto",
     "aside": r"evidence|files(?: \w+)?|time spent|closed by|references?|commits?|when to avoid.*",
 }
@@ -45,7 +46,8 @@ ABOUT_THE_LOG = regex(
     r"|(?:entry |log )?(?:format|template)\w*|rules?|usage|conventions?|conclusions?|references?"
     r"|see also|next steps?|open questions?|background|root cause"
     r"|(?:key |general )?(?:lesson|takeaway|pattern)s?(?: learned| recognition)?"
-    r"|current \w+|what (?:\w+ )?work(?:s|ed))$"
+    r"|current \w+|(?:what|\w+ that) (?:\w+ )?work(?:s|ed)"
+    r"|(?:add|adding|writing) (?:an? )?(?:new )?entr(?:y|ies))$"
     r"|how to (?:use|add|read|write|log)|why (?:these|they|all|this file)|(?:do not|don t) over"
 )
 FAILURE = regex(
