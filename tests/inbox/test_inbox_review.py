@@ -221,3 +221,13 @@ def test_a_bad_request_names_its_cause_and_changes_nothing(project, arguments, c
     result = project.run("inbox", *arguments, "--yes")
 
     assert (result.code, cause in result.err, len(project.json("inbox"))) == (2, True, 3)
+
+
+def test_a_note_deleted_after_a_headless_close_can_be_restored(project):
+    path = note(project, "lost")
+    held = path.read_bytes()
+    project.close(goal="Tidy the importer")
+    path.unlink()
+    assert listed(project) == {"lost.md": ("deleted", "pending")}
+    act(project, "restore", "lost.md")
+    assert path.read_bytes() == held

@@ -381,3 +381,32 @@ def test_undo_keeps_a_later_edit_or_refuses_and_names_the_file(project):
     assert project.run("undo", "--yes").code == 0
     assert "Mine" in project.working_memory.read_text()
     assert project.titles("session") == ["first"]
+
+
+def test_a_second_draft_for_a_closed_session_is_dated_by_the_work(project):
+    work(project, "old", "Rename the billing module everywhere", days_ago(5))
+    work(project, "new", "Fix the importer for large files", days_ago(2))
+    project.close(id="rename", goal="Rename billing", sessions=["old"])
+    project.run("close", "--yes")
+    handoff = project.handoff.read_bytes()
+
+    project.close(id="afterthought", goal="Rename the billing module", sessions=["old"])
+
+    dates = {item["title"]: item["date"] for item in project.json("list", "--kind", "session")}
+    assert dates["afterthought"] == str(days_ago(5).date())
+    assert project.handoff.read_bytes() == handoff
+
+
+def test_a_draft_may_shorten_a_sessions_id_and_is_told_of_an_unknown_one(project):
+    work(project, "0eddf905-d07a", "Fix the importer for large files", days_ago(1))
+    result = project.close(goal="Fix the importer", sessions=["0eddf905", "elsewhere"])
+    assert project.json("status")["unclosed"] == []
+    assert ("elsewhere" in result.err, "0eddf905" in result.err) == (True, False)
+
+
+def test_parallel_sessions_keep_their_steps_in_whatever_order_they_close(project):
+    work(project, "early", "Rename the billing module everywhere", days_ago(1, hour=9))
+    work(project, "later", "Fix the importer for large files", days_ago(1, hour=11))
+    project.close(goal="Fix the importer", sessions=["later"], next_steps=["Time it"])
+    project.close(goal="Rename billing", sessions=["early"], next_steps=["Update the docs"])
+    assert project.json("status")["next_steps"] == ["Time it", "Update the docs"]

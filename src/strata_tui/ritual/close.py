@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from enum import StrEnum
 
+from strata_tui.claude.sessions import Session
 from strata_tui.documents.markdown import BULLET
 from strata_tui.documents.text import fold, one_line
 from strata_tui.errors import UnreadableError
@@ -33,6 +34,7 @@ from strata_tui.writing.proposal import Allowance
 INTENTION = "your intentions"
 # The key of the evidence that comes from no transcript.
 _LOOSE = ""
+_SHORTEST_ID = 6
 
 
 class Fate(StrEnum):
@@ -108,7 +110,19 @@ class Close:
     def supply(self, draft: Draft) -> None:
         """Use a Draft from elsewhere, which closes only the sessions that it names."""
         self.draft, self.is_supplied = draft, True
+        draft.sessions = list(dict.fromkeys(map(self._full_id, draft.sessions)))
         self.choose(each for each in self.backlog.unclosed if each.id in draft.sessions)
+
+    def _full_id(self, given: str) -> str:
+        """The start of an id will do, as it does for `--session`."""
+        known = {session.id for session in self.backlog.all if session.id.startswith(given)}
+        return known.pop() if len(known) == 1 and len(given) >= _SHORTEST_ID else given
+
+    @property
+    def named_sessions(self) -> list[Session]:
+        """Those that a supplied Draft names, even if they are closed already."""
+        named = self.draft.sessions if self.is_supplied else []
+        return [session for session in self.backlog.all if session.id in named]
 
     def set_intentions(self, lines: Iterable[str]) -> None:
         """One next step for each line. List marks are dropped."""
@@ -184,6 +198,7 @@ class Close:
         """When the work ended."""
         read = [found.until for found in self.evidence.values() if found.until]
         moments = read or [each.session.last_active for each in self.chosen.values()]
+        moments = moments or [session.last_active for session in self.named_sessions]
         return max(moments, default=self.library.workspace.now())
 
     @property

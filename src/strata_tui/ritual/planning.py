@@ -96,7 +96,7 @@ class _Planning:
         if max(dates, default=date.min) > until.date():
             return True
         closes = self.marks.of_worktree(self.workspace)
-        is_dated = bool(self.handoffs and self.close.chosen)
+        is_dated = bool(self.handoffs and (self.close.chosen or self.close.named_sessions))
         return is_dated and any(m.until > until and m.fingerprint for m in closes)
 
     def _assembled(self) -> Draft:
@@ -204,5 +204,8 @@ class _Planning:
         mark.fingerprint, mark.content = self.fingerprint, fingerprint(self.work, {})
         mark.commits = [commit for found in close.evidence.values() for commit in found.commits]
         if self.is_late:
-            mark.late_steps = [e.text for e in draft.ticked(Part.NEXT_STEPS) if e.edited]
+            # A session of the handoff's own day ran beside that work, so its steps are not stale.
+            is_parallel = all(not i.date or i.date <= closing.day for i in self.handoffs)
+            steps = draft.ticked(Part.NEXT_STEPS)
+            mark.late_steps = [entry.text for entry in steps if entry.edited or is_parallel]
             edits.notice("A newer handoff exists, so it is left as it is")

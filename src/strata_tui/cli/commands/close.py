@@ -17,6 +17,7 @@ from strata_tui.cli.call import Call, warn
 from strata_tui.cli.confirm import add_write_flags, allowed_rules, write
 from strata_tui.cli.inputs import read_input
 from strata_tui.errors import READ_ONLY, BadInputError, StrataError, WriteError
+from strata_tui.inbox.snapshots import snapshot
 from strata_tui.model.draft import Draft
 from strata_tui.model.draft_json import draft_to_json, parse_draft
 from strata_tui.ritual.close import Close
@@ -59,6 +60,9 @@ def run(call: Call) -> int:
             )
         return call.open_app(close)
     close.gather()
+    if not options.dry_run:
+        # As the wizard does: without hooks, this may be the only copy that a restore will have.
+        snapshot(call.library)
     for warning in (*map(str, close.memory.problems), *close.warnings):
         warn(warning)
     wants_claude = call.workspace.config.always_distill and not close.is_supplied
@@ -132,6 +136,9 @@ def _begin(call: Call) -> Close:
         named = _named_sessions(call, close)
         close.choose([*named, *(close.chosen.values() if draft else ())])
         close.is_named = True
+    known = {*close.chosen, *(session.id for session in close.named_sessions)}
+    for name in (name for name in close.draft.sessions if name not in known):
+        warn(f"the Draft names session {name}, which has no transcript in this project")
     close.set_intentions(options.next)
     close.allowed.rules |= allowed_rules(call)
     close.share |= options.share
