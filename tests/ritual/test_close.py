@@ -410,3 +410,23 @@ def test_parallel_sessions_keep_their_steps_in_whatever_order_they_close(project
     project.close(goal="Fix the importer", sessions=["later"], next_steps=["Time it"])
     project.close(goal="Rename billing", sessions=["early"], next_steps=["Update the docs"])
     assert project.json("status")["next_steps"] == ["Time it", "Update the docs"]
+
+
+def test_another_worktrees_session_is_closed_in_that_worktree(project):
+    side = project.worktree("side")
+    work(side, "aside", "Build the export of large files", days_ago(1, hour=11))
+    work(project, "here", "Fix the importer for large files", days_ago(1, hour=9))
+    project.run("close", "--yes", "--next", "Main step")
+
+    assert project.run("close", "--session", "aside", "--yes", "--next", "Side step").code == 0
+
+    assert project.json("status")["next_steps"] == ["Main step"]
+    assert side.json("status")["next_steps"] == ["Side step"]
+
+
+def test_a_waiting_draft_with_a_shortened_id_leaves_the_queue(project):
+    work(project, "0eddf905-d07a", "Fix the importer for large files", days_ago(1))
+    project.run("draft", "-", stdin='{"goal": "Fix the importer", "sessions": ["0eddf905"]}')
+    project.run("close", "--yes")
+    status = project.json("status")
+    assert (status["waiting_drafts"], status["unclosed"]) == ([], [])

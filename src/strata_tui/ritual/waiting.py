@@ -99,7 +99,12 @@ def take_out(close: Close, edits: Edits) -> None:
 
 def _became(waiting: Draft, closed: Draft) -> bool:
     if waiting.sessions or closed.sessions:
-        return set(waiting.sessions) == set(closed.sessions)
+        # The close spells out an id that the Draft shortened.
+        named = {
+            min((key for key in closed.sessions if key.startswith(given)), key=len, default=given)
+            for given in waiting.sessions
+        }
+        return named == set(closed.sessions)
     # The person may have edited it since, so most of its lines must do.
     held = {entry.identity for entry in closed.entries}
     kept = sum(entry.identity in held for entry in waiting.entries)

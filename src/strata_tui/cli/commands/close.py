@@ -17,6 +17,7 @@ from strata_tui.cli.call import Call, warn
 from strata_tui.cli.confirm import add_write_flags, allowed_rules, write
 from strata_tui.cli.inputs import read_input
 from strata_tui.errors import READ_ONLY, BadInputError, StrataError, WriteError
+from strata_tui.host.project import find_project
 from strata_tui.inbox.snapshots import snapshot
 from strata_tui.model.draft import Draft
 from strata_tui.model.draft_json import draft_to_json, parse_draft
@@ -52,7 +53,17 @@ def run(call: Call) -> int:
     if options.distill is not None:
         config = replace(call.workspace.config, always_distill=options.distill)
         call.workspace = replace(call.workspace, config=config)
-    close = _begin(call)
+    draft_name = "stdin" if options.draft == "-" else options.draft
+    supplied = parse_draft(read_input(options.draft), draft_name) if options.draft else None
+    close = _begin(call, supplied)
+    # A waiting Draft is in this worktree's queue, and only a close here takes it out.
+    if (supplied or not close.is_supplied) and (worktree := _other_worktree(close)):
+        warn(f"closing in {worktree}, where the work was done")
+        call = Call(replace(call.workspace, project=find_project(worktree)), options)
+        close = _begin(call, supplied)
+    known = {*close.chosen, *(session.id for session in close.named_sessions)}
+    for name in (name for name in close.draft.sessions if name not in known):
+        warn(f"the Draft names session {name}, which has no transcript in this project")
     if not options.yes and not options.dry_run:
         if not (sys.stdin.isatty() and sys.stdout.isatty()):
             raise BadInputError(
@@ -124,10 +135,17 @@ def _waiting_draft(call: Call) -> Draft | None:
     return None
 
 
-def _begin(call: Call) -> Close:
+def _other_worktree(close: Close) -> Path | None:
+    """A handoff belongs to its worktree, so sessions that all ran in another are closed there."""
+    workspace = close.library.workspace
+    roots = {each.worktree or workspace.project.root for each in close.chosen.values()}
+    if len(roots) != 1 or workspace.project.root in roots:
+        return None
+    return next(filter(os.path.isdir, roots), None)
+
+
+def _begin(call: Call, draft: Draft | None) -> Close:
     options = call.options
-    name = "stdin" if options.draft == "-" else options.draft
-    draft = parse_draft(read_input(options.draft), name) if options.draft else None
     waiting = None if draft else _waiting_draft(call)
     close = Close.begin(call.library)
     if supplied := draft or waiting:
@@ -136,9 +154,6 @@ def _begin(call: Call) -> Close:
         named = _named_sessions(call, close)
         close.choose([*named, *(close.chosen.values() if draft else ())])
         close.is_named = True
-    known = {*close.chosen, *(session.id for session in close.named_sessions)}
-    for name in (name for name in close.draft.sessions if name not in known):
-        warn(f"the Draft names session {name}, which has no transcript in this project")
     close.set_intentions(options.next)
     close.allowed.rules |= allowed_rules(call)
     close.share |= options.share
