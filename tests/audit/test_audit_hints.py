@@ -91,6 +91,14 @@ def test_an_unclosed_session_near_its_deletion_is_expiring_until_closed(project)
     assert findings(project, "expiring") == []
 
 
+def test_a_session_from_before_the_first_run_is_not_nagged_about(project):
+    project.transcript("old", days_ago(27)).prompt("Fix the importer").reply("Done.")
+    project.transcript("new", days_ago(2)).prompt("Fix the totals").reply("Done.")
+    project.run("close", "--yes")
+
+    assert findings(project, "expiring") == []
+
+
 @pytest.mark.parametrize(("status", "hints"), [("assumed", ["info"]), ("done", [])])
 def test_a_spec_that_waits_for_ratification_is_a_hint(project, status, hints):
     project.write(

@@ -163,9 +163,11 @@ async def test_a_small_screen_shows_the_reader_on_enter(running, project):
 
 async def test_read_only_keys_say_why_not(running, project):
     async with running(project.library(read_only=True)) as ui:
-        await ui.press("c", "n", "b", "e")
-        assert ui.screen is ui.home and "c close" in ui.text
-        assert len(ui.messages) == 4 and all("--read-only" in message for message in ui.messages)
+        for key in "cnbe":
+            ui.app.clear_notifications()
+            await ui.press(key)
+            assert ui.screen is ui.home and "--read-only" in ui.messages[-1]
+        assert "c close" in ui.text
 
     assert not (project.home / ".local").exists() and not (project.home / ".cache").exists()
 

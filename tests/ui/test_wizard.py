@@ -2,6 +2,9 @@ import json
 
 import pytest
 from support import days_ago, made_up_token
+from textual.events import Key
+
+from strata_tui.ritual.marks import note_first_run
 
 TO_CONFIRM = ["ctrl+n"] * 4
 
@@ -37,10 +40,12 @@ async def test_every_default_gives_a_handoff(running, day, size):
 
 async def test_keys_pressed_ahead_are_not_lost(running, day):
     async with running(day.library()) as ui:
-        await ui.pilot.press("c", "g", "o", *TO_CONFIRM)
+        for key in ("c", "q", "u", "i", "t", *TO_CONFIRM):
+            ui.app.post_message(Key(key, key if len(key) == 1 else None))
+        await ui.until(lambda: ui.screen is not ui.home)
         await ui.until(lambda: ui.screen.confirm.preview)
         await ui.press("y")
-    assert day.json("status")["next_steps"][0] == "go"
+    assert day.json("status")["next_steps"][0] == "quit"
 
 
 async def test_open_steps_are_kept_done_or_dropped(running, project):
@@ -53,6 +58,14 @@ async def test_open_steps_are_kept_done_or_dropped(running, project):
     assert project.json("status")["next_steps"] == ["Kept"]
     assert "- Done: Finished" in project.handoff.read_text()
     assert "Dropped" not in project.handoff.read_text()
+
+
+async def test_c_on_a_forgotten_session_closes_that_one(running, day):
+    day.transcript("old", days_ago(3)).prompt("Rename the billing module everywhere").reply("Done.")
+    note_first_run(day.library().workspace, days_ago(9).date())
+    async with running(day.library()) as ui:
+        await ui.press("j", "c")
+        assert list(ui.screen.close.chosen) == ["old"]
 
 
 async def test_a_session_can_be_skipped_for_good(running, day):

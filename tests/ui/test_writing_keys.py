@@ -31,6 +31,14 @@ async def test_a_dead_end_needs_its_reason_and_can_be_revived(running, project):
     assert project.graveyard.read_text().startswith(buried)
 
 
+async def test_a_small_form_shows_its_first_label_and_asks_before_discarding(running, project):
+    async with running(project.library(), (40, 15)) as ui:
+        await ui.press("n", '"Half a title"', "escape")
+        assert "Title" in ui.text and "Half a title" in ui.text
+        await ui.press("escape")
+        assert ui.screen is ui.home
+
+
 async def test_a_blocked_note_goes_back_to_its_form(running, project):
     async with running(project.library()) as ui:
         await ui.press("n", '"Deploy key"', "enter", f'"{made_up_token()}"', "ctrl+n", "y")

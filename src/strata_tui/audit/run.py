@@ -122,11 +122,12 @@ def safe_fixes(findings: Iterable[Finding]) -> list[Fix]:
     return [finding.fix for finding in findings if finding.fix and finding.fix.safe]
 
 
-def propose_fixes(fixes: Sequence[Fix]) -> Proposal:
-    """One diff and one undo for all of them."""
+def propose_fixes(fixes: Sequence[Fix], checks: Iterable[str] = ()) -> Proposal:
+    """One diff and one undo for all of them. The `checks` name it in the history."""
 
     def build(edits: Edits) -> None:
         for fix in sorted(fixes, key=lambda fix: fix.moves):
             fix.apply(edits)
 
-    return propose(f"Fix {count(len(fixes), 'finding')}", build)
+    names = ", ".join(sorted(set(checks)))
+    return propose(f"Fix {count(len(fixes), 'finding')}{f': {names}' * bool(names)}", build)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Sequence
@@ -52,6 +53,8 @@ class Call:
         """Run the app, or only the wizard for a close."""
         if not (sys.stdin.isatty() and sys.stdout.isatty()):
             raise BadInputError("the app needs a terminal; see strata-tui --help for commands")
+        # Textual draws only after a change; at its own 60, a key would wait up to 17 ms for that.
+        os.environ.setdefault("TEXTUAL_FPS", "240")
         from strata_tui.ui.app import run_app
 
         return run_app(self.library, close)

@@ -85,7 +85,9 @@ class CacheFile:
         self.generation += 1
 
     def _connect(self, address: str) -> sqlite3.Connection:
-        connection = sqlite3.connect(address, _PATIENCE_SECONDS, check_same_thread=False, uri=True)
+        connection = sqlite3.connect(
+            address, timeout=_PATIENCE_SECONDS, check_same_thread=False, uri=True
+        )
         weakref.finalize(self, connection.close)
         return connection
 

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import math
+import time
 from collections.abc import Callable
 from typing import cast
 
 from rich.console import Console
+from textual import events
 from textual.app import App
 from textual.message_pump import MessagePump
 
@@ -15,6 +18,9 @@ from strata_tui.systems.library import Library
 from strata_tui.ui.actions import keys_of
 from strata_tui.ui.jobs import Jobs
 from strata_tui.ui.look import console_for
+from strata_tui.ui.typeahead import Typeahead
+
+_COMPLAINT_SECONDS = 10
 
 
 class Shell(App[None]):
@@ -22,8 +28,14 @@ class Shell(App[None]):
 
     def __init__(self, library: Library) -> None:
         super().__init__()
-        self.library = library
+        self.library, self._complained_at = library, -math.inf
         self.jobs = Jobs(self.complain)
+        self._typeahead = Typeahead(self, self.jobs)
+
+    async def on_event(self, event: events.Event) -> None:
+        is_typed = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
+        if not (is_typed and self._typeahead.holds_back(event)):
+            await super().on_event(event)
 
     @property
     def workspace(self) -> Workspace:
@@ -40,12 +52,15 @@ class Shell(App[None]):
         return keys_of(action, self.workspace.config.keys)[0]
 
     def tell(self, message: str) -> None:
-        """A passing message."""
-        self.notify(visible(message), markup=False, timeout=4)
+        """A passing message. It replaces the last one, unless that was a complaint."""
+        if time.monotonic() - self._complained_at > _COMPLAINT_SECONDS:
+            self.clear_notifications()
+        self.notify(visible(message), markup=False, timeout=3)
 
     def complain(self, message: str) -> None:
         """A message about something that did not work."""
-        self.notify(visible(message), markup=False, severity="error", timeout=10)
+        self._complained_at = time.monotonic()
+        self.notify(visible(message), markup=False, severity="error", timeout=_COMPLAINT_SECONDS)
 
     def may_write(self) -> bool:
         """False, after saying why, when writing is off."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import date, timedelta
 
 from strata_tui.audit.facts import name_code
 from strata_tui.audit.finding import Finding, Severity
@@ -84,12 +84,16 @@ def expiring(subject: Subject) -> Iterator[Finding]:
     setting = read_settings(workspace).find("cleanupPeriodDays")
     is_set = setting and type(setting[1]) is int and setting[1] >= 1
     period = setting[1] if setting and is_set else _DEFAULT_CLEANUP_DAYS
-    unclosed = read_backlog(workspace, read_marks(workspace)).unclosed
+    marks = read_marks(workspace)
+    # Nobody is nagged about the sessions from before our first run.
+    since = marks.nag_from or date.min
+    unclosed = (each for each in read_backlog(workspace, marks).unclosed if each.day >= since)
     due_age = period - min(_NOTICE_DAYS, period // 2)
     for each in unclosed:
         if (workspace.today - each.day).days >= due_age:
             last_day = each.day + timedelta(days=period)
-            message = f"the unclosed session of {each.day} may be deleted from {last_day}"
+            when = f"from {last_day}" if last_day > workspace.today else "at any time"
+            message = f"the unclosed session of {each.day} may be deleted {when}"
             evidence = clip(each.goal, 200), f"To keep it: strata-tui close --session {each.id}"
             yield Finding(
                 "expiring", Severity.INFO, each.session.path, 1, message, (), (), evidence

@@ -9,18 +9,12 @@ from strata_tui.audit import dismissals
 from strata_tui.audit.finding import Finding, Fix
 from strata_tui.audit.moves import Move, MoveTable, move_table
 from strata_tui.audit.rows import Row
-from strata_tui.audit.run import propose_fixes, run_audit
+from strata_tui.audit.run import run_audit
 from strata_tui.documents.text import count
 from strata_tui.model.memory import Memory
-from strata_tui.ui.flows.writing import preview
 from strata_tui.ui.screens.dialogs import Choice
 from strata_tui.ui.screens.moves import MovesScreen
 from strata_tui.ui.shell import Shell
-
-
-def preview_fixes(shell: Shell, fixes: Sequence[Fix]) -> None:
-    """One diff for all of them."""
-    preview(shell, propose_fixes(fixes))
 
 
 def make_room(

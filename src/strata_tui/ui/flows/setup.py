@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from strata_tui.connect.setup import propose_removal, propose_setup
+from strata_tui.recall.brief_status import hooks_installed
 from strata_tui.ui.flows.writing import preview
 from strata_tui.ui.screens.dialogs import Choice
 from strata_tui.ui.shell import Shell
@@ -15,9 +16,12 @@ def set_up(shell: Shell) -> None:
     options = [
         (propose_setup(workspace), "For all projects", "in your own settings"),
         (propose_setup(workspace, for_project=True), "For this project", "in its local settings"),
-        (propose_removal(workspace), "Remove for all projects", ""),
-        (propose_removal(workspace, for_project=True), "Remove for this project", ""),
     ]
+    if hooks_installed(workspace):
+        options += [
+            (propose_removal(workspace), "Remove for all projects", ""),
+            (propose_removal(workspace, for_project=True), "Remove for this project", ""),
+        ]
 
     def chosen(proposal: Proposal | None) -> None:
         if proposal:

@@ -44,7 +44,7 @@ def finding_page(workspace: Workspace, finding: Finding, chosen: Fix | None) -> 
                 yield from prose(mask_secrets(line))
         if finding.check == "duplicate" and finding.related:
             yield from _side_by_side(finding.path, finding.related[0], width)
-        else:
+        elif finding.path.suffix != ".jsonl":
             yield from _excerpt(finding)
 
     title = f"{finding.check} · {finding.severity}"

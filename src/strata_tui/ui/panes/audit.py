@@ -143,10 +143,11 @@ class AuditPane(Pane):
 
     def action_tick_safe(self) -> None:
         safe = [finding for finding in self._listed if (fix := self._fix_of(finding)) and fix.safe]
-        self._toggle(safe, "No fix here is safe without a look. Tick them one by one.")
+        self._toggle(safe, "No fix here is safe without a look. Space ticks a row or a group.")
 
     def action_preview_fixes(self) -> None:
         from strata_tui.ui.flows.fixes import make_room
+        from strata_tui.ui.wizard.screen import open_wizard
 
         value = self.value
         if self.ticked:
@@ -154,6 +155,8 @@ class AuditPane(Pane):
         elif isinstance(value, Group):
             self._unfolded ^= {value.key}
             self.fill(value.key)
+        elif value.check == "expiring":
+            open_wizard(shell_of(self), only=value.path.stem)
         elif value.check == "over-limit":
             make_room(
                 shell_of(self), self.view.overview.memory, value, partial(self._preview, [value])
@@ -162,10 +165,11 @@ class AuditPane(Pane):
             self._preview([value])
 
     def _preview(self, findings: list[Finding]) -> None:
-        from strata_tui.ui.flows.fixes import preview_fixes
+        from strata_tui.audit.run import propose_fixes
+        from strata_tui.ui.flows.writing import preview
 
         if fixes := [fix for finding in findings if (fix := self._fix_of(finding))]:
-            preview_fixes(shell_of(self), fixes)
+            preview(shell_of(self), propose_fixes(fixes, (f.check for f in findings)))
         else:
             self.action_open()
 

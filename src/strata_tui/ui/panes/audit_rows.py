@@ -9,7 +9,7 @@ from rich.text import Text
 
 from strata_tui.audit.finding import Finding, Severity
 from strata_tui.documents.text import count, fold
-from strata_tui.ui.look import joined, plain
+from strata_tui.ui.look import joined, plain, with_remark
 
 ORDERS = ("severity", "check", "file")
 SEVERITY_MARKS = {
@@ -57,9 +57,10 @@ def table_row(
 ) -> Text:
     """Check, where, what and fix, in as many columns as the width has room for."""
     check, where, what, fix = cells
-    where_width, fix_width = min(max(width // 5, 14), 34), (width // 5) * (width >= 68)
+    where_width, fix_width = min(max(width // 5, 14), 26), min(width // 5, 20) * (width >= 68)
     if width < 58:
-        return joined(box, mark, _cell(check, _CHECK_WIDTH - 1), where)
+        row = joined(box, mark, _cell(check, _CHECK_WIDTH - 2), where)
+        return with_remark(row, what.plain)(width)
     what_width = width - 6 - _CHECK_WIDTH - where_width - fix_width
     columns = [(check, _CHECK_WIDTH), (where, where_width), (what, what_width)]
     return joined(

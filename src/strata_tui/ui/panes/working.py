@@ -7,7 +7,6 @@ from dataclasses import replace
 from datetime import date
 
 from strata_tui.documents.dates import short_date
-from strata_tui.documents.text import count
 from strata_tui.model.draft import Part
 from strata_tui.model.item import Item, Kind
 from strata_tui.ritual.next_steps import OpenStep
@@ -46,7 +45,9 @@ class WorkingPane(Pane):
             "No session yet. Work with Claude Code in this project, then press "
             f"{key('close_session')} to close the session: its next steps will wait here."
         )
-        self.show([*self._steps(), *self._unclosed(), *self._recent(), *self._debt()])
+        self.show(
+            [*self._steps(), *self._unclosed(), *self._recent(), *self._others(), *self._debt()]
+        )
 
     def _steps(self) -> Iterator[Row]:
         today = shell_of(self).workspace.today
@@ -59,7 +60,7 @@ class WorkingPane(Pane):
     def _unclosed(self) -> Iterator[Row]:
         overview, today = self.view.overview, shell_of(self).workspace.today
         shown = overview.backlog.due[:MOST_DUE_SHOWN]
-        if overview.backlog.unclosed or overview.has_saved_draft or overview.waiting:
+        if shown or overview.has_saved_draft or overview.waiting:
             yield caption("To close")
         if overview.has_saved_draft:
             yield Row("draft", joined(("✎ ", "accent"), "Your unfinished close"), TO_WIZARD)
@@ -74,8 +75,11 @@ class WorkingPane(Pane):
             text = joined(("○ ", "warning"), plain(self.view.goals.get(each.id, "")))
             when = "running" if each.may_be_running else short_date(each.day, today)
             yield Row(f"unclosed {each.id}", text, each, when)
-        if rest := len(overview.backlog.unclosed) - len(shown):
-            yield Row("older", joined((f"… {count(rest, 'other session')}", "muted")), TO_TIMELINE)
+
+    def _others(self) -> Iterator[Row]:
+        backlog = self.view.overview.backlog
+        if rest := len(backlog.unclosed) - len(backlog.due[:MOST_DUE_SHOWN]):
+            yield Row("older", joined((f"… {rest} more, not closed", "muted")), TO_TIMELINE)
 
     def _recent(self) -> Iterator[Row]:
         overview = self.view.overview

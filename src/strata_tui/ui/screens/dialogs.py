@@ -12,6 +12,7 @@ from textual.containers import VerticalScroll
 from textual.geometry import Size
 from textual.reactive import Reactive
 from textual.screen import ModalScreen
+from textual.widget import Widget
 from textual.widgets import Input, Label, TextArea
 
 from strata_tui.documents.text import visible
@@ -73,6 +74,8 @@ class Form(ModalScreen[Answers | None]):
         super().__init__()
         self._title, self._fields, self._check = title, fields, check
         self._boxes = [(text_box if f.is_long else line_box)(f.value, f.hint) for f in fields]
+        # What Esc may throw away without asking.
+        self._given_up = self._typed()
 
     def compose(self) -> ComposeResult:
         with VerticalScroll(classes="dialog", can_focus=False) as dialog:
@@ -88,10 +91,24 @@ class Form(ModalScreen[Answers | None]):
         else:
             self.focus_next()
 
+    def set_focus(
+        self, widget: Widget | None, scroll_visible: bool = True, from_app_focus: bool = False
+    ) -> None:
+        """Textual would centre the box, which can push its label off a small screen."""
+        super().set_focus(widget, False, from_app_focus)
+        if widget in self._boxes:
+            self.call_after_refresh(self._reveal, widget)
+
+    def _reveal(self, box: Widget) -> None:
+        with_label = box.virtual_region.grow((2, 0, 0, 0))
+        self.query_one(VerticalScroll).scroll_to_region(with_label, animate=False, immediate=True)
+
+    def _typed(self) -> list[str]:
+        return [box.text if isinstance(box, TextArea) else box.value for box in self._boxes]
+
     def action_submit(self) -> None:
         answers = {}
-        for field, box in zip(self._fields, self._boxes, strict=True):
-            typed = box.text if isinstance(box, TextArea) else box.value
+        for field, box, typed in zip(self._fields, self._boxes, self._typed(), strict=True):
             # A box shows hidden characters spelled out; untouched, the value stays as it was.
             answers[field.name] = field.value if typed == visible(field.value) else typed.strip()
             if field.is_required and not answers[field.name]:
@@ -104,7 +121,11 @@ class Form(ModalScreen[Answers | None]):
             self.dismiss(answers)
 
     def action_cancel(self) -> None:
-        self.dismiss(None)
+        if self._typed() == self._given_up:
+            self.dismiss(None)
+        else:
+            self._given_up = self._typed()
+            shell_of(self).tell(f"{shell_of(self).key('cancel')} again discards what you typed.")
 
 
 class Choice(ModalScreen[T | None], Generic[T]):

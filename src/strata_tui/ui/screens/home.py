@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from strata_tui.documents.text import count, without_surrogates
 from strata_tui.errors import StrataError
+from strata_tui.ritual.unclosed import Unclosed
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.screens.panes import PanesScreen
 from strata_tui.ui.shell import shell_of
@@ -23,7 +24,11 @@ class HomeScreen(PanesScreen):
     def action_close_session(self) -> None:
         from strata_tui.ui.wizard.screen import open_wizard
 
-        open_wizard(shell_of(self))
+        # On a session that the defaults would leave out, the key means that one.
+        value, shell = self.pane.value, shell_of(self)
+        usual = self.view.overview.backlog.default_choice(shell.workspace)
+        is_other = isinstance(value, Unclosed) and value not in usual
+        open_wizard(shell, only=value.id if is_other else "")
 
     def action_search(self) -> None:
         from strata_tui.recall.search import Searcher

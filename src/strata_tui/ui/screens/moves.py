@@ -100,7 +100,11 @@ class MovesScreen(Listing[None]):
         self.app.push_screen(Choice("Where should it go?", options), keep)
 
     def action_preview_moves(self) -> None:
-        preview(shell_of(self), propose_fixes([self._table.fix(self.choices)]), self.dismiss)
+        preview(
+            shell_of(self),
+            propose_fixes([self._table.fix(self.choices)], ["over-limit"]),
+            self.dismiss,
+        )
 
 
 def _size(old: Gauge, new: Gauge) -> tuple[str, str]:

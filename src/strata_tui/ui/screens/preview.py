@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.screen import Screen
@@ -35,9 +37,10 @@ class PreviewScreen(Screen[bool]):
 
     def on_changes_previewed(self, event: Changes.Previewed) -> None:
         plan = event.preview.plan
-        self.bar.show(
-            (plain(plan.title, "heading"), plain(count(len(plan.shown), "file"), "muted"))
-        )
+        actions = Counter(change.action for change in plan.shown)
+        told = " · ".join(f"{action} {number}" for action, number in actions.items())
+        title, files = plain(plan.title, "heading"), count(len(plan.shown), "file")
+        self.bar.show((title, plain(told, "muted")), (title, plain(files, "muted")))
 
     def on_changes_written(self, event: Changes.Written) -> None:
         shell, receipt = shell_of(self), event.receipt

@@ -70,17 +70,17 @@ class Changes(Split):
         super().__init__("Files", "Working out the changes…")
         self.proposal = proposal
         self.preview: Preview | None = None
-        self.is_writing = False
+        self.is_writing = self._has_failed = False
 
     def replan(self) -> None:
         """Show the Proposal against the files as they are now."""
-        shell, self.preview = shell_of(self), None
+        shell, self.preview, self._has_failed = shell_of(self), None, False
         assert self.proposal
         work = partial(preview_of, shell.workspace, self.proposal)
         shell.jobs.start(self, "plan", work, self._show, self._show_failure)
 
     def _show_failure(self, error: StrataError) -> None:
-        self.list.empty = plain(str(error)).plain
+        self.list.empty, self._has_failed = plain(str(error)).plain, True
         self.list.show([])
 
     def _show(self, preview: Preview) -> None:
@@ -154,7 +154,7 @@ class Changes(Split):
             return isinstance(self.list.value, Change) and self.list.value.optional
         if action == "follow_links":
             return bool(self.preview and self.preview.outward)
-        return action != "share"
+        return action != "share" and (action != "write" or not self._has_failed)
 
     def action_tick_file(self) -> None:
         if self.proposal and not self.is_writing:

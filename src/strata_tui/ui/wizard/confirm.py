@@ -29,6 +29,8 @@ class Confirm(Changes, Step):
 
     def on_changes_previewed(self, event: Changes.Previewed) -> None:
         preview = event.preview
+        if not preview.plan.changes and self.close.draft.is_empty:
+            self.list.empty = "Nothing to write: no session, entry or new next step was chosen."
         shared = sum(change.path in preview.published for change in preview.plan.shown)
         privacy = f"git would publish {shared}" if shared else "all private"
         self.list.border_subtitle = f"{count(len(preview.plan.shown), 'file')} · {privacy}"

@@ -30,6 +30,8 @@ from strata_tui.ui.wizard.security import Security
 from strata_tui.ui.wizard.step import Step
 from strata_tui.ui.wizard.summary import Summary
 
+_BUTTONS_FROM = 72
+
 
 def open_wizard(shell: Shell, close: Close | None = None, only: str = "") -> None:
     """Start a close, or go on with the saved one. `only` names the one session to close."""
@@ -75,6 +77,10 @@ class Wizard(Screen[None]):
     def on_mount(self) -> None:
         self._back.can_focus = self._next.can_focus = False
         self._begin()
+
+    def on_resize(self) -> None:
+        # With less room, the key bar's own entries are the buttons.
+        self._back.display = self._next.display = self.size.width >= _BUTTONS_FROM
 
     def _begin(self) -> None:
         self._show(self.intentions)
