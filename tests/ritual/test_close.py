@@ -5,6 +5,10 @@ import pytest
 import yaml
 from support import Project, days_ago, made_up_token
 
+from strata_tui.model.draft import Part
+from strata_tui.ritual.close import Close
+from strata_tui.ritual.overview import read_overview
+
 FULL = {
     "id": "cart-rounding",
     "goal": "Stop one-cent drift in totals",
@@ -158,6 +162,42 @@ def test_open_steps_are_carried_with_the_persons_own_first(project):
     project.close("--next", "Mine", id="b", goal="B", next_steps=["Drafted", "old step"])
 
     assert project.json("status")["next_steps"] == ["Mine", "Drafted", "old step"]
+
+
+def test_a_step_that_the_session_finished_is_not_carried(project):
+    project.close(id="a", goal="A", next_steps=["Add the export button", "Other"])
+    project.close(id="b", goal="B", actions=["Add the export button"])
+
+    assert project.json("status")["next_steps"] == ["Other"]
+
+
+def test_a_late_close_does_not_make_a_step_younger(project):
+    for days in (6, 4, 2):
+        work(project, f"s{days}", f"Fix the importer, part {days}", days_ago(days))
+    project.run("close", "--yes", "--session", "s6", "--next", "Old step")
+    for session in ("s2", "s4"):
+        project.run("close", "--yes", "--session", session)
+
+    library = project.library()
+    (step,) = read_overview(library, library.load()).steps
+    assert step.since == days_ago(6).date()
+
+
+def test_a_short_last_reply_is_the_outcome_and_a_refusal_makes_a_whole_dead_end(project):
+    comment = "We tried pandas and it didn't work, it held every row"
+    session = project.transcript("one").prompt("Make refunds work for whole orders")
+    session.refuse("pip install pandas", comment).reply("Full refunds work.")
+    close = Close.begin(project.library())
+    close.gather()
+
+    assert close.draft.sentences(Part.OUTCOME) == ["Full refunds work."]
+    (dead_end,) = close.draft.of(Part.DEAD_ENDS)
+    assert dead_end.details == {"why": comment, "triggers": "pip install pandas"}
+
+
+def test_a_link_in_a_comment_is_not_a_link(project):
+    project.write(project.auto_memory / "MEMORY.md", "- A fact <!-- [old](gone.md) -->\n")
+    assert project.run("audit").code == 0
 
 
 def test_a_next_step_alone_keeps_the_handoff_and_adds_no_session(project):

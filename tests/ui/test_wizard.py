@@ -68,6 +68,16 @@ async def test_c_on_a_forgotten_session_closes_that_one(running, day):
         assert list(ui.screen.close.chosen) == ["old"]
 
 
+async def test_another_worktrees_session_is_closed_there(running, project):
+    side = project.worktree("side")
+    side.transcript("one").prompt("Add a retry to the mailer").reply("Done.")
+    async with running(project.library()) as ui:
+        await ui.press("c", '"Go on"', "tab", "space", "ctrl+n")
+        assert "Closing in side" in ui.messages[-1]
+        await ui.press(*TO_CONFIRM, "y")
+    assert "- Go on" in side.handoff.read_text() and not project.handoff.exists()
+
+
 async def test_a_session_can_be_skipped_for_good(running, day):
     async with running(day.library()) as ui:
         await ui.press("c", "tab", "s", *TO_CONFIRM, "y")

@@ -118,7 +118,6 @@ class _Reader:
                     continue
                 given = given if isinstance(given, dict) else {}
                 call = Call(tool, {name: given[name] for name in _ARGUMENTS_KEPT if name in given})
-                call.by_subagent = bool(record.is_sidechain)
                 self._calls[as_text(block.get("id"))] = call
                 self._add(call, record)
             elif not record.is_sidechain and (text := text_in([block]).strip()):

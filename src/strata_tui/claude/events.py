@@ -46,7 +46,6 @@ class Call(Event):
     result: dict[str, Any] = field(default_factory=dict)
     # What the person said on refusing it.
     comment: str = ""
-    by_subagent: bool = False
 
     @property
     def is_edit(self) -> bool:

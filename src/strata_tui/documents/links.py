@@ -12,7 +12,7 @@ from strata_tui.documents.markdown import BULLET, Markdown
 from strata_tui.documents.regex import regex
 
 _LINK = regex(
-    r"(?P<code>`[^`\n]*`)"
+    r"(?P<code>`[^`\n]*`|<!--[^<>\n]{0,400}-->)"
     r"|\[\[(?P<wiki>[^\[\]|#\n]{1,200})(?:#[^\[\]|]{0,200})?(?:\|(?P<alias>[^\[\]]{0,200}))?\]\]"
     r"|(?<![!\\])\[(?P<label>(?:[^\[\]\\]|\\.|\[[^\[\]]{0,80}\]){0,300})\]"
     r"\((?:<(?P<angled>[^<>\n]{1,400})>|(?P<target>(?:[^()\"\n]|\([^()]{0,80}\)){1,400})"

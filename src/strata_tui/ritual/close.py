@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from enum import StrEnum
+from pathlib import Path
 
 from strata_tui.claude.sessions import Session
 from strata_tui.documents.markdown import BULLET
@@ -117,6 +119,14 @@ class Close:
         """The start of an id will do, as it does for `--session`."""
         known = {session.id for session in self.backlog.all if session.id.startswith(given)}
         return known.pop() if len(known) == 1 and len(given) >= _SHORTEST_ID else given
+
+    @property
+    def other_worktree(self) -> Path | None:
+        """A handoff belongs to its worktree, so sessions that all ran in another close there."""
+        here = self.library.workspace.project.root
+        roots = {each.worktree or here for each in self.chosen.values()}
+        is_elsewhere = len(roots) == 1 and here not in roots
+        return next(filter(os.path.isdir, roots), None) if is_elsewhere else None
 
     @property
     def named_sessions(self) -> list[Session]:

@@ -63,9 +63,12 @@ def _is_behind(handoff: Item | None, sessions: list[Item]) -> bool:
 
 def open_steps(library: Library, memory: Memory, marks: Marks) -> list[OpenStep]:
     """The handoff's steps, then those that late closes have added since."""
+    # A late close carries no steps forward, so it does not break a step's run.
+    late = {(mark.id, mark.until.date()) for mark in marks.closes if mark.is_late}
     history = [
         (item.date, {fold(step) for step in item.values(Part.NEXT_STEPS)})
         for item in sessions_here(library, memory)
+        if (item.title, item.date) not in late
     ]
     steps: dict[str, OpenStep] = {}
     for handoff in current_handoffs(library, memory):

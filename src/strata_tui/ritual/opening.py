@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+from pathlib import Path
+
 from strata_tui.errors import UnreadableError
+from strata_tui.host.project import find_project
 from strata_tui.host.state import NewerFormatError
 from strata_tui.inbox.entries import read_inbox
 from strata_tui.inbox.folding import offered
@@ -33,6 +37,15 @@ def open_close(library: Library, only: str = "") -> tuple[Close, str]:
         close.supply(waiting[0].draft)
         remark = "This Draft was written by Claude."
     return close, remark
+
+
+def moved_to(worktree: Path, close: Close) -> tuple[Close, str]:
+    """The same sessions, to be closed in the worktree where they ran."""
+    workspace = close.library.workspace
+    moved = Close.begin(Library(replace(workspace, project=find_project(worktree))))
+    moved.choose(close.chosen.values())
+    moved.skipped = close.skipped
+    return moved, f"Closing in {worktree.name}, where the work was done."
 
 
 def fold_into_draft(library: Library, entry: Entry) -> None:

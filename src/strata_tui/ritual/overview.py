@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from strata_tui.model.item import Item
 from strata_tui.model.memory import Memory
-from strata_tui.ritual.marks import Mark, read_marks, saved_path
+from strata_tui.ritual.marks import read_marks, saved_path
 from strata_tui.ritual.next_steps import OpenStep, current_handoffs, open_steps
 from strata_tui.ritual.unclosed import Backlog, read_backlog
 from strata_tui.ritual.waiting import read_waiting
@@ -21,7 +21,6 @@ class Overview:
     steps: tuple[OpenStep, ...] = ()
     handoffs: tuple[Item, ...] = ()
     backlog: Backlog = field(default_factory=Backlog)
-    last_close: Mark | None = None
     has_saved_draft: bool = False
     branch: str = ""
     # The goals of the Drafts that Claude has handed in.
@@ -37,7 +36,6 @@ def read_overview(library: Library, memory: Memory, with_sessions: bool = True) 
         tuple(open_steps(library, memory, marks)),
         tuple(current_handoffs(library, memory)),
         read_backlog(workspace, marks) if with_sessions else Backlog(),
-        next(reversed(marks.of_worktree(workspace)), None),
         saved_path(workspace).exists(),
         workspace.project.branch,
         tuple(each.title for each in read_waiting(workspace)[0]),

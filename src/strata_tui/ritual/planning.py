@@ -113,6 +113,8 @@ class _Planning:
             for text in self.open
             if fold(text) not in close.first_steps
         ]
+        finished = {fold(entry.text) for entry in self.work.of(Part.ACTIONS) if self.is_new_work}
+        kept = [entry for entry in kept if fold(entry.text) not in finished]
         own = [entry for entry in close.intentions if entry.ticked]
         if self.is_new_work or not self.work.entries or not self.handoffs:
             own += close.draft.ticked(Part.NEXT_STEPS)
@@ -122,7 +124,8 @@ class _Planning:
         for entry in (*own, *([] if self.is_late else kept)):
             draft.add(entry)
         for each in close.carried:
-            if each.fate is Fate.DONE and each.entry.ticked and not self.is_late:
+            is_done = each.fate is Fate.DONE and fold(each.entry.text) not in finished
+            if is_done and each.entry.ticked and not self.is_late:
                 draft.add(Entry(Part.ACTIONS, f"Done: {each.entry.text}"))
         return draft
 
@@ -209,3 +212,7 @@ class _Planning:
             steps = draft.ticked(Part.NEXT_STEPS)
             mark.late_steps = [entry.text for entry in steps if entry.edited or is_parallel]
             edits.notice("A newer handoff exists, so it is left as it is")
+            if len(mark.late_steps) < len(steps):
+                edits.notice(
+                    "This session's next steps stay in its entry; --next or step 1 opens one"
+                )

@@ -92,7 +92,8 @@ def _reverse(step: Step, made: Change) -> Change:
             if step.internal:
                 return current
             raise WriteError(
-                f"{step.path}: it was edited since, in the same lines; nothing was undone"
+                f"{step.path}: it was edited since, in the same lines; nothing was undone. "
+                "If a later change did that, undo it first"
             ) from error
 
     current = read_bytes(target)

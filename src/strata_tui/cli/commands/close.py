@@ -57,7 +57,7 @@ def run(call: Call) -> int:
     supplied = parse_draft(read_input(options.draft), draft_name) if options.draft else None
     close = _begin(call, supplied)
     # A waiting Draft is in this worktree's queue, and only a close here takes it out.
-    if (supplied or not close.is_supplied) and (worktree := _other_worktree(close)):
+    if (supplied or not close.is_supplied) and (worktree := close.other_worktree):
         warn(f"closing in {worktree}, where the work was done")
         call = Call(replace(call.workspace, project=find_project(worktree)), options)
         close = _begin(call, supplied)
@@ -133,15 +133,6 @@ def _waiting_draft(call: Call) -> Draft | None:
         if all(any(key.startswith(given) for key in named) for given in options.session):
             return each.draft
     return None
-
-
-def _other_worktree(close: Close) -> Path | None:
-    """A handoff belongs to its worktree, so sessions that all ran in another are closed there."""
-    workspace = close.library.workspace
-    roots = {each.worktree or workspace.project.root for each in close.chosen.values()}
-    if len(roots) != 1 or workspace.project.root in roots:
-        return None
-    return next(filter(os.path.isdir, roots), None)
 
 
 def _begin(call: Call, draft: Draft | None) -> Close:

@@ -64,7 +64,13 @@ def entries_from(
     ):
         if conversation.cwd[1:] and entry.part is not Part.FILES:
             entry.text = entry.text.replace(f"{conversation.cwd}/", "")
-        if entry.text:
+        # A plan's heading is no news as a decision where it is the goal, unless it has a reason.
+        is_echo = (
+            entry.part is Part.DECISIONS
+            and not entry.details
+            and (Part.GOAL, entry.identity[1]) in distinct
+        )
+        if entry.text and not is_echo:
             distinct.setdefault(entry.identity, entry).ticked |= entry.ticked
     return [
         entry

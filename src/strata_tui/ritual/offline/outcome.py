@@ -21,6 +21,7 @@ _OPENS_A_PULL_REQUEST = "gh pr create"
 _QUESTION = regex(
     r"\b(?:why|how|what|where|which|pourquoi|comment)\b[^.?!]{0,200}\?|\bwhy\?", re.IGNORECASE
 )
+_ABOUT_ITSELF = regex(r"(?:I|Let|Now|You|No|Je|Sorry)\b")
 # A reply this long says something; a shorter one acknowledges.
 _SUBSTANTIAL = 300
 # After this many turns without a change, the talk is the work and no longer an aside.
@@ -59,6 +60,9 @@ def outcome_of(conversation: Conversation) -> Iterator[Entry]:
         *_finding(conversation, replies, first_turn, requests.get(first_turn, "")),
         *_work_and_state(conversation, replies),
     ]
+    found = found or [
+        (reply, opening(reply.text)) for reply in replies[-1:] if _is_brief_report(reply)
+    ]
     distinct = {id(reply): (reply, text) for reply, text in found}
     for reply, text in sorted(distinct.values(), key=lambda each: each[0].turn):
         asked = requests.get(reply.turn, "")
@@ -69,6 +73,18 @@ def outcome_of(conversation: Conversation) -> Iterator[Entry]:
     for reply in replies[-1:]:
         if green := Report(reply.text).green:
             yield cited(Part.OUTCOME, green, reply, _SOURCE, reply.text)
+
+
+def _is_brief_report(reply: Reply) -> bool:
+    """A last line such as "Full refunds work.", too short to pass for a report elsewhere."""
+    text = reply.text.strip()
+    is_statement = "\n" not in text and text.endswith(".") and 3 <= len(text.split()) <= 8
+    return (
+        is_statement
+        and not _ABOUT_ITSELF.match(text)
+        and not is_chore(text)
+        and not Report(text).green
+    )
 
 
 def _finding(

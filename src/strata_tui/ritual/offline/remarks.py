@@ -22,6 +22,7 @@ _FOR_LATER = regex(
     r"session)|demain|prochaine session|pour plus tard)\b|^todo\b",
     re.IGNORECASE,
 )
+_PLAIN_COMMAND = regex(r"[\w./-]{1,40}(?: [\w./@=:-]{1,60}){1,5}")
 _REMEMBER = regex(r"(?:remember|note|retiens|souviens-toi)(?: that| que|:)\s+(.+)", re.I)
 
 
@@ -48,7 +49,15 @@ def remarks_in(conversation: Conversation) -> Iterator[Entry]:
         if is_refusal and not found and not is_chore(text) and not text.rstrip().endswith("?"):
             found = [(Part.PREFERENCES, opening(text))]
         for part, line in found:
-            yield cited(part, line, event, what, text, ticked=False)
+            entry = cited(part, line, event, what, text, ticked=False)
+            command = event.argument("command").strip() if isinstance(event, Call) else ""
+            if part is Part.DEAD_ENDS and _PLAIN_COMMAND.fullmatch(command):
+                # What was refused is the dead end, and the comment is its reason.
+                entry.text, entry.details = (
+                    f"Running `{command}`",
+                    {"why": line, "triggers": command},
+                )
+            yield entry
 
 
 def _classified(sentence: str) -> Iterator[tuple[Part, str]]:

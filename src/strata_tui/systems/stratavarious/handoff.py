@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from strata_tui.documents.dates import date_order, find_date
-from strata_tui.documents.fields import bullet_lines, read_fields, section_lines
+from strata_tui.documents.fields import bullet_lines, field_lines, read_fields, section_lines
 from strata_tui.documents.markdown import Markdown
 from strata_tui.documents.regex import regex
 from strata_tui.documents.text import inert
@@ -72,7 +72,7 @@ def handoff_text(closing: Closing) -> str:
         rows = bullet_lines(values)
         if parts[0] is Part.GOAL and len(values) == 1:
             rows = [inert(values[0])]
-        for outcome in (value for part in parts[1:] for value in closing.draft.sentences(part)):
-            rows += [*([""] if rows else []), f"**Outcome:** {inert(outcome)}"]
+        if outcomes := [value for part in parts[1:] for value in closing.draft.sentences(part)]:
+            rows += [*([""] if rows else []), *field_lines("Outcome", outcomes)]
         lines += section_lines(f"## {heading}", rows)
     return "\n".join(lines) + "\n"

@@ -15,7 +15,7 @@ from strata_tui.errors import StrataError
 from strata_tui.recall.brief_status import hooks_installed
 from strata_tui.ritual import saved
 from strata_tui.ritual.close import Close
-from strata_tui.ritual.opening import open_close, start_over
+from strata_tui.ritual.opening import moved_to, open_close, start_over
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.look import joined
 from strata_tui.ui.screens.dialogs import Choice
@@ -128,6 +128,13 @@ class Wizard(Screen[None]):
             shell_of(self).tell(obstacle)
         elif step is self.intentions and by < 0:
             self._leave()
+        elif (
+            step is self.intentions
+            and not self.close.is_supplied
+            and (there := self.close.other_worktree)
+        ):
+            close = self.close
+            step.work("Reading that worktree", lambda _: moved_to(there, close), self._opened)
         else:
             self.keep_draft()
             self._show(self.steps[self.steps.index(step) + by])
