@@ -72,6 +72,8 @@ class Machine:
         memory.mkdir(parents=True)
         notes = [Path(shutil.copy(path, memory)) for path in other.vault.rglob("*.md")]
         (memory / "MEMORY.md").write_text("".join(f"- [{n.stem}]({n.name})\n" for n in notes))
+        # It shows no memory for a project without a session.
+        self.session("only", 1)
         return self
 
     def session(self, name, turns, days_ago=0):
