@@ -114,6 +114,13 @@ def hooks(bench, machine):
         ours()
         yield bench.compare(job, ours, floor, rounds=bench.rounds * 5)
 
+    def after_a_change():
+        with (machine.project / "STRATA.md").open("a") as handoff:
+            handoff.write("\n")
+        return ours()
+
+    yield bench.compare("SessionStart hook, after an outside edit", after_a_change, floor)
+
 
 def _slowest_twentieth(seconds):
     return f"{statistics.quantiles(seconds, n=20)[-1] * 1000:.0f} ms"

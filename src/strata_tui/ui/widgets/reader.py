@@ -18,7 +18,7 @@ from strata_tui.ui.pages.page import Line, Page
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.widgets.canvas import Canvas
 
-_LINES_AHEAD = 40
+_LINES_AHEAD = 16
 
 
 def wrapped(line: Line, painter: Console, width: int) -> list[Text]:
