@@ -31,7 +31,6 @@ class Record(msgspec.Struct, rename="camel"):
     parent_uuid: Any = None
     logical_parent_uuid: Any = None
     timestamp: Any = None
-    session_id: Any = None
     cwd: Any = None
     message: Any = None
     attachment: Any = None

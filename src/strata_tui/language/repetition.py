@@ -29,8 +29,6 @@ class Repeat:
     """Indexes into the lines, by date."""
     representative: int
     """The index of the member that best states the point as a lasting rule."""
-    shared_terms: frozenset[str]
-    """The stems that more than half of the members have."""
     score: float
     """Higher for closer wording and more dates. Only the order means anything."""
 
@@ -145,7 +143,6 @@ def _describe(
             first_with_text.values(),
             key=lambda line: _fitness_as_rule(lines[line][0], statements[line], shared),
         ),
-        shared_terms=shared,
         score=round((1 + closeness) * math.log2(date_count), 3),
     )
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from datetime import date
+from functools import cached_property
 
 from strata_tui.documents.text import clip, fold, sentences
 from strata_tui.language.words import same_topic, terms
@@ -89,7 +90,12 @@ class Shelf:
     def __init__(self, library: Library, memory: Memory) -> None:
         keeper = library.systems.keeper(Role.NOTES).name
         self._notes = [i for i in memory.of(Kind.NOTE) if i.system == keeper and not i.retired]
-        self._tagger = Tagger(memory, library.workspace.project.name)
+        self._memory, self._project = memory, library.workspace.project.name
+
+    @cached_property
+    def _tagger(self) -> Tagger:
+        """It counts every tag in the vault, which only a note being written needs."""
+        return Tagger(self._memory, self._project)
 
     def home_of(self, entry: Entry) -> Item | None:
         """The note on the same topic, if there is one."""
