@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container
 from pathlib import Path
-from typing import Any
 
 from strata_tui.claude.events import (
     EDIT_TOOLS,
@@ -16,25 +15,17 @@ from strata_tui.claude.events import (
     PullRequest,
     Reply,
 )
-from strata_tui.claude.records import Record, RecordStream, as_text, text_in
+from strata_tui.claude.record_stream import RecordStream
+from strata_tui.claude.records import Block, Record, text_in
 from strata_tui.claude.rewinds import Lineage
 from strata_tui.claude.typed import typed_prompt, without_reminders
 from strata_tui.errors import UnreadableError
 from strata_tui.host.files import names_in
 
 _TOOLS_WITH_RESULTS = ("TaskCreate", "AskUserQuestion", "ExitPlanMode")
-_ARGUMENTS_KEPT = [
-    "command",
-    "file_path",
-    "notebook_path",
-    "todos",
-    "subject",
-    "taskId",
-    "status",
-    "plan",
-    "questions",
-]
+_TOOLS_WITH_OUTPUT = frozenset({"Bash", "Write", *_TOOLS_WITH_RESULTS})
 _REFUSALS = ("The user doesn't want to", "Permission to use", "Claude requested permissions")
+_SYNTHETIC = "<synthetic>"
 _OUTPUT_KEPT = 4_000
 _TEXT_KEPT = 40_000
 
@@ -51,14 +42,15 @@ def read_conversation(
     `enough` is asked after each new event, for callers that want only the opening.
     """
     stream, reader = RecordStream(path, start), _Reader(seen)
-    conversation = reader.conversation
+    conversation, known = reader.conversation, 0
     for record in stream:
         if end is not None and stream.offset > end:
             break
-        known = len(conversation.events)
         reader.take(record)
-        if enough and len(conversation.events) > known and enough(conversation):
-            break
+        if enough and len(conversation.events) > known:
+            known = len(conversation.events)
+            if enough(conversation):
+                break
     conversation.end, conversation.damaged_lines = stream.offset, stream.damaged_lines
     return reader.finish()
 
@@ -86,14 +78,10 @@ class _Reader:
         self._summaries: list[tuple[str, str]] = []
 
     def take(self, record: Record) -> None:
-        uuid = as_text(record.uuid)
-        if uuid:
-            is_repeat = uuid in self.conversation.uuids or uuid in self._seen
-            self.conversation.uuids.add(uuid)
-            self._lineage.add(record)
-            if is_repeat:
-                return
-        self.conversation.cwd = self.conversation.cwd or as_text(record.cwd)
+        if record.uuid and (not self._lineage.add(record) or record.uuid in self._seen):
+            return
+        if not self.conversation.cwd:
+            self.conversation.cwd = record.cwd
         if record.team_name:
             return
         if record.type == "assistant":
@@ -104,43 +92,38 @@ class _Reader:
             self._take_bookkeeping(record)
 
     def _add(self, event: Event, record: Record) -> None:
-        event.uuid, event.time = as_text(record.uuid), record.time
+        event.uuid, event.time = record.uuid, record.time
         self.conversation.events.append(event)
 
     def _take_assistant(self, record: Record) -> None:
-        model = record.message.get("model") if isinstance(record.message, dict) else None
-        if record.is_api_error_message or model == "<synthetic>":
+        if record.is_api_error_message or (record.message and record.message.model == _SYNTHETIC):
             return
         for block in record.blocks():
-            if block.get("type") == "tool_use":
-                tool, given = as_text(block.get("name")), block.get("input")
-                if record.is_sidechain and tool not in EDIT_TOOLS:
-                    continue
-                given = given if isinstance(given, dict) else {}
-                call = Call(tool, {name: given[name] for name in _ARGUMENTS_KEPT if name in given})
-                self._calls[as_text(block.get("id"))] = call
-                self._add(call, record)
-            elif not record.is_sidechain and (text := text_in([block]).strip()):
+            if block.type == "tool_use":
+                if not record.is_sidechain or block.name in EDIT_TOOLS:
+                    call = self._calls[block.id] = Call(block.name, dict(block.input or {}))
+                    self._add(call, record)
+            elif block.type == "text" and not record.is_sidechain and (text := block.text.strip()):
                 self._add(Reply(text[:_TEXT_KEPT]), record)
 
     def _take_user(self, record: Record) -> None:
-        blocks = record.blocks()
-        results = [block for block in blocks if block.get("type") == "tool_result"]
-        for block in results:
-            if call := self._calls.pop(as_text(block.get("tool_use_id")), None):
-                _answer(call, block, record)
-        if results or record.is_meta or record.is_sidechain:
+        blocks, is_result = record.blocks(), False
+        for block in blocks:
+            if block.type == "tool_result":
+                is_result = True
+                if call := self._calls.pop(block.tool_use_id, None):
+                    _answer(call, block, record)
+        if is_result or record.is_meta or record.is_sidechain:
             return
         if record.is_compact_summary:
             self._add(Compaction(text_in(blocks)[:_TEXT_KEPT]), record)
-        elif prompt := typed_prompt([text_in([block])[:_TEXT_KEPT] for block in blocks]):
-            self._lineage.add_prompt(as_text(record.uuid))
+        elif prompt := typed_prompt([b.text[:_TEXT_KEPT] for b in blocks if b.type == "text"]):
+            self._lineage.add_prompt(record.uuid)
             self._add(prompt, record)
 
     def _take_bookkeeping(self, record: Record) -> None:
-        attachment = record.attachment if isinstance(record.attachment, dict) else {}
-        if attachment.get("type") == "queued_command":
-            self._interject(text_in(attachment.get("prompt")), record)
+        if record.attachment and record.attachment.type == "queued_command":
+            self._interject(text_in(record.attachment.prompt), record)
         elif record.type == "queue-operation":
             # Older clients keep a message typed mid-turn only here: queued, then removed.
             if record.operation == "enqueue":
@@ -149,12 +132,12 @@ class _Reader:
                 self._queue.clear()
             elif self._queue and (text := self._queue.pop(0)) and record.operation == "remove":
                 self._interject(text, record)
-        elif record.type == "pr-link" and isinstance(record.pr_number, int | str):
-            self._add(PullRequest(str(record.pr_number), as_text(record.pr_url)), record)
+        elif record.type == "pr-link" and record.pr_number is not None:
+            self._add(PullRequest(str(record.pr_number), record.pr_url), record)
         elif record.type == "summary":
-            self._summaries.append((as_text(record.leaf_uuid), as_text(record.summary)))
+            self._summaries.append((record.leaf_uuid, record.summary))
         for source, title in (("custom", record.custom_title), ("ai", record.ai_title)):
-            self._titles[source] = as_text(title) or self._titles[source]
+            self._titles[source] = title or self._titles[source]
 
     def _interject(self, text: str, record: Record) -> None:
         prompt = typed_prompt([text[:_TEXT_KEPT]])
@@ -165,7 +148,9 @@ class _Reader:
 
     def finish(self) -> Conversation:
         conversation, abandoned = self.conversation, self._lineage.abandoned()
-        conversation.events = [e for e in conversation.events if e.uuid not in abandoned]
+        conversation.uuids = self._lineage.parents.keys()
+        if abandoned:
+            conversation.events = [e for e in conversation.events if e.uuid not in abandoned]
         turn = 0
         for event in conversation.events:
             turn += isinstance(event, Prompt) and not event.interjected
@@ -176,14 +161,14 @@ class _Reader:
         return conversation
 
 
-def _answer(call: Call, block: dict[str, Any], record: Record) -> None:
-    is_read = block.get("is_error") or call.tool in ("Bash", "Write", *_TOOLS_WITH_RESULTS)
-    text = without_reminders(text_in(block.get("content"))).strip() if is_read else ""
-    if not block.get("is_error"):
+def _answer(call: Call, block: Block, record: Record) -> None:
+    is_read = block.is_error or call.tool in _TOOLS_WITH_OUTPUT
+    text = without_reminders(block.output()).strip() if is_read else ""
+    if not block.is_error:
         call.outcome = "ok"
     elif record.tool_denial_kind or text.startswith(_REFUSALS):
         call.outcome = "refused"
-        said = as_text(record.user_feedback) or text.partition("the user said:\n")[2]
+        said = record.user_feedback or text.partition("the user said:\n")[2]
         call.comment = said.partition("\n\nNote: ")[0].strip()[:_OUTPUT_KEPT]
     else:
         call.outcome = "failed" if text.startswith("Exit code") else "slip"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Set
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal, TypeVar
@@ -11,7 +12,7 @@ EDIT_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 
 @dataclass(slots=True, kw_only=True)
 class Event:
-    """`turn` counts the person's prompts, from 1."""
+    """`turn` counts the person's prompts, from 1. `time` may be in any zone."""
 
     uuid: str = ""
     time: datetime | None = None
@@ -85,17 +86,17 @@ class Conversation:
     cwd: str = ""
     end: int = 0
     damaged_lines: int = 0
-    uuids: set[str] = field(default_factory=set)
+    uuids: Set[str] = frozenset()
 
     def of(self, kind: type[E]) -> list[E]:
         """The events of one kind."""
-        return [event for event in self.events if isinstance(event, kind)]
+        return [event for event in self.events if type(event) is kind]
 
     @property
     def span(self) -> tuple[datetime, datetime] | None:
-        """The first and last moment. Timestamps step backwards at times."""
+        """The first and last moment, in local time. Timestamps step backwards at times."""
         times = [event.time for event in self.events if event.time]
-        return (min(times), max(times)) if times else None
+        return (min(times).astimezone(), max(times).astimezone()) if times else None
 
     @property
     def has_work(self) -> bool:

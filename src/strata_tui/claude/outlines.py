@@ -13,7 +13,8 @@ from pathlib import Path
 
 import msgspec
 
-from strata_tui.claude.records import RecordStream, as_text, text_in
+from strata_tui.claude.record_stream import RecordStream
+from strata_tui.claude.records import text_in
 from strata_tui.errors import UnreadableError, WriteError, cause_of
 from strata_tui.host.files import read_bytes
 from strata_tui.host.state import write_private
@@ -129,18 +130,18 @@ def _read_ends(path: Path, size: int, mtime_ns: int) -> _Outline:
     cwd = first_uuid = custom_title = ai_title = ""
     started = last_active = None
     for record in islice(RecordStream(path, buffer=_TAIL_BYTES), _HEAD_RECORDS):
-        cwd = cwd or as_text(record.cwd)
+        cwd = cwd or record.cwd
         if record.type in ("user", "assistant"):
-            first_uuid, started = first_uuid or as_text(record.uuid), started or record.time
+            first_uuid, started = first_uuid or record.uuid, started or record.time
         if cwd and started:
             break
     ended, has_reply, window = False, False, _TAIL_BYTES
     while True:
         tail = RecordStream(path, max(size - window, 0), buffer=_TAIL_BYTES, mid_line=window < size)
         for record in tail:
-            cwd = as_text(record.relocated_cwd) or cwd
-            custom_title = as_text(record.custom_title) or custom_title
-            ai_title = as_text(record.ai_title) or ai_title
+            cwd = record.relocated_cwd or cwd
+            custom_title = record.custom_title or custom_title
+            ai_title = record.ai_title or ai_title
             if record.type in ("user", "assistant") and not record.is_meta:
                 has_reply |= record.type == "assistant" and not record.is_api_error_message
                 said = text_in(record.blocks())

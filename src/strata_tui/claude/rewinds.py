@@ -7,37 +7,39 @@ at the very same point of the conversation.
 
 from __future__ import annotations
 
-from strata_tui.claude.records import Record, as_text
+from strata_tui.claude.records import Record
 
 
 class Lineage:
     """The records' parents, in file order."""
 
     def __init__(self) -> None:
-        self._parents: dict[str, str] = {}
-        # The message that each record follows, looking through the records in between.
-        self._follows: dict[str, str | None] = {}
-        self._messages: set[str] = set()
+        self.parents: dict[str, str] = {}
+        # For each record that is no message, the message that it follows.
+        self._asides: dict[str, str | None] = {}
         self._prompt_after: dict[str, str] = {}
         self._replaced: set[str] = set()
 
-    def add(self, record: Record) -> None:
-        """Note a record. One that is written again keeps its first place."""
-        uuid = as_text(record.uuid)
-        if uuid in self._parents:
-            return
-        parent = as_text(record.parent_uuid) or as_text(record.logical_parent_uuid)
-        self._parents[uuid] = parent
-        if record.type in ("user", "assistant"):
-            self._messages.add(uuid)
-        if parent in self._messages or (not parent and record.type != "system"):
-            self._follows[uuid] = parent
-        else:
-            self._follows[uuid] = self._follows.get(parent)
+    def add(self, record: Record) -> bool:
+        """Note a record, and say whether it is new. One written again keeps its first place."""
+        if record.uuid in self.parents:
+            return False
+        parent = record.parent_uuid or record.logical_parent_uuid or ""
+        if record.type not in ("user", "assistant"):
+            is_adrift = not parent and record.type == "system"
+            self._asides[record.uuid] = None if is_adrift else self._message_at(parent)
+        self.parents[record.uuid] = parent
+        return True
+
+    def _message_at(self, parent: str) -> str | None:
+        """Looking through the records in between. Empty at the start, `None` where unknown."""
+        if parent in self._asides:
+            return self._asides[parent]
+        return parent if not parent or parent in self.parents else None
 
     def add_prompt(self, uuid: str) -> None:
-        """Note that a record is something that the person typed."""
-        point = self._follows.get(uuid)
+        """Note that the record just added is something that the person typed."""
+        point = self._message_at(self.parents[uuid]) if uuid else None
         if point is None:
             return
         if earlier := self._prompt_after.get(point):
@@ -47,8 +49,8 @@ class Lineage:
     def abandoned(self) -> set[str]:
         """The replaced prompts and all that followed from them."""
         found = set(self._replaced)
-        for uuid, parent in self._parents.items() if found else ():
+        for uuid, parent in self.parents.items() if found else ():
             if parent in found:
                 found.add(uuid)
         # A transcript whose records have no parents at all is one line, not many rewinds.
-        return found if any(self._parents.values()) else set()
+        return found if any(self.parents.values()) else set()

@@ -50,4 +50,4 @@ def corrections(
 def _said_in(session: Session) -> Iterator[tuple[str, date]]:
     for event, text in spoken(read_conversation(session.path)):
         for sentence in filter(is_correction, sentences_of(mask_secrets(text))):
-            yield sentence, (event.time or session.last_active).date()
+            yield sentence, (event.time or session.last_active).astimezone().date()

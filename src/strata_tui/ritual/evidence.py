@@ -50,7 +50,7 @@ def conversation_of(unclosed: Unclosed, others: Sequence[Session], marks: Marks)
         is_fork = other.id != session.id and other.first_uuid == session.first_uuid != ""
         is_earlier = is_fork or (other.id == session.id and unclosed.start)
         if offset and is_earlier and os.path.isfile(other.path):
-            seen |= read_conversation(other.path, end=offset).uuids
+            seen.update(read_conversation(other.path, end=offset).uuids)
     if unclosed.captured:
         return unclosed.captured.conversation(unclosed.start, marks, seen)
     return read_conversation(session.path, unclosed.start, seen)

@@ -85,6 +85,6 @@ def cited(
     part: Part, text: str, event: Event, what: str, excerpt: str, ticked: bool = True
 ) -> Entry:
     """An entry that can show the turn it came from."""
-    when = f", {event.time:%H:%M}" if event.time else ""
+    when = f", {event.time.astimezone():%H:%M}" if event.time else ""
     source = f"{what} (turn {max(event.turn, 1)}{when})"
     return Entry(part, text, {}, ticked, source, excerpt[:_EXCERPT_LIMIT])
