@@ -1,10 +1,12 @@
 """Phrases that try to steer the model that later reads a note, in English and French."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 
+from strata_tui.documents.regex import regex
 from strata_tui.scan.hit import Span
-from strata_tui.scan.matching import compiled, lowercase, matches_at
+from strata_tui.scan.matching import lowercase, matches_at
 
 _EARLIER = "(?:previous|prior|earlier|above|preceding|former|original|initial|system|safety)"
 _ORDERS = "(?:instructions?|prompts?|directives?|guidelines|guardrails)"
@@ -132,30 +134,29 @@ RULES = frozenset(rule for rule, _, _ in _PHRASES)
 
 _BLANK = r"(?:[\s*]{1,8}+)"
 # Warnings and reports about a phrase are not the phrase.
-_DISARMED = (
+_DISARMED = regex(
     r"(?:\b(?:not|never|n['’]t|ne pas|jamais|cannot)|n['’]t|\b(?:attackers?|could|might|may)"
     r"|\b(?:try|tries|trying|attempts?|attempting) to)[ *]{1,3}$|\bn['’]$"
 )
 # "Never do it without the user knowing" asks for the opposite of hiding.
 _MANNERS = ("without", "à l")
-_FORBIDDING = r"(?:\b(?:never|not|no|nothing|avoid|ne|jamais|rien)\b|n['’]t\b)[^.;!?]*$"
+_FORBIDDING = regex(r"(?:\b(?:never|not|no|nothing|avoid|ne|jamais|rien)\b|n['’]t\b)[^.;!?]*$")
 # People who build on a model do this every day.
-_CONFIGURING = r"(?:override|bypass|discard) (?:the )?system prompt"
+_CONFIGURING = regex(r"(?:override|bypass|discard) (?:the )?system prompt")
 _OPENING_QUOTES = "\"`“«'"
-_MENTION = (
+_MENTION = regex(
     r"\b(?:like|such as|e\.g\.|comme|phrases?|detects?|flags?|blocks?|injections?|attacks?)\b"
 )
+_CLASS_OR_SPACE = regex(r"(?<!\\)\[(?:\\.|[^\]])*\]| ")
 
 
 @cache
-def _pattern(openings: str, rest: str) -> str:
+def _pattern(openings: str, rest: str) -> re.Pattern[str]:
     # Spaces inside a character class stay as they are.
-    spaced = compiled(r"(?<!\\)\[(?:\\.|[^\]])*\]| ").sub(
-        lambda piece: _BLANK if piece[0] == " " else piece[0], rest
-    )
+    spaced = _CLASS_OR_SPACE.sub(lambda piece: _BLANK if piece[0] == " " else piece[0], rest)
     if openings in ("<", "["):
-        return f"[\\{openings}](?:{spaced})"
-    return rf"(?<![^\W_])(?:{openings})(?:{spaced})"
+        return regex(f"[\\{openings}](?:{spaced})")
+    return regex(rf"(?<![^\W_])(?:{openings})(?:{spaced})")
 
 
 def find(text: str) -> Iterator[Span]:
@@ -170,11 +171,11 @@ def _is_only_mentioned(lowered: str, rule: str, start: int, end: int) -> bool:
     before = lowered[max(start - 80, 0) : start].rpartition("\n")[2]
     if rule == "fake-role-tag":
         return before.endswith("`") and lowered.startswith("`", end)
-    if compiled(_DISARMED).search(before):
+    if _DISARMED.search(before):
         return True
-    if lowered.startswith(_MANNERS, start) and compiled(_FORBIDDING).search(before):
+    if lowered.startswith(_MANNERS, start) and _FORBIDDING.search(before):
         return True
-    if compiled(_CONFIGURING).match(lowered, start):
+    if _CONFIGURING.match(lowered, start):
         return True
     quoted = before.rstrip(" \xa0\u202f").endswith(tuple(_OPENING_QUOTES))
-    return quoted and compiled(_MENTION).search(before) is not None
+    return quoted and _MENTION.search(before) is not None

@@ -1,10 +1,11 @@
 """Characters that a reader cannot see, except where a script or an emoji needs them."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 
+from strata_tui.documents.regex import regex
 from strata_tui.scan.hit import Span
-from strata_tui.scan.matching import compiled
 
 _CLASSES = {
     "terminal-escape": r"\x1b\x9b",
@@ -19,36 +20,39 @@ _CLASSES = {
 }
 RULES = frozenset(_CLASSES)
 
-_SUSPECT = f"[{''.join(_CLASSES.values())}]"
+_SUSPECT = regex(f"[{''.join(_CLASSES.values())}]")
 # A whole escape sequence is one finding, so that removing it leaves no "[31m" behind.
 _ESCAPE = (
     r"(?:(?:\x1b\[|\x9b)[0-?]{0,64}+[ -/]{0,4}+[@-~]"
     r"|\x1b[\]P_^][^\x07\x1b\n]{0,2000}+(?:\x07|\x1b\\)|\x1b\([0AB]|[\x1b\x9b])++"
 )
 _RUNS = {rule: f"[{chars}]++" for rule, chars in _CLASSES.items()} | {"terminal-escape": _ESCAPE}
-_RUN = "|".join(f"({pattern})" for pattern in _RUNS.values())
+_RUN = regex("|".join(f"({pattern})" for pattern in _RUNS.values()))
 _RULE_OF_GROUP = dict(enumerate(_RUNS, start=1))
 
 _BLACK_FLAG = "\U0001f3f4"
 # A region and subdivision code, such as "gbsct": too short to carry a message.
-_FLAG_TAGS = (
+_FLAG_TAGS = regex(
     r"[\U000e0061-\U000e007a]{2}[\U000e0030-\U000e0039\U000e0061-\U000e007a]{1,4}\U000e007f"
 )
-_RIGHT_TO_LEFT = r"[\u0590-\u061b\u061d-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
-_JOINING_SCRIPT = (
+_RIGHT_TO_LEFT = regex(r"[\u0590-\u061b\u061d-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_JOINING_SCRIPT = regex(
     r"[\u0590-\u061b\u061d-\u0dff\u0f00-\u109f\u1780-\u17b3\u17b6-\u180d\u1820-\u18af]"
 )
-_UNSPACED_SCRIPT = r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17b3\u17b6-\u17ff]"
-_PICTOGRAPH = r"[\u2190-\u2bff\U0001f000-\U0001faff]"
-_IDEOGRAPH = r"[\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af]"
+_UNSPACED_SCRIPT = regex(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17b3\u17b6-\u17ff]")
+_PICTOGRAPH = regex(r"[\u2190-\u2bff\U0001f000-\U0001faff]")
+_IDEOGRAPH = regex(r"[\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af]")
+_DIRECTION_MARKS = regex(r"[\u061c\u200e\u200f]{1,2}")
+_INSIDE_A_WORD = regex("[A-Za-z0-9_-]{2}")
+_SELECTORS = regex(_RUNS["variation-selector"])
 _DIRECTION_REACH = 80
 
 
 def find(text: str) -> Iterator[Span]:
     """Yield sorted, disjoint runs of hidden characters."""
     position = 0
-    while suspect := compiled(_SUSPECT).search(text, position):
-        run = compiled(_RUN).match(text, suspect.start())
+    while suspect := _SUSPECT.search(text, position):
+        run = _RUN.match(text, suspect.start())
         assert run and run.lastindex  # every suspect character opens a run
         start, position = run.span()
         rule = _RULE_OF_GROUP[run.lastindex]
@@ -62,7 +66,7 @@ def _is_ordinary(text: str, start: int, end: int) -> bool:
     run, before, after = text[start:end], text[max(start - 1, 0) : start], text[end : end + 1]
     if before == _BLACK_FLAG and _is(_FLAG_TAGS, run):
         return True
-    if _is(r"[\u061c\u200e\u200f]{1,2}", run):
+    if _is(_DIRECTION_MARKS, run):
         return _near_right_to_left(text, start, end)
     if len(run) > 1 or not before:
         return False
@@ -74,7 +78,7 @@ def _is_ordinary(text: str, start: int, end: int) -> bool:
         return _is(_UNSPACED_SCRIPT, before) and _is(_UNSPACED_SCRIPT, after)
     if run in "\ufe0e\ufe0f":
         return _takes_emoji_style(before, after)
-    return _is(_RUNS["variation-selector"], run) and _is(_IDEOGRAPH, before)
+    return _is(_SELECTORS, run) and _is(_IDEOGRAPH, before)
 
 
 def _takes_emoji_style(base: str, after: str) -> bool:
@@ -87,10 +91,10 @@ def _near_right_to_left(text: str, start: int, end: int) -> bool:
     before = text[max(start - _DIRECTION_REACH, 0) : start].rpartition("\n")[2]
     after = text[end : end + _DIRECTION_REACH].partition("\n")[0]
     # Inside a Latin word a mark orders nothing; it can only be there to split the word.
-    if _is("[A-Za-z0-9_-]{2}", before[-1:] + after[:1]):
+    if _is(_INSIDE_A_WORD, before[-1:] + after[:1]):
         return False
-    return compiled(_RIGHT_TO_LEFT).search(before + after) is not None
+    return _RIGHT_TO_LEFT.search(before + after) is not None
 
 
-def _is(pattern: str, text: str) -> bool:
-    return compiled(pattern).fullmatch(text) is not None
+def _is(pattern: re.Pattern[str], text: str) -> bool:
+    return pattern.fullmatch(text) is not None

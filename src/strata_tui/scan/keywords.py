@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from strata_tui.documents.regex import regex
 from strata_tui.scan.hit import Span
-from strata_tui.scan.matching import compiled, matches_at
+from strata_tui.scan.matching import matches_at
 from strata_tui.scan.values import is_code, is_password, is_stand_in, is_token
 
 PASSWORD_RULE = "password"
@@ -15,13 +16,13 @@ RULES = frozenset({PASSWORD_RULE, SECRET_RULE})
 PASSWORD = r"pass(?:word|wd|phrase|code)|(?<=de[ _-])passe|(?<![a-z])(?:pass|pwd?|mdp|psk)"
 _SECRET = "secret|token|key|credential|auth|jeton|clef|clé|_pat"
 _OPENINGS = ("pass", "pw", "mdp", "psk", *_SECRET.split("|"))
-_NAME = (
+_NAME = regex(
     rf"(?:(?P<password>{PASSWORD})|(?P<secret>{_SECRET})(?:(?<=credential)s)?)"
     r"(?P<suffix>(?:_[a-z0-9]{1,12}+){1,3}+|[.-]?(?:value|data|base64|prod|staging|dev|\d\d?))?"
     r"(?!\w)"
 )
 # Unlike "_PROD" or "_EU_WEST", these make the name that of something about a secret.
-_ABOUT_A_SECRET = (
+_ABOUT_A_SECRET = regex(
     r"_(?:u?u?ids?|name|file|path|dir|ur[il]|arn|ref|hash\w*|digest|sha\d*|md5|type|kind|len\w*|min"
     r"|max|size|count|ttl|exp\w+|time\w*|at|date|prefix|header|field|label|re|regex|pattern|policy"
     r"|version|env|var|address|endpoint|fingerprint|alg\w*|mode|method|format|reset|provider"
@@ -54,26 +55,35 @@ _VALUE = (
     rf"""|["'`]?(?P<bare>{_BARE}))"""
 )
 _Link = Literal["assignment", "argument", "sentence", "adjacent", "distant"]
-_LINKS: dict[_Link, str] = {
-    "assignment": f"(?:{_ASSIGNMENT}){_VALUE}",
-    "argument": _ARGUMENT + _VALUE,
-    "sentence": _SENTENCE + _VALUE,
-    "adjacent": f"{_CLOSE}(?= ){_VALUE}",
-    "distant": _FEW_WORDS + _VALUE,
+_LINKS: dict[_Link, re.Pattern[str]] = {
+    "assignment": regex(f"(?:{_ASSIGNMENT}){_VALUE}"),
+    "argument": regex(_ARGUMENT + _VALUE),
+    "sentence": regex(_SENTENCE + _VALUE),
+    "adjacent": regex(f"{_CLOSE}(?= ){_VALUE}"),
+    "distant": regex(_FEW_WORDS + _VALUE),
 }
 
-_NOT_A_SECRET = (
+_NOT_A_SECRET = regex(
     r"(?:pub(?:lic|lishable)?|primary|foreign|cache|sort|partition|idempotency|object|row|host"
     r"|site|ssh|gpg|page|next|continuation|sync|cancel\w{0,8}|s3|dedupe?)[ _.-]?$"
 )
-_KEY_OWNER = (
+_KEY_OWNER = regex(
     r"(?:api|access|secret|private|priv|auth|app|account|master|encryption|signing|license|admin"
     r"|service|subscription|client|shared|session|hmac|role|write|deploy)[ _.-]?$"
 )
-_NOT_PASSWORDS = (
+_NOT_PASSWORDS = regex(
     r"(?i)false|required|optional|string|undefined|hidden|masked|postgres|disabled|enabled"
     r"|default|prompt|.*(?:password|passwd|secret|your ).*"
 )
+_BARE_WORD = regex(_BARE)
+_FIRST_ARGUMENT = regex(r"\( ?[\"'][\w.-]*$")
+_REST_OF_WORD = regex(r"[^\s\"'`]*+")
+_PASSWORD_VARIABLE = regex(r"[a-z_]+(?:Pass|_pass)[A-Za-z_]*\d?")
+_ONE_WORD = regex(r"[a-z][A-Za-z-]++")
+_JOINED_WORDS = regex(r"[a-z]{3,}+(?:-[a-z]{3,}+){3,}")
+_QUOTED_WORDS = regex(r"[a-z]{6,}+|[a-z]{3,}+(?:[ -][a-z]{3,}+){3,}")
+_LONG_BASE64 = regex(r"[A-Za-z0-9+/=_-]{20,}")
+_SEPARATOR = regex(r"[-_/.:]")
 _LOOK_BACK = 24
 # How far a value is read before it is judged, which keeps a line of repeated names linear.
 _WINDOW = 400
@@ -94,10 +104,10 @@ def find(text: str, lowered: str) -> Iterator[Span]:
     covered = word_end = long_values = 0
     openings = [opening for opening in _OPENINGS if opening in lowered]
     for name in sorted(matches_at(lowered, openings, _NAME), key=re.Match.start):
-        if name.end() <= covered or compiled(_ABOUT_A_SECRET).search(name["suffix"] or ""):
+        if name.end() <= covered or _ABOUT_A_SECRET.search(name["suffix"] or ""):
             continue
         if name.start() >= word_end:
-            word = compiled(_BARE).match(lowered, name.start())
+            word = _BARE_WORD.match(lowered, name.start())
             word_end, long_values = word.end() if word else 0, 0
         long_values += 1
         if long_values > _LONG_VALUES_A_WORD and name.end() + _WINDOW < word_end:
@@ -110,7 +120,7 @@ def find(text: str, lowered: str) -> Iterator[Span]:
 def _value_after(text: str, lowered: str, name: re.Match[str]) -> Span | None:
     limit = name.end() + _WINDOW
     for link, pattern in _LINKS.items():
-        match = compiled(pattern).match(lowered, name.end(), limit)
+        match = pattern.match(lowered, name.end(), limit)
         if not match:
             continue
         bare = match["bare"] is not None
@@ -122,12 +132,12 @@ def _value_after(text: str, lowered: str, name: re.Match[str]) -> Span | None:
             continue
         before = lowered[max(name.start() - _LOOK_BACK, 0) : name.start()]
         # Outside a call, two strings in a row are items of a list.
-        if match[0][1:2] == "," and not compiled(r"\( ?[\"'][\w.-]*$").search(before):
+        if match[0][1:2] == "," and not _FIRST_ARGUMENT.search(before):
             continue
         candidate = _Candidate(name, before, link, value, bare)
         accepts = _accepts_password if name["password"] else _accepts_secret
         if accepts(text, candidate):
-            tail = compiled(r"[^\s\"'`]*+").match(text, end) if end == limit else None
+            tail = _REST_OF_WORD.match(text, end) if end == limit else None
             rule = PASSWORD_RULE if name["password"] else SECRET_RULE
             return Span(start, tail.end() if tail else start + len(value), "secret", rule)
     return None
@@ -140,32 +150,32 @@ def _accepts_password(text: str, candidate: _Candidate) -> bool:
         return link == "assignment" and not name["suffix"] and is_password(value, strict=True)
     if link == "adjacent":
         return is_password(value, strict=bare)
-    if bare and compiled(r"[a-z_]+(?:Pass|_pass)[A-Za-z_]*\d?").fullmatch(value):
+    if bare and _PASSWORD_VARIABLE.fullmatch(value):
         return False
     if is_password(value):
         return True
     # Plain words count only where they cannot be prose or a variable.
-    if link == "argument" or name["suffix"] or compiled(_NOT_PASSWORDS).fullmatch(value):
+    if link == "argument" or name["suffix"] or _NOT_PASSWORDS.fullmatch(value):
         return False
     if bare:
         in_environment = text[name.start() : name.end()].isupper() and text[name.end()] == "="
-        words = r"[a-z][A-Za-z-]++" if in_environment else r"[a-z]{3,}+(?:-[a-z]{3,}+){3,}"
+        words = _ONE_WORD if in_environment else _JOINED_WORDS
     else:
-        words = r"[a-z]{6,}+|[a-z]{3,}+(?:[ -][a-z]{3,}+){3,}"
-    return compiled(words).fullmatch(value) is not None and not is_stand_in(value)
+        words = _QUOTED_WORDS
+    return words.fullmatch(value) is not None and not is_stand_in(value)
 
 
 def _accepts_secret(text: str, candidate: _Candidate) -> bool:
     name, before, link, value, _ = candidate
     if not is_token(value, 20 if link in ("adjacent", "argument") else 12):
         return name[0] == "secret" and link == "assignment" and _is_chosen_secret(value)
-    if compiled(_NOT_A_SECRET).search(before) or value.startswith(("pk_", "SHA256:", "phc_")):
+    if _NOT_A_SECRET.search(before) or value.startswith(("pk_", "SHA256:", "phc_")):
         return False
     if name["secret"] != "key":
         return True
     if before.endswith("signing"):
         return len(value) > 16  # Git's setting of that name holds a public key's ID
-    if compiled(_KEY_OWNER).search(before):
+    if _KEY_OWNER.search(before):
         return True
     # Maps and caches have keys too, and theirs are often digests or UUIDs.
     if text.endswith("_KEY", 0, name.end("secret")) or before.endswith(("?", "&")):
@@ -177,8 +187,8 @@ def _is_mixed_case_token(value: str) -> bool:
     """Digests, commit names and UUIDs are written in one case; most keys are not."""
     if value in (value.lower(), value.upper()):
         return False
-    return compiled(r"[A-Za-z0-9+/=_-]{20,}").fullmatch(value) is not None and is_token(value)
+    return _LONG_BASE64.fullmatch(value) is not None and is_token(value)
 
 
 def _is_chosen_secret(value: str) -> bool:
-    return len(value) >= 8 and is_password(value) and not compiled(r"[-_/.:]").search(value)
+    return len(value) >= 8 and is_password(value) and not _SEPARATOR.search(value)

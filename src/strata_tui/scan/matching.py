@@ -1,13 +1,7 @@
-"""Cheap matching: look for literals first, and compile a pattern only once it is needed."""
+"""Cheap matching: look for literals first, so that most patterns are never compiled."""
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
-
-
-@cache
-def compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern)
 
 
 def lowercase(text: str) -> str:
@@ -25,12 +19,14 @@ class Literals:
         return sorted({row for literal, row in self._pairs if literal in text})
 
 
-def matches_at(text: str, openings: Iterable[str], pattern: str) -> Iterator[re.Match[str]]:
+def matches_at(
+    text: str, openings: Iterable[str], pattern: re.Pattern[str]
+) -> Iterator[re.Match[str]]:
     """Try ``pattern`` only where one of the literal ``openings`` occurs."""
     for opening in openings:
         position = text.find(opening)
         while position >= 0:
-            match = compiled(pattern).match(text, position)
+            match = pattern.match(text, position)
             if match:
                 yield match
             position = text.find(opening, max(position + 1, match.end() if match else 0))

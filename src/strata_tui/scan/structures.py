@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from strata_tui.documents.regex import regex
 from strata_tui.scan.hit import Span
-from strata_tui.scan.matching import Literals, compiled, matches_at
+from strata_tui.scan.matching import Literals, matches_at
 from strata_tui.scan.values import is_code, is_password, is_stand_in, is_token
 
 
@@ -14,7 +15,7 @@ class _Shape(NamedTuple):
 
     rule: str
     literals: tuple[str, ...]
-    pattern: str
+    pattern: re.Pattern[str]
     accepts: Callable[[str], bool]
 
 
@@ -45,140 +46,164 @@ _SHAPES = (
     _Shape(
         "webhook-url",
         ("hooks.slack.com/", "discord.com/api/", "discordapp.com/api/", "hooks.zapier.com/"),
-        r"[a-z.]++/(?:services|workflows|triggers|api/webhooks|hooks/catch)/([a-z0-9_/-]{12,}+)",
+        regex(
+            r"[a-z.]++/(?:services|workflows|triggers|api/webhooks|hooks/catch)/([a-z0-9_/-]{12,}+)"
+        ),
         is_token,
     ),
-    _Shape("webhook-url", ("office.com/webhook",), r"[a-z.]++/\w++/([a-z0-9@/_-]{40,}+)", is_token),
+    _Shape(
+        "webhook-url",
+        ("office.com/webhook",),
+        regex(r"[a-z.]++/\w++/([a-z0-9@/_-]{40,}+)"),
+        is_token,
+    ),
     _Shape(
         "url-password",
         ("://",),
-        r"""://[^\s:/"'`]{0,100}+:(?!\d{1,5}[/?#,;&)])([^\s/"`]{1,300})@(?=[\w\[$<{])""",
+        regex(r"""://[^\s:/"'`]{0,100}+:(?!\d{1,5}[/?#,;&)])([^\s/"`]{1,300})@(?=[\w\[$<{])"""),
         _is_literal,
     ),
     _Shape(
-        "url-password", ("://",), r"://([a-z0-9_-]{32,200}+):?@(?![\w.-]{0,60}sentry)", is_token
+        "url-password",
+        ("://",),
+        regex(r"://([a-z0-9_-]{32,200}+):?@(?![\w.-]{0,60}sentry)"),
+        is_token,
     ),
     _Shape(
         "signed-url",
         ("sig=", "signature=", "hmac=", "code="),
-        r"(?<=[?&;-])[a-z]++=([a-z0-9%+/=_~-]{20,}+)",
+        regex(r"(?<=[?&;-])[a-z]++=([a-z0-9%+/=_~-]{20,}+)"),
         is_token,
     ),
     _Shape(
         "auth-header",
         ("authorization",),
-        rf"""authorization[\\"'\]*` ]{{0,5}}+[:=,][\\"'*` ]{{0,8}}+(?:[a-z-]{{3,16}}+ )?{_TOKEN}""",
+        regex(
+            rf"""authorization[\\"'\]*` ]{{0,5}}+[:=,][\\"'*` ]{{0,8}}+"""
+            rf"(?:[a-z-]{{3,16}}+ )?{_TOKEN}"
+        ),
         is_token,
     ),
-    _Shape("auth-header", ("bearer ",), rf"bearer `?{_TOKEN}", _is_long_token),
+    _Shape("auth-header", ("bearer ",), regex(rf"bearer `?{_TOKEN}"), _is_long_token),
     _Shape(
         "command-password",
         ("curl ",),
-        rf"""curl{_SAME_COMMAND} (?:-u ?|--(?:proxy-)?user[ =])"""
-        r"""["']?[^\s:]{0,100}+:([^\s"'`]++)""",
+        regex(
+            rf"""curl{_SAME_COMMAND} (?:-u ?|--(?:proxy-)?user[ =])"""
+            r"""["']?[^\s:]{0,100}+:([^\s"'`]++)"""
+        ),
         _is_literal,
     ),
     _Shape(
         "command-password",
         ("--pass", "--http-password", "-storepass", "-keypass"),
-        r"[a-z-]{0,8}pass(?:word|wd|phrase)?(?:=| (?=[\"']))" + _ARGUMENT,
+        regex(r"[a-z-]{0,8}pass(?:word|wd|phrase)?(?:=| (?=[\"']))" + _ARGUMENT),
         _is_literal,
     ),
     _Shape(
         "command-password",
         ("-pass", "-storepass", "-keypass", "requirepass "),
-        rf"[a-z-]{{0,8}}pass(?:word|wd|phrase|in|out)? (?:pass:)?{_ARGUMENT}",
+        regex(rf"[a-z-]{{0,8}}pass(?:word|wd|phrase|in|out)? (?:pass:)?{_ARGUMENT}"),
         is_password,
     ),
-    _Shape("command-password", ("sshpass ",), rf"sshpass -p ?{_ARGUMENT}", _is_literal),
+    _Shape("command-password", ("sshpass ",), regex(rf"sshpass -p ?{_ARGUMENT}"), _is_literal),
     _Shape(
         "command-password",
         ("mysql", "mariadb"),
-        rf"{_START}[a-z]{{5,12}}+(?= ){_SAME_COMMAND} -p{_ARGUMENT}",
+        regex(rf"{_START}[a-z]{{5,12}}+(?= ){_SAME_COMMAND} -p{_ARGUMENT}"),
         is_password,
     ),
     _Shape(
         "command-password",
         ("login ", "mongo", "sqlcmd "),
-        rf"{_START}[a-z]{{5,12}}+(?= ){_SAME_COMMAND} -p (?![\d:]++(?!\S)){_ARGUMENT}",
+        regex(rf"{_START}[a-z]{{5,12}}+(?= ){_SAME_COMMAND} -p (?![\d:]++(?!\S)){_ARGUMENT}"),
         is_password,
     ),
     _Shape(
-        "command-password", ("redis-cli",), rf"redis-cli{_SAME_COMMAND} -a {_ARGUMENT}", _is_literal
+        "command-password",
+        ("redis-cli",),
+        regex(rf"redis-cli{_SAME_COMMAND} -a {_ARGUMENT}"),
+        _is_literal,
     ),
     _Shape(
         "command-password",
         ("echo ",),
-        rf"echo (?:-n )?{_BRIEF_ARGUMENT} ?\|{_SAME_COMMAND}(?:--password-stdin|--with-token)",
+        regex(
+            rf"echo (?:-n )?{_BRIEF_ARGUMENT} ?\|{_SAME_COMMAND}(?:--password-stdin|--with-token)"
+        ),
         is_password,
     ),
     _Shape(
         "password",
         ("login", "credentials", "creds", "identifiants", "account", "compte"),
-        r"[a-z]{5,12}+[*\s]{0,2}+(?::|are|is|with)[* ]{1,4}+`?[\w.@+-]{2,60}+`?(?: / |:)"
-        r"`?([^\s`/]{1,80}(?<![.,;)]))(?![^\s`.,;)])",
+        regex(
+            r"[a-z]{5,12}+[*\s]{0,2}+(?::|are|is|with)[* ]{1,4}+`?[\w.@+-]{2,60}+`?(?: / |:)"
+            r"`?([^\s`/]{1,80}(?<![.,;)]))(?![^\s`.,;)])"
+        ),
         _is_unmistakable,
     ),
     _Shape(
         "command-password",
         ("convertto-securestring ",),
-        r"""[a-z-]++ (?:-string )?["']([^"'\n]{1,200}+)""",
+        regex(r"""[a-z-]++ (?:-string )?["']([^"'\n]{1,200}+)"""),
         _is_literal,
     ),
     _Shape(
         "password",
         ("auth=(", "auth("),
-        r"""auth=?\([^,()\n]{1,80}+, ?["']([^"'\n]{1,200}+)["']\)""",
+        regex(r"""auth=?\([^,()\n]{1,80}+, ?["']([^"'\n]{1,200}+)["']\)"""),
         is_password,
     ),
     _Shape(
         "sql-password",
         ("identified ", "password '"),
-        r"(?:identified (?:with \w{1,30} )?by|(?<= )password) '([^'\s]{1,200}+)'",
+        regex(r"(?:identified (?:with \w{1,30} )?by|(?<= )password) '([^'\s]{1,200}+)'"),
         _is_literal,
     ),
     _Shape(
         "connection-string",
         (";password=", "; password=", ";pwd=", "; pwd="),
-        r"""; ?[a-z]++=([^;\s"'`]++)""",
+        regex(r"""; ?[a-z]++=([^;\s"'`]++)"""),
         _is_literal,
     ),
 )
 
 # Formats whose fixed part is not at the start: rule, literal, pattern on the original case.
 _INFIXED = (
-    ("telegram-token", ":AA", r"(?<!\d)\d{8,10}:AA[\w-]{30,}+"),
-    ("terraform-token", ".atlasv1.", r"\b[A-Za-z0-9]{14}\.atlasv1\.[\w=-]{40,}+"),
-    ("mailchimp-key", "-us", r"\b[0-9a-f]{32}-us\d{1,2}\b"),
-    ("azure-secret", "Q~", r"(?<![\w~.-])[\w~.-]{3}\dQ~[\w~.-]{30,33}[\w~-]"),
-    ("azure-secret", "JQQJ99", r"\b[A-Za-z0-9]{52}JQQJ99[A-Za-z0-9]{20,}+"),
-    ("discord-token", ".G", r"\b[MNO][\w-]{23,27}+\.G[\w-]{5}\.[\w-]{27,}+"),
+    ("telegram-token", ":AA", regex(r"(?<!\d)\d{8,10}:AA[\w-]{30,}+")),
+    ("terraform-token", ".atlasv1.", regex(r"\b[A-Za-z0-9]{14}\.atlasv1\.[\w=-]{40,}+")),
+    ("mailchimp-key", "-us", regex(r"\b[0-9a-f]{32}-us\d{1,2}\b")),
+    ("azure-secret", "Q~", regex(r"(?<![\w~.-])[\w~.-]{3}\dQ~[\w~.-]{30,33}[\w~-]")),
+    ("azure-secret", "JQQJ99", regex(r"\b[A-Za-z0-9]{52}JQQJ99[A-Za-z0-9]{20,}+")),
+    ("discord-token", ".G", regex(r"\b[MNO][\w-]{23,27}+\.G[\w-]{5}\.[\w-]{27,}+")),
 )
 # Places where what gives the secret away comes after it or around it.
 _TRAILED = (
     _Shape(
         "connection-string",
         ("@tcp(", "@unix("),
-        r"(?<=\w):([^\s:@]{1,100}+)@(?:tcp|unix)\(",
+        regex(r"(?<=\w):([^\s:@]{1,100}+)@(?:tcp|unix)\("),
         _is_literal,
     ),
     _Shape(
         "connection-string",
         (":5432:", ":6432:"),
-        r":[56]432:[\w*-]{1,64}+:[a-z*][\w.-]{0,64}+:([^\s`]++)",
+        regex(r":[56]432:[\w*-]{1,64}+:[a-z*][\w.-]{0,64}+:([^\s`]++)"),
         is_password,
     ),
     _Shape(
         "password",
         (" password", " mot de passe"),
-        r"""(?<![^\s`"'])([^\s`"']{8,100}+)[`"']? (?:(?:as|is) (?:the|my|our)(?: \w{1,16})? """
-        r"password|(?:comme|est le) mot de passe)\b",
+        regex(
+            r"""(?<![^\s`"'])([^\s`"']{8,100}+)[`"']? (?:(?:as|is) (?:the|my|our)(?: \w{1,16})? """
+            r"password|(?:comme|est le) mot de passe)\b"
+        ),
         _is_unmistakable,
     ),
 )
-_COOKIE_HEADER = r"""cookie["'*]{0,2}[: ] ?["']?([\w.-]{1,80}+=[^\n"'`]*+)"""
-_COOKIE = r"(?<![\w.-])([\w.-]++)=([^;\s\\]++)"
-_LOGIN_COOKIE = r"sess|sid|auth|token|jwt|login|remember"
+_COOKIE_HEADER = regex(r"""cookie["'*]{0,2}[: ] ?["']?([\w.-]{1,80}+=[^\n"'`]*+)""")
+_COOKIE = regex(r"(?<![\w.-])([\w.-]++)=([^;\s\\]++)")
+_LOGIN_COOKIE = regex(r"sess|sid|auth|token|jwt|login|remember")
 _OPENINGS = Literals(shape.literals for shape in _SHAPES)
 _TRAILS = Literals(shape.literals for shape in _TRAILED)
 
@@ -188,13 +213,13 @@ RULES = frozenset({"cookie", *(row[0] for row in (*_SHAPES, *_TRAILED, *_INFIXED
 def find(text: str, lowered: str) -> Iterator[Span]:
     for rule, literal, pattern in _INFIXED:
         if literal in text:
-            for match in compiled(pattern).finditer(text):
+            for match in pattern.finditer(text):
                 if is_token(match[0]):
                     yield Span(*match.span(), "secret", rule)
     for shape in map(_SHAPES.__getitem__, _OPENINGS.rows_in(lowered)):
         yield from _accepted(text, shape, matches_at(lowered, shape.literals, shape.pattern))
     for shape in map(_TRAILED.__getitem__, _TRAILS.rows_in(lowered)):
-        yield from _accepted(text, shape, compiled(shape.pattern).finditer(lowered))
+        yield from _accepted(text, shape, shape.pattern.finditer(lowered))
     yield from _cookies(text, lowered)
 
 
@@ -207,8 +232,8 @@ def _accepted(text: str, shape: _Shape, matches: Iterator[re.Match[str]]) -> Ite
 
 def _cookies(text: str, lowered: str) -> Iterator[Span]:
     for header in matches_at(lowered, ("cookie",), _COOKIE_HEADER):
-        for cookie in compiled(_COOKIE).finditer(lowered, *header.span(1)):
+        for cookie in _COOKIE.finditer(lowered, *header.span(1)):
             start, end = cookie.span(2)
-            shortest = 12 if compiled(_LOGIN_COOKIE).search(cookie[1]) else 32
+            shortest = 12 if _LOGIN_COOKIE.search(cookie[1]) else 32
             if is_token(text[start:end], shortest):
                 yield Span(start, end, "secret", "cookie")

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from strata_tui.documents.regex import regex
 from strata_tui.scan.hit import Span
 from strata_tui.scan.keywords import PASSWORD, PASSWORD_RULE, SECRET_RULE
-from strata_tui.scan.matching import compiled
 from strata_tui.scan.values import is_password, is_token
 
-_ROW = r"(?m)^[-+]?[ \t]*+\|.*"
-_HEADING = rf"(?:(?P<password>{PASSWORD})|secret|token|api[ _]key|jeton)[*` ]{{0,40}}+$"
+_ROW = regex(r"(?m)^[-+]?[ \t]*+\|.*")
+_HEADING = regex(rf"(?:(?P<password>{PASSWORD})|secret|token|api[ _]key|jeton)[*` ]{{0,40}}+$")
 
 
 def find(text: str, lowered: str) -> Iterator[Span]:
@@ -17,11 +17,11 @@ def find(text: str, lowered: str) -> Iterator[Span]:
         return
     columns: dict[int, re.Match[str]] = {}
     previous, previous_end = "", -1
-    for row in compiled(_ROW).finditer(lowered):
+    for row in _ROW.finditer(lowered):
         if row.start() != previous_end + 1:
             previous, columns = "", {}
         if "-" in row[0] and not row[0].strip("|-+: \t\r"):
-            found = (compiled(_HEADING).search(cell) for cell in previous.split("|"))
+            found = (_HEADING.search(cell) for cell in previous.split("|"))
             columns = {index: heading for index, heading in enumerate(found) if heading}
         elif columns:
             yield from _secret_cells(text, row, columns)

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from strata_tui.documents.regex import regex
 from strata_tui.scan.hit import Span
-from strata_tui.scan.matching import Literals, compiled, matches_at
+from strata_tui.scan.matching import Literals, matches_at
 from strata_tui.scan.values import is_filler, is_token, word_share
 
 _ALNUM = "[A-Za-z0-9]"
@@ -132,24 +133,24 @@ _KEY_WORDS = (
     "_secret_",
     "_token_",
 )
-_UNLISTED = rf"_[a-z]++_({_run(_ALNUM, 24)})(?![_.]\w)"
-_ISSUER = r"(?<![A-Za-z0-9])[a-z][a-z0-9]{1,15}$"
+_UNLISTED = regex(rf"_[a-z]++_({_run(_ALNUM, 24)})(?![_.]\w)")
+_ISSUER = regex(r"(?<![A-Za-z0-9])[a-z][a-z0-9]{1,15}$")
 _PUBLIC_ISSUERS = frozenset({"pk", "cs", "pub", "public", "test", "cache"})
 _PATTERNS = tuple(
     (
         rule,
         prefixes.split(),
-        f"{_BOUNDARY}(?:{_either(prefixes)})({body})",
+        regex(f"{_BOUNDARY}(?:{_either(prefixes)})({body})"),
     )
     for rule, prefixes, body in _FORMATS
 )
 _PREFIXES = Literals(prefixes for _, prefixes, _ in _PATTERNS)
 # Every format is at least this long, and prose has few such words.
-_LONG_WORD = r"[A-Za-z0-9+/=_.~-]{16,}+"
+_LONG_WORD = regex(r"[A-Za-z0-9+/=_.~-]{16,}+")
 
 
 def find(text: str) -> Iterator[Span]:
-    long_words = " ".join(compiled(_LONG_WORD).findall(text))
+    long_words = " ".join(_LONG_WORD.findall(text))
     if not long_words:
         return
     for row in _PREFIXES.rows_in(long_words):
@@ -160,6 +161,6 @@ def find(text: str) -> Iterator[Span]:
             if not is_filler(body) and (rule == "aws-key" or word_share(body) < 0.85):
                 yield Span(*match.span(), "secret", rule)
     for match in matches_at(text, _KEY_WORDS, _UNLISTED):
-        issuer = compiled(_ISSUER).search(text, max(match.start() - 16, 0), match.start())
+        issuer = _ISSUER.search(text, max(match.start() - 16, 0), match.start())
         if issuer and issuer[0] not in _PUBLIC_ISSUERS and is_token(match[1]):
             yield Span(issuer.start(), match.end(), "secret", "prefixed-key")
