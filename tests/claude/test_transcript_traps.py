@@ -261,6 +261,7 @@ def test_a_damaged_line_costs_only_itself(session, data, texts, damaged):
 
 def test_an_overlong_line_is_passed_over(session, monkeypatch):
     monkeypatch.setattr(record_stream, "MAX_LINE_BYTES", 1000)
+    monkeypatch.setattr(record_stream, "MAX_VALUES", 900)
     conversation = read_conversation(session.prompt("x" * 5000).reply("Done").path)
     assert [event.text for event in conversation.events] == ["Done"]
     assert (conversation.damaged_lines, conversation.end) == (1, session.path.stat().st_size)

@@ -94,6 +94,19 @@ def limited(**limits):
     return prepare
 
 
+def capped(seconds, megabytes):
+    """Processor time, and memory beyond what the forked test run has mapped already."""
+
+    def prepare():
+        limited(CPU=seconds)()
+        # Other systems do not enforce a limit on address space.
+        if sys.platform == "linux":
+            mapped = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+            limited(AS=mapped + megabytes * 2**20)()
+
+    return prepare
+
+
 def unprivileged():
     """Root may write anywhere. Without its capabilities, modes bind it as they do any owner."""
     if os.geteuid() == 0:

@@ -1,15 +1,15 @@
-"""Huge and repetitive input, under a cap on processor time that quadratic work would pass."""
+"""Huge and repetitive input, under caps on memory and on processor time."""
 
 import pytest
-from children import in_child, limited
+from children import capped, in_child
 
-from strata_tui.host.files import MAX_FILE_BYTES
+from strata_tui.host.files import MAX_FILE_BYTES, MAX_LINE_BYTES, MAX_LINES
 from strata_tui.model.plan import Change
 from strata_tui.scan import mask_secrets
 from strata_tui.writing.diff import merged, unified_diff
 
 MEGABYTE = 1_000_000
-CAP = limited(CPU=60)
+CAP = capped(seconds=60, megabytes=300)
 ALIASES = "a: &a [x, x]\n" + "".join(
     f"k{n}: &{'a' * (n + 2)} [{', '.join(['*' + 'a' * (n + 1)] * 9)}]\n" for n in range(30)
 )
@@ -69,6 +69,85 @@ def test_a_file_past_the_limit_is_refused_alone_and_unread(project):
     result = in_child(project, "list", prepare=CAP)
     assert (result.code, "Good" in result.out) == (0, True)
     assert "huge.md: it is larger than 8 MiB" in result.err
+
+
+@pytest.mark.parametrize(
+    ("unit", "times", "cause"),
+    [
+        ("- a\n", 2 * MEGABYTE, "longer than 50,000 lines"),
+        ("- a\r", MAX_LINES + 1, "longer than 50,000 lines"),
+        ("[a](b.md)", MAX_LINE_BYTES // 3, "wider than 2 MiB in one line"),
+    ],
+)
+def test_too_many_lines_or_too_long_a_line_is_refused_alone(project, unit, times, cause):
+    project.write(project.vault / "errors/good.md", "# Good\n")
+    project.write(project.vault / "journal/2026-01-05.md", unit * times)
+    result = in_child(project, "list", prepare=CAP)
+    assert (result.code, "Good" in result.out) == (0, True)
+    assert f"2026-01-05.md: it is {cause}" in result.err
+
+
+def test_no_file_is_grown_past_the_limit_on_lines(project):
+    full = project.write(project.graveyard, "\n" * (MAX_LINES - 1) + "x\n").read_bytes()
+    result = project.run("bury", "Polling", "--why", "Too slow", "--yes")
+    assert (result.code, "it would be longer than 50,000 lines" in result.err) == (4, True)
+    assert project.graveyard.read_bytes() == full
+
+
+@pytest.mark.parametrize(
+    "values", ["[]," * 9 * MEGABYTE, ("[" * 200 + "]" * 200 + ",") * 70_000], ids=["wide", "deep"]
+)
+def test_a_transcript_line_of_countless_values_is_skipped_alone(project, values):
+    session = project.transcript("s").prompt("Make the importer stream its rows")
+    call = '{"type":"tool_use","name":"TodoWrite","input":{"todos":[' + values + "0]}}"
+    with session.path.open("a") as file:
+        file.write('{"type":"assistant","message":{"content":[' + call + "]}}\n")
+    session.edit("importer.py")
+    result = in_child(project, "close", "--dry-run", "--json", prepare=CAP)
+    assert (result.json["draft"]["files"], "skipped 1 damaged" in result.err) == (
+        ["importer.py"],
+        True,
+    )
+
+
+@pytest.mark.parametrize(
+    ("config", "cause"),
+    [
+        (f"{ALIASES}memory:\n  types: *{'a' * 31}\n", ""),
+        (f"memory: {'[' * 100_000}", "not valid YAML"),
+        ("memory:\n" + "- a\n" * MEGABYTE, "larger than 1 MiB"),
+    ],
+    ids=["aliases", "deep", "long"],
+)
+def test_hostile_yaml_costs_at_most_its_own_file(project, config, cause):
+    project.write("katra/config.yml", config)
+    project.write("katra/entries/2026-01-05-good.md", "# Good\n")
+    result = in_child(project, "list", prepare=CAP)
+    assert (result.code, "Good" in result.out, cause in result.err) == (0, True, True)
+
+
+def test_a_deeply_nested_config_is_named(project):
+    project.write(project.library().workspace.places.config_file, f"theme = {'[' * 100_000}")
+    result = in_child(project, "list", prepare=CAP)
+    assert (result.code, "config.toml: not TOML" in result.err) == (2, True)
+
+
+def test_thousands_of_sessions_and_steps_are_closed_over(project):
+    sessions = (f"## Session — 2026-01-05 | s{n}\n**Objective:** Work\n\n" for n in range(2_000))
+    project.write(project.working_memory, "".join(sessions))
+    steps = "".join(f"- Step {n}\n" for n in range(10_000))
+    project.write(project.handoff, f"# STRATA.md — 2026-01-05 | s1999\n## Next Steps\n{steps}")
+    draft = project.write("draft.json", '{"goal": "Tidy up"}')
+    result = in_child(project, "close", "--draft", draft, "--dry-run", "--json", prepare=CAP)
+    archived = [c for c in result.json["changes"] if "/sessions/" in c["path"]]
+    assert (len(archived), len(result.json["draft"]["next_steps"])) == (1_999, 10_000)
+
+
+def test_a_note_of_countless_headers_is_repaired_without_loss(project):
+    headers = "".join(f"---\nkey{n}: {n}\n---\n" for n in range(2_000))
+    note = project.write(project.auto_memory / "note.md", f"{headers}\nText\n")
+    assert in_child(project, "audit", "--fix", "--yes", prepare=CAP).code in (0, 1)
+    assert note.read_text().count("key") == 2_000
 
 
 @pytest.mark.parametrize(

@@ -17,8 +17,8 @@ _SALVAGE_ATTEMPTS = 40
 _BUFFER_BYTES = 1 << 18
 # The longest real lines hold an image twice, and come to a few megabytes.
 MAX_LINE_BYTES = 32 * 1024 * 1024
-# Salvage builds every value in a line, which can take 30 times the line's size.
-_MOST_VALUES_SALVAGED = 500_000
+# Decoded, a line of many small values takes 30 times its size. Images are one value each.
+MAX_VALUES = 1_000_000
 
 
 class RecordStream:
@@ -44,9 +44,9 @@ class RecordStream:
                 if self._mid_line:
                     self._pass_line(file)
                 while line := file.readline(MAX_LINE_BYTES):
-                    if len(line) == MAX_LINE_BYTES and not line.endswith(b"\n"):
+                    if len(line) > MAX_VALUES and _is_too_large(line):
                         self.damaged_lines += 1
-                        self._pass_line(file)
+                        self._pass_line(file, line)
                         continue
                     try:
                         record = decode_record(line)
@@ -62,17 +62,20 @@ class RecordStream:
         except OSError as error:
             raise UnreadableError(self.path, cause_of(error)) from error
 
-    def _pass_line(self, file: BinaryIO) -> None:
-        while piece := file.readline(_BUFFER_BYTES):
-            if piece.endswith(b"\n"):
-                self.offset = file.tell()
+    def _pass_line(self, file: BinaryIO, read: bytes = b"") -> None:
+        while not read.endswith(b"\n"):
+            if not (read := file.readline(_BUFFER_BYTES)):
                 return
+        self.offset = file.tell()
+
+
+def _is_too_large(line: bytes) -> bool:
+    is_cut = len(line) == MAX_LINE_BYTES and not line.endswith(b"\n")
+    return is_cut or sum(map(line.count, b",[{")) > MAX_VALUES
 
 
 def _salvage(line: bytes) -> tuple[list[Record], bool]:
     """The whole records in a torn, glued or NUL-filled line, and whether nothing was lost."""
-    if line.count(b",") > _MOST_VALUES_SALVAGED:
-        return [], False
     text = line.replace(b"\0", b"").decode("utf-8", "replace").strip().lstrip("\ufeff")
     records: list[Record] = []
     at, whole = 0, True

@@ -12,10 +12,7 @@ from strata_tui.host.files import MAX_FILE_BYTES, as_document, read_document
 def read_input(name: str) -> str:
     """The text of a file, or of standard input for `-`."""
     if name == "-":
-        data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
-        if len(data) > MAX_FILE_BYTES:
-            raise UnreadableError("stdin", f"it is larger than {MAX_FILE_BYTES >> 20} MiB")
-        return as_document(Path("stdin"), data).text
+        return as_document(Path("stdin"), sys.stdin.buffer.read(MAX_FILE_BYTES + 1)).text
     document = read_document(Path(name))
     if document is None:
         raise UnreadableError(name, "no such file")

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from strata_tui.errors import BadInputError
-from strata_tui.host.files import read_document
+from strata_tui.host.files import MAX_SETTINGS_BYTES, read_document
 
 
 @dataclass(frozen=True)
@@ -30,10 +30,10 @@ class Config:
 
 def load_config(path: Path) -> Config:
     """Read the file. An unknown key or a value of the wrong type is an error."""
-    document = read_document(path)
+    document = read_document(path, MAX_SETTINGS_BYTES)
     try:
         table = tomllib.loads(document.text) if document else {}
-    except tomllib.TOMLDecodeError as error:
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise BadInputError(f"{path}: not TOML: {error}") from error
     defaults = asdict(Config())
     for key, value in table.items():

@@ -13,6 +13,11 @@ from strata_tui.errors import UnreadableError, cause_of
 
 # The largest real memory file seen is 0.2 MB, and Claude Code itself stops at 4 MiB.
 MAX_FILE_BYTES = 8 * 1024 * 1024
+# Any line can be an item with findings of its own, so bytes alone do not bound the work.
+MAX_LINES = 50_000
+MAX_LINE_BYTES = 2 * 1024 * 1024
+# For YAML and TOML, whose parsers are slow.
+MAX_SETTINGS_BYTES = 1024 * 1024
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes | None:
@@ -40,17 +45,32 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes | None:
         os.close(descriptor)
 
 
+def excess_of(path: Path, data: bytes) -> str:
+    """The limit that a file's bytes pass, if any, to follow "it is"."""
+    if len(data) > MAX_FILE_BYTES:
+        return f"larger than {MAX_FILE_BYTES >> 20} MiB"
+    if len(data) <= MAX_LINES or path.suffix.lower() != ".md":
+        return ""
+    ending = b"\n" if b"\n" in data else b"\r"
+    if data.count(ending) > MAX_LINES:
+        return f"longer than {MAX_LINES:,} lines"
+    is_wide = len(data) > MAX_LINE_BYTES and max(map(len, data.split(ending))) > MAX_LINE_BYTES
+    return f"wider than {MAX_LINE_BYTES >> 20} MiB in one line" if is_wide else ""
+
+
 def as_document(path: Path, data: bytes) -> Document:
     """Decode a file's bytes."""
+    if excess := excess_of(path, data):
+        raise UnreadableError(path, f"it is {excess}")
     try:
         return decode(data)
     except NotTextError as error:
         raise UnreadableError(path, str(error)) from error
 
 
-def read_document(path: Path) -> Document | None:
+def read_document(path: Path, limit: int = MAX_FILE_BYTES) -> Document | None:
     """A text file, or `None` if there is no such file."""
-    data = read_bytes(path)
+    data = read_bytes(path, limit)
     return None if data is None else as_document(path, data)
 
 

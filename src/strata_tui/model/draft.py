@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -39,6 +40,8 @@ DETAILS: dict[Part, tuple[str, ...]] = {
     Part.DEBT: ("revisit_when",),
     Part.NOTES: ("category", "tags", "body", "supersedes"),
 }
+# In JSON these parts are one text, with a line for each entry.
+SINGLE_TEXTS = (Part.GOAL, Part.OUTCOME)
 LIST_DETAILS = ("tags", "triggers")
 CATEGORIES = ("decision", "convention", "error", "pattern", "skill", "preference", "environment")
 
@@ -108,12 +111,22 @@ class Draft:
 
     def add(self, entry: Entry) -> Entry:
         """Add an entry, unless the Draft says the same already. Returns the one that it holds."""
-        for held in self.of(entry.part):
-            if held.identity == entry.identity and held.details == entry.details:
-                held.ticked |= entry.ticked
-                return held
-        self.entries.append(entry)
-        return entry
+        return self.extend([entry])[0]
+
+    def extend(self, entries: Iterable[Entry]) -> list[Entry]:
+        """`add` for each, in one pass."""
+
+        def key(entry: Entry) -> object:
+            return entry.identity, frozenset(entry.details.items())
+
+        known, held = {key(entry): entry for entry in reversed(self.entries)}, []
+        for entry in entries:
+            if (same := known.get(key(entry))) is None:
+                same = known[key(entry)] = entry
+                self.entries.append(entry)
+            same.ticked |= entry.ticked
+            held.append(same)
+        return held
 
     @property
     def is_empty(self) -> bool:

@@ -8,9 +8,16 @@ from typing import Any
 
 from strata_tui.documents.text import one_line, without_surrogates
 from strata_tui.errors import BadInputError
-from strata_tui.model.draft import CATEGORIES, DETAILS, LIST_DETAILS, Draft, Entry, Part
+from strata_tui.model.draft import (
+    CATEGORIES,
+    DETAILS,
+    LIST_DETAILS,
+    SINGLE_TEXTS,
+    Draft,
+    Entry,
+    Part,
+)
 
-_SINGLE_TEXTS = (Part.GOAL, Part.OUTCOME)
 _JSON_TYPES = {dict: "an object", list: "a list", str: "text", bool: "true or false"}
 
 
@@ -19,7 +26,7 @@ def draft_to_json(draft: Draft) -> dict[str, Any]:
     value: dict[str, Any] = {"id": draft.id, "sessions": list(draft.sessions)}
     for part in Part:
         entries = draft.ticked(part)
-        if part in _SINGLE_TEXTS:
+        if part in SINGLE_TEXTS:
             value[part] = "\n".join(entry.text for entry in entries)
         elif part is Part.FILES:
             value[part] = [entry.text for entry in entries]
@@ -58,12 +65,11 @@ def _draft_from(value: object) -> Draft:
     )
     for part in Part:
         given = keys.get(part)
-        if part in _SINGLE_TEXTS:
+        if part in SINGLE_TEXTS:
             given = _text(given, part).split("\n")
-        for index, item in enumerate(_list(given, part)):
-            entry = _entry_from(part, item, f"{part}[{index}]")
-            if entry.text:
-                draft.add(entry)
+        items = enumerate(_list(given, part))
+        entries = (_entry_from(part, item, f"{part}[{index}]") for index, item in items)
+        draft.extend(entry for entry in entries if entry.text)
     return draft
 
 

@@ -157,7 +157,8 @@ class Close:
         for done, key in enumerate(fresh):
             progress(done, len(fresh))
             found = self.evidence[key] = self._read(key)
-            found.entries = [entry for entry in found.entries if self.draft.add(entry) is entry]
+            held = set(self.draft.extend(found.entries))
+            found.entries = [entry for entry in found.entries if entry in held]
         self.propose_notes()
         while fresh and give_way(self.draft, len(wanted)):
             self.propose_notes()

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
-from strata_tui.model.draft import CATEGORIES, DETAILS, LIST_DETAILS, Part
+from strata_tui.model.draft import CATEGORIES, DETAILS, LIST_DETAILS, SINGLE_TEXTS, Part
 
 Schema = dict[str, Any]
 
 TEXT: Schema = {"type": "string"}
-SINGLE_TEXTS = (Part.GOAL, Part.OUTCOME)
 MEANINGS = {
     Part.GOAL: "What the session set out to do. One line for each session.",
     Part.OUTCOME: "Where the work stands now.",

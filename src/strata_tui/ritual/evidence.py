@@ -90,11 +90,12 @@ def loose_evidence(workspace: Workspace, marks: Marks, captures: Sequence[Item])
     last_day = max((commit.authored.astimezone().date() for commit in commits), default=None)
     commits = [c for c in commits if closes or c.authored.astimezone().date() == last_day]
     draft = Draft()
-    for entry in (*capture_entries(captures), *commit_entries(commits)):
-        draft.add(entry)
-    for commit in commits:
-        for name in commit.files:
-            draft.add(Entry(Part.FILES, name, source=f"commit {commit.id[:7]}"))
+    draft.extend([*capture_entries(captures), *commit_entries(commits)])
+    draft.extend(
+        Entry(Part.FILES, name, source=f"commit {commit.id[:7]}")
+        for commit in commits
+        for name in commit.files
+    )
     if commits and not draft.of(Part.GOAL):
         main = max(reversed(commits), key=lambda commit: len(commit.files))
         draft.entries.insert(

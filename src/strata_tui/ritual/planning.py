@@ -121,8 +121,7 @@ class _Planning:
         else:
             # The same work again: steps that were done or dropped since do not come back.
             own += [e for e in close.draft.ticked(Part.NEXT_STEPS) if not self._was_handed_on(e)]
-        for entry in (*own, *([] if self.is_late else kept)):
-            draft.add(entry)
+        draft.extend([*own, *([] if self.is_late else kept)])
         for each in close.carried:
             is_done = each.fate is Fate.DONE and fold(each.entry.text) not in finished
             if is_done and each.entry.ticked and not self.is_late:

@@ -5,6 +5,9 @@ from __future__ import annotations
 from strata_tui.documents.frontmatter import Frontmatter, read_frontmatter, with_closed_header
 from strata_tui.model.item import Fault
 
+# Each fold reads the header again. Any blocks past these wait for the next repair.
+_MOST_FOLDED = 50
+
 
 def header_faults(lines: list[str], header: Frontmatter) -> list[Fault]:
     """A header that is never closed, or that is followed by a second one."""
@@ -27,10 +30,15 @@ def _second_header(lines: list[str], header: Frontmatter) -> Frontmatter | None:
 def with_sound_header(text: str) -> str:
     """The text with its header closed, and a second one folded into it."""
     lines = with_closed_header(text).split("\n")
-    header = read_frontmatter(lines)
-    second = _second_header(lines, header)
-    if second is None:
-        return "\n".join(lines)
+    for _ in range(_MOST_FOLDED):
+        header = read_frontmatter(lines)
+        if (second := _second_header(lines, header)) is None:
+            break
+        lines = _folded(lines, header, second)
+    return "\n".join(lines)
+
+
+def _folded(lines: list[str], header: Frontmatter, second: Frontmatter) -> list[str]:
     top, rest = lines[: header.end - 1], lines[header.end :]
     inner = rest[second.start + 1 : second.end - 1]
     added: list[str] = []
@@ -46,7 +54,7 @@ def with_sound_header(text: str) -> str:
         elif not all(line in top for line in block):
             # Two values for one key: the first stays in force, and the other stays readable.
             added += [f"# {line}" for line in block]
-    return with_sound_header("\n".join([*top, *added, "---", *rest[second.end :]]))
+    return [*top, *added, "---", *rest[second.end :]]
 
 
 def _top_level_blocks(lines: list[str]) -> list[list[str]]:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from strata_tui.errors import ConflictError, UnreadableError, WriteError, cause_of
-from strata_tui.host.files import MAX_FILE_BYTES, read_bytes
+from strata_tui.host.files import excess_of, read_bytes
 from strata_tui.host.state import make_private_folder, refuse_if_newer
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.plan import Change, Plan
@@ -121,9 +121,9 @@ class Transaction:
                 self._drop(number)
                 return
             self.changes[number], self.steps[number] = change, _step(number, change)
-        if len(change.after or b"") > MAX_FILE_BYTES:
+        if excess := excess_of(change.path, change.after or b""):
             # We could neither read it back nor undo it.
-            raise WriteError(f"{change.path}: it would be larger than {MAX_FILE_BYTES >> 20} MiB")
+            raise WriteError(f"{change.path}: it would be {excess}")
         self.journal.keep(f"{number}.before", change.before)
         self.journal.keep(f"{number}.after", change.after)
         if change.after is not None:

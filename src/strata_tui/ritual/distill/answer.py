@@ -11,7 +11,7 @@ from strata_tui.claude.client import ClientError, Reply
 from strata_tui.documents.text import clip, count, one_line, without_surrogates
 from strata_tui.errors import BadInputError
 from strata_tui.language.words import terms
-from strata_tui.model.draft import Draft, Entry, Part
+from strata_tui.model.draft import SINGLE_TEXTS, Draft, Entry
 from strata_tui.model.draft_json import parse_draft
 from strata_tui.model.item import Kind
 from strata_tui.ritual.distill.request import Request
@@ -63,7 +63,7 @@ def validated(request: Request, reply: Reply) -> Distilled:
     patterns, patch = value.pop("patterns", None), value.pop("skill_patch", None)
     draft = Draft(_parsed({"id": value.pop("id", "")}).id, list(request.sessions))
     for key, given in value.items():
-        is_list = isinstance(given, list) and key not in (Part.GOAL, Part.OUTCOME)
+        is_list = isinstance(given, list) and key not in SINGLE_TEXTS
         for item in given if is_list else [given]:
             keys = dict(item) if isinstance(item, dict) else {}
             turn, contradicts = keys.pop("turn", None), keys.pop("contradicts", None)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from strata_tui.model.draft import Entry, Part
+from strata_tui.model.draft import SINGLE_TEXTS, Entry, Part
 from strata_tui.ritual.close import Close
 from strata_tui.ritual.distill.answer import AUTHOR, JUDGED, Distilled, is_judged
 from strata_tui.ritual.promotion import Promotion, Target
@@ -28,7 +28,7 @@ def merge(close: Close, distilled: Distilled) -> None:
     reworded = {(e.part, e.session) for e in kept if e.edited and e.ticked}
     new = [entry for entry in new if entry.identity not in known]
     for entry in new:
-        is_single = entry.part in (Part.GOAL, Part.OUTCOME)
+        is_single = entry.part in SINGLE_TEXTS
         is_said = is_single and not reworded.isdisjoint(
             {(entry.part, entry.session), (entry.part, "")}
         )
@@ -50,7 +50,7 @@ def _was_only_offered(entry: Entry) -> bool:
 def _stays(entry: Entry, written: set[Part]) -> bool:
     if entry.edited or entry.part is Part.FILES:
         return True
-    if entry.part in (Part.GOAL, Part.OUTCOME):
+    if entry.part in SINGLE_TEXTS:
         return entry.part not in written
     return entry.ticked and _was_only_offered(entry)
 

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from strata_tui.model.draft import Part
+from strata_tui.model.draft import SINGLE_TEXTS, Part
 from strata_tui.ritual.draft_schema import (
     MEANINGS,
-    SINGLE_TEXTS,
     TEXT,
     Schema,
     entry_schema,

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from strata_tui.documents.frontmatter import read_frontmatter
 from strata_tui.errors import UnreadableError
-from strata_tui.host.files import read_document
+from strata_tui.host.files import MAX_SETTINGS_BYTES, read_document
 from strata_tui.host.workspace import Workspace
 
 CONFIG = "config.yml"
@@ -44,7 +44,7 @@ def read_settings(store: Path) -> Settings:
     """A slip elsewhere in the file must not switch the sensitive terms off."""
     path, text, problem = store / CONFIG, "", None
     try:
-        document = read_document(path)
+        document = read_document(path, MAX_SETTINGS_BYTES)
         text = document.text if document else ""
         memory = _memory_table(path, text)
     except UnreadableError as error:

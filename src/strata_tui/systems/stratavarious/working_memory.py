@@ -46,13 +46,15 @@ def roll(edits: Edits, home: Home) -> None:
         blocks = oldest_first(find_blocks(page))
         if len(blocks) <= MOST_SESSIONS and text.rstrip("\n").count("\n") < MOST_LINES:
             return
-        long = [block for block in blocks if _gains_from_shortening(page, block)]
-        if long and len(blocks) <= MOST_SESSIONS:
+        few = blocks if len(blocks) <= MOST_SESSIONS else []
+        if long := [block for block in few if _gains_from_shortening(page, block)]:
             record = _archive(edits, home, page, long[0]).relative_to(home.folder).as_posix()
             text = page.spliced(long[0].start, long[0].end, shortened(page, long[0], record))
         elif len(blocks) > 1:
-            _archive(edits, home, page, blocks[0])
-            text = _without(page, blocks[0])
+            leaving = blocks[: max(len(blocks) - MOST_SESSIONS, 1)]
+            for block in leaving:
+                _archive(edits, home, page, block)
+            text = _without(page, leaving)
         else:
             return
         edits.write(home.working_memory, text)
@@ -89,10 +91,14 @@ def _archive(edits: Edits, home: Home, page: Markdown, block: Block) -> Path:
     return path
 
 
-def _without(page: Markdown, block: Block) -> str:
-    end = block.end
-    while end < len(page.lines) and is_filler(page.lines[end]):
-        end += 1
-    if end < len(page.lines):
-        return page.spliced(block.start, end, [])
-    return page.spliced(page.content_end(0, block.start), end, [""])
+def _without(page: Markdown, blocks: Sequence[Block]) -> str:
+    lines = page.lines
+    for block in sorted(blocks, key=lambda block: -block.start):
+        end = block.end
+        while end < len(lines) and is_filler(lines[end]):
+            end += 1
+        if end < len(lines):
+            del lines[block.start : end]
+        else:
+            lines[page.content_end(0, block.start) :] = [""]
+    return "\n".join(lines)
