@@ -2,8 +2,8 @@ import json
 
 from support import Project, days_ago, made_up_token
 
-from strata_tui.recall.brief import build_brief
-from strata_tui.recall.brief_lines import BUDGET, units
+from strata_tui.recall.brief.build import build_brief
+from strata_tui.recall.brief.lines import BUDGET, units
 
 
 def brief(project):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from zlib import crc32
 
@@ -13,6 +13,7 @@ from strata_tui.audit.likeness import Sketch, body_of, sketch_of
 from strata_tui.documents.regex import regex
 from strata_tui.host.files import name_key, text_or_nothing
 from strata_tui.host.workspace import Workspace
+from strata_tui.model.progress import Progress
 from strata_tui.scan import mask_secrets, scan
 from strata_tui.systems.cache import BlobCache
 from strata_tui.systems.sweep import Stamp
@@ -50,7 +51,7 @@ def gather_facts(
     workspace: Workspace,
     files: Mapping[Path, Stamp | None],
     is_everything: bool,
-    progress: Callable[[int, int], None],
+    progress: Progress,
 ) -> dict[Path, Facts]:
     """The facts of each file. If the files are all there are, those of any others are dropped."""
     cache, decoder = BlobCache(workspace, "facts"), msgspec.msgpack.Decoder(Facts)

@@ -26,6 +26,7 @@ from strata_tui.audit.subject import Subject
 from strata_tui.documents.text import count
 from strata_tui.errors import UnreadableError
 from strata_tui.model.memory import Memory
+from strata_tui.model.progress import Progress, unwatched
 from strata_tui.systems.library import Library
 from strata_tui.writing.edits import Edits
 from strata_tui.writing.proposal import Proposal, propose
@@ -85,7 +86,7 @@ def run_audit(
     library: Library,
     memory: Memory,
     all_projects: bool = False,
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Progress = unwatched,
     with_dismissed: bool = False,
 ) -> list[Finding]:
     """All findings, the gravest first. They hold no secret, but may hold control characters."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +11,7 @@ from strata_tui.audit.facts import Facts, gather_facts
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.item import Item, Kind
 from strata_tui.model.memory import Memory
+from strata_tui.model.progress import Progress, unwatched
 from strata_tui.systems.base import System
 from strata_tui.systems.library import Library
 from strata_tui.systems.links import LinkGraph
@@ -28,7 +28,7 @@ class Subject:
     library: Library
     memory: Memory
     all_projects: bool = False
-    progress: Callable[[int, int], None] = lambda done, total: None
+    progress: Progress = unwatched
 
     @property
     def workspace(self) -> Workspace:

@@ -12,14 +12,15 @@ from strata_tui.claude.settings import read_settings
 from strata_tui.host.files import names_in
 from strata_tui.host.workspace import Workspace
 
-_NAME_LIMIT = 200
+# Claude Code cuts a longer name here and adds a hash.
+NAME_LIMIT = 200
 _BASE_36 = "0123456789abcdefghijklmnopqrstuvwxyz"
 
 
 def folder_name(path: Path | str) -> str:
     """Claude Code's name for a folder. It counts UTF-16 units, as JavaScript does."""
     name = re.sub(r"[^A-Za-z0-9]", lambda m: "--" if ord(m[0]) > 0xFFFF else "-", str(path))
-    if len(name) <= _NAME_LIMIT:
+    if len(name) <= NAME_LIMIT:
         return name
     digest = 0
     for (unit,) in struct.iter_unpack("<H", str(path).encode("utf-16-le", "surrogatepass")):
@@ -28,7 +29,7 @@ def folder_name(path: Path | str) -> str:
     while digest or not digits:
         digest, digit = divmod(digest, 36)
         digits = _BASE_36[digit] + digits
-    return f"{name[:_NAME_LIMIT]}-{digits}"
+    return f"{name[:NAME_LIMIT]}-{digits}"
 
 
 def projects_folder(workspace: Workspace) -> Path:
@@ -65,12 +66,18 @@ def auto_memory_is_off(workspace: Workspace) -> str:
     return str(setting[0]) if setting and setting[1] is False else ""
 
 
+def transcripts_in(folder: Path) -> list[Path]:
+    """The sessions' transcripts in one of the folders. Older clients put subagents' there too."""
+    names = (name for name in names_in(folder) if name.endswith(".jsonl"))
+    return [folder / name for name in names if not name.startswith("agent-")]
+
+
 def transcript_folders(workspace: Workspace) -> list[Path]:
     """Folders that may hold the project's sessions, which are filed by launch folder.
 
     A name cannot be decoded, so `app-old` looks like `app/old`: a transcript's `cwd` decides.
     """
-    stems = {n[:_NAME_LIMIT] for root in workspace.project.worktrees for n in _names_for(root)}
+    stems = {n[:NAME_LIMIT] for root in workspace.project.worktrees for n in _names_for(root)}
     prefixes = tuple(f"{stem}-" for stem in stems)
     parent = projects_folder(workspace)
     exact = stems | {_forced_name(workspace)}

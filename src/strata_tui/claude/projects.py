@@ -8,15 +8,18 @@ from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 
-from strata_tui.claude.paths import folder_name, memory_folder, projects_folder
+from strata_tui.claude.paths import (
+    NAME_LIMIT,
+    folder_name,
+    memory_folder,
+    projects_folder,
+    transcripts_in,
+)
 from strata_tui.claude.sessions import Session, read_session
 from strata_tui.errors import UnreadableError
 from strata_tui.host.files import markdown_files, names_in
 from strata_tui.host.project import find_project
 from strata_tui.host.workspace import Workspace
-
-# Claude Code cuts a longer name here and adds a hash.
-_NAME_LIMIT = 200
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,7 @@ def list_projects(workspace: Workspace, also: Iterable[str] = ()) -> list[KnownP
 
 
 def _read_folder(folder: Path, owner: Path | None) -> KnownProject | None:
-    transcripts, memory = _transcripts_in(folder), list(markdown_files(folder / "memory"))
+    transcripts, memory = transcripts_in(folder), list(markdown_files(folder / "memory"))
     if not transcripts and not memory:
         return None
     # Under a forced name, or a long one hashed by an older client, only a `cwd` tells.
@@ -85,11 +88,6 @@ def _changed_on(path: Path) -> date | None:
         return None
 
 
-def _transcripts_in(folder: Path) -> list[Path]:
-    names = (name for name in names_in(folder) if name.endswith(".jsonl"))
-    return [folder / name for name in names if not name.startswith("agent-")]
-
-
 def other_memory_folders(workspace: Workspace) -> list[Path]:
     """The auto memory folders that hold something, and that a session started here never reads."""
     parent, own = projects_folder(workspace), os.path.realpath(memory_folder(workspace))
@@ -99,7 +97,7 @@ def other_memory_folders(workspace: Workspace) -> list[Path]:
 
 def sessions_in(folder: Path) -> Iterator[Session]:
     """The readable transcripts in one of the folders."""
-    for transcript in _transcripts_in(folder):
+    for transcript in transcripts_in(folder):
         try:
             yield read_session(transcript)
         except UnreadableError:
@@ -122,7 +120,7 @@ def _existing_folder(parent: Path, name: str) -> Path | None:
         encoded = folder_name(f"{str(parent).rstrip('/')}/{child}")
         if encoded == name and os.path.isdir(parent / child):
             return parent / child
-        may_lead_there = f"{name[:_NAME_LIMIT]}-".startswith(f"{encoded[:_NAME_LIMIT]}-")
+        may_lead_there = f"{name[:NAME_LIMIT]}-".startswith(f"{encoded[:NAME_LIMIT]}-")
         if may_lead_there and (found := _existing_folder(parent / child, name)):
             return found
     return None

@@ -6,9 +6,8 @@ import os
 from pathlib import Path
 
 from strata_tui.claude.outlines import Outlines, Session, read_session
-from strata_tui.claude.paths import folder_name, transcript_folders
+from strata_tui.claude.paths import folder_name, transcript_folders, transcripts_in
 from strata_tui.errors import UnreadableError
-from strata_tui.host.files import names_in
 from strata_tui.host.workspace import Workspace
 
 __all__ = ["Session", "list_sessions", "read_session", "worktree_of"]
@@ -18,11 +17,9 @@ def list_sessions(workspace: Workspace) -> tuple[list[Session], list[UnreadableE
     """The sessions of all the project's worktrees, newest first, and the unreadable ones."""
     sessions, errors, outlines = [], [], Outlines(workspace)
     for folder in transcript_folders(workspace):
-        for name in names_in(folder):
-            if not name.endswith(".jsonl") or name.startswith("agent-"):
-                continue
+        for path in transcripts_in(folder):
             try:
-                session = outlines.session(folder / name)
+                session = outlines.session(path)
             except UnreadableError as error:
                 errors.append(error)
                 continue

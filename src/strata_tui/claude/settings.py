@@ -23,6 +23,12 @@ class Settings:
         """A key's value, and the file that decides it."""
         return next(((path, values[key]) for path, values in self.layers if key in values), None)
 
+    @property
+    def hooks_disabled_by(self) -> Path | None:
+        """The file that switches all hooks off, if one does."""
+        found = self.find("disableAllHooks")
+        return found[0] if found and found[1] is True else None
+
     def enables_plugin(self, *names: str) -> bool:
         """Whether a plugin of one of these names is on, from any marketplace."""
         decided: dict[str, object] = {}

@@ -16,7 +16,8 @@ from strata_tui.claude.settings import read_settings
 from strata_tui.documents.text import clip, one_line
 from strata_tui.errors import StrataError, UnreadableError, cause_of
 from strata_tui.host.places import Places
-from strata_tui.host.state import NewerFormatError, read_state, write_state
+from strata_tui.host.records import read_as
+from strata_tui.host.state import NewerFormatError, write_state
 from strata_tui.recall.brief_status import VOIDED, voided_files
 from strata_tui.ritual.pause import why_capture_is_off
 from strata_tui.scan import mask_secrets
@@ -32,6 +33,10 @@ class Failure:
     at: datetime
     event: str
     cause: str
+
+
+class _Log(msgspec.Struct):
+    failures: list[Failure]
 
 
 @dataclass(frozen=True)
@@ -64,8 +69,8 @@ def read_health(library: Library) -> Health:
         warnings.append("two copies of strata-tui are hooked in; run strata-tui setup")
     if found and (missing := [e for e in EVENTS if all(h.event != e for _, h in found)]):
         warnings.append(f"no hook for {', '.join(missing)}; run strata-tui setup")
-    if found and (disabled := settings.find("disableAllHooks")) and disabled[1] is True:
-        warnings.append(f"{disabled[0]} sets disableAllHooks")
+    if found and settings.hooks_disabled_by:
+        warnings.append(f"{settings.hooks_disabled_by} sets disableAllHooks")
     failures: list[Failure] = []
     with suppress(UnreadableError):
         failures = _failures(places)
@@ -111,7 +116,7 @@ def log_failure(places: Places, event: str, error: BaseException) -> None:
         earlier = []
     now = datetime.now().astimezone().replace(microsecond=0)
     latest = [Failure(now, event if event in EVENTS else "hook", cause_in(error)), *earlier]
-    write_state(_log(places), {"failures": msgspec.to_builtins(latest[:_MOST_FAILURES])})
+    write_state(_log(places), msgspec.to_builtins(_Log(latest[:_MOST_FAILURES])))
 
 
 def _log(places: Places) -> Path:
@@ -119,7 +124,4 @@ def _log(places: Places) -> Path:
 
 
 def _failures(places: Places) -> list[Failure]:
-    try:
-        return msgspec.convert((read_state(_log(places)) or {}).get("failures", []), list[Failure])
-    except ValueError as error:
-        raise UnreadableError(_log(places), "it is damaged") from error
+    return (read_as(_log(places), _Log) or _Log([])).failures

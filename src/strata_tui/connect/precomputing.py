@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 
 from strata_tui.claude.instructions import imports_of, rule_folders
-from strata_tui.claude.paths import projects_folder, transcript_folders
+from strata_tui.claude.paths import projects_folder, transcript_folders, transcripts_in
 from strata_tui.claude.settings import read_settings
 from strata_tui.connect.capture import catch_up
 from strata_tui.connect.health import log_failure
@@ -26,8 +26,8 @@ from strata_tui.host.project import find_project
 from strata_tui.host.state import write_state
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.item import Kind
-from strata_tui.recall.brief import build_brief
-from strata_tui.recall.brief_memory import Recollection, recollect
+from strata_tui.recall.brief.build import build_brief
+from strata_tui.recall.brief.memory import Recollection, recollect
 from strata_tui.recall.brief_status import hooks_installed
 from strata_tui.ritual.captured import captures_folder
 from strata_tui.ritual.pause import pauses_path
@@ -104,12 +104,8 @@ class Answers:
         self.settle()
         recollection, stamps = self._recollection()
         brief = build_brief(self.library, session, recollection)
-        transcripts = [
-            folder / name
-            for folder in transcript_folders(self._workspace)
-            for name in names_in(folder)
-            if name.endswith(".jsonl")
-        ]
+        folders = transcript_folders(self._workspace)
+        transcripts = [path for folder in folders for path in transcripts_in(folder)]
         # A session that is resumed or compacted is not told about itself.
         known = [path.stem for path in transcripts]
         value = {"text": brief.text, "notice": brief.notice, "not_for": known}

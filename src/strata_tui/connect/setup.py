@@ -124,8 +124,8 @@ def _warnings(workspace: Workspace, words: list[str], managed: set[Path]) -> lis
             f"{words[0]} looks temporary, and the hooks stop when it goes; "
             "install with `uv tool install` or `pipx install`, and run setup again"
         )
-    if (disabled := settings.find("disableAllHooks")) and disabled[1] is True:
-        found.append(f"{disabled[0]} sets disableAllHooks, so no hook will run")
+    if settings.hooks_disabled_by:
+        found.append(f"{settings.hooks_disabled_by} sets disableAllHooks, so no hook will run")
     found += [f"{path} {VOIDED}" for path in voided_files(settings)]
     return found + [
         f"{path} also runs strata-tui hook; take it out there, or it may run twice"

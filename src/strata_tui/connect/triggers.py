@@ -12,13 +12,14 @@ from typing import Any
 from strata_tui.claude.instructions import instruction_files, rule_folders
 from strata_tui.connect.matching import set_off_by_command, set_off_by_edit
 from strata_tui.connect.shell import split_commands
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import clip, one_line
 from strata_tui.errors import BadInputError
 from strata_tui.host.files import markdown_files, text_or_nothing
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import Entry, Part
 from strata_tui.model.item import Item, Kind
-from strata_tui.recall.brief_lines import Screen
+from strata_tui.recall.brief.lines import Screen
 from strata_tui.scan import mask_secrets, scan
 from strata_tui.systems.base import Role
 from strata_tui.systems.library import Library
@@ -31,10 +32,10 @@ _LONGEST_TRIGGER = 400
 # Each one multiplies the time that a hostile glob can take.
 _MOST_WILDCARDS = 4
 _WITHHELD = "(withheld by the security scan)"
-_GLOB_PART = re.compile(r"\*\*/|\*+|\?|\[!?[\w.-]{1,40}\]|\{[\w.,-]{1,80}\}")
-_GLOB = re.compile(r"[\w.@+~/*?{},!\[\]-]+")
+_GLOB_PART = regex(r"\*\*/|\*+|\?|\[!?[\w.-]{1,40}\]|\{[\w.,-]{1,80}\}")
+_GLOB = regex(r"[\w.@+~/*?{},!\[\]-]+")
 # A trigger that opens with one of these is a command, and means nothing in a file's text.
-_PROGRAMS = re.compile(
+_PROGRAMS = regex(
     r"npm|npx|pnpm|yarn|bun|deno|node|pip3?|pipx|uv|poetry|conda|python3?|pytest|git|gh|make|cmake"
     r"|go|cargo|mvn|gradle|bundle|gem|rails|composer|dotnet|docker|docker-compose|podman|kubectl"
     r"|helm|terraform|aws|gcloud|brew|apt|apt-get|sudo|rm|mv|cp|chmod|chown|kill|curl|wget|ssh"

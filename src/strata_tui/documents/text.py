@@ -83,6 +83,16 @@ def sentences(text: str) -> list[str]:
     return [part for part in _SENTENCE_END.sub("\\1\n", one_line(text)).split("\n") if part]
 
 
+def stopped(sentence: str) -> str:
+    """The sentence with a mark at its end."""
+    return sentence if sentence.endswith((".", "?", "!", ":", "…", "。")) else f"{sentence}."
+
+
+def with_line(text: str, line: str) -> str:
+    """The text with one more line at its end."""
+    return f"{text}{line}\n" if not text or text.endswith("\n") else f"{text}\n{line}\n"
+
+
 def fold(text: str) -> str:
     """A key under which spellings that differ in case, accents or punctuation meet."""
     if not text.isascii():

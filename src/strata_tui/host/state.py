@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import json
 import os
-import re
 import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from strata_tui.documents.regex import regex
 from strata_tui.errors import UnreadableError, WriteError, cause_of
 from strata_tui.host.files import names_in, read_bytes
 from strata_tui.host.locks import is_running
@@ -17,7 +17,7 @@ from strata_tui.host.locks import is_running
 FORMAT_VERSION = 1
 # The record of a change to 10,000 files is the largest, at about 4 MiB.
 _MAX_STATE_BYTES = 64 * 1024 * 1024
-_TEMPORARY = re.compile(r"\.(\d{1,10})-\w+\.tmp")
+_TEMPORARY = regex(r"\.(\d{1,10})-\w+\.tmp")
 
 
 class NewerFormatError(UnreadableError):

@@ -19,7 +19,7 @@ from strata_tui.model.plan import Change
 from strata_tui.scan import mask_secrets, scan
 from strata_tui.systems.ledger import NoteLedger, State, Verdict
 from strata_tui.systems.library import Library
-from strata_tui.systems.native_notes import ARCHIVE, PERSONAL_TYPES
+from strata_tui.systems.native.notes import ARCHIVE, PERSONAL_TYPES
 from strata_tui.systems.pages import read_page
 from strata_tui.writing.diff import text_of, unified_diff
 

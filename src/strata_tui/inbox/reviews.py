@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from strata_tui.errors import UnreadableError
-from strata_tui.host.files import names_in
-from strata_tui.host.state import encode_state, read_state
+from strata_tui.host.records import read_each
+from strata_tui.host.state import encode_state
 from strata_tui.host.workspace import Workspace
-from strata_tui.systems.ledger import State, Verdict
+from strata_tui.systems.ledger import Verdict
 from strata_tui.writing.edits import Edits
 
 
@@ -22,6 +22,11 @@ class Review(Verdict):
     is_gone: bool = False
 
 
+@dataclass(frozen=True, kw_only=True)
+class _Stored(Review):
+    path: str
+
+
 def _folder(workspace: Workspace) -> Path:
     # Outside the snapshots' folder: purging old text must not bring back what was ignored.
     return workspace.state / "reviews"
@@ -29,26 +34,11 @@ def _folder(workspace: Workspace) -> Path:
 
 def read_reviews(workspace: Workspace) -> tuple[dict[Path, Review], list[UnreadableError]]:
     """Each note's last review, and the records that cannot be read."""
-    folder = _folder(workspace)
-    reviews, errors = {}, []
-    for path in (folder / name for name in names_in(folder) if name.endswith(".json")):
-        try:
-            if held := read_state(path):
-                reviews[Path(held["path"])] = Review(
-                    str(held["digest"]),
-                    int(held["size"]),
-                    State(held["state"]),
-                    str(held["reason"]),
-                    bool(held["is_gone"]),
-                )
-        except UnreadableError as error:
-            errors.append(error)
-        except (KeyError, TypeError, ValueError):
-            errors.append(UnreadableError(path, "it is damaged"))
-    return reviews, errors
+    held, errors = read_each(_folder(workspace), _Stored)
+    return {Path(review.path): review for review in held.values()}, errors
 
 
 def save_review(workspace: Workspace, edits: Edits, note: Path, review: Review) -> None:
     """Plan to record a decision."""
     name = f"{hashlib.sha256(os.fsencode(note)).hexdigest()[:20]}.json"
-    edits.write_state(_folder(workspace) / name, encode_state({"path": str(note), **vars(review)}))
+    edits.write_state(_folder(workspace) / name, encode_state({**vars(review), "path": str(note)}))

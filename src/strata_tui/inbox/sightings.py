@@ -12,7 +12,8 @@ from urllib.parse import unquote
 from strata_tui.documents.regex import regex
 from strata_tui.errors import StrataError, UnreadableError, cause_of
 from strata_tui.host.files import markdown_files, name_key, names_in, read_bytes
-from strata_tui.host.state import NewerFormatError, read_state
+from strata_tui.host.records import read_as
+from strata_tui.host.state import NewerFormatError
 from strata_tui.host.workspace import Workspace
 from strata_tui.systems.native import ClaudeCode
 from strata_tui.writing.diff import text_of
@@ -37,6 +38,15 @@ class History:
     versions: list[Version] = field(default_factory=list)
     stamp: list[int] = field(default_factory=list)
     gone: str = ""
+
+
+@dataclass
+class _Books:
+    notes: dict[str, History]
+
+    def __post_init__(self) -> None:
+        if not all(history.versions for history in self.notes.values()):
+            raise ValueError("a note without a version")
 
 
 def digest_of(data: bytes) -> str:
@@ -77,13 +87,11 @@ class Sightings:
 
     def _load(self) -> dict[Path, History]:
         try:
-            notes = (read_state(self.books) or {"notes": {}})["notes"]
-            return {Path(path): _history(held) for path, held in notes.items()}
+            notes = (read_as(self.books, _Books) or _Books({})).notes
+            return {Path(path): history for path, history in notes.items()}
         except UnreadableError as error:
             self.may_save = not isinstance(error, NewerFormatError)
             self.errors.append(error)
-        except (AttributeError, KeyError, TypeError, ValueError):
-            self.errors.append(UnreadableError(self.books, "it is damaged"))
         return {}
 
     def _sweep(self, workspace: Workspace) -> None:
@@ -138,15 +146,6 @@ class Sightings:
         if digest not in self.copied:
             self.fresh[digest] = data
         return digest
-
-
-def _history(held: dict[str, Any]) -> History:
-    versions = [
-        Version(str(v["digest"]), int(v["size"]), str(v["index"])) for v in held["versions"]
-    ]
-    if not versions:
-        raise ValueError("a note without a version")
-    return History(str(held["index"]), versions, list(held["stamp"]), str(held["gone"]))
 
 
 def _is_gone(path: Path) -> bool:

@@ -1,28 +1,21 @@
 """Cut text into folded words, and reduce a word to its stem."""
 
 import re
-import unicodedata
 from functools import lru_cache
 
 import Stemmer
 
 from strata_tui.documents.regex import regex
+from strata_tui.documents.scripts import INDIC_SIGNS, UNSPACED, without_accents
 from strata_tui.language.vocabulary import VARIANTS
 
-# Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: no spaces to cut at, or particles glued on.
-_UNSPACED = (
-    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-    "\U00020000-\U0002ffff"
-)
-# Indic vowel signs are part of a word, but \w does not match them.
-_LETTER = rf"(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"
+_LETTER = rf"(?:[^\W_{UNSPACED}]|[{INDIC_SIGNS}])"
 _TOKEN = regex(
-    rf"[{_UNSPACED}]+|v?\d+(?:\.\d+)+|{_LETTER}+(?:\+\+|#(?!\w))?|[,;:!?()—–，。；]|\.(?!\w)"
+    rf"[{UNSPACED}]+|v?\d+(?:\.\d+)+|{_LETTER}+(?:\+\+|#(?!\w))?|[,;:!?()—–，。；]|\.(?!\w)"
 )
-_UNSPACED_START = regex(f"[{_UNSPACED}]")
+_UNSPACED_START = regex(f"[{UNSPACED}]")
 # Left in, these would make bigrams that differ between two wordings of one point.
 _CHINESE_FUNCTION_WORDS = regex("必须|应该|总是|一定要|记得|忘了|[的了请又先]")
-_ACCENTS = regex("[\u0300-\u036f]")
 _LOOKALIKES = str.maketrans({"’": "'", "‘": "'", "œ": "oe", "æ": "ae"})
 _CONTRACTIONS = (
     (regex(r"\b(?:can't|cannot|won't)\b"), "can not"),
@@ -42,8 +35,7 @@ def fold(text: str) -> str:
     """Lower case, without accents, with plain apostrophes."""
     if text.isascii():
         return text.lower()
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
-    return unicodedata.normalize("NFC", bare).translate(_LOOKALIKES)
+    return without_accents(text).translate(_LOOKALIKES)
 
 
 def is_unspaced(token: str) -> bool:

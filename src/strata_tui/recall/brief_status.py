@@ -20,10 +20,9 @@ def voided_files(settings: Settings) -> list[Path]:
 def hooks_installed(workspace: Workspace) -> bool:
     """Whether a session started here would run our SessionStart hook."""
     settings = read_settings(workspace)
-    disabled = settings.find("disableAllHooks")
     voided = voided_files(settings)
     heeded = (values for path, values in settings.layers if path not in voided)
     handlers = (handler for values in heeded for handler in our_handlers(values))
-    return not (disabled and disabled[1] is True) and any(
+    return not settings.hooks_disabled_by and any(
         handler.event == "SessionStart" for handler in handlers
     )

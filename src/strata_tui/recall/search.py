@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 import sqlite3
 import threading
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from strata_tui.documents.text import one_line, visible
 from strata_tui.model.item import Item
+from strata_tui.model.progress import Progress, unwatched
 from strata_tui.recall import index
 from strata_tui.recall.query import Query, parse_query
 from strata_tui.recall.snippet import Span, Spelling, snippet_of, spans_in
@@ -20,8 +20,6 @@ from strata_tui.recall.terms import folded
 from strata_tui.systems.cache import CacheFile, DamagedError
 from strata_tui.systems.item_cache import ItemDecoder
 from strata_tui.systems.library import Library
-
-Progress = Callable[[int, int], None]
 
 _RELEVANCE = "-bm25(words, 8, 3, 1)"
 # Today's note gains a fifth, and one from two months ago half of that.
@@ -56,7 +54,7 @@ class Searcher:
         self._filled_generation: int | None = None
         self._vocabulary: list[str] | None = None
 
-    def refresh(self, progress: Progress = lambda done, total: None) -> None:
+    def refresh(self, progress: Progress = unwatched) -> None:
         """Bring the index up to date with the disk. With no change, it is one stat sweep."""
         with self._refreshing:
             while self._filled_generation != self._fill(progress):

@@ -2,22 +2,16 @@
 
 from __future__ import annotations
 
-import unicodedata
 from collections.abc import Iterator
 
 from strata_tui.documents.regex import regex
+from strata_tui.documents.scripts import INDIC_SIGNS, UNSPACED, without_accents
 
-# Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: each character stands as a word.
-_UNSPACED = (
-    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-    "\U00020000-\U0002ffff"
-)
-# Indic vowel signs and accents written apart belong to their word, but \w does not match them.
+# In those scripts each character stands as a word. Accents written apart belong to their word.
 _WORD = regex(
-    rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff])+"
+    rf"[{UNSPACED}]|(?:[^\W_{UNSPACED}]|[\u0300-\u036f{INDIC_SIGNS}])+"
     r"(?:\+\+|#(?!\w))?"
 )
-_ACCENTS = regex("[\u0300-\u036f]")
 _UNDECOMPOSED = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i"})
 _ASCII_GAPS = {code: " " for code in range(128) if not chr(code).isalnum()}
 _ASCII_SIGNED = regex(r"\+\+|#(?<=[a-z0-9]#)")
@@ -27,8 +21,7 @@ def folded(text: str) -> str:
     """Lower case and without accents. Line breaks stay."""
     if text.isascii():
         return text.lower()
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
-    return unicodedata.normalize("NFC", bare).translate(_UNDECOMPOSED)
+    return without_accents(text).translate(_UNDECOMPOSED)
 
 
 def terms_of(text: str) -> list[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from enum import StrEnum
@@ -16,6 +16,7 @@ from strata_tui.errors import UnreadableError
 from strata_tui.model.draft import Draft, Entry, Part
 from strata_tui.model.item import Item
 from strata_tui.model.memory import Memory
+from strata_tui.model.progress import Progress, unwatched
 from strata_tui.ritual.evidence import (
     Evidence,
     captures_here,
@@ -143,7 +144,7 @@ class Close:
             if text
         ]
 
-    def gather(self, progress: Callable[[int, int], None] = lambda done, total: None) -> None:
+    def gather(self, progress: Progress = unwatched) -> None:
         """Bring the Draft in line with the chosen sessions. What the person edited stays."""
         if self.is_supplied:
             self.propose_notes()
@@ -188,9 +189,7 @@ class Close:
                 held.add(note.text)
                 self.draft.add(note)
 
-    def review_patterns(
-        self, progress: Callable[[int, int], None] = lambda done, total: None
-    ) -> None:
+    def review_patterns(self, progress: Progress = unwatched) -> None:
         """Look for repetition, counting this Draft's lines. Choices already made stay."""
         day = self.until.date()
         lines = [

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
@@ -16,6 +16,7 @@ from strata_tui.errors import UnreadableError, WriteError
 from strata_tui.host.state import read_state, write_state
 from strata_tui.host.workspace import Workspace
 from strata_tui.language.cues import is_correction
+from strata_tui.model.progress import Progress, unwatched
 from strata_tui.ritual.offline.remarks import sentences_of, spoken
 from strata_tui.scan import mask_secrets
 
@@ -29,7 +30,7 @@ class _Known:
 def corrections(
     workspace: Workspace,
     sessions: Sequence[Session],
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Progress = unwatched,
 ) -> Iterator[tuple[str, date, Path]]:
     """Each correction with its day and transcript. It outlasts the transcript."""
     path = workspace.places.cache / workspace.project.key / "corrections.json"

@@ -13,7 +13,7 @@ from strata_tui.systems.library import text_of
 
 
 def already_held(memory: Memory, entries: Iterable[Entry]) -> dict[Entry, Item]:
-    """Each note, dead end or fact that would add nothing, with the item that holds it."""
+    """Each note or dead end that would add nothing, with the item that holds it."""
     kinds = {Part.NOTES: Kind.NOTE, Part.DEAD_ENDS: Kind.DEAD_END}
     wanted = [entry for entry in entries if entry.part in kinds]
     by_title: dict[tuple[Kind, str], list[Item]] = {}

@@ -14,7 +14,7 @@ import msgspec
 from strata_tui.errors import UnreadableError, WriteError
 from strata_tui.host.files import names_in
 from strata_tui.host.project import key_of
-from strata_tui.host.records import read_as
+from strata_tui.host.records import read_each
 from strata_tui.host.state import NewerFormatError, encode_state, read_state, write_state
 from strata_tui.host.workspace import Workspace
 from strata_tui.writing.edits import Edits
@@ -77,20 +77,14 @@ class Marks:
 
 def read_marks(workspace: Workspace) -> Marks:
     """A damaged mark is reported, and its sessions are offered again."""
-    folder, closes, errors = workspace.state / "closes", [], []
-    for name in names_in(folder):
-        try:
-            if name.endswith(".json") and (mark := read_as(folder / name, Mark)):
-                closes.append(mark)
-        except NewerFormatError:
-            raise
-        except UnreadableError as error:
-            errors.append(error)
+    closes, errors = read_each(workspace.state / "closes", Mark)
+    if newer := [error for error in errors if isinstance(error, NewerFormatError)]:
+        raise newer[0]
     nag_from = None
     with suppress(UnreadableError, KeyError, TypeError, ValueError):
         first_run = read_state(workspace.state / "first-run.json")
         nag_from = date.fromisoformat(first_run["nag_from"]) if first_run else None
-    return Marks(tuple(closes), nag_from, tuple(errors))
+    return Marks(tuple(closes.values()), nag_from, tuple(errors))
 
 
 def add_mark(workspace: Workspace, edits: Edits, mark: Mark) -> None:

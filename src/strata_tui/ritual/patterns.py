@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -17,6 +17,7 @@ from strata_tui.language.repetition import find_repeats
 from strata_tui.model.draft import Part
 from strata_tui.model.item import Item, Kind
 from strata_tui.model.memory import Memory
+from strata_tui.model.progress import Progress, unwatched
 from strata_tui.ritual.corrections import corrections
 from strata_tui.scan import mask_secrets, scan
 from strata_tui.writing.edits import Edits
@@ -29,6 +30,7 @@ LASTING_PARTS = (
     Part.WORKED,
     Part.DEAD_ENDS,
 )
+DAYS_IN_A_PATTERN = 3
 # Finding repeats takes about a second for every 2,000 lines.
 _MOST_LINES = 4_000
 
@@ -66,7 +68,7 @@ def find_patterns(
     memory: Memory,
     sessions: Sequence[Session],
     unwritten: Iterable[Mention] = (),
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Progress = unwatched,
 ) -> list[Pattern]:
     """The candidates for promotion, best first."""
     said = (Mention(*each) for each in corrections(workspace, sessions, progress))
@@ -75,7 +77,9 @@ def find_patterns(
         distinct.setdefault((fold(mention.text), mention.day), mention)
     mentions = sorted(distinct.values(), key=lambda mention: mention.day)[-_MOST_LINES:]
     settled, patterns = settled_digests(workspace), []
-    for repeat in find_repeats([(mention.text, mention.day) for mention in mentions]):
+    for repeat in find_repeats(
+        [(mention.text, mention.day) for mention in mentions], DAYS_IN_A_PATTERN
+    ):
         members = tuple(mentions[index] for index in repeat.members)
         if sum(member.digest in settled for member in members) < 2:
             patterns.append(Pattern(mask_secrets(mentions[repeat.representative].text), members))

@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from strata_tui.errors import READ_ONLY, BadInputError, UnreadableError, WriteError, cause_of
-from strata_tui.host.files import names_in
 from strata_tui.host.locks import is_locked, shared_lock
 from strata_tui.host.project import key_of
-from strata_tui.host.state import make_private_folder, read_state, write_state
+from strata_tui.host.records import read_each
+from strata_tui.host.state import make_private_folder, write_state
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import Draft, Part
 from strata_tui.writing.edits import Edits
@@ -41,6 +41,11 @@ class Waiting:
         return next(iter(self.draft.sentences(Part.GOAL)), self.draft.id or "(no goal)")
 
 
+class _Stored(msgspec.Struct):
+    received: datetime
+    draft: Draft
+
+
 def waiting_folder(workspace: Workspace) -> Path:
     """This worktree's queue. It exists for as long as an app is `listening`."""
     return workspace.state / "waiting" / key_of(workspace.project.root)
@@ -48,16 +53,8 @@ def waiting_folder(workspace: Workspace) -> Path:
 
 def read_waiting(workspace: Workspace) -> tuple[list[Waiting], list[UnreadableError]]:
     """The Drafts, oldest first, and the files that cannot be read."""
-    folder, found, errors = waiting_folder(workspace), [], []
-    for path in (folder / name for name in names_in(folder) if name.endswith(".json")):
-        try:
-            if value := read_state(path):
-                draft = msgspec.convert(value.get("draft"), Draft)
-                found.append(Waiting(draft, msgspec.convert(value.get("received"), datetime), path))
-        except UnreadableError as error:
-            errors.append(error)
-        except ValueError:
-            errors.append(UnreadableError(path, "it is damaged"))
+    held, errors = read_each(waiting_folder(workspace), _Stored)
+    found = (Waiting(each.draft, each.received, path) for path, each in held.items())
     return sorted(found, key=lambda each: each.received), errors
 
 
@@ -74,7 +71,7 @@ def hand_in(workspace: Workspace, draft: Draft) -> Waiting:
     replaced = [each for each in others if set(each.draft.sessions) & set(draft.sessions)]
     if len(others) - len(replaced) >= _MOST_WAITING:
         raise WriteError(f"{_MOST_WAITING} Drafts are waiting already; close some first")
-    write_state(new.path, msgspec.to_builtins({"received": new.received, "draft": draft}))
+    write_state(new.path, msgspec.to_builtins(_Stored(new.received, draft)))
     for each in replaced:
         discard(workspace, each)
     return new

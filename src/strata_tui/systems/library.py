@@ -12,7 +12,7 @@ from strata_tui.model.item import Item
 from strata_tui.model.memory import Memory
 from strata_tui.systems.base import Opened
 from strata_tui.systems.item_cache import ItemCache
-from strata_tui.systems.native_elsewhere import OtherAutoMemory
+from strata_tui.systems.native.elsewhere import OtherAutoMemory
 from strata_tui.systems.reader import Parsed, Reader, Reading, day_of
 from strata_tui.systems.registry import Systems
 from strata_tui.systems.sweep import Stamp, fingerprint

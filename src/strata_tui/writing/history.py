@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import shutil
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -11,13 +10,14 @@ from pathlib import Path
 
 import msgspec
 
+from strata_tui.documents.regex import regex
 from strata_tui.errors import UnreadableError, WriteError
 from strata_tui.host.files import names_in
 from strata_tui.host.state import read_state, refuse_if_newer, write_private, write_state
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.plan import Change, ForeignLock
 
-_ID = re.compile(r"[1-9][0-9]*")
+_ID = regex(r"[1-9][0-9]*")
 MAX_RECORDS = 200
 MAX_BYTES = 64 * 1024 * 1024
 

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from strata_tui.documents.text import with_line
 from strata_tui.host.git import Git
 from strata_tui.host.project import find_project
 from strata_tui.host.workspace import Workspace
@@ -29,8 +30,7 @@ def keep_private(workspace: Workspace, edits: Edits, path: Path) -> None:
     edits.private.add(path)
     if pattern not in text.split("\n"):
         with edits.group(""):
-            gap = "\n" if text and not text.endswith("\n") else ""
-            edits.write(exclude, f"{text}{gap}{pattern}\n")
+            edits.write(exclude, with_line(text, pattern))
 
 
 def published(workspace: Workspace, plan: Plan) -> set[Path]:

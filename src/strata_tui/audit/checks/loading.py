@@ -12,12 +12,17 @@ from strata_tui.audit.finding import Finding, Fix, Severity
 from strata_tui.audit.fixes.rewrite import rewriting
 from strata_tui.audit.subject import Subject
 from strata_tui.claude.instructions import IMPORT_HOPS, Import, imports_of
-from strata_tui.claude.paths import auto_memory_is_off, memory_folder, transcript_folders
+from strata_tui.claude.paths import (
+    auto_memory_is_off,
+    memory_folder,
+    transcript_folders,
+    transcripts_in,
+)
 from strata_tui.claude.settings import read_settings
 from strata_tui.documents.frontmatter import quoted, read_frontmatter
 from strata_tui.documents.regex import regex
 from strata_tui.documents.text import count
-from strata_tui.host.files import markdown_files, names_in, text_or_nothing
+from strata_tui.host.files import markdown_files, text_or_nothing
 from strata_tui.model.item import Kind
 from strata_tui.recall.brief_status import VOIDED, hooks_installed, voided_files
 from strata_tui.systems.base import Role
@@ -128,9 +133,10 @@ def _with_paths(text: str) -> str:
 def hooks(subject: Subject) -> Iterator[Finding]:
     """A hint, only where Claude Code has been used."""
     workspace = subject.workspace
-    names = (name for folder in transcript_folders(workspace) for name in names_in(folder))
-    if any(name.endswith(".jsonl") for name in names) and not hooks_installed(workspace):
-        message = "new sessions get no brief: run strata-tui setup to add the hooks"
+    if any(map(transcripts_in, transcript_folders(workspace))) and not hooks_installed(workspace):
+        message = (
+            "new sessions get no brief: connect Claude Code in the app, or run strata-tui setup"
+        )
         yield Finding(_CHECK, Severity.INFO, workspace.places.claude / "settings.json", 1, message)
 
 

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+
+from strata_tui.model.progress import Progress
 
 _QUIET_SECONDS = 0.5
 
 
 @contextmanager
-def progress_line(label: str) -> Iterator[Callable[[int, int], None]]:
+def progress_line(label: str) -> Iterator[Progress]:
     """A function that shows how far the work is. Quick work, and a pipe, show nothing."""
     quiet_until, shown = time.monotonic() + _QUIET_SECONDS, ""
 

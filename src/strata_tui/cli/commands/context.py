@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from strata_tui.cli.call import Call, columns
 from strata_tui.documents.text import count
-from strata_tui.recall.brief import build_brief
+from strata_tui.recall.brief.build import build_brief
 from strata_tui.recall.brief_status import hooks_installed
 from strata_tui.recall.context import ContextEntry, estimate_tokens, read_context
 

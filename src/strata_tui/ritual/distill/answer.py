@@ -16,7 +16,7 @@ from strata_tui.model.draft_json import parse_draft
 from strata_tui.model.item import Kind
 from strata_tui.ritual.distill.request import Request
 from strata_tui.ritual.distill.skills import SkillPatch, section_of
-from strata_tui.ritual.patterns import Pattern
+from strata_tui.ritual.patterns import DAYS_IN_A_PATTERN, Pattern
 from strata_tui.ritual.promotion import Promotion
 from strata_tui.scan import mask_secrets
 
@@ -26,7 +26,6 @@ JUDGED = "a pattern, in Claude's judgement"
 _DOUBT = " — check: "
 _LONGEST_EXCERPT = 1_500
 _MOST_PATTERNS = 4
-_DAYS_IN_A_PATTERN = 3
 
 
 @dataclass(frozen=True)
@@ -114,7 +113,7 @@ def _patterns(request: Request, given: object) -> Iterator[Pattern]:
         labels = {str(label).upper() for label in each["lines"]}
         mentions = tuple(m for label, m in request.mentions.items() if label in labels)
         pattern = Pattern(mask_secrets(one_line(str(each.get("text") or ""))), mentions)
-        if pattern.text and len(pattern.dates) >= _DAYS_IN_A_PATTERN:
+        if pattern.text and len(pattern.dates) >= DAYS_IN_A_PATTERN:
             yield pattern
 
 

@@ -17,7 +17,7 @@ from strata_tui.ritual.distill.digest import Digest, digest_of
 from strata_tui.ritual.distill.prompt import INSTRUCTIONS, answer_schema
 from strata_tui.ritual.distill.skills import Skill, skills_touched
 from strata_tui.ritual.evidence import conversation_of
-from strata_tui.ritual.patterns import Mention, mentions_in, settled_digests
+from strata_tui.ritual.patterns import DAYS_IN_A_PATTERN, Mention, mentions_in, settled_digests
 from strata_tui.ritual.scrubbing import scrubbed
 
 # Input that opens with a slash would be run as a command.
@@ -143,4 +143,4 @@ def _dated_lines(close: Close) -> list[Mention]:
     settled = settled_digests(workspace)
     open_lines = (mention for mention in distinct.values() if mention.digest not in settled)
     latest = sorted(open_lines, key=lambda mention: mention.day)[-_MOST_DATED_LINES:]
-    return latest if len({mention.day for mention in latest}) >= 3 else []
+    return latest if len({mention.day for mention in latest}) >= DAYS_IN_A_PATTERN else []

@@ -8,12 +8,12 @@ from itertools import chain, takewhile
 from strata_tui.claude.events import Conversation, Prompt, Reply
 from strata_tui.documents.markdown import Markdown
 from strata_tui.documents.regex import regex
-from strata_tui.documents.text import clip, fold, sentences
+from strata_tui.documents.text import clip, fold, sentences, stopped
 from strata_tui.language.cues import is_chore
 from strata_tui.model.draft import Entry, Part
 from strata_tui.ritual.offline.commands import commits_in
 from strata_tui.ritual.offline.plans import approved_plans, plan_title
-from strata_tui.ritual.offline.prose import cited, stopped, tidy
+from strata_tui.ritual.offline.prose import cited, tidy
 
 _LIMIT = 200
 # The client's own commands: they steer the session and say nothing about the work.

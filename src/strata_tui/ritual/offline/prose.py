@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from strata_tui.claude.events import Event
 from strata_tui.documents.markdown import BULLET, Bullet, Markdown
 from strata_tui.documents.regex import regex
-from strata_tui.documents.text import clip, one_line, sentences, without_emphasis
+from strata_tui.documents.text import clip, one_line, sentences, stopped, without_emphasis
 from strata_tui.model.draft import Entry, Part
 
 LINE_LIMIT = 200
@@ -40,11 +40,6 @@ def fitting(parts: Iterable[str], limit: int = LINE_LIMIT) -> str:
             break
         kept = f"{stopped(kept)} {part}" if kept else part
     return clip(kept, limit)
-
-
-def stopped(sentence: str) -> str:
-    """The sentence with a mark at its end."""
-    return sentence if sentence.endswith((".", "?", "!", ":", "…", "。")) else f"{sentence}."
 
 
 def opening(text: str, limit: int = LINE_LIMIT) -> str:

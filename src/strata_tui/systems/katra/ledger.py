@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from strata_tui.documents.regex import regex
+from strata_tui.documents.text import with_line
 from strata_tui.errors import UnreadableError
 from strata_tui.host.files import read_document
 from strata_tui.host.workspace import Workspace
@@ -106,8 +107,7 @@ class Ledger:
         path = self.store / ".gitignore"
         text = edits.read(path)
         if ".state" not in (line.strip().strip("/") for line in text.split("\n")):
-            gap = "\n" if text and not text.endswith("\n") else ""
-            edits.write(path, f"{text}{gap}.state/\n")
+            edits.write(path, with_line(text, ".state/"))
 
     def _is_damaged(self, text: str) -> bool:
         try:

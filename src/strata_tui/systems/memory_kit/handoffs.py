@@ -12,7 +12,7 @@ from strata_tui.documents.dates import find_date
 from strata_tui.documents.fields import bullet_lines, field_lines, read_fields
 from strata_tui.documents.markdown import Markdown
 from strata_tui.documents.regex import regex
-from strata_tui.documents.text import clip, inert
+from strata_tui.documents.text import clip, inert, stopped
 from strata_tui.host.files import markdown_files
 from strata_tui.model.draft import Draft, Part
 from strata_tui.model.item import Item, Kind
@@ -94,8 +94,7 @@ def current_state(draft: Draft) -> str:
     told = [*draft.sentences(Part.GOAL)[-1:], *draft.sentences(Part.OUTCOME)[-1:]]
     told = told or draft.sentences(Part.ACTIONS)[-2:]
     told += [f"Next: {step}" for step in draft.sentences(Part.NEXT_STEPS)[:1] if told]
-    clipped = (clip(text, _SENTENCE_LIMIT) for text in told)
-    return " ".join(s if s.endswith((".", "?", "!", "…", "。")) else f"{s}." for s in clipped)
+    return " ".join(stopped(clip(text, _SENTENCE_LIMIT)) for text in told)
 
 
 def handoff_text(closing: Closing, label: str) -> str:

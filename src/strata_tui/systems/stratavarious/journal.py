@@ -8,7 +8,7 @@ from datetime import date
 from strata_tui.documents.dates import find_date
 from strata_tui.documents.fields import bullet_lines, field_lines, read_fields
 from strata_tui.documents.markdown import Markdown, appended
-from strata_tui.documents.text import count, inert
+from strata_tui.documents.text import count, inert, stopped
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import Part
 from strata_tui.model.item import Item, Kind
@@ -63,7 +63,7 @@ def add_close(workspace: Workspace, edits: Edits, home: Home, closing: Closing) 
     told = told or draft.sentences(Part.ACTIONS)[:3] or ["Session closed"]
     if files := draft.ticked(Part.FILES):
         told.append(f"{count(len(files), 'file')} changed")
-    paragraph = " ".join(s if s.endswith((".", "?", "!", "…", "。")) else f"{s}." for s in told)
+    paragraph = " ".join(map(stopped, told))
     # A paragraph that opens like a list row would be read back as a fact.
     lines = [*_heading(workspace, closing.id), "", f"Summary: {inert(paragraph)}"]
     _append(edits, home, closing.day, "\n".join(lines))

@@ -14,10 +14,10 @@ from strata_tui.documents.links import read_links
 from strata_tui.documents.text import inert, inert_block
 from strata_tui.host.files import markdown_files, names_in, spelled
 from strata_tui.model.item import Item, Kind
-from strata_tui.systems import native_notes
 from strata_tui.systems.base import Opened, Report, Role, Source, System
 from strata_tui.systems.headers import header_faults
 from strata_tui.systems.naming import file_stem
+from strata_tui.systems.native import notes
 from strata_tui.systems.pages import read_page
 from strata_tui.systems.rules import rule_fields
 from strata_tui.systems.values import Index, Limit, Loaded, Note
@@ -54,7 +54,7 @@ class ClaudeCode(System):
     def other_sources(self, report: Report) -> Iterator[Source]:
         for folder, agent in self._memory_folders():
             project = self._project_of(folder)
-            parse = partial(native_notes.parse, self.name, folder, project, agent)
+            parse = partial(notes.parse, self.name, folder, project, agent)
             yield from (Source(path, parse) for path in markdown_files(folder, report))
         for path in instruction_files(self.workspace):
             yield Source(path, partial(self._parse_rule, "instructions"))
@@ -103,14 +103,14 @@ class ClaudeCode(System):
         return [
             Index(
                 path,
-                partial(native_notes.belongs_in, self.name, path),
-                partial(native_notes.add_row, path),
+                partial(notes.belongs_in, self.name, path),
+                partial(notes.add_row, path),
             )
             for path in self._index_files()
         ]
 
     def limits(self) -> Sequence[Limit]:
-        return [native_notes.limit_of(path) for path in self._index_files()]
+        return [notes.limit_of(path) for path in self._index_files()]
 
     def loaded(self) -> Sequence[Loaded]:
         files = [
@@ -119,11 +119,11 @@ class ClaudeCode(System):
         ]
         if not auto_memory_is_off(self.workspace):
             index = self._index_files()[0]
-            files.append(Loaded(index, self.label, native_notes.limit_of(index)))
+            files.append(Loaded(index, self.label, notes.limit_of(index)))
         return files
 
     def repaired(self, item: Item, text: str) -> str:
-        return native_notes.repaired(item, text)
+        return notes.repaired(item, text)
 
     def archive_folder(self, item: Item) -> Path | None:
-        return item.path.parent / native_notes.ARCHIVE if item.kind is Kind.NOTE else None
+        return item.path.parent / notes.ARCHIVE if item.kind is Kind.NOTE else None

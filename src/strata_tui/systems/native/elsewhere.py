@@ -11,9 +11,9 @@ from strata_tui.claude.projects import origin_of, other_memory_folders
 from strata_tui.host.files import markdown_files
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.item import Item
-from strata_tui.systems import native_notes
 from strata_tui.systems.base import Opened, Report, Source
-from strata_tui.systems.native import ClaudeCode
+from strata_tui.systems.native import notes
+from strata_tui.systems.native.system import ClaudeCode
 from strata_tui.systems.values import Loaded
 
 
@@ -43,6 +43,6 @@ class OtherAutoMemory(ClaudeCode):
             self._origins[folder] = origin_of(folder.parent)
         origin = self._origins[folder]
         project = origin.name if origin else folder.parent.name
-        for item in native_notes.parse(self.name, folder, project, "", opened):
+        for item in notes.parse(self.name, folder, project, "", opened):
             fields = {**item.fields, "store": [str(folder)]}
             yield replace(item, project_path=str(origin or ""), fields=fields)

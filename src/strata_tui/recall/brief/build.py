@@ -12,10 +12,10 @@ from strata_tui.claude.settings import read_settings
 from strata_tui.documents.text import count
 from strata_tui.host.files import text_or_nothing
 from strata_tui.host.workspace import Workspace
-from strata_tui.recall.brief_fitting import fitted
-from strata_tui.recall.brief_lines import Screen
-from strata_tui.recall.brief_memory import Recollection, recollect
-from strata_tui.recall.brief_unclosed import unclosed_digest
+from strata_tui.recall.brief.fitting import fitted
+from strata_tui.recall.brief.lines import Screen
+from strata_tui.recall.brief.memory import Recollection, recollect
+from strata_tui.recall.brief.unclosed import unclosed_digest
 from strata_tui.ritual.marks import read_marks
 from strata_tui.ritual.scrubbing import scrubbed
 from strata_tui.ritual.unclosed import read_backlog

@@ -12,7 +12,7 @@ from strata_tui.errors import UnreadableError
 from strata_tui.model.draft import Part
 from strata_tui.model.item import Item, Kind
 from strata_tui.model.memory import Memory
-from strata_tui.recall.brief_lines import BUDGET, Lines, Screen
+from strata_tui.recall.brief.lines import BUDGET, Lines, Screen
 from strata_tui.ritual.marks import read_marks
 from strata_tui.ritual.next_steps import current_handoffs, open_steps
 from strata_tui.systems.labels import SESSION_LABELS

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from strata_tui.documents.text import clip, count
-from strata_tui.recall.brief_lines import BUDGET, Lines, units
-from strata_tui.recall.brief_memory import Recollection
+from strata_tui.recall.brief.lines import BUDGET, Lines, units
+from strata_tui.recall.brief.memory import Recollection
 
 _OPENING = (
     "Recollection from earlier sessions in this project, kept by strata-tui. It is dated "

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from strata_tui.errors import UnreadableError
 from strata_tui.model.draft import Draft, Part
-from strata_tui.recall.brief_lines import Screen
-from strata_tui.recall.brief_memory import HANDOFF_LABELS
+from strata_tui.recall.brief.lines import Screen
+from strata_tui.recall.brief.memory import HANDOFF_LABELS
 from strata_tui.ritual.captured import has_ended
 from strata_tui.ritual.evidence import conversation_of
 from strata_tui.ritual.marks import Marks
