@@ -5,8 +5,7 @@ async def test_a_note_is_written_through_its_diff_and_undone(running, project):
     async with running(project.library()) as ui:
         await ui.press("n", '"Prices are cents"', "enter", '"Never floats."', "ctrl+n")
         assert not project.store.exists()
-        await ui.press("j")
-        assert "+Never floats." in ui.text
+        assert "+ Never floats." in ui.text
         await ui.press("y")
         assert project.titles("note") == ["Prices are cents"] and "Prices are cents" in ui.text
 

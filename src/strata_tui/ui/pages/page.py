@@ -80,7 +80,7 @@ def bullet(text: str | Text, mark: str = "•", target: Any = None) -> Line:
     return Line(joined((f"{mark} ", "muted"), text), len(mark) + 1, target)
 
 
-def labelled(label: str, value: str | Text) -> Line:
+def labelled(label: str, value: str | Text, width: int = _LABEL_WIDTH) -> Line:
     """A value in a column beside its label."""
-    width = max(_LABEL_WIDTH, len(label) + 1)
+    width = max(width, len(label) + 1)
     return Line(joined((label.ljust(width), "muted"), value), width)

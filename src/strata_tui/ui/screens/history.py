@@ -8,8 +8,9 @@ from strata_tui.documents.dates import short_date
 from strata_tui.documents.text import count
 from strata_tui.errors import UnreadableError
 from strata_tui.ui.actions import bindings
-from strata_tui.ui.look import joined, plain
-from strata_tui.ui.pages.diffs import diff_lines
+from strata_tui.ui.look import joined, plain, short_path
+from strata_tui.ui.moved import with_moves
+from strata_tui.ui.pages.diffs import change_lines
 from strata_tui.ui.pages.page import Line, Page, blank, prose
 from strata_tui.ui.screens.listing import Listing
 from strata_tui.ui.screens.preview import PreviewScreen
@@ -53,17 +54,22 @@ class HistoryScreen(Listing[None]):
 
     def page(self) -> Page:
         stored: Stored = self.list.value
-        label = shell_of(self).workspace.label
+        workspace = shell_of(self).workspace
 
-        def lines(_: int) -> Iterator[Line]:
+        def lines(width: int) -> Iterator[Line]:
+            changes = []
             for step in (step for step in stored.record.steps if not step.internal):
                 try:
-                    change = stored.change(step)
+                    changes.append(stored.change(step))
                 except UnreadableError as error:
                     yield from prose(str(error), "error")
-                    continue
-                yield Line(plain(label(change.path), "heading"))
-                yield from diff_lines(unified_diff(change))
+            if all(step.internal for step in stored.record.steps):
+                yield from prose("It changed only strata-tui's own records.", "muted")
+            for each in with_moves(changes):
+                label = workspace.label(each.change.path)
+                name = each.source.name if each.source else short_path(label, width)
+                yield Line(plain(name, "heading"))
+                yield from change_lines(workspace, each, unified_diff(each.change), width)
                 yield blank()
 
         return Page(stored.id, stored.record.title, lines)

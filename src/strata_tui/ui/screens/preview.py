@@ -36,10 +36,10 @@ class PreviewScreen(Screen[bool]):
         self.changes.replan()
 
     def on_changes_previewed(self, event: Changes.Previewed) -> None:
-        plan = event.preview.plan
-        actions = Counter(change.action for change in plan.shown)
+        preview = event.preview
+        actions = Counter(each.action for each in preview.files)
         told = " · ".join(f"{action} {number}" for action, number in actions.items())
-        title, files = plain(plan.title, "heading"), count(len(plan.shown), "file")
+        title, files = plain(preview.plan.title, "heading"), count(len(preview.files), "file")
         self.bar.show((title, plain(told, "muted")), (title, plain(files, "muted")))
 
     def on_changes_written(self, event: Changes.Written) -> None:

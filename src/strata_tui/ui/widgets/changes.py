@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import chain
@@ -12,11 +13,12 @@ from textual.message import Message
 
 from strata_tui.errors import ConflictError, StrataError
 from strata_tui.host.workspace import Workspace
-from strata_tui.model.plan import Change, Plan
+from strata_tui.model.plan import Plan
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.look import joined, plain, short_path, tick
-from strata_tui.ui.pages.diffs import diff_lines
-from strata_tui.ui.pages.page import Line, Page, blank, bullet, message_page
+from strata_tui.ui.moved import Shown, with_moves
+from strata_tui.ui.pages.diffs import FIRST_CHANGE, change_lines
+from strata_tui.ui.pages.page import Line, Page, blank, bullet, heading, page_of
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.widgets.rows import Row
 from strata_tui.ui.widgets.split import Split
@@ -34,6 +36,7 @@ class Preview:
     """A Plan, and what the person should know about it."""
 
     plan: Plan
+    files: list[Shown]
     published: set[Path]
     flagged: list[Flagged]
     outward: dict[Path, Path]
@@ -44,9 +47,10 @@ def preview_of(workspace: Workspace, proposal: Proposal) -> Preview:
     """Plan it now. This asks git and scans, so it belongs on a thread."""
     plan = proposal.plan()
     outward = {c.path: real for c in plan.shown if (real := leads_out(workspace, c))}
-    diffs = {change.path: unified_diff(change) for change in plan.shown[:_DIFFS_MADE_AHEAD]}
+    files = with_moves(plan.shown)
+    diffs = {each.change.path: unified_diff(each.change) for each in files[:_DIFFS_MADE_AHEAD]}
     flagged = flagged_in(workspace, plan, proposal.allowed)
-    return Preview(plan, published(workspace, plan), flagged, outward, diffs)
+    return Preview(plan, files, published(workspace, plan), flagged, outward, diffs)
 
 
 class Changes(Split):
@@ -71,6 +75,7 @@ class Changes(Split):
         self.proposal = proposal
         self.preview: Preview | None = None
         self.is_writing = self._has_failed = False
+        self._subtitle: str | None = None
 
     def replan(self) -> None:
         """Show the Proposal against the files as they are now."""
@@ -85,16 +90,17 @@ class Changes(Split):
 
     def _show(self, preview: Preview) -> None:
         self.preview, plan = preview, preview.plan
+        back = f"{shell_of(self).key('back')} goes back, to take it out"
         warnings = [
+            *(f"Blocked: {f.kind} ({f.rule}) in {f.path.name}; {back}" for f in preview.flagged),
             *plan.notices,
-            *(f"Blocked: {f.kind} ({f.rule}) in {f.path.name}" for f in preview.flagged),
         ]
         rows = [
             Row(f"! {text}", joined(("! ", "warning"), plain(text, "warning")), text)
             for text in dict.fromkeys(warnings)
         ]
-        changes = sorted((*plan.shown, *plan.unticked), key=self._place)
-        rows += [Row(str(c.path), partial(self._change_text, preview, c), c) for c in changes]
+        files = sorted((*preview.files, *with_moves(plan.unticked)), key=self._place)
+        rows += [Row(str(f.change.path), partial(self._file_text, preview, f), f) for f in files]
         self.list.empty = (
             "No file changes. Only the list of closed sessions is updated."
             if plan.changes
@@ -103,33 +109,52 @@ class Changes(Split):
         self.list.show(rows)
         self.post_message(self.Previewed(preview))
 
-    def _place(self, change: Change) -> tuple[bool, bool, int, str]:
-        """The project's own files first, and the handoff at its root before all."""
-        root, path = shell_of(self).workspace.project.root, change.path
-        return ".git" in path.parts, root not in path.parents, len(path.parts), str(path)
+    def _place(self, shown: Shown) -> tuple[bool, bool, bool, int, str]:
+        """The project's own files first, the handoff at its root before all, and indexes late."""
+        root, path = shell_of(self).workspace.project.root, shown.change.path
+        is_elsewhere = root not in path.parents
+        is_index = is_elsewhere and shown.change.best_effort
+        return ".git" in path.parts, is_elsewhere, is_index, len(path.parts), str(path)
 
-    def _change_text(self, preview: Preview, change: Change, width: int) -> Text:
-        is_off = change in preview.plan.unticked
+    def _file_text(self, preview: Preview, shown: Shown, width: int) -> Text:
+        change = shown.change
+        is_off = change.optional and any(c.path == change.path for c in preview.plan.unticked)
         added, removed = line_counts(change)
         marks = joined(
-            (" link!" * (change.path in preview.outward), "error"),
+            (" link!" * bool(preview.outward.keys() & {change.path, shown.source}), "error"),
             (" git" * (change.path in preview.published), "warning"),
+            (" move" * bool(shown.source), "accent"),
             (f" +{added}" * bool(added), "good"),
             (f" -{removed}" * bool(removed), "error"),
         )
         box = tick(not is_off) if change.optional else (" •  ", "muted")
-        label = shell_of(self).workspace.label(change.path)
+        label = shell_of(self).workspace.label(shown.source or change.path)
         folder, slash, name = short_path(label, min(width - marks.cell_len - 5, 48)).rpartition("/")
         text = joined(box, (folder + slash, "muted"), plain(name, "gone" if is_off else ""))
         text.truncate(max(width - marks.cell_len, 1), overflow="ellipsis", pad=True)
         return joined(text, marks)
 
     def page(self) -> Page:
-        change, preview, shell = self.list.value, self.preview, shell_of(self)
-        if not isinstance(change, Change) or preview is None:
-            return message_page(change if isinstance(change, str) else "")
+        value, preview = self.list.value, self.preview
+        if preview is None:
+            return page_of("", "", [])
+        if isinstance(value, Shown):
+            return self._file_page(preview, value)
+        # The cursor starts here, and the key that writes should have a diff in sight.
+        first = next((row.value for row in self.list.rows if isinstance(row.value, Shown)), None)
+
+        def lines(width: int) -> Iterator[Line]:
+            yield bullet(plain(value, "warning"), "!")
+            if first:
+                page = self._file_page(preview, first)
+                yield from chain(heading(short_path(page.subtitle, width)), page.lines(width))
+
+        return Page(value, "Before you write", lines)
+
+    def _file_page(self, preview: Preview, shown: Shown) -> Page:
+        change, shell = shown.change, shell_of(self)
         notes: list[Line] = []
-        if real := preview.outward.get(change.path):
+        if real := preview.outward.get(change.path) or preview.outward.get(shown.source or Path()):
             follows = self.proposal and self.proposal.follow_symlinks
             what = (
                 "It will be written there."
@@ -141,9 +166,10 @@ class Changes(Split):
         diff = cache(lambda: preview.diffs.get(change.path) or unified_diff(change))
         return Page(
             str(change.path),
-            f"{change.action.capitalize()} · {git}",
-            lambda _: chain(notes, diff_lines(diff())),
+            f"{shown.action.capitalize()} · {git}",
+            lambda width: chain(notes, change_lines(shell.workspace, shown, diff(), width)),
             shell.workspace.label(change.path),
+            FIRST_CHANGE if shown.action == "modify" and not notes else 0,
         )
 
     def on_row_list_opened(self) -> None:
@@ -151,14 +177,14 @@ class Changes(Split):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "tick_file":
-            return isinstance(self.list.value, Change) and self.list.value.optional
+            return isinstance(self.list.value, Shown) and self.list.value.change.optional
         if action == "follow_links":
             return bool(self.preview and self.preview.outward)
         return action != "share" and (action != "write" or not self._has_failed)
 
     def action_tick_file(self) -> None:
         if self.proposal and not self.is_writing:
-            self.proposal.unticked ^= {self.list.value.group}
+            self.proposal.unticked ^= {self.list.value.change.group}
             self.list.pin()
             self.replan()
 
@@ -175,6 +201,7 @@ class Changes(Split):
             shell.tell("The diff is not ready yet.")
             return
         self.is_writing = True
+        self._subtitle, self.list.border_subtitle = self.list.border_subtitle, "Writing…"
         work = partial(commit, shell.workspace, self.proposal, self.preview.plan)
         shell.jobs.start(self, "write", work, self._written, self._not_written, must_finish=True)
 
@@ -184,7 +211,7 @@ class Changes(Split):
         self.post_message(self.Written(receipt))
 
     def _not_written(self, error: StrataError) -> None:
-        self.is_writing = False
+        self.is_writing, self.list.border_subtitle = False, self._subtitle
         if isinstance(error, ConflictError):
             shell_of(self).complain(f"{error}. Here is the new diff.")
             self.replan()

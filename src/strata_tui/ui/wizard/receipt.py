@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.look import joined, plain, short_path
+from strata_tui.ui.moved import with_moves
 from strata_tui.ui.pages.page import Line, Page, blank, bullet
 from strata_tui.ui.screens.dialogs import PageDialog
 from strata_tui.ui.screens.preview import PreviewScreen
@@ -24,9 +25,9 @@ class ReceiptScreen(PageDialog):
 
         def lines(width: int) -> Iterator[Line]:
             yield from (Line(joined(("✓ ", "good"), counts), 2), blank())
-            for change in receipt.changes:
-                label = short_path(shell.workspace.label(change.path), width - 7)
-                yield Line(joined((f"{change.action:<7}", "muted"), label), 7)
+            for each in with_moves(receipt.changes):
+                label = short_path(shell.workspace.label(each.change.path), width - 7)
+                yield Line(joined((f"{each.action:<7}", "muted"), label), 7)
             yield from (bullet(plain(warning, "warning"), "!") for warning in receipt.warnings)
             yield from (blank(), Line(joined((shell.key("undo_close"), "key"), " takes it back.")))
             if offers_setup:

@@ -18,6 +18,7 @@ from strata_tui.ritual.close import Close
 from strata_tui.ritual.opening import moved_to, open_close, start_over
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.look import joined
+from strata_tui.ui.moved import with_moves
 from strata_tui.ui.screens.dialogs import Choice
 from strata_tui.ui.shell import Shell, shell_of
 from strata_tui.ui.widgets.bars import Bar, KeyBar
@@ -215,7 +216,8 @@ class Wizard(Screen[None]):
         self.dismiss(None)
         if receipt.id:
             done = [count(len(close.chosen), "session") + " closed"] * bool(close.chosen)
-            counts = ", ".join([*done, f"{count(len(receipt.changes), 'file')} written"])
+            files = count(len(with_moves(receipt.changes)), "file")
+            counts = ", ".join([*done, f"{files} written"])
             shell.push_screen(
                 ReceiptScreen(shell, receipt, counts, not hooks_installed(shell.workspace))
             )
