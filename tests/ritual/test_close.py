@@ -7,6 +7,7 @@ from support import Project, days_ago, made_up_token
 
 from strata_tui.model.draft import Part
 from strata_tui.ritual.close import Close
+from strata_tui.ritual.opening import open_close
 from strata_tui.ritual.overview import read_overview
 
 FULL = {
@@ -470,3 +471,14 @@ def test_a_waiting_draft_with_a_shortened_id_leaves_the_queue(project):
     project.run("close", "--yes")
     status = project.json("status")
     assert (status["waiting_drafts"], status["unclosed"]) == ([], [])
+
+
+def test_the_wizard_offers_a_forgotten_day_that_a_headless_close_leaves(project):
+    project.transcript("first", days_ago(3)).prompt("Make the importer stream rows").reply("Done.")
+    project.run("close", "--yes")
+    project.transcript("forgotten", days_ago(2)).prompt("Cache the category menu").reply("Done.")
+    project.transcript("latest", days_ago(1)).prompt("Round each cart line").reply("Done.")
+    project.run("close", "--yes")
+
+    assert project.json("close", "--dry-run")["draft"]["sessions"] == []
+    assert list(open_close(project.library())[0].chosen) == ["forgotten"]

@@ -106,3 +106,36 @@ def test_an_unrelated_strata_file_is_left(project):
 
     assert project.handoff.read_text() == text and project.titles("handoff") == []
     assert project.json("status")["next_steps"] == ["Backfill old orders"]
+
+
+def archived(project):
+    return [path.read_text() for path in project.vault.glob("_archive/*/*.md")]
+
+
+def test_a_handoff_that_its_session_holds_is_replaced_without_a_copy(project):
+    project.close(**DRAFT)
+    project.close("--next", "Tell the accountant")
+    project.close(goal="Speed up checkout", outcome="One\nTwo", files=["a.py", "b.py"])
+    project.close(goal="Load the VAT rates")
+    assert archived(project) == []
+
+
+def test_what_a_person_added_to_the_handoff_is_archived_and_undone_with_the_close(project):
+    project.close(**DRAFT)
+    with project.handoff.open("a") as handoff:
+        handoff.write("\n## Gotchas\nStaging resets on Mondays.\n")
+    before = project.memory_files()
+
+    project.close(goal="Speed up checkout")
+    assert "Staging resets" not in project.handoff.read_text()
+    assert ["Staging resets on Mondays." in text for text in archived(project)] == [True]
+    assert project.run("audit").code == 0
+
+    project.run("undo", "--yes")
+    assert project.memory_files() == before
+
+
+def test_a_handoff_from_another_machine_is_archived(project):
+    project.write("STRATA.md", "# STRATA.md — 2026-01-05 | tax\n\n## Goal\nCharge the right VAT\n")
+    project.close(goal="Speed up checkout")
+    assert ["Charge the right VAT" in text for text in archived(project)] == [True]

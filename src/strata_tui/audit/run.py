@@ -129,6 +129,8 @@ def propose_fixes(fixes: Sequence[Fix], checks: Iterable[str] = ()) -> Proposal:
     def build(edits: Edits) -> None:
         for fix in sorted(fixes, key=lambda fix: fix.moves):
             fix.apply(edits)
+        if len(fixes) == 1 and names and edits.touched:
+            edits.title = f"Fix {names} in {edits.touched[-1].name}"
 
     names = ", ".join(sorted(set(checks)))
     return propose(f"Fix {count(len(fixes), 'finding')}{f': {names}' * bool(names)}", build)

@@ -18,6 +18,7 @@ from strata_tui.errors import StrataError, cause_of
 from strata_tui.host.processes import end_group
 from strata_tui.scan import mask_secrets
 
+_TRY_IT = "run claude in a terminal to check it"
 _POLL_SECONDS = 0.1
 _GRACE_SECONDS = 1
 _LONGEST_ANSWER = 4 << 20
@@ -126,13 +127,13 @@ def _result_in(code: int, said: bytes, complaint: bytes) -> dict[str, Any]:
     result = result[-1] if isinstance(result, list) and result else result
     if not isinstance(result, dict):
         why = _quoted((complaint or said).decode(errors="replace")) or f"exit code {code}"
-        advice = "; update Claude Code" if "unknown option" in why else ""
-        raise ClientError(f"claude gave no result ({why}){advice}")
+        advice = "update Claude Code" if "unknown option" in why else _TRY_IT
+        raise ClientError(f"claude gave no result ({why}); {advice}")
     if code or result.get("is_error"):
         why = _quoted(result.get("result") or result.get("errors") or result.get("subtype"))
         if result.get("api_error_status") in (401, 403) or "/login" in why:
             raise ClientError(f"claude is not logged in ({why}); run claude, then /login")
-        raise ClientError(f"claude failed ({why})")
+        raise ClientError(f"claude failed ({why}); {_TRY_IT}")
     if not isinstance(result.get("structured_output"), dict):
         raise ClientError("claude answered in prose, without the Draft")
     return result

@@ -36,6 +36,9 @@ def open_close(library: Library, only: str = "") -> tuple[Close, str]:
         close.evidence.clear()
         close.supply(waiting[0].draft)
         remark = "This Draft was written by Claude."
+    elif not close.chosen and not close.is_saved and (due := close.backlog.due):
+        # Only here: a headless close run twice must not go on to another day.
+        close.choose(each for each in due if each.day == due[0].day)
     return close, remark
 
 

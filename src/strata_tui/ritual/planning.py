@@ -213,5 +213,5 @@ class _Planning:
             edits.notice("A newer handoff exists, so it is left as it is")
             if len(mark.late_steps) < len(steps):
                 edits.notice(
-                    "This session's next steps stay in its entry; --next or step 1 opens one"
+                    "Its next steps are recorded but not handed on; add any that still hold"
                 )

@@ -35,6 +35,8 @@ _NUMBERING = regex(r"^\W{0,3}\d{1,2}[.)]\s+")
 _DATE_LABEL = regex(r"\b(?:date|updated?|written|as of|jour|generated)\b")
 _HEADER_LINES = 15
 _STEP_LIMIT = 300
+# Each try reads the whole page.
+_MOST_BLOCKS_TRIED = 200
 
 
 def newest_date(page: Markdown, changed: date) -> tuple[date | None, str]:
@@ -59,9 +61,9 @@ def loose_steps(page: Markdown) -> list[str]:
     candidates = [(_cue_rank(block.title), block) for block in blocks]
     candidates = [each for each in candidates if each[0] < len(_CUES)]
     current = [each for each in candidates if start <= each[1].start < end]
-    undated = [each for each in candidates if not _is_in_dated(each[1], sections)]
-    for _, block in sorted(current or undated, key=lambda each: (each[0], each[1].start)):
-        if steps := _steps_in(page, block):
+    best_first = sorted(current or candidates, key=lambda each: (each[0], each[1].start))
+    for _, block in best_first[:_MOST_BLOCKS_TRIED]:
+        if (current or not _is_in_dated(block, sections)) and (steps := _steps_in(page, block)):
             return steps
     return []
 
@@ -119,13 +121,13 @@ def _steps_in(page: Markdown, block: Section) -> list[str]:
         for bullet in page.bullets(start, end)
         if not any(s.start < bullet.start < s.end for s in finished)
     ]
-    rows = [c for table in tables(page) for n, c in table.rows.items() if start <= n < end]
     label = split_label(page.lines[block.start].removeprefix("- ")) if not block.level else None
     if numbered or bullets:
         texts = numbered or [bullet.text for bullet in bullets if not bullet.done]
     elif label:
         texts = [label[1]]
     else:
+        rows = [c for table in tables(page) for n, c in table.rows.items() if start <= n < end]
         cells = [max(row, key=len) for row in rows if not any(map(_DONE.match, row))]
         texts = cells or [section.title for section in inner] or page.paragraphs(start, end)[:1]
     texts = [without_emphasis(_NUMBERING.sub("", text)).strip() for text in texts]

@@ -3,13 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from strata_tui.documents.dates import date_order, find_date
-from strata_tui.documents.fields import bullet_lines, field_lines, read_fields, section_lines
-from strata_tui.documents.markdown import Markdown
+from strata_tui.documents.fields import (
+    bullet_lines,
+    field_lines,
+    read_fields,
+    says_nothing,
+    section_lines,
+    split_label,
+)
+from strata_tui.documents.markdown import BULLET, Markdown
 from strata_tui.documents.regex import regex
-from strata_tui.documents.text import inert
+from strata_tui.documents.text import fold, inert
 from strata_tui.model.draft import Part
 from strata_tui.model.item import Item, Kind
 from strata_tui.systems.base import Opened
@@ -62,6 +69,23 @@ def parse_handoff(project: str, opened: Opened) -> Iterator[Item]:
         fields=read_fields(page, SESSION_LABELS),
         faults=faults,
     )
+
+
+def says_more(text: str, handoff: Item, sessions: Iterable[Item]) -> bool:
+    """Whether it has a line that the sessions lack. Steps are carried, or dropped by choice."""
+    values = [value for item in sessions for held in item.fields.values() for value in held]
+    known = {fold(value) for value in (*values, *handoff.values(Part.NEXT_STEPS))}
+    page = Markdown(text)
+    headings = {number for number, _, _ in page.headings()}
+    said = (_value_of(line) for number, line in enumerate(page.lines) if number not in headings)
+    return any(value and value not in known for value in said)
+
+
+def _value_of(line: str) -> str:
+    if bullet := BULLET.match(line):
+        return "" if says_nothing(bullet[3]) else fold(bullet[3])
+    label = split_label(line)
+    return fold(label[1] if label and label[2] and SESSION_LABELS.name_of(label[0]) else line)
 
 
 def handoff_text(closing: Closing) -> str:

@@ -140,7 +140,18 @@ class StrataVarious(System):
                 return
             if not edits.exists(path) and not closing.share:
                 keep_private(self.workspace, edits, path)
+            self._archive_handoff(edits, held, closing)
             edits.write(path, handoff.handoff_text(closing))
+
+    def _archive_handoff(self, edits: Edits, text: str, closing: Closing) -> None:
+        """Keep a handoff that says more than its session: edited by hand, or someone else's."""
+        for old in (item for item in closing.memory.of(Kind.HANDOFF) if item.system == NAME):
+            records = (item for item in closing.memory.of(Kind.SESSION) if item.title == old.title)
+            if handoff.says_more(text, old, records):
+                note = Note(f"Handoff {old.title}", text, "convention", ("handoff",), closing.day)
+                stem = file_stem(f"{old.date or 'undated'} handoff {old.title}", "handoff", 80)
+                path = edits.free_path(self.archive_folder(old), stem)
+                edits.write(path, notes.note_text(self.workspace, note))
 
     def _clear_buffer(self, edits: Edits, closing: Closing) -> None:
         for path in dict.fromkeys(item.path for item in closing.captures if item.system == NAME):
@@ -216,7 +227,7 @@ class StrataVarious(System):
         if limit.path == self._home.working_memory:
             working_memory.roll(edits, self._home)
 
-    def archive_folder(self, item: Item) -> Path | None:
+    def archive_folder(self, item: Item) -> Path:
         return self._home.vault / "_archive" / str((item.date or self.workspace.today).year)
 
 
