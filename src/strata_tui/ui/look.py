@@ -19,7 +19,7 @@ _COLOURS = {
         "background": "#16181d",
         "surface": "#1e2128",
         "foreground": "#d8dce4",
-        "muted": "#8a92a3",
+        "muted": "#9ca5b7",
         "line": "#3b414e",
         "cursor": "#303a4e",
         "resting": "#23272f",
@@ -28,22 +28,22 @@ _COLOURS = {
         "code": "#8fcfc3",
         "good": "#9ccc7c",
         "warning": "#f0a35e",
-        "error": "#f27d85",
+        "error": "#f78a91",
     },
     "light": {
         "background": "#fbf9f4",
         "surface": "#f0ece2",
         "foreground": "#2a2d34",
-        "muted": "#666c78",
+        "muted": "#595f6a",
         "line": "#c5c0b3",
         "cursor": "#e9ddbf",
         "resting": "#f0ece2",
-        "accent": "#8f5b00",
-        "link": "#1d5fb4",
-        "code": "#0e6e63",
-        "good": "#35711a",
-        "warning": "#a8500a",
-        "error": "#b8232f",
+        "accent": "#845300",
+        "link": "#1a5aad",
+        "code": "#0b695e",
+        "good": "#2f6816",
+        "warning": "#9a4507",
+        "error": "#b01f2b",
     },
 }
 THEME_NAMES = tuple(_COLOURS)
@@ -65,7 +65,13 @@ def themes() -> list[Theme]:
             surface=c["surface"],
             panel=c["surface"],
             dark=name == "dark",
-            variables={"border-blurred": c["line"], "foreground-muted": c["muted"]},
+            variables={
+                "border-blurred": c["line"],
+                "foreground-muted": c["muted"],
+                "scrollbar": c["line"],
+                "scrollbar-background": c["background"],
+                "raised": c["cursor"],
+            },
         )
         for name, c in _COLOURS.items()
     ]
@@ -79,7 +85,7 @@ def starting_theme(configured: str, environ: Mapping[str, str]) -> str:
 
 @cache
 def console_for(dark: bool, no_colour: bool) -> Console:
-    """Resolves the style names. Without colour, weight and inversion carry the meaning."""
+    """Resolves the style names. Without colour, weight and marks carry the meaning."""
     c = _COLOURS["dark" if dark else "light"]
     styles = {name: c[name] for name in ("muted", "accent", "code", "good", "warning", "error")}
     styles |= {
@@ -94,7 +100,10 @@ def console_for(dark: bool, no_colour: bool) -> Console:
         "tab": f"bold {c['background']} on {c['accent']}",
     }
     if no_colour:
-        styles |= {"muted": "dim", "cursor": "reverse", "resting": "none", "tab": "bold reverse"}
+        # Turned to grey, an error would be fainter than plain text. Inverted, a row of greys
+        # would be a patchwork.
+        styles |= dict.fromkeys(("warning", "error"), "bold")
+        styles |= {"cursor": f"bold on {c['cursor']}", "tab": "bold reverse"}
     return Console(theme=RichTheme(styles), width=200, force_terminal=True)
 
 
