@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import math
 import time
 from collections.abc import Callable
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from rich.console import Console
 from textual import events
 from textual.app import App
 from textual.message_pump import MessagePump
+from textual.signal import Signal
 
 from strata_tui.documents.text import visible
 from strata_tui.host.workspace import Workspace
@@ -20,7 +20,12 @@ from strata_tui.ui.jobs import Jobs
 from strata_tui.ui.look import console_for
 from strata_tui.ui.typeahead import Typeahead
 
-_COMPLAINT_SECONDS = 10
+if TYPE_CHECKING:
+    from strata_tui.ui.feed import View
+
+_MESSAGE_SECONDS, _COMPLAINT_SECONDS = 4, 12
+# A key that comes sooner than this after a complaint was typed before it could be read.
+_READING_SECONDS = 2
 
 
 class Shell(App[None]):
@@ -28,14 +33,23 @@ class Shell(App[None]):
 
     def __init__(self, library: Library) -> None:
         super().__init__()
-        self.library, self._complained_at = library, -math.inf
+        self.library = library
+        # Each newer View, for the screens that lie over the main one.
+        self.viewed: Signal[View] = Signal(self, "viewed")
+        # The complaints on show, each with the time that it was made.
+        self._complaints: dict[str, float] = {}
+        self._has_messages = False
         self.jobs = Jobs(self.complain)
         self._typeahead = Typeahead(self, self.jobs)
 
     async def on_event(self, event: events.Event) -> None:
         is_typed = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
-        if not (is_typed and self._typeahead.holds_back(event)):
-            await super().on_event(event)
+        if is_typed and self._typeahead.holds_back(event):
+            return
+        # Messages cover what is under them, so the next key takes them away.
+        if is_typed and self._has_messages:
+            self._show_complaints(_READING_SECONDS)
+        await super().on_event(event)
 
     @property
     def workspace(self) -> Workspace:
@@ -53,19 +67,29 @@ class Shell(App[None]):
 
     def tell(self, message: str) -> None:
         """A passing message. It replaces the last one, unless that was a complaint."""
-        if time.monotonic() - self._complained_at > _COMPLAINT_SECONDS:
-            self.clear_notifications()
-        self.notify(visible(message), markup=False, timeout=3)
+        self._show_complaints(_COMPLAINT_SECONDS)
+        self._has_messages = True
+        self.notify(visible(message), markup=False, timeout=_MESSAGE_SECONDS)
 
     def complain(self, message: str) -> None:
         """A message about something that did not work."""
-        self._complained_at = time.monotonic()
-        self.notify(visible(message), markup=False, severity="error", timeout=_COMPLAINT_SECONDS)
+        self._complaints[f"✗ {visible(message)}"] = time.monotonic()
+        self._show_complaints(_COMPLAINT_SECONDS)
+
+    def _show_complaints(self, newer_than: float) -> None:
+        now = time.monotonic()
+        self._complaints = {m: at for m, at in self._complaints.items() if now - at < newer_than}
+        self._has_messages = bool(self._complaints)
+        # Notifying posts a message, so the clearing has to wait its turn behind earlier ones.
+        self.call_later(self.clear_notifications)
+        for message, at in self._complaints.items():
+            left = _COMPLAINT_SECONDS - (now - at)
+            self.notify(message, markup=False, severity="error", timeout=left)
 
     def may_write(self) -> bool:
         """False, after saying why, when writing is off."""
         if self.workspace.read_only:
-            self.tell("Started with --read-only, so nothing can be written.")
+            self.tell("To write, start without --read-only.")
         return not self.workspace.read_only
 
     def progress_for(self, show: Callable[[int, int], None]) -> Callable[[int, int], None]:

@@ -21,13 +21,13 @@ def edit_page(shell: Shell, page: Page) -> None:
     if not shell.may_write():
         return
     if page.path is None:
-        shell.tell("This page is not a file.")
+        shell.tell("There is no file to edit here. Choose a note, a dead end or a finding.")
         return
     editor = environ.get("VISUAL", "").strip() or environ.get("EDITOR", "").strip() or "vi"
     try:
         command = shlex.split(editor)
     except ValueError as error:
-        shell.complain(f"$EDITOR is not a command: {error}")
+        shell.complain(f"$EDITOR is not a command: {error}. Set it to your editor.")
         return
     if os.path.basename(command[0]) in _TAKE_A_LINE:
         command.append(f"+{page.path_line}")

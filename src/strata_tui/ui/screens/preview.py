@@ -46,7 +46,7 @@ class PreviewScreen(Screen[bool]):
         shell, receipt = shell_of(self), event.receipt
         for warning in receipt.warnings:
             shell.complain(warning)
-        done = f"Done: {receipt.title}. Press {shell.key('history')} to undo."
+        done = f"✓ {receipt.title}. To take it back: {shell.key('history')} on the main screen."
         shell.tell(done if receipt.id else "Nothing to write.")
         self.dismiss(True)
 
