@@ -19,6 +19,7 @@ async def test_empty_panes_say_what_fills_them(running, home):
         assert "Press n to write one" in " ".join(ui.home.vault.empty.split())
         assert "No dead ends. Press b" in ui.text
         assert "Nothing is wrong" in ui.text
+        assert "S  Connect to Claude Code" in ui.home.reader.text
 
 
 async def test_next_steps_come_first_and_the_reader_follows(running, project):
@@ -184,9 +185,34 @@ async def test_copy_takes_the_step_and_help_puts_this_panes_keys_first(running, 
 async def test_the_palette_runs_an_action(running, project):
     async with running(project.library()) as ui:
         await ui.press("ctrl+p", '"bury a dead"')
-        await ui.until(lambda: "Bury a dead end  (b)" in ui.text)
+        assert [(row.key, row.aside) for row in ui.screen.list.rows] == [("bury", "b")]
         await ui.press("enter")
         await ui.until(lambda: "What was tried" in ui.text)
+
+
+async def test_the_palette_offers_the_focused_panes_actions(running, project):
+    note(project, "alpha", "Text")
+    async with running(project.library()) as ui:
+        await ui.press("2", "ctrl+p", "down", "up", "enter")
+        assert ui.screen is ui.home and ui.home.vault.grouping == "tag"
+
+
+async def test_the_vaults_count_is_that_of_its_groups(running, project):
+    note(project, "alpha", "Text")
+    project.write("CLAUDE.md", "# Rules\n")
+    async with running(project.library()) as ui:
+        seen = []
+        for _ in range(4):
+            rows = ui.home.vault.rows
+            seen.append((ui.home.vault.summary, sum(int(row.aside or 0) for row in rows)))
+            await ui.press("2", "v")
+
+    assert seen == [
+        ("2 items · by category", 2),
+        ("1 item, under each tag", 2),
+        ("2 items · by project", 2),
+        ("2 items · by system", 2),
+    ]
 
 
 async def test_a_key_can_be_remapped(running, project):

@@ -41,7 +41,10 @@ async def test_an_archived_note_is_one_move_in_the_preview_history_and_undo(runn
     async with running(project.library()) as ui:
         await preview(ui, archive)
         assert [row.value.source for row in ui.screen.changes.list.rows] == notes
-        assert "move 2" in ui.text and "Its text stays as it is." in ui.text
+        assert "move 2" in ui.text
+        assert ui.screen.changes.reader.text.startswith(
+            "From vault/errors/\nTo   vault/_archive/\nIts text stays as it is.\n\nSame"
+        )
         assert len(ui.screen.changes.preview.plan.shown) == 4
         await ui.press("y", "u")
         assert ui.screen.reader.text.count("From ") == 2 and "Same" not in ui.screen.reader.text

@@ -58,7 +58,7 @@ SCOPES: dict[str, tuple[Action, ...]] = {
         Action("bottom", "G,end", "", "Bottom"),
         Action("page_down", "pagedown,ctrl+d", "", "A page down"),
         Action("page_up", "pageup,ctrl+u", "", "A page up"),
-        Action("right", "l,right", "", "Unfold, or the next link"),
+        Action("right", "l,right", "", "Unfold, read a finding, or the next link"),
         Action("left", "h,left", "", "Fold, or the previous link"),
         Action("open", "enter", "", "Open, or follow the link"),
         Action("reader_down", "J", "", "Scroll the reader down"),
@@ -118,12 +118,13 @@ SCOPES: dict[str, tuple[Action, ...]] = {
         Action("follow_links", "L", "follow link", "Write through a link that leaves the project"),
     ),
     "Receipt": (
-        Action("done", "enter,escape", "done", "Back to the panes"),
+        Action("done", "enter,escape", "done", "Back to the panes", priority=True),
         Action("undo_close", "u", "undo", "Take the close back", writes=True),
         Action("connect", "S", "connect", "Connect to Claude Code", writes=True),
     ),
     "Forms": (
         Action("submit", "ctrl+n", "save", "Save", priority=True),
+        Action("next_box", "tab", "next", "The next box"),
         Action("cancel", "escape", "cancel", "Cancel"),
     ),
     "Other screens": (Action("back", "escape", "back", "Back"),),
@@ -146,7 +147,7 @@ SCOPES: dict[str, tuple[Action, ...]] = {
         Action("restore_all", "U", "restore all", "Restore all deleted notes", writes=True),
     ),
     "Moves": (
-        Action("choose_move", "space", "change", "Choose where the entry goes"),
+        Action("choose_move", "space", "move", "Choose where the entry goes"),
         Action("preview_moves", "y", "preview", "Preview the moves"),
     ),
 }

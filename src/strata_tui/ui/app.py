@@ -6,18 +6,14 @@ import asyncio
 import gc
 import sys
 import traceback
-from collections.abc import Iterable
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from rich.text import Text
-from textual.app import SystemCommand
-from textual.screen import Screen
 
 from strata_tui.errors import BadInputError
 from strata_tui.host.processes import STOP_SIGNALS
 from strata_tui.systems.library import Library
-from strata_tui.ui.actions import ACTIONS, SCOPES, bindings
+from strata_tui.ui.actions import ACTIONS, bindings
 from strata_tui.ui.feed import first_view
 from strata_tui.ui.look import THEME_NAMES, starting_theme, themes
 from strata_tui.ui.screens.home import HomeScreen
@@ -40,7 +36,7 @@ class StrataApp(Shell, inherit_bindings=False):
     BINDINGS = bindings("Everywhere")
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE_FROM, "-wide")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-short"), (TALL_FROM, "-tall")]  # noqa: RUF012
-    ALLOW_SELECT = False
+    ALLOW_SELECT = ENABLE_COMMAND_PALETTE = False
     TITLE = "strata"
 
     def __init__(self, library: Library, close: Close | None = None) -> None:
@@ -99,19 +95,9 @@ class StrataApp(Shell, inherit_bindings=False):
         self.push_screen(HelpScreen(self))
 
     def action_palette(self) -> None:
-        self.action_command_palette()
+        from strata_tui.ui.screens.palette import PaletteScreen
 
-    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        """The palette offers the actions that work where the person is."""
-        moves = {action.name for action in SCOPES["Lists and reader"]} | {"palette", "interrupt"}
-        live = {found.binding.id: found.node for found in screen.active_bindings.values()}
-        for name, node in live.items():
-            if name in ACTIONS and name not in moves:
-                yield SystemCommand(
-                    f"{ACTIONS[name].help}  ({self.key(name)})",
-                    "",
-                    partial(self.run_action, name, node),
-                )
+        self.push_screen(PaletteScreen(self))
 
     def _fatal_error(self) -> None:
         # Textual's own crash screen prints local variables, which may hold the text of notes.

@@ -1,8 +1,8 @@
-"""A Plan's changes as a person thinks of them: a file that goes here and comes there is moved."""
+"""A Plan's changes as a person thinks of them: moves as moves, and what matters first."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -48,3 +48,15 @@ def with_moves(changes: Sequence[Change]) -> list[Shown]:
         for change in changes
         if change.action != "remove" or change.path in gone
     ]
+
+
+def in_order(root: Path, files: Iterable[Shown]) -> list[Shown]:
+    """The project's own files first, the handoff at its root before all, and indexes late."""
+
+    def place(shown: Shown) -> tuple[bool, bool, bool, int, str]:
+        path = shown.change.path
+        is_elsewhere = root not in path.parents
+        is_index = is_elsewhere and shown.change.best_effort
+        return ".git" in path.parts, is_elsewhere, is_index, len(path.parts), str(path)
+
+    return sorted(files, key=place)

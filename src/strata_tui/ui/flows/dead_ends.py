@@ -25,7 +25,8 @@ def revive(shell: Shell, dead_end: Item) -> None:
 
     if shell.may_write():
         shell.push_screen(
-            Form(f"Revive: {dead_end.title}", [Field("why", "Why it works now")]), answered
+            Form(f"Revive: {dead_end.title}", [Field("why", "Why it works now")], verb="preview"),
+            answered,
         )
 
 
@@ -46,7 +47,9 @@ def add_trigger(shell: Shell, dead_end: Item) -> None:
             preview(shell, propose_triggers(shell.library, dead_end, [answers["trigger"]]))
 
     if shell.may_write():
-        shell.push_screen(Form(f"Trigger for: {dead_end.title}", [field], problem_with), answered)
+        shell.push_screen(
+            Form(f"Trigger for: {dead_end.title}", [field], problem_with, "preview"), answered
+        )
 
 
 def try_trigger(shell: Shell) -> None:
@@ -63,13 +66,13 @@ def try_trigger(shell: Shell) -> None:
             )
 
     field = Field("typed", "A command, a path or some code; it is not run", is_required=True)
-    shell.push_screen(Form("Try the triggers", [field]), answered)
+    shell.push_screen(Form("Try the triggers", [field], verb="try"), answered)
 
 
 def _lines(tried: list[Tried]) -> Iterator[Line]:
     if not tried:
         yield from prose("No trigger matches.")
-    for each in tried:
+    for number, each in enumerate(tried):
+        yield from [blank()] * bool(number)
         yield Line(joined(("⚑ ", "error"), (each.trigger, "code")))
         yield from prose(each.message)
-        yield blank()

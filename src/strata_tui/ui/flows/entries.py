@@ -17,14 +17,19 @@ _TEXT_LABELS = {Part.NOTES: "Title", Part.DEAD_ENDS: "What was tried"}
 _HINTS = {
     "category": ", ".join(CATEGORIES),
     "tags": "chosen for you if left empty",
-    "supersedes": "the title of a note that this one replaces",
-    "triggers": "a command, path or text to stop at; one on each line",
+    "supersedes": "title of the note it replaces",
+    "triggers": "commands or paths to stop at, one on each line",
     "retry_when": "what would have to change",
 }
 
 
 def edit_entry(
-    shell: Shell, entry: Entry, done: Callable[[], object], title: str = "", details: bool = True
+    shell: Shell,
+    entry: Entry,
+    done: Callable[[], object],
+    title: str = "",
+    details: bool = True,
+    verb: str = "save",
 ) -> None:
     """Let the person change an entry. `done` is called only if they save."""
     fields = [Field("text", _TEXT_LABELS.get(entry.part, "Text"), entry.text, is_required=True)]
@@ -50,7 +55,7 @@ def edit_entry(
         }
         done()
 
-    shell.push_screen(Form(title or entry.part.label, fields, _check), keep)
+    shell.push_screen(Form(title or entry.part.label, fields, _check, verb), keep)
 
 
 def _category(typed: str) -> str:
@@ -81,7 +86,10 @@ def _write_one(shell: Shell, entry: Entry, title: str) -> None:
     def previewed(is_written: bool | None) -> None:
         # Back from the diff is back to the form, with all that was typed.
         if not is_written:
-            edit_entry(shell, entry, preview, title)
+            ask()
+
+    def ask() -> None:
+        edit_entry(shell, entry, preview, title, verb="preview")
 
     if shell.may_write():
-        edit_entry(shell, entry, preview, title)
+        ask()

@@ -18,7 +18,11 @@ from strata_tui.ui.shell import Shell
 
 
 def make_room(
-    shell: Shell, memory: Memory, finding: Finding, otherwise: Callable[[], object]
+    shell: Shell,
+    memory: Memory,
+    finding: Finding,
+    otherwise: Callable[[], object],
+    written: Callable[[], object],
 ) -> None:
     """Open an `over-limit` finding's table of moves, if its file has one."""
 
@@ -30,7 +34,7 @@ def make_room(
         shell,
         "moves",
         read,
-        lambda found: shell.push_screen(MovesScreen(*found)) if found else otherwise(),
+        lambda found: shell.push_screen(MovesScreen(*found, written)) if found else otherwise(),
     )
 
 
@@ -40,13 +44,14 @@ def choose_fix(shell: Shell, finding: Finding, keep: Callable[[Fix], None]) -> N
     shell.push_screen(Choice("Which fix?", options), lambda fix: keep(fix) if fix else None)
 
 
-def dismiss(shell: Shell, findings: Sequence[Finding]) -> None:
+def dismiss(shell: Shell, findings: Sequence[Finding], dismissed: Callable[[], object]) -> None:
     """Hide findings until their files change."""
 
     def done(_: None) -> None:
         shell.tell(
             f"Dismissed {count(len(findings), 'finding')}. {shell.key('undismiss')} restores."
         )
+        dismissed()
         shell.reload()
 
     if shell.may_write():

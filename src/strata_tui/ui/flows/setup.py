@@ -9,6 +9,11 @@ from strata_tui.ui.screens.dialogs import Choice
 from strata_tui.ui.shell import Shell
 from strata_tui.writing.proposal import Proposal
 
+WHAT_IT_DOES = (
+    "Hooks give each new session your handoff, and ask before a dead end is repeated. "
+    "You see the change to the settings first."
+)
+
 
 def set_up(shell: Shell) -> None:
     """Offer to install the hooks and the skill, or to take them out."""
@@ -28,4 +33,4 @@ def set_up(shell: Shell) -> None:
             preview(shell, proposal)
 
     if shell.may_write():
-        shell.push_screen(Choice("Connect Claude Code", options), chosen)
+        shell.push_screen(Choice("Connect Claude Code", options, intro=WHAT_IT_DOES), chosen)

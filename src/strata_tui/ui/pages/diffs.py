@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
+from pathlib import Path
 
-from strata_tui.host.workspace import Workspace
-from strata_tui.ui.look import joined, short_path
+from strata_tui.ui.look import joined
 from strata_tui.ui.moved import Shown
 from strata_tui.ui.pages.page import Line, blank, labelled, pieces_of, prose
 
@@ -30,11 +31,15 @@ def diff_lines(diff: str) -> Iterator[Line]:
             number *= sign not in "+-"
 
 
-def change_lines(workspace: Workspace, shown: Shown, diff: str, width: int) -> Iterator[Line]:
+def change_lines(shown: Shown, diff: str) -> Iterator[Line]:
     """The diff, after the two ends of a move."""
     if shown.source:
-        for label, path in (("From", shown.source), ("To", shown.change.path)):
-            yield labelled(label, short_path(workspace.label(path), width - 5), 5)
+        ends = (shown.source, shown.change.path)
+        # Only what differs, since that is the part that a shortened path loses.
+        shared, is_renamed = os.path.commonpath(ends), ends[0].name != ends[1].name
+        for label, path in zip(("From", "To"), ends, strict=True):
+            folder = path.parent.relative_to(Path(shared).parent)
+            yield labelled(label, f"{folder}/{path.name * is_renamed}", 5)
         if shown.change.before == shown.change.after:
             yield from prose("Its text stays as it is.", "muted")
             return

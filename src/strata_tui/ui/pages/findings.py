@@ -3,41 +3,47 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import zip_longest
 from pathlib import Path
 
 from rich.cells import chop_cells, set_cell_size
 
-from strata_tui.audit.finding import Finding, Fix
+from strata_tui.audit.finding import Finding, Fix, Severity
 from strata_tui.documents.text import visible
 from strata_tui.errors import UnreadableError
 from strata_tui.host.files import read_document, text_or_nothing
 from strata_tui.host.workspace import Workspace
 from strata_tui.scan import mask_secrets
-from strata_tui.ui.look import joined, plain
+from strata_tui.ui.look import joined, plain, short_path
 from strata_tui.ui.pages.page import Line, Page, blank, heading, labelled, prose
 
 _LINES_AROUND = 4
 _MOST_EVIDENCE = 300
+_LABEL_WIDTH = 8
+
+
+def severity_name(severity: Severity) -> str:
+    """A severity as the screens call it."""
+    return "hint" if severity is Severity.INFO else severity
 
 
 def finding_page(workspace: Workspace, finding: Finding, chosen: Fix | None) -> Page:
     """`chosen` is the fix that a tick would apply."""
 
+    def place(label: str, path: Path, line: str, width: int) -> Line:
+        name = short_path(workspace.label(path) + line, width - _LABEL_WIDTH)
+        return replace(labelled(label, plain(name, "link"), _LABEL_WIDTH), target=path)
+
     def lines(width: int) -> Iterator[Line]:
         yield from prose(finding.message, "bold")
         yield blank()
-        where = labelled("Where", plain(f"{workspace.label(finding.path)}:{finding.line}", "link"))
-        where.target = finding.path
-        yield where
+        yield place("Where", finding.path, f":{finding.line}" * (finding.line > 1), width)
         for fix in finding.fixes:
-            remark = " (safe)" * fix.safe
-            yield labelled("Fix" if fix is chosen else "Or", joined(fix.label, (remark, "muted")))
-        for path in finding.related:
-            related = labelled("Related", plain(workspace.label(path), "link"))
-            related.target = path
-            yield related
+            said = joined(fix.label, (" (safe)" * fix.safe, "muted"))
+            yield labelled("Fix" if fix is chosen else "Or", said, _LABEL_WIDTH)
+        yield from (place("Related", path, "", width) for path in finding.related)
         if finding.evidence:
             yield from heading("Evidence")
             for line in finding.evidence[:_MOST_EVIDENCE]:
@@ -47,7 +53,7 @@ def finding_page(workspace: Workspace, finding: Finding, chosen: Fix | None) -> 
         elif finding.path.suffix != ".jsonl":
             yield from _excerpt(finding)
 
-    title = f"{finding.check} · {finding.severity}"
+    title = f"{finding.check} · {severity_name(finding.severity)}"
     return Page(finding.id, title, lines, path=finding.path, path_line=finding.line)
 
 
@@ -85,7 +91,7 @@ def _excerpt(finding: Finding) -> Iterator[Line]:
     if document is None:
         return
     first = max(finding.line - _LINES_AROUND, 1)
-    around = document.text.split("\n")[first - 1 : first + 2 * _LINES_AROUND]
+    around = document.text.removesuffix("\n").split("\n")[first - 1 : first + 2 * _LINES_AROUND]
     yield from heading(finding.path.name)
     for number, line in enumerate(mask_secrets("\n".join(around)).split("\n"), first):
         is_it = number == finding.line

@@ -22,19 +22,17 @@ class SessionPages:
         self._drafts: dict[tuple[str, int], list[Line]] = {}
         self._is_reading = False
 
-    def page(self, unclosed: Unclosed, backlog: Backlog, state: str = "not closed") -> Page:
+    def page(self, unclosed: Unclosed, backlog: Backlog) -> Page:
         """The page as far as it is known. `on_ready` is called when there is more."""
         session, key = unclosed.session, (unclosed.id, unclosed.session.size)
         if key not in self._drafts and not self._is_reading:
             self._read(unclosed, backlog, key)
-        state = "went on after its close" if unclosed.start else state
+        state = "went on after its close" if unclosed.start else "not closed"
+        when = f"{session.started:%a %d %b %Y, %H:%M}-{session.last_active:%H:%M}"
+        running = ", may be running" * unclosed.may_be_running
         lines = [
-            labelled(
-                "When", f"{session.started:%a %d %b %Y, %H:%M} to {session.last_active:%H:%M}"
-            ),
-            labelled(
-                "State", joined(state, (", may be running" * unclosed.may_be_running, "warning"))
-            ),
+            labelled("When", when, 6),
+            labelled("State", joined(state, (running, "warning")), 6),
             *self._drafts.get(key, [blank(), *prose("Reading the transcript…", "muted")]),
         ]
         return page_of(f"session {unclosed.id}", f"Session {unclosed.id[:8]}", lines)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from rich.text import Text
@@ -13,7 +14,7 @@ from strata_tui.documents.text import count
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.feed import View
 from strata_tui.ui.look import joined, plain, tick
-from strata_tui.ui.pages.findings import finding_page
+from strata_tui.ui.pages.findings import finding_page, severity_name
 from strata_tui.ui.pages.page import Page, bullet, page_of
 from strata_tui.ui.panes.audit_rows import (
     ORDERS,
@@ -28,6 +29,8 @@ from strata_tui.ui.shell import shell_of
 from strata_tui.ui.widgets.rows import Row
 
 _NO_BOX = ("    ", "")
+_MOST_LISTED = 200
+_WITH_A_SCREEN = ("expiring", "over-limit")
 
 
 class AuditPane(Pane):
@@ -43,23 +46,48 @@ class AuditPane(Pane):
         super().__init__(id)
         self.empty = "Checking…"
         self.ticked: set[str] = set()
+        self.summary_follower: Callable[[], object] = lambda: None
         # Where the person has chosen another fix than the first.
         self._chosen: dict[str, Fix] = {}
         self._unfolded: set[str] = set()
         self._listed: list[Finding] = []
         self._order, self._wanted = ORDERS[0], ""
+        # From a fix or a change of scope until the audit has run again.
+        self._checking = ""
+        self._answered: set[str] = set()
 
     def is_affected(self, earlier: View) -> bool:
         return earlier.findings is not self.view.findings
 
+    def take(self, view: View) -> None:
+        if view.findings is not self.view.findings:
+            self._checking, self._answered = "", set()
+        super().take(view)
+
     def show_progress(self, done: int, total: int) -> None:
-        """While the first audit runs."""
+        """While an audit runs that the person is waiting for."""
+        share = f"{done * 100 // max(total, 1)}%"
         if self.view.findings is None:
-            self.empty = f"Checking… {done * 100 // max(total, 1)}%"
+            self.empty = f"Checking… {share}"
             self.refresh()
+        elif self._checking:
+            self._checking = f"checking {share}"
+            self._summarise()
+            self.summary_follower()
+
+    def _await_audit(self, answered: Sequence[Finding] = ()) -> None:
+        """Rows that were answered go at once, so that the next key cannot land on one."""
+        keys = {finding.id for finding in answered}
+        # A quick audit can be back before the preview has closed.
+        if not keys or any(finding.id in keys for finding in self.view.findings or ()):
+            self._checking, self._answered = "checking…", self._answered | keys
+            self.fill()
+
+    def _open_findings(self) -> list[Finding]:
+        return [f for f in self.view.findings or () if f.id not in self._answered]
 
     def fill(self, cursor_key: str | None = None) -> None:
-        findings = self.view.findings or []
+        findings = self._open_findings()
         self.ticked &= {finding.id for finding in findings} if self.ticked else set()
         values, rows = arranged(findings, self._order, self._wanted), []
         self._listed = [finding for value in values for finding in _findings_of(value)]
@@ -68,19 +96,27 @@ class AuditPane(Pane):
                 rows.append(Row(value.key, partial(self._group_text, value), value))
             if not isinstance(value, Group) or value.key in self._unfolded:
                 rows += [Row(f.id, partial(self._finding_text, f), f) for f in _findings_of(value)]
-        self.empty = f"No finding matches “{self._wanted}”." if findings else "✓ Nothing is wrong."
+        if findings:
+            change = shell_of(self).key("filter_findings")
+            self.empty = f"No finding matches “{self._wanted}”. {change} changes the filter."
+        else:
+            self.empty = "Checking…" if self._checking else "✓ Nothing is wrong."
         self._summarise()
         self.show([Row("", _headings), *rows] if rows else [], cursor_key)
 
     def _summarise(self) -> None:
-        totals = Counter(finding.severity for finding in self.view.findings or ())
-        told = [
-            count(totals[s], "hint" if s is Severity.INFO else s) for s in Severity if totals[s]
-        ]
+        totals = Counter(finding.severity for finding in self._open_findings())
+        told = [count(totals[s], severity_name(s)) for s in Severity if totals[s]]
         state = (
+            self._checking,
             f"{len(self.ticked)} ticked" * bool(self.ticked),
             f"“{self._wanted}”" * bool(self._wanted),
         )
+        if any(state) and told:
+            # Beside these, a narrow border has no room for each severity.
+            told = [
+                f"{len(self._listed):,} of " * bool(self._wanted) + count(totals.total(), "finding")
+            ]
         self.summary = " · ".join(filter(None, (*state, *told)))
         self.badge = str(totals[Severity.ERROR] + totals[Severity.WARNING] or "")
 
@@ -114,11 +150,25 @@ class AuditPane(Pane):
             return super().page()
         lines = [
             bullet(joined((f.path.name, "code"), " ", plain(f.message)), target=f.path)
-            for f in value.findings[:200]
+            for f in value.findings[:_MOST_LISTED]
         ]
+        if rest := len(value.findings) - len(lines):
+            lines.append(bullet(plain(f"{rest:,} more; unfold the group for all", "muted"), "…"))
         return page_of(value.key, f"{value.findings[0].check} · {len(value.findings):,}", lines)
 
+    def key_labels(self, has_reader: bool) -> dict[str, str]:
+        value = self.value
+        if isinstance(value, Group):
+            folds = "fold" if value.key in self._unfolded else "unfold"
+            return {} if self.ticked else {"preview_fixes": folds}
+        if value is None or not (self.ticked or value.fix or value.check in _WITH_A_SCREEN):
+            return {"preview_fixes": "read"}
+        # The shorter word leaves room for all three keys in 40 columns.
+        return {} if has_reader else {"right": "read", "preview_fixes": "diff"}
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action in ("sort_findings", "filter_findings"):
+            return bool(self.view.findings or self._wanted)
         if action == "other_fix":
             return isinstance(self.value, Finding) and len(self.value.fixes) > 1
         return action not in ("tick_finding", "preview_fixes", "dismiss", "tick_safe") or bool(
@@ -158,9 +208,8 @@ class AuditPane(Pane):
         elif value.check == "expiring":
             open_wizard(shell_of(self), only=value.path.stem)
         elif value.check == "over-limit":
-            make_room(
-                shell_of(self), self.view.overview.memory, value, partial(self._preview, [value])
-            )
+            plainly, written = partial(self._preview, [value]), partial(self._await_audit, [value])
+            make_room(shell_of(self), self.view.overview.memory, value, plainly, written)
         else:
             self._preview([value])
 
@@ -169,7 +218,8 @@ class AuditPane(Pane):
         from strata_tui.ui.flows.writing import preview
 
         if fixes := [fix for finding in findings if (fix := self._fix_of(finding))]:
-            preview(shell_of(self), propose_fixes(fixes, (f.check for f in findings)))
+            proposal = propose_fixes(fixes, (f.check for f in findings))
+            preview(shell_of(self), proposal, partial(self._await_audit, findings))
         else:
             self.action_open()
 
@@ -177,6 +227,8 @@ class AuditPane(Pane):
         if isinstance(self.value, Group):
             self._unfolded.add(self.value.key)
             self.fill(self.value.key)
+        else:
+            self.action_open()
 
     def action_left(self) -> None:
         key = Group(tuple(_findings_of(self.value))).key if self.value else ""
@@ -199,7 +251,8 @@ class AuditPane(Pane):
     def action_dismiss(self) -> None:
         from strata_tui.ui.flows.fixes import dismiss
 
-        dismiss(shell_of(self), _findings_of(self.value))
+        findings = _findings_of(self.value)
+        dismiss(shell_of(self), findings, partial(self._await_audit, findings))
 
     def action_undismiss(self) -> None:
         from strata_tui.ui.flows.fixes import undismiss
@@ -220,9 +273,10 @@ class AuditPane(Pane):
                 self.fill("")
 
         field = Field("words", "Words in the check, severity, file or message", self._wanted)
-        self.app.push_screen(Form("Filter", [field]), keep)
+        self.app.push_screen(Form("Filter", [field], verb="filter"), keep)
 
     def action_audit_all(self) -> None:
+        self._await_audit()
         self.post_message(self.ScopeSwitched())
 
 

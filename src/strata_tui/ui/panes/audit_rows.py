@@ -9,7 +9,7 @@ from rich.text import Text
 
 from strata_tui.audit.finding import Finding, Severity
 from strata_tui.documents.text import count, fold
-from strata_tui.ui.look import joined, plain, with_remark
+from strata_tui.ui.look import joined, plain
 
 ORDERS = ("severity", "check", "file")
 SEVERITY_MARKS = {
@@ -58,9 +58,8 @@ def table_row(
     """Check, where, what and fix, in as many columns as the width has room for."""
     check, where, what, fix = cells
     where_width, fix_width = min(max(width // 5, 14), 26), min(width // 5, 20) * (width >= 68)
-    if width < 58:
-        row = joined(box, mark, _cell(check, _CHECK_WIDTH - 2), where)
-        return with_remark(row, what.plain)(width)
+    if width < 50:
+        return joined(box, mark, _cell(check, _CHECK_WIDTH - 2), where)
     what_width = width - 6 - _CHECK_WIDTH - where_width - fix_width
     columns = [(check, _CHECK_WIDTH), (where, where_width), (what, what_width)]
     return joined(

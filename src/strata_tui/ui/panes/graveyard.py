@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from strata_tui.documents.text import count
 from strata_tui.model.item import Item, Kind
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.look import joined, plain, with_remark
@@ -21,7 +22,7 @@ class GraveyardPane(Pane):
             self.view.overview.memory.newest(Kind.DEAD_END), key=lambda item: item.retired
         )
         in_force = sum(not item.retired for item in items)
-        self.summary, self.badge = str(in_force or ""), ""
+        self.summary = count(in_force, "dead end") if in_force else ""
         self.empty = (
             f"No dead ends. Press {shell_of(self).key('bury')} when an approach fails, and the "
             "next session will not try it again."

@@ -45,6 +45,10 @@ class Pane(RowList):
             return item_page(shell_of(self).library, self.value, self.view.graph)
         return message_page("")
 
+    def key_labels(self, has_reader: bool) -> dict[str, str]:
+        """Labels for keys whose meaning depends on the row."""
+        return {"open": "read"} if self.row and not has_reader else {}
+
     def date_of(self, item: Item) -> str:
         """An item's date, for the end of its row."""
         return short_date(item.date, shell_of(self).workspace.today)

@@ -7,7 +7,7 @@ from functools import partial
 from rich.text import Text
 
 from strata_tui.documents.text import count
-from strata_tui.model.item import Item, Kind
+from strata_tui.model.item import Item
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.look import joined, plain
 from strata_tui.ui.pages.page import Page, bullet, page_of
@@ -18,6 +18,7 @@ from strata_tui.ui.widgets.rows import Row
 
 # A first group no longer than this starts unfolded.
 _OPEN_AT_START = 12
+_MOST_LISTED = 60
 
 
 class VaultPane(Pane):
@@ -40,13 +41,19 @@ class VaultPane(Pane):
         self._groups = grouped(memory, shell.library.systems, self.grouping)
         for name, items in list(self._groups.items())[: int(is_first)]:
             self._unfolded |= {name} if len(items) <= _OPEN_AT_START else set()
-        notes = len(memory.of(Kind.NOTE))
-        self.summary, self.badge = f"{count(notes, 'note')} · by {self.grouping}", ""
+        self.summary = self._total() if self._groups else ""
         self.empty = (
             "Nothing yet. Claude's own notes, CLAUDE.md and the notes from your closes appear "
             f"here. Press {shell.key('new_note')} to write one."
         )
         self._lay_out()
+
+    def _total(self) -> str:
+        if self.grouping != "tag":
+            return f"{count(sum(map(len, self._groups.values())), 'item')} · by {self.grouping}"
+        # An item is under each of its tags, so here the groups add up to more.
+        items = {id(item) for group in self._groups.values() for item in group}
+        return f"{count(len(items), 'item')}, under each tag"
 
     def _lay_out(self, cursor_key: str | None = None) -> None:
         rows = []
@@ -70,9 +77,20 @@ class VaultPane(Pane):
         items = self._groups[self.value]
         lines = [
             bullet(joined(plain(item.title), "  ", (self.date_of(item), "muted")), target=item)
-            for item in items[:60]
+            for item in items[:_MOST_LISTED]
         ]
+        if rest := len(items) - len(lines):
+            lines.append(bullet(plain(f"{rest:,} more; unfold the group for all", "muted"), "…"))
         return page_of(f"group {self.value}", f"{self.value} · {len(items):,}", lines)
+
+    def key_labels(self, has_reader: bool) -> dict[str, str]:
+        if isinstance(self.value, str):
+            return {"open": "fold" if self.value in self._unfolded else "unfold"}
+        return super().key_labels(has_reader)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        # One grouping can be empty where the others are not.
+        return action != "regroup" or bool(self.rows) or self.grouping != GROUPINGS[0]
 
     def action_open(self) -> None:
         if isinstance(self.value, str):

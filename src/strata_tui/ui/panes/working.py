@@ -11,16 +11,18 @@ from strata_tui.model.draft import Part
 from strata_tui.model.item import Item, Kind
 from strata_tui.ritual.next_steps import OpenStep
 from strata_tui.ritual.unclosed import Unclosed
+from strata_tui.ui.actions import ACTIONS
 from strata_tui.ui.feed import MOST_DUE_SHOWN, View
 from strata_tui.ui.look import joined, plain, with_remark
 from strata_tui.ui.pages.items import item_page
-from strata_tui.ui.pages.page import Page, message_page
+from strata_tui.ui.pages.page import Line, Page, message_page, page_of
 from strata_tui.ui.pages.sessions import SessionPages
 from strata_tui.ui.panes.pane import Pane
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.widgets.rows import Row, caption
 
 _MOST_SESSIONS = 3
+_FIRST_KEYS = ("setup", "projects", "new_note", "bury", "close_session", "help")
 # The values of rows that lead to another screen: the actions that open it.
 TO_WIZARD, TO_TIMELINE = "close_session", "timeline"
 
@@ -114,8 +116,15 @@ class WorkingPane(Pane):
             )
             yield Row(item.key, text, item)
 
+    def key_labels(self, has_reader: bool) -> dict[str, str]:
+        if isinstance(self.value, str):
+            return {"open": "go on" if self.value == TO_WIZARD else "list"}
+        return super().key_labels(has_reader)
+
     def page(self) -> Page:
         value, shell = self.value, shell_of(self)
+        if value is None and self.view.overview.memory.complete:
+            return page_of("start", "Where to start", map(self._key_line, _FIRST_KEYS))
         if isinstance(value, OpenStep) and value.source:
             page = item_page(shell.library, value.source, self.view.graph)
             return replace(page, source=lambda: value.text)
@@ -132,3 +141,6 @@ class WorkingPane(Pane):
             "be closed, but nobody will remind you.\n\nEnter shows them by day.",
             "Other sessions",
         )
+
+    def _key_line(self, action: str) -> Line:
+        return Line(joined((f"{shell_of(self).key(action)}  ", "key"), ACTIONS[action].help), 3)

@@ -10,13 +10,17 @@ from rich.text import Text
 
 from strata_tui.documents.text import count
 from strata_tui.host.files import text_or_nothing
+from strata_tui.model.memory import Memory
+from strata_tui.recall.brief_status import hooks_installed
 from strata_tui.recall.context import ContextEntry, read_context
 from strata_tui.systems.library import Library
 from strata_tui.systems.usage import Gauge, usage_of
+from strata_tui.ui.feed import View
+from strata_tui.ui.flows.setup import WHAT_IT_DOES, set_up
 from strata_tui.ui.look import bar, joined, plain, short_path, thousands
 from strata_tui.ui.pages.items import file_page
 from strata_tui.ui.pages.markup import markdown_lines
-from strata_tui.ui.pages.page import Line, Page, blank, bullet
+from strata_tui.ui.pages.page import Line, Page, blank, bullet, message_page
 from strata_tui.ui.screens.listing import Listing
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.widgets.rows import Row, caption
@@ -24,12 +28,12 @@ from strata_tui.ui.widgets.rows import Row, caption
 _Caps = dict[Path, tuple[Gauge, ...]]
 
 
-def _read(library: Library) -> tuple[list[ContextEntry], _Caps]:
-    memory = library.load()
+def _read(library: Library, known: Memory) -> tuple[list[ContextEntry], _Caps, bool]:
+    memory = known if known.complete else library.load()
     limits = (limit for system in library.systems for limit in system.limits())
     texts = ((limit, text_or_nothing(limit.path)) for limit in limits)
     caps = {limit.path: usage_of(limit, text, memory).gauges for limit, text in texts if text}
-    return read_context(library, memory), caps
+    return read_context(library, memory), caps, hooks_installed(library.workspace)
 
 
 def _cap_text(gauge: Gauge, width: int) -> Text:
@@ -43,29 +47,37 @@ def _cap_text(gauge: Gauge, width: int) -> Text:
 class ContextScreen(Listing[None]):
     """Token counts are estimates, and say so."""
 
-    def __init__(self) -> None:
+    DEFAULT_CLASSES = "-list-first"
+
+    def __init__(self, view: View) -> None:
         super().__init__("Next session")
+        self._view = view
 
     def on_mount(self) -> None:
-        shell = shell_of(self)
-        shell.jobs.start(self, "context", partial(_read, shell.library), self._show)
+        self.keep_fresh(self._view, self._load)
 
-    def _show(self, read: tuple[list[ContextEntry], _Caps]) -> None:
-        entries, caps = read
+    def _load(self, view: View) -> None:
+        shell = shell_of(self)
+        work = partial(_read, shell.library, view.overview.memory)
+        shell.jobs.start(self, "context", work, self._show)
+
+    def _show(self, read: tuple[list[ContextEntry], _Caps, bool]) -> None:
+        entries, caps, is_connected = read
         tokens, rows = sum(entry.tokens for entry in entries), []
         for number, entry in enumerate(entries):
             if not number or entry.loaded_by != entries[number - 1].loaded_by:
                 rows.append(caption(f"Loaded by {entry.loaded_by}"))
-            rows.append(Row(f"entry {number}", partial(self._entry_text, entry, tokens), entry))
-        if not any(entry.is_brief for entry in entries) and (entries or caps):
-            hint = f"No brief yet: {shell_of(self).key('setup')} on the main screen connects it"
-            rows.append(Row("", joined((hint, "muted"))))
+            key = f"{entry.path} {entry.loaded_by}"
+            rows.append(Row(key, partial(self._entry_text, entry, tokens), entry))
+        if not is_connected and (entries or caps):
+            rows.append(Row("connect", joined(("No brief yet: not connected", "muted"))))
         for path, gauges in caps.items():
             rows.append(Row("", partial(self._cap_caption, path)))
             rows += [Row(f"{path} {g.unit}", partial(_cap_text, g), path) for g in gauges]
+        how = f" {shell_of(self).key('setup')} on the main screen connects it." * (not is_connected)
         self.list.empty = (
-            "A new session here is given nothing. CLAUDE.md, rules, Claude's own index and, once "
-            "connected, our brief are listed here."
+            "A new session here is given nothing. CLAUDE.md, rules, Claude's own index and our "
+            f"brief are listed here.{how}"
         )
         self.list.show(rows)
         self.summarise(
@@ -95,6 +107,8 @@ class ContextScreen(Listing[None]):
 
     def page(self) -> Page:
         entry, shell = self.list.value, shell_of(self)
+        if entry is None:
+            return message_page(WHAT_IT_DOES, "Connect Claude Code")
         if isinstance(entry, Path):
             return file_page(shell.library, entry, None)
         name = "Our brief" if entry.is_brief else entry.path.name
@@ -122,5 +136,12 @@ class ContextScreen(Listing[None]):
                 "\n".join(line for _, line in entry.lost), lost=lambda _: True
             )
 
+    def key_labels(self) -> dict[str, str]:
+        is_offer = self.list.has_focus and self.list.row and self.list.value is None
+        return {"open": "connect"} if is_offer else super().key_labels()
+
     def on_row_list_opened(self) -> None:
-        self.reader.focus()
+        if self.list.value is None:
+            set_up(shell_of(self))
+        else:
+            self.reader.focus()

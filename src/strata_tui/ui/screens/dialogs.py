@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from rich.cells import cell_len
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
@@ -27,6 +29,8 @@ from strata_tui.ui.widgets.rows import Row, RowList
 T = TypeVar("T")
 Answers = dict[str, str]
 _WIDEST = 84
+# What a list takes from a row: its border, cursor mark, margin and scrollbar.
+_FRAME = 5
 
 
 @dataclass(frozen=True)
@@ -69,11 +73,18 @@ class Form(ModalScreen[Answers | None]):
     BINDINGS = bindings("Forms")
 
     def __init__(
-        self, title: str, fields: Sequence[Field], check: Callable[[Answers], str] = lambda _: ""
+        self,
+        title: str,
+        fields: Sequence[Field],
+        check: Callable[[Answers], str] = lambda _: "",
+        verb: str = "save",
     ) -> None:
         super().__init__()
-        self._title, self._fields, self._check = title, fields, check
-        self._boxes = [(text_box if f.is_long else line_box)(f.value, f.hint) for f in fields]
+        self._title, self._fields, self._check, self._verb = title, fields, check, verb
+        self._boxes = [
+            (text_box if f.is_long else line_box)(f.value, f.hint or "required" * f.is_required)
+            for f in fields
+        ]
         # What Esc may throw away without asking.
         self._given_up = self._typed()
 
@@ -84,6 +95,13 @@ class Form(ModalScreen[Answers | None]):
                 yield Label(field.label, markup=False)
                 yield box
         yield KeyBar()
+
+    def key_labels(self) -> dict[str, str]:
+        """For the key bar."""
+        return {"submit": self._verb, "next_box": "next" * (len(self._boxes) > 1)}
+
+    def action_next_box(self) -> None:
+        self.focus_next()
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         if event.input is self._boxes[-1]:
@@ -133,28 +151,50 @@ class Choice(ModalScreen[T | None], Generic[T]):
 
     BINDINGS = bindings("Other screens")
 
-    def __init__(self, title: str, options: Sequence[tuple[T, str, str]], start: int = 0) -> None:
+    def __init__(
+        self, title: str, options: Sequence[tuple[T, str, str]], start: int = 0, intro: str = ""
+    ) -> None:
         super().__init__()
-        self._options, self._start = options, start
+        self._title, self._options, self._start, self._intro = title, options, start, intro
         self.list = RowList()
         self.list.add_class("dialog")
-        self.list.border_title = plain(title)
+        self.list.border_title, self.list.follower = plain(title), self._follow
+        self._remarks_fit = True
 
     def compose(self) -> ComposeResult:
         yield self.list
         yield KeyBar()
 
     def on_mount(self) -> None:
-        rows = [
-            Row(
-                str(n),
-                joined((f"{n} " if n < 10 else "  ", "key"), name, "  ", (remark, "muted")),
-                value,
-            )
-            for n, (value, name, remark) in enumerate(self._options, 1)
-        ]
-        self.list.styles.height = len(rows) + 2
-        self.list.show(rows, str(self._start + 1))
+        self._fill(str(self._start + 1))
+
+    def on_resize(self) -> None:
+        self._fill(None)
+
+    def _fill(self, cursor_key: str | None) -> None:
+        names = max(cell_len(name) for _, name, _ in self._options)
+        remarks = max(cell_len(remark) for _, _, remark in self._options)
+        wanted = max(names + remarks + 4, cell_len(self._title) + 2, 48 if self._intro else 30)
+        room = min(wanted, min(self.app.size.width, _WIDEST) - _FRAME)
+        self._remarks_fit = names + remarks + 4 <= room
+        rows = [Row("", plain(line)) for line in textwrap.wrap(self._intro, room)]
+        rows += [Row("", joined())] * bool(rows)
+        for number, (value, name, remark) in enumerate(self._options, 1):
+            # Names that differ only at their ends, as file names do, stay distinct.
+            said = name if len(name) <= room - 2 else f"{name[:12]}…{name[15 - room :]}"
+            beside = f"{' ' * (names - cell_len(name))}  {remark}" * self._remarks_fit
+            digit = (f"{number} " if number < 10 else "  ", "key")
+            rows.append(Row(str(number), joined(digit, said, (beside, "muted")), value))
+        self.list.styles.width, self.list.styles.height = room + _FRAME, len(rows) + 2
+        self.list.show(rows, cursor_key)
+
+    def _follow(self) -> None:
+        row = None if self._remarks_fit else self.list.row
+        self.list.border_subtitle = plain(self._options[int(row.key) - 1][2] if row else "")
+
+    def key_labels(self) -> dict[str, str]:
+        """For the key bar."""
+        return {"open": "choose"}
 
     def on_key(self, event: events.Key) -> None:
         if event.key in tuple("123456789"[: len(self._options)]):

@@ -28,13 +28,17 @@ class HelpScreen(PageDialog):
         }
         scopes = sorted(places, key=lambda scope: (scope == "Lists and reader", places[scope]))
         scopes += [scope for scope in SCOPES if scope not in places]
-        super().__init__(Page("help", "Keys", lambda _: list(_lines(shell, scopes))[1:]))
+        super().__init__(Page("help", "Keys", lambda width: list(_lines(shell, scopes, width))[1:]))
 
 
-def _lines(shell: Shell, scopes: list[str]) -> Iterator[Line]:
+def _lines(shell: Shell, scopes: list[str], width: int) -> Iterator[Line]:
     for scope in scopes:
         yield from heading(scope)
-        for action in SCOPES[scope]:
-            keys = " ".join(keys_of(action.name, shell.workspace.config.keys))
+        named = {a: " ".join(keys_of(a.name, shell.workspace.config.keys)) for a in SCOPES[scope]}
+        for action, keys in named.items():
             off = " (read-only)" if action.writes and shell.workspace.read_only else ""
-            yield Line(joined((f"{keys:<13} ", "key"), action.help, (off, "muted")), 14)
+            # In few columns, one long key name must not squeeze every other line.
+            hang = 15 if width >= 56 else max(len(keys) + 1, 6)
+            yield Line(
+                joined((keys.ljust(hang - 1) + " ", "key"), action.help, (off, "muted")), hang
+            )

@@ -8,8 +8,9 @@ from strata_tui.documents.dates import short_date
 from strata_tui.documents.text import count
 from strata_tui.errors import UnreadableError
 from strata_tui.ui.actions import bindings
+from strata_tui.ui.feed import View
 from strata_tui.ui.look import joined, plain, short_path
-from strata_tui.ui.moved import with_moves
+from strata_tui.ui.moved import in_order, with_moves
 from strata_tui.ui.pages.diffs import change_lines
 from strata_tui.ui.pages.page import Line, Page, blank, prose
 from strata_tui.ui.screens.listing import Listing
@@ -26,31 +27,37 @@ class HistoryScreen(Listing[None]):
 
     BINDINGS = bindings("History")
 
-    def __init__(self) -> None:
+    def __init__(self, view: View) -> None:
         super().__init__("History")
+        self._view = view
+        self._errors: set[str] = set()
 
     def on_mount(self) -> None:
+        self.keep_fresh(self._view, lambda _: self._load())
+
+    def _load(self) -> None:
         shell = shell_of(self)
         shell.jobs.start(self, "history", lambda: read_history(shell.workspace), self._show)
 
     def _show(self, read: tuple[list[Stored], list[UnreadableError]]) -> None:
         (history, errors), shell = read, shell_of(self)
-        for error in errors:
-            shell.complain(str(error))
+        for error in sorted(set(map(str, errors)) - self._errors):
+            self._errors.add(error)
+            shell.complain(error)
         rows = []
         for stored in history:
             at = stored.record.at.astimezone()
             title = plain(stored.record.title, "gone" if stored.undone else "")
-            when = f"{short_date(at.date(), shell.workspace.today)} {at:%H:%M}"
+            day = short_date(at.date(), shell.workspace.today)
+            when = f"{day} {at:%H:%M}".removeprefix("today ")
             text = joined((f"{stored.id:>3} ", "muted"), title)
             rows.append(Row(stored.id, text, stored, "undone" if stored.undone else when))
         self.list.empty = (
             "No changes yet. Every close, fix and note is listed here, and can be undone."
         )
-        self.list.show(
-            rows, next((s.id for s in history if not s.undone and not s.record.undoes), "")
-        )
-        self.summarise(count(len(history), "change"))
+        newest = next((s.id for s in history if not s.undone and not s.record.undoes), "")
+        self.list.show(rows, None if self.list.row else newest)
+        self.summarise(count(len(history), "change") * bool(history))
 
     def page(self) -> Page:
         stored: Stored = self.list.value
@@ -65,17 +72,20 @@ class HistoryScreen(Listing[None]):
                     yield from prose(str(error), "error")
             if all(step.internal for step in stored.record.steps):
                 yield from prose("It changed only strata-tui's own records.", "muted")
-            for each in with_moves(changes):
+            for each in in_order(workspace.project.root, with_moves(changes)):
                 label = workspace.label(each.change.path)
                 name = each.source.name if each.source else short_path(label, width)
                 yield Line(plain(name, "heading"))
-                yield from change_lines(workspace, each, unified_diff(each.change), width)
+                yield from change_lines(each, unified_diff(each.change))
                 yield blank()
 
         return Page(stored.id, stored.record.title, lines)
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "undo" or self.list.row is not None
+
     def on_row_list_opened(self) -> None:
-        self.action_undo()
+        self.reader.focus()
 
     def action_undo(self) -> None:
         shell, stored = shell_of(self), self.list.value

@@ -44,12 +44,12 @@ class HomeScreen(PanesScreen):
     def action_inbox(self) -> None:
         from strata_tui.ui.screens.inbox import InboxScreen
 
-        self.app.push_screen(InboxScreen())
+        self.app.push_screen(InboxScreen(self.view))
 
     def action_context(self) -> None:
         from strata_tui.ui.screens.context import ContextScreen
 
-        self.app.push_screen(ContextScreen())
+        self.app.push_screen(ContextScreen(self.view))
 
     def action_projects(self) -> None:
         from strata_tui.ui.screens.projects import ProjectsScreen
@@ -67,7 +67,7 @@ class HomeScreen(PanesScreen):
     def action_history(self) -> None:
         from strata_tui.ui.screens.history import HistoryScreen
 
-        self.app.push_screen(HistoryScreen())
+        self.app.push_screen(HistoryScreen(self.view))
 
     def action_timeline(self) -> None:
         from strata_tui.ui.screens.timeline import TimelineScreen

@@ -13,6 +13,7 @@ from strata_tui.inbox.folding import draft_entry
 from strata_tui.ritual.opening import fold_into_draft
 from strata_tui.systems.ledger import State
 from strata_tui.ui.actions import bindings
+from strata_tui.ui.feed import View
 from strata_tui.ui.flows.entries import edit_entry
 from strata_tui.ui.flows.writing import preview, write_unless_files_change
 from strata_tui.ui.look import joined, plain
@@ -35,14 +36,18 @@ class InboxScreen(Listing[None]):
     """Looking changes no note. Each answer can be undone."""
 
     BINDINGS = bindings("Inbox")
+    # Its answers need the room on the key bar.
+    OPENS = ""
 
-    def __init__(self) -> None:
+    def __init__(self, view: View) -> None:
         super().__init__("Inbox")
+        self._view = view
+        self._warnings: Sequence[str] = ()
         self._entries: Sequence[InboxEntry] = ()
         self._folded: set[str] = set()
 
     def on_mount(self) -> None:
-        self._load()
+        self.keep_fresh(self._view, lambda _: self._load())
 
     def _load(self) -> None:
         shell = shell_of(self)
@@ -50,14 +55,15 @@ class InboxScreen(Listing[None]):
 
     def _show(self, inbox: Inbox) -> None:
         self._entries = inbox.entries
-        for warning in inbox.warnings:
+        for warning in (new for new in inbox.warnings if new not in self._warnings):
             shell_of(self).complain(warning)
+        self._warnings = inbox.warnings
         self.list.empty = inbox.is_off or (
             "Nothing to review. When Claude adds, rewrites or deletes one of its own notes, it "
             "is listed here with its diff."
         )
         self.list.show([self._row(entry) for entry in inbox.entries])
-        self.summarise(f"{count(len(inbox.entries), 'note')} to review")
+        self.summarise(f"{count(len(inbox.entries), 'note')} to review" * bool(inbox.entries))
 
     def _row(self, entry: InboxEntry) -> Row:
         text = joined((f"{entry.change:<10}", _STYLES[entry.change]), plain(entry.path.name))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from itertools import starmap
 
@@ -39,10 +40,14 @@ class MovesScreen(Listing[None]):
     """Starts from the suggested moves, and shows the size before and after."""
 
     BINDINGS = bindings("Moves")
+    OPENS = ""
 
-    def __init__(self, table: MoveTable, choices: dict[Entry, Move]) -> None:
+    def __init__(
+        self, table: MoveTable, choices: dict[Entry, Move], written: Callable[[], object]
+    ) -> None:
         super().__init__(f"Make room in {table.path.name}")
         self._table, self.choices, self._sizes = table, choices, Bar()
+        self._on_written = written
 
     def compose(self) -> ComposeResult:
         yield self.bar
@@ -94,17 +99,21 @@ class MovesScreen(Listing[None]):
                 self.list.repaint()
                 self._measure()
 
-        options = [
-            (move, move.capitalize(), _MEANINGS[move]) for move in self._table.moves_for(entry)
-        ]
-        self.app.push_screen(Choice("Where should it go?", options), keep)
+        moves = self._table.moves_for(entry)
+        options = [(move, move.capitalize(), _MEANINGS[move]) for move in moves]
+        start = next((n for n, move in enumerate(moves) if move is self.choices.get(entry)), 0)
+        self.app.push_screen(Choice("Where should it go?", options, start), keep)
 
     def action_preview_moves(self) -> None:
         preview(
             shell_of(self),
             propose_fixes([self._table.fix(self.choices)], ["over-limit"]),
-            self.dismiss,
+            self._written,
         )
+
+    def _written(self) -> None:
+        self._on_written()
+        self.dismiss(None)
 
 
 def _size(old: Gauge, new: Gauge) -> tuple[str, str]:

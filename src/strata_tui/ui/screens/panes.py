@@ -67,6 +67,7 @@ class PanesScreen(Screen[None], inherit_bindings=False):
     def on_mount(self) -> None:
         self.feed = Feed(self, self._first_view, self._show)
         self.feed.on_progress = self.audit.show_progress
+        self.audit.summary_follower = self._show_summaries
         for number, pane in enumerate(self.panes, 1):
             pane.border_title = f"{number} {pane.TITLE}"
             pane.follower = partial(self._follow, pane)
@@ -87,6 +88,7 @@ class PanesScreen(Screen[None], inherit_bindings=False):
         for pane in self.panes:
             pane.take(view)
         self._show_summaries()
+        shell_of(self).viewed.publish(view)
 
     def _show_summaries(self) -> None:
         self._summaries = [pane.summary for pane in self.panes]
@@ -102,6 +104,7 @@ class PanesScreen(Screen[None], inherit_bindings=False):
         self.set_focus(pane)
         self._show_summaries()
         self._read()
+        self.refresh_bindings()
 
     def open_page(self, page: Callable[[], Page]) -> None:
         """Show a page in the reader, from which Esc leads back."""
@@ -139,6 +142,13 @@ class PanesScreen(Screen[None], inherit_bindings=False):
 
     def on_resize(self) -> None:
         self._arrange()
+        self.refresh_bindings()
+
+    def key_labels(self) -> dict[str, str]:
+        """For the key bar: the way into a reader that is out of sight, and the way out of it."""
+        if self._is_reading:
+            return {"leave": "back"}
+        return {"leave": "unzoom" * self._is_zoomed, **self.pane.key_labels(self.reader.display)}
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         """The mouse moves the focus too."""
@@ -192,6 +202,7 @@ class PanesScreen(Screen[None], inherit_bindings=False):
     def action_zoom(self) -> None:
         self._is_zoomed = not self._is_zoomed
         self._arrange()
+        self.refresh_bindings()
 
     def action_next_pane(self) -> None:
         self.go_to(self.panes[(self.panes.index(self.pane) + 1) % len(self.panes)])

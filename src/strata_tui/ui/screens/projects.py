@@ -25,6 +25,8 @@ _GONE = "This folder no longer exists. The audit offers to adopt memory that a r
 class ProjectsScreen(Listing[Library]):
     """Returns the library of the project that the person chose."""
 
+    OPENS = "switch"
+
     def __init__(self) -> None:
         super().__init__("Projects")
 
@@ -66,9 +68,8 @@ class ProjectsScreen(Listing[Library]):
             labelled("Active", age(project.last_active, workspace.today) or "never"),
             labelled("Sessions", str(project.sessions)),
             labelled("Notes", f"{project.notes} by Claude"),
-            blank(),
-            *prose("Enter opens it." if project.exists else _GONE, "muted"),
         ]
+        lines += [] if project.exists else [blank(), *prose(_GONE, "muted")]
         return page_of(str(project.path), project.path.name, lines)
 
     def on_row_list_opened(self) -> None:

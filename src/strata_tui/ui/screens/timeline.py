@@ -34,6 +34,8 @@ _LEVELS = "▁▂▃▄▅▆▇█"
 class TimelineScreen(Listing[None]):
     """Enter on an open session closes it."""
 
+    DEFAULT_CLASSES = "-list-first"
+
     def __init__(self, view: View) -> None:
         super().__init__("Timeline")
         self._view, self._activity = view, Bar()
@@ -50,6 +52,11 @@ class TimelineScreen(Listing[None]):
 
     def on_mount(self) -> None:
         self.list.empty = "No sessions yet. They appear here as you work with Claude Code."
+        self.keep_fresh(self._view, self._show)
+
+    def _show(self, view: View) -> None:
+        self._view, self._backlog = view, view.overview.backlog
+        self._recorded = view.overview.memory.sessions()
         self.list.show(list(self._rows()))
         closed, waiting = len(self._recorded), len(self._backlog.unclosed)
         self.summarise(f"● {closed} closed · ○ {waiting} not closed", f"● {closed} · ○ {waiting}")
@@ -58,9 +65,10 @@ class TimelineScreen(Listing[None]):
     def _rows(self) -> Iterator[Row]:
         by_day: dict[date, list[Row]] = {}
         for each in self._backlog.unclosed:
-            row = Row(
-                each.id, partial(self._open_text, each), each, f"{each.session.last_active:%H:%M}"
-            )
+            when = f"{each.session.last_active:%H:%M}"
+            if each.worktree and each.worktree != shell_of(self).workspace.project.root:
+                when = each.worktree.name
+            row = Row(each.id, partial(self._open_text, each), each, when)
             by_day.setdefault(each.day, []).append(row)
         for item in self._recorded:
             text = joined(
@@ -103,7 +111,7 @@ class TimelineScreen(Listing[None]):
     def page(self) -> Page:
         value = self.list.value
         if isinstance(value, Unclosed):
-            return self._pages.page(value, self._backlog, "not closed; Enter closes it")
+            return self._pages.page(value, self._backlog)
         page = item_page(shell_of(self).library, value, self._view.graph)
         at = self._recorded.index(value)
         before = (i for i in self._recorded[at + 1 :] if i.title == value.value("previous"))
@@ -119,6 +127,10 @@ class TimelineScreen(Listing[None]):
         return replace(
             page, lines=lambda width: chain(links, [blank()] * bool(links), page.lines(width))
         )
+
+    def key_labels(self) -> dict[str, str]:
+        is_open = self.list.has_focus and isinstance(self.list.value, Unclosed)
+        return {"open": "close it"} if is_open else super().key_labels()
 
     def on_reader_followed(self, event: Reader.Followed) -> None:
         if isinstance(event.target, Item):

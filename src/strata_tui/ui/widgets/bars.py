@@ -16,7 +16,8 @@ from strata_tui.ui.widgets.canvas import painted
 
 # A piece of a bar, and what a click on it does.
 Piece = tuple[Text, Callable[[], object] | None]
-_LAST = ("back", "help", "quit")
+_FIRST = ("next_step", "preview_moves")
+_LAST = ("leave", "back", "help", "quit")
 
 
 class Bar(Widget):
@@ -69,33 +70,37 @@ class Bar(Widget):
 
 
 class KeyBar(Bar):
-    """The focused widget's keys first, as many as fit. Each is also a button."""
+    """The focused widget's keys first, as many as fit. Each is also a button.
 
-    _active: tuple[tuple[str, str], ...] = ()
+    A screen's `key_labels()` may give actions other labels, for what they do just now.
+    """
+
+    _active: tuple[tuple[str, tuple[str, str]], ...] = ()
 
     def on_mount(self) -> None:
         self.screen.bindings_updated_signal.subscribe(self, lambda _: self._update())
         self._update()
 
     def _update(self) -> None:
-        active: dict[str, str] = {}
+        labels: dict[str, str] = getattr(self.screen, "key_labels", dict)()
+        active: dict[str, tuple[str, str]] = {}
         for key, found in self.screen.active_bindings.items():
-            if (name := found.binding.id or "") in ACTIONS and ACTIONS[name].label:
-                active.setdefault(name, key)
+            name = found.binding.id or ""
+            if name in ACTIONS and (label := labels.get(name, ACTIONS[name].label)):
+                active.setdefault(name, (key, label))
         if tuple(active.items()) != self._active:
             self._active = tuple(active.items())
             self.refresh()
 
     def layout_for(self, width: int) -> tuple[Sequence[Piece], Text]:
         active = dict(self._active)
-        has_quit = "quit" in active
-        last = [self._piece(name, active.pop(name)) for name in _LAST if name in active]
-        pieces = [self._piece(name, key) for name, key in active.items()]
+        if width < 70:
+            active.pop("quit", None)
         # The way on and the way to the other keys must never be the ones that do not fit.
-        for name in ("close_session", "next_step"):
-            if name in active:
-                pieces.insert(0, pieces.pop(list(active).index(name)))
-        last = last[:-1] if width < 70 and has_quit else last
+        last = [self._piece(name, *active.pop(name)) for name in _LAST if name in active]
+        first = (*_FIRST, "close_session") if width >= 60 else _FIRST
+        names = sorted(active, key=lambda name: name not in first)
+        pieces = [self._piece(name, *active[name]) for name in names]
         while pieces and sum(text.cell_len for text, _ in (*pieces, *last)) > width + 1:
             pieces.pop()
         return [*pieces, *last], Text()
@@ -104,7 +109,7 @@ class KeyBar(Bar):
         line = joined(" ", *(text for text, _ in self.layout_for(self.size.width)[0]))
         return self._paint(line)
 
-    def _piece(self, name: str, key: str) -> Piece:
+    def _piece(self, name: str, key: str, label: str) -> Piece:
         shell, action = shell_of(self), ACTIONS[name]
         is_off = action.writes and shell.workspace.read_only
         shown = shell.key(name).replace("ctrl+", "^") if self.size.width < 60 else shell.key(name)
@@ -112,7 +117,7 @@ class KeyBar(Bar):
         text = joined(
             (shown, "muted" if is_off else "key"),
             " ",
-            (action.label, "gone" if is_off else ""),
+            (label, "gone" if is_off else ""),
             "  ",
         )
         return text, lambda: shell.simulate_key(key)

@@ -14,16 +14,17 @@ from textual.message import Message
 from strata_tui.errors import ConflictError, StrataError
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.plan import Plan
+from strata_tui.scan import mask_secrets
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.look import joined, plain, short_path, tick
-from strata_tui.ui.moved import Shown, with_moves
+from strata_tui.ui.moved import Shown, in_order, with_moves
 from strata_tui.ui.pages.diffs import FIRST_CHANGE, change_lines
-from strata_tui.ui.pages.page import Line, Page, blank, bullet, heading, page_of
+from strata_tui.ui.pages.page import Line, Page, blank, bullet, heading, page_of, prose
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.widgets.rows import Row
 from strata_tui.ui.widgets.split import Split
 from strata_tui.writing.checks import Flagged, flagged_in, leads_out
-from strata_tui.writing.diff import line_counts, unified_diff
+from strata_tui.writing.diff import line_counts, text_of, unified_diff
 from strata_tui.writing.privacy import published
 from strata_tui.writing.proposal import Proposal
 from strata_tui.writing.writer import Receipt, commit
@@ -99,7 +100,8 @@ class Changes(Split):
             Row(f"! {text}", joined(("! ", "warning"), plain(text, "warning")), text)
             for text in dict.fromkeys(warnings)
         ]
-        files = sorted((*preview.files, *with_moves(plan.unticked)), key=self._place)
+        root = shell_of(self).workspace.project.root
+        files = in_order(root, (*preview.files, *with_moves(plan.unticked)))
         rows += [Row(str(f.change.path), partial(self._file_text, preview, f), f) for f in files]
         self.list.empty = (
             "No file changes. Only the list of closed sessions is updated."
@@ -108,13 +110,6 @@ class Changes(Split):
         )
         self.list.show(rows)
         self.post_message(self.Previewed(preview))
-
-    def _place(self, shown: Shown) -> tuple[bool, bool, bool, int, str]:
-        """The project's own files first, the handoff at its root before all, and indexes late."""
-        root, path = shell_of(self).workspace.project.root, shown.change.path
-        is_elsewhere = root not in path.parents
-        is_index = is_elsewhere and shown.change.best_effort
-        return ".git" in path.parts, is_elsewhere, is_index, len(path.parts), str(path)
 
     def _file_text(self, preview: Preview, shown: Shown, width: int) -> Text:
         change = shown.change
@@ -164,10 +159,17 @@ class Changes(Split):
             notes += [bullet(plain(f"A link leads to {real}. {what}", "error"), "!"), blank()]
         git = "git would publish it" if change.path in preview.published else "private"
         diff = cache(lambda: preview.diffs.get(change.path) or unified_diff(change))
+
+        def lines(_: int) -> Iterator[Line]:
+            yield from chain(notes, change_lines(shown, diff()))
+            if shown.source and change.before == change.after:
+                # There is no diff to say what is being put away.
+                yield from chain([blank()], prose(mask_secrets(text_of(change.after))))
+
         return Page(
             str(change.path),
             f"{shown.action.capitalize()} · {git}",
-            lambda width: chain(notes, change_lines(shell.workspace, shown, diff(), width)),
+            lines,
             shell.workspace.label(change.path),
             FIRST_CHANGE if shown.action == "modify" and not notes else 0,
         )

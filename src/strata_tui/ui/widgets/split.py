@@ -13,6 +13,9 @@ from strata_tui.ui.widgets.rows import RowList
 class Split(Container):
     """The reader follows the cursor. Subclasses give the page for a row."""
 
+    # Whether a short list hands the rows that it does not need to the reader under it.
+    SHRINKS = True
+
     def __init__(self, title: str = "", empty: str = "") -> None:
         super().__init__()
         self.list, self.reader = RowList(empty), Reader()
@@ -30,7 +33,21 @@ class Split(Container):
         """Show the page of the row under the cursor."""
         self.set_class(self.list.row is None, "-nothing")
         self.reader.show(self.page() if self.list.row else message_page(""))
+        self._fit()
         self.screen.refresh_bindings()
+
+    def _fit(self) -> None:
+        is_above = self.SHRINKS and self.screen.has_class("-narrow") and self.reader.display
+        # A list with a follower of its own, as in search, changes length at every letter.
+        is_fitted = is_above and self.list.row and self.list.follower == self.follow
+        self.list.styles.max_height = len(self.list.rows) + 2 if is_fitted else None
+
+    def on_resize(self) -> None:
+        self._fit()
+
+    def on_descendant_focus(self) -> None:
+        self.set_class(self.reader.has_focus, "-reading")
+        self._fit()
 
     def on_row_list_reader_scrolled(self, event: RowList.ReaderScrolled) -> None:
         event.stop()

@@ -33,7 +33,8 @@ class Confirm(Changes, Step):
             self.list.empty = "Nothing to write: no session, entry or new next step was chosen."
         shared = sum(change.path in preview.published for change in preview.plan.shown)
         privacy = f"git would publish {shared}" if shared else "all private"
-        self.list.border_subtitle = f"{count(len(preview.files), 'file')} · {privacy}"
+        files = count(len(preview.files), "file")
+        self.list.border_subtitle = f"{files} · {privacy}" if preview.files else ""
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "share":

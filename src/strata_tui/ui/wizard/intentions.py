@@ -11,6 +11,7 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 
 from strata_tui.documents.dates import age, short_date
+from strata_tui.documents.text import count
 from strata_tui.ritual.close import Carried, Fate
 from strata_tui.ritual.unclosed import Unclosed
 from strata_tui.systems.base import Role
@@ -25,6 +26,7 @@ from strata_tui.ui.widgets.rows import Row, caption
 from strata_tui.ui.wizard.goals import Goals
 from strata_tui.ui.wizard.step import Step
 
+_WORDY_FROM = 60
 _FATES = {
     Fate.KEEP: ("keep ", "accent"),
     Fate.DONE: ("done ", "good"),
@@ -37,6 +39,7 @@ class Intentions(Step):
 
     TITLE = "Intentions"
     BINDINGS = bindings("Wizard: intentions")
+    SHRINKS = False
 
     def __init__(self) -> None:
         super().__init__("Open steps and sessions")
@@ -95,6 +98,13 @@ class Intentions(Step):
 
     def _fill(self) -> None:
         self.list.show([*self._steps(), *self._sessions(), *self._standing()])
+        # A week of open steps pushes the sessions out of sight.
+        chosen = len(self.close.chosen)
+        told = f"closes {count(chosen, 'session')}" if chosen else "no session ticked"
+        self.list.border_subtitle = told if chosen or self.close.backlog.unclosed else ""
+
+    def _is_cramped(self) -> bool:
+        return self.app.size.width < _WORDY_FROM
 
     def _steps(self) -> Iterator[Row]:
         today = shell_of(self).workspace.today
@@ -102,9 +112,8 @@ class Intentions(Step):
             yield caption("Open next steps")
         for number, each in enumerate(self.close.carried):
             text = plain(each.entry.text, "" if each.fate is Fate.KEEP else "gone")
-            yield Row(
-                f"step {number}", joined(_FATES[each.fate], text), each, age(each.since, today)
-            )
+            since = (short_date if self._is_cramped() else age)(each.since, today)
+            yield Row(f"step {number}", joined(_FATES[each.fate], text), each, since)
 
     def _sessions(self) -> Iterator[Row]:
         close, workspace = self.close, shell_of(self).workspace
@@ -112,11 +121,10 @@ class Intentions(Step):
         if offered:
             yield caption("Sessions to close")
         for each in sorted(offered.values(), key=lambda u: u.session.last_active, reverse=True):
-            when = (
-                "may be running" if each.may_be_running else short_date(each.day, workspace.today)
-            )
-            if each.worktree not in (None, workspace.project.root):
-                when = f"{each.worktree.name} · {when}" if each.worktree else when
+            running = "running" if self._is_cramped() else "may be running"
+            when = running if each.may_be_running else short_date(each.day, workspace.today)
+            if each.worktree and each.worktree != workspace.project.root:
+                when = each.worktree.name + f" · {when}" * (not self._is_cramped())
             yield Row(f"session {each.id}", partial(self._session_text, each), each, when)
 
     def _session_text(self, unclosed: Unclosed, width: int) -> Text:

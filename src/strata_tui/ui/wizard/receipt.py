@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.look import joined, plain, short_path
-from strata_tui.ui.moved import with_moves
+from strata_tui.ui.moved import in_order, with_moves
 from strata_tui.ui.pages.page import Line, Page, blank, bullet
 from strata_tui.ui.screens.dialogs import PageDialog
 from strata_tui.ui.screens.preview import PreviewScreen
@@ -24,25 +24,22 @@ class ReceiptScreen(PageDialog):
         self._receipt, self._offers_setup = receipt, offers_setup
 
         def lines(width: int) -> Iterator[Line]:
-            yield from (Line(joined(("✓ ", "good"), counts), 2), blank())
-            for each in with_moves(receipt.changes):
-                label = short_path(shell.workspace.label(each.change.path), width - 7)
-                yield Line(joined((f"{each.action:<7}", "muted"), label), 7)
+            # The files come last: on a small screen, they are what scrolls out of sight.
+            yield Line(joined(("✓ ", "good"), counts), 2)
             yield from (bullet(plain(warning, "warning"), "!") for warning in receipt.warnings)
-            yield from (blank(), Line(joined((shell.key("undo_close"), "key"), " takes it back.")))
+            yield Line(joined((shell.key("undo_close"), "key"), " takes it back."))
             if offers_setup:
                 offer = " connects Claude Code, so that the next session starts from this handoff."
                 yield Line(joined((shell.key("connect"), "key"), offer), 2)
+            yield blank()
+            for each in in_order(shell.workspace.project.root, with_moves(receipt.changes)):
+                label = short_path(shell.workspace.label(each.change.path), width - 7)
+                yield Line(joined((f"{each.action:<7}", "muted"), label), 7)
 
         super().__init__(Page("receipt", receipt.title, lines))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return {"connect": self._offers_setup, "back": False}.get(action, True)
-
-    def on_mount(self) -> None:
-        # Enter would otherwise be the reader's, for following links.
-        self.reader.can_focus = False
-        self.set_focus(None)
 
     def action_done(self) -> None:
         self.dismiss(None)

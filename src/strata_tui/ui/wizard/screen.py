@@ -175,6 +175,14 @@ class Wizard(Screen[None]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "next_step" or self.step is not self.confirm
 
+    def key_labels(self) -> dict[str, str]:
+        """For the key bar."""
+        preview = self.confirm.preview
+        return {
+            "switch_box": "list" if self.intentions.box.has_focus else "text",
+            "write": "leave" if preview and not preview.plan.changes else "write",
+        }
+
     def action_next_step(self) -> None:
         self._move(1)
 

@@ -57,6 +57,8 @@ class Security(Step):
             rows.append(Row(str(id(entry)), text, entry, entry.part.label))
         self.list.empty = (
             f"{clean} for secrets, sensitive terms, invisible characters and injected instructions."
+            if result.scanned
+            else "Nothing to scan: there is no new text."
         )
         self.list.show(rows, "")
 
@@ -64,7 +66,8 @@ class Security(Step):
         if self.review is None:
             return "The scan could not run. Mend what it names, then go back and on again."
         if self.review.findings:
-            return f"{count(len(self.review.findings), 'finding')} to answer first."
+            first = f"{count(len(self.review.findings), 'finding')} to answer first"
+            return f"{first}; {shell_of(self).key('redact')} redacts."
         return ""
 
     def page(self) -> Page:
@@ -75,10 +78,12 @@ class Security(Step):
                 finding, [f"Held in {shell.workspace.label(held.path)}."] if held else []
             )
         places = ", ".join(dict.fromkeys(e.part.label for e in finding.entries)) or finding.where
-        lines = [*prose(_shown(finding), "bold"), blank(), *prose(_KINDS[finding.kind])]
-        lines += [labelled("Rule", finding.rule), labelled("In", places), blank()]
+        # The answers come early, since a small key bar has room for only two of them.
+        lines = [*prose(_shown(finding), "bold")]
         for name in (name for name in _ANSWERS if self.check_action(name, ())):
             lines.append(Line(joined((f"{shell.key(name)}  ", "key"), ACTIONS[name].help), 3))
+        lines += [blank(), *prose(_KINDS[finding.kind])]
+        lines += [labelled("Rule", finding.rule, 6), labelled("In", places, 6)]
         return page_of(f"finding {id(finding)}", finding.kind.capitalize(), lines)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

@@ -85,10 +85,11 @@ class Summary(Step):
                 rows += [
                     Row(str(id(entry)), partial(_entry_text, entry), entry) for entry in entries
                 ]
-        self.list.empty = (
-            "Nothing was found to summarise: no transcript, commit or captured turn. "
-            f"Press {shell_of(self).key('add_entry')} to add an entry."
-        )
+        key = shell_of(self).key
+        why = "Nothing was found to summarise: no transcript, commit or captured turn."
+        if self.close.backlog.unclosed and not self.close.chosen:
+            why = f"No session is ticked; {key('previous_step')} goes back to choose one."
+        self.list.empty = f"{why} Press {key('add_entry')} to add an entry."
         ticked = sum(entry.ticked for entry in draft.entries)
         self.list.border_subtitle = f"{ticked} of {len(draft.entries)} ticked" if rows else ""
         self.list.show(rows, str(id(cursor)) if cursor else None)
