@@ -91,3 +91,10 @@ async def test_a_long_message_is_shown_to_its_end(project):
         app.tell("To write, start without --read-only.")
         await settle(pilot, lambda: "To write" in screen_text(pilot))
         assert "--read-only." in screen_text(pilot)
+
+
+async def test_answering_the_last_row_from_its_reader_leads_back_to_the_list(running, project):
+    project.write(project.auto_memory / "a.md", "A note")
+    async with running(project.library(), SMALLEST) as ui:
+        await ui.press("i", "enter", "r")
+        assert ui.screen.list.has_focus and "Nothing to review" in ui.text

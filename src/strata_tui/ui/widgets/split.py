@@ -31,6 +31,8 @@ class Split(Container):
 
     def follow(self) -> None:
         """Show the page of the row under the cursor."""
+        if self.list.row is None and self.reader.has_focus:
+            self.list.focus()
         self.set_class(self.list.row is None, "-nothing")
         self.reader.show(self.page() if self.list.row else message_page(""))
         self._fit()
