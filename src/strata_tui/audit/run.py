@@ -28,6 +28,7 @@ from strata_tui.errors import UnreadableError
 from strata_tui.model.memory import Memory
 from strata_tui.model.progress import Progress, unwatched
 from strata_tui.systems.library import Library
+from strata_tui.systems.links import LinkGraph
 from strata_tui.writing.edits import Edits
 from strata_tui.writing.proposal import Proposal, propose
 
@@ -88,6 +89,7 @@ def run_audit(
     all_projects: bool = False,
     progress: Progress = unwatched,
     with_dismissed: bool = False,
+    graph: LinkGraph | None = None,
 ) -> list[Finding]:
     """All findings, the gravest first. They hold no secret, but may hold control characters."""
     steps = _READING_STEPS + len(CHECKS)
@@ -97,7 +99,7 @@ def run_audit(
             progress(_READING_STEPS * done // total, steps)
 
     memory = library.with_other_projects(memory) if all_projects else memory
-    subject = Subject(library, memory, all_projects, reading)
+    subject = Subject(library, memory, all_projects, reading, None if all_projects else graph)
     mask, found = Masker(subject), dict[str, Finding]()
     for done, check in enumerate(CHECKS, _READING_STEPS + 1):
         found |= {finding.id: finding for finding in map(mask, _findings(check, subject))}

@@ -29,6 +29,8 @@ class Subject:
     memory: Memory
     all_projects: bool = False
     progress: Progress = unwatched
+    # The links of this same memory, where the caller has them already.
+    known_graph: LinkGraph | None = None
 
     @property
     def workspace(self) -> Workspace:
@@ -69,7 +71,7 @@ class Subject:
     @cached_property
     def graph(self) -> LinkGraph:
         """Which file links to which."""
-        return LinkGraph(self.workspace, self.memory)
+        return self.known_graph or LinkGraph(self.workspace, self.memory)
 
     @cached_property
     def departures(self) -> Departures:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -26,7 +27,9 @@ class Spelling:
 
 def spans_in(text: str, spellings: Sequence[Spelling]) -> tuple[Span, ...]:
     """Where the spellings stand in a short text, in order and apart."""
-    words, spans = list(placed_terms(text)), []
+    plain = folded(text)
+    spellings = [spelling for spelling in spellings if spelling.terms[-1] in plain]
+    words, spans = list(placed_terms(text)) if spellings else [], []
     terms = tuple(term for _, _, term in words)
     for spelling in spellings:
         before, last = spelling.terms[:-1], spelling.terms[-1]
@@ -49,12 +52,11 @@ def snippet_of(
     """A line's number from 0, the part of it to show, and the matches in that part."""
     lines, plain = text.split("\n"), folded(text).split("\n")
     needles = {term for spelling in spellings for term in spelling.terms}
-    held = [sum(needle in line for needle in needles) for line in plain]
+    held = Counter(n for needle in needles for n, line in enumerate(plain) if needle in line)
     # The title is shown anyway.
     candidates = [n for n, line in enumerate(lines) if line.strip("#-*= \t") not in ("", title)]
-    for number in sorted(candidates, key=lambda n: -held[n])[:_MOST_LINES_TRIED]:
-        if not held[number]:
-            break
+    holding = (number for number in candidates if number in held)
+    for number in sorted(holding, key=held.__getitem__, reverse=True)[:_MOST_LINES_TRIED]:
         first = min(at for needle in needles if (at := plain[number].find(needle)) >= 0)
         start = max(first - _MOST_CHARACTERS_TRIED // 2, 0)
         line = visible(one_line(lines[number][start : start + _MOST_CHARACTERS_TRIED]))

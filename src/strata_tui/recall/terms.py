@@ -34,4 +34,6 @@ def terms_of(text: str) -> list[str]:
 
 def placed_terms(text: str) -> Iterator[tuple[int, int, str]]:
     """Each word with its start and end in the text as written."""
+    if text.isascii():
+        return ((*match.span(), match[0]) for match in _WORD.finditer(text.lower()))
     return ((*match.span(), folded(match[0])) for match in _WORD.finditer(text))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
@@ -12,6 +13,7 @@ from typing import TYPE_CHECKING
 from textual.message_pump import MessagePump
 
 from strata_tui.errors import StrataError
+from strata_tui.model.progress import Progress, unwatched
 from strata_tui.ritual.marks import note_first_run
 from strata_tui.ritual.overview import Overview, read_overview
 from strata_tui.ritual.waiting import listening
@@ -50,7 +52,7 @@ class Feed:
 
     def __init__(self, owner: MessagePump, view: View, show: Callable[[View], None]) -> None:
         self.view, self.audits_all = view, False
-        self.on_progress: Callable[[int, int], None] = lambda done, total: None
+        self.on_progress: Progress = unwatched
         self._owner, self._show = owner, show
         self._shell = shell_of(owner)
         self._library = self._shell.library
@@ -129,8 +131,15 @@ class Feed:
     def _audit(self, view: View) -> View:
         from strata_tui.audit.run import run_audit
         from strata_tui.connect.precomputing import refresh_hooks
+        from strata_tui.host.heap import release_freed_memory
 
         progress = self._shell.progress_for(self.on_progress)
-        findings = run_audit(self._library, view.overview.memory, self.audits_all, progress)
+        findings = run_audit(
+            self._library, view.overview.memory, self.audits_all, progress, graph=view.graph
+        )
         refresh_hooks(self._library)
+        if view.findings is None:
+            # The first reading leaves the most behind, and a full collection stalls the screen.
+            gc.collect()
+        release_freed_memory()
         return replace(view, findings=findings)

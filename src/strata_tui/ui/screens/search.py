@@ -12,6 +12,7 @@ from textual.app import ComposeResult
 from strata_tui.documents.dates import short_date
 from strata_tui.documents.text import count
 from strata_tui.errors import StrataError
+from strata_tui.host.heap import release_freed_memory
 from strata_tui.recall.search import Hit, Searcher
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.feed import View
@@ -51,11 +52,13 @@ class SearchScreen(Listing[Hit]):
     def on_mount(self) -> None:
         shell = shell_of(self)
         self.list.empty, self.list.follower = _HOW, self._follow
+        self.list.border_title = "Hits"
         progress = shell.progress_for(self._show_progress)
 
         def prepare() -> None:
             self._searcher.refresh(progress)
             self._searcher.warm_up()
+            release_freed_memory()
 
         shell.jobs.start(self, "index", prepare, lambda _: self._show_progress(0, 0))
 
@@ -114,6 +117,7 @@ class SearchScreen(Listing[Hit]):
     def _follow(self) -> None:
         """Redraws as little as it can: this runs at every letter."""
         page = self.page() if self.list.row else message_page("")
+        self.split.set_class(self.list.row is None, "-nothing")
         if page.key != self.reader.page.key:
             self.reader.show(page)
 

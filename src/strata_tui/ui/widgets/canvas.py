@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from rich.console import Console
-from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 from textual.geometry import Region, Size
@@ -12,20 +11,18 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from strata_tui.ui.shell import shell_of
+from strata_tui.ui.widgets.runs import Runs, runs_of, strip_of
 
 
-def painted(painter: Console, base: Style, text: Text, width: int, under: str = "") -> Strip:
-    """A line as exactly `width` cells, on the style `base` or on the one named `under`."""
-    base = base + painter.get_style(under) if under else base
-    own = base + painter.get_style(text.style) if text.style else base
-    segments = Segment.apply_style(text.render(painter), own)
-    return Strip(segments).adjust_cell_length(width, base)
+def painted(painter: Console, base: Style, text: Text, width: int) -> Strip:
+    """A line as exactly `width` cells, on the style `base`."""
+    return strip_of(painter, base, runs_of(text), width)
 
 
 class Canvas(ScrollView, can_focus=True, inherit_bindings=False):
     """The base of the list and the reader. Its scrollbar is always there, if only as a blank."""
 
-    _base = Style()
+    _base, _width = Style(), 1
 
     @property
     def line_width(self) -> int:
@@ -39,13 +36,14 @@ class Canvas(ScrollView, can_focus=True, inherit_bindings=False):
             self.vertical_scrollbar.window_virtual_size = lines
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        # Working it out walks up the whole tree of widgets, so it is done once a frame.
-        self._base = self.rich_style
+        # Each of these walks up the whole tree of widgets, so it is done once a frame.
+        self._base, self._width = self.rich_style, self.line_width
+        self._painter = shell_of(self).painter
         return super().render_lines(crop)
 
-    def paint(self, text: Text, under: str = "") -> Strip:
-        """One whole line."""
-        return painted(shell_of(self).painter, self._base, text, self.line_width + 1, under)
+    def paint(self, runs: Runs, under: str = "") -> Strip:
+        """One whole line of the frame being drawn."""
+        return strip_of(self._painter, self._base, runs, self._width + 1, under)
 
     def scroll_by_lines(self, lines: int) -> None:
         """At once, without animation."""

@@ -17,6 +17,7 @@ from strata_tui.ui.look import joined, plain, short_path
 from strata_tui.ui.pages.page import Line, Page
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.widgets.canvas import Canvas
+from strata_tui.ui.widgets.runs import runs_of
 
 _LINES_AHEAD = 16
 
@@ -91,14 +92,14 @@ class Reader(Canvas):
         return has_more
 
     def render_line(self, y: int) -> Strip:
-        index, width = y + self.scroll_offset.y, self.line_width + 1
+        index = y + self.scroll_offset.y
         if index >= len(self._rows):
-            return Strip.blank(width, self._base)
+            return self.paint(())
         text, line = self._rows[index]
         is_chosen = self.has_focus and line is self._link
         is_marked = bool(line.number) and line.number == self.page.start_at
-        mark = ("▌", "accent") if is_chosen or is_marked else " "
-        return self.paint(joined(mark, text), "cursor" if is_chosen else "")
+        mark = ("▌", ("accent",)) if is_chosen or is_marked else (" ", ())
+        return self.paint((mark, *runs_of(text)), "cursor" if is_chosen else "")
 
     def on_resize(self) -> None:
         if self.size.width != self._wrapped_at:

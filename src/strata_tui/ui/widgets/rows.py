@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.cache import LRUCache
@@ -16,6 +17,10 @@ from textual.strip import Strip
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.look import joined
 from strata_tui.ui.widgets.canvas import Canvas
+from strata_tui.ui.widgets.runs import Runs, fitted, runs_of
+
+# A row's line, and the name of the style under it.
+_Look = tuple[Runs, str]
 
 
 @dataclass(slots=True)
@@ -63,7 +68,9 @@ class RowList(Canvas):
         # Called when the cursor's row changes. A message would put the reader a frame behind.
         self.follower: Callable[[], object] = lambda: None
         self._was_moved = False
-        self._drawn: LRUCache[Hashable, Strip] = LRUCache(300)
+        self._looks: LRUCache[tuple[int, int], Runs] = LRUCache(300)
+        self._drawn: LRUCache[tuple[_Look, Style], Strip] = LRUCache(150)
+        self._on_screen: dict[int, _Look] = {}
 
     @property
     def row(self) -> Row | None:
@@ -123,33 +130,38 @@ class RowList(Canvas):
             self.scroll_by_lines(self.cursor - top - height + 1)
 
     def repaint(self) -> None:
-        """Draw the rows again, after a change to what their functions read."""
-        self._drawn.clear()
-        self.refresh()
+        """Draw again the rows that now look different, as after a change to what they read."""
+        self._looks.clear()
+        if not (self.rows and self._on_screen):
+            self.refresh()
+            return
+        top, width = self.scroll_offset.y, self.line_width
+        for index in range(top, top + self.size.height):
+            if self._look(index, width) != self._on_screen.get(index - top):
+                self.refresh_line(index)
 
     def render_line(self, y: int) -> Strip:
-        index, width = y + self.scroll_offset.y, self.line_width
         if not self.rows:
-            lines = textwrap.wrap(self.empty, max(width - 1, 1))
-            if y < len(lines):
-                return self.paint(joined(" ", (lines[y], "muted")))
-        if index >= len(self.rows):
-            return Strip.blank(width + 1, self._base)
-        under = ""
-        if index == self.cursor and self.rows[index].key:
-            under = "cursor" if self.has_focus else "resting" * self.keeps_cursor
-        if (key := (index, width, under, self._base)) not in self._drawn:
-            self._drawn[key] = self._draw(self.rows[index], under)
+            self._on_screen.clear()
+            lines = textwrap.wrap(self.empty, max(self._width - 1, 1))[y : y + 1]
+            return self.paint(runs_of(joined(" ", ("".join(lines), "muted"))))
+        look = self._on_screen[y] = self._look(y + self.scroll_offset.y, self._width)
+        if (key := (look, self._base)) not in self._drawn:
+            self._drawn[key] = self.paint(*look)
         return self._drawn[key]
 
-    def _draw(self, row: Row, under: str) -> Strip:
-        width = self.line_width
-        aside = joined((f" {row.aside}" if row.aside and width > 24 else "", "muted"), " ")
-        room = max(width - 1 - aside.cell_len, 1)
-        text = joined(row.text(room) if callable(row.text) else row.text)
-        text.truncate(room, overflow="ellipsis", pad=True)
-        mark = ("▌", "accent" if under == "cursor" else "muted") if under else " "
-        return self.paint(joined(mark, text, aside), under)
+    def _look(self, index: int, width: int) -> _Look:
+        row = self.rows[index] if index < len(self.rows) else caption("")
+        under = ""
+        if index == self.cursor and row.key:
+            under = "cursor" if self.has_focus else "resting" * self.keeps_cursor
+        if (index, width) not in self._looks:
+            aside = joined((f" {row.aside}" if row.aside and width > 24 else "", "muted"), " ")
+            room = max(width - 1 - aside.cell_len, 1)
+            text = row.text(room) if callable(row.text) else row.text
+            self._looks[index, width] = (*fitted(runs_of(text), room), *runs_of(aside))
+        mark = ("▌", ("accent" if under == "cursor" else "muted",)) if under else (" ", ())
+        return (mark, *self._looks[index, width]), under
 
     def on_resize(self) -> None:
         self.call_after_refresh(self._reveal)
