@@ -133,6 +133,9 @@ class SearchScreen(Listing[Hit]):
     def on_input_submitted(self) -> None:
         self.on_row_list_opened()
 
+    def action_open_hit(self) -> None:
+        self.on_row_list_opened()
+
     def on_row_list_opened(self) -> None:
         if self.list.value:
             self.dismiss(self.list.value)
