@@ -25,6 +25,8 @@ async def test_the_moves_table_brings_an_index_under_its_cap(running, project):
     async with running(project.library()) as ui:
         await ui.press("4", "enter")
         assert "210 → " in ui.text
+        moves = ui.screen.list
+        await ui.until(lambda: moves.scroll_offset.y == min(moves.cursor - 1, moves.max_scroll_y))
         await ui.press("y", "y")
         assert ui.screen is ui.home
         assert "over-limit" not in [finding.check for finding in ui.home.view.findings]

@@ -62,7 +62,12 @@ class MovesScreen(Listing[None]):
             for e in table.rows
         ]
         self.list.show(rows, str(min((entry.line for entry in self.choices), default="")))
+        self.call_after_refresh(self._scroll_to_moves)
         self._measure()
+
+    def _scroll_to_moves(self) -> None:
+        """The cursor is on the first move, and the others lie under it."""
+        self.list.scroll_by_lines(self.list.cursor - 1 - self.list.scroll_offset.y)
 
     def _text(self, entry: Entry, width: int) -> Text:
         move = self.choices.get(entry, Move.KEEP)
