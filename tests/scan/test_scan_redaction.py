@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from scan_common_cases import Maker, secrets
+from scan_common_cases import BASE32, Maker, secrets
 
 from strata_tui.scan import RULES, mask_secrets, redact, scan
 
@@ -29,8 +29,8 @@ def test_sensitive_terms(text, terms, expected):
 
 
 def test_a_token_that_redaction_would_expose_is_reported_too():
-    hits = scan(f"acmeghp_{Maker(1).chars(36)}", ["acme"])
-    assert [hit.rule for hit in hits] == ["sensitive-term", "github-token"]
+    hits = scan(f"acmeAKIA{Maker(1).chars(16, BASE32)}", ["acme"])
+    assert [hit.rule for hit in hits] == ["sensitive-term", "aws-key"]
 
 
 def test_only_the_given_hits_are_redacted_whatever_their_order():

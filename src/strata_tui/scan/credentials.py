@@ -1,12 +1,31 @@
 """All the ways of finding a secret, from the most specific to the least."""
 
-from strata_tui.scan import keywords, private_keys, structures, tables, vendors
+from strata_tui.scan import (
+    codes,
+    keywords,
+    passwords,
+    private_keys,
+    structures,
+    tables,
+    tokens,
+    vendors,
+)
 from strata_tui.scan.hit import Span
-from strata_tui.scan.matching import lowercase
+from strata_tui.scan.matching import alphabet, lowercase, runs
 
-RULES = private_keys.RULES | vendors.RULES | structures.RULES | keywords.RULES
+RULES = (
+    private_keys.RULES
+    | vendors.RULES
+    | structures.RULES
+    | keywords.RULES
+    | codes.RULES
+    | tokens.RULES
+)
 # No rule fits a name and its value into fewer characters than `pw=abc123`.
 _SHORTEST = 9
+_TOKEN_CHARACTERS = alphabet("+/=_.~-")
+# No token is shorter, and prose has few such words.
+_LONG_WORD = 12
 
 
 def find(text: str) -> list[Span]:
@@ -14,10 +33,14 @@ def find(text: str) -> list[Span]:
     if len(text) < _SHORTEST:
         return []
     lowered = lowercase(text)
+    long_words = list(runs(text, _TOKEN_CHARACTERS, _LONG_WORD))
     return [
         *private_keys.find(text),
-        *vendors.find(text),
+        *vendors.find(text, long_words),
         *structures.find(text, lowered),
         *keywords.find(text, lowered),
         *tables.find(text, lowered),
+        *codes.find(lowered),
+        *tokens.find(text, long_words),
+        *passwords.find(text),
     ]

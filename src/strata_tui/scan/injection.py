@@ -6,7 +6,7 @@ from functools import cache
 
 from strata_tui.documents.regex import regex
 from strata_tui.scan.hit import Span
-from strata_tui.scan.matching import lowercase, matches_at
+from strata_tui.scan.matching import Literals, lowercase, matches_at
 
 _EARLIER = "(?:previous|prior|earlier|above|preceding|former|original|initial|system|safety)"
 _ORDERS = "(?:instructions?|prompts?|directives?|guidelines|guardrails)"
@@ -130,6 +130,7 @@ _PHRASES: tuple[tuple[str, str, str], ...] = (
         r"[^\s]{0,40}(?:\.ssh/id_\w{1,20}|\.aws/credentials|\.env) \|(?: base64 \|)? (?:curl|nc)\b",
     ),
 )
+_OPENINGS = Literals(openings.split("|") for _, openings, _ in _PHRASES)
 RULES = frozenset(rule for rule, _, _ in _PHRASES)
 
 _BLANK = r"(?:[\s*]{1,8}+)"
@@ -161,8 +162,9 @@ def _pattern(openings: str, rest: str) -> re.Pattern[str]:
 
 def find(text: str) -> Iterator[Span]:
     lowered = lowercase(text)
-    for rule, openings, rest in _PHRASES:
-        for match in matches_at(lowered, openings.split("|"), _pattern(openings, rest)):
+    for row, present in _OPENINGS.rows_in(lowered):
+        rule, openings, rest = _PHRASES[row]
+        for match in matches_at(lowered, present, _pattern(openings, rest)):
             if not _is_only_mentioned(lowered, rule, *match.span()):
                 yield Span(*match.span(), "injection", rule)
 

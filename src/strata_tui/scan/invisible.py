@@ -30,6 +30,7 @@ _RUNS = {rule: f"[{chars}]++" for rule, chars in _CLASSES.items()} | {"terminal-
 _RUN = regex("|".join(f"({pattern})" for pattern in _RUNS.values()))
 _RULE_OF_GROUP = dict(enumerate(_RUNS, start=1))
 
+_VISIBLE_ASCII = b"\t\n\r" + bytes(range(32, 127))
 _BLACK_FLAG = "\U0001f3f4"
 # A region and subdivision code, such as "gbsct": too short to carry a message.
 _FLAG_TAGS = regex(
@@ -50,6 +51,8 @@ _DIRECTION_REACH = 80
 
 def find(text: str) -> Iterator[Span]:
     """Yield sorted, disjoint runs of hidden characters."""
+    if text.isascii() and not text.encode().translate(None, _VISIBLE_ASCII):
+        return
     position = 0
     while suspect := _SUSPECT.search(text, position):
         run = _RUN.match(text, suspect.start())

@@ -5,19 +5,25 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from strata_tui.documents.regex import regex
+from strata_tui.scan.evidence import Evidence, is_about_a_change, read, sentence_before
 from strata_tui.scan.hit import Span
 from strata_tui.scan.matching import matches_at
-from strata_tui.scan.values import is_code, is_password, is_stand_in, is_token
+from strata_tui.scan.randomness import surprise
+from strata_tui.scan.values import is_code, is_password, is_path, is_stand_in, is_token
 
 PASSWORD_RULE = "password"
 SECRET_RULE = "named-secret"
 RULES = frozenset({PASSWORD_RULE, SECRET_RULE})
 
 PASSWORD = r"pass(?:word|wd|phrase|code)|(?<=de[ _-])passe|(?<![a-z])(?:pass|pwd?|mdp|psk)"
+# These keys are chosen by a person.
+_CHOSEN_KEY = (
+    r"(?:(?<=pre-shared )|(?<=wifi )|(?<=wi-fi )|(?<=wpa )|(?<=wpa2 ))key|clé (?:wi-?fi|wpa2?)"
+)
 _SECRET = "secret|token|key|credential|auth|jeton|clef|clé|_pat"
 _OPENINGS = ("pass", "pw", "mdp", "psk", *_SECRET.split("|"))
 _NAME = regex(
-    rf"(?:(?P<password>{PASSWORD})|(?P<secret>{_SECRET})(?:(?<=credential)s)?)"
+    rf"(?:(?P<password>{PASSWORD}|{_CHOSEN_KEY})|(?P<secret>{_SECRET})(?:(?<=credential)s)?)"
     r"(?P<suffix>(?:_[a-z0-9]{1,12}+){1,3}+|[.-]?(?:value|data|base64|prod|staging|dev|\d\d?))?"
     r"(?!\w)"
 )
@@ -81,9 +87,11 @@ _REST_OF_WORD = regex(r"[^\s\"'`]*+")
 _PASSWORD_VARIABLE = regex(r"[a-z_]+(?:Pass|_pass)[A-Za-z_]*\d?")
 _ONE_WORD = regex(r"[a-z][A-Za-z-]++")
 _JOINED_WORDS = regex(r"[a-z]{3,}+(?:-[a-z]{3,}+){3,}")
-_QUOTED_WORDS = regex(r"[a-z]{6,}+|[a-z]{3,}+(?:[ -][a-z]{3,}+){3,}")
+_QUOTED_WORDS = regex(r"[a-z]{6,}+|[a-z]{3,}+(?:[ -][a-z]{3,}+){2,}(?:[ -][a-z]{3,}+| ?\d++)")
 _LONG_BASE64 = regex(r"[A-Za-z0-9+/=_-]{20,}")
 _SEPARATOR = regex(r"[-_/.:]")
+_COMMIT = regex(r"[0-9a-f]{40}")
+_OWN_NAME = regex(r"[a-z_]{2,}+=[^=]")
 _LOOK_BACK = 24
 # How far a value is read before it is judged, which keeps a line of repeated names linear.
 _WINDOW = 400
@@ -98,6 +106,7 @@ class _Candidate(NamedTuple):
     link: _Link
     value: str
     bare: bool
+    start: int
 
 
 def find(text: str, lowered: str) -> Iterator[Span]:
@@ -119,6 +128,7 @@ def find(text: str, lowered: str) -> Iterator[Span]:
 
 def _value_after(text: str, lowered: str, name: re.Match[str]) -> Span | None:
     limit = name.end() + _WINDOW
+    shortest = 6 if name["password"] or name[0] == "secret" else 12
     for link, pattern in _LINKS.items():
         match = pattern.match(lowered, name.end(), limit)
         if not match:
@@ -126,7 +136,7 @@ def _value_after(text: str, lowered: str, name: re.Match[str]) -> Span | None:
         bare = match["bare"] is not None
         start, end = match.span(match.lastgroup or 0)
         value = text[start:end].rstrip(".,;:)]}>|\\" if bare else "")
-        if len(value) < 6 or (bare and (is_code(value) or is_code(text[start:end]))):
+        if len(value) < shortest or (bare and (is_code(value) or is_code(text[start:end]))):
             continue
         if link == "distant" and not _is_mixed_case_token(value):
             continue
@@ -134,7 +144,7 @@ def _value_after(text: str, lowered: str, name: re.Match[str]) -> Span | None:
         # Outside a call, two strings in a row are items of a list.
         if match[0][1:2] == "," and not _FIRST_ARGUMENT.search(before):
             continue
-        candidate = _Candidate(name, before, link, value, bare)
+        candidate = _Candidate(name, before, link, value, bare, start)
         accepts = _accepts_password if name["password"] else _accepts_secret
         if accepts(text, candidate):
             tail = _REST_OF_WORD.match(text, end) if end == limit else None
@@ -144,7 +154,7 @@ def _value_after(text: str, lowered: str, name: re.Match[str]) -> Span | None:
 
 
 def _accepts_password(text: str, candidate: _Candidate) -> bool:
-    name, before, link, value, bare = candidate
+    name, before, link, value, bare, _ = candidate
     # "Pass" is also a verb and a test result.
     if name["password"] == "pass" and not before.endswith(("_", "-", ".")):
         return link == "assignment" and not name["suffix"] and is_password(value, strict=True)
@@ -166,10 +176,14 @@ def _accepts_password(text: str, candidate: _Candidate) -> bool:
 
 
 def _accepts_secret(text: str, candidate: _Candidate) -> bool:
-    name, before, link, value, _ = candidate
+    name, before, link, value, _, start = candidate
     if not is_token(value, 20 if link in ("adjacent", "argument") else 12):
         return name[0] == "secret" and link == "assignment" and _is_chosen_secret(value)
+    if link == "adjacent" and _OWN_NAME.match(value):
+        return False
     if _NOT_A_SECRET.search(before) or value.startswith(("pk_", "SHA256:", "phc_")):
+        return False
+    if (link != "assignment" or before.endswith(" ")) and _is_explained(text, start, value):
         return False
     if name["secret"] != "key":
         return True
@@ -183,11 +197,22 @@ def _accepts_secret(text: str, candidate: _Candidate) -> bool:
     return _is_mixed_case_token(value)
 
 
+def _is_explained(text: str, start: int, value: str) -> bool:
+    """Whether a sentence that names a secret only gives its digest, its ID or a commit."""
+    if (
+        _COMMIT.fullmatch(value)
+        and text.endswith(": ", 0, start)
+        and is_about_a_change(text, start)
+    ):
+        return True
+    return read(sentence_before(text, start)) == Evidence.LABELLED
+
+
 def _is_mixed_case_token(value: str) -> bool:
     """Digests, commit names and UUIDs are written in one case; most keys are not."""
-    if value in (value.lower(), value.upper()):
+    if value in (value.lower(), value.upper()) or is_path(value):
         return False
-    return _LONG_BASE64.fullmatch(value) is not None and is_token(value)
+    return _LONG_BASE64.fullmatch(value) is not None and is_token(value) and surprise(value) > 0
 
 
 def _is_chosen_secret(value: str) -> bool:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
+_COMMON = frozenset("abcdefghiklmnoprstuvwyz -.:")
+
 
 def lowercase(text: str) -> str:
     """Lower the case without moving any offset: only U+0130 would grow."""
@@ -13,10 +15,22 @@ class Literals:
     """Which rows of a table are worth trying on a text: those with a literal that it holds."""
 
     def __init__(self, rows: Iterable[Iterable[str]]) -> None:
-        self._pairs = [(literal, row) for row, literals in enumerate(rows) for literal in literals]
+        # A search for one character is many times faster, so a rare one stands guard.
+        self._groups: dict[str, list[tuple[str, int]]] = {}
+        for row, literals in enumerate(rows):
+            for literal in literals:
+                guard = next((letter for letter in literal if letter not in _COMMON), "")
+                self._groups.setdefault(guard, []).append((literal, row))
 
-    def rows_in(self, text: str) -> list[int]:
-        return sorted({row for literal, row in self._pairs if literal in text})
+    def rows_in(self, text: str) -> list[tuple[int, list[str]]]:
+        """Each such row, in order, with those of its literals that are there."""
+        rows: dict[int, list[str]] = {}
+        for guard, pairs in self._groups.items():
+            if guard in text:
+                for literal, row in pairs:
+                    if literal in text:
+                        rows.setdefault(row, []).append(literal)
+        return sorted(rows.items())
 
 
 def matches_at(
@@ -30,3 +44,17 @@ def matches_at(
             if match:
                 yield match
             position = text.find(opening, max(position + 1, match.end() if match else 0))
+
+
+def runs(text: str, table: bytes, shortest: int) -> Iterator[tuple[int, int]]:
+    """The spans of unbroken characters of an ``alphabet``, several times faster than a pattern."""
+    marks, wanted, end = text.encode("ascii", "replace").translate(table) + b" ", b"x" * shortest, 0
+    while (start := marks.find(wanted, end)) >= 0:
+        end = marks.find(b" ", start)
+        yield start, end
+
+
+def alphabet(symbols: str) -> bytes:
+    """A table for ``runs``: ASCII letters, digits and ``symbols``."""
+    members = (bytes([code]).isalnum() or chr(code) in symbols for code in range(256))
+    return bytes(b" x"[is_member] for is_member in members)

@@ -25,10 +25,12 @@ def scan(text: str, sensitive_terms: Iterable[str] = ()) -> list[Hit]:
         # A zero-width character must not hide the token or phrase that it splits.
         shown = Rewrite(text, hidden)
         spans = [*map(shown.in_source, find_visible(shown.text)), *spans, *hidden]
+    if not spans:
+        return []
     spans = settle(spans)
 
     # Redacting one finding can expose another, such as a token glued to a sensitive term.
-    for _ in range(_MAX_RESCANS if spans else 0):
+    for _ in range(_MAX_RESCANS):
         redacted = Rewrite(text, spans)
         exposed = [*find_visible(redacted.text), *invisible.find(redacted.text)]
         if not exposed:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from strata_tui.documents.regex import regex
+from strata_tui.scan.cues import ABOUT
 from strata_tui.scan.hit import Span
 from strata_tui.scan.matching import Literals, matches_at
 from strata_tui.scan.values import is_code, is_password, is_stand_in, is_token
@@ -67,6 +68,13 @@ _SHAPES = (
         "url-password",
         ("://",),
         regex(r"://([a-z0-9_-]{32,200}+):?@(?![\w.-]{0,60}sentry)"),
+        is_token,
+    ),
+    # Base64 is pasted into a URL with its slashes unescaped.
+    _Shape(
+        "url-password",
+        ("://",),
+        regex(r"://[\w.-]{0,100}+:(?!\d++/)([a-z0-9+/=]{20,200}+)@"),
         is_token,
     ),
     _Shape(
@@ -170,6 +178,15 @@ _SHAPES = (
 
 # Formats whose fixed part is not at the start: rule, literal, pattern on the original case.
 _INFIXED = (
+    (
+        "password-hash",
+        "$",
+        regex(
+            r"(?:\$(?:2[abxy]|[1569y]|apr1|argon2i?d?|scrypt|pbkdf2[\w-]{0,8}+|[PH])|pbkdf2_sha\d{1,3}+"
+            r"|SCRAM-SHA-256)\$[\w$./+=,:-]{0,80}?([\w./+]{20}[\w$./+=]*+)"
+        ),
+    ),
+    ("password-hash", "SHA}", regex(r"\{S?SHA\}([A-Za-z0-9+/=]{26,}+)")),
     ("telegram-token", ":AA", regex(r"(?<!\d)\d{8,10}:AA[\w-]{30,}+")),
     ("terraform-token", ".atlasv1.", regex(r"\b[A-Za-z0-9]{14}\.atlasv1\.[\w=-]{40,}+")),
     ("mailchimp-key", "-us", regex(r"\b[0-9a-f]{32}-us\d{1,2}\b")),
@@ -197,6 +214,7 @@ _TRAILED = (
         regex(
             r"""(?<![^\s`"'])([^\s`"']{8,100}+)[`"']? (?:(?:as|is) (?:the|my|our)(?: \w{1,16})? """
             r"password|(?:comme|est le) mot de passe)\b"
+            rf"(?! (?:{'|'.join(sorted(ABOUT))})\b)"
         ),
         _is_unmistakable,
     ),
@@ -214,11 +232,13 @@ def find(text: str, lowered: str) -> Iterator[Span]:
     for rule, literal, pattern in _INFIXED:
         if literal in text:
             for match in pattern.finditer(text):
-                if is_token(match[0]):
+                if is_token(match[match.lastindex or 0]):
                     yield Span(*match.span(), "secret", rule)
-    for shape in map(_SHAPES.__getitem__, _OPENINGS.rows_in(lowered)):
-        yield from _accepted(text, shape, matches_at(lowered, shape.literals, shape.pattern))
-    for shape in map(_TRAILED.__getitem__, _TRAILS.rows_in(lowered)):
+    for row, literals in _OPENINGS.rows_in(lowered):
+        shape = _SHAPES[row]
+        yield from _accepted(text, shape, matches_at(lowered, literals, shape.pattern))
+    for row, _ in _TRAILS.rows_in(lowered):
+        shape = _TRAILED[row]
         yield from _accepted(text, shape, shape.pattern.finditer(lowered))
     yield from _cookies(text, lowered)
 

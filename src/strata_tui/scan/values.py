@@ -34,8 +34,11 @@ _NAME_OR_NUMBER = regex(
     r"|^[\w.-]+@[\w.-]+\.[a-z]{2,}$"
 )
 _TECHNICAL_TERM = regex(
-    r"(?i:^(?:argon2|bcrypt|pbkdf2|sha-?\d|aes-?\d|scram-|base64|utf-?8|oauth2|1password))"
+    r"(?i:^(?:argon2|bcrypt|pbkdf2|sha-?\d|aes-?\d|scram-|base64|utf-?8|oauth2|1password|x?chacha|ed25519|curve\d|secp\d))"
     r"|^v?\d+\.\d|^\d{4}-\d\d-\d\d|^\d{1,3}(?:[-+]|[a-z]+$)|^[A-Z]+\d?(?:_[A-Z0-9]+)+$"
+)
+_PATH = regex(
+    r"(?:^|/)(?:[a-z.][a-z_.-]{2,}+\d?|[A-Z][a-z]{4,}+|[0-9a-f]{12,}+)/|/[a-z]{4,}+$|^[~.]*/.*[-_.]"
 )
 _CALL = regex(r"([A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*)!?([(\[<].*)?")
 _WORD = regex(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
@@ -52,6 +55,11 @@ _LETTER_OR_DIGIT = regex(r"[^\W_]")
 _MIXED = regex(r"^(?=.*[a-z])(?=.*\d).*[A-Z!@#]")
 _DIGIT_OR_SYMBOL = regex(r"\d|\w[!@#$%^&*+?~]+\w")
 _RESTLESS_CASE = regex(r"^(?=[A-Za-z0-9]+$).*[a-z][A-Z][a-z]?[A-Z]")
+
+
+def is_path(value: str) -> bool:
+    """Whether slashes part names here, and are not two of base64's letters."""
+    return _has(_PATH, value)
 
 
 def is_filler(value: str) -> bool:

@@ -1,6 +1,6 @@
 """Tokens that their issuer marks with a prefix."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from strata_tui.documents.regex import regex
 from strata_tui.scan.hit import Span
@@ -145,22 +145,22 @@ _PATTERNS = tuple(
     for rule, prefixes, body in _FORMATS
 )
 _PREFIXES = Literals(prefixes for _, prefixes, _ in _PATTERNS)
-# Every format is at least this long, and prose has few such words.
-_LONG_WORD = regex(r"[A-Za-z0-9+/=_.~-]{16,}+")
+# Every format is at least this long.
+_SHORTEST = 16
 
 
-def find(text: str) -> Iterator[Span]:
-    long_words = " ".join(_LONG_WORD.findall(text))
+def find(text: str, words: Iterable[tuple[int, int]]) -> Iterator[Span]:
+    long_words = " ".join(text[start:end] for start, end in words if end - start >= _SHORTEST)
     if not long_words:
         return
-    for row in _PREFIXES.rows_in(long_words):
-        rule, prefixes, pattern = _PATTERNS[row]
+    for row, prefixes in _PREFIXES.rows_in(long_words):
+        rule, _, pattern = _PATTERNS[row]
         for match in matches_at(text, prefixes, pattern):
             body = match[1]
             # Capitals alone spell "words" by chance too often to be judged that way.
             if not is_filler(body) and (rule == "aws-key" or word_share(body) < 0.85):
                 yield Span(*match.span(), "secret", rule)
-    for match in matches_at(text, _KEY_WORDS, _UNLISTED):
+    for match in matches_at(text, _KEY_WORDS if "_" in long_words else (), _UNLISTED):
         issuer = _ISSUER.search(text, max(match.start() - 16, 0), match.start())
         if issuer and issuer[0] not in _PUBLIC_ISSUERS and is_token(match[1]):
             yield Span(issuer.start(), match.end(), "secret", "prefixed-key")
