@@ -129,6 +129,9 @@ def find(text: str, lowered: str) -> Iterator[Span]:
 def _value_after(text: str, lowered: str, name: re.Match[str]) -> Span | None:
     limit = name.end() + _WINDOW
     shortest = 6 if name["password"] or name[0] == "secret" else 12
+    # Most names are words of a sentence, with nothing as long as a token after them.
+    if shortest == 12 and max(map(len, lowered[name.end() : limit].split()), default=0) < shortest:
+        return None
     for link, pattern in _LINKS.items():
         match = pattern.match(lowered, name.end(), limit)
         if not match:
