@@ -1,5 +1,9 @@
 """Huge and repetitive input, under caps on memory and on processor time."""
 
+import random
+import string
+from itertools import count
+
 import pytest
 from children import capped, in_child
 
@@ -29,6 +33,17 @@ def test_the_scan_gets_through_a_hostile_line_and_still_finds_its_secret(project
     )
     result = in_child(project, "scan", project.write("line.md", line), prepare=CAP)
     assert (result.code, "secret (password)" in result.out) == (1, True)
+
+
+@pytest.mark.parametrize(
+    "unit", ["§ ", "§,", "§=", "/abc/§", "|§", "$2b$", "seed: abc ", "backup code 1234 5678 "]
+)
+def test_the_scan_gets_through_a_line_full_of_values(project, unit):
+    rng = random.Random(0)
+    values = ("".join(rng.choices(string.ascii_letters + string.digits, k=24)) for _ in count())
+    line = "".join(unit.replace("§", next(values)) for _ in range(MEGABYTE // 25))
+    result = in_child(project, "scan", project.write("line.md", line), prepare=CAP)
+    assert (result.code in (0, 1), result.err) == (True, "")
 
 
 def test_a_secret_after_many_names_in_one_word_is_masked():

@@ -1,7 +1,5 @@
-import time
-
 import pytest
-from scan_batches import BATCHES, fill, measure
+from scan_batches import BATCHES, fill, is_misjudged, measure
 from scan_common_cases import BASE32, URLSAFE, Maker
 
 from strata_tui.scan import mask_secrets, redact, scan
@@ -61,21 +59,21 @@ def test_a_wrapped_value_is_masked_to_its_end_and_keeps_its_diff_signs():
 
 
 @pytest.mark.parametrize(
-    "unit",
+    "template",
     [
-        "§a24 ",
-        "§a8,",
-        "§a14=",
-        "/abc/§a22",
-        "|§h32",
-        "$2b$",
-        "seed: abc ",
-        "backup code 1234 5678 ",
+        'bot = acme.Client("⟦§a40⟧")',
+        "sqlplus -S ledger/⟦§C⟧@//db7:1521/MAIN",
+        "jdbc:oracle:thin:ledger/⟦§C⟧@db7:1521:MAIN",
+        "sftp: user rk, pass ⟦§a14⟧7aZ",
+        'Its passphrase "⟦amber-kitten-orbit-walnut⟧" is on paper.',
+        "password: {{ .Values.db.password | b64enc }}",
+        "API_KEY=11111111-1111-1111-1111-111111111111",
+        "See arn:aws:secretsmanager:eu-west-1:§d12:secret:live/billing-§a6",
+        "X-Amzn-Trace-Id: Root=1-§h8-§h24",
+        "The secrets volume is pvc-§U",
+        's1._domainkey TXT "v=DKIM1; k=ed25519; p=§b43="',
+        '{"sortKey": "invoice#§h12"}',
     ],
 )
-def test_a_line_full_of_values_takes_linear_time(unit):
-    m = Maker(1)
-    line = "".join(fill(unit, m) for _ in range(300_000 // len(fill(unit, m))))
-    started = time.process_time()
-    scan(line)
-    assert time.process_time() - started < 10
+def test_the_place_of_a_value_tells_a_secret_from_a_reference(template):
+    assert not any(is_misjudged(template, Maker(seed)) for seed in range(5))

@@ -21,7 +21,7 @@ CREDENTIALS = (
 )
 # Endings of names written as one word, such as "apikey" and "authtoken".
 CREDENTIAL_ENDINGS = ("key", "token", "secret", "password", "passwd", "pwd", "sessid")
-NOT_CREDENTIALS = _words("monkey hotkey turkey pubkey sitekey hostkey signingkey oldpwd")
+NOT_CREDENTIALS = _words("monkey hotkey turkey pubkey sitekey hostkey signingkey domainkey oldpwd")
 # These make a credential of "code", "phrase", "string" or "value".
 GRANTS = _words(
     "access auth authorization activation recovery backup invite invitation unlock"
@@ -75,6 +75,15 @@ THINGS = _words(
     " batch worker agent checkpoint migration lease group role policy app application gist"
     " track album form board mint program shipment contact refund charge product lead booking"
     " report comment post review alert"
+)
+# What issuers put before an ID, as in "req_…".
+ID_PREFIXES = _words(
+    "toolu srvtoolu mcptoolu msg msgbatch req resp chatcmpl cmpl call fc rs run step thread"
+    " asst file vs batch ftjob org proj user usr cus sub si price plan pi pm ch in inv evt acct"
+    " txn tr po re seti cs src card ba il we dpl prj team ws wrkspc session sess conv trace span"
+    " job task order ord id uid doc obj rec item event build cache commit sha md img image snap"
+    " vol pk pub public publishable phc nonce cursor container pod tmp temp tx release rev"
+    " checkpoint pvc"
 )
 # These make a key or a token a piece of bookkeeping.
 HARMLESS_KINDS = _words(

@@ -2,11 +2,20 @@
 
 from enum import IntEnum
 from itertools import pairwise
-from typing import NamedTuple
 
 from strata_tui.documents.regex import regex
 from strata_tui.scan import cues
 from strata_tui.scan.layout import REACH, column_heading, introduction, line_after, line_before
+from strata_tui.scan.sentences import (
+    LINK,
+    SENTENCE_END,
+    VALUE,
+    Word,
+    is_linked,
+    sentence_after,
+    sentence_before,
+    words_of,
+)
 
 
 class Evidence(IntEnum):
@@ -18,22 +27,6 @@ class Evidence(IntEnum):
     NAMED = 3  # it says that this value is one
 
 
-class Word(NamedTuple):
-    text: str
-    gap: str  # what lies between it and the next word, or the value
-
-
-# Another value stands as one word, so that its letters cannot spell a cue by chance.
-_VALUE = "VALUE"
-_OTHER_VALUE = regex(
-    r"\[REDACTED\]|://[^\s\"'`)]*+|(?<![A-Za-z0-9])"
-    r"(?=[A-Za-z]*+\d++[A-Za-z]++\d|[A-Za-z0-9]*?(?:[a-z\d]{1,2}+[A-Z]++){3})[A-Za-z0-9]{8,}+"
-)
-_WORD = regex(
-    r"(\0|2[fF][aA]|[A-ZÉ]?[a-zà-ÿ]++|[A-ZÉ]+(?![a-zà-ÿ]))(\d*+)"
-    r"([^A-Za-zÉà-ÿ\0]*?(?=2[fF][aA]|[A-Za-zÉà-ÿ\0]|\Z))"
-)
-_SENTENCE_END = regex(r"[.!?] (?=[A-ZÉ])| && ")
 _CLAUSE_END = regex(r"[,;:=|\"]")
 _SUBJECT = regex(r"\W*[(—–-] ?[A-Z][a-z]++ ")
 _PROSE = regex(r"[ -]{1,3}+[A-Za-z]++ [A-Za-z]")
@@ -43,7 +36,6 @@ _DOES_SOMETHING = regex(
     r"`? (?:was |is |has been )?"
     r"(?!leak|revok|rotat|us|expir|unlock|authentic|past|generat)[a-z]{3,}ed "
 )
-_LINK = regex(r"[:=→—–|>]| - ")
 _APPOSITION = regex(
     r"""["'`*)\],;]*+\s*+(?:(?:is|was|as|est|comme|c['’]est|pour|for) |[(#—–←]|//|<-|- )"""
     r"|[^#]{1,30} # "
@@ -61,47 +53,11 @@ _POSSIBLE_SLOT = regex(
     r"""(?:(?:^| )-[a-zA-Z] |\b[Xx]-[\w-]{1,40}+: ?|\b[A-Z]\w{1,30}+(?:\.\w{1,20}+)?\("""
     r"""|\w:|\w / |[A-Z]{3}=)["']?$"""
 )
-_WITH_DIGITS = cues.LABELS | cues.HARMLESS_KINDS | cues.THINGS
-_PUBLIC_JWK_FIELD = regex(r'"[xyn]": ?"$')
+_PUBLIC_KEY_FIELD = regex(r'(?:"[xyn]": ?"|v=DKIM1.*; ?p=)$')
 _PLAIN_FIELDS = frozenset({"value", "default", "string", "val", "data", "current", "new", "old"})
 # These carry on from the sentence before: "Use …", "The new one is …".
 _STAND_INS = frozenset({"it", "one", "use", "try", "new", "here", "voici", "nouveau", "nouvelle"})
 _LONGEST_LABEL = 4
-
-
-def words_of(text: str) -> list[Word]:
-    words: list[Word] = []
-    for letters, digits, gap in _WORD.findall(_OTHER_VALUE.sub("\0", text)):
-        word = _VALUE if letters == "\0" else letters.lower()
-        if word == "id" and words and words[-1].text == "secret":
-            words[-1] = Word("secret", gap)  # Vault and Consul call the secret itself an ID
-            continue
-        if digits and word + digits in _WITH_DIGITS:
-            word += digits
-        elif word == "pass" and _LINK.match(gap.lstrip("\"' ")):
-            word = "password"  # elsewhere a verb or a test result
-        elif word.endswith(("pw", "password")):
-            word = "password"
-        elif word.endswith("passwd"):
-            word = "passwd"
-        elif (
-            word in ("by", "par")
-            and words
-            and words[-1].text in ("replaced", "remplacé", "remplacée")
-        ):
-            word = "with"
-        elif word == "commit" and words and words[-1].text in ("not", "never", "t", "pas"):
-            continue
-        words.append(Word(word, gap))
-    return words
-
-
-def sentence_before(text: str, start: int) -> list[Word]:
-    return words_of(_SENTENCE_END.split(line_before(text, start))[-1])
-
-
-def sentence_after(text: str, end: int) -> str:
-    return _SENTENCE_END.split(line_after(text, end))[0]
 
 
 def weigh(text: str, start: int, end: int) -> Evidence:
@@ -178,16 +134,18 @@ def read(words: list[Word]) -> Evidence:
 
 
 def _has_own_value(words: list[Word]) -> bool:
-    return any(word.text == _VALUE or _LINK.search(word.gap) for word in words[:-1])
+    return any(word.text == VALUE or LINK.search(word.gap) for word in words[:-1])
 
 
 def _stands_alone(words: list[Word], index: int, linked: bool) -> bool:
     """Not the end of an aside in brackets, nor of a brand such as "RunPod"."""
+    if words[index].text == "client" and "(" in words[index].gap:
+        return False  # a client is made from a key, not from an ID
     return ")" not in words[index].gap and (linked or not index or bool(words[index - 1].gap))
 
 
 def _read_slot(before: str) -> Evidence:
-    if _PUBLIC_JWK_FIELD.search(before):
+    if _PUBLIC_KEY_FIELD.search(before):
         return Evidence.LABELLED
     if _CERTAIN_SLOT.search(before):
         return Evidence.NAMED
@@ -198,12 +156,7 @@ def _read_slot(before: str) -> Evidence:
 
 def says_nothing(words: list[Word]) -> bool:
     """Whether a line leaves it to the one above to say what its value is."""
-    return all(word.text in _PLAIN_FIELDS or word.text == _VALUE for word in words)
-
-
-def is_linked(words: list[Word]) -> bool:
-    """Whether the words end as a label does, with a sign or with "is"."""
-    return words[-1].text in cues.COPULAS or _LINK.search(words[-1].gap) is not None
+    return all(word.text in _PLAIN_FIELDS or word.text == VALUE for word in words)
 
 
 def _is_credential(words: list[Word], index: int) -> bool:
@@ -240,7 +193,7 @@ def _credential(words: list[Word], index: int, linked: bool) -> Evidence:
         return Evidence.HINT if rest[-1].text in cues.PLACES else Evidence.MENTION
     if not linked and rest[-1].text in cues.PLACES:
         return Evidence.HINT
-    if not linked and any(other.text == _VALUE for other in rest[:-1]):
+    if not linked and any(other.text == VALUE for other in rest[:-1]):
         return Evidence.MENTION if word.endswith("s") else Evidence.HINT  # one noun, one value
     if not is_head and len(rest) > 2 * _LONGEST_LABEL:
         return Evidence.MENTION
@@ -258,7 +211,7 @@ def _ends_in_one_name(words: list[Word]) -> bool:
 
 def _is_only_described(before: list[Word]) -> bool:
     """Whether these lead to a credential as "the fingerprint of the" does."""
-    while any(word.text == _VALUE or _CLAUSE_END.search(word.gap) for word in before):
+    while any(word.text == VALUE or _CLAUSE_END.search(word.gap) for word in before):
         before = before[1:]
     if any(
         word.text == "public" or (word.text in cues.LABELS and "(" in word.gap) for word in before
@@ -334,7 +287,7 @@ def _read_after(rest: str) -> Evidence:
 
 def _read_earlier(text: str, start: int, words: list[Word]) -> Evidence:
     """The sentence before, or the line that introduces this one."""
-    *earlier, _ = _SENTENCE_END.split(line_before(text, start))
+    *earlier, _ = SENTENCE_END.split(line_before(text, start))
     lead = words_of((earlier[-1] if earlier else introduction(text, start))[-REACH:] + ":")
     said = read(lead)
     if said == Evidence.HINT and earlier and any(w.text in cues.CREDENTIALS for w in lead):

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from strata_tui.documents.regex import regex
-from strata_tui.scan.evidence import Evidence, is_about_a_change, read, sentence_before
+from strata_tui.scan.evidence import Evidence, is_about_a_change, read
 from strata_tui.scan.hit import Span
 from strata_tui.scan.matching import matches_at
 from strata_tui.scan.randomness import surprise
+from strata_tui.scan.sentences import sentence_before
 from strata_tui.scan.values import is_code, is_password, is_path, is_stand_in, is_token
 
 PASSWORD_RULE = "password"
@@ -92,6 +93,9 @@ _LONG_BASE64 = regex(r"[A-Za-z0-9+/=_-]{20,}")
 _SEPARATOR = regex(r"[-_/.:]")
 _COMMIT = regex(r"[0-9a-f]{40}")
 _OWN_NAME = regex(r"[a-z_]{2,}+=[^=]")
+# A name inside a template's expression or an ARN says where the secret is kept.
+_IN_A_REFERENCE = regex(r"(?:\{\{-? ?[\w.]*+|arn:aws[\w:-]*+)$")
+_REFERENCE_REACH = 80
 _LOOK_BACK = 24
 # How far a value is read before it is judged, which keeps a line of repeated names linear.
 _WINDOW = 400
@@ -114,6 +118,8 @@ def find(text: str, lowered: str) -> Iterator[Span]:
     openings = [opening for opening in _OPENINGS if opening in lowered]
     for name in sorted(matches_at(lowered, openings, _NAME), key=re.Match.start):
         if name.end() <= covered or _ABOUT_A_SECRET.search(name["suffix"] or ""):
+            continue
+        if _IN_A_REFERENCE.search(lowered, max(name.start() - _REFERENCE_REACH, 0), name.start()):
             continue
         if name.start() >= word_end:
             word = _BARE_WORD.match(lowered, name.start())
@@ -160,9 +166,10 @@ def _accepts_password(text: str, candidate: _Candidate) -> bool:
     name, before, link, value, bare, _ = candidate
     # "Pass" is also a verb and a test result.
     if name["password"] == "pass" and not before.endswith(("_", "-", ".")):
-        return link == "assignment" and not name["suffix"] and is_password(value, strict=True)
+        is_given = link == "assignment" or (link == "adjacent" and "user" in before)
+        return is_given and not name["suffix"] and is_password(value, strict=True)
     if link == "adjacent":
-        return is_password(value, strict=bare)
+        return is_password(value, strict=bare) or (not bare and _is_joined_words(value))
     if bare and _PASSWORD_VARIABLE.fullmatch(value):
         return False
     if is_password(value):
@@ -176,6 +183,10 @@ def _accepts_password(text: str, candidate: _Candidate) -> bool:
     else:
         words = _QUOTED_WORDS
     return words.fullmatch(value) is not None and not is_stand_in(value)
+
+
+def _is_joined_words(value: str) -> bool:
+    return _JOINED_WORDS.fullmatch(value) is not None and not is_stand_in(value)
 
 
 def _accepts_secret(text: str, candidate: _Candidate) -> bool:

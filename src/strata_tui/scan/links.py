@@ -1,8 +1,9 @@
 """Weigh a random value inside a URL. Most only name a page; some are the right to use it."""
 
 from strata_tui.documents.regex import regex
-from strata_tui.scan.evidence import Evidence, read, sentence_before, words_of
+from strata_tui.scan.evidence import Evidence, read
 from strata_tui.scan.layout import introduction, line_before
+from strata_tui.scan.sentences import sentence_before, words_of
 
 _URL = regex(
     r"(?:(?:(?<![a-z])[a-z+]{2,20}+)?://|(?<![\w./-])(?:[a-z0-9-]{1,40}+\.){1,5}[a-z]{2,6}+(?=/))[^\s\"'`<>()|]*+$"

@@ -5,13 +5,14 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from strata_tui.documents.regex import regex
-from strata_tui.scan import cues, evidence
-from strata_tui.scan.evidence import Evidence, Word
+from strata_tui.scan import cues, evidence, sentences
+from strata_tui.scan.evidence import Evidence
 from strata_tui.scan.hit import Span
 from strata_tui.scan.keywords import PASSWORD_RULE
 from strata_tui.scan.layout import column_heading, introduction, line_before, sparse
 from strata_tui.scan.matching import alphabet
 from strata_tui.scan.randomness import surprise
+from strata_tui.scan.sentences import Word, sentence_after, sentence_before, words_of
 from strata_tui.scan.values import is_password
 
 # A striking word mixes letters and symbols as little but a password does. A likely one is random,
@@ -31,6 +32,7 @@ _NOT_A_PASSWORD = regex(
     # Addresses, pinned versions and anchors
     r"|@[\w-]++\.[a-z]|^[a-z]++@[a-z\d-]++$|@(?:v?\d[\d.x]*+|latest|sha\d++|[0-9a-f]{7,}+)$"
     r"|\.html?#|@@[A-Z]{3}|&#\d++$|^\d++#|^[\w.-]++#(?:L?\d[\dL-]*+|[a-z_-]++[!?]?)$"
+    r"|^[a-z]++#[0-9a-f]{8,}+$"
     # Escapes, formats and arithmetic
     r"|^[\w.+%-]*%[0-9A-F]{2}[\w.-]*+$|%.{1,2}%|^[A-Za-z_]++![rsa]?$|^\d++\*[A-Za-z_.]++$"
     # Versions, files, digests, constants and tickets
@@ -124,21 +126,21 @@ def _is_secret(text: str, start: int, end: int, look: _Look) -> bool:
         ("/", "(", "="), end
     ):
         return False
-    if _has(evidence.words_of(column_heading(text, start)), cues.PASSWORDS | {"pass"}):
+    if _has(words_of(column_heading(text, start)), cues.PASSWORDS | {"pass"}):
         return True
-    words = evidence.sentence_before(text, start)
+    words = sentence_before(text, start)
     if _has(words[-1:], cues.LABELS) or _MYSQL_PROMPT.search(before):
         return False
     if _PIPED.match(text, end) or _USER_THEN_FLAG.search(before):
         return True
-    after = evidence.words_of(evidence.sentence_after(text, end))
+    after = words_of(sentence_after(text, end))
     place = _Place(text[start:end], before, words, after)
     if look == "striking":
         return _is_among_cues(place) or (
-            len(words) < 5 and _has(evidence.words_of(introduction(text, start)), _CUES)
+            len(words) < 5 and _has(words_of(introduction(text, start)), _CUES)
         )
     if evidence.says_nothing(words + after):
-        lead = evidence.words_of(introduction(text, start) + ":")
+        lead = words_of(introduction(text, start) + ":")
         return _has(lead, cues.PASSWORDS) and evidence.read(lead) == Evidence.NAMED
     return bool(words) and (_is_named(place, look) or (look == "likely" and _signs_in(place)))
 
@@ -161,7 +163,7 @@ def _is_named(place: _Place, look: _Look) -> bool:
     if _has(words[-1:], cues.PLACES | cues.THINGS):
         return False
     said = evidence.read(words)
-    is_linked, is_named = evidence.is_linked(words), said == Evidence.NAMED
+    is_linked, is_named = sentences.is_linked(words), said == Evidence.NAMED
     if _has(words, cues.PASSWORDS):
         is_given = is_linked or _has(words[-3:], cues.COPULAS)
         if any(word.text == "passwd" for word in words):

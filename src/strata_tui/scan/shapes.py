@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from strata_tui.documents.regex import regex
+from strata_tui.scan import cues
 from strata_tui.scan.evidence import Evidence
 from strata_tui.scan.randomness import surprise
 from strata_tui.scan.values import is_filler
@@ -31,108 +32,15 @@ _KEY_PREFIX = regex(
     r"|live|priv|private|auth|access|refresh|pwd?|api(?=_))\d?[-_.]"
 )
 _ABBREVIATION = regex(r"[^aeiouy]{2,5}")
-_ID_PREFIXES = frozenset(
-    [
-        "toolu",
-        "srvtoolu",
-        "mcptoolu",
-        "msg",
-        "msgbatch",
-        "req",
-        "resp",
-        "chatcmpl",
-        "cmpl",
-        "call",
-        "fc",
-        "rs",
-        "run",
-        "step",
-        "thread",
-        "asst",
-        "file",
-        "vs",
-        "batch",
-        "ftjob",
-        "org",
-        "proj",
-        "user",
-        "usr",
-        "cus",
-        "sub",
-        "si",
-        "price",
-        "plan",
-        "pi",
-        "pm",
-        "ch",
-        "in",
-        "inv",
-        "evt",
-        "acct",
-        "txn",
-        "tr",
-        "po",
-        "re",
-        "seti",
-        "cs",
-        "src",
-        "card",
-        "ba",
-        "il",
-        "we",
-        "dpl",
-        "prj",
-        "team",
-        "ws",
-        "wrkspc",
-        "session",
-        "sess",
-        "conv",
-        "trace",
-        "span",
-        "job",
-        "task",
-        "order",
-        "ord",
-        "id",
-        "uid",
-        "doc",
-        "obj",
-        "rec",
-        "item",
-        "event",
-        "build",
-        "cache",
-        "commit",
-        "sha",
-        "md",
-        "img",
-        "image",
-        "snap",
-        "vol",
-        "pk",
-        "pub",
-        "public",
-        "publishable",
-        "phc",
-        "nonce",
-        "cursor",
-        "container",
-        "pod",
-        "tmp",
-        "temp",
-        "tx",
-        "release",
-        "rev",
-        "checkpoint",
-    ]
-)
 _PUBLIC_PARTS = frozenset({"pk", "pub", "public", "publishable", "cache", "cs", "sha", "site"})
 # Public keys, addresses, content IDs, mangled symbols and the first bytes of images and archives.
 _PUBLIC = regex(
-    r"(?:sha\d{1,3}|md5|blake\w{1,3})[-_]|0x[0-9A-F]{16}$|_{1,2}Z[A-Z\d]|AAAA[BCEG]|iVBOR|/9j/|R0lGOD|UklGR|H4sI|UEsDB|JVBER|d09G|PHN2Zy|MII[BC]IjAN|MFkwEw|MIGfMA"
-    r"|(?:age|npub|bc|tb|addr|cosmos)1[a-z0-9]{30}|baf[ky][a-z2-7]{40}|Qm\w{44}$|[13][^\W0OIl_]{32,33}$|12D3Koo"
-    r"|0x[0-9a-fA-F]{40}$|6L[\w-]{38}$|0x4AAAA|00-[0-9a-f]{32}-|(?:AC|PN|SM|MG|CA)[0-9a-f]{32}$"
+    r"(?:sha\d{1,3}|md5|blake\w{1,3})[-_]|0x[0-9A-F]{16}$|_{1,2}Z[A-Z\d]"
+    r"|AAAA[BCEG]|iVBOR|/9j/|R0lGOD|UklGR|H4sI|UEsDB|JVBER|d09G|PHN2Zy|MII[BC]IjAN|MFkwEw|MIGfMA"
+    r"|(?:age|npub|bc|tb|addr|cosmos)1[a-z0-9]{30}|baf[ky][a-z2-7]{40}|Qm\w{44}$"
+    r"|[13][^\W0OIl_]{32,33}$|12D3Koo"
+    r"|0x[0-9a-fA-F]{40}$|6L[\w-]{38}$|0x4AAAA|00-[0-9a-f]{32}-"
+    r"|1-[0-9a-f]{8}-[0-9a-f]{24}$|(?:AC|PN|SM|MG|CA)[0-9a-f]{32}$"
     r"|I[0-9a-f]{40}$|.{0,40}(?:-g|\.\.)[0-9a-f]{7,40}$|\d{4}-?[01]\d-?[0-3]\d[-_T]|v?\d++\.\d++\."
 )
 _FILE_OR_HOST = regex(r"\.(?:[a-z]{2,5}|[ach]|[a-z]{1,4}\d)$")
@@ -156,7 +64,7 @@ _LONGEST_KEY = 400
 def shape_of(value: str) -> Shape | None:
     """None for what no evidence would make a secret: a name, a file or a public value."""
     if _UUID.fullmatch(value):
-        return Shape(Evidence.NAMED)
+        return None if is_filler(value) else Shape(Evidence.NAMED)
     if _SNAKE_CASE.fullmatch(value[:200]):
         return None
     prefix = match[0] if (match := _PREFIX.match(value)) else ""
@@ -235,7 +143,7 @@ def _prefixed(prefix: str, body: str, needs: Evidence) -> Shape | None:
         )
         if not is_plain_name:
             return Shape(Evidence.THING, is_prefixed=True)
-    if _ID_PREFIXES.intersection(parts[:1] + parts[-1:]):
+    if cues.ID_PREFIXES.intersection(parts[:1] + parts[-1:]):
         return Shape(Evidence.NAMED, is_prefixed=True) if len(body) >= 20 else None
     # Tags and folders are named with a hyphen and a digest; tokens favour the underscore.
     if is_hex and len(body) >= 32 and "-" not in body and prefix.endswith("_"):

@@ -129,6 +129,12 @@ _SHAPES = (
     ),
     _Shape(
         "command-password",
+        ("sqlplus ", "expdp ", "impdp ", "sqlldr ", "oracle:thin:"),
+        regex(r"""[a-z:]++(?: -\w++){0,3}+ ?[a-z_]\w{0,30}+/["']?([^\s@"']{1,100}+)"""),
+        is_password,
+    ),
+    _Shape(
+        "command-password",
         ("redis-cli",),
         regex(rf"redis-cli{_SAME_COMMAND} -a {_ARGUMENT}"),
         _is_literal,

@@ -10,7 +10,7 @@ _SAMPLE = 200
 
 _FILLER = regex(
     r"(?i:x{6}|example|redacted|placeholder|change[-_]?(?:me|this|it)|replace[-_]?(?:me|with))"
-    r"|0{16}|\*{3}|•{3}|(?<![A-Za-z0-9])(?:your|YOUR|votre|VOTRE)[-_ ]"
+    r"|0{16}|([0-9a-f])\1{7}-|\*{3}|•{3}|(?<![A-Za-z0-9])(?:your|YOUR|votre|VOTRE)[-_ ]"
 )
 _PLACEHOLDER = regex(
     r"\.\.\.|…|\[removed\]|^(?:[xX*#?._-]+|[Yy]our\w*)$"
