@@ -71,6 +71,8 @@ def _wrapped_by(command: Command) -> Command:
         return []
     valued = _WRAPPERS[wrapper].split()
     while at < len(command) and (option := command[at]).startswith("-"):
+        if wrapper == "env" and option in ("-S", "--split-string"):
+            return " ".join(command[at + 1 : at + 2]).split() + command[at + 2 :]
         at += 2 if option in valued else 1
         # Short options can share a dash, up to the first that takes a value: `sudo -Eu bob`.
         for place, letter in enumerate("" if option.startswith("--") else option[1:], 2):
@@ -94,6 +96,16 @@ def _script_of(command: Command) -> str:
     return ""
 
 
+def _runs_its_input(command: Command) -> bool:
+    """Whether it is a shell with no script of its own, and not one that only checks syntax."""
+    program, *rest = readings(command)[-1] if command else [""]
+    options = [word for word in rest if word.startswith("-") and not word.startswith("--")]
+    has_script = any(not word.startswith("-") and word != "pipefail" for word in rest)
+    letters = "".join(options)
+    is_shell = program_of(program) in _SHELLS
+    return is_shell and "n" not in letters and (not has_script or "s" in letters)
+
+
 def _opens_case(words: Command) -> bool:
     return words[-3:-2] == ["case"] and words[-1] == "in" and _KEYWORDS.issuperset(words[:-3])
 
@@ -110,8 +122,8 @@ class _Splitter:
     def __init__(self, line: str) -> None:
         self.line, self.at = line, 0
         self.commands: list[Command] = []
-        # Each one's delimiter, whether tabs may indent it, and whether its text is expanded.
-        self._here_documents: list[tuple[str, bool, bool]] = []
+        # Each one's command and delimiter, whether tabs may indent it, and whether it is expanded.
+        self._here_documents: list[tuple[Command, str, bool, bool]] = []
 
     def read(self, closer: str, depth: int) -> None:
         """Commands up to the end, or to the `)` or backtick that closes a substitution."""
@@ -146,7 +158,7 @@ class _Splitter:
             else:
                 word, has_word, pieces = "".join(pieces), bool(pieces), []
                 if has_word and redirect in ("<<", "<<-"):
-                    self._here_documents.append((word, redirect == "<<-", not is_quoted))
+                    self._here_documents.append((words, word, redirect == "<<-", not is_quoted))
                 elif has_word and not redirect and not (kind == "redirect" and word.isdigit()):
                     words.append(word)
                 redirect = text if kind == "redirect" else "" if has_word else redirect
@@ -202,7 +214,7 @@ class _Splitter:
         return self.line[start : self.at]
 
     def _skip_here_documents(self, depth: int) -> None:
-        for delimiter, is_indented, is_expanded in self._here_documents:
+        for command, delimiter, is_indented, is_expanded in self._here_documents:
             rows = []
             while self.at < len(self.line):
                 row = self._skip_line().removesuffix("\r")
@@ -210,7 +222,9 @@ class _Splitter:
                 if (row.lstrip("\t") if is_indented else row) == delimiter:
                     break
                 rows.append(row)
-            if is_expanded:
+            if depth < 3 and _runs_its_input(command[:_DEEPEST]):
+                self.commands += split_commands("\n".join(rows), depth + 1)
+            elif is_expanded:
                 self.commands += _Splitter("\n".join(rows)).substitutions(depth)
         self._here_documents = []
 
