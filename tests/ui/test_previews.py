@@ -77,3 +77,10 @@ async def test_a_notice_leaves_the_diff_in_sight_and_writing_shows(running, proj
         may_finish.set()
         await ui.until(lambda: ui.screen is ui.home)
         assert subtitle == "Writing…"
+
+
+async def test_a_long_name_keeps_its_folder_where_there_is_room(running, project):
+    name = ".claude/rules/do-not-use-npm-here-always-use-pnpm-for.md"
+    async with running(project.library(), (80, 24)) as ui:
+        await preview(ui, lambda edits: edits.write(project.root / name, "A rule\n"))
+        assert name in ui.screen.changes.list.row.text(75).plain

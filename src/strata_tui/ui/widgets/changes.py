@@ -124,7 +124,9 @@ class Changes(Split):
         )
         box = tick(not is_off) if change.optional else (" •  ", "muted")
         label = shell_of(self).workspace.label(shown.source or change.path)
-        folder, slash, name = short_path(label, min(width - marks.cell_len - 5, 48)).rpartition("/")
+        # A whole path is noise, but even a long name needs its folder to say what it is.
+        room = min(width - marks.cell_len - 5, max(48, len(change.path.name) + 16))
+        folder, slash, name = short_path(label, room).rpartition("/")
         text = joined(box, (folder + slash, "muted"), plain(name, "gone" if is_off else ""))
         text.truncate(max(width - marks.cell_len, 1), overflow="ellipsis", pad=True)
         return joined(text, marks)
