@@ -59,7 +59,11 @@ async def test_a_fixed_finding_goes_before_the_audit_has_run_again(running, proj
     async with running(project.library()) as ui:
         audit = ui.home.audit
         await ui.press("4", "enter")
-        monkeypatch.setattr(run, "run_audit", lambda *given: may_run.wait(30) and run_audit(*given))
+        monkeypatch.setattr(
+            run,
+            "run_audit",
+            lambda *given, **named: may_run.wait(30) and run_audit(*given, **named),
+        )
         await ui.pilot.press("y")
         for _ in range(1000):
             if "checking" in audit.summary:
