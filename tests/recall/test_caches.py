@@ -1,8 +1,8 @@
-import dataclasses
 import shutil
 import sqlite3
 
 import pytest
+from msgspec.structs import astuple
 from support import files_under, made_up_token
 
 from strata_tui.recall.search import Searcher
@@ -28,11 +28,11 @@ def answers(project, *flags):
 
 def test_a_later_run_reads_no_unchanged_file_and_gets_the_same_items(project, folder, monkeypatch):
     shutil.rmtree(folder, ignore_errors=True)
-    parsed = [dataclasses.astuple(item) for item in project.library().load().items]
+    parsed = [astuple(item) for item in project.library().load().items]
     read, opened = reader.read_document, []
     monkeypatch.setattr(reader, "read_document", lambda path: opened.append(path) or read(path))
 
-    assert [dataclasses.astuple(item) for item in project.library().load().items] == parsed
+    assert [astuple(item) for item in project.library().load().items] == parsed
     assert opened == []
 
     edited = project.write(project.auto_memory / "deploy.md", "---\nname: edited\n---\nText.\n")

@@ -7,6 +7,7 @@ from pathlib import Path
 from zlib import crc32
 
 import msgspec
+from msgspec import Struct
 
 from strata_tui.audit.citations import cited_paths
 from strata_tui.audit.likeness import Sketch, body_of, sketch_of
@@ -21,7 +22,7 @@ from strata_tui.systems.sweep import Stamp
 _NAME = regex(r"(?<![\w-])(?:\w++(?:-\w++)++|\w++(?=\.md\b)|[^\W_]++_\w++)")
 
 
-class Facts(msgspec.Struct, array_like=True, frozen=True, gc=False):
+class Facts(Struct, array_like=True, frozen=True, gc=False):
     """It holds no secret: a file that the scan objects to is only marked, and read again."""
 
     is_flagged: bool

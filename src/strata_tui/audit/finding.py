@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
+from msgspec import Struct
+
 from strata_tui.writing.edits import Edits
 
 
@@ -33,8 +35,7 @@ class Fix:
     moves: bool = False
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(Struct, frozen=True):
     """One thing that is wrong. The first of its `fixes` is the one offered."""
 
     check: str

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise
 from zlib import crc32
 
-import msgspec
+from msgspec import Struct
 
 from strata_tui.documents.frontmatter import read_frontmatter
 from strata_tui.recall.terms import terms_of
@@ -27,7 +27,7 @@ _LEAST_SIZE_RATIO = 0.4
 _MOST_PAIRED = 6
 
 
-class Sketch(msgspec.Struct, array_like=True, frozen=True, gc=False):
+class Sketch(Struct, array_like=True, frozen=True, gc=False):
     """A text's length in words, a digest of those words, and its smallest hashes."""
 
     words: int

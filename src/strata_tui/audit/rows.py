@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+
+from msgspec import Struct
 
 from strata_tui.documents.frontmatter import read_frontmatter
 from strata_tui.documents.links import Link, links_in_line
@@ -21,8 +22,7 @@ _LINK_MARKS = regex(r"\]\([^()]{0,400}\)|[\[\]]")
 _UNFINISHED_LINK = regex(r" ?(?<!\[)\[++[^\[\]]*(?:\]\([^()]*)?…$")
 
 
-@dataclass(frozen=True)
-class Row:
+class Row(Struct, frozen=True, dict=True):
     """An entry, a paragraph, a block of code, or a section with its heading."""
 
     # From 1.

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+
+from msgspec import Struct
 
 from strata_tui.audit.departures import Departures
 from strata_tui.audit.facts import Facts, gather_facts
@@ -21,8 +22,7 @@ from strata_tui.systems.values import Index
 RECORDS = (Kind.SESSION, Kind.JOURNAL, Kind.CAPTURE, Kind.DEAD_END)
 
 
-@dataclass(frozen=True)
-class Subject:
+class Subject(Struct, frozen=True, dict=True):
     """The memory under audit. What several checks need is worked out once."""
 
     library: Library

@@ -9,9 +9,10 @@ import subprocess
 import threading
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
+
+from msgspec import Struct
 
 from strata_tui.documents.text import clip, one_line
 from strata_tui.errors import StrataError, cause_of
@@ -39,8 +40,7 @@ class CancelledError(ClientError):
     """The person did not wait for the answer."""
 
 
-@dataclass(frozen=True)
-class Question:
+class Question(Struct, frozen=True):
     """`text` goes to stdin, and must not open with a slash."""
 
     instructions: str
@@ -50,8 +50,7 @@ class Question:
     timeout_seconds: int
 
 
-@dataclass(frozen=True)
-class Reply:
+class Reply(Struct, frozen=True):
     """The structured answer, not yet validated. On a subscription, the cost is notional."""
 
     value: dict[str, Any]

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Set
-from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal, TypeVar
+
+from msgspec import Struct
 
 EDIT_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 
 
-@dataclass(slots=True, kw_only=True)
-class Event:
+class Event(Struct, kw_only=True):
     """`turn` counts the person's prompts, from 1. `time` may be in any zone."""
 
     uuid: str = ""
@@ -19,7 +19,6 @@ class Event:
     turn: int = 0
 
 
-@dataclass(slots=True)
 class Prompt(Event):
     """The person's own words. For a slash command, `text` is what followed its name."""
 
@@ -29,14 +28,12 @@ class Prompt(Event):
     interjected: bool = False
 
 
-@dataclass(slots=True)
 class Reply(Event):
     """Claude's prose."""
 
     text: str
 
 
-@dataclass(slots=True)
 class Call(Event):
     """A tool call. A `slip` is the tool's own complaint, and no fault of the project."""
 
@@ -44,7 +41,7 @@ class Call(Event):
     arguments: dict[str, Any]
     outcome: Literal["unanswered", "ok", "failed", "slip", "refused"] = "unanswered"
     output: str = ""
-    result: dict[str, Any] = field(default_factory=dict)
+    result: dict[str, Any] = {}
     # What the person said on refusing it.
     comment: str = ""
 
@@ -59,14 +56,12 @@ class Call(Event):
         return value if isinstance(value, str) else ""
 
 
-@dataclass(slots=True)
 class Compaction(Event):
     """The summary that replaced the conversation so far."""
 
     text: str
 
 
-@dataclass(slots=True)
 class PullRequest(Event):
     """A pull request that the session was linked to."""
 
@@ -77,11 +72,10 @@ class PullRequest(Event):
 E = TypeVar("E", bound=Event)
 
 
-@dataclass
-class Conversation:
+class Conversation(Struct):
     """The events of a transcript up to the byte `end`."""
 
-    events: list[Event] = field(default_factory=list)
+    events: list[Event] = []
     title: str = ""
     cwd: str = ""
     end: int = 0

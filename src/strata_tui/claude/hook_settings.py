@@ -6,9 +6,10 @@ import json
 import os
 import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from strata_tui.claude.json_text import Route, span_of, with_member, with_value, without_member
 from strata_tui.errors import BadInputError
@@ -25,8 +26,7 @@ EVENTS = {
 Empties = dict[str, str]
 
 
-@dataclass(frozen=True)
-class Handler:
+class Handler(Struct, frozen=True):
     """One of our hooks, and its place in a settings file."""
 
     event: str

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from strata_tui.documents.regex import regex
 
@@ -15,8 +16,7 @@ _FIRST_INDENT = regex(r"\n([ \t]+)\S")
 _decode = json.JSONDecoder().raw_decode
 
 
-@dataclass(frozen=True)
-class _Member:
+class _Member(Struct, frozen=True):
     """A key with its value, or an element with its index. `value` is where the value starts."""
 
     name: str | int

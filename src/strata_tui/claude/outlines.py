@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 import time
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
 import msgspec
+from msgspec import Struct
 
 from strata_tui.claude.record_stream import RecordStream
 from strata_tui.claude.records import text_in
@@ -26,8 +26,7 @@ _TAIL_BYTES = 32 * 1024
 _SETTLED_NS = 10 * 60 * 10**9
 
 
-@dataclass(frozen=True)
-class Session:
+class Session(Struct, frozen=True):
     """A transcript. Forks of one conversation have the same `first_uuid`."""
 
     id: str
@@ -43,7 +42,7 @@ class Session:
     has_reply: bool = False
 
 
-class _Outline(msgspec.Struct, array_like=True, frozen=True):
+class _Outline(Struct, array_like=True, frozen=True):
     size: int
     mtime_ns: int
     cwd: str

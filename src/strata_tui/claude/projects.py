@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from strata_tui.claude.paths import (
     NAME_LIMIT,
@@ -22,8 +24,7 @@ from strata_tui.host.project import find_project
 from strata_tui.host.workspace import Workspace
 
 
-@dataclass(frozen=True)
-class KnownProject:
+class KnownProject(Struct, frozen=True):
     """One that does not `exist` cannot be opened: it was moved, or is on another machine.
 
     Its path is then the one that its transcripts name or, without any, Claude Code's folder.

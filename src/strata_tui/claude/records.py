@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from typing import Any, TypedDict
 
 import msgspec
+from msgspec import Struct
 
 from strata_tui.documents.text import without_surrogates
 
@@ -31,7 +32,7 @@ class Arguments(TypedDict, total=False):
     questions: Any
 
 
-class Block(msgspec.Struct, gc=False):
+class Block(Struct, gc=False):
     """Text, a tool call or a tool's result."""
 
     type: str = ""
@@ -55,17 +56,17 @@ class Block(msgspec.Struct, gc=False):
 Content = str | list[Block] | None
 
 
-class _Message(msgspec.Struct, gc=False):
+class _Message(Struct, gc=False):
     model: str | None = None
     content: Content = None
 
 
-class _Attachment(msgspec.Struct, gc=False):
+class _Attachment(Struct, gc=False):
     type: str = ""
     prompt: Content = None
 
 
-class Record(msgspec.Struct, rename="camel", gc=False):
+class Record(Struct, rename="camel", gc=False):
     """A message, or some of the client's bookkeeping."""
 
     type: str = ""

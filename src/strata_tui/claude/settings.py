@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from strata_tui.errors import UnreadableError
 from strata_tui.host.files import read_document
 from strata_tui.host.workspace import Workspace
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(Struct, frozen=True):
     """The files that parse, strongest first, and those that do not."""
 
     layers: tuple[tuple[Path, dict[str, Any]], ...]

@@ -7,9 +7,10 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
 
 from strata_tui.documents.text import one_line, visible
 from strata_tui.errors import BadInputError
@@ -23,8 +24,7 @@ if TYPE_CHECKING:
     from strata_tui.ritual.close import Close
 
 
-@dataclass
-class Call:
+class Call(Struct, dict=True):
     """One run of a command."""
 
     workspace: Workspace

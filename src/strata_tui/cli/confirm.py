@@ -6,7 +6,8 @@ import os
 import sys
 from argparse import ArgumentParser
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from strata_tui.cli.call import Call, printable, say, warn
 from strata_tui.documents.text import count
@@ -22,12 +23,11 @@ _KINDS = ("secret", "sensitive", "invisible", "injection")
 _COLOURS = {"+": "32", "-": "31", "@": "36"}
 
 
-@dataclass
-class Outcome:
+class Outcome(Struct):
     """What was written, or would be."""
 
     changes: Sequence[Change] = ()
-    findings: list[dict[str, object]] = field(default_factory=list)
+    findings: list[dict[str, object]] = []
     receipt: Receipt | None = None
 
     @property

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import time
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from strata_tui.claude.conversation import read_conversation
 from strata_tui.claude.sessions import Session, read_session, worktree_of

@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 import shutil
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
 import msgspec
+from msgspec import Struct
 
 from strata_tui.claude.hook_settings import EVENTS, our_handlers
 from strata_tui.claude.settings import read_settings
@@ -26,8 +26,7 @@ from strata_tui.systems.library import Library
 _MOST_FAILURES = 20
 
 
-@dataclass(frozen=True)
-class Failure:
+class Failure(Struct, frozen=True):
     """One run of a hook that went wrong."""
 
     at: datetime
@@ -35,12 +34,11 @@ class Failure:
     cause: str
 
 
-class _Log(msgspec.Struct):
+class _Log(Struct):
     failures: list[Failure]
 
 
-@dataclass(frozen=True)
-class Health:
+class Health(Struct, frozen=True):
     """`last_ran` and `failures` are of all projects. Failures come newest first."""
 
     installed: bool

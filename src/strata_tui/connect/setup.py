@@ -7,11 +7,12 @@ import shlex
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from pathlib import Path
 
 import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
 
 from strata_tui.claude.hook_settings import (
     Empties,
@@ -36,8 +37,7 @@ _SKILL_MARK = "Installed by `strata-tui setup`"
 _THROWAWAY_FOLDERS = {".cache", "Caches", "archive-v0"}
 
 
-@dataclass(frozen=True)
-class _Scope:
+class _Scope(Struct, frozen=True):
     """For the user, or for one project. A project's file is the local one: our path is local."""
 
     settings: Path
@@ -48,13 +48,12 @@ class _Scope:
         return self.settings.parent / "skills" / "strata" / "SKILL.md"
 
 
-@dataclass
-class _Before:
+class _Before(Struct):
     """What removal needs in order to put things back. It holds nothing of the settings."""
 
     had_file: bool = True
-    empties: Empties = field(default_factory=dict)
-    made_folders: list[str] = field(default_factory=list)
+    empties: Empties = {}
+    made_folders: list[str] = []
     # What was added to git's exclude file.
     excluded: str = ""
 

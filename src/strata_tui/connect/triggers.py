@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from strata_tui.claude.instructions import instruction_files, rule_folders
 from strata_tui.connect.matching import set_off_by_command, set_off_by_edit
@@ -43,8 +44,7 @@ _PROGRAMS = regex(
 )
 
 
-@dataclass(frozen=True)
-class Tried:
+class Tried(Struct, frozen=True):
     """A trigger that something typed sets off, and what the guard would say."""
 
     trigger: str

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from datetime import date
+
+from msgspec import Struct
 
 from strata_tui.documents.regex import regex
 from strata_tui.documents.text import fold
@@ -49,8 +50,7 @@ _PART_OF_A_DATE = regex(
 _SHORT_YEAR = regex(r"(?<![\w./-])[0-3]?\d([/-])[0-3]?\d\1\d\d(?![\w/-])")
 
 
-@dataclass(frozen=True, slots=True)
-class Dated:
+class Dated(Struct, frozen=True):
     """What was read: a day, or why there is none, and where it stood in the text."""
 
     day: date | None = None

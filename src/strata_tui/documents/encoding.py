@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import codecs
-from dataclasses import dataclass
 from difflib import SequenceMatcher
+
+from msgspec import Struct
 
 from strata_tui.documents.regex import regex
 
@@ -23,8 +24,7 @@ class NotTextError(ValueError):
     """The bytes are not text in any encoding that we read."""
 
 
-@dataclass(frozen=True, slots=True)
-class Document:
+class Document(Struct, frozen=True):
     """A file's text with LF endings, and what it takes to save an edit of it."""
 
     text: str = ""

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import json
 import re
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from strata_tui.documents.regex import regex
 from strata_tui.documents.text import without_surrogates
@@ -21,22 +22,20 @@ _BLOCK_SCALAR = regex(r"[|>][+-]?")
 _LINES_ALLOWED_ABOVE = 6
 
 
-@dataclass(slots=True)
-class Value:
+class Value(Struct):
     """One key's text as written, its block-list items, and the lines that it takes."""
 
     raw: str
     start: int
     end: int
     nested: bool
-    items: list[str] = field(default_factory=list)
+    items: list[str] = []
 
 
-@dataclass(frozen=True, slots=True)
-class Frontmatter:
+class Frontmatter(Struct, frozen=True):
     """A header's keys in lower case. Keys nested one level down read like top-level ones."""
 
-    values: dict[str, Value] = field(default_factory=dict)
+    values: dict[str, Value] = {}
     start: int = 0
     end: int = 0
     closed: bool = True

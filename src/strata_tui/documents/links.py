@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Literal
 from urllib.parse import quote, unquote
+
+from msgspec import Struct
 
 from strata_tui.documents.markdown import BULLET, Markdown
 from strata_tui.documents.regex import regex
@@ -22,8 +23,7 @@ _ROW = regex(r"\s*[-*+]\s+`([^`\n]+\.md)`", re.IGNORECASE)
 _SCHEME = regex(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
 
 
-@dataclass(frozen=True, slots=True)
-class Link:
+class Link(Struct, frozen=True):
     """A `[label](path)`, a `[[name]]`, or an index row that opens with a file name."""
 
     style: Literal["path", "wiki", "row"]

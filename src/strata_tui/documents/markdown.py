@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from strata_tui.documents.regex import regex
 from strata_tui.documents.text import unescaped, without_emphasis
@@ -17,8 +18,7 @@ _UNDERLINE = regex(r"(?:={3,}|-{4,})[ \t]*$")
 _FENCE = regex(r"[ \t]*(`{3,}(?=[^`]*$)|~{3,})")
 
 
-@dataclass(frozen=True, slots=True)
-class Section:
+class Section(Struct, frozen=True):
     """A heading and the lines under it. Lines count from 0 and `end` is past the last."""
 
     level: int
@@ -27,8 +27,7 @@ class Section:
     end: int
 
 
-@dataclass(frozen=True, slots=True)
-class Bullet:
+class Bullet(Struct, frozen=True):
     """A list item, with its wrapped lines joined and its nested items as text."""
 
     text: str

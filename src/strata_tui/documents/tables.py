@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from strata_tui.documents.markdown import Markdown
 from strata_tui.documents.regex import regex
@@ -12,8 +13,7 @@ _RULER = regex(r"(?=.*\|)(?=.*-)[\s|:-]+$")
 _BAR = regex(r"(?<!\\)\|")
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(Struct, frozen=True):
     """The header's cells, and each row's by its line."""
 
     header: list[str]

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import tomllib
-from dataclasses import asdict, dataclass, field
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import asdict
 
 from strata_tui.errors import BadInputError
 from strata_tui.host.files import MAX_SETTINGS_BYTES, read_document
 
 
-@dataclass(frozen=True)
-class Config:
+class Config(Struct, frozen=True):
     """Each field is a public key of the file."""
 
     # The systems that a close writes its session to. Empty means those in use.
@@ -20,7 +21,7 @@ class Config:
     share_with_team: bool = False
     theme: str = ""
     # Action names, each with the key that it should have in place of its own.
-    keys: dict[str, str] = field(default_factory=dict, hash=False)
+    keys: dict[str, str] = {}
     # Given to `claude --model`: an alias or a full name.
     distill_model: str = "sonnet"
     # Have Claude write the Draft of every close, without waiting for the key.

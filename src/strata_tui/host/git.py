@@ -7,9 +7,10 @@ import os
 import subprocess
 import time
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+
+from msgspec import Struct
 
 from strata_tui.host.processes import end_group
 
@@ -31,8 +32,7 @@ _stalled_at: dict[Path, float] = {}
 _MOMENT_DIGITS = 11
 
 
-@dataclass(frozen=True, slots=True)
-class Commit:
+class Commit(Struct, frozen=True):
     """A commit that is not a merge."""
 
     id: str
@@ -44,8 +44,7 @@ class Commit:
     files: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Git:
+class Git(Struct, frozen=True):
     """Git, run in one worktree."""
 
     root: Path

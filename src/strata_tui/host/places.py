@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec import Struct
 
-@dataclass(frozen=True)
-class Places:
+
+class Places(Struct, frozen=True):
     """Every location is derived from `environ`, so a scratch one isolates the whole program."""
 
     environ: Mapping[str, str]

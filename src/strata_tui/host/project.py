@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import hashlib
 import os
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from strata_tui.documents.text import one_line, slug
 from strata_tui.errors import BadInputError, UnreadableError
 from strata_tui.host.files import names_in, read_bytes, text_or_nothing
 
 
-@dataclass(frozen=True)
-class Project:
+class Project(Struct, frozen=True):
     """`root` is this worktree, and `main` the checkout that all worktrees share memory with."""
 
     launch: Path

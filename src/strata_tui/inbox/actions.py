@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from strata_tui.claude.paths import memory_folder
 from strata_tui.documents.encoding import NotTextError, decode

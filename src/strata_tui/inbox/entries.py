@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property, lru_cache
 from pathlib import Path
+
+from msgspec import Struct
 
 from strata_tui.claude.paths import memory_folder
 from strata_tui.documents.text import clip, one_line
@@ -35,8 +36,7 @@ class NoteChange(StrEnum):
     DELETED = "deleted"
 
 
-@dataclass(frozen=True)
-class InboxEntry:
+class InboxEntry(Struct, frozen=True, dict=True):
     """One note. An action applies to the version here, even if the file has moved on since."""
 
     path: Path
@@ -50,10 +50,10 @@ class InboxEntry:
     # Of its last content, also once it is deleted.
     digest: str
     size: int
-    data: bytes | None = field(repr=False)
+    data: bytes | None
     # What a restore brings back, if a copy was kept, and the index as it was then.
-    earlier: bytes | None = field(repr=False)
-    earlier_index: bytes | None = field(repr=False)
+    earlier: bytes | None
+    earlier_index: bytes | None
     index: Path
 
     @cached_property
@@ -77,8 +77,7 @@ class InboxEntry:
         return self.type in PERSONAL_TYPES
 
 
-@dataclass(frozen=True)
-class Inbox:
+class Inbox(Struct, frozen=True):
     """`entries` wait for the person. `others` were reviewed, or are of a type not followed."""
 
     entries: tuple[InboxEntry, ...] = ()

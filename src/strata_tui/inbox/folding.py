@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from strata_tui.errors import BadInputError
 from strata_tui.inbox.actions import record

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import hashlib
 import os
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec.structs import asdict
 
 from strata_tui.errors import UnreadableError
 from strata_tui.host.records import read_each
@@ -15,15 +16,13 @@ from strata_tui.systems.ledger import Verdict
 from strata_tui.writing.edits import Edits
 
 
-@dataclass(frozen=True)
-class Review(Verdict):
+class Review(Verdict, frozen=True):
     """With `is_gone`, the person accepted that this version was deleted."""
 
     is_gone: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Stored(Review):
+class _Stored(Review, frozen=True, kw_only=True):
     path: str
 
 
@@ -41,4 +40,6 @@ def read_reviews(workspace: Workspace) -> tuple[dict[Path, Review], list[Unreada
 def save_review(workspace: Workspace, edits: Edits, note: Path, review: Review) -> None:
     """Plan to record a decision."""
     name = f"{hashlib.sha256(os.fsencode(note)).hexdigest()[:20]}.json"
-    edits.write_state(_folder(workspace) / name, encode_state({**vars(review), "path": str(note)}))
+    edits.write_state(
+        _folder(workspace) / name, encode_state({**asdict(review), "path": str(note)})
+    )

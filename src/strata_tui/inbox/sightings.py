@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import hashlib
 import os
-from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
+
+from msgspec import Struct, to_builtins
 
 from strata_tui.documents.regex import regex
 from strata_tui.errors import StrataError, UnreadableError, cause_of
@@ -21,8 +22,7 @@ from strata_tui.writing.diff import text_of
 _DIGEST = regex(r"[0-9a-f]{64}")
 
 
-@dataclass
-class Version:
+class Version(Struct):
     """One content of a note, and the digest of the last index that listed it."""
 
     digest: str
@@ -30,18 +30,16 @@ class Version:
     index: str = ""
 
 
-@dataclass
-class History:
+class History(Struct):
     """A note's versions, oldest first. `gone` is the day on which it was found deleted."""
 
     index: str
-    versions: list[Version] = field(default_factory=list)
-    stamp: list[int] = field(default_factory=list)
+    versions: list[Version] = []
+    stamp: list[int] = []
     gone: str = ""
 
 
-@dataclass
-class _Books:
+class _Books(Struct):
     notes: dict[str, History]
 
     def __post_init__(self) -> None:
@@ -83,7 +81,7 @@ class Sightings:
 
     def as_state(self) -> dict[str, Any]:
         """The books as they are saved."""
-        return {"notes": {str(path): asdict(each) for path, each in self.histories.items()}}
+        return {"notes": {str(path): to_builtins(each) for path, each in self.histories.items()}}
 
     def _load(self) -> dict[Path, History]:
         try:

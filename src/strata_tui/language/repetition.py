@@ -5,9 +5,10 @@ import math
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
+
+from msgspec import Struct
 
 from strata_tui.documents.regex import regex
 from strata_tui.language.agreement import agreement, is_within_reach
@@ -23,8 +24,7 @@ _MOST_CHANCE_MEETINGS = 0.05
 _ANNOUNCEMENT = regex(r"\W*(?:\w+,? )?(?:let me|i['’]ll|i will|je vais) (?!never|always|not)", re.I)
 
 
-@dataclass(frozen=True)
-class Repeat:
+class Repeat(Struct, frozen=True):
     members: tuple[int, ...]
     """Indexes into the lines, by date."""
     representative: int

@@ -2,8 +2,9 @@
 
 import enum
 import re
-from dataclasses import dataclass
 from itertools import pairwise
+
+from msgspec import Struct
 
 from strata_tui.documents.regex import regex
 from strata_tui.language.tokens import is_unspaced, is_word, stem, tokens, uninflected
@@ -53,8 +54,7 @@ class Stance(enum.Enum):
     LACKS = enum.auto()
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Statement:
+class Statement(Struct, frozen=True, eq=False):
     weights: dict[str, float]
     """How much each term says about the point, in order of appearance."""
     terms: frozenset[str]

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from enum import StrEnum
+
+from msgspec import Struct
 
 from strata_tui.documents.text import fold
 
@@ -46,13 +47,12 @@ LIST_DETAILS = ("tags", "triggers")
 CATEGORIES = ("decision", "convention", "error", "pattern", "skill", "preference", "environment")
 
 
-@dataclass(eq=False)
-class Entry:
+class Entry(Struct, eq=False):
     """One line of a Draft. `source` and `excerpt` say where it came from."""
 
     part: Part
     text: str
-    details: dict[str, str] = field(default_factory=dict)
+    details: dict[str, str] = {}
     ticked: bool = True
     source: str = ""
     excerpt: str = ""
@@ -89,13 +89,12 @@ class Entry:
         return self.text + "".join(tail)
 
 
-@dataclass
-class Draft:
+class Draft(Struct):
     """The entries, and the Claude Code sessions that they close."""
 
     id: str = ""
-    sessions: list[str] = field(default_factory=list)
-    entries: list[Entry] = field(default_factory=list)
+    sessions: list[str] = []
+    entries: list[Entry] = []
 
     def of(self, part: Part) -> list[Entry]:
         """A part's entries, ticked or not."""

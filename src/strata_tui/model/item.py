@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from datetime import date as Date
 from enum import StrEnum
 from pathlib import Path
+
+from msgspec import Struct
 
 from strata_tui.documents.links import Link
 
@@ -29,8 +30,7 @@ class Kind(StrEnum):
     TEXT = "text"
 
 
-@dataclass(frozen=True, slots=True)
-class Fault:
+class Fault(Struct, frozen=True):
     """Something wrong with how an item is written, found while reading it."""
 
     message: str
@@ -41,8 +41,7 @@ class Fault:
     check: str = "frontmatter"
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Item:
+class Item(Struct, frozen=True, eq=False):
     """A whole file, or its lines from `line` to `last_line`, counted from 1."""
 
     kind: Kind
@@ -61,7 +60,7 @@ class Item:
     alias: str = ""
     # Archived, deprecated, disabled or revived: kept, but no longer in force.
     retired: bool = False
-    fields: Mapping[str, list[str]] = field(default_factory=dict)
+    fields: Mapping[str, list[str]] = {}
     links: tuple[Link, ...] = ()
     faults: tuple[Fault, ...] = ()
 
@@ -79,8 +78,7 @@ class Item:
         return "; ".join(self.values(name))
 
 
-@dataclass(frozen=True, slots=True)
-class Problem:
+class Problem(Struct, frozen=True):
     """A file that could not be read, or not as what it should be."""
 
     path: Path

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+
+from msgspec import Struct
 
 from strata_tui.model.item import Item, Kind, Problem
 
 
-@dataclass(frozen=True)
-class Memory:
+class Memory(Struct, frozen=True, dict=True):
     """`items` are this project's and the global ones; `elsewhere` are other projects'."""
 
     items: tuple[Item, ...] = ()

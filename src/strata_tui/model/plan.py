@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from msgspec import Struct
 
-@dataclass(frozen=True, slots=True)
-class ForeignLock:
+
+class ForeignLock(Struct, frozen=True):
     """Another tool's lock on a file: a folder that holds a pid, or a `flock`."""
 
     style: Literal["folder", "flock"]
     path: str
 
 
-@dataclass(frozen=True, slots=True)
-class Change:
+class Change(Struct, frozen=True):
     """One file's bytes before and after; `None` means that it does not exist."""
 
     path: Path
@@ -47,8 +46,7 @@ class Change:
         return "create" if self.before is None else "remove" if self.after is None else "modify"
 
 
-@dataclass(frozen=True, slots=True)
-class Plan:
+class Plan(Struct, frozen=True):
     """The changes, a title for the history, and what the person should know first."""
 
     title: str

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from strata_tui.claude.hook_settings import our_handlers
 from strata_tui.claude.settings import read_settings
@@ -27,8 +29,7 @@ _FEWEST_REPEATED_WORDS = 5
 Line = tuple[int, str]
 
 
-@dataclass(frozen=True)
-class Repeat:
+class Repeat(Struct, frozen=True):
     """A line that an earlier entry has given the session already."""
 
     line: int
@@ -37,8 +38,7 @@ class Repeat:
     first_line: int
 
 
-@dataclass(frozen=True)
-class ContextEntry:
+class ContextEntry(Struct, frozen=True):
     """One file, or our brief, whose `path` is the settings file that runs our hook."""
 
     path: Path

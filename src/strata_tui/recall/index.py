@@ -6,8 +6,10 @@ import hashlib
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from strata_tui.documents.frontmatter import read_frontmatter
 from strata_tui.documents.text import one_line, without_surrogates
@@ -36,8 +38,7 @@ _LESSER_KINDS = (Kind.INDEX, Kind.CAPTURE, Kind.JOURNAL)
 _LESSER_WEIGHT = 0.4
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(Struct, frozen=True):
     """An item made ready for the index."""
 
     key: bytes

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
 from datetime import date, timedelta
+
+from msgspec import Struct
 
 from strata_tui.documents.regex import regex
 from strata_tui.errors import BadInputError
@@ -19,23 +20,21 @@ _DAYS = {"": 1, "d": 1, "w": 7, "m": 30, "y": 365}
 _MOST_PHRASES = 32
 
 
-@dataclass(frozen=True)
-class Phrase:
+class Phrase(Struct, frozen=True):
     """Words that must stand together. Unless `exact`, the last may be unfinished or mistyped."""
 
     terms: tuple[str, ...]
     exact: bool = False
 
 
-@dataclass
-class Query:
+class Query(Struct):
     """A hit has every phrase and tag, and one of the categories, projects and kinds."""
 
-    phrases: list[Phrase] = field(default_factory=list)
-    tags: list[str] = field(default_factory=list)
-    categories: list[str] = field(default_factory=list)
-    projects: list[str] = field(default_factory=list)
-    kinds: list[Kind] = field(default_factory=list)
+    phrases: list[Phrase] = []
+    tags: list[str] = []
+    categories: list[str] = []
+    projects: list[str] = []
+    kinds: list[Kind] = []
     since: date | None = None
 
     def add_filter(self, name: str, value: str, today: date) -> None:

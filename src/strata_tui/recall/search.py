@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 import sqlite3
 import threading
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+
+from msgspec import Struct
 
 from strata_tui.documents.text import one_line, visible
 from strata_tui.model.item import Item
@@ -28,8 +29,7 @@ _RECENCY = "(1 + 0.2 / (1 + max(? - day, 0) / 60.0))"
 _FILES_PER_BATCH = 100
 
 
-@dataclass(frozen=True)
-class Hit:
+class Hit(Struct, frozen=True):
     """`title` and `snippet` are fit to show, and the spans are offsets in them.
 
     `item` is a copy, so compare it by its `key`. `line` is the snippet's, in the file.

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from strata_tui.documents.text import one_line, visible
 from strata_tui.recall.terms import folded, placed_terms
@@ -17,8 +18,7 @@ _MOST_LINES_TRIED = 12
 _MOST_CHARACTERS_TRIED = 2_000
 
 
-@dataclass(frozen=True)
-class Spelling:
+class Spelling(Struct, frozen=True):
     """One way in which a phrase may be written."""
 
     terms: tuple[str, ...]

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import fields, replace
 from typing import Any
+
+from msgspec.structs import asdict, replace
 
 from strata_tui.claude.events import EDIT_TOOLS, Call, Event, Reply
 from strata_tui.host.workspace import Workspace
@@ -75,7 +76,7 @@ def _scanned(workspace: Workspace, event: Event) -> Event:
             return {cleaned(k, limit): cleaned(v, limit, depth + 1) for k, v in value.items()}
         return value
 
-    limits = {f.name: _LONGEST_TEXT for f in fields(event) if f.name not in ("uuid", "outcome")}
+    limits = {name: _LONGEST_TEXT for name in asdict(event) if name not in ("uuid", "outcome")}
     if isinstance(event, Call):
         limits["output"] = _LONGEST_OUTPUT.get(event.outcome, 0)
         limits["arguments"] = _LONGEST_COMMAND if event.tool == "Bash" else _LONGEST_TEXT

@@ -7,12 +7,13 @@ from __future__ import annotations
 
 from collections.abc import Container
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
 
 from strata_tui.claude import events
 from strata_tui.claude.events import Call, Conversation, Event, Prompt
@@ -29,8 +30,7 @@ MOST_KEPT = 200
 _OUTLINE, _EVENTS = ".session.json", ".events.json"
 
 
-@dataclass(frozen=True)
-class Captured:
+class Captured(Struct, frozen=True):
     """A session as it was when it was copied."""
 
     session: Session

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from datetime import date, datetime
 from enum import StrEnum
 from pathlib import Path
+
+from msgspec import Struct, field
 
 from strata_tui.claude.sessions import Session
 from strata_tui.documents.markdown import BULLET
@@ -48,8 +49,7 @@ class Fate(StrEnum):
     DROP = "drop"
 
 
-@dataclass
-class Carried:
+class Carried(Struct):
     """An open next step."""
 
     entry: Entry
@@ -57,8 +57,7 @@ class Carried:
     fate: Fate = Fate.KEEP
 
 
-@dataclass
-class Close:
+class Close(Struct):
     """Everything that the person has chosen so far. `planning.propose_close` makes it a Plan."""
 
     library: Library
@@ -70,18 +69,18 @@ class Close:
     draft: Draft = field(default_factory=Draft)
     # The Draft was handed to us, so nothing is drawn from transcripts.
     is_supplied: bool = False
-    intentions: list[Entry] = field(default_factory=list)
-    chosen: dict[str, Unclosed] = field(default_factory=dict)
-    skipped: set[str] = field(default_factory=set)
-    evidence: dict[str, Evidence] = field(default_factory=dict)
-    promotions: list[Promotion] = field(default_factory=list)
-    retired: set[str] = field(default_factory=set)
-    quarantined: list[Entry] = field(default_factory=list)
+    intentions: list[Entry] = []
+    chosen: dict[str, Unclosed] = {}
+    skipped: set[str] = set()
+    evidence: dict[str, Evidence] = {}
+    promotions: list[Promotion] = []
+    retired: set[str] = set()
+    quarantined: list[Entry] = []
     # Entries that were unticked because git would publish what Claude noted about the person.
-    withheld: list[Entry] = field(default_factory=list)
+    withheld: list[Entry] = []
     allowed: Allowance = field(default_factory=Allowance)
-    redacted: set[str] = field(default_factory=set)
-    unticked_groups: set[str] = field(default_factory=set)
+    redacted: set[str] = set()
+    unticked_groups: set[str] = set()
     # The person named the sessions, so git and the buffer do not stand in for them.
     is_named: bool = False
     # It is the one in the worktree's saved draft.

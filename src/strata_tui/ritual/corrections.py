@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
 import msgspec
+from msgspec import Struct
 
 from strata_tui.claude.conversation import read_conversation
 from strata_tui.claude.sessions import Session
@@ -21,8 +21,7 @@ from strata_tui.ritual.offline.remarks import sentences_of, spoken
 from strata_tui.scan import mask_secrets
 
 
-@dataclass
-class _Known:
+class _Known(Struct):
     size: int
     said: list[tuple[str, date]]
 

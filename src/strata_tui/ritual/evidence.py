@@ -5,8 +5,9 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from datetime import datetime, time, timedelta
+
+from msgspec import Struct
 
 from strata_tui.claude.conversation import read_conversation, subagent_edits
 from strata_tui.claude.events import Conversation
@@ -31,14 +32,13 @@ _MOST_CHARACTERS = 5_800
 _FIRST_TO_GIVE_WAY = (Part.WORKED, Part.ERRORS, Part.ACTIONS, Part.DECISIONS, Part.NEXT_STEPS)
 
 
-@dataclass
-class Evidence:
+class Evidence(Struct):
     """One source's entries, and how far it was read."""
 
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[Entry] = []
     until: datetime | None = None
     offset: int = 0
-    commits: list[str] = field(default_factory=list)
+    commits: list[str] = []
     warning: str = ""
 
 

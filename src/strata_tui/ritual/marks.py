@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import hashlib
 from contextlib import suppress
-from dataclasses import dataclass, field
 from datetime import date, datetime
 from functools import cached_property
 from pathlib import Path
 
 import msgspec
+from msgspec import Struct
 
 from strata_tui.errors import UnreadableError, WriteError
 from strata_tui.host.files import names_in
@@ -20,8 +20,7 @@ from strata_tui.host.workspace import Workspace
 from strata_tui.writing.edits import Edits
 
 
-@dataclass
-class Mark:
+class Mark(Struct):
     """One close. A close that only skips sessions has no `id`."""
 
     worktree: str
@@ -30,9 +29,9 @@ class Mark:
     until: datetime
     id: str = ""
     # Each session, with the byte of its transcript up to which it is closed.
-    sessions: dict[str, int] = field(default_factory=dict)
-    skipped: list[str] = field(default_factory=list)
-    commits: list[str] = field(default_factory=list)
+    sessions: dict[str, int] = {}
+    skipped: list[str] = []
+    commits: list[str] = []
     # The commit that was checked out. What leads up to it is not new work for the next close.
     head: str = ""
     # Digests of what was written, with and without the sessions, to know the same work again.
@@ -40,15 +39,14 @@ class Mark:
     content: str = ""
     # A late close leaves the handoff alone, so the steps that the person added wait here.
     is_late: bool = False
-    late_steps: list[str] = field(default_factory=list)
+    late_steps: list[str] = []
 
     def __post_init__(self) -> None:
         if self.at.tzinfo is None or self.until.tzinfo is None:
             raise ValueError("a moment without a time zone cannot be compared")
 
 
-@dataclass(frozen=True)
-class Marks:
+class Marks(Struct, frozen=True, dict=True):
     """All of a project's closes, oldest first."""
 
     closes: tuple[Mark, ...]

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from datetime import date
+
+from msgspec import Struct
 
 from strata_tui.documents.text import fold
 from strata_tui.model.draft import Part
@@ -14,8 +15,7 @@ from strata_tui.systems.base import Role
 from strata_tui.systems.library import Library
 
 
-@dataclass(frozen=True)
-class OpenStep:
+class OpenStep(Struct, frozen=True):
     """A next step, the day since which it has been handed on, and where it stands now."""
 
     text: str

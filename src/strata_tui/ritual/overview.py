@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from msgspec import Struct, field
 
 from strata_tui.model.item import Item
 from strata_tui.model.memory import Memory
@@ -13,8 +13,7 @@ from strata_tui.ritual.waiting import read_waiting
 from strata_tui.systems.library import Library
 
 
-@dataclass(frozen=True)
-class Overview:
+class Overview(Struct, frozen=True):
     """`backlog` is empty unless transcripts were asked for."""
 
     memory: Memory = field(default_factory=Memory)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
+
+from msgspec import Struct
 
 from strata_tui.claude.sessions import Session
 from strata_tui.documents.text import fold
@@ -35,8 +36,7 @@ DAYS_IN_A_PATTERN = 3
 _MOST_LINES = 4_000
 
 
-@dataclass(frozen=True)
-class Mention:
+class Mention(Struct, frozen=True):
     """One dated line. `item` is set where the line is all of an item."""
 
     text: str
@@ -50,8 +50,7 @@ class Mention:
         return hashlib.sha256(fold(self.text).encode()).hexdigest()[:16]
 
 
-@dataclass(frozen=True)
-class Pattern:
+class Pattern(Struct, frozen=True):
     """The same point on three or more dates."""
 
     text: str

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
 import msgspec
+from msgspec import Struct
 
 from strata_tui.claude.events import Conversation
 from strata_tui.errors import READ_ONLY, UnreadableError, WriteError
@@ -18,12 +18,11 @@ from strata_tui.systems.library import Library
 _MOST_REMEMBERED = 500
 
 
-@dataclass
-class Pauses:
+class Pauses(Struct):
     """Past pauses are kept, or catching up after `resume` would capture what they covered."""
 
     since: datetime | None = None
-    past: list[tuple[datetime, datetime]] = field(default_factory=list)
+    past: list[tuple[datetime, datetime]] = []
 
     def leave_out(self, conversation: Conversation) -> None:
         """Drop what happened during a past pause."""

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
+
+from msgspec import Struct
 
 from strata_tui.documents.regex import regex
 from strata_tui.documents.text import clip, inert
@@ -37,8 +38,7 @@ class Target(StrEnum):
     NEVER = "never"
 
 
-@dataclass
-class Promotion:
+class Promotion(Struct):
     """A pattern, the wording that would be kept, and the person's choice."""
 
     pattern: Pattern

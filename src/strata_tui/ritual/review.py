@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from strata_tui.model.draft import Entry
 from strata_tui.model.item import Item
@@ -14,8 +14,7 @@ from strata_tui.ritual.security import Finding, as_finding, findings_in, redact_
 from strata_tui.writing.checks import flagged_in
 
 
-@dataclass(frozen=True)
-class Review:
+class Review(Struct, frozen=True):
     """Findings block. Duplicates are only listed."""
 
     findings: list[Finding]

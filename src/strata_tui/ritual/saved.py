@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
 from datetime import datetime
 
 import msgspec
+from msgspec import Struct
 
 from strata_tui.claude.sessions import Session
 from strata_tui.documents.text import fold
@@ -20,8 +20,7 @@ from strata_tui.ritual.marks import saved_path
 from strata_tui.writing.edits import Edits
 
 
-@dataclass
-class _Source:
+class _Source(Struct):
     """An Evidence whose entries are given by their places in the Draft."""
 
     entries: list[int]
@@ -30,17 +29,16 @@ class _Source:
     commits: list[str]
 
 
-@dataclass
-class _Saved:
+class _Saved(Struct):
     draft: Draft
     is_supplied: bool = False
-    intentions: list[str] = field(default_factory=list)
-    fates: dict[str, Fate] = field(default_factory=dict)
-    chosen: list[str] = field(default_factory=list)
-    offered: list[str] = field(default_factory=list)
-    skipped: list[str] = field(default_factory=list)
-    sources: dict[str, _Source] = field(default_factory=dict)
-    retired: list[str] = field(default_factory=list)
+    intentions: list[str] = []
+    fates: dict[str, Fate] = {}
+    chosen: list[str] = []
+    offered: list[str] = []
+    skipped: list[str] = []
+    sources: dict[str, _Source] = {}
+    retired: list[str] = []
     share: bool = False
 
 

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import lru_cache
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from strata_tui.claude.conversation import read_conversation
 from strata_tui.claude.events import Conversation
@@ -20,8 +22,7 @@ from strata_tui.scan import mask_secrets
 _RUNNING_WINDOW = timedelta(minutes=30)
 
 
-@dataclass(frozen=True)
-class Unclosed:
+class Unclosed(Struct, frozen=True):
     """A session, or what was added to it after the byte `start`."""
 
     session: Session
@@ -52,8 +53,7 @@ class Unclosed:
         return mask_secrets(self.session.title or opening or "(no request)")
 
 
-@dataclass(frozen=True)
-class Backlog:
+class Backlog(Struct, frozen=True):
     """Newest first. `all` includes the closed sessions."""
 
     unclosed: tuple[Unclosed, ...] = ()

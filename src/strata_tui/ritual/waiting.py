@@ -5,12 +5,12 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
+from msgspec import Struct
 
 from strata_tui.errors import READ_ONLY, BadInputError, UnreadableError, WriteError, cause_of
 from strata_tui.host.locks import is_locked, shared_lock
@@ -27,8 +27,7 @@ if TYPE_CHECKING:
 _MOST_WAITING = 100
 
 
-@dataclass(frozen=True)
-class Waiting:
+class Waiting(Struct, frozen=True):
     """A Draft in the queue. It is private, and unscanned until the close's Security step."""
 
     draft: Draft
@@ -41,7 +40,7 @@ class Waiting:
         return next(iter(self.draft.sentences(Part.GOAL)), self.draft.id or "(no goal)")
 
 
-class _Stored(msgspec.Struct):
+class _Stored(Struct):
     received: datetime
     draft: Draft
 

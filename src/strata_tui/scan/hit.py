@@ -1,7 +1,8 @@
 """What a scan reports, and what takes its place."""
 
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 Kind = Literal["secret", "sensitive", "invisible", "injection"]
 
@@ -15,8 +16,7 @@ REPLACEMENTS: dict[Kind, str] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Hit:
+class Hit(Struct, frozen=True):
     """One finding: ``text[start:end]`` is the offending value, and ``line`` counts from 1."""
 
     kind: Kind

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from datetime import date
 from enum import Enum, auto
 from pathlib import Path
 from typing import ClassVar, NamedTuple
+
+from msgspec import Struct
 
 from strata_tui.errors import UnreadableError
 from strata_tui.host.workspace import Workspace
@@ -21,8 +22,7 @@ from strata_tui.writing.edits import Edits
 Report = Callable[[UnreadableError], None]
 
 
-@dataclass(frozen=True, slots=True)
-class Opened:
+class Opened(Struct, frozen=True):
     """A file's text, with LF endings, and the day on which it last changed."""
 
     path: Path

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from typing import Protocol
+
+from msgspec import Struct
 
 from strata_tui.writing.edits import Edits
 
@@ -24,8 +25,7 @@ class State(StrEnum):
         return self in (State.PENDING, State.QUARANTINED)
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(Struct, frozen=True):
     """What is on record about one version of a note. `digest` is its SHA-256."""
 
     digest: str
@@ -34,8 +34,7 @@ class Verdict:
     reason: str = ""
 
 
-@dataclass(frozen=True)
-class Sighting:
+class Sighting(Struct, frozen=True):
     """One version of a note to put on record. Without `data`, the note is gone."""
 
     name: str

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import threading
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from strata_tui.errors import UnreadableError
 from strata_tui.host.files import read_document

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from datetime import date
+
+from msgspec import Struct
 
 from strata_tui.documents.dates import date_order, find_date, partial_date
 from strata_tui.documents.fields import Fields
@@ -14,8 +15,7 @@ from strata_tui.model.item import Fault, Item, Kind
 from strata_tui.systems.base import Opened
 
 
-@dataclass(frozen=True, slots=True)
-class Page:
+class Page(Struct, frozen=True):
     """A file as its frontmatter and its Markdown."""
 
     header: Frontmatter

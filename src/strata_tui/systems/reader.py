@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from strata_tui.errors import UnreadableError, cause_of
 from strata_tui.host.files import read_document
@@ -25,18 +26,17 @@ class Parsed(NamedTuple):
     items: tuple[Item, ...]
 
 
-@dataclass
-class Reading:
+class Reading(Struct):
     """The outcome of one pass. A file reached by two names, or by two systems, is read once."""
 
-    swept: Sweep = field(default_factory=dict)
+    swept: Sweep = {}
     # Some items age, so a reading holds for its day only.
     day: date | None = None
-    items: list[Item] = field(default_factory=list)
-    problems: dict[Path, Problem] = field(default_factory=dict)
-    parsed: dict[tuple[str, str], Parsed] = field(default_factory=dict)
-    claimed: set[tuple[int, int]] = field(default_factory=set)
-    absent: list[Path] = field(default_factory=list)
+    items: list[Item] = []
+    problems: dict[Path, Problem] = {}
+    parsed: dict[tuple[str, str], Parsed] = {}
+    claimed: set[tuple[int, int]] = set()
+    absent: list[Path] = []
     # Every file lay in a watched place, so an equal sweep means an equal reading.
     is_watched: bool = False
 

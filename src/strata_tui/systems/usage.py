@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from dataclasses import dataclass
 from itertools import accumulate
+
+from msgspec import Struct
 
 from strata_tui.model.item import Kind
 from strata_tui.model.memory import Memory
 from strata_tui.systems.values import Limit
 
 
-@dataclass(frozen=True)
-class Gauge:
+class Gauge(Struct, frozen=True):
     """One cap."""
 
     unit: str
@@ -20,8 +20,7 @@ class Gauge:
     cap: int
 
 
-@dataclass(frozen=True)
-class Usage:
+class Usage(Struct, frozen=True):
     """`lost` holds the numbered lines that the file's reader drops, and `kept` the rest."""
 
     gauges: tuple[Gauge, ...]
@@ -29,8 +28,7 @@ class Usage:
     kept: tuple[tuple[int, str], ...] = ()
 
 
-@dataclass(frozen=True)
-class JavaScriptLimit(Limit):
+class JavaScriptLimit(Limit, frozen=True):
     """Caps whose reader counts UTF-16 units, and both characters of a CRLF."""
 
     has_crlf: bool = False

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from datetime import date, datetime
 from pathlib import Path
+
+from msgspec import Struct
 
 from strata_tui.model.draft import Draft
 from strata_tui.model.item import Item
@@ -13,8 +14,7 @@ from strata_tui.model.memory import Memory
 from strata_tui.writing.edits import Edits
 
 
-@dataclass(frozen=True)
-class Closing:
+class Closing(Struct, frozen=True):
     """One close, ready to be written. Only the Draft's ticked entries count."""
 
     # Lower case and hyphens, safe as a file name, and new among the project's sessions that day.
@@ -38,8 +38,7 @@ class Closing:
         return self.at.date()
 
 
-@dataclass(frozen=True)
-class Note:
+class Note(Struct, frozen=True):
     """A note to write, or to add to the note `into`."""
 
     title: str
@@ -54,16 +53,14 @@ class Note:
     supersedes: Item | None = None
 
 
-@dataclass(frozen=True)
-class Standing:
+class Standing(Struct, frozen=True):
     """A line that every close carries forward, such as an active decision."""
 
     group: str
     text: str
 
 
-@dataclass(frozen=True)
-class Index:
+class Index(Struct, frozen=True):
     """A file that lists notes. A note that it `covers` and does not reach is an orphan."""
 
     path: Path
@@ -73,8 +70,7 @@ class Index:
     generated: bool = False
 
 
-@dataclass(frozen=True)
-class Limit:
+class Limit(Struct, frozen=True):
     """A file's caps; 0 is none. Past them, text is lost to the model if the reader `cuts`."""
 
     path: Path
@@ -85,11 +81,10 @@ class Limit:
     sessions: int = 0
     cuts: bool = False
     # The numbered lines that count, where the reader strips some first.
-    counted: Callable[[str], list[tuple[int, str]]] | None = field(default=None, compare=False)
+    counted: Callable[[str], list[tuple[int, str]]] | None = None
 
 
-@dataclass(frozen=True)
-class Loaded:
+class Loaded(Struct, frozen=True):
     """A file that a new session is given, by whom, and where it is cut."""
 
     path: Path

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
+from msgspec import Struct
 from textual.binding import Binding, BindingType
 
 
-@dataclass(frozen=True)
-class Action:
+class Action(Struct, frozen=True):
     """`name` is public: `[keys]` in the config remaps it. With no `label` it stays off the bar."""
 
     name: str

@@ -5,11 +5,12 @@ from __future__ import annotations
 import gc
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import dataclass, field, replace
 from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from msgspec import Struct, field
+from msgspec.structs import replace
 from textual.message_pump import MessagePump
 
 from strata_tui.errors import StrataError
@@ -28,13 +29,12 @@ if TYPE_CHECKING:
 MOST_DUE_SHOWN = 12
 
 
-@dataclass(frozen=True)
-class View:
+class View(Struct, frozen=True):
     """All that the panes show. `findings` is `None` until the first audit has run."""
 
     overview: Overview = field(default_factory=Overview)
     # The goals of the sessions that are due, which take a look into each transcript.
-    goals: dict[str, str] = field(default_factory=dict)
+    goals: dict[str, str] = {}
     graph: LinkGraph | None = None
     findings: list[Finding] | None = None
     # How many notes wait in the inbox, and an estimate of the tokens that a new session loads.

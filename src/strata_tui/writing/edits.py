@@ -6,9 +6,11 @@ import os
 import stat
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from strata_tui.documents.encoding import Document
 from strata_tui.errors import UnreadableError, WriteError
@@ -16,8 +18,7 @@ from strata_tui.host.files import as_document, name_key, read_bytes
 from strata_tui.model.plan import Change, ForeignLock, Plan
 
 
-@dataclass(frozen=True)
-class _Group:
+class _Group(Struct, frozen=True):
     name: str = ""
     optional: bool = False
     best_effort: bool = False

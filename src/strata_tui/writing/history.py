@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import shutil
 from contextlib import suppress
-from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
 import msgspec
+from msgspec import Struct
 
 from strata_tui.documents.regex import regex
 from strata_tui.errors import UnreadableError, WriteError
@@ -22,8 +22,7 @@ MAX_RECORDS = 200
 MAX_BYTES = 64 * 1024 * 1024
 
 
-@dataclass
-class Step:
+class Step(Struct):
     """One file of a change. `target` is `path` with its links followed."""
 
     number: int
@@ -38,23 +37,21 @@ class Step:
     lock: ForeignLock | None = None
 
 
-@dataclass
-class Record:
+class Record(Struct):
     """What a change did. `token` names its temporary files."""
 
     title: str
     at: datetime
     token: str
-    steps: list[Step] = field(default_factory=list)
-    folders: list[str] = field(default_factory=list)
-    reopens: list[str] = field(default_factory=list)
+    steps: list[Step] = []
+    folders: list[str] = []
+    reopens: list[str] = []
     undoes: str = ""
     # Other tools' locks that were taken, also for steps that then dropped out.
-    locks: list[ForeignLock] = field(default_factory=list)
+    locks: list[ForeignLock] = []
 
 
-@dataclass(frozen=True)
-class Stored:
+class Stored(Struct, frozen=True):
     """A record in its folder, whose name is the change's id."""
 
     folder: Path

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from strata_tui.documents.encoding import decode
 from strata_tui.errors import UnreadableError, WriteError
@@ -14,28 +16,26 @@ from strata_tui.writing.diff import text_of
 from strata_tui.writing.edits import Edits
 
 
-@dataclass
-class Allowance:
+class Allowance(Struct):
     """What the person lets past the scan: whole rules or kinds, or single pieces of text."""
 
-    rules: set[str] = field(default_factory=set)
-    values: set[str] = field(default_factory=set)
+    rules: set[str] = set()
+    values: set[str] = set()
 
     def covers(self, hit: Hit, value: str) -> bool:
         """Whether a hit, which found `value`, is allowed."""
         return hit.rule in self.rules or hit.kind in self.rules or value in self.values
 
 
-@dataclass
-class Proposal:
+class Proposal(Struct):
     """How to make a Plan, and the person's choices about it."""
 
     planner: Callable[[frozenset[str]], Plan]
     allowed: Allowance = field(default_factory=Allowance)
-    unticked: set[str] = field(default_factory=set)
+    unticked: set[str] = set()
     follow_symlinks: bool = False
     # Text to take out of what is added, for findings in text that no Draft entry holds.
-    redacted: set[str] = field(default_factory=set)
+    redacted: set[str] = set()
 
     def plan(self) -> Plan:
         """Plan it against the files as they are now."""

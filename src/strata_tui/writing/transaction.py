@@ -6,8 +6,9 @@ import os
 import secrets
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from strata_tui.errors import ConflictError, UnreadableError, WriteError, cause_of
 from strata_tui.host.files import excess_of, read_bytes

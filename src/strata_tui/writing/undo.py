@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from strata_tui.errors import BadInputError, WriteError
 from strata_tui.host.files import read_bytes

@@ -5,8 +5,10 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from strata_tui.errors import READ_ONLY, BlockedError, ConflictError, WriteError, cause_of
 from strata_tui.host.locks import file_lock
@@ -24,8 +26,7 @@ _PATIENCE_SECONDS = 60
 _ATTEMPTS = 5
 
 
-@dataclass(frozen=True)
-class Receipt:
+class Receipt(Struct, frozen=True):
     """What was written. `id` is empty when there was nothing to write."""
 
     id: str

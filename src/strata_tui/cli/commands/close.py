@@ -9,8 +9,9 @@ from __future__ import annotations
 import os
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from strata_tui.claude.sessions import read_session
 from strata_tui.cli.call import Call, warn

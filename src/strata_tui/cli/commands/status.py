@@ -5,8 +5,9 @@ from __future__ import annotations
 from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import asdict
 from typing import Any
+
+from msgspec.structs import asdict
 
 from strata_tui.cli.call import Call, columns, warn
 from strata_tui.connect.health import Health, read_health
@@ -52,7 +53,7 @@ def run(call: Call) -> int:
         "waiting_drafts": [
             {"goal": w.title, "sessions": w.draft.sessions, "received": w.received} for w in waiting
         ],
-        "hooks": asdict(health),
+        "hooks": asdict(health) | {"failures": list(map(asdict, health.failures))},
         "counts": {kind.value: kinds[kind] for kind in Kind},
         "systems": [
             {

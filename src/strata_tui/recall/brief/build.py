@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from strata_tui.claude.hook_settings import our_handlers
 from strata_tui.claude.settings import read_settings
@@ -24,8 +25,7 @@ from strata_tui.systems.library import Library
 from strata_tui.systems.usage import usage_of
 
 
-@dataclass(frozen=True)
-class Brief:
+class Brief(Struct, frozen=True):
     """`text` is for the model and `notice` for the person. Either may be empty."""
 
     text: str

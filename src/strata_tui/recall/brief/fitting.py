@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from msgspec import Struct
 
 from strata_tui.documents.text import clip, count
 from strata_tui.recall.brief.lines import BUDGET, Lines, units
@@ -32,13 +32,12 @@ _DIGEST_SHARE = 1_400
 _TITLE_LENGTHS = (160, 90, 60, 45)
 
 
-@dataclass
-class _Section:
+class _Section(Struct):
     heading: str
     # What one of its lines is called, in the account of what was left out.
     noun: str
     lines: Lines
-    taken: list[str] = field(default_factory=list)
+    taken: list[str] = []
 
 
 class _Room:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from strata_tui.documents.text import clip, one_line, visible
 from strata_tui.host.workspace import Workspace
@@ -19,11 +20,10 @@ def units(text: str) -> int:
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
-@dataclass
-class Lines:
+class Lines(Struct):
     """The first of `total` lines: as many as a brief could ever hold."""
 
-    shown: list[str] = field(default_factory=list)
+    shown: list[str] = []
     total: int = 0
 
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct, field
 
 from strata_tui.documents.fields import split_label
 from strata_tui.documents.text import fold
@@ -40,8 +41,7 @@ _NEWEST_FACTS = 10
 _MOST_ROWS = BUDGET // 20
 
 
-@dataclass
-class Recollection:
+class Recollection(Struct):
     """Each section's lines, best first."""
 
     steps: Lines = field(default_factory=Lines)
@@ -49,7 +49,7 @@ class Recollection:
     handoff: Lines = field(default_factory=Lines)
     dead_ends: Lines = field(default_factory=Lines)
     # One for each title in `dead_ends`; empty where none is known.
-    reasons: list[str] = field(default_factory=list)
+    reasons: list[str] = []
     profile: Lines = field(default_factory=Lines)
     standing: Lines = field(default_factory=Lines)
     sessions: Lines = field(default_factory=Lines)
@@ -57,7 +57,7 @@ class Recollection:
     index: Lines = field(default_factory=Lines)
     withheld: int = 0
     # The files that it quotes.
-    sources: list[str] = field(default_factory=list)
+    sources: list[str] = []
 
 
 def recollect(library: Library, memory: Memory) -> Recollection:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from strata_tui.claude.client import ClientError, Reply
 from strata_tui.documents.text import clip, count, one_line, without_surrogates
@@ -28,8 +29,7 @@ _LONGEST_EXCERPT = 1_500
 _MOST_PATTERNS = 4
 
 
-@dataclass(frozen=True)
-class Distilled:
+class Distilled(Struct, frozen=True):
     """What Claude made of some sessions."""
 
     draft: Draft

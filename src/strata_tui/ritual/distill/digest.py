@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
 from enum import IntEnum
+
+from msgspec import Struct
 
 from strata_tui.claude.events import Call, Compaction, Conversation, Event, Prompt, Reply
 from strata_tui.documents.text import one_line
@@ -32,8 +33,7 @@ class _Rank(IntEnum):
     DETAIL = 4
 
 
-@dataclass
-class _Piece:
+class _Piece(Struct):
     rank: _Rank
     label: str
     text: str
@@ -45,17 +45,15 @@ class _Piece:
         return min(len(self.text), self.limit) + len(self.label) + _OVERHEAD
 
 
-@dataclass
-class Turn:
+class Turn(Struct):
     """A turn as it was sent. `number` counts within its session."""
 
     session: str
     number: int
-    lines: list[str] = field(default_factory=list)
+    lines: list[str] = []
 
 
-@dataclass(frozen=True)
-class Digest:
+class Digest(Struct, frozen=True):
     """`turns` are numbered through all sessions, as the model cites them."""
 
     text: str

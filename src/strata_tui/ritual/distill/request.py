@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from strata_tui.claude.client import Question, find_client
 from strata_tui.documents.text import clip, count, fold, one_line
@@ -29,8 +30,7 @@ _LONGEST_ROW = 240
 _CHARACTERS_IN_A_TOKEN = 4
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(Struct, frozen=True):
     """The question, and what each label in it stands for."""
 
     question: Question

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from strata_tui.documents.markdown import Markdown, Section
 from strata_tui.documents.text import fold, inert_block, one_line
@@ -22,8 +23,7 @@ _MOST_SENT = 3
 _LONGEST_SENT = 6_000
 
 
-@dataclass(frozen=True)
-class Skill:
+class Skill(Struct, frozen=True):
     """A `SKILL.md`, or a note of the category `skill`."""
 
     name: str
@@ -31,8 +31,7 @@ class Skill:
     text: str
 
 
-@dataclass(frozen=True)
-class SkillPatch:
+class SkillPatch(Struct, frozen=True):
     """New text for the lines under one heading. It is never part of a close's own Plan."""
 
     skill: Skill

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from pathlib import PurePath
+
+from msgspec import Struct
 
 from strata_tui.claude.events import Call, Conversation, Reply
 from strata_tui.documents.regex import regex
@@ -49,14 +50,13 @@ _STILL_FAILING = regex(r"^(?:--- )?FAIL", re.MULTILINE)
 _REVERT = regex(r"\bgit (?:revert|reset --hard|restore (?!--staged)|checkout (?:\S+ )?-- )")
 
 
-@dataclass
-class _Failure:
+class _Failure(Struct):
     call: Call
     step: str
     message: str
     explanation: str = ""
-    edited: list[str] = field(default_factory=list)
-    other_steps: list[str] = field(default_factory=list)
+    edited: list[str] = []
+    other_steps: list[str] = []
 
 
 def _steps(command: str) -> list[str]:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime, time
+
+from msgspec import Struct
 
 from strata_tui.documents.dates import date_order, find_date
 from strata_tui.documents.fields import split_label
@@ -30,8 +31,7 @@ _AFTER_DATE = regex(
 _NEVER = datetime.min.replace(tzinfo=UTC)
 
 
-@dataclass(frozen=True)
-class LogEntry:
+class LogEntry(Struct, frozen=True):
     """Lines `start` to `end`, counted from 0. A heading does not identify one: they repeat."""
 
     start: int

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from strata_tui.documents.dates import find_date
 from strata_tui.documents.fields import Fields, read_fields, says_nothing
@@ -28,8 +29,7 @@ _DATED_LINE = regex(r"(\d{4}-\d\d-\d\d)\s?[|:—–-]\s(.+?)\s[|—–-]\s(.+)")
 _SHAPE = regex(r"\D{0,12}?\d")
 
 
-@dataclass(frozen=True)
-class Found:
+class Found(Struct, frozen=True):
     """An entry on lines `start` to `end`, counted from 0. `group` is the heading above it."""
 
     title: str
@@ -39,8 +39,7 @@ class Found:
     group: str = ""
 
 
-@dataclass
-class _Node:
+class _Node(Struct):
     """A heading that is no label. `own_end` is where its first such child begins."""
 
     section: Section

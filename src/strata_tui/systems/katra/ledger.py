@@ -7,11 +7,12 @@ import json
 import os
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from datetime import UTC
 from functools import partial
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from strata_tui.documents.regex import regex
 from strata_tui.documents.text import with_line
@@ -52,8 +53,7 @@ class _NewerLedgerError(UnreadableError):
     """A later katra wrote it."""
 
 
-@dataclass(frozen=True)
-class Ledger:
+class Ledger(Struct, frozen=True):
     """A store's ledger, under that store's settings."""
 
     workspace: Workspace

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import re
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from strata_tui.documents.frontmatter import read_frontmatter
 from strata_tui.errors import UnreadableError
@@ -16,8 +17,7 @@ CONFIG = "config.yml"
 _FALSE = ("false", "no", "off", "n")
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(Struct, frozen=True):
     """With an `error`, the values are those that could be read line by line."""
 
     enabled: bool = True

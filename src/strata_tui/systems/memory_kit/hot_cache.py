@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
 from datetime import date
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from strata_tui.documents.dates import Dated, date_order, find_date
 from strata_tui.documents.fields import says_nothing
@@ -30,8 +32,7 @@ _SESSION_HEADING = regex(
 )
 
 
-@dataclass(frozen=True)
-class _Line:
+class _Line(Struct, frozen=True):
     start: int
     end: int
     found: Dated

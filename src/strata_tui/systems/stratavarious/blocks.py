@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import date
+
+from msgspec import Struct
 
 from strata_tui.documents.dates import date_order, find_date
 from strata_tui.documents.fields import Fields, field_lines, read_fields
@@ -45,8 +46,7 @@ _ORIGIN = {
 _KEPT_WHEN_SHORTENED = {Part.GOAL: 5, Part.DECISIONS: 5, Part.OUTCOME: 5, Part.NEXT_STEPS: 10}
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(Struct, frozen=True):
     """Lines `start` to `end` of a page, counted from 0, without the separator after them."""
 
     start: int

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from strata_tui.host.files import names_in, spelled
 from strata_tui.host.places import Places
@@ -16,8 +17,7 @@ NO_PROJECT = ("", "global", "_global")
 RESERVED_FOLDERS = ("journal", "sessions", "_archive", "_global", *(f"{c}s" for c in CATEGORIES))
 
 
-@dataclass(frozen=True)
-class Home:
+class Home(Struct, frozen=True):
     """`stray` is a second populated folder, which upstream's two readings of its variable make."""
 
     folder: Path

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from strata_tui.documents.text import one_line
 from strata_tui.model.draft import CATEGORIES, DETAILS, Entry, Part

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import zip_longest
 from pathlib import Path
 
+from msgspec.structs import replace
 from rich.cells import chop_cells, set_cell_size
 
 from strata_tui.audit.finding import Finding, Fix, Severity

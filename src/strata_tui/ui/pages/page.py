@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct
 from rich.text import Text
 
 from strata_tui.ui.look import joined
@@ -15,8 +15,7 @@ _LONGEST_LINE = 2_000
 _LABEL_WIDTH = 12
 
 
-@dataclass(slots=True, eq=False)
-class Line:
+class Line(Struct, eq=False):
     """`hang` indents its wrapped rows. `number` is its line in the file, counted from 1."""
 
     text: Text
@@ -25,8 +24,7 @@ class Line:
     number: int = 0
 
 
-@dataclass(frozen=True)
-class Page:
+class Page(Struct, frozen=True):
     """`lines` takes the width. `key` tells a new version of a page from another page."""
 
     key: str

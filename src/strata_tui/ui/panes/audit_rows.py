@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from msgspec import Struct
 from rich.text import Text
 
 from strata_tui.audit.finding import Finding, Severity
@@ -21,8 +21,7 @@ _FOLDS_FROM = 4
 _CHECK_WIDTH = 15
 
 
-@dataclass(frozen=True)
-class Group:
+class Group(Struct, frozen=True):
     """Many findings of one check and severity, as one row."""
 
     findings: tuple[Finding, ...]

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from msgspec import Struct
 from rich.cells import cell_len
 from textual import events
 from textual.app import ComposeResult
@@ -33,8 +33,7 @@ _WIDEST = 84
 _FRAME = 5
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(Struct, frozen=True):
     """One box of a form."""
 
     name: str

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import date, timedelta
 from functools import partial
 from itertools import chain
 
+from msgspec.structs import replace
 from rich.text import Text
 from textual.app import ComposeResult
 

@@ -8,6 +8,7 @@ from functools import cache, partial
 from itertools import chain
 from pathlib import Path
 
+from msgspec import Struct
 from rich.text import Text
 from textual.message import Message
 
@@ -32,8 +33,7 @@ from strata_tui.writing.writer import Receipt, commit
 _DIFFS_MADE_AHEAD = 50
 
 
-@dataclass(frozen=True)
-class Preview:
+class Preview(Struct, frozen=True):
     """A Plan, and what the person should know about it."""
 
     plan: Plan

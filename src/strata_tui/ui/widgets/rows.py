@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from msgspec import Struct
 from rich.style import Style
 from rich.text import Text
 from textual import events
@@ -23,8 +24,7 @@ from strata_tui.ui.widgets.runs import Runs, fitted, runs_of
 _Look = tuple[Runs, str]
 
 
-@dataclass(slots=True)
-class Row:
+class Row(Struct):
     """A row with an empty `key` is a caption, which the cursor passes over.
 
     `text` may be a function of the width, which is called only once the row is on screen.
