@@ -38,6 +38,7 @@ class StrataApp(Shell, inherit_bindings=False):
     VERTICAL_BREAKPOINTS = [(0, "-short"), (TALL_FROM, "-tall")]  # noqa: RUF012
     ALLOW_SELECT = ENABLE_COMMAND_PALETTE = False
     TITLE = "strata"
+    DEFAULT_MODE = "project"
 
     def __init__(self, library: Library, close: Close | None = None) -> None:
         _check_config(library)
@@ -46,12 +47,24 @@ class StrataApp(Shell, inherit_bindings=False):
         for theme in themes():
             self.register_theme(theme)
         self.theme = starting_theme(self.workspace.config.theme, self.workspace.places.environ)
-        self.home = HomeScreen(first_view(library))
+        self.stylesheet.set_variables(self.get_css_variables())
+        self._styled_for = self.theme
+        self._add_home(self.DEFAULT_MODE)
+
+    def _add_home(self, mode: str) -> None:
+        """A mode for each project. Pushed over a blank screen, the panes would be drawn twice."""
+        home = self.home = HomeScreen(first_view(self.library))
+        self.add_mode(mode, lambda: home)
+
+    def refresh_css(self, animate: bool = True) -> None:
+        """Textual would parse and apply the same styles twice more before the first frame."""
+        if self._styled_for != self.theme:
+            self._styled_for = self.theme
+            super().refresh_css(animate)
 
     def on_mount(self) -> None:
         if self.workspace.config.keys:
             self.set_keymap(self.workspace.config.keys)
-        self.push_screen(self.home)
         if self._close:
             from strata_tui.ui.wizard.screen import open_wizard
 
@@ -70,8 +83,10 @@ class StrataApp(Shell, inherit_bindings=False):
         self.home.feed.reload()
 
     def switch_to(self, library: Library) -> None:
-        self.library, self.home = library, HomeScreen(first_view(library))
-        self.switch_screen(self.home)
+        left, mode, self.library = self.current_mode, f"project {id(library)}", library
+        self._add_home(mode)
+        self.switch_mode(mode)
+        self.remove_mode(left)
 
     def leave(self, code: int = 0) -> None:
         """Quit, keeping the wizard's draft."""
