@@ -7,8 +7,8 @@ import pytest
 from hook_support import bury, event_for
 
 from strata_tui.claude.hook_settings import EVENTS, our_handlers
+from strata_tui.claude.hook_status import hooks_installed
 from strata_tui.connect.setup import propose_setup
-from strata_tui.recall.brief_status import hooks_installed
 from strata_tui.writing.writer import commit
 
 THEIRS = '{"hooks": [{"type": "command", "command": "other hook"}]}'

@@ -16,7 +16,7 @@ from msgspec import Struct
 
 from strata_tui.documents.text import clip, one_line
 from strata_tui.errors import StrataError, cause_of
-from strata_tui.host.processes import end_group
+from strata_tui.host.unix import end_group
 from strata_tui.scan import mask_secrets
 
 _TRY_IT = "run claude in a terminal to check it"

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
 from typing import Any, TextIO, cast
 
-from strata_tui.host.processes import STOP_SIGNALS
+from strata_tui.host.unix import STOP_SIGNALS
 
 
 class Stopped(KeyboardInterrupt):

@@ -12,13 +12,13 @@ import msgspec
 from msgspec import Struct
 
 from strata_tui.claude.hook_settings import EVENTS, our_handlers
+from strata_tui.claude.hook_status import VOIDED, voided_files
 from strata_tui.claude.settings import read_settings
 from strata_tui.documents.text import clip, one_line
 from strata_tui.errors import StrataError, UnreadableError, cause_of
 from strata_tui.host.places import Places
 from strata_tui.host.records import read_as
 from strata_tui.host.state import NewerFormatError, write_state
-from strata_tui.recall.brief_status import VOIDED, voided_files
 from strata_tui.ritual.pause import why_capture_is_off
 from strata_tui.scan import mask_secrets
 from strata_tui.systems.library import Library

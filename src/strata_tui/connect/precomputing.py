@@ -11,6 +11,7 @@ from typing import Any
 
 import msgspec
 
+from strata_tui.claude.hook_status import hooks_installed
 from strata_tui.claude.instructions import imports_of, rule_folders
 from strata_tui.claude.paths import projects_folder, transcript_folders, transcripts_in
 from strata_tui.claude.settings import read_settings
@@ -28,7 +29,6 @@ from strata_tui.host.workspace import Workspace
 from strata_tui.model.item import Kind
 from strata_tui.recall.brief.build import build_brief
 from strata_tui.recall.brief.memory import Recollection, recollect
-from strata_tui.recall.brief_status import hooks_installed
 from strata_tui.ritual.captured import captures_folder
 from strata_tui.ritual.pause import pauses_path
 from strata_tui.ritual.waiting import waiting_folder

@@ -21,13 +21,13 @@ from strata_tui.claude.hook_settings import (
     with_our_hooks,
     without_our_hooks,
 )
+from strata_tui.claude.hook_status import VOIDED, voided_files
 from strata_tui.claude.settings import read_settings
 from strata_tui.host.project import key_of
 from strata_tui.host.records import read_as
 from strata_tui.host.state import encode_state
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.plan import Plan
-from strata_tui.recall.brief_status import VOIDED, voided_files
 from strata_tui.writing.edits import Edits
 from strata_tui.writing.privacy import keep_private
 from strata_tui.writing.proposal import Proposal

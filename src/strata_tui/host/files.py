@@ -10,6 +10,7 @@ from pathlib import Path
 
 from strata_tui.documents.encoding import Document, NotTextError, decode
 from strata_tui.errors import UnreadableError, cause_of
+from strata_tui.host.unix import NO_WAIT
 
 # The largest real memory file seen is 0.2 MB, and Claude Code itself stops at 4 MiB.
 MAX_FILE_BYTES = 8 * 1024 * 1024
@@ -23,8 +24,8 @@ MAX_SETTINGS_BYTES = 1024 * 1024
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes | None:
     """A regular file's bytes, or `None` if there is no such file."""
     try:
-        # Without O_NONBLOCK, opening a named pipe would wait for ever.
-        descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0))
+        # Opening a named pipe would otherwise wait for ever.
+        descriptor = os.open(path, os.O_RDONLY | NO_WAIT)
     except (FileNotFoundError, NotADirectoryError, ValueError):
         # A name with a NUL or half a character in it, as a link may have, names no file.
         return None

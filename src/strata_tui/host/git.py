@@ -12,7 +12,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from strata_tui.host.processes import end_group
+from strata_tui.host.unix import end_group
 
 _TIMEOUT_SECONDS = 10
 # A cloned repository's settings could otherwise name programs for git to start.

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import fcntl
 import os
 import time
 from collections.abc import Callable, Iterator
@@ -11,6 +10,7 @@ from pathlib import Path
 
 from strata_tui.errors import UnreadableError, WriteError, cause_of
 from strata_tui.host.files import read_bytes
+from strata_tui.host.unix import NO_FOLLOW, is_running, share_lock, try_lock
 
 _POLL_SECONDS = 0.02
 # The holder writes its pid straight after making the folder; this long without one, it died.
@@ -21,19 +21,12 @@ _PID_GRACE_SECONDS = 2
 def file_lock(path: Path, patience: float) -> Iterator[None]:
     """An exclusive `flock`, which the system releases if we die."""
     try:
-        descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o600)
+        descriptor = os.open(path, os.O_RDWR | os.O_CREAT | NO_FOLLOW, 0o600)
     except OSError as error:
         raise WriteError(f"{path}: {cause_of(error)}") from error
 
-    def take() -> bool:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            return False
-        return True
-
     try:
-        _wait_for(take, path, patience)
+        _wait_for(lambda: try_lock(descriptor), path, patience)
         yield
     finally:
         os.close(descriptor)
@@ -44,7 +37,7 @@ def shared_lock(path: Path) -> Iterator[None]:
     """A `flock` that any number of processes may hold, as a sign that they are there."""
     descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_SH)
+        share_lock(descriptor)
         yield
     finally:
         os.close(descriptor)
@@ -54,10 +47,9 @@ def is_locked(path: Path) -> bool:
     """Whether any process holds a `flock` on a file."""
     try:
         with path.open("rb") as file:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except OSError as error:
-        return isinstance(error, BlockingIOError)
-    return False
+            return not try_lock(file.fileno())
+    except OSError:
+        return False
 
 
 @contextmanager
@@ -91,17 +83,6 @@ def _wait_for(take: Callable[[], bool], path: Path, patience: float) -> None:
             time.sleep(_POLL_SECONDS)
     except OSError as error:
         raise WriteError(f"{path}: {cause_of(error)}") from error
-
-
-def is_running(pid: int) -> bool:
-    """Whether there is a process with this id, ours or not."""
-    try:
-        os.kill(pid, 0)
-    except (ProcessLookupError, OverflowError):
-        return False
-    except PermissionError:
-        pass
-    return True
 
 
 def _is_abandoned(folder: Path) -> bool:

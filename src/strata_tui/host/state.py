@@ -12,7 +12,7 @@ from typing import Any
 from strata_tui.documents.regex import regex
 from strata_tui.errors import UnreadableError, WriteError, cause_of
 from strata_tui.host.files import names_in, read_bytes
-from strata_tui.host.locks import is_running
+from strata_tui.host.unix import is_running
 
 FORMAT_VERSION = 1
 # The record of a change to 10,000 files is the largest, at about 4 MiB.

@@ -9,11 +9,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from strata_tui.claude.hook_settings import our_handlers
+from strata_tui.claude.hook_status import hooks_installed
 from strata_tui.claude.settings import read_settings
 from strata_tui.host.files import text_or_nothing
 from strata_tui.model.memory import Memory
 from strata_tui.recall.brief.build import build_brief
-from strata_tui.recall.brief_status import hooks_installed
 from strata_tui.recall.terms import terms_of
 from strata_tui.systems.library import Library
 from strata_tui.systems.native import ClaudeCode

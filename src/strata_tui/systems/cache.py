@@ -16,6 +16,7 @@ from typing import TypeVar
 import strata_tui
 from strata_tui.host.project import key_of
 from strata_tui.host.state import make_private_folder
+from strata_tui.host.unix import NO_WAIT
 from strata_tui.host.workspace import Workspace
 from strata_tui.systems.sweep import fingerprint, sweep
 
@@ -94,7 +95,7 @@ class CacheFile:
     def _open(self) -> sqlite3.Connection:
         if not self._read_only:
             make_private_folder(self._path.parent)
-            os.close(os.open(self._path, os.O_CREAT | os.O_RDWR | os.O_NONBLOCK, 0o600))
+            os.close(os.open(self._path, os.O_CREAT | os.O_RDWR | NO_WAIT, 0o600))
             return self._prepared(self._connect(self._path.as_uri()))
         copy = self._connect(":memory:")
         if self._path.is_file():

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from strata_tui.errors import BadInputError
-from strata_tui.host.processes import STOP_SIGNALS
+from strata_tui.host.unix import on_stop_signal
 from strata_tui.systems.library import Library
 from strata_tui.ui.actions import ACTIONS, bindings
 from strata_tui.ui.feed import first_view
@@ -70,8 +70,7 @@ class StrataApp(Shell, inherit_bindings=False):
 
             open_wizard(self, self._close)
         if not self.is_headless:
-            for number in STOP_SIGNALS:
-                asyncio.get_running_loop().add_signal_handler(number, self.leave, 128 + number)
+            on_stop_signal(asyncio.get_running_loop(), lambda number: self.leave(128 + number))
 
     def on_ready(self) -> None:
         # The app lives all day and does make garbage, so the collector resumes once it is painted.

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from textual.message_pump import MessagePump
 
 from strata_tui.errors import StrataError
+from strata_tui.host.unix import release_freed_memory
 from strata_tui.model.progress import Progress, unwatched
 from strata_tui.ritual.marks import note_first_run
 from strata_tui.ritual.overview import Overview, read_overview
@@ -131,7 +132,6 @@ class Feed:
     def _audit(self, view: View) -> View:
         from strata_tui.audit.run import run_audit
         from strata_tui.connect.precomputing import refresh_hooks
-        from strata_tui.host.heap import release_freed_memory
 
         progress = self._shell.progress_for(self.on_progress)
         findings = run_audit(

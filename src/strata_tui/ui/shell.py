@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
 from typing import TYPE_CHECKING, cast
 
 from rich.console import Console
@@ -14,6 +13,7 @@ from textual.signal import Signal
 
 from strata_tui.documents.text import visible
 from strata_tui.host.workspace import Workspace
+from strata_tui.model.progress import Progress
 from strata_tui.systems.library import Library
 from strata_tui.ui.actions import keys_of
 from strata_tui.ui.jobs import Jobs
@@ -92,7 +92,7 @@ class Shell(App[None]):
             self.tell("To write, start without --read-only.")
         return not self.workspace.read_only
 
-    def progress_for(self, show: Callable[[int, int], None]) -> Callable[[int, int], None]:
+    def progress_for(self, show: Progress) -> Progress:
         """A progress callback that a job's thread may call."""
 
         def report(done: int, total: int) -> None:

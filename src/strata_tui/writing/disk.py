@@ -9,6 +9,7 @@ from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 from strata_tui.host.locks import file_lock, folder_lock
+from strata_tui.host.unix import keep_owner
 from strata_tui.model.plan import ForeignLock
 
 _FOREIGN_PATIENCE_SECONDS = 5
@@ -39,8 +40,7 @@ def stage(
         file.write(data)
         file.flush()
         if existing:
-            with suppress(OSError):
-                os.chown(temporary, existing.st_uid, existing.st_gid)
+            keep_owner(temporary, existing)
         if mode is not None:
             os.chmod(temporary, mode)
         if times:

@@ -11,6 +11,7 @@ from pathlib import Path
 from strata_tui.audit.finding import Finding, Fix, Severity
 from strata_tui.audit.fixes.rewrite import rewriting
 from strata_tui.audit.subject import Subject
+from strata_tui.claude.hook_status import VOIDED, hooks_installed, voided_files
 from strata_tui.claude.instructions import IMPORT_HOPS, Import, imports_of
 from strata_tui.claude.paths import (
     auto_memory_is_off,
@@ -24,7 +25,6 @@ from strata_tui.documents.regex import regex
 from strata_tui.documents.text import count
 from strata_tui.host.files import markdown_files, text_or_nothing
 from strata_tui.model.item import Kind
-from strata_tui.recall.brief_status import VOIDED, hooks_installed, voided_files
 from strata_tui.systems.base import Role
 from strata_tui.writing.edits import Edits
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from argparse import ArgumentParser
 from collections.abc import Iterator
 
+from strata_tui.claude.hook_status import hooks_installed
 from strata_tui.cli.call import Call, columns
 from strata_tui.documents.text import count
 from strata_tui.recall.brief.build import build_brief
-from strata_tui.recall.brief_status import hooks_installed
 from strata_tui.recall.context import ContextEntry, estimate_tokens, read_context
 
 _BAR_WIDTH = 12

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from rich.text import Text
 
+from strata_tui.claude.hook_status import hooks_installed
 from strata_tui.documents.text import count
 from strata_tui.host.files import text_or_nothing
 from strata_tui.model.memory import Memory
-from strata_tui.recall.brief_status import hooks_installed
 from strata_tui.recall.context import ContextEntry, read_context
 from strata_tui.systems.library import Library
 from strata_tui.systems.usage import Gauge, usage_of

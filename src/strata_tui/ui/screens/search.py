@@ -12,7 +12,7 @@ from textual.app import ComposeResult
 from strata_tui.documents.dates import short_date
 from strata_tui.documents.text import count
 from strata_tui.errors import StrataError
-from strata_tui.host.heap import release_freed_memory
+from strata_tui.host.unix import release_freed_memory
 from strata_tui.recall.search import Hit, Searcher
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.feed import View

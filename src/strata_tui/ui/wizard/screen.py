@@ -10,9 +10,9 @@ from textual.containers import Horizontal
 from textual.screen import Screen
 from textual.widgets import Button
 
+from strata_tui.claude.hook_status import hooks_installed
 from strata_tui.documents.text import count
 from strata_tui.errors import StrataError
-from strata_tui.recall.brief_status import hooks_installed
 from strata_tui.ritual import saved
 from strata_tui.ritual.close import Close
 from strata_tui.ritual.opening import moved_to, open_close, start_over

@@ -8,6 +8,7 @@ from rich.text import Text
 
 from strata_tui.documents.text import count
 from strata_tui.model.draft import Entry, Part
+from strata_tui.model.progress import Progress
 from strata_tui.ritual.distill.answer import AUTHOR, doubt_of
 from strata_tui.ritual.notes import Shelf
 from strata_tui.ritual.opening import offer_inbox
@@ -20,7 +21,7 @@ from strata_tui.ui.screens.dialogs import Choice
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.widgets.rows import Row, caption
 from strata_tui.ui.wizard.distilling import ask_claude
-from strata_tui.ui.wizard.step import Progress, Step
+from strata_tui.ui.wizard.step import Step
 
 # More files than this are one row until it is opened.
 _FILES_LISTED = 4

@@ -1,4 +1,4 @@
-"""Whether the brief reaches a session at all."""
+"""Whether the client would run our hooks at all."""
 
 from __future__ import annotations
 
