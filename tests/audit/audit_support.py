@@ -28,7 +28,7 @@ def faults(project):
 
 
 def apply(project, *fixes):
-    assert commit(project.library().workspace, propose_fixes(fixes)).id
+    assert commit(project.library().workspace, propose_fixes(project.library(), fixes)).id
 
 
 def settles_and_undoes(project, check, choice=0):

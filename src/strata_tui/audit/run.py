@@ -25,6 +25,7 @@ from strata_tui.audit.masking import Masker
 from strata_tui.audit.subject import Subject
 from strata_tui.documents.text import count
 from strata_tui.errors import UnreadableError
+from strata_tui.inbox.actions import accept_own_edits
 from strata_tui.model.memory import Memory
 from strata_tui.model.progress import Progress, unwatched
 from strata_tui.systems.library import Library
@@ -125,7 +126,7 @@ def safe_fixes(findings: Iterable[Finding]) -> list[Fix]:
     return [finding.fix for finding in findings if finding.fix and finding.fix.safe]
 
 
-def propose_fixes(fixes: Sequence[Fix], checks: Iterable[str] = ()) -> Proposal:
+def propose_fixes(library: Library, fixes: Sequence[Fix], checks: Iterable[str] = ()) -> Proposal:
     """One diff and one undo for all of them. The `checks` name it in the history."""
 
     def build(edits: Edits) -> None:
@@ -133,6 +134,7 @@ def propose_fixes(fixes: Sequence[Fix], checks: Iterable[str] = ()) -> Proposal:
             fix.apply(edits)
         if len(fixes) == 1 and names and edits.touched:
             edits.title = f"Fix {names} in {edits.touched[-1].name}"
+        accept_own_edits(library, edits)
 
     names = ", ".join(sorted(set(checks)))
     return propose(f"Fix {count(len(fixes), 'finding')}{f': {names}' * bool(names)}", build)

@@ -14,11 +14,12 @@ from strata_tui.errors import BadInputError
 from strata_tui.host.files import markdown_files
 from strata_tui.inbox.entries import InboxEntry, note_ledger, read_inbox
 from strata_tui.inbox.index_rows import with_rows_back
-from strata_tui.inbox.reviews import Review, save_review
+from strata_tui.inbox.reviews import Review, read_reviews, save_review
 from strata_tui.inbox.sightings import digest_of
 from strata_tui.scan import mask_secrets
 from strata_tui.systems.ledger import Sighting, State
 from strata_tui.systems.library import Library
+from strata_tui.systems.native import ClaudeCode
 from strata_tui.writing.edits import Edits
 from strata_tui.writing.proposal import Proposal, propose
 
@@ -52,6 +53,23 @@ def propose_restore(library: Library, entries: Sequence[InboxEntry]) -> Proposal
         record(library, edits, restored)
 
     return propose(_title("Restore", entries), build)
+
+
+def accept_own_edits(library: Library, edits: Edits) -> None:
+    """The person sees a fix as a diff, so it is no news. A note that was waiting still waits."""
+    indexes = [index.path for index in ClaudeCode(library.workspace).indexes()]
+    notes = [
+        path
+        for path in edits.touched
+        if path not in indexes and any(index.parent in path.parents for index in indexes)
+    ]
+    waiting = {e.path for e in read_inbox(library, keep_books=False).entries} if notes else set()
+    reviews = read_reviews(library.workspace)[0] if notes else {}
+    for path in notes:
+        is_ignored = path in reviews and reviews[path].state is State.IGNORED
+        if path not in waiting and not is_ignored and (data := edits.read_bytes(path)) is not None:
+            review = Review(digest_of(data), len(data), State.RESOLVED, "fixed by the audit")
+            save_review(library.workspace, edits, path, review)
 
 
 def record(library: Library, edits: Edits, decided: Sequence[InboxEntry]) -> None:

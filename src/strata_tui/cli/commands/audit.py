@@ -53,7 +53,7 @@ def run(call: Call) -> int:
         fixes = safe_fixes(findings) if options.fix else _offered(findings, options.apply)
         if not fixes:
             break
-        outcome = write(call, propose_fixes(fixes))
+        outcome = write(call, propose_fixes(call.library, fixes))
         if outcome.exit_code:
             return outcome.exit_code
         if not (outcome.receipt and outcome.receipt.id):

@@ -218,7 +218,7 @@ class AuditPane(Pane):
         from strata_tui.ui.flows.writing import preview
 
         if fixes := [fix for finding in findings if (fix := self._fix_of(finding))]:
-            proposal = propose_fixes(fixes, (f.check for f in findings))
+            proposal = propose_fixes(shell_of(self).library, fixes, (f.check for f in findings))
             preview(shell_of(self), proposal, partial(self._await_audit, findings))
         else:
             self.action_open()

@@ -112,7 +112,7 @@ class MovesScreen(Listing[None]):
     def action_preview_moves(self) -> None:
         preview(
             shell_of(self),
-            propose_fixes([self._table.fix(self.choices)], ["over-limit"]),
+            propose_fixes(shell_of(self).library, [self._table.fix(self.choices)], ["over-limit"]),
             self._written,
         )
 
