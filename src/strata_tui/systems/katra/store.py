@@ -52,7 +52,7 @@ def read_settings(store: Path) -> Settings:
         memory, problem = {key: keys.get_list(key) for key in keys.values}, error
     return Settings(
         "".join(_strings(memory.get("enabled"))).lower() not in _FALSE,
-        tuple(name.lower() for name in _strings(memory.get("types"))) or Settings.types,
+        tuple(name.lower() for name in _strings(memory.get("types"))) or Settings().types,
         _strings(memory.get("sensitiveterms")),
         problem,
     )
