@@ -42,6 +42,17 @@ def test_all_text_has_the_contrast_that_wcag_asks_for(theme):
             assert (light + 0.05) / (dark + 0.05) >= 4.5, (name, ground)
 
 
-def test_without_colour_errors_and_the_cursor_stand_out_by_weight():
+def test_without_colour_errors_and_the_cursor_still_stand_out():
     painter = look.console_for(dark=True, no_colour=True)
-    assert all(painter.get_style(name).bold for name in ("error", "warning", "cursor"))
+    assert all(painter.get_style(name).bold for name in ("error", "warning"))
+    assert painter.get_style("cursor").reverse
+
+
+async def test_without_colour_the_terminal_keeps_its_own(running, project, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with running(project.library()) as ui:
+        await ui.press("n")
+        lines = ui.app.screen._compositor.render_strips()
+    styles = {segment.style for line in lines for segment in line if segment.style}
+    colours = {colour for style in styles for colour in (style.color, style.bgcolor) if colour}
+    assert colours == {Color.default()}

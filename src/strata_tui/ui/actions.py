@@ -129,6 +129,7 @@ SCOPES: dict[str, tuple[Action, ...]] = {
     "Other screens": (Action("back", "escape", "back", "Back"),),
     "History": (Action("undo", "u", "undo", "Undo this change", writes=True),),
     "Search": (
+        Action("open_hit", "enter", "open", "Open the hit", priority=True),
         Action("search_all", "ctrl+t", "all projects", "This project, or all", priority=True),
     ),
     "Inbox": (

@@ -100,10 +100,8 @@ def console_for(dark: bool, no_colour: bool) -> Console:
         "tab": f"bold {c['background']} on {c['accent']}",
     }
     if no_colour:
-        # Turned to grey, an error would be fainter than plain text. Inverted, a row of greys
-        # would be a patchwork.
         styles |= dict.fromkeys(("warning", "error"), "bold")
-        styles |= {"cursor": f"bold on {c['cursor']}", "tab": "bold reverse"}
+        styles |= {"muted": "dim", "cursor": "reverse", "resting": "bold", "tab": "bold reverse"}
     return Console(theme=RichTheme(styles), width=200, force_terminal=True)
 
 

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, cast
 
 from rich.console import Console
 from textual import events
 from textual.app import App
+from textual.filter import LineFilter, NoColor
 from textual.message_pump import MessagePump
 from textual.signal import Signal
 
@@ -60,6 +62,10 @@ class Shell(App[None]):
     def painter(self) -> Console:
         """Resolves style names for the current theme."""
         return console_for(self.current_theme.dark, self.no_color)
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        """With NO_COLOR the terminal keeps its own two colours, where Textual would paint greys."""
+        return [NoColor()] if self.no_color else super().get_line_filters()
 
     def key(self, action: str) -> str:
         """The key to name in a hint."""

@@ -19,7 +19,7 @@ _HINTS = {
     "category": ", ".join(CATEGORIES),
     "tags": "chosen for you if left empty",
     "supersedes": "title of the note it replaces",
-    "triggers": "commands or paths to stop at, one on each line",
+    "triggers": "commands or paths, one a line",
     "retry_when": "what would have to change",
 }
 

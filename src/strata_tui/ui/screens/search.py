@@ -130,11 +130,12 @@ class SearchScreen(Listing[Hit]):
             event.stop()
             self.call_later(self.list.run_action, event.key.replace("page", "page_"))
 
-    def on_input_submitted(self) -> None:
-        self.on_row_list_opened()
-
     def action_open_hit(self) -> None:
         self.on_row_list_opened()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        # In the reader, Enter follows a link.
+        return action != "open_hit" or not self.reader.has_focus
 
     def on_row_list_opened(self) -> None:
         if self.list.value:

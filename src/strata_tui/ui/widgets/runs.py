@@ -44,7 +44,9 @@ def fitted(runs: Runs, width: int) -> Runs:
 
 @lru_cache(maxsize=512)
 def _style(painter: Console, base: Style, styles: tuple[StyleType, ...]) -> Style:
-    return Style.chain(base, *(painter.get_style(style, default="") for style in styles))
+    whole = Style.chain(base, *(painter.get_style(style, default="") for style in styles))
+    # Inverted, dim text would be a patch of another shade in its row.
+    return whole + Style(dim=False) if whole.reverse else whole
 
 
 def strip_of(painter: Console, base: Style, runs: Runs, width: int, under: str = "") -> Strip:
