@@ -169,11 +169,12 @@ def reloading(bench):
         app.wait_for(NEXT_STEP)
         app.rest()
         text, sizes = (machine.project / "STRATA.md").read_text(), {}
-        for number in range(1, 1101):
+        for number in range(1, 3101):
             (machine.project / "STRATA.md").write_text(text.replace("Tidy up", f"Round {number}."))
             app.wait_for(f"Round {number}.")
             sizes[number] = app.megabytes()
-    yield "1,000 reloads, at 100 notes", f"{sizes[100]:.0f} MB to {sizes[1100]:.0f} MB", "", ""
+    held = ", ".join(f"{sizes[number]:.1f}" for number in range(100, 3101, 1000))
+    yield "Memory at every 1,000th reload, at 100 notes", f"{held} MB", "", ""
 
 
 def drafting(bench):

@@ -64,8 +64,8 @@ class Shell(App[None]):
         return console_for(self.current_theme.dark, self.no_color)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        """With NO_COLOR the terminal keeps its own two colours, where Textual would paint greys."""
-        return [NoColor()] if self.no_color else super().get_line_filters()
+        """Textual's would turn NO_COLOR into greys, and search each line for ANSI colours."""
+        return [NoColor()] if self.no_color else []
 
     def key(self, action: str) -> str:
         """The key to name in a hint."""

@@ -40,7 +40,7 @@ class SearchScreen(Listing[Hit]):
         self._searcher, self._view = searcher, view
         self.box = line_box(placeholder="Search")
         self.box.id = "query"
-        self._is_everywhere = False
+        self._is_everywhere = self._has_had_hits = False
         self._indexing = ""
 
     def compose(self) -> ComposeResult:
@@ -117,7 +117,9 @@ class SearchScreen(Listing[Hit]):
     def _follow(self) -> None:
         """Redraws as little as it can: this runs at every letter."""
         page = self.page() if self.list.row else message_page("")
-        self.split.set_class(self.list.row is None, "-nothing")
+        # Once shown, the reader stays, so that the frames do not jump between two letters.
+        self._has_had_hits |= self.list.row is not None
+        self.split.set_class(not self._has_had_hits, "-nothing")
         if page.key != self.reader.page.key:
             self.reader.show(page)
 
