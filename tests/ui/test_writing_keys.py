@@ -42,6 +42,7 @@ async def test_a_blocked_note_goes_back_to_its_form(running, project):
     async with running(project.library()) as ui:
         await ui.press("n", '"Deploy key"', "enter", f'"{made_up_token()}"', "ctrl+n", "y")
         assert "Blocked: secret" in ui.text and made_up_token() not in ui.text
+        assert ui.messages == ["✗ The scan blocks this. esc goes back, to take it out."]
         await ui.press("escape")
         assert "Deploy key" in ui.text
     assert not project.store.exists()
@@ -106,3 +107,9 @@ async def test_setup_shows_the_settings_diff_first(running, project):
         assert "settings.json" in ui.text and not (project.claude / "settings.json").exists()
         await ui.press("y")
     assert "SessionStart" in (project.claude / "settings.json").read_text()
+
+
+async def test_a_box_follows_what_is_pasted_past_its_edge(running, project):
+    async with running(project.library(), size=(40, 15)) as ui:
+        await ui.press("n", '"A title that goes on well past the edge of its box, to the end"')
+        assert "to the end" in ui.text

@@ -158,7 +158,9 @@ class MoveTable:
         elif move is Move.MERGE or (move is Move.SHORTEN and self._merge_target(row)):
             note = self._merge_target(row)
             if note is None or not edits.exists(note.path):
-                raise WriteError(f"{self.path}:{row.line}: it has no note to merge into")
+                raise WriteError(
+                    f"{self.path}:{row.line}: it has no note to merge into; choose another move"
+                )
             rewrite(
                 self._subject.library,
                 edits,

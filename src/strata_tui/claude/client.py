@@ -63,7 +63,7 @@ def find_client(environ: Mapping[str, str]) -> str:
     folders = filter(os.path.isabs, environ.get("PATH", "").split(os.pathsep))
     if found := shutil.which("claude", path=os.pathsep.join(folders)):
         return found
-    raise ClientError("claude was not found on the PATH")
+    raise ClientError("claude was not found on the PATH; install Claude Code")
 
 
 def ask_claude(
@@ -102,7 +102,10 @@ def ask_claude(
                     if cancel.wait(_POLL_SECONDS):
                         raise CancelledError("the call to Claude was cancelled")
                     if (waited := time.monotonic() - began) > question.timeout_seconds:
-                        raise ClientError(f"claude gave no answer in {question.timeout_seconds} s")
+                        raise ClientError(
+                            f"claude gave no answer in {question.timeout_seconds} s; "
+                            "raise distill_timeout_seconds"
+                        )
                     progress(waited)
             finally:
                 end_group(process, _GRACE_SECONDS)
@@ -134,7 +137,7 @@ def _result_in(code: int, said: bytes, complaint: bytes) -> dict[str, Any]:
             raise ClientError(f"claude is not logged in ({why}); run claude, then /login")
         raise ClientError(f"claude failed ({why}); {_TRY_IT}")
     if not isinstance(result.get("structured_output"), dict):
-        raise ClientError("claude answered in prose, without the Draft")
+        raise ClientError("claude answered in prose, without the Draft; ask again")
     return result
 
 

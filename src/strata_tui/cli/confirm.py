@@ -62,7 +62,9 @@ def allowed_rules(call: Call) -> set[str]:
     """The values of `--allow`."""
     for rule in call.options.allow:
         if rule not in RULES and rule not in _KINDS:
-            raise BadInputError(f"--allow {rule}: the scan has no such rule or kind")
+            raise BadInputError(
+                f"--allow {rule}: the scan has no such rule or kind; a finding names both"
+            )
     return set(call.options.allow)
 
 

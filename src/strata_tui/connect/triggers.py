@@ -173,7 +173,9 @@ def propose_triggers(library: Library, dead_end: Item, triggers: Sequence[str]) 
         raise BadInputError("a trigger is a command's opening words, a path glob or some text")
     for trigger in wanted:
         if not _forms(workspace, trigger):
-            raise BadInputError(f"{clip(mask_secrets(trigger), 60)} could never match")
+            raise BadInputError(
+                f"{clip(mask_secrets(trigger), 60)} could never match; try a command or a path"
+            )
     new = [trigger for trigger in wanted if trigger not in dead_end.values("triggers")]
     keeper = library.systems.keeper(Role.DEAD_ENDS)
     details = {"triggers": "\n".join(new)}

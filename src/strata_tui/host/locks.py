@@ -79,7 +79,9 @@ def _wait_for(take: Callable[[], bool], path: Path, patience: float) -> None:
     try:
         while not take():
             if time.monotonic() > deadline:
-                raise WriteError(f"{path}: another program holds this lock")
+                raise WriteError(
+                    f"{path}: another program holds this lock; try again when it is done"
+                )
             time.sleep(_POLL_SECONDS)
     except OSError as error:
         raise WriteError(f"{path}: {cause_of(error)}") from error

@@ -69,7 +69,7 @@ def find_project(folder: Path) -> Project:
     try:
         launch = Path(os.path.realpath(folder))
     except FileNotFoundError as error:
-        raise BadInputError("the current folder no longer exists") from error
+        raise BadInputError("the current folder no longer exists; cd to one that does") from error
     if not os.path.isdir(launch):
         raise BadInputError(f"{folder}: no such folder")
     for root in (launch, *launch.parents):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, cast
@@ -79,6 +80,7 @@ class Shell(App[None]):
 
     def complain(self, message: str) -> None:
         """A message about something that did not work."""
+        message = re.sub(rf"(?<!\S){re.escape(str(self.workspace.places.home))}/", "~/", message)
         self._complaints[f"✗ {visible(message)}"] = time.monotonic()
         self._show_complaints(_COMPLAINT_SECONDS)
 

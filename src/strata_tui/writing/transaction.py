@@ -124,7 +124,7 @@ class Transaction:
             self.changes[number], self.steps[number] = change, _step(number, change)
         if excess := excess_of(change.path, change.after or b""):
             # We could neither read it back nor undo it.
-            raise WriteError(f"{change.path}: it would be {excess}")
+            raise WriteError(f"{change.path}: it would be {excess}; shorten or split it")
         self.journal.keep(f"{number}.before", change.before)
         self.journal.keep(f"{number}.after", change.after)
         if change.after is not None:

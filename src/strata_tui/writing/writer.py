@@ -61,7 +61,7 @@ def _write(
         raise ConflictError(f"{min(path for path, *_ in differing)}: it changed since the preview")
     if flagged := flagged_in(workspace, plan, proposal.allowed):
         rules = ", ".join(sorted({finding.rule for finding in flagged}))
-        raise BlockedError(f"the scan found {rules} in text for {flagged[0].path}")
+        raise BlockedError(f"the scan found {rules} in text for {flagged[0].path}; take it out")
     warnings = [recovered] if recovered else []
     if not proposal.follow_symlinks:
         plan = _without_outward_links(workspace, plan, warnings)

@@ -74,7 +74,7 @@ def validated(request: Request, reply: Reply) -> Distilled:
                 entry.session = request.sessions[place if lined_up else -1]
                 draft.add(_cited(request, entry, turn, contradicts))
     if not draft.entries:
-        raise ClientError("claude's Draft is empty")
+        raise ClientError("claude's Draft is empty; ask again")
     found = tuple(_patterns(request, patterns))[:_MOST_PATTERNS]
     return Distilled(draft, found, _patch(request, patch), reply.cost_usd, reply.seconds)
 

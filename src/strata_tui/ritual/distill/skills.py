@@ -80,7 +80,9 @@ def propose_skill_patch(library: Library, patch: SkillPatch) -> Proposal:
         found = section_of(edits.read(path), patch.section)
         if not found or lines_of(found) != lines_of(section_of(patch.skill.text, patch.section)):
             where = library.workspace.label(path)
-            raise ConflictError(f"{where}: its section {patch.section} has changed since")
+            raise ConflictError(
+                f"{where}: its section {patch.section} has changed since; ask again"
+            )
         page, section = found
         end = page.content_end(section.start, section.end)
         gap = [""] if end > section.start + 1 and not page.lines[section.start + 1].strip() else []

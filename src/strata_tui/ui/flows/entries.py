@@ -42,7 +42,7 @@ def edit_entry(
         )
         fields.append(replace(field, is_required=entry.part is Part.DEAD_ENDS and name == "why"))
     if not names:
-        fields[0] = replace(fields[0], is_long=len(entry.text) > 60)
+        fields[0] = replace(fields[0], is_long=len(entry.text) > min(shell.size.width - 6, 60))
 
     def keep(answers: Answers | None) -> None:
         if answers is None:

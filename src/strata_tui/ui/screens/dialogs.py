@@ -58,6 +58,11 @@ class _LineBox(Input):
     # Its size is fixed, so typing need not lay out and repaint the whole screen.
     virtual_size = Reactive(Size(0, 0))
 
+    def on_input_changed(self) -> None:
+        """After a long paste, Textual leaves the cursor out of sight."""
+        if self.cursor_at_end and self.size.width:
+            self.scroll_to(x=self.max_scroll_x, animate=False, force=True)
+
 
 def line_box(text: str = "", placeholder: str = "") -> Input:
     """A box for one line."""

@@ -204,6 +204,9 @@ class Changes(Split):
         if self.preview is None or self.proposal is None:
             shell.tell("The diff is not ready yet.")
             return
+        if self.preview.flagged:
+            shell.complain(f"The scan blocks this. {shell.key('back')} goes back, to take it out.")
+            return
         self.is_writing = True
         self._subtitle, self.list.border_subtitle = self.list.border_subtitle, "Writing…"
         work = partial(commit, shell.workspace, self.proposal, self.preview.plan)
