@@ -56,7 +56,8 @@ def table_row(
 ) -> Text:
     """Check, where, what and fix, in as many columns as the width has room for."""
     check, where, what, fix = cells
-    where_width, fix_width = min(max(width // 5, 14), 26), min(width // 5, 20) * (width >= 68)
+    where_width = min(max(width // 5, 14), 26)
+    fix_width = min(width // 5, 20) if fix.plain and width >= 68 else 0
     if width < 50:
         return joined(box, mark, _cell(check, _CHECK_WIDTH - 2), where)
     what_width = width - 6 - _CHECK_WIDTH - where_width - fix_width
