@@ -101,7 +101,7 @@ def test_a_current_folder_that_vanished_is_named(project, home):
     )
     assert (done.returncode, done.stderr) == (
         2,
-        "strata-tui: the current folder no longer exists\n",
+        "strata-tui: the current folder no longer exists; cd to one that does\n",
     )
 
 
