@@ -85,6 +85,10 @@ class Departures:
         """Whether the path is that of a project file, or the end of one."""
         return bool(_ending_in(self._present, cited))
 
+    def at(self, path: str) -> Departure | None:
+        """The file that had exactly this path."""
+        return self._gone.get(path)
+
     def find(self, cited: str) -> Departure | None:
         """The one file that the path can have meant. A bare name must be the whole path."""
         if cited in self._gone:

@@ -63,8 +63,10 @@ def accept_own_edits(library: Library, edits: Edits) -> None:
         for path in edits.touched
         if path not in indexes and any(index.parent in path.parents for index in indexes)
     ]
-    waiting = {e.path for e in read_inbox(library, keep_books=False).entries} if notes else set()
-    reviews = read_reviews(library.workspace)[0] if notes else {}
+    if not notes:
+        return
+    waiting = {entry.path for entry in read_inbox(library, keep_books=False).entries}
+    reviews, _ = read_reviews(library.workspace)
     for path in notes:
         is_ignored = path in reviews and reviews[path].state is State.IGNORED
         if path not in waiting and not is_ignored and (data := edits.read_bytes(path)) is not None:

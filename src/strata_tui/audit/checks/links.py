@@ -106,9 +106,7 @@ def _departure(subject: Subject, item: Item, link: Link) -> Departure | None:
     root, place = subject.workspace.project.root, _place(item, link)
     if link.style != "path" or root not in place.parents:
         return None
-    path = str(place.relative_to(root))
-    gone = subject.departures.find(path)
-    return gone if gone and gone.path == path else None
+    return subject.departures.at(str(place.relative_to(root)))
 
 
 def _following(subject: Subject, item: Item, link: Link, gone: Departure) -> tuple[Fix, ...]:

@@ -49,9 +49,7 @@ def _departure(subject: Subject, item: Item, cited: str) -> Departure | None:
     if not roots or os.path.lexists(path):
         return None
     # A worktree can lie inside the main checkout.
-    inner = str(path.relative_to(max(roots)))
-    gone = subject.departures.find(inner)
-    return gone if gone and gone.path == inner else None
+    return subject.departures.at(str(path.relative_to(max(roots))))
 
 
 def _is_there(subject: Subject, item: Item, cited: str) -> bool:

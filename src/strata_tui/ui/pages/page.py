@@ -78,6 +78,13 @@ def bullet(text: str | Text, mark: str = "•", target: Any = None) -> Line:
     return Line(joined((f"{mark} ", "muted"), text), len(mark) + 1, target)
 
 
+def group_page(key: str, name: str, first: list[Line], total: int) -> Page:
+    """A folded group: its first members, and how many more it has."""
+    rest = total - len(first)
+    more = bullet(joined((f"{rest:,} more; unfold the group for all", "muted")), "…")
+    return page_of(key, f"{name} · {total:,}", [*first, more] if rest else first)
+
+
 def labelled(label: str, value: str | Text, width: int = _LABEL_WIDTH) -> Line:
     """A value in a column beside its label."""
     width = max(width, len(label) + 1)

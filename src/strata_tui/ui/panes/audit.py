@@ -15,7 +15,7 @@ from strata_tui.ui.actions import bindings
 from strata_tui.ui.feed import View
 from strata_tui.ui.look import joined, plain, tick
 from strata_tui.ui.pages.findings import finding_page, severity_name
-from strata_tui.ui.pages.page import Page, bullet, page_of
+from strata_tui.ui.pages.page import Page, bullet, group_page
 from strata_tui.ui.panes.audit_rows import (
     ORDERS,
     SEVERITY_MARKS,
@@ -152,9 +152,7 @@ class AuditPane(Pane):
             bullet(joined((f.path.name, "code"), " ", plain(f.message)), target=f.path)
             for f in value.findings[:_MOST_LISTED]
         ]
-        if rest := len(value.findings) - len(lines):
-            lines.append(bullet(plain(f"{rest:,} more; unfold the group for all", "muted"), "…"))
-        return page_of(value.key, f"{value.findings[0].check} · {len(value.findings):,}", lines)
+        return group_page(value.key, value.findings[0].check, lines, len(value.findings))
 
     def key_labels(self, has_reader: bool) -> dict[str, str]:
         value = self.value

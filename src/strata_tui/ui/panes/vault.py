@@ -10,7 +10,7 @@ from strata_tui.documents.text import count
 from strata_tui.model.item import Item
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.look import joined, plain
-from strata_tui.ui.pages.page import Page, bullet, page_of
+from strata_tui.ui.pages.page import Page, bullet, group_page
 from strata_tui.ui.panes.pane import Pane
 from strata_tui.ui.panes.vault_groups import GROUPINGS, grouped
 from strata_tui.ui.shell import shell_of
@@ -79,9 +79,7 @@ class VaultPane(Pane):
             bullet(joined(plain(item.title), "  ", (self.date_of(item), "muted")), target=item)
             for item in items[:_MOST_LISTED]
         ]
-        if rest := len(items) - len(lines):
-            lines.append(bullet(plain(f"{rest:,} more; unfold the group for all", "muted"), "…"))
-        return page_of(f"group {self.value}", f"{self.value} · {len(items):,}", lines)
+        return group_page(f"group {self.value}", self.value, lines, len(items))
 
     def key_labels(self, has_reader: bool) -> dict[str, str]:
         if isinstance(self.value, str):

@@ -17,7 +17,6 @@ from strata_tui.ui.widgets.bars import KeyBar
 from strata_tui.ui.widgets.rows import Row, RowList
 
 _LEFT_OUT = {action.name for action in SCOPES["Lists and reader"]} | {"palette", "interrupt"}
-_LIST_KEYS = ("down", "up", "pagedown", "pageup")
 
 
 class PaletteScreen(ModalScreen[None]):
@@ -55,9 +54,7 @@ class PaletteScreen(ModalScreen[None]):
         self.list.show(rows, "")
 
     def on_key(self, event: events.Key) -> None:
-        if event.key in _LIST_KEYS:
-            event.stop()
-            self.call_later(self.list.run_action, event.key.replace("page", "page_"))
+        self.list.steer(event)
 
     def on_input_submitted(self) -> None:
         self.on_row_list_opened()

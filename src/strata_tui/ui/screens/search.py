@@ -26,7 +26,6 @@ from strata_tui.ui.widgets.bars import KeyBar
 from strata_tui.ui.widgets.rows import Row
 
 _HOW = "Type to search. Narrow with tag:, category:, project:, kind: or since:30d."
-_LIST_KEYS = ("down", "up", "pagedown", "pageup")
 
 
 class SearchScreen(Listing[Hit]):
@@ -40,6 +39,8 @@ class SearchScreen(Listing[Hit]):
         self._searcher, self._view = searcher, view
         self.box = line_box(placeholder="Search")
         self.box.id = "query"
+        # The list changes length at every letter.
+        self.split.shrinks = False
         self._is_everywhere = self._has_had_hits = False
         self._indexing = ""
 
@@ -128,9 +129,8 @@ class SearchScreen(Listing[Hit]):
         return item_page(shell_of(self).library, hit.item, self._view.graph, hit.line)
 
     def on_key(self, event: events.Key) -> None:
-        if self.box.has_focus and event.key in _LIST_KEYS:
-            event.stop()
-            self.call_later(self.list.run_action, event.key.replace("page", "page_"))
+        if self.box.has_focus:
+            self.list.steer(event)
 
     def action_open_hit(self) -> None:
         self.on_row_list_opened()

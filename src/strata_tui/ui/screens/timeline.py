@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from functools import partial
 from itertools import chain
@@ -40,7 +40,7 @@ class TimelineScreen(Listing[None]):
         super().__init__("Timeline")
         self._view, self._activity = view, Bar()
         self._backlog = view.overview.backlog
-        self._recorded = view.overview.memory.sessions()
+        self._recorded: Sequence[Item] = ()
         self._pages = SessionPages(self, self.split.follow)
         self._goals = Goals(self, self.list.repaint)
 

@@ -12,7 +12,7 @@ from textual.widget import Widget
 from strata_tui.ui.actions import ACTIONS
 from strata_tui.ui.look import joined
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.widgets.canvas import painted
+from strata_tui.ui.widgets.runs import runs_of, strip_of
 
 # A piece of a bar, and what a click on it does.
 Piece = tuple[Text, Callable[[], object] | None]
@@ -57,7 +57,7 @@ class Bar(Widget):
         return self._paint(joined(left, " " * bool(right), right))
 
     def _paint(self, line: Text) -> Strip:
-        return painted(shell_of(self).painter, self.rich_style, line, self.size.width)
+        return strip_of(shell_of(self).painter, self.rich_style, runs_of(line), self.size.width)
 
     def on_click(self, event: events.Click) -> None:
         edge = 1

@@ -2,21 +2,14 @@
 
 from __future__ import annotations
 
-from rich.console import Console
 from rich.style import Style
-from rich.text import Text
 from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.widget import Widget
 
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.widgets.runs import Runs, runs_of, strip_of
-
-
-def painted(painter: Console, base: Style, text: Text, width: int) -> Strip:
-    """A line as exactly `width` cells, on the style `base`."""
-    return strip_of(painter, base, runs_of(text), width)
+from strata_tui.ui.widgets.runs import Runs, strip_of
 
 
 class Canvas(ScrollView, can_focus=True, inherit_bindings=False):

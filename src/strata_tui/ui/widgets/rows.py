@@ -98,6 +98,12 @@ class RowList(Canvas):
         self.repaint()
         self.follower()
 
+    def steer(self, event: events.Key) -> None:
+        """Follow the arrow and page keys while a text box keeps the focus."""
+        if event.key in ("down", "up", "pagedown", "pageup"):
+            event.stop()
+            self.screen.call_later(self.run_action, event.key.replace("page", "page_"))
+
     def pin(self) -> None:
         """Keep the cursor on its row from now on."""
         self._was_moved = True

@@ -14,7 +14,7 @@ class Split(Container):
     """The reader follows the cursor. Subclasses give the page for a row."""
 
     # Whether a short list hands the rows that it does not need to the reader under it.
-    SHRINKS = True
+    shrinks = True
 
     def __init__(self, title: str = "", empty: str = "") -> None:
         super().__init__()
@@ -39,9 +39,8 @@ class Split(Container):
         self.screen.refresh_bindings()
 
     def _fit(self) -> None:
-        is_above = self.SHRINKS and self.screen.has_class("-narrow") and self.reader.display
-        # A list with a follower of its own, as in search, changes length at every letter.
-        is_fitted = is_above and self.list.row and self.list.follower == self.follow
+        is_above = self.shrinks and self.screen.has_class("-narrow") and self.reader.display
+        is_fitted = is_above and self.list.row
         self.list.styles.max_height = len(self.list.rows) + 2 if is_fitted else None
 
     def on_resize(self) -> None:

@@ -39,7 +39,7 @@ class Intentions(Step):
 
     TITLE = "Intentions"
     BINDINGS = bindings("Wizard: intentions")
-    SHRINKS = False
+    shrinks = False
 
     def __init__(self) -> None:
         super().__init__("Open steps and sessions")
