@@ -108,9 +108,10 @@ def ask_claude(
         changed()
         shell.tell(f"{distilled.summary}.")
         if patch := distilled.skill_patch:
-            options = [(True, "See the diff", patch.why), (False, "Not now", "")]
+            options = [(True, "See the diff", ""), (False, "Not now", "")]
+            intro = f"Claude proposes a change to the skill {patch.skill.name}. {patch.why}"
             shell.push_screen(
-                Choice(f"Claude proposes a change to the skill {patch.skill.name}", options),
+                Choice("Change a skill?", options, intro=intro),
                 lambda wanted: (
                     preview(shell, propose_skill_patch(shell.library, patch)) if wanted else None
                 ),
