@@ -25,6 +25,7 @@ def home(tmp_path, monkeypatch):
     for name, value in {
         "HOME": home,
         "CLAUDE_CONFIG_DIR": home / ".claude",
+        "CODEX_HOME": home / ".codex",
         "XDG_CACHE_HOME": home / ".cache",
         "XDG_CONFIG_HOME": home / ".config",
         "XDG_STATE_HOME": home / ".local/state",
