@@ -1,4 +1,4 @@
-"""What the real client must show. The harness's `run.sh` starts this file with a scenario's name."""
+"""What the real client must show. Each `scenario_` function is a test, run in its own namespace."""
 
 import json
 import re
@@ -6,9 +6,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from mock_api import http_error, text, tool
-from peer import Peer, strings
-from terminal import Terminal
+from client_terminal import Terminal
+from scratch_project import ScratchProject, strings
+from scripted_model import http_error, text, tool
 
 PROGRAM = str(Path(sys.executable).with_name("strata-tui"))
 GOAL = "Make the invoice importer stream large files"
@@ -115,7 +115,7 @@ def scenario_a_triggered_command_is_not_run(p):
 
 def scenario_a_refusal_reaches_the_model(p):
     set_up(p)
-    p.mock.script = [bury_touch(p), [text("SECONDREPLY")]]
+    p.model.script = [bury_touch(p), [text("SECONDREPLY")]]
     with Terminal(p, "--permission-mode", "acceptEdits", "--allowedTools", "Bash") as terminal:
         terminal.wait("accept edits", 60)
         terminal.line("mark it")
@@ -124,7 +124,7 @@ def scenario_a_refusal_reaches_the_model(p):
         terminal.line("why not")
         terminal.wait("SECONDREPLY", 60)
 
-    sent = "\n".join(strings(p.mock.requests[-1]))
+    sent = "\n".join(strings(p.model.requests[-1]))
     assert not (p.project / "marker").exists()
     # The brief holds the reason too, so look for the guard's own wording.
     assert "Why it failed: Markers went stale\nDo instead: Use the lock table" in sent
@@ -137,8 +137,8 @@ def scenario_a_draft_is_distilled(p):
     p.ask(f"{GOAL}, as in @{p.project}/private.txt")
     decisions = [{"text": "Stream rows", "why": "Files pass 2 GB", "turn": 1}]
     answer = {"goal": "Stream imports", "decisions": decisions, "facts": [{"text": "X", "turn": 9}]}
-    p.mock.script = [[tool("StructuredOutput", **answer)]]
-    earlier, transcripts = len(p.mock.requests), p.transcripts()
+    p.model.script = [[tool("StructuredOutput", **answer)]]
+    earlier, transcripts = len(p.model.requests), p.transcripts()
 
     closed = strata_json(p, "close", "--distill", "--yes")
 
@@ -146,7 +146,7 @@ def scenario_a_draft_is_distilled(p):
     assert closed["draft"]["facts"] == []
     assert closed["distilled"]["cost_usd"] > 0
     assert "Stream imports" in (p.project / "STRATA.md").read_text()
-    request = p.mock.requests[earlier]
+    request = p.model.requests[earlier]
     assert [each["name"] for each in request["tools"]] == ["StructuredOutput"]
     sent = "\n".join(strings(request))
     assert GOAL in sent
@@ -157,7 +157,7 @@ def scenario_a_draft_is_distilled(p):
 def scenario_logged_out_keeps_the_offline_draft(p):
     set_up(p)
     work(p)
-    p.mock.default = http_error(401, "authentication_error", "no")
+    p.model.default = http_error(401, "authentication_error", "no")
 
     done = strata(p, "close", "--distill", "--yes")
 
@@ -208,7 +208,8 @@ def scenario_both_scopes_run_once(p):
 
 
 def scenario_removal_is_clean(p):
-    p.hook("SessionStart", stdout="THEIRMARK")
+    theirs = {"hooks": [{"type": "command", "command": "echo THEIRMARK"}]}
+    p.write(p.config / "settings.json", {"hooks": {"SessionStart": [theirs]}})
     before = (p.config / "settings.json").read_bytes()
     set_up(p)
     command = bury_touch(p)
@@ -227,5 +228,5 @@ def scenario_removal_is_clean(p):
 
 
 if __name__ == "__main__":
-    with Peer() as peer:
-        globals()[f"scenario_{sys.argv[1]}"](peer)
+    with ScratchProject() as scratch:
+        globals()[f"scenario_{sys.argv[1]}"](scratch)

@@ -1,6 +1,6 @@
 """The real Claude Code client against a scripted model, in a namespace without network.
 
-    STRATA_HARNESS=<folder with run.sh> CLAUDE_BIN=<client> pytest -m real_client
+    CLAUDE_BIN=/path/to/claude uv run pytest -n0 -m real_client
 
 The scripted model proves the wiring, not the quality of a summary.
 """
@@ -9,21 +9,21 @@ import ast
 import json
 import os
 import shutil
-import subprocess
-import sys
 import tarfile
 import tempfile
 from pathlib import Path
 
 import pytest
+from namespace import run_with_client, why_no_namespace
 
 from strata_tui.connect.matching import set_off_by_command
 from strata_tui.connect.triggers import compile_triggers
 
 pytestmark = pytest.mark.real_client
 
-# Read now: the scratch home of every test empties the environment.
+# Read now: the scratch home of every test empties the environment and changes folder.
 OUTER = dict(os.environ)
+OUTER_FOLDER = Path.cwd()
 SCENARIOS = Path(__file__).with_name("client_scenarios.py")
 NAMES = [
     node.name.removeprefix("scenario_")
@@ -86,31 +86,35 @@ UNRELATED = [
 
 
 def required(variable, what):
-    if not os.path.exists(OUTER.get(variable, "")):
+    if not OUTER.get(variable):
         pytest.skip(f"set {variable} to {what}")
-    return Path(OUTER[variable]).absolute()
+    path = OUTER_FOLDER / OUTER[variable]
+    if not path.is_file():
+        pytest.fail(f"{variable} must be the path of {what}: {path} is not a file", pytrace=False)
+    return path
+
+
+@pytest.fixture(scope="module")
+def client():
+    path = required("CLAUDE_BIN", "a Claude Code client")
+    if reason := why_no_namespace(OUTER["PATH"]):
+        pytest.fail(
+            f"The client runs only in a network namespace, and none could be made ({reason}). "
+            "That takes Linux, util-linux, iproute2, and root or unprivileged user namespaces.",
+            pytrace=False,
+        )
+    return path
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_with_the_real_client(name):
-    harness = required("STRATA_HARNESS", "the folder of the real-client harness")
-    client = required("CLAUDE_BIN", "a Claude Code client")
+def test_with_the_real_client(name, client):
     # The client's sockets need a short path.
-    work = Path(tempfile.mkdtemp(prefix="st", dir="/tmp"))
-    (work / "bin").mkdir()
-    (work / "bin/claude").symlink_to(client)
-    environ = {
-        "PATH": OUTER["PATH"],
-        "CLAUDE_BIN": str(client),
-        "PEER_PYTHON": sys.executable,
-        "PEER_WORK": str(work),
-        "PEER_PATH": f"{work}/bin:/usr/bin:/bin",
-    }
-    command = [harness / "run.sh", SCENARIOS, name]
-    done = subprocess.run(command, env=environ, capture_output=True, text=True, timeout=300)
+    scratch = Path(tempfile.mkdtemp(prefix="st", dir="/tmp"))
 
-    assert done.returncode == 0, f"{done.stdout}{done.stderr}\nIts files are kept in {work}"
-    shutil.rmtree(work)
+    done = run_with_client(SCENARIOS, [name], client, scratch, OUTER["PATH"])
+
+    assert done.returncode == 0, f"{done.stdout}{done.stderr}\nIts files are kept in {scratch}"
+    shutil.rmtree(scratch)
 
 
 def bash_commands(archive):

@@ -1,0 +1,60 @@
+"""The only place where the client may run: a network namespace with nothing but loopback."""
+
+import os
+import socket
+import subprocess
+import sys
+
+SYSTEM_PATH = "/usr/bin:/bin"
+
+
+def run_in_namespace(command, variables, path):
+    """Run `command` with `variables` as its whole environment. `path` finds unshare and ip."""
+    unshare, drop = ["unshare", "--net"], []
+    if os.geteuid() != 0:
+        # The client must see an ordinary user, so the capabilities last only until loopback is up.
+        unshare += ["--map-current-user", "--keep-caps"]
+        drop = ["setpriv", "--inh-caps=-all", "--ambient-caps=-all"]
+    loopback = ["sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
+    clear = ["env", "-i", *(f"{name}={value}" for name, value in variables.items())]
+    return subprocess.run(
+        [*unshare, *loopback, *drop, *clear, *command],
+        env={"PATH": f"{path}:/usr/sbin:/sbin"},  # ip is often off a user's PATH
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        timeout=300,
+    )
+
+
+def why_no_namespace(path):
+    """What stops this machine from making the namespace, or None."""
+    try:
+        done = run_in_namespace([sys.executable, "-c", ""], {}, path)
+    except OSError as error:
+        return str(error)
+    return f"exit {done.returncode}: {done.stderr.strip()}" if done.returncode else None
+
+
+def run_with_client(script, arguments, client, scratch, path):
+    """Run a Python script in the namespace, where it may start `client`."""
+    # `close --distill` looks for `claude` on the PATH, and must find no other.
+    (scratch / "bin").mkdir()
+    (scratch / "bin/claude").symlink_to(client)
+    variables = {
+        "PATH": f"{scratch}/bin:{SYSTEM_PATH}",
+        "LANG": "C.UTF-8",
+        "PYTHONDONTWRITEBYTECODE": "1",
+        "CLAUDE_BIN": client,
+        "SCENARIO_SCRATCH": scratch,
+    }
+    return run_in_namespace([sys.executable, script, *arguments], variables, path)
+
+
+def require_namespace():
+    interfaces = [name for _, name in socket.if_nameindex()]
+    if interfaces != ["lo"] or "SCENARIO_SCRATCH" not in os.environ:
+        sys.exit(
+            f"Refusing to start the client outside the namespace (interfaces here: {interfaces}). "
+            "Run `pytest -m real_client`."
+        )
