@@ -102,7 +102,7 @@ def done(project, *arguments, stdin=""):
 
 def in_app(project, *keys):
     async def drive():
-        async with StrataApp(project.library()).run_test(size=(140, 50)) as pilot:
+        async with StrataApp(project.loader()).run_test(size=(140, 50)) as pilot:
             await settle(pilot, lambda: pilot.app.home.view.findings is not None)
             await press(pilot, *keys)
 

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from scripts.driving import press, settle
 from strata_tui.demo.sample import build_sample
-from strata_tui.systems.library import Library
+from strata_tui.memory.loader import MemoryLoader
 from strata_tui.ui.app import StrataApp
 
 _INTENTIONS = ["c", '"Try the importer on the full catalogue"']
@@ -28,7 +28,7 @@ SCENES = {
 
 def sample_app(home):
     """The app on the sample project, with its clock stopped."""
-    return StrataApp(Library(build_sample(home, datetime(2026, 5, 4, 17, 30).astimezone())))
+    return StrataApp(MemoryLoader(build_sample(home, datetime(2026, 5, 4, 17, 30).astimezone())))
 
 
 async def play(pilot, keys):

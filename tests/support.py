@@ -14,7 +14,7 @@ from unittest.mock import patch
 from strata_tui.cli.main import run
 from strata_tui.demo.transcript import Transcript
 from strata_tui.host.workspace import open_workspace
-from strata_tui.systems.library import Library
+from strata_tui.memory.loader import MemoryLoader
 
 PROGRAM = [sys.executable, "-m", "strata_tui"]
 
@@ -105,8 +105,8 @@ class Project:
     def transcript(self, session, start=None):
         return Transcript(self.claude, self.root, session, start or days_ago(1))
 
-    def library(self, read_only=False):
-        return Library(open_workspace(self.root, read_only=read_only))
+    def loader(self, read_only=False):
+        return MemoryLoader(open_workspace(self.root, read_only=read_only))
 
     def run(self, *arguments, stdin=""):
         out, err = io.StringIO(), io.StringIO()

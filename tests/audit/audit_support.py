@@ -17,8 +17,8 @@ INVOICES = (
 
 
 def findings(project, check=None, all_projects=False):
-    library = project.library()
-    found = run_audit(library, library.load(), all_projects)
+    loader = project.loader()
+    found = run_audit(loader, loader.load(), all_projects)
     assert {finding.check for finding in found} <= set(CHECK_NAMES)
     return [finding for finding in found if check in (None, finding.check)]
 
@@ -28,7 +28,7 @@ def faults(project):
 
 
 def apply(project, *fixes):
-    assert commit(project.library().workspace, propose_fixes(project.library(), fixes)).id
+    assert commit(project.loader().workspace, propose_fixes(project.loader(), fixes)).id
 
 
 def settles_and_undoes(project, check, choice=0):

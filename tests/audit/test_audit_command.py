@@ -85,7 +85,7 @@ def test_a_file_is_edited_before_another_fix_moves_it(project):
 
 def test_a_dismissal_lasts_until_the_text_changes(project):
     note = claude_note(project, "deploy", f"{DEPLOY} [[nowhere]]")
-    workspace, found = project.library().workspace, findings(project)
+    workspace, found = project.loader().workspace, findings(project)
     dismiss(workspace, found)
     note.touch()
     claude_note(project, "money", INVOICES)
@@ -107,15 +107,15 @@ def test_read_only_writes_nothing_anywhere(project):
 
     assert project.run("--read-only", "audit").code == 1
     assert project.run("--read-only", "audit", "--fix", "--yes").code == 4
-    library = project.library(read_only=True)
+    loader = project.loader(read_only=True)
     with pytest.raises(WriteError, match="read-only"):
-        dismiss(library.workspace, run_audit(library, library.load()))
+        dismiss(loader.workspace, run_audit(loader, loader.load()))
     assert files_under(project.home) == before
 
 
 def test_a_state_file_that_stops_one_check_is_named_and_the_others_run(project):
     claude_note(project, "deploy", listed=False)
-    mark = project.write(project.library().workspace.state / "closes/1.json", '{"version": 99}')
+    mark = project.write(project.loader().workspace.state / "closes/1.json", '{"version": 99}')
 
     assert [(f.check, f.path == mark) for f in findings(project)] == [
         ("unreadable", True),
@@ -125,9 +125,9 @@ def test_a_state_file_that_stops_one_check_is_named_and_the_others_run(project):
 
 def test_progress_rises_to_its_total(project):
     claude_note(project, "deploy")
-    library, steps = project.library(), []
+    loader, steps = project.loader(), []
 
-    run_audit(library, library.load(), progress=lambda *step: steps.append(step))
+    run_audit(loader, loader.load(), progress=lambda *step: steps.append(step))
 
     assert steps == sorted(steps)
     assert steps[-1][0] == steps[-1][1]

@@ -18,8 +18,8 @@ def long_index(project, rows=230, words=3):
 
 
 def table_of(project):
-    library = project.library()
-    return move_table(library, library.load(), findings(project, "over-limit")[0])
+    loader = project.loader()
+    return move_table(loader, loader.load(), findings(project, "over-limit")[0])
 
 
 def test_the_cut_names_what_is_lost(project):

@@ -12,13 +12,13 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from support import Project
 
-from strata_tui.claude.conversation import read_conversation
-from strata_tui.claude.sessions import read_session
-from strata_tui.connect.shell import readings, split_commands
 from strata_tui.documents.frontmatter import quoted, read_frontmatter, with_value
 from strata_tui.documents.markdown import Markdown
-from strata_tui.ritual.offline.extract import entries_from
+from strata_tui.extract.draft import entries_from
+from strata_tui.guard.shell import readings, split_commands
 from strata_tui.scan import mask_secrets, redact, scan
+from strata_tui.transcripts.claude.conversation import read_conversation
+from strata_tui.transcripts.claude.sessions import read_session
 
 SCALE = int(os.environ.get("STRATA_TUI_EXAMPLES", "1"))
 
@@ -172,7 +172,7 @@ def test_any_transcript_gives_entries_of_one_line(project, groups, noise, at):
     data = b"".join(json.dumps(record).encode() + b"\n" for group in groups for record in group)
     path = project.write("s.jsonl", data[:at] + noise + data[at:])
     conversation = read_conversation(path)
-    entries = entries_from(project.library().workspace, conversation, [])
+    entries = entries_from(project.loader().workspace, conversation, [])
 
     assert conversation.end <= read_session(path).size
     assert all(entry.text and b"\n" not in entry.sentence().encode() for entry in entries)

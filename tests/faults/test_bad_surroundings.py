@@ -86,7 +86,7 @@ def test_a_folder_that_vanishes_during_the_write_leaves_no_part_of_the_change(pr
 
 
 def test_a_project_that_vanished_is_not_made_again(project):
-    workspace = project.library().workspace
+    workspace = project.loader().workspace
     shutil.rmtree(project.root)
     with pytest.raises(WriteError, match="the folder is gone"):
         commit(workspace, propose("Write", lambda edits: edits.write(project.handoff, "Text")))

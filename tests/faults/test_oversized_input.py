@@ -142,7 +142,7 @@ def test_hostile_yaml_costs_at_most_its_own_file(project, config, cause):
 
 
 def test_a_deeply_nested_config_is_named(project):
-    project.write(project.library().workspace.places.config_file, f"theme = {'[' * 100_000}")
+    project.write(project.loader().workspace.places.config_file, f"theme = {'[' * 100_000}")
     result = in_child(project, "list", prepare=CAP)
     assert (result.code, "config.toml: not TOML" in result.err) == (2, True)
 

@@ -13,8 +13,8 @@ from contextlib import suppress
 import pytest
 from support import PROGRAM
 
-from strata_tui.ritual.close import Close
-from strata_tui.ritual.saved import resume
+from strata_tui.close.choices import Close
+from strata_tui.close.saved import resume
 
 PATIENCE = 60
 LEAVE_ALTERNATE_SCREEN, SHOW_CURSOR = b"\x1b[?1049l", b"\x1b[?25h"
@@ -63,7 +63,7 @@ def wizard(project):
 
 
 def assert_only_the_draft_is_left(project, wizard):
-    close = Close.begin(project.library())
+    close = Close.begin(project.loader())
     assert resume(close)
     assert [entry.text for entry in close.intentions] == ["Backfill"]
     assert not project.handoff.exists()

@@ -21,9 +21,10 @@ LEAVES = (
     "hooks.guard",
     "hooks.start",
     "hooks.refusals",
-    "connect",
+    "guard",
+    "store",
 )
-LEAVES += ("connect.precomputed", "connect.matching", "connect.shell")
+LEAVES += ("store.fast", "guard.matching", "guard.shell")
 
 
 def hook(stdin, *arguments):

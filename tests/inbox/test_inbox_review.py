@@ -3,14 +3,14 @@ import random
 import pytest
 from support import files_under, made_up_token
 
+from strata_tui.close.choices import Close
+from strata_tui.close.planning import propose_close
 from strata_tui.errors import BadInputError
-from strata_tui.inbox import snapshots
+from strata_tui.inbox import versions
 from strata_tui.inbox.actions import propose_resolve
 from strata_tui.inbox.entries import read_inbox
-from strata_tui.inbox.folding import draft_entry, offered
+from strata_tui.inbox.to_draft import draft_entry, offered
 from strata_tui.model.draft import Draft
-from strata_tui.ritual.close import Close
-from strata_tui.ritual.planning import propose_close
 from strata_tui.writing.writer import commit
 
 
@@ -67,10 +67,10 @@ def test_ignoring_is_for_good_and_can_be_undone(project):
 
 def test_a_change_after_the_preview_stays_in_the_inbox(project):
     note(project, "busy")
-    library = project.library()
-    proposal = propose_resolve(library, read_inbox(library).entries)
+    loader = project.loader()
+    proposal = propose_resolve(loader, read_inbox(loader).entries)
     note(project, "busy", "The body.\nUnseen.")
-    commit(library.workspace, proposal)
+    commit(loader.workspace, proposal)
 
     assert listed(project) == {"busy.md": ("appended", "pending")}
 
@@ -87,7 +87,7 @@ def test_23_of_30_deleted_notes_come_back_byte_for_byte(project, index_fate, at_
     rows = [f"- [{name}]({name}) — a hint\r\n" for name in names]
     index = project.write(project.auto_memory / "MEMORY.md", "".join(["# Index\r\n\r\n", *rows]))
     before = files_under(project.auto_memory)
-    snapshots.snapshot(project.library())
+    versions.snapshot(project.loader())
 
     lost = random.Random(3).sample(names, 23)
     for name in lost:
@@ -127,7 +127,7 @@ def test_a_note_with_a_secret_is_quarantined_until_resolved(project):
     note(project, "keys", f"Use {made_up_token()}")
     note(project, "deal", "Signed with ACME.")
     project.write(project.home / ".config/strata-tui/config.toml", 'sensitive_terms = ["acme"]')
-    inbox = read_inbox(project.library())
+    inbox = read_inbox(project.loader())
 
     assert [entry.state for entry in inbox.entries] == ["quarantined"] * 2
     assert offered(inbox) == []
@@ -144,12 +144,12 @@ def test_a_close_resolves_the_notes_that_it_folds(project):
         note(project, "left"),
         note(project, "me", kind="user"),
     )
-    library = project.library()
-    left, taken = offered(read_inbox(library))
+    loader = project.loader()
+    left, taken = offered(read_inbox(loader))
     taken.ticked, taken.text = True, "My own words"
-    close = Close.begin(library)
+    close = Close.begin(loader)
     close.supply(Draft(entries=[left, taken]))
-    commit(library.workspace, propose_close(close))
+    commit(loader.workspace, propose_close(close))
 
     assert set(listed(project)) == {"left.md", "me.md"}
     assert project.titles("fact") == ["My own words"]
@@ -169,16 +169,16 @@ def test_looking_writes_only_our_books(project):
 def test_copies_are_bounded_and_the_reviewed_version_stays(project, monkeypatch):
     reviewed = note(project, "busy", "Reviewed.").read_bytes()
     act(project, "resolve", "busy.md")
-    library = project.library()
+    loader = project.loader()
     for number in range(20):
         note(project, "busy", f"Version {number}.")
-        copies = snapshots.snapshot(library).copies
-    assert len(files_under(copies)) == 1 + snapshots.RECENT_VERSIONS
-    assert read_inbox(library).entries[0].earlier == reviewed
+        copies = versions.snapshot(loader).copies
+    assert len(files_under(copies)) == 1 + versions.RECENT_VERSIONS
+    assert read_inbox(loader).entries[0].earlier == reviewed
 
-    monkeypatch.setattr(snapshots, "MOST_BYTES", 200)
+    monkeypatch.setattr(versions, "MOST_BYTES", 200)
     note(project, "huge", "x" * 500)
-    snapshots.snapshot(library)
+    versions.snapshot(loader)
     assert 0 < sum(map(len, files_under(copies).values())) <= 200
 
 
@@ -200,7 +200,7 @@ def test_another_worktrees_subagent_notes_are_not_deleted_here(project):
 
 def test_damaged_books_are_reported_and_begun_again(project):
     note(project, "a")
-    snapshots.snapshot(project.library()).books.write_text('{"version": 1, "notes": [1]}')
+    versions.snapshot(project.loader()).books.write_text('{"version": 1, "notes": [1]}')
 
     assert "seen.json: it is damaged" in project.run("inbox").err
     assert project.run("inbox").err == "" and list(listed(project)) == ["a.md"]

@@ -16,8 +16,8 @@ from pathlib import Path
 import pytest
 from namespace import run_with_client, why_no_namespace
 
-from strata_tui.connect.matching import set_off_by_command
-from strata_tui.connect.triggers import compile_triggers
+from strata_tui.guard.matching import set_off_by_command
+from strata_tui.guard.triggers import compile_triggers
 
 pytestmark = pytest.mark.real_client
 
@@ -133,7 +133,7 @@ def test_no_false_alarm_on_real_commands(project):
     project.close(
         dead_ends=[{"text": f"Way {n}", "triggers": [t]} for n, t in enumerate(UNRELATED)]
     )
-    triggers, commands = compile_triggers(project.library()), list(bash_commands(archive))
+    triggers, commands = compile_triggers(project.loader()), list(bash_commands(archive))
     assert len(triggers) == 50
     assert len(commands) > 100
 

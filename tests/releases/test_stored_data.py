@@ -147,7 +147,7 @@ async def test_the_wizard_takes_up_an_unfinished_close_and_an_undone_one(old):
 
     async def finish(project):
         assert project.json("status")["saved_draft"]
-        async with StrataApp(project.library()).run_test(size=(100, 30)) as pilot:
+        async with StrataApp(project.loader()).run_test(size=(100, 30)) as pilot:
             await settle(pilot, lambda: pilot.app.home.view.findings is not None)
             await press(pilot, "c", *["ctrl+n"] * 4, "y")
         return project.json("status")["next_steps"]

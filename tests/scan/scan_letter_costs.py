@@ -12,10 +12,10 @@ LETTERS = " " + string.ascii_lowercase
 
 
 def table() -> list[str]:
-    library = Path(sysconfig.get_path("stdlib"))
+    loader = Path(sysconfig.get_path("stdlib"))
     files = Counter()
-    for path in library.rglob("*.py"):
-        if not {"site-packages", "test", "encodings"} & set(path.relative_to(library).parts):
+    for path in loader.rglob("*.py"):
+        if not {"site-packages", "test", "encodings"} & set(path.relative_to(loader).parts):
             words = re.findall(r"[A-Z]?[a-z]{2,}", path.read_text(errors="replace"))
             files.update({word.lower() for word in words})
     pairs = Counter()

@@ -263,5 +263,5 @@ def everything(project):
 
 
 def items(project, kind=None, system=None):
-    found = project.library().load().items
+    found = project.loader().load().items
     return [i for i in found if kind in (None, i.kind) and system in (None, i.system)]

@@ -5,9 +5,9 @@ import stores
 from stores import items
 from support import days_ago, made_up_token
 
+from strata_tui.close.choices import Close
+from strata_tui.close.planning import propose_close
 from strata_tui.model.draft import Draft, Entry, Part
-from strata_tui.ritual.close import Close
-from strata_tui.ritual.planning import propose_close
 from strata_tui.systems.arckit.artifacts import artifacts_in, session_class
 from strata_tui.writing.writer import commit
 
@@ -99,10 +99,10 @@ def test_the_oldest_entries_move_to_the_archive(project):
 def test_the_previewed_plan_is_the_one_written(project):
     log = stores.arckit(project)
     project.commit("docs: new", {"a": "x"}, days_ago(1))
-    close = Close.begin(project.library())
+    close = Close.begin(project.loader())
     close.supply(Draft(entries=[Entry(Part.GOAL, "Tidy")]))
     proposal = propose_close(close)
-    commit(close.library.workspace, proposal, proposal.plan())
+    commit(close.loader.workspace, proposal, proposal.plan())
 
     assert "docs: new" in log.read_text()
 

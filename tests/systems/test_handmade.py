@@ -207,7 +207,7 @@ def test_a_close_carries_its_steps_and_never_writes_to_it(project):
 )
 def test_entries_that_headings_alone_do_not_tell_apart(project, log):
     project.write("DEAD_ENDS.md", log)
-    found = [(item.title, list(item.values("why"))) for item in project.library().load().items]
+    found = [(item.title, list(item.values("why"))) for item in project.loader().load().items]
     assert found == [("Polling", ["locks"]), ("Caching", ["stale"])]
 
 

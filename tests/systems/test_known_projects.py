@@ -3,11 +3,11 @@ import shutil
 from stores import claude_note
 from support import Project
 
-from strata_tui.claude.projects import list_projects
+from strata_tui.transcripts.claude.projects import list_projects
 
 
 def known(project, *also):
-    found = list_projects(project.library().workspace, also)
+    found = list_projects(project.loader().workspace, also)
     return {each.path: (each.exists, each.sessions, each.notes) for each in found}
 
 

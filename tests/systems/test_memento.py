@@ -2,14 +2,14 @@ import stores
 from stores import DRAFT, items
 from support import days_ago
 
-from strata_tui.ritual.close import Close, Fate
-from strata_tui.ritual.planning import propose_close
+from strata_tui.close.choices import Close, StepChoice
+from strata_tui.close.planning import propose_close
 from strata_tui.writing.writer import commit
 
 
 def standing(project):
-    library = project.library()
-    lines = (line for system in library.systems for line in system.standing(library.load()))
+    loader = project.loader()
+    lines = (line for system in loader.systems for line in system.standing(loader.load()))
     return [(line.group, line.text) for line in lines]
 
 
@@ -54,9 +54,9 @@ def test_a_close_carries_the_state_forward_and_reads_back(project):
 
 def test_a_retired_line_moves_to_the_chronicle(project):
     latest = stores.memento(project)
-    close = Close.begin(project.library())
+    close = Close.begin(project.loader())
     close.retired |= {"Queue: Redis streams", "Retries are unbounded"}
-    commit(close.library.workspace, propose_close(close))
+    commit(close.loader.workspace, propose_close(close))
 
     assert "Redis" not in latest.read_text() and "second worker" not in latest.read_text()
     assert "Sessions live in cookies" in latest.read_text()
@@ -125,10 +125,10 @@ def test_a_step_written_as_prose_goes_once_it_is_done(project):
     queue = "1. Finish the importer\n2. Load-test the queue"
     latest = stores.memento(project)
     latest.write_text(stores.LATEST.replace(queue, "Finish the importer\nbefore Friday."))
-    close = Close.begin(project.library())
-    close.carried[0].fate = Fate.DONE
+    close = Close.begin(project.loader())
+    close.carried[0].choice = StepChoice.DONE
     close.set_intentions(["Call the bank"])
-    commit(close.library.workspace, propose_close(close))
+    commit(close.loader.workspace, propose_close(close))
 
     assert project.json("status")["next_steps"] == ["Call the bank"]
 

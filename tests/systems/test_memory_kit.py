@@ -6,9 +6,9 @@ import yaml
 from stores import DRAFT, items
 from support import days_ago
 
-from strata_tui.ritual.close import Close
-from strata_tui.ritual.planning import propose_close
-from strata_tui.ritual.promotion import Target
+from strata_tui.close.choices import Close
+from strata_tui.close.planning import propose_close
+from strata_tui.notes.promotion import Target
 from strata_tui.writing.proposal import propose
 from strata_tui.writing.writer import commit
 
@@ -104,10 +104,10 @@ def test_a_promotion_leaves_a_pointer(project, target, folder):
     )
     memory = stores.memory_kit(project)
     memory.write_text(stores.HOT_CACHE.replace("- [2025-03-16]", f"{lines}- [2025-03-16]"))
-    close = Close.begin(project.library())
+    close = Close.begin(project.loader())
     close.review_patterns()
     close.promotions[0].target = target
-    commit(close.library.workspace, propose_close(close))
+    commit(close.loader.workspace, propose_close(close))
 
     (made,) = (project.root / folder).glob("always-run*.md")
     pointer = f"- [{TODAY}] Promoted to `{folder}/{made.name}`\n"
@@ -142,9 +142,9 @@ def test_a_late_handoff_does_not_become_current(project):
 
 def test_correcting_an_old_handoff_does_not_make_it_current(project):
     stores.memory_kit(project)
-    library, (old,) = project.library(), items(project, "session")
-    fix = propose("Fix", lambda edits: library.systems.of(old).revise(edits, old.path, "# Fixed\n"))
-    commit(library.workspace, fix)
+    loader, (old,) = project.loader(), items(project, "session")
+    fix = propose("Fix", lambda edits: loader.systems.of(old).revise(edits, old.path, "# Fixed\n"))
+    commit(loader.workspace, fix)
 
     assert old.path.read_text() == "# Fixed\n"
     assert current_handoff(project).name == "importer-2025-03-16.md"

@@ -65,7 +65,7 @@ def test_a_live_holders_lock_spares_the_buffer(project):
 def test_capture_can_be_switched_off(project, name, text, is_off):
     project.write(os.path.normpath(project.root / name), text)
 
-    assert any(system.capture_is_off() for system in project.library().systems) is is_off
+    assert any(system.capture_is_off() for system in project.loader().systems) is is_off
 
 
 @pytest.mark.parametrize("variable", ["STRATAVARIOUS_HOME", "StrataVarious_HOME"])

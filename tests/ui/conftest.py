@@ -34,8 +34,8 @@ class Session:
 @pytest.fixture
 def running():
     @asynccontextmanager
-    async def running(library, size=(140, 40), close=None):
-        async with StrataApp(library, close).run_test(size=size) as pilot:
+    async def running(loader, size=(140, 40), close=None):
+        async with StrataApp(loader, close).run_test(size=size) as pilot:
             await settle(pilot, lambda: pilot.app.home.view.findings is not None)
             yield Session(pilot)
 

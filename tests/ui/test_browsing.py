@@ -14,7 +14,7 @@ def note(project, name, body, category="decision"):
 
 
 async def test_empty_panes_say_what_fills_them(running, home):
-    async with running(Project(home / "plain", git=False).library()) as ui:
+    async with running(Project(home / "plain", git=False).loader()) as ui:
         assert "No session yet" in ui.text
         assert "Press n to write one" in " ".join(ui.home.vault.empty.split())
         assert "No dead ends. Press b" in ui.text
@@ -28,7 +28,7 @@ async def test_next_steps_come_first_and_the_reader_follows(running, project):
         "importer.py"
     )
 
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         assert ui.home.working.value.text == "Backfill orders"
         assert "1 session to close" in ui.text
         await ui.press("j")
@@ -43,7 +43,7 @@ async def test_browsing_changes_no_file(running, project):
     project.transcript("one").prompt("Fix the importer for large files").reply("Done.")
     before = project.memory_files()
 
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         await ui.press("j", "2", "enter", "j", "v", "3", "4", "a", "enter", "escape")
         for key in "uixpt?/":
             await ui.press(key, "escape")
@@ -58,7 +58,7 @@ async def test_links_are_followed_and_backlinks_listed(running, project):
     note(project, "alpha", "See [[beta]].")
     note(project, "beta", "The end.")
 
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         await ui.press("2", "j", "enter", "enter")
         assert "The end." in ui.home.reader.text
         assert "Linked from 1 file" in ui.text
@@ -68,7 +68,7 @@ async def test_links_are_followed_and_backlinks_listed(running, project):
 
 async def test_the_vault_groups_four_ways(running, project):
     note(project, "alpha", "Text")
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         seen = []
         for _ in range(4):
             await ui.press("2")
@@ -79,7 +79,7 @@ async def test_the_vault_groups_four_ways(running, project):
 
 
 async def test_changes_on_disk_appear_and_the_cursor_stays(running, project):
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         for name in ("m", "n"):
             note(project, name, "Text")
         await ui.until(lambda: len(ui.home.vault.rows) == 3)
@@ -111,7 +111,7 @@ async def test_markup_and_escapes_show_as_text(running, project, size):
         HOSTILE
     )
 
-    async with running(project.library(), size) as ui:
+    async with running(project.loader(), size) as ui:
         seen = ui.text
         for key in [
             "j",
@@ -146,7 +146,7 @@ async def test_one_bad_file_hides_no_other(running, project):
     note(project, "good", "Text")
     os.mkfifo(project.vault / "decisions/pipe.md")
 
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         assert "good" in ui.text
         assert ui.home.audit.value.check == "unreadable"
 
@@ -154,7 +154,7 @@ async def test_one_bad_file_hides_no_other(running, project):
 async def test_a_small_screen_shows_the_reader_on_enter(running, project):
     project.close(id="a", goal="Only in the reader", next_steps=["Go"])
 
-    async with running(project.library(), (40, 15)) as ui:
+    async with running(project.loader(), (40, 15)) as ui:
         assert "4 Audit" in ui.text and "## Goal" not in ui.text
         await ui.press("enter")
         assert "## Goal" in ui.text
@@ -163,7 +163,7 @@ async def test_a_small_screen_shows_the_reader_on_enter(running, project):
 
 
 async def test_read_only_keys_say_why_not(running, project):
-    async with running(project.library(read_only=True)) as ui:
+    async with running(project.loader(read_only=True)) as ui:
         for key in "cnbe":
             ui.app.clear_notifications()
             await ui.press(key)
@@ -175,7 +175,7 @@ async def test_read_only_keys_say_why_not(running, project):
 
 async def test_copy_takes_the_step_and_help_puts_this_panes_keys_first(running, project):
     project.close(id="a", goal="A", next_steps=["Backfill orders"])
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         await ui.press("y")
         assert ui.app.clipboard == "Backfill orders"
         await ui.press("2", "?")
@@ -183,7 +183,7 @@ async def test_copy_takes_the_step_and_help_puts_this_panes_keys_first(running, 
 
 
 async def test_the_palette_runs_an_action(running, project):
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         await ui.press("ctrl+p", '"bury a dead"')
         assert [(row.key, row.aside) for row in ui.screen.list.rows] == [("bury", "b")]
         await ui.press("enter")
@@ -192,7 +192,7 @@ async def test_the_palette_runs_an_action(running, project):
 
 async def test_the_palette_offers_the_focused_panes_actions(running, project):
     note(project, "alpha", "Text")
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         await ui.press("2", "ctrl+p", "down", "up", "enter")
         assert ui.screen is ui.home and ui.home.vault.grouping == "tag"
 
@@ -200,7 +200,7 @@ async def test_the_palette_offers_the_focused_panes_actions(running, project):
 async def test_the_vaults_count_is_that_of_its_groups(running, project):
     note(project, "alpha", "Text")
     project.write("CLAUDE.md", "# Rules\n")
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         seen = []
         for _ in range(4):
             rows = ui.home.vault.rows
@@ -217,7 +217,7 @@ async def test_the_vaults_count_is_that_of_its_groups(running, project):
 
 async def test_a_key_can_be_remapped(running, project):
     project.write(project.home / ".config/strata-tui/config.toml", '[keys]\nbury = "B"\n')
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         await ui.press("b")
         assert ui.screen is ui.home and "B bury" in ui.text
         await ui.press("B")
@@ -226,7 +226,7 @@ async def test_a_key_can_be_remapped(running, project):
 
 async def test_the_mouse_chooses_a_pane_and_a_row(running, project):
     project.close(goal="A", dead_ends=["First", "Second"])
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         await ui.pilot.click("#graveyard", offset=(5, 2))
         await ui.until(lambda: ui.home.pane is ui.home.graveyard)
         assert "## First" in ui.home.reader.text
@@ -234,7 +234,7 @@ async def test_the_mouse_chooses_a_pane_and_a_row(running, project):
 
 async def test_search_opens_a_hit_at_its_line(running, project):
     note(project, "alpha", "\n".join(["Filler"] * 100) + "\nThe crème brûlée torch")
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         await ui.press("/", '"creme"', "enter")
         assert ui.screen is ui.home and "▌The crème brûlée torch" in ui.text
 
@@ -246,7 +246,7 @@ async def test_the_timeline_follows_the_chain_and_closes_an_old_session(running,
         "Done."
     )
 
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         await ui.press("t")
         assert "after first" in ui.text
         await ui.press("G", "enter")

@@ -10,7 +10,7 @@ def keys(ui):
 
 
 async def test_the_context_view_follows_the_files(running, project):
-    async with running(project.library(read_only=True)) as ui:
+    async with running(project.loader(read_only=True)) as ui:
         await ui.press("x")
         project.write("CLAUDE.md", "Use the staging database.\n")
         await ui.until(lambda: "Use the staging database." in ui.screen.reader.text)
@@ -18,7 +18,7 @@ async def test_the_context_view_follows_the_files(running, project):
 
 async def test_the_context_view_offers_to_connect(running, project):
     project.write("CLAUDE.md", "# Rules\n")
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         await ui.press("x", "j", "enter")
         assert "Hooks give each new session" in ui.text
         await ui.press("1", "y")
@@ -27,7 +27,7 @@ async def test_the_context_view_offers_to_connect(running, project):
 
 async def test_the_timeline_takes_a_new_session_and_keeps_its_cursor(running, project):
     project.transcript("old", days_ago(2)).prompt("Fix the importer for large files").reply("Done.")
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         await ui.press("t")
         project.transcript("new").prompt("Add a retry to the mailer").reply("Done.")
         await ui.until(lambda: keys(ui) == ["new", "old"])
@@ -36,7 +36,7 @@ async def test_the_timeline_takes_a_new_session_and_keeps_its_cursor(running, pr
 
 async def test_the_inbox_takes_a_new_note_and_keeps_its_cursor(running, project):
     project.write(project.auto_memory / "m.md", "First")
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         await ui.press("i")
         project.write(project.auto_memory / "a.md", "Second")
         await ui.until(lambda: len(keys(ui)) == 2)
@@ -45,7 +45,7 @@ async def test_the_inbox_takes_a_new_note_and_keeps_its_cursor(running, project)
 
 async def test_the_history_takes_a_change_made_elsewhere(running, project):
     project.close(goal="First")
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         await ui.press("u")
         project.run("remember", "Prices are in cents", "--yes")
         await ui.until(lambda: len(keys(ui)) == 2)
@@ -56,7 +56,7 @@ async def test_a_fixed_finding_goes_before_the_audit_has_run_again(running, proj
     project.write(project.auto_memory / "MEMORY.md", "- [Gone](gone.md)\n")
     may_run, run_audit = threading.Event(), run.run_audit
 
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         audit = ui.home.audit
         await ui.press("4", "enter")
         monkeypatch.setattr(

@@ -1,11 +1,11 @@
 import pytest
 from rich.color import Color
 
-from strata_tui.ui import look, shell
+from strata_tui.ui import shell, styles
 
 
 async def test_the_next_key_takes_a_message_away(running, project):
-    async with running(project.library(read_only=True)) as ui:
+    async with running(project.loader(read_only=True)) as ui:
         await ui.press("n", "b")
         assert ui.messages == ["To write, start without --read-only."]
         await ui.press("j")
@@ -14,7 +14,7 @@ async def test_the_next_key_takes_a_message_away(running, project):
 
 async def test_a_complaint_stays_until_it_could_be_read(running, project, monkeypatch):
     monkeypatch.setattr(shell, "_READING_SECONDS", 600)
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         for _ in range(2):
             ui.app.complain("It failed")
             ui.app.tell("Something else")
@@ -33,9 +33,9 @@ def luminance(colour):
     return 0.2126 * red + 0.7152 * green + 0.0722 * blue
 
 
-@pytest.mark.parametrize("theme", look.THEME_NAMES)
+@pytest.mark.parametrize("theme", styles.THEME_NAMES)
 def test_all_text_has_the_contrast_that_wcag_asks_for(theme):
-    colours, grounds = look._COLOURS[theme], ("background", "surface", "cursor", "resting")
+    colours, grounds = styles._COLOURS[theme], ("background", "surface", "cursor", "resting")
     for name in colours.keys() - {*grounds, "line"}:
         for ground in grounds:
             dark, light = sorted(luminance(colours[each]) for each in (name, ground))
@@ -43,14 +43,14 @@ def test_all_text_has_the_contrast_that_wcag_asks_for(theme):
 
 
 def test_without_colour_errors_and_the_cursor_still_stand_out():
-    painter = look.console_for(dark=True, no_colour=True)
+    painter = styles.console_for(dark=True, no_colour=True)
     assert all(painter.get_style(name).bold for name in ("error", "warning"))
     assert painter.get_style("cursor").reverse
 
 
 async def test_without_colour_the_terminal_keeps_its_own(running, project, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         await ui.press("n")
         lines = ui.app.screen._compositor.render_strips()
     styles = {segment.style for line in lines for segment in line if segment.style}

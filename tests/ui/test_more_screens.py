@@ -11,7 +11,7 @@ async def test_the_context_view_marks_the_cut(running, project):
         project.auto_memory / "MEMORY.md", "".join(f"- Entry {n}\n" for n in range(1, 211))
     )
 
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         await ui.press("x", "j")
         assert "Cut at line 201: 10 lines never loaded" in ui.text
         assert "210 of 200 lines" in ui.text and "estimated" in ui.text
@@ -22,7 +22,7 @@ async def test_the_moves_table_brings_an_index_under_its_cap(running, project):
         project.auto_memory / "MEMORY.md", "".join(f"- Entry {n}\n" for n in range(1, 211))
     )
 
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         await ui.press("4", "enter")
         assert "210 → " in ui.text
         moves = ui.screen.list
@@ -41,7 +41,7 @@ async def test_copies_are_shown_side_by_side(running, project):
     for name in "ab":
         project.write(project.auto_memory / f"{name}.md", f"# Title {name}\n\n{body}")
 
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         await ui.press("4", "f", '"duplicate"', "enter")
         assert any(
             "Title a" in line and "≠" in line and "Title b" in line
@@ -53,7 +53,7 @@ async def test_p_switches_to_another_project(running, project, home):
     other = Project(home / "code" / "my_app.io")
     other.transcript("one").prompt("Add a retry to the mailer").reply("Done.")
 
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         await ui.press("p")
         assert "~/code/my_app.io" in ui.text
         await ui.press("enter")
@@ -69,7 +69,7 @@ async def test_memento_debt_shows_and_a_decision_is_retired(running, project):
     )
     project.transcript("one").prompt("Add a retry to the mailer").reply("Done.")
 
-    async with running(project.library(), (200, 40)) as ui:
+    async with running(project.loader(), (200, 40)) as ui:
         assert "Hard-coded VAT  revisit when a second country" in ui.text
         await ui.press("c", "tab", "j", "j", "space", *["ctrl+n"] * 4, "y")
 
@@ -100,7 +100,7 @@ async def test_claude_writes_the_draft_only_after_a_yes(running, project, client
         f"open({str(home / 'called')!r}, 'w'); print({json.dumps({'is_error': False, 'structured_output': answer, 'total_cost_usd': 0.01})!r})"
     )
 
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         await ui.press("c", "ctrl+n", "d")
         assert "characters" in ui.text and not (home / "called").exists()
         await ui.press("y")
@@ -109,7 +109,7 @@ async def test_claude_writes_the_draft_only_after_a_yes(running, project, client
 
 
 async def test_cancelling_or_a_missing_client_keeps_the_offline_draft(running, project, client):
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         await ui.press("c", "ctrl+n", "d")
         assert "the offline Draft is kept" in ui.messages[-1]
 

@@ -2,8 +2,8 @@ import threading
 from pathlib import Path
 
 from strata_tui.model.plan import Change
-from strata_tui.ui.moved import with_moves
-from strata_tui.ui.screens.preview import PreviewScreen
+from strata_tui.ui.dialogs.preview import PreviewScreen
+from strata_tui.ui.pages.diffs import with_moves
 from strata_tui.ui.widgets import changes
 from strata_tui.writing.proposal import propose
 
@@ -38,7 +38,7 @@ async def test_an_archived_note_is_one_move_in_the_preview_history_and_undo(runn
         for note in notes:
             edits.move(note, project.vault / "_archive" / note.name)
 
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         await preview(ui, archive)
         assert [row.value.source for row in ui.screen.changes.list.rows] == notes
         assert "move 2" in ui.text
@@ -56,7 +56,7 @@ async def test_a_small_preview_starts_at_the_first_change(running, project):
     context = f"- {'A long line that wraps. ' * 4}\n" * 3
     path = project.write("CLAUDE.md", context)
 
-    async with running(project.library(), (40, 15)) as ui:
+    async with running(project.loader(), (40, 15)) as ui:
         await preview(ui, lambda edits: edits.write(path, f"{context}- Added\n"))
         assert "+ - Added" in ui.text
 
@@ -69,7 +69,7 @@ async def test_a_notice_leaves_the_diff_in_sight_and_writing_shows(running, proj
         edits.notice("Mind this")
         edits.write(project.root / "CLAUDE.md", "A rule\n")
 
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         await preview(ui, build)
         assert ui.screen.changes.list.value == "Mind this" and "+ A rule" in ui.text
         ui.screen.changes.action_write()
@@ -81,6 +81,6 @@ async def test_a_notice_leaves_the_diff_in_sight_and_writing_shows(running, proj
 
 async def test_a_long_name_keeps_its_folder_where_there_is_room(running, project):
     name = ".claude/rules/do-not-use-npm-here-always-use-pnpm-for.md"
-    async with running(project.library(), (80, 24)) as ui:
+    async with running(project.loader(), (80, 24)) as ui:
         await preview(ui, lambda edits: edits.write(project.root / name, "A rule\n"))
         assert name in ui.screen.changes.list.row.text(75).plain

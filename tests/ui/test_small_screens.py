@@ -2,7 +2,7 @@ from support import days_ago, made_up_token
 
 from scripts.driving import screen_text, settle
 from strata_tui.ui.app import StrataApp
-from strata_tui.ui.screens.dialogs import Choice
+from strata_tui.ui.dialogs.questions import Choice
 
 SMALLEST = (40, 15)
 
@@ -13,7 +13,7 @@ def key_bar(ui):
 
 async def test_a_finding_can_be_read_without_a_reader_in_sight(running, project):
     project.write(project.auto_memory / "MEMORY.md", "- [Gone](gone.md)\n")
-    async with running(project.library(), SMALLEST) as ui:
+    async with running(project.loader(), SMALLEST) as ui:
         await ui.press("4")
         assert key_bar(ui) == "l read  enter diff  space tick  ? help"
         await ui.press("l")
@@ -24,7 +24,7 @@ async def test_a_finding_can_be_read_without_a_reader_in_sight(running, project)
 async def test_the_timeline_has_the_screen_until_enter_reads(running, project):
     project.close(id="a", goal="The goal")
     project.transcript("old", days_ago(9)).prompt("Rename the billing module").reply("Done.")
-    async with running(project.library(), SMALLEST) as ui:
+    async with running(project.loader(), SMALLEST) as ui:
         await ui.press("t")
         screen = ui.screen
         assert not screen.reader.display and key_bar(ui).startswith("enter read")
@@ -35,7 +35,7 @@ async def test_the_timeline_has_the_screen_until_enter_reads(running, project):
 
 
 async def test_a_short_list_leaves_its_rows_to_the_diff(running, project):
-    async with running(project.library(), (60, 40)) as ui:
+    async with running(project.loader(), (60, 40)) as ui:
         await ui.press("b", '"Polling"', "tab", '"Too slow"', "ctrl+n")
         files = ui.screen.changes.list
         assert files.size.height == len(files.rows)
@@ -44,7 +44,7 @@ async def test_a_short_list_leaves_its_rows_to_the_diff(running, project):
 
 
 async def test_a_form_fits_and_says_what_is_required(running, project):
-    async with running(project.library(), SMALLEST) as ui:
+    async with running(project.loader(), SMALLEST) as ui:
         await ui.press("b")
         assert "Triggers" in ui.text and ui.text.count("required") == 2
         assert key_bar(ui) == "tab next  ^n preview  esc cancel"
@@ -52,7 +52,7 @@ async def test_a_form_fits_and_says_what_is_required(running, project):
 
 async def test_a_choice_keeps_the_ends_of_names_and_the_cursors_remark(running, project):
     options = [(n, f"merge into a-very-long-name-of-a-note-{n}.md", f"remark {n}") for n in (1, 2)]
-    async with running(project.library(), SMALLEST) as ui:
+    async with running(project.loader(), SMALLEST) as ui:
         await ui.app.push_screen(Choice("Which?", options))
         await ui.press("j")
         assert "note-1.md" in ui.text and "note-2.md" in ui.text
@@ -64,7 +64,7 @@ async def test_a_close_shows_its_sessions_answers_and_receipt(running, project):
     project.transcript("one", days_ago(0, hour=0)).prompt("Add a retry to the mailer").reply(
         "Done."
     )
-    async with running(project.library(), SMALLEST) as ui:
+    async with running(project.loader(), SMALLEST) as ui:
         await ui.press("c", f'"Use {made_up_token()}"', "tab")
         assert "closes 1 session" in ui.text and "space change" in key_bar(ui)
         await ui.press(*["ctrl+n"] * 3)
@@ -77,7 +77,7 @@ async def test_a_close_shows_its_sessions_answers_and_receipt(running, project):
 
 async def test_an_empty_summary_says_that_no_session_is_ticked(running, project):
     project.transcript("one").prompt("Add a retry to the mailer").reply("Done.")
-    async with running(project.library(), SMALLEST) as ui:
+    async with running(project.loader(), SMALLEST) as ui:
         await ui.press("c", "tab", "space")
         assert "no session ticked" in ui.text
         await ui.press("ctrl+n")
@@ -85,7 +85,7 @@ async def test_an_empty_summary_says_that_no_session_is_ticked(running, project)
 
 
 async def test_a_long_message_is_shown_to_its_end(project):
-    app = StrataApp(project.library())
+    app = StrataApp(project.loader())
     async with app.run_test(size=SMALLEST, notifications=True) as pilot:
         # It fits on one row only if the rack's scrollbar takes no room.
         app.tell("To write, start without --read-only.")
@@ -95,6 +95,6 @@ async def test_a_long_message_is_shown_to_its_end(project):
 
 async def test_answering_the_last_row_from_its_reader_leads_back_to_the_list(running, project):
     project.write(project.auto_memory / "a.md", "A note")
-    async with running(project.library(), SMALLEST) as ui:
+    async with running(project.loader(), SMALLEST) as ui:
         await ui.press("i", "enter", "r")
         assert ui.screen.list.has_focus and "Nothing to review" in ui.text

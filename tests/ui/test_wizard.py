@@ -4,7 +4,7 @@ import pytest
 from support import days_ago, made_up_token
 from textual.events import Key
 
-from strata_tui.ritual.marks import note_first_run
+from strata_tui.sessions.closed import note_first_run
 
 TO_CONFIRM = ["ctrl+n"] * 4
 
@@ -22,7 +22,7 @@ def day(project):
 
 @pytest.mark.parametrize("size", [(140, 40), (50, 24), (40, 15)])
 async def test_every_default_gives_a_handoff(running, day, size):
-    async with running(day.library(), size) as ui:
+    async with running(day.loader(), size) as ui:
         await ui.press("c", '"Ship it"')
         for name in ("Intentions", "Summary", "Patterns", "Security"):
             assert name in ui.text.split("\n")[0] and name == ui.screen.step.TITLE
@@ -39,7 +39,7 @@ async def test_every_default_gives_a_handoff(running, day, size):
 
 
 async def test_keys_pressed_ahead_are_not_lost(running, day):
-    async with running(day.library()) as ui:
+    async with running(day.loader()) as ui:
         for key in ("c", "q", "u", "i", "t", *TO_CONFIRM):
             ui.app.post_message(Key(key, key if len(key) == 1 else None))
         await ui.until(lambda: ui.screen is not ui.home)
@@ -52,7 +52,7 @@ async def test_open_steps_are_kept_done_or_dropped(running, project):
     project.close(id="a", goal="A", next_steps=["Kept", "Finished", "Dropped"])
     project.commit("Add the exporter", {"export.py": ""})
 
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         await ui.press("c", "tab", "j", "space", "j", "space", "space", *TO_CONFIRM, "y")
 
     assert project.json("status")["next_steps"] == ["Kept"]
@@ -62,8 +62,8 @@ async def test_open_steps_are_kept_done_or_dropped(running, project):
 
 async def test_c_on_a_forgotten_session_closes_that_one(running, day):
     day.transcript("old", days_ago(3)).prompt("Rename the billing module everywhere").reply("Done.")
-    note_first_run(day.library().workspace, days_ago(9).date())
-    async with running(day.library()) as ui:
+    note_first_run(day.loader().workspace, days_ago(9).date())
+    async with running(day.loader()) as ui:
         await ui.press("j", "c")
         assert list(ui.screen.close.chosen) == ["old"]
 
@@ -71,7 +71,7 @@ async def test_c_on_a_forgotten_session_closes_that_one(running, day):
 async def test_another_worktrees_session_is_closed_there(running, project):
     side = project.worktree("side")
     side.transcript("one").prompt("Add a retry to the mailer").reply("Done.")
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         await ui.press("c", '"Go on"', "tab", "space", "ctrl+n")
         assert "Closing in side" in ui.messages[-1]
         await ui.press(*TO_CONFIRM, "y")
@@ -79,13 +79,13 @@ async def test_another_worktrees_session_is_closed_there(running, project):
 
 
 async def test_a_session_can_be_skipped_for_good(running, day):
-    async with running(day.library()) as ui:
+    async with running(day.loader()) as ui:
         await ui.press("c", "tab", "s", *TO_CONFIRM, "y")
     assert day.json("status")["unclosed"] == [] and not day.handoff.exists()
 
 
 async def test_entries_are_ticked_edited_and_added(running, day):
-    async with running(day.library()) as ui:
+    async with running(day.loader()) as ui:
         await ui.press("c", "ctrl+n", "e", '" today"', "ctrl+n", "j", "space")
         await ui.press("a", "4", '"Stream"', "enter", '"It fits in memory"', "ctrl+n")
         await ui.press("ctrl+n", "ctrl+n", "ctrl+n", "y")
@@ -98,9 +98,9 @@ async def test_entries_are_ticked_edited_and_added(running, day):
 
 
 async def test_quitting_keeps_the_draft_and_starting_over_drops_it(running, day):
-    async with running(day.library()) as ui:
+    async with running(day.loader()) as ui:
         await ui.press("c", '"Half a thought"', "ctrl+n", "space", "q")
-    async with running(day.library()) as ui:
+    async with running(day.loader()) as ui:
         await ui.press("c")
         assert "Half a thought" in ui.text
         await ui.press("ctrl+n")
@@ -111,7 +111,7 @@ async def test_quitting_keeps_the_draft_and_starting_over_drops_it(running, day)
 
 
 async def test_an_undo_reopens_the_session_with_its_draft(running, day):
-    async with running(day.library()) as ui:
+    async with running(day.loader()) as ui:
         await ui.press("c", '"My intention"', *TO_CONFIRM, "y", "u", "y")
         assert not day.handoff.exists()
         await ui.press("c")
@@ -123,7 +123,7 @@ async def test_an_undo_reopens_the_session_with_its_draft(running, day):
     [("r", "Use [REDACTED] there", 0), ("o", None, 1), ("a", f"Use {made_up_token()} there", 0)],
 )
 async def test_a_finding_blocks_until_it_is_answered(running, day, key, written, quarantined):
-    async with running(day.library()) as ui:
+    async with running(day.loader()) as ui:
         await ui.press("c", f'"Use {made_up_token()} there"', *TO_CONFIRM)
         assert ui.screen.step.TITLE == "Security" and made_up_token() not in ui.text
         await ui.press(key, "ctrl+n", "y")
@@ -160,7 +160,7 @@ REDIS = [
 )
 async def test_a_pattern_is_promoted_on_a_yes_and_not_offered_again(running, day, key, place):
     repeat(day, REDIS)
-    async with running(day.library()) as ui:
+    async with running(day.loader()) as ui:
         await ui.press("c", "ctrl+n", "ctrl+n", "space", key, "ctrl+n", "ctrl+n", "y")
 
     (path,) = day.home.glob(place)
@@ -170,13 +170,13 @@ async def test_a_pattern_is_promoted_on_a_yes_and_not_offered_again(running, day
 
 async def test_a_pattern_waits_by_default(running, day):
     repeat(day, REDIS)
-    async with running(day.library()) as ui:
+    async with running(day.loader()) as ui:
         await ui.press("c", *TO_CONFIRM, "y")
     assert len(day.json("patterns")) == 1
 
 
 async def test_an_optional_file_is_unticked_and_new_files_can_be_shared(running, day):
-    async with running(day.library()) as ui:
+    async with running(day.loader()) as ui:
         await ui.press("c", *TO_CONFIRM)
         assert "all private" in ui.text
         await ui.press("s")
@@ -186,7 +186,7 @@ async def test_an_optional_file_is_unticked_and_new_files_can_be_shared(running,
 
 
 async def test_an_outside_edit_after_the_preview_is_shown_and_kept(running, day):
-    async with running(day.library()) as ui:
+    async with running(day.loader()) as ui:
         await ui.press("c", *TO_CONFIRM)
         day.write(day.working_memory, "# Mine\n")
         await ui.press("y")
@@ -197,14 +197,14 @@ async def test_an_outside_edit_after_the_preview_is_shown_and_kept(running, day)
 
 async def test_a_failed_write_keeps_the_draft(running, day):
     day.write(day.vault, "a file where the folder should be")
-    async with running(day.library()) as ui:
+    async with running(day.loader()) as ui:
         await ui.press("c", '"Keep me"', *TO_CONFIRM, "y")
         assert "nothing was written" in ui.messages[-1]
     assert day.json("status")["saved_draft"] and not day.handoff.exists()
 
 
 async def test_a_draft_from_the_agent_shows_at_once_and_is_closed_by_c(running, day):
-    async with running(day.library()) as ui:
+    async with running(day.loader()) as ui:
         day.run(
             "draft", "-", stdin=json.dumps({"goal": "Written by the agent", "sessions": ["one"]})
         )
@@ -216,7 +216,7 @@ async def test_a_draft_from_the_agent_shows_at_once_and_is_closed_by_c(running, 
 
 
 async def test_the_buttons_do_what_the_keys_do(running, day):
-    async with running(day.library()) as ui:
+    async with running(day.loader()) as ui:
         await ui.press("c")
         for _ in range(5):
             ui.screen.query_one("#next").press()

@@ -2,7 +2,7 @@ from support import made_up_token
 
 
 async def test_a_note_is_written_through_its_diff_and_undone(running, project):
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         await ui.press("n", '"Prices are cents"', "enter", '"Never floats."', "ctrl+n")
         assert not project.store.exists()
         assert "+ Never floats." in ui.text
@@ -14,7 +14,7 @@ async def test_a_note_is_written_through_its_diff_and_undone(running, project):
 
 
 async def test_a_dead_end_needs_its_reason_and_can_be_revived(running, project):
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         await ui.press("b", '"Polling"', "ctrl+n")
         assert "Fill in “Why” first." in ui.messages
         await ui.press('"Too slow"', "ctrl+n", "y")
@@ -31,7 +31,7 @@ async def test_a_dead_end_needs_its_reason_and_can_be_revived(running, project):
 
 
 async def test_a_small_form_shows_its_first_label_and_asks_before_discarding(running, project):
-    async with running(project.library(), (40, 15)) as ui:
+    async with running(project.loader(), (40, 15)) as ui:
         await ui.press("n", '"Half a title"', "escape")
         assert "Title" in ui.text and "Half a title" in ui.text
         await ui.press("escape")
@@ -39,7 +39,7 @@ async def test_a_small_form_shows_its_first_label_and_asks_before_discarding(run
 
 
 async def test_a_blocked_note_goes_back_to_its_form(running, project):
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         await ui.press("n", '"Deploy key"', "enter", f'"{made_up_token()}"', "ctrl+n", "y")
         assert "Blocked: secret" in ui.text and made_up_token() not in ui.text
         assert ui.messages == ["✗ The scan blocks this. esc goes back, to take it out."]
@@ -56,7 +56,7 @@ async def test_many_findings_fold_and_one_undo_takes_all_fixes_back(running, pro
         )
     before = project.memory_files()
 
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         await ui.press("4")
         assert "6 findings" in ui.text
         await ui.press("a", "enter", "y")
@@ -71,7 +71,7 @@ async def test_the_table_filters_and_a_dismissal_lasts(running, project):
     project.write(project.auto_memory / "MEMORY.md", "- [Gone](gone.md)\n")
     project.write(project.auto_memory / "lost.md", "Text")
 
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         await ui.press("4", "f", '"orphan"', "enter")
         assert [row.value.check for row in ui.home.audit.rows if row.key] == ["orphan"]
         await ui.press("d")
@@ -91,7 +91,7 @@ async def test_the_inbox_restores_a_deleted_note_and_folds_a_new_one(running, pr
         "---\ntype: project\ndescription: Staging resets on Mondays\n---\nLong body\n",
     )
 
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         assert "inbox 2" in ui.text
         await ui.press("i", "u", "y")
         assert kept.read_bytes() == data
@@ -102,7 +102,7 @@ async def test_the_inbox_restores_a_deleted_note_and_folds_a_new_one(running, pr
 
 
 async def test_setup_shows_the_settings_diff_first(running, project):
-    async with running(project.library()) as ui:
+    async with running(project.loader()) as ui:
         await ui.press("S", "1")
         assert "settings.json" in ui.text and not (project.claude / "settings.json").exists()
         await ui.press("y")
@@ -110,6 +110,6 @@ async def test_setup_shows_the_settings_diff_first(running, project):
 
 
 async def test_a_box_follows_what_is_pasted_past_its_edge(running, project):
-    async with running(project.library(), size=(40, 15)) as ui:
+    async with running(project.loader(), size=(40, 15)) as ui:
         await ui.press("n", '"A title that goes on well past the edge of its box, to the end"')
         assert "to the end" in ui.text

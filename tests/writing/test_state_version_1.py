@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 from support import Project
 
-from strata_tui.ritual.close import Close
-from strata_tui.ritual.saved import resume
+from strata_tui.close.choices import Close
+from strata_tui.close.saved import resume
 
 
 @pytest.fixture
@@ -19,7 +19,7 @@ def old(home, monkeypatch):
     monkeypatch.setenv("CLAUDE_CODE_PROJECT_DIR_NAME", "webshop")
     project = Project(home / "code/webshop", git=False)
     text = Path(__file__).with_name("state_version_1.json").read_text(encoding="utf-8")
-    key = project.library().workspace.project.key
+    key = project.loader().workspace.project.key
     for name, content in json.loads(
         text.replace("@HOME@", str(home)).replace("@PROJECT@", key)
     ).items():
@@ -38,7 +38,7 @@ def test_its_interrupted_change_and_its_history_can_be_taken_back(old):
 
 
 def test_its_marks_copies_and_drafts_are_read(old):
-    close = Close.begin(old.library())
+    close = Close.begin(old.loader())
     assert (resume(close), close.warnings, list(close.marks.closed_up_to)) == (True, [], ["closed"])
     assert [entry.text for entry in close.intentions] == ["Backfill old orders"]
 

@@ -11,7 +11,7 @@ from support import files_under, made_up_token
 
 from strata_tui.errors import WriteError
 from strata_tui.host.files import MAX_FILE_BYTES
-from strata_tui.host.state import write_state
+from strata_tui.store.state import write_state
 from strata_tui.writing import history
 from strata_tui.writing.diff import hunks, merged
 from strata_tui.writing.proposal import propose
@@ -23,7 +23,7 @@ NEWER = json.dumps({"version": 2, "something": "new"}).encode()
 
 @pytest.fixture
 def workspace(project):
-    return project.library().workspace
+    return project.loader().workspace
 
 
 def append(workspace, path, text="two\n"):

@@ -55,11 +55,6 @@ def _unbracketed(path: str) -> str:
     return path.lstrip("[") if path.count("[") > path.count("]") else path
 
 
-def names_file(text: str, name: str) -> bool:
-    """Whether a text holds a file's name, and not just as the end of a longer one."""
-    return name in text and bool(re.search(rf"(?<![\w.-]){re.escape(name)}", text))
-
-
 def with_path_replaced(text: str, old: str, new: str) -> str:
     """The text with one cited path changed, and longer paths that end in it left alone."""
 

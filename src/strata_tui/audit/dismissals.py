@@ -11,8 +11,8 @@ from strata_tui.audit.finding import Finding
 from strata_tui.errors import READ_ONLY, UnreadableError, WriteError, cause_of
 from strata_tui.host.files import read_bytes
 from strata_tui.host.locks import file_lock
-from strata_tui.host.state import NewerFormatError, make_private_folder, read_state, write_state
 from strata_tui.host.workspace import Workspace
+from strata_tui.store.state import NewerFormatError, make_private_folder, read_state, write_state
 
 _PATIENCE_SECONDS = 5
 _MOST_KEPT = 20_000

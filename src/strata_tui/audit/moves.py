@@ -8,10 +8,9 @@ from datetime import date
 from enum import StrEnum
 from pathlib import Path
 
+from strata_tui.audit.context import AuditContext
 from strata_tui.audit.finding import Finding, Fix
-from strata_tui.audit.fixes.rewrite import relative, rewrite
-from strata_tui.audit.rows import SHORT_LINE, Row, close_gap, joined, rows_of, teaser
-from strata_tui.audit.subject import Subject
+from strata_tui.audit.rows import SHORT_LINE, MovableRow, close_gap, joined, rows_of, teaser
 from strata_tui.documents.dates import find_date
 from strata_tui.documents.frontmatter import quoted
 from strata_tui.documents.links import link_to
@@ -19,13 +18,13 @@ from strata_tui.documents.markdown import appended
 from strata_tui.documents.text import count, fold
 from strata_tui.errors import WriteError
 from strata_tui.host.files import text_or_nothing
+from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.item import Item, Kind
 from strata_tui.model.memory import Memory
-from strata_tui.systems.base import Role
-from strata_tui.systems.library import Library
-from strata_tui.systems.naming import file_stem
-from strata_tui.systems.usage import Usage, usage_of
-from strata_tui.systems.values import Limit, Note
+from strata_tui.notes.rewrite import relative, rewrite
+from strata_tui.systems.base import Note, Role
+from strata_tui.systems.limits import Limit, Usage, usage_of
+from strata_tui.systems.markdown_files import file_stem
 from strata_tui.writing.edits import Edits
 
 # The suggestion leaves room, or the next entry would put the file over again.
@@ -44,26 +43,26 @@ class Move(StrEnum):
     ARCHIVE = "archive"
 
 
-Choices = Mapping[Row, Move]
+Choices = Mapping[MovableRow, Move]
 
 
 class MoveTable:
     """A file's rows, the moves open to each, and the size that a choice of moves leads to."""
 
-    def __init__(self, subject: Subject, limit: Limit, file: Item) -> None:
-        self._subject, self._limit, self._file = subject, limit, file
+    def __init__(self, context: AuditContext, limit: Limit, file: Item) -> None:
+        self._context, self._limit, self._file = context, limit, file
         self.path = limit.path
         text = text_or_nothing(self.path)
         self.rows = rows_of(text)
-        self.before = usage_of(limit, text, subject.memory)
+        self.before = usage_of(limit, text, context.memory)
         self._lost = {number for number, _ in self.before.lost}
-        self._notes = {fold(n.title): n for n in subject.notes if _is_beside(n, file)}
+        self._notes = {fold(n.title): n for n in context.notes if _is_beside(n, file)}
 
-    def is_lost(self, row: Row) -> bool:
+    def is_lost(self, row: MovableRow) -> bool:
         """Whether some of a row lies past the cut."""
         return row.line + len(row.lines) - 1 in self._lost
 
-    def moves_for(self, row: Row) -> list[Move]:
+    def moves_for(self, row: MovableRow) -> list[Move]:
         """The moves that make sense for a row."""
         is_long = len(row.lines) == 1 and len(row.text) > SHORT_LINE
         # A subagent's memory, or another project's, must not turn into this project's rules.
@@ -76,7 +75,7 @@ class MoveTable:
         }
         return [move for move in Move if possible.get(move, True)]
 
-    def suggested(self) -> dict[Row, Move]:
+    def suggested(self) -> dict[MovableRow, Move]:
         """Few moves that leave the file with room: long lines, then topics, then old entries."""
         cap = self._limit.line_length
         too_wide = [row for row in self.rows if cap and max(map(len, row.lines)) > cap]
@@ -89,7 +88,7 @@ class MoveTable:
 
         return needed | dict(steps[: bisect_left(range(len(steps)), True, key=is_enough)])
 
-    def _steps(self) -> list[tuple[Row, Move]]:
+    def _steps(self) -> list[tuple[MovableRow, Move]]:
         by_size = sorted(self.rows, key=lambda row: -len(row.text))
         is_heavy = any(
             g.used > g.cap and g.unit in ("characters", "bytes") for g in self.before.gauges
@@ -97,7 +96,7 @@ class MoveTable:
         long = [r for r in by_size if is_heavy and not r.lines[1:] and len(r.text) > 2 * SHORT_LINE]
         topics = [row for row in by_size if row.is_section and len(row.lines) > 5]
 
-        def rank(row: Row) -> tuple[bool, date, int]:
+        def rank(row: MovableRow) -> tuple[bool, date, int]:
             day = None if self._limit.cuts else find_date(row.lines[0][:40]).day
             return not (row.is_entry or self.is_lost(row)), day or date.max, -row.line
 
@@ -111,7 +110,7 @@ class MoveTable:
         """The file's size once the moves are made."""
         edits = Edits("")
         self._apply(choices, edits)
-        return usage_of(self._limit, edits.read(self.path), self._subject.memory)
+        return usage_of(self._limit, edits.read(self.path), self._context.memory)
 
     def fix(self, choices: Choices) -> Fix:
         """The moves as one fix. Each must be among the row's `moves_for`."""
@@ -143,9 +142,9 @@ class MoveTable:
         if raised := [row for row, move in moves.items() if move is Move.UP]:
             gap = [] if raised[-1].is_entry and rows[0].is_entry else [""]
             lines[rows[0].line - 1 : rows[0].line - 1] = [*joined(raised).split("\n"), *gap]
-        rewrite(self._subject.library, edits, self._file, lambda _: "\n".join(lines))
+        rewrite(self._context.loader, edits, self._file, lambda _: "\n".join(lines))
 
-    def _moved(self, edits: Edits, row: Row, move: Move) -> list[str]:
+    def _moved(self, edits: Edits, row: MovableRow, move: Move) -> list[str]:
         """What a row leaves in its place; nothing yet if it goes to the top or to the archive."""
         if move is Move.KEEP:
             return list(row.lines)
@@ -153,7 +152,7 @@ class MoveTable:
         if move is Move.NOTE:
             target = self._new_note(edits, row.title, body)
         elif move is Move.RULE:
-            rules = self._subject.library.systems.keeper(Role.RULES)
+            rules = self._context.loader.systems.keeper(Role.RULES)
             target = rules.keep_rule(edits, self._note(row.title, body), for_all_projects=False)
         elif move is Move.MERGE or (move is Move.SHORTEN and self._merge_target(row)):
             note = self._merge_target(row)
@@ -162,7 +161,7 @@ class MoveTable:
                     f"{self.path}:{row.line}: it has no note to merge into; choose another move"
                 )
             rewrite(
-                self._subject.library,
+                self._context.loader,
                 edits,
                 note,
                 lambda text: appended(text, self._plain(row, body)),
@@ -176,13 +175,13 @@ class MoveTable:
         pointer = f"- {self._link(row.title, target)}"
         return [row.lines[0], pointer] if row.is_section else [pointer]
 
-    def _plain(self, row: Row, body: str) -> str:
+    def _plain(self, row: MovableRow, body: str) -> str:
         """A row's text for the note that it links to, which need not link to itself."""
         link = None if row.is_section else row.link
         return body[: link.start] + link.label + body[link.end :] if link else body
 
-    def _merge_target(self, row: Row) -> Item | None:
-        graph = self._subject.graph
+    def _merge_target(self, row: MovableRow) -> Item | None:
+        graph = self._context.graph
         if row.link and not row.is_section:
             path = graph.resolve(self._file, row.link)
             linked = graph.item_at(path) if path else None
@@ -194,13 +193,13 @@ class MoveTable:
         return link_to(label, relative(target, self.path))
 
     def _note(self, title: str, body: str) -> Note:
-        return Note(title, body, "pattern", (), self._subject.workspace.today)
+        return Note(title, body, "pattern", (), self._context.workspace.today)
 
     def _new_note(self, edits: Edits, title: str, body: str) -> Path:
-        subject = self._subject
-        system = subject.library.systems.of(self._file)
-        if self.path not in subject.indexes and Role.NOTES in system.roles:
-            return system.keep_note(edits, self._note(title, body), subject.memory)
+        context = self._context
+        system = context.loader.systems.of(self._file)
+        if self.path not in context.indexes and Role.NOTES in system.roles:
+            return system.keep_note(edits, self._note(title, body), context.memory)
         # Beside the index, the links in the text lead where they did.
         path = edits.free_path(self.path.parent, file_stem(title, "note"))
         description = quoted(f"{title} (moved out of {self.path.name})")
@@ -214,21 +213,21 @@ def _is_beside(note: Item, file: Item) -> bool:
     return owners[0] == owners[1]
 
 
-def table_for(subject: Subject, limit: Limit) -> MoveTable | None:
+def table_for(context: AuditContext, limit: Limit) -> MoveTable | None:
     """`None` for a file that its system rolls over or generates, where moves make no sense."""
-    file, index = subject.graph.item_at(limit.path), subject.indexes.get(limit.path)
+    file, index = context.graph.item_at(limit.path), context.indexes.get(limit.path)
     if file is None or limit.sessions or (index and index.generated):
         return None
-    table = MoveTable(subject, limit, file)
+    table = MoveTable(context, limit, file)
     return table if table.rows else None
 
 
-def move_table(library: Library, memory: Memory, finding: Finding) -> MoveTable | None:
+def move_table(loader: MemoryLoader, memory: Memory, finding: Finding) -> MoveTable | None:
     """The table for an `over-limit` finding, if it has one."""
     is_foreign = all(item.path != finding.path for item in memory.everything)
-    subject = Subject(
-        library, library.with_other_projects(memory) if is_foreign else memory, is_foreign
+    context = AuditContext(
+        loader, loader.with_other_projects(memory) if is_foreign else memory, is_foreign
     )
-    limits = (limit for system in subject.systems for limit in system.limits())
+    limits = (limit for system in context.systems for limit in system.limits())
     limit = next((limit for limit in limits if limit.path == finding.path), None)
-    return table_for(subject, limit) if limit and finding.check == "over-limit" else None
+    return table_for(context, limit) if limit and finding.check == "over-limit" else None

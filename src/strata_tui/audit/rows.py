@@ -22,7 +22,7 @@ _LINK_MARKS = regex(r"\]\([^()]{0,400}\)|[\[\]]")
 _UNFINISHED_LINK = regex(r" ?(?<!\[)\[++[^\[\]]*(?:\]\([^()]*)?…$")
 
 
-class Row(Struct, frozen=True, dict=True):
+class MovableRow(Struct, frozen=True, dict=True):
     """An entry, a paragraph, a block of code, or a section with its heading."""
 
     # From 1.
@@ -61,25 +61,25 @@ class Row(Struct, frozen=True, dict=True):
         return line[:whole] + _UNFINISHED_LINK.sub("…", rest)
 
 
-def rows_of(text: str) -> list[Row]:
+def rows_of(text: str) -> list[MovableRow]:
     """The rows, in order. Titles, rules and comments are not rows, and stay where they are."""
     page = Markdown(text, read_frontmatter(text.split("\n")).end)
     headings = {number: level for number, level, _ in page.headings()}
     first = read_frontmatter(page.lines).end
-    rows: list[Row] = []
+    rows: list[MovableRow] = []
     for start, end in pairwise(sorted({first, *headings, len(page.lines)})):
         end = page.content_end(start, end)
         inner = _blocks(page, start + (start in headings), end)
         is_listing = sum(bool(row.link) for row in inner) * 2 > len(inner)
         is_topic = headings.get(start, 1) > 1 and 2 < end - start <= _MOST_SECTION_LINES
         if inner and is_topic and not is_listing:
-            rows.append(Row(start + 1, tuple(page.lines[start:end]), is_section=True))
+            rows.append(MovableRow(start + 1, tuple(page.lines[start:end]), is_section=True))
         else:
             rows += inner
     return rows
 
 
-def _blocks(page: Markdown, start: int, end: int) -> list[Row]:
+def _blocks(page: Markdown, start: int, end: int) -> list[MovableRow]:
     spans: list[list[int]] = []
     for number in range(start, end):
         line, follows = page.lines[number], bool(spans) and spans[-1][1] == number
@@ -91,11 +91,11 @@ def _blocks(page: Markdown, start: int, end: int) -> list[Row]:
             spans[-1][1] += 1
         else:
             spans.append([number, number + 1])
-    rows = (Row(first + 1, tuple(page.lines[first:last])) for first, last in spans)
+    rows = (MovableRow(first + 1, tuple(page.lines[first:last])) for first, last in spans)
     return [row for row in rows if not row.lines[0].lstrip().startswith("<!--")]
 
 
-def joined(rows: list[Row]) -> str:
+def joined(rows: list[MovableRow]) -> str:
     """Rows as one text, in which entries form a list."""
     text = rows[0].text
     for above, row in pairwise(rows):
@@ -103,7 +103,7 @@ def joined(rows: list[Row]) -> str:
     return text
 
 
-def teaser(rows: list[Row]) -> str:
+def teaser(rows: list[MovableRow]) -> str:
     """Enough of some rows for a reader to know whether to look them up."""
     return clip("; ".join(clip(row.title.partition(" — ")[0], 30) for row in rows[:8]), 100)
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from strata_tui.audit.checks import (
     ageing,
     conflicts,
@@ -19,21 +21,23 @@ from strata_tui.audit.checks import (
     stale,
     stranded,
 )
+from strata_tui.audit.context import AuditContext
 from strata_tui.audit.dismissals import dismissed_among
 from strata_tui.audit.finding import Finding, Fix, Severity
-from strata_tui.audit.masking import Masker
-from strata_tui.audit.subject import Subject
 from strata_tui.documents.text import count
 from strata_tui.errors import UnreadableError
+from strata_tui.host.files import text_or_nothing
 from strata_tui.inbox.actions import accept_own_edits
+from strata_tui.memory.links import LinkGraph
+from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.memory import Memory
 from strata_tui.model.progress import Progress, unwatched
-from strata_tui.systems.library import Library
-from strata_tui.systems.links import LinkGraph
+from strata_tui.scan import scan
+from strata_tui.scan.spans import REDACTED
 from strata_tui.writing.edits import Edits
 from strata_tui.writing.proposal import Proposal, propose
 
-Check = Callable[[Subject], Iterable[Finding]]
+Check = Callable[[AuditContext], Iterable[Finding]]
 CHECKS: tuple[Check, ...] = (
     hazards.hazards,
     conflicts.merge_conflicts,
@@ -85,7 +89,7 @@ _READING_STEPS = 200
 
 
 def run_audit(
-    library: Library,
+    loader: MemoryLoader,
     memory: Memory,
     all_projects: bool = False,
     progress: Progress = unwatched,
@@ -99,13 +103,13 @@ def run_audit(
         if done % max(total // _READING_STEPS, 1) == 0:
             progress(_READING_STEPS * done // total, steps)
 
-    memory = library.with_other_projects(memory) if all_projects else memory
-    subject = Subject(library, memory, all_projects, reading, None if all_projects else graph)
-    mask, found = Masker(subject), dict[str, Finding]()
+    memory = loader.with_other_projects(memory) if all_projects else memory
+    context = AuditContext(loader, memory, all_projects, reading, None if all_projects else graph)
+    mask, found = Masker(context), dict[str, Finding]()
     for done, check in enumerate(CHECKS, _READING_STEPS + 1):
-        found |= {finding.id: finding for finding in map(mask, _findings(check, subject))}
+        found |= {finding.id: finding for finding in map(mask, _findings(check, context))}
         progress(done, steps)
-    dismissed = set() if with_dismissed else dismissed_among(library.workspace, found.values())
+    dismissed = set() if with_dismissed else dismissed_among(loader.workspace, found.values())
     order = list(Severity)
     return sorted(
         (finding for key, finding in found.items() if key not in dismissed),
@@ -113,10 +117,10 @@ def run_audit(
     )
 
 
-def _findings(check: Check, subject: Subject) -> Iterator[Finding]:
+def _findings(check: Check, context: AuditContext) -> Iterator[Finding]:
     """A file that one check cannot read must not cost the person the other checks."""
     try:
-        yield from check(subject)
+        yield from check(context)
     except UnreadableError as error:
         yield Finding("unreadable", Severity.ERROR, Path(error.path), 1, error.cause)
 
@@ -126,7 +130,9 @@ def safe_fixes(findings: Iterable[Finding]) -> list[Fix]:
     return [finding.fix for finding in findings if finding.fix and finding.fix.safe]
 
 
-def propose_fixes(library: Library, fixes: Sequence[Fix], checks: Iterable[str] = ()) -> Proposal:
+def propose_fixes(
+    loader: MemoryLoader, fixes: Sequence[Fix], checks: Iterable[str] = ()
+) -> Proposal:
     """One diff and one undo for all of them. The `checks` name it in the history."""
 
     def build(edits: Edits) -> None:
@@ -134,7 +140,37 @@ def propose_fixes(library: Library, fixes: Sequence[Fix], checks: Iterable[str] 
             fix.apply(edits)
         if len(fixes) == 1 and names and edits.touched:
             edits.title = f"Fix {names} in {edits.touched[-1].name}"
-        accept_own_edits(library, edits)
+        accept_own_edits(loader, edits)
 
     names = ", ".join(sorted(set(checks)))
     return propose(f"Fix {count(len(fixes), 'finding')}{f': {names}' * bool(names)}", build)
+
+
+class Masker:
+    """Masks by value, because a line cut from its file may have lost what marks it as a secret."""
+
+    def __init__(self, context: AuditContext) -> None:
+        self._context = context
+        self._secrets: dict[Path, list[str]] = {}
+
+    def __call__(self, finding: Finding) -> Finding:
+        secrets = [s for path in (finding.path, *finding.related) for s in self._secrets_in(path)]
+        if not secrets:
+            return finding
+
+        def masked(said: str) -> str:
+            for secret in secrets:
+                said = said.replace(secret, REDACTED)
+            return said
+
+        message = finding.message if finding.check == "secret" else masked(finding.message)
+        return replace(finding, message=message, evidence=tuple(map(masked, finding.evidence)))
+
+    def _secrets_in(self, path: Path) -> list[str]:
+        summary = self._context.summaries.get(path)
+        if summary and summary.is_flagged and path not in self._secrets:
+            text = text_or_nothing(path)
+            values = (text[hit.start : hit.end] for hit in scan(text) if hit.kind == "secret")
+            lines = {line.strip() for value in values for line in value.split("\n")} - {""}
+            self._secrets[path] = sorted(lines, key=len, reverse=True)
+        return self._secrets.get(path, [])

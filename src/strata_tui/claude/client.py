@@ -50,7 +50,7 @@ class Question(Struct, frozen=True):
     timeout_seconds: int
 
 
-class Reply(Struct, frozen=True):
+class ClientAnswer(Struct, frozen=True):
     """The structured answer, not yet validated. On a subscription, the cost is notional."""
 
     value: dict[str, Any]
@@ -71,7 +71,7 @@ def ask_claude(
     question: Question,
     progress: Callable[[float], None],
     cancel: threading.Event,
-) -> Reply:
+) -> ClientAnswer:
     """Block until the answer. However this ends, no process of the call is left."""
     command = [find_client(environ), "-p", *_ISOLATION, "--model", question.model]
     command += ["--system-prompt", question.instructions]
@@ -117,7 +117,7 @@ def ask_claude(
     result = _result_in(process.returncode, said, complaint)
     cost = result.get("total_cost_usd")
     known_cost = float(cost) if isinstance(cost, int | float) else None
-    return Reply(result["structured_output"], known_cost, time.monotonic() - began)
+    return ClientAnswer(result["structured_output"], known_cost, time.monotonic() - began)
 
 
 def _result_in(code: int, said: bytes, complaint: bytes) -> dict[str, Any]:

@@ -12,7 +12,9 @@ from typing import Any
 from msgspec import Struct
 
 from strata_tui.claude.json_text import Route, span_of, with_member, with_value, without_member
+from strata_tui.claude.settings import Settings, read_settings
 from strata_tui.errors import BadInputError
+from strata_tui.host.workspace import Workspace
 
 # Each event's matcher and time limit in seconds. SessionEnd would otherwise get 1.5.
 EVENTS = {
@@ -24,6 +26,8 @@ EVENTS = {
 }
 # The text of what was empty before we added to it, by key: "" for the file, "hooks", an event.
 Empties = dict[str, str]
+
+VOIDED = "has an invalid cleanupPeriodDays (the least is 1), so no hook in it runs"
 
 
 class Handler(Struct, frozen=True):
@@ -129,3 +133,20 @@ def without_our_hooks(text: str, empties: Empties) -> str:
 
 def _is_empty(text: str, route: Route) -> bool:
     return not json.loads(text[slice(*span_of(text, route))])
+
+
+def voided_files(settings: Settings) -> list[Path]:
+    """Files that parse, but hold a value for which the client silently drops their hooks."""
+    periods = ((path, values.get("cleanupPeriodDays", 1)) for path, values in settings.layers)
+    return [path for path, days in periods if type(days) not in (int, float) or days < 1]
+
+
+def hooks_installed(workspace: Workspace) -> bool:
+    """Whether a session started here would run our SessionStart hook."""
+    settings = read_settings(workspace)
+    voided = voided_files(settings)
+    heeded = (values for path, values in settings.layers if path not in voided)
+    handlers = (handler for values in heeded for handler in our_handlers(values))
+    return not settings.hooks_disabled_by and any(
+        handler.event == "SessionStart" for handler in handlers
+    )

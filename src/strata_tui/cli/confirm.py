@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from strata_tui.cli.call import Call, printable, say, warn
+from strata_tui.cli.invocation import Invocation, printable, say, warn
 from strata_tui.documents.text import count
 from strata_tui.errors import READ_ONLY, BadInputError, BlockedError, ConflictError, WriteError
 from strata_tui.model.plan import Change, Plan
@@ -58,7 +58,7 @@ def add_write_flags(parser: ArgumentParser, scans: bool = True) -> None:
         )
 
 
-def allowed_rules(call: Call) -> set[str]:
+def allowed_rules(call: Invocation) -> set[str]:
     """The values of `--allow`."""
     for rule in call.options.allow:
         if rule not in RULES and rule not in _KINDS:
@@ -68,7 +68,9 @@ def allowed_rules(call: Call) -> set[str]:
     return set(call.options.allow)
 
 
-def write(call: Call, proposal: Proposal, blocking: Iterable[dict[str, object]] = ()) -> Outcome:
+def write(
+    call: Invocation, proposal: Proposal, blocking: Iterable[dict[str, object]] = ()
+) -> Outcome:
     """Take a Proposal as far as the flags and the person allow. `blocking` are known findings."""
     options = call.options
     proposal.allowed.rules |= allowed_rules(call)
@@ -91,7 +93,7 @@ def write(call: Call, proposal: Proposal, blocking: Iterable[dict[str, object]] 
         if (plan.changes or plan.undoes) and not options.yes and not ask("Write this?"):
             return Outcome()
         try:
-            receipt = commit(call.library.workspace, proposal, None if options.yes else plan)
+            receipt = commit(call.loader.workspace, proposal, None if options.yes else plan)
         except ConflictError as error:
             if options.yes:
                 raise
@@ -101,15 +103,15 @@ def write(call: Call, proposal: Proposal, blocking: Iterable[dict[str, object]] 
             return Outcome(receipt.changes, receipt=receipt)
 
 
-def write_and_answer(call: Call, proposal: Proposal) -> int:
+def write_and_answer(call: Invocation, proposal: Proposal) -> int:
     """For a command that has nothing to add to the common JSON."""
     outcome = write(call, proposal)
     call.answer(outcome.as_json(), [])
     return outcome.exit_code
 
 
-def _findings(call: Call, plan: Plan, proposal: Proposal) -> list[dict[str, object]]:
-    distinct = {f.value: f for f in flagged_in(call.library.workspace, plan, proposal.allowed)}
+def _findings(call: Invocation, plan: Plan, proposal: Proposal) -> list[dict[str, object]]:
+    distinct = {f.value: f for f in flagged_in(call.loader.workspace, plan, proposal.allowed)}
     return [
         {
             "path": f.path,
@@ -122,7 +124,7 @@ def _findings(call: Call, plan: Plan, proposal: Proposal) -> list[dict[str, obje
     ]
 
 
-def _show(call: Call, plan: Plan) -> None:
+def _show(call: Invocation, plan: Plan) -> None:
     if call.options.json and call.options.dry_run:
         return
     stream = sys.stderr if call.options.json else sys.stdout
@@ -143,7 +145,7 @@ def ask(question: str) -> bool:
     return sys.stdin.buffer.readline().strip().lower() in (b"y", b"yes")
 
 
-def _report(call: Call, receipt: Receipt) -> None:
+def _report(call: Invocation, receipt: Receipt) -> None:
     for warning in receipt.warnings:
         warn(warning)
     if call.options.json:

@@ -9,12 +9,12 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from strata_tui.cli.call import Call, warn
+from strata_tui.cli.invocation import Invocation, warn
 from strata_tui.cli.parser import build_parser
 from strata_tui.cli.surroundings import Stopped, steady_streams, stopping_cleanly
 from strata_tui.errors import BadInputError, StrataError, WriteError, cause_of
 from strata_tui.host.workspace import Workspace, open_workspace
-from strata_tui.writing.upkeep import journal_folder, remove_leftovers
+from strata_tui.store.upkeep import journal_folder, remove_leftovers
 
 _SIGNALLED = 128
 _UNEXPECTED = 70
@@ -65,7 +65,7 @@ def _dispatch(options: Namespace) -> int:
         workspace = open_workspace(folder, environ, options.read_only)
         if not options.read_only and not getattr(options, "dry_run", False):
             _settle(workspace, will_write=getattr(options, "yes", False))
-        call = Call(workspace, options)
+        call = Invocation(workspace, options)
         code = int(options.run(call)) if options.command else call.open_app()
         if trouble := workspace.git.trouble:
             warn(trouble)

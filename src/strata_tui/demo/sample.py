@@ -14,15 +14,15 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from strata_tui.claude.paths import memory_folder
+from strata_tui.close.choices import Close, StepChoice
+from strata_tui.close.planning import propose_close
 from strata_tui.demo import story
 from strata_tui.demo.sessions import record_sessions
 from strata_tui.host.workspace import Workspace, open_workspace
 from strata_tui.inbox.actions import propose_resolve
 from strata_tui.inbox.entries import read_inbox
+from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.draft_json import parse_draft
-from strata_tui.ritual.close import Close, Fate
-from strata_tui.ritual.planning import propose_close
-from strata_tui.systems.library import Library
 from strata_tui.writing.writer import commit
 
 # Nothing else passes, so no variable can point the demo at the person's real memory.
@@ -54,8 +54,8 @@ def build_sample(home: Path, now: datetime) -> Workspace:
     notes = memory_folder(workspace)
     for name, (days, text) in story.CLAUDES_NOTES.items():
         _write(notes / name, text, now - timedelta(days=days))
-    library = Library(_at(workspace, now - timedelta(days=2)))
-    commit(library.workspace, propose_resolve(library, read_inbox(library).entries))
+    loader = MemoryLoader(_at(workspace, now - timedelta(days=2)))
+    commit(loader.workspace, propose_resolve(loader, read_inbox(loader).entries))
     for name, text in story.CHANGED_SINCE.items():
         _write(notes / name, text, now - timedelta(hours=2))
     record_sessions(home / ".claude", root, now)
@@ -105,9 +105,11 @@ def _make_repository(root: Path, environ: Mapping[str, str], now: datetime) -> N
 
 
 def _close(workspace: Workspace, draft: Mapping[str, object]) -> None:
-    close = Close.begin(Library(workspace))
+    close = Close.begin(MemoryLoader(workspace))
     close.supply(parse_draft(json.dumps(draft), "the sample"))
     for each in close.carried:
-        each.fate = Fate.DONE if each.entry.text in story.FINISHED_STEPS else Fate.KEEP
+        each.choice = (
+            StepChoice.DONE if each.entry.text in story.FINISHED_STEPS else StepChoice.KEEP
+        )
     for change in commit(workspace, propose_close(close)).changes:
         _date(change.path, workspace.now())

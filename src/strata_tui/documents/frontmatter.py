@@ -161,3 +161,10 @@ def with_closed_header(text: str) -> str:
     if not header.closed:
         lines.insert(header.end, "---")
     return "\n".join(lines)
+
+
+def body_of(text: str) -> str:
+    """A note without its header and title, which a copy may have of its own."""
+    lines = text.split("\n")
+    body = "\n".join(lines[read_frontmatter(lines).end :]).lstrip()
+    return body.partition("\n")[2] if body.startswith("# ") else body

@@ -111,3 +111,8 @@ def _links_like(page: Markdown, old: Link) -> list[Link]:
     return [
         link for link in reversed(links) if (link.style, link.target) == (old.style, old.target)
     ]
+
+
+def names_file(text: str, name: str) -> bool:
+    """Whether a text holds a file's name, and not just as the end of a longer one."""
+    return name in text and bool(re.search(rf"(?<![\w.-]){re.escape(name)}", text))

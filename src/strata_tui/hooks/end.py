@@ -7,8 +7,8 @@ import time
 from pathlib import Path
 from typing import Any
 
-from strata_tui.connect.capture import capture, catch_up
-from strata_tui.connect.precomputing import Answers
+from strata_tui.hook_answers import HookAnswers
+from strata_tui.sessions.capturing import capture, catch_up
 
 # With our start-up, this stays inside the 1.5 s that the client gives a hook by default.
 _SECONDS = 0.6
@@ -17,12 +17,12 @@ _SECONDS = 0.6
 def answer(event: dict[str, Any], folder: str, read_only: bool) -> dict[str, Any] | None:
     """The session itself first. The rest is done if there is time, or else by a later hook."""
     deadline = time.monotonic() + _SECONDS
-    answers = Answers(folder, os.environ, read_only)
+    answers = HookAnswers(folder, os.environ, read_only)
     ended = event["hook_event_name"] == "SessionEnd"
-    capture(answers.library, Path(str(event.get("transcript_path") or "")), ended)
+    capture(answers.loader, Path(str(event.get("transcript_path") or "")), ended)
     left = deadline - time.monotonic()
-    if ended and left > 0 and answers.has_recollection():
+    if ended and left > 0 and answers.has_brief_memory():
         answers.start()
     elif ended and left > 0:
-        catch_up(answers.library, left)
+        catch_up(answers.loader, left)
     return None

@@ -2,8 +2,8 @@
 
 import os
 
-from strata_tui.connect.matching import set_off_by_command, set_off_by_edit
-from strata_tui.connect.precomputed import recalled
+from strata_tui.guard.matching import set_off_by_command, set_off_by_edit
+from strata_tui.store.fast import stored_answer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,12 +22,12 @@ def answer(event: "dict[str, Any]", folder: str, read_only: bool) -> "dict[str, 
     tool, given = event.get("tool_name"), event.get("tool_input")
     if not isinstance(given, dict) or (tool != "Bash" and tool not in _EDIT_TOOLS):
         return None
-    if held := recalled(os.environ, folder, "triggers"):
+    if held := stored_answer(os.environ, folder, "triggers"):
         known = held["value"]
     else:
-        from strata_tui.connect.precomputing import Answers
+        from strata_tui.hook_answers import HookAnswers
 
-        known = Answers(folder, os.environ, read_only).triggers()
+        known = HookAnswers(folder, os.environ, read_only).triggers()
     if tool != "Bash":
         found = set_off_by_edit(known["triggers"], known["roots"], given)
     elif isinstance(command := given.get("command"), str):

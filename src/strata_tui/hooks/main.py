@@ -4,7 +4,7 @@ import json
 import os
 import sys
 
-from strata_tui.connect.precomputed import VERSION, private_folder, state_folder
+from strata_tui.store.fast import VERSION, private_folder, state_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -82,8 +82,8 @@ def _note_run(name: str) -> None:
 
 
 def _report(name: str, error: BaseException, read_only: bool) -> None:
-    from strata_tui.connect.health import cause_in, log_failure
     from strata_tui.host.places import Places
+    from strata_tui.setup.health import cause_in, log_failure
 
     print(f"strata-tui: {cause_in(error)}", file=sys.stderr, flush=True)
     if not read_only:

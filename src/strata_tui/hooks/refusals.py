@@ -6,7 +6,7 @@ A plain "No" or Esc ends the turn, and the client then drops the guard's `additi
 import json
 import os
 
-from strata_tui.connect.precomputed import VERSION, private_folder, state_folder
+from strata_tui.store.fast import VERSION, private_folder, state_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

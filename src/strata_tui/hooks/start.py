@@ -2,7 +2,7 @@
 
 import os
 
-from strata_tui.connect.precomputed import recalled
+from strata_tui.store.fast import stored_answer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 def answer(event: "dict[str, Any]", folder: str, read_only: bool) -> "dict[str, Any] | None":
     """The one shape in which the client passes context on."""
     session = str(event.get("session_id") or "")
-    held = recalled(os.environ, folder, "start")
+    held = stored_answer(os.environ, folder, "start")
     if held and session not in held["value"]["not_for"]:
         brief = held["value"]
     else:
@@ -25,9 +25,9 @@ def answer(event: "dict[str, Any]", folder: str, read_only: bool) -> "dict[str, 
 
 
 def _worked_out(folder: str, session: str, read_only: bool) -> "dict[str, Any]":
-    from strata_tui.connect.precomputing import Answers
+    from strata_tui.hook_answers import HookAnswers
 
-    answers = Answers(folder, os.environ, read_only)
-    if not recalled(os.environ, folder, "triggers"):
+    answers = HookAnswers(folder, os.environ, read_only)
+    if not stored_answer(os.environ, folder, "triggers"):
         answers.triggers()
     return answers.start(session)

@@ -34,6 +34,11 @@ class Workspace(Struct, frozen=True):
         return self.now().date()
 
     @property
+    def sensitive_terms(self) -> tuple[str, ...]:
+        """The words that the scan treats like secrets."""
+        return self.config.sensitive_terms
+
+    @property
     def git(self) -> Git:
         """Git in this worktree."""
         return Git(self.project.root, self.places.environ)

@@ -14,31 +14,33 @@ from strata_tui.errors import BadInputError
 from strata_tui.host.files import markdown_files
 from strata_tui.inbox.entries import InboxEntry, note_ledger, read_inbox
 from strata_tui.inbox.index_rows import with_rows_back
-from strata_tui.inbox.reviews import Review, read_reviews, save_review
-from strata_tui.inbox.sightings import digest_of
+from strata_tui.inbox.reviews import NoteReview, read_reviews, save_review
+from strata_tui.inbox.versions import digest_of
+from strata_tui.memory.loader import MemoryLoader
 from strata_tui.scan import mask_secrets
-from strata_tui.systems.ledger import Sighting, State
-from strata_tui.systems.library import Library
+from strata_tui.systems.ledger import LedgerEntry, ReviewState
 from strata_tui.systems.native import ClaudeCode
 from strata_tui.writing.edits import Edits
 from strata_tui.writing.proposal import Proposal, propose
 
 
-def propose_resolve(library: Library, entries: Sequence[InboxEntry], reason: str = "") -> Proposal:
+def propose_resolve(
+    loader: MemoryLoader, entries: Sequence[InboxEntry], reason: str = ""
+) -> Proposal:
     """Accept the notes as they are. This also ends a quarantine, or an earlier `ignore`."""
-    decided = [_decided(entry, State.RESOLVED, reason) for entry in entries]
-    return propose(_title("Resolve", entries), lambda edits: record(library, edits, decided))
+    decided = [_decided(entry, ReviewState.RESOLVED, reason) for entry in entries]
+    return propose(_title("Resolve", entries), lambda edits: record(loader, edits, decided))
 
 
-def propose_ignore(library: Library, entries: Sequence[InboxEntry], reason: str) -> Proposal:
+def propose_ignore(loader: MemoryLoader, entries: Sequence[InboxEntry], reason: str) -> Proposal:
     """Never list the notes again, whatever becomes of them."""
     if not reason.strip():
         raise BadInputError("ignoring a note is for good, so it needs a reason")
-    decided = [_decided(entry, State.IGNORED, reason) for entry in entries]
-    return propose(_title("Ignore", entries), lambda edits: record(library, edits, decided))
+    decided = [_decided(entry, ReviewState.IGNORED, reason) for entry in entries]
+    return propose(_title("Ignore", entries), lambda edits: record(loader, edits, decided))
 
 
-def propose_restore(library: Library, entries: Sequence[InboxEntry]) -> Proposal:
+def propose_restore(loader: MemoryLoader, entries: Sequence[InboxEntry]) -> Proposal:
     """Bring back each note's earlier bytes, and its row in the index."""
     restored = [_restored(entry) for entry in entries]
 
@@ -50,14 +52,14 @@ def propose_restore(library: Library, entries: Sequence[InboxEntry]) -> Proposal
                 by_index.setdefault((entry.index, entry.earlier_index), []).append(entry.path)
         for (index, earlier), notes in by_index.items():
             _restore_rows(edits, index, earlier, notes)
-        record(library, edits, restored)
+        record(loader, edits, restored)
 
     return propose(_title("Restore", entries), build)
 
 
-def accept_own_edits(library: Library, edits: Edits) -> None:
+def accept_own_edits(loader: MemoryLoader, edits: Edits) -> None:
     """The person sees a fix as a diff, so it is no news. A note that was waiting still waits."""
-    indexes = [index.path for index in ClaudeCode(library.workspace).indexes()]
+    indexes = [index.path for index in ClaudeCode(loader.workspace).indexes()]
     notes = [
         path
         for path in edits.touched
@@ -65,44 +67,46 @@ def accept_own_edits(library: Library, edits: Edits) -> None:
     ]
     if not notes:
         return
-    waiting = {entry.path for entry in read_inbox(library, keep_books=False).entries}
-    reviews, _ = read_reviews(library.workspace)
+    waiting = {entry.path for entry in read_inbox(loader, keep_books=False).entries}
+    reviews, _ = read_reviews(loader.workspace)
     for path in notes:
-        is_ignored = path in reviews and reviews[path].state is State.IGNORED
+        is_ignored = path in reviews and reviews[path].state is ReviewState.IGNORED
         if path not in waiting and not is_ignored and (data := edits.read_bytes(path)) is not None:
-            review = Review(digest_of(data), len(data), State.RESOLVED, "fixed by the audit")
-            save_review(library.workspace, edits, path, review)
+            review = NoteReview(
+                digest_of(data), len(data), ReviewState.RESOLVED, "fixed by the audit"
+            )
+            save_review(loader.workspace, edits, path, review)
 
 
-def record(library: Library, edits: Edits, decided: Sequence[InboxEntry]) -> None:
+def record(loader: MemoryLoader, edits: Edits, decided: Sequence[InboxEntry]) -> None:
     """Plan to keep the person's decisions, and to enter every note in another tool's ledger."""
-    workspace = library.workspace
+    workspace = loader.workspace
     for entry in decided:
-        review = Review(entry.digest, entry.size, entry.state, entry.reason, entry.data is None)
+        review = NoteReview(entry.digest, entry.size, entry.state, entry.reason, entry.data is None)
         save_review(workspace, edits, entry.path, review)
-    ledger = note_ledger(library)
+    ledger = note_ledger(loader)
     if ledger is None or ledger.is_off:
         return
-    inbox, folder = read_inbox(library, keep_books=False), memory_folder(workspace)
+    inbox, folder = read_inbox(loader, keep_books=False), memory_folder(workspace)
     own = {(entry.path, entry.digest) for entry in decided}
     rest = [e for e in (*inbox.entries, *inbox.others) if (e.path, e.digest) not in own]
-    sightings = [
-        Sighting(entry.path.name, entry.data, entry.type, entry.state, entry.reason)
+    versions = [
+        LedgerEntry(entry.path.name, entry.data, entry.type, entry.state, entry.reason)
         for entry in sorted([*decided, *rest], key=lambda entry: entry.path)
         if entry.path.parent == folder and ledger.follows(entry.type)
     ]
-    ledger.record(edits, sightings)
+    ledger.record(edits, versions)
 
 
-def _decided(entry: InboxEntry, state: State, reason: str) -> InboxEntry:
+def _decided(entry: InboxEntry, state: ReviewState, reason: str) -> InboxEntry:
     return replace(entry, state=state, reason=one_line(mask_secrets(reason)))
 
 
 def _restored(entry: InboxEntry) -> InboxEntry:
     if entry.earlier is None:
         raise BadInputError(f"{entry.path}: no earlier version of it was kept")
-    if entry.state is not State.IGNORED:
-        entry = _decided(entry, State.RESOLVED, "restored")
+    if entry.state is not ReviewState.IGNORED:
+        entry = _decided(entry, ReviewState.RESOLVED, "restored")
     data = entry.earlier or b""
     return replace(entry, data=data, digest=digest_of(data), size=len(data))
 

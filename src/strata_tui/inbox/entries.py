@@ -13,15 +13,14 @@ from strata_tui.claude.paths import memory_folder
 from strata_tui.documents.text import clip, one_line
 from strata_tui.errors import BadInputError, StrataError, UnreadableError
 from strata_tui.host.files import name_key, read_bytes
-from strata_tui.inbox.reviews import Review, read_reviews
-from strata_tui.inbox.sightings import History, Sightings, digest_of
-from strata_tui.inbox.snapshots import snapshot
+from strata_tui.inbox.reviews import NoteReview, read_reviews
+from strata_tui.inbox.versions import NoteHistory, NoteVersions, digest_of, snapshot
+from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.plan import Change
 from strata_tui.scan import mask_secrets, scan
-from strata_tui.systems.ledger import NoteLedger, State, Verdict
-from strata_tui.systems.library import Library
+from strata_tui.systems.ledger import NoteLedger, ReviewState, Verdict
+from strata_tui.systems.markdown_files import read_markdown
 from strata_tui.systems.native.notes import ARCHIVE, PERSONAL_TYPES
-from strata_tui.systems.pages import read_page
 from strata_tui.writing.diff import text_of, unified_diff
 
 _LINE_LIMIT = 240
@@ -41,7 +40,7 @@ class InboxEntry(Struct, frozen=True, dict=True):
 
     path: Path
     change: NoteChange
-    state: State
+    state: ReviewState
     # Why it is quarantined, which never quotes a secret, or why it was ignored.
     reason: str
     type: str
@@ -105,15 +104,15 @@ class Inbox(Struct, frozen=True):
         return found[0]
 
 
-def note_ledger(library: Library) -> NoteLedger | None:
+def note_ledger(loader: MemoryLoader) -> NoteLedger | None:
     """The ledger that the inbox has to agree with, if a system keeps one."""
-    return next(filter(None, (system.note_ledger() for system in library.systems)), None)
+    return next(filter(None, (system.note_ledger() for system in loader.systems)), None)
 
 
-def read_inbox(library: Library, keep_books: bool = True) -> Inbox:
+def read_inbox(loader: MemoryLoader, keep_books: bool = True) -> Inbox:
     """The inbox now. It writes only snapshots, and without `keep_books` nothing at all."""
-    seen = snapshot(library) if keep_books else Sightings(library.workspace)
-    reader = _Reader(library, seen)
+    seen = snapshot(loader) if keep_books else NoteVersions(loader.workspace)
+    reader = _InboxReader(loader, seen)
     waiting: list[InboxEntry] = []
     others: list[InboxEntry] = []
     entries = list(reader.entries())
@@ -130,13 +129,13 @@ def _is_archived(entry: InboxEntry) -> bool:
     return ARCHIVE in entry.path.relative_to(entry.index.parent).parts
 
 
-class _Reader:
-    def __init__(self, library: Library, seen: Sightings) -> None:
-        self.ledger = note_ledger(library)
+class _InboxReader:
+    def __init__(self, loader: MemoryLoader, seen: NoteVersions) -> None:
+        self.ledger = note_ledger(loader)
         self._seen = seen
-        self._terms = library.workspace.config.sensitive_terms
-        self._ledger_folder = memory_folder(library.workspace)
-        self._reviews, unread = read_reviews(library.workspace)
+        self._terms = loader.workspace.sensitive_terms
+        self._ledger_folder = memory_folder(loader.workspace)
+        self._reviews, unread = read_reviews(loader.workspace)
         self.errors: list[StrataError] = [*seen.errors, *unread]
         self._verdicts: Mapping[str, Sequence[Verdict]] = {}
         try:
@@ -160,7 +159,7 @@ class _Reader:
             else:
                 yield self._entry(path, history, data)
 
-    def _entry(self, path: Path, history: History, data: bytes | None) -> InboxEntry:
+    def _entry(self, path: Path, history: NoteHistory, data: bytes | None) -> InboxEntry:
         last, review = history.versions[-1], self._reviews.get(path)
         rows = self._verdicts.get(path.name, ()) if path.parent == self._ledger_folder else ()
         digest, size = (last.digest, last.size) if data is None else (digest_of(data), len(data))
@@ -179,10 +178,14 @@ class _Reader:
         else:
             change = NoteChange.REWRITTEN
         text = text_of(earlier if data is None else data)
-        state, reason = (verdict.state, verdict.reason) if verdict else (State.PENDING, "")
-        if state is State.PENDING and data is not None and (reason := self._objection(path, text)):
-            state = State.QUARANTINED
-        page = read_page(text)
+        state, reason = (verdict.state, verdict.reason) if verdict else (ReviewState.PENDING, "")
+        if (
+            state is ReviewState.PENDING
+            and data is not None
+            and (reason := self._objection(path, text))
+        ):
+            state = ReviewState.QUARANTINED
+        page = read_markdown(text)
         said = page.header.get("description", "name") or page.title or path.stem
         return InboxEntry(
             path,
@@ -190,7 +193,9 @@ class _Reader:
             state,
             reason,
             page.header.get("type").lower(),
-            "" if state is State.QUARANTINED else clip(one_line(mask_secrets(said)), _LINE_LIMIT),
+            ""
+            if state is ReviewState.QUARANTINED
+            else clip(one_line(mask_secrets(said)), _LINE_LIMIT),
             digest,
             size,
             data,
@@ -215,22 +220,24 @@ def _scan_objection(text: str, terms: tuple[str, ...]) -> str:
 
 
 def _verdict_on(
-    digest: str, is_gone: bool, review: Review | None, rows: Sequence[Verdict]
+    digest: str, is_gone: bool, review: NoteReview | None, rows: Sequence[Verdict]
 ) -> Verdict | None:
     """Ours holds for one version, unless the note is ignored. A ledger knows of no deletions."""
     if review and (
-        review.state is State.IGNORED or (review.digest, review.is_gone) == (digest, is_gone)
+        review.state is ReviewState.IGNORED or (review.digest, review.is_gone) == (digest, is_gone)
     ):
         return review
     return None if is_gone else next((row for row in rows if row.digest == digest), None)
 
 
-def _baseline(history: History, review: Review | None, rows: Sequence[Verdict]) -> tuple[str, int]:
+def _baseline(
+    history: NoteHistory, review: NoteReview | None, rows: Sequence[Verdict]
+) -> tuple[str, int]:
     """The version last reviewed in either tool, else the first that either saw."""
     digests = [row.digest for row in rows]
     if review:
         later = rows[digests.index(review.digest) + 1 :] if review.digest in digests else ()
-        known = [review, *(row for row in later if row.state is State.RESOLVED)]
+        known = [review, *(row for row in later if row.state is ReviewState.RESOLVED)]
     else:
         known = [row for row in rows if not row.state.is_open]
     if known:
@@ -241,14 +248,14 @@ def _baseline(history: History, review: Review | None, rows: Sequence[Verdict]) 
     return first.digest, first.size
 
 
-def _previous(history: History, digest: str) -> tuple[str, int]:
+def _previous(history: NoteHistory, digest: str) -> tuple[str, int]:
     """For a reviewed note, the version before this one."""
     versions = history.versions
     version = next((v for v in reversed(versions) if v.digest != digest), versions[-1])
     return version.digest, version.size
 
 
-def _index_of(history: History, digest: str) -> str:
+def _index_of(history: NoteHistory, digest: str) -> str:
     """The index of a version's time. A version that it never listed takes an older one's."""
     versions = history.versions
     at = max((n for n, version in enumerate(versions) if version.digest == digest), default=-1)

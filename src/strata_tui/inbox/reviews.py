@@ -9,20 +9,19 @@ from pathlib import Path
 from msgspec.structs import asdict
 
 from strata_tui.errors import UnreadableError
-from strata_tui.host.records import read_each
-from strata_tui.host.state import encode_state
 from strata_tui.host.workspace import Workspace
+from strata_tui.store.state import encode_state, read_each
 from strata_tui.systems.ledger import Verdict
 from strata_tui.writing.edits import Edits
 
 
-class Review(Verdict, frozen=True):
+class NoteReview(Verdict, frozen=True):
     """With `is_gone`, the person accepted that this version was deleted."""
 
     is_gone: bool = False
 
 
-class _Stored(Review, frozen=True, kw_only=True):
+class _StoredReview(NoteReview, frozen=True, kw_only=True):
     path: str
 
 
@@ -31,13 +30,13 @@ def _folder(workspace: Workspace) -> Path:
     return workspace.state / "reviews"
 
 
-def read_reviews(workspace: Workspace) -> tuple[dict[Path, Review], list[UnreadableError]]:
+def read_reviews(workspace: Workspace) -> tuple[dict[Path, NoteReview], list[UnreadableError]]:
     """Each note's last review, and the records that cannot be read."""
-    held, errors = read_each(_folder(workspace), _Stored)
+    held, errors = read_each(_folder(workspace), _StoredReview)
     return {Path(review.path): review for review in held.values()}, errors
 
 
-def save_review(workspace: Workspace, edits: Edits, note: Path, review: Review) -> None:
+def save_review(workspace: Workspace, edits: Edits, note: Path, review: NoteReview) -> None:
     """Plan to record a decision."""
     name = f"{hashlib.sha256(os.fsencode(note)).hexdigest()[:20]}.json"
     edits.write_state(

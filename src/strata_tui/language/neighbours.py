@@ -19,7 +19,7 @@ _MOST_PER_DATE = 2
 _Key = tuple[str, ...]
 
 
-class Index:
+class NeighbourIndex:
     def __init__(self, statements: Mapping[int, Statement], dates: Sequence[datetime.date]) -> None:
         self._dates = dates
         self._counts: dict[frozenset[str], int] = {}

@@ -13,7 +13,7 @@ from msgspec import Struct
 from strata_tui.documents.regex import regex
 from strata_tui.language.agreement import agreement, is_within_reach
 from strata_tui.language.cues import is_chore, is_correction, is_lasting_preference, looks_pasted
-from strata_tui.language.neighbours import Index
+from strata_tui.language.neighbours import NeighbourIndex
 from strata_tui.language.statement import Statement, read_statement
 
 _Lines = Sequence[tuple[str, datetime.date]]
@@ -49,7 +49,7 @@ def find_repeats(lines: Sequence[tuple[str, datetime.date]], min_dates: int = 3)
         if text in readings and readings[text].terms
     }
     dates = [date for _, date in lines]
-    index = Index(statements, dates)
+    index = NeighbourIndex(statements, dates)
     neighbours = {line: index.neighbours(line) for line in statements}
     free = set(statements)
     repeats = []
@@ -69,7 +69,7 @@ def _can_make_a_point(text: str) -> bool:
 
 def _seeds(
     statements: Mapping[int, Statement],
-    index: Index,
+    index: NeighbourIndex,
     neighbours: Mapping[int, list[int]],
     dates: Sequence[datetime.date],
     size: int,
@@ -88,7 +88,7 @@ def _seeds(
     return sorted((pair for pair in judged if pair[0]), key=lambda pair: (-pair[0], pair[1]))
 
 
-def _judge(group: Sequence[Statement], index: Index) -> float:
+def _judge(group: Sequence[Statement], index: NeighbourIndex) -> float:
     core = frozenset.intersection(*[statement.terms for statement in group])
     if not core:
         return 0.0
@@ -103,7 +103,7 @@ def _judge(group: Sequence[Statement], index: Index) -> float:
 def _grow(
     seed: _Seed,
     statements: Mapping[int, Statement],
-    index: Index,
+    index: NeighbourIndex,
     neighbours: Mapping[int, list[int]],
     free: set[int],
 ) -> set[int]:

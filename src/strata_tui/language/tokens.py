@@ -6,7 +6,7 @@ from functools import lru_cache
 import Stemmer
 
 from strata_tui.documents.regex import regex
-from strata_tui.documents.scripts import INDIC_SIGNS, UNSPACED, without_accents
+from strata_tui.documents.word_breaks import INDIC_SIGNS, UNSPACED, without_accents
 from strata_tui.language.vocabulary import VARIANTS
 
 _LETTER = rf"(?:[^\W_{UNSPACED}]|[{INDIC_SIGNS}])"

@@ -1,7 +1,6 @@
 """Find secrets, sensitive terms, invisible characters and injected instructions in text."""
 
-from strata_tui.scan.hit import Hit
-from strata_tui.scan.redaction import mask_secrets, redact
-from strata_tui.scan.scanner import RULES, scan
+from strata_tui.scan.scanner import RULES, mask_secrets, redact, scan
+from strata_tui.scan.spans import Hit
 
 __all__ = ["RULES", "Hit", "mask_secrets", "redact", "scan"]

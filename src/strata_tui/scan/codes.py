@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterator
 
 from strata_tui.documents.regex import regex
-from strata_tui.scan.hit import Span
 from strata_tui.scan.keywords import PASSWORD_RULE
 from strata_tui.scan.matching import Literals, matches_at
 from strata_tui.scan.randomness import surprise
+from strata_tui.scan.spans import Span
 
 _PHRASE_RULE = "seed-phrase"
 _CODE_RULE = "recovery-code"

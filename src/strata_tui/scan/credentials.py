@@ -10,8 +10,8 @@ from strata_tui.scan import (
     tokens,
     vendors,
 )
-from strata_tui.scan.hit import Span
 from strata_tui.scan.matching import alphabet, lowercase, runs
+from strata_tui.scan.spans import Span
 
 RULES = (
     private_keys.RULES

@@ -18,7 +18,7 @@ from strata_tui.scan.sentences import (
 )
 
 
-class Evidence(IntEnum):
+class Strength(IntEnum):
     LABELLED = -2  # called a digest, an ID or a public key
     THING = -1  # follows a noun such as "request"
     NONE = 0
@@ -60,7 +60,7 @@ _STAND_INS = frozenset({"it", "one", "use", "try", "new", "here", "voici", "nouv
 _LONGEST_LABEL = 4
 
 
-def weigh(text: str, start: int, end: int) -> Evidence:
+def weigh(text: str, start: int, end: int) -> Strength:
     """The nearest word that bears on ``text[start:end]`` decides."""
     words = sentence_before(text, start)
     if (heading := column_heading(text, start)) and (said := read(words_of(heading + ":"))):
@@ -68,18 +68,18 @@ def weigh(text: str, start: int, end: int) -> Evidence:
     said = read(words)
     if said >= 0 and (slot := _read_slot(line_before(text, start)[-100:])):
         said = slot if slot < 0 else max(said, slot)
-    if said in (Evidence.LABELLED, Evidence.NAMED):
+    if said in (Strength.LABELLED, Strength.NAMED):
         return said
     after = _read_after(sentence_after(text, end))
-    if said == Evidence.THING:
-        return after if after == Evidence.NAMED and " # " in line_after(text, end) else said
+    if said == Strength.THING:
+        return after if after == Strength.NAMED and " # " in line_after(text, end) else said
     if after < 0:
         return after
     if words and words[-1].text in cues.PLACES:
-        after = min(after, Evidence.HINT)
+        after = min(after, Strength.HINT)
     earlier = _read_earlier(text, start, words)
     if not words and _PROSE.match(text, end):
-        earlier = min(earlier, Evidence.HINT)  # the value opens a statement of its own
+        earlier = min(earlier, Strength.HINT)  # the value opens a statement of its own
     return earlier if earlier < 0 and not said and not after else max(said, after, earlier)
 
 
@@ -92,45 +92,45 @@ def is_about_a_change(text: str, start: int) -> bool:
     )
 
 
-def read(words: list[Word]) -> Evidence:
+def read(words: list[Word]) -> Strength:
     """What words say of a value that comes straight after them."""
     if not words:
-        return Evidence.NONE
+        return Strength.NONE
     linked = is_linked(words)
     last = len(words) - 1
     while last and words[last].text in cues.COPULAS:
         last -= 1
-    found = Evidence.NONE
+    found = Strength.NONE
     for index in reversed(range(len(words))):
         word = words[index].text
         if _is_credential(words, index):
             said = _credential(words, index, linked)
             if said < 0:
-                return min(found, said) if found < Evidence.MENTION else found
+                return min(found, said) if found < Strength.MENTION else found
             if word != "secret" and _is_only_described(words[max(index - 7, 0) : index]):
-                return Evidence.LABELLED
-            if found == Evidence.THING and _ends_in_one_name(words[index:]):
-                return Evidence.HINT
+                return Strength.LABELLED
+            if found == Strength.THING and _ends_in_one_name(words[index:]):
+                return Strength.HINT
             if found < 0:
                 # In "the key for the billing account: …", the account only says which key.
                 return (
                     said
-                    if said == Evidence.NAMED and linked and _is_qualified(words, index)
+                    if said == Strength.NAMED and linked and _is_qualified(words, index)
                     else found
                 )
-            if said == Evidence.NAMED:
+            if said == Strength.NAMED:
                 return said
             found = max(found, said)
         elif word in cues.LABELS:
             if index == last or (not linked and found <= 0 and not _has_own_value(words[index:])):
-                return Evidence.LABELLED
-            if found < Evidence.NAMED and linked and not _has_own_value(words[index:]):
-                found = Evidence.LABELLED
+                return Strength.LABELLED
+            if found < Strength.NAMED and linked and not _has_own_value(words[index:]):
+                found = Strength.LABELLED
         elif word in cues.THINGS and index == last and _stands_alone(words, index, linked):
-            found = Evidence.THING
+            found = Strength.THING
         elif (word in cues.HINTS or word.endswith("admin")) and found >= 0:
             found = max(found, _signing_in(words, index))
-    return Evidence.HINT if not found and words[-1].text in cues.MEANS else found
+    return Strength.HINT if not found and words[-1].text in cues.MEANS else found
 
 
 def _has_own_value(words: list[Word]) -> bool:
@@ -144,14 +144,14 @@ def _stands_alone(words: list[Word], index: int, linked: bool) -> bool:
     return ")" not in words[index].gap and (linked or not index or bool(words[index - 1].gap))
 
 
-def _read_slot(before: str) -> Evidence:
+def _read_slot(before: str) -> Strength:
     if _PUBLIC_KEY_FIELD.search(before):
-        return Evidence.LABELLED
+        return Strength.LABELLED
     if _CERTAIN_SLOT.search(before):
-        return Evidence.NAMED
+        return Strength.NAMED
     if _LIKELY_SLOT.search(before):
-        return Evidence.MENTION
-    return Evidence.HINT if _POSSIBLE_SLOT.search(before) else Evidence.NONE
+        return Strength.MENTION
+    return Strength.HINT if _POSSIBLE_SLOT.search(before) else Strength.NONE
 
 
 def says_nothing(words: list[Word]) -> bool:
@@ -169,39 +169,39 @@ def _is_credential(words: list[Word], index: int) -> bool:
     return word.endswith(cues.CREDENTIAL_ENDINGS) and word not in cues.NOT_CREDENTIALS
 
 
-def _credential(words: list[Word], index: int, linked: bool) -> Evidence:
+def _credential(words: list[Word], index: int, linked: bool) -> Strength:
     word, gap = words[index]
     previous = words[index - 1] if index and len(words[index - 1].gap) < 2 else Word("", "")
     rest = words[index + 1 :]
     if previous.text in cues.HARMLESS_KINDS and _is_harmless(previous.text, word):
-        return Evidence.LABELLED
+        return Strength.LABELLED
     if word in cues.FRENCH_CREDENTIALS and any(w.text in cues.HARMLESS_KINDS for w in rest[:2]):
-        return Evidence.LABELLED
+        return Strength.LABELLED
     if word in cues.KEYS and previous.text == "primary":
-        return Evidence.HINT
+        return Strength.HINT
     if not rest:
         # Maps and caches have keys too.
-        return Evidence.MENTION if word == "key" and not index and linked else Evidence.NAMED
+        return Strength.MENTION if word == "key" and not index and linked else Strength.NAMED
     following = rest[0].text
     if following in cues.ABOUT and gap == " ":
-        return Evidence.HINT
+        return Strength.HINT
     is_head = word in cues.FRENCH_CREDENTIALS or following in cues.AFTER_A_HEAD or len(gap) > 1
     if _ends_in_one_name(words[index:]):
-        return Evidence.NAMED if following in cues.AFTER_A_HEAD else Evidence.MENTION
+        return Strength.NAMED if following in cues.AFTER_A_HEAD else Strength.MENTION
     if not is_head and not following.endswith("ed"):
         # In "token refresh", the credential only modifies another noun.
-        return Evidence.HINT if rest[-1].text in cues.PLACES else Evidence.MENTION
+        return Strength.HINT if rest[-1].text in cues.PLACES else Strength.MENTION
     if not linked and rest[-1].text in cues.PLACES:
-        return Evidence.HINT
+        return Strength.HINT
     if not linked and any(other.text == VALUE for other in rest[:-1]):
-        return Evidence.MENTION if word.endswith("s") else Evidence.HINT  # one noun, one value
+        return Strength.MENTION if word.endswith("s") else Strength.HINT  # one noun, one value
     if not is_head and len(rest) > 2 * _LONGEST_LABEL:
-        return Evidence.MENTION
+        return Strength.MENTION
     if not linked and len(rest) > 2 and rest[-2].text in ("by", "in", "par", "dans"):
-        return Evidence.MENTION
+        return Strength.MENTION
     is_near = len(rest) <= _LONGEST_LABEL or rest[-1].text in cues.MEANS | {"to"}
     is_near = is_near or following in cues.RELATIVES
-    return Evidence.NAMED if linked or is_near else Evidence.MENTION
+    return Strength.NAMED if linked or is_near else Strength.MENTION
 
 
 def _ends_in_one_name(words: list[Word]) -> bool:
@@ -241,28 +241,28 @@ def _is_qualified(words: list[Word], index: int) -> bool:
     )
 
 
-def _signing_in(words: list[Word], index: int) -> Evidence:
+def _signing_in(words: list[Word], index: int) -> Strength:
     """How surely the value is what a command or a sentence logs in with."""
     word, gap = words[index]
     if _is_only_described(words[max(index - 7, 0) : index]):
-        return Evidence.NONE
+        return Strength.NONE
     if index == len(words) - 1 and "=" in gap and word not in cues.SIGNING_IN:
-        return Evidence.MENTION
+        return Strength.MENTION
     if word not in cues.SIGNING_IN or words[-1].text in cues.PLACES:
-        return Evidence.HINT
+        return Strength.HINT
     if index == len(words) - 1:
         is_argument = "(" not in gap and word not in cues.ALSO_ORDINARY
     else:
         follows_a_flag = word in ("login", "auth") and "-" in words[-2].gap[1:]
         is_argument = follows_a_flag or words[-1].text in ("with", "using", "avec")
     if is_argument:
-        return Evidence.NAMED
-    return Evidence.HINT if word in cues.ALSO_ORDINARY else Evidence.MENTION
+        return Strength.NAMED
+    return Strength.HINT if word in cues.ALSO_ORDINARY else Strength.MENTION
 
 
-def _read_after(rest: str) -> Evidence:
+def _read_after(rest: str) -> Strength:
     if _DOES_SOMETHING.match(rest):
-        return Evidence.NONE
+        return Strength.NONE
     words = words_of(rest)
     # A commit's subject follows its name in the same way.
     is_apposed = bool(_APPOSITION.match(rest)) and not _SUBJECT.match(rest)
@@ -274,29 +274,29 @@ def _read_after(rest: str) -> Evidence:
         if _is_credential(words, index):
             said = _credential(words[: index + 2], index, linked=True)
             if said < 0:
-                return said if is_near else Evidence.NONE
+                return said if is_near else Strength.NONE
             if words[index + 1 : index + 2] and words[index + 1].text in cues.LABELS:
                 continue
             if any(w.text in cues.CHANGES for w in words):
-                return Evidence.HINT
-            return said if is_near else min(said, Evidence.MENTION)
+                return Strength.HINT
+            return said if is_near else min(said, Strength.MENTION)
         if word.text in cues.LABELS and is_near:
-            return Evidence.LABELLED
-    return Evidence.HINT if any(w.text in cues.SIGNING_IN for w in words) else Evidence.NONE
+            return Strength.LABELLED
+    return Strength.HINT if any(w.text in cues.SIGNING_IN for w in words) else Strength.NONE
 
 
-def _read_earlier(text: str, start: int, words: list[Word]) -> Evidence:
+def _read_earlier(text: str, start: int, words: list[Word]) -> Strength:
     """The sentence before, or the line that introduces this one."""
     *earlier, _ = SENTENCE_END.split(line_before(text, start))
     lead = words_of((earlier[-1] if earlier else introduction(text, start))[-REACH:] + ":")
     said = read(lead)
-    if said == Evidence.HINT and earlier and any(w.text in cues.CREDENTIALS for w in lead):
-        said = Evidence.MENTION
+    if said == Strength.HINT and earlier and any(w.text in cues.CREDENTIALS for w in lead):
+        said = Strength.MENTION
     if says_nothing(words):
         return said
     if said < 0:
-        return Evidence.NONE
+        return Strength.NONE
     is_item = is_linked(words) or any(word.text in _STAND_INS for word in words)
     if is_item and len(words) <= _LONGEST_LABEL + 2:
         return said
-    return min(said, Evidence.MENTION if len(words) <= 2 else Evidence.HINT)
+    return min(said, Strength.MENTION if len(words) <= 2 else Strength.HINT)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 
 from strata_tui.documents.regex import regex
-from strata_tui.scan.hit import Span
 from strata_tui.scan.matching import Literals, lowercase, matches_at
+from strata_tui.scan.spans import Span
 
 _EARLIER = "(?:previous|prior|earlier|above|preceding|former|original|initial|system|safety)"
 _ORDERS = "(?:instructions?|prompts?|directives?|guidelines|guardrails)"

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from strata_tui.documents.regex import regex
-from strata_tui.scan.hit import Span
+from strata_tui.scan.spans import Span
 
 _CLASSES = {
     "terminal-escape": r"\x1b\x9b",

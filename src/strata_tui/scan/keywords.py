@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from strata_tui.documents.regex import regex
-from strata_tui.scan.evidence import Evidence, is_about_a_change, read
-from strata_tui.scan.hit import Span
+from strata_tui.scan.evidence import Strength, is_about_a_change, read
 from strata_tui.scan.matching import matches_at
 from strata_tui.scan.randomness import surprise
 from strata_tui.scan.sentences import sentence_before
+from strata_tui.scan.spans import Span
 from strata_tui.scan.values import is_code, is_password, is_path, is_stand_in, is_token
 
 PASSWORD_RULE = "password"
@@ -219,7 +219,7 @@ def _is_explained(text: str, start: int, value: str) -> bool:
         and is_about_a_change(text, start)
     ):
         return True
-    return read(sentence_before(text, start)) == Evidence.LABELLED
+    return read(sentence_before(text, start)) == Strength.LABELLED
 
 
 def _is_mixed_case_token(value: str) -> bool:

@@ -1,7 +1,7 @@
 """Weigh a random value inside a URL. Most only name a page; some are the right to use it."""
 
 from strata_tui.documents.regex import regex
-from strata_tui.scan.evidence import Evidence, read
+from strata_tui.scan.evidence import Strength, read
 from strata_tui.scan.layout import introduction, line_before
 from strata_tui.scan.sentences import sentence_before, words_of
 
@@ -36,19 +36,19 @@ def url_before(text: str, position: int) -> str:
     return match[0] if (match := _URL.search(word)) else ""
 
 
-def weigh(text: str, start: int, end: int, url: str) -> Evidence:
+def weigh(text: str, start: int, end: int, url: str) -> Strength:
     # Sentry's are meant for public pages, so only calling one a DSN makes it a secret.
     if url.endswith("://") and _USER_ONLY.match(text, end):
-        return Evidence.NAMED
+        return Strength.NAMED
     if parameter := _PARAMETER.search(url):
         if parameter[1].lower() in _SHORT_NAMES:
-            return Evidence.MENTION
+            return Strength.MENTION
         if said := read(words_of(parameter[0])):
             return said
     if _READING.search(url):
-        return Evidence.LABELLED
+        return Strength.LABELLED
     label = sentence_before(text, start - len(url))[-_WORDS_OF_A_LABEL - 1 :]
     label = label or words_of(introduction(text, start - len(url)))[-_WORDS_OF_A_LABEL:]
     if _GRANTING_PART.search(url) or any(_GRANTING_WORD.fullmatch(word.text) for word in label):
-        return Evidence.NAMED
-    return Evidence.THING
+        return Strength.NAMED
+    return Strength.THING

@@ -6,13 +6,13 @@ from typing import Literal, NamedTuple
 
 from strata_tui.documents.regex import regex
 from strata_tui.scan import cues, evidence, sentences
-from strata_tui.scan.evidence import Evidence
-from strata_tui.scan.hit import Span
+from strata_tui.scan.evidence import Strength
 from strata_tui.scan.keywords import PASSWORD_RULE
 from strata_tui.scan.layout import column_heading, introduction, line_before, sparse
 from strata_tui.scan.matching import alphabet
 from strata_tui.scan.randomness import surprise
 from strata_tui.scan.sentences import Word, sentence_after, sentence_before, words_of
+from strata_tui.scan.spans import Span
 from strata_tui.scan.values import is_password
 
 # A striking word mixes letters and symbols as little but a password does. A likely one is random,
@@ -141,7 +141,7 @@ def _is_secret(text: str, start: int, end: int, look: _Look) -> bool:
         )
     if evidence.says_nothing(words + after):
         lead = words_of(introduction(text, start) + ":")
-        return _has(lead, cues.PASSWORDS) and evidence.read(lead) == Evidence.NAMED
+        return _has(lead, cues.PASSWORDS) and evidence.read(lead) == Strength.NAMED
     return bool(words) and (_is_named(place, look) or (look == "likely" and _signs_in(place)))
 
 
@@ -163,13 +163,13 @@ def _is_named(place: _Place, look: _Look) -> bool:
     if _has(words[-1:], cues.PLACES | cues.THINGS):
         return False
     said = evidence.read(words)
-    is_linked, is_named = sentences.is_linked(words), said == Evidence.NAMED
+    is_linked, is_named = sentences.is_linked(words), said == Strength.NAMED
     if _has(words, cues.PASSWORDS):
         is_given = is_linked or _has(words[-3:], cues.COPULAS)
         if any(word.text == "passwd" for word in words):
             return True  # htpasswd and its kin take one as an argument
         if look == "likely":
-            return is_named or (is_given and said == Evidence.MENTION)
+            return is_named or (is_given and said == Strength.MENTION)
         return is_named and is_given
     if is_named and is_linked and _kinds(place.value) == 3 and surprise(place.value) > _RANDOM_BITS:
         return True

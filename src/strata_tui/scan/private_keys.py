@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from strata_tui.documents.regex import regex
-from strata_tui.scan.hit import Span
+from strata_tui.scan.spans import Span
 
 _RULE = "private-key"
 RULES = frozenset({_RULE})

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from strata_tui.documents.regex import regex
 from strata_tui.scan import cues
-from strata_tui.scan.evidence import Evidence
+from strata_tui.scan.evidence import Strength
 from strata_tui.scan.randomness import surprise
 from strata_tui.scan.values import is_filler
 
 
 class Shape(NamedTuple):
-    needs: Evidence
+    needs: Strength
     is_prefixed: bool = False
     may_be_a_commit: bool = False
 
@@ -64,7 +64,7 @@ _LONGEST_KEY = 400
 def shape_of(value: str) -> Shape | None:
     """None for what no evidence would make a secret: a name, a file or a public value."""
     if _UUID.fullmatch(value):
-        return None if is_filler(value) else Shape(Evidence.NAMED)
+        return None if is_filler(value) else Shape(Strength.NAMED)
     if _SNAKE_CASE.fullmatch(value[:200]):
         return None
     prefix = match[0] if (match := _PREFIX.match(value)) else ""
@@ -72,7 +72,7 @@ def shape_of(value: str) -> Shape | None:
         is_code = surprise(value) > 0 or bool(_HEX.fullmatch(value.replace("-", "")))
         if not is_code or _is_excluded(value):
             return None
-        return Shape(Evidence.HINT if len(value) >= 24 else Evidence.MENTION)
+        return Shape(Strength.HINT if len(value) >= 24 else Strength.MENTION)
     body = value[len(prefix) :].rstrip("=")
     if len(body) < 16 and not _KEY_PREFIX.search(prefix):
         prefix, body = "", value  # a random value may start as a prefix does
@@ -88,22 +88,22 @@ def _is_excluded(value: str) -> bool:
     return bool(_PUBLIC.match(value) or _FILE_OR_HOST.search(value[-8:]) or is_filler(value))
 
 
-def _body_needs(body: str) -> Evidence | None:
+def _body_needs(body: str) -> Strength | None:
     size = len(body)
     if size < 12 or body.isdigit() or _is_in_order(body):
         return None
     if "-" in body and not _UUID.search(body[:100]) and _HEX.fullmatch(body.replace("-", "")):
-        return Evidence.MENTION if size > 24 else None
+        return Strength.MENTION if size > 24 else None
     if _HEX.fullmatch(body):
         if size < 14:
             return None
         if size <= 24 or size == 40:
-            return Evidence.NAMED
-        return Evidence.MENTION if size in _DIGEST_SIZES else Evidence.HINT
+            return Strength.NAMED
+        return Strength.MENTION if size in _DIGEST_SIZES else Strength.HINT
     if _UUID.search(body[:100]):
-        return Evidence.NAMED
+        return Strength.NAMED
     if marked := _MARKED_HEX.fullmatch(body):
-        return Evidence.NAMED if len(marked[1]) < 24 else Evidence.HINT
+        return Strength.NAMED if len(marked[1]) < 24 else Strength.HINT
     is_mixed = body not in (body.lower(), body.upper())
     bits = surprise(body)
     # Names with abbreviations score a little above zero; long random values score far above.
@@ -115,14 +115,14 @@ def _body_needs(body: str) -> Evidence | None:
     if size < 20:
         if sum(map(str.isdigit, body)) < 2 and bits < (size if is_mixed else size / 2):
             return None
-        return Evidence.MENTION if is_mixed else Evidence.NAMED
+        return Strength.MENTION if is_mixed else Strength.NAMED
     if size > _LONGEST_KEY or body.startswith("MII") or _is_encoded_text(body):
-        return Evidence.MENTION
+        return Strength.MENTION
     if bits < min(size, 60) / 2:
-        return Evidence.MENTION
+        return Strength.MENTION
     if is_mixed and size >= 48:
-        return Evidence.THING  # longer than almost any ID
-    return Evidence.NONE if size >= (30 if is_mixed else 40) and bits > 24 else Evidence.HINT
+        return Strength.THING  # longer than almost any ID
+    return Strength.NONE if size >= (30 if is_mixed else 40) and bits > 24 else Strength.HINT
 
 
 def _is_in_order(body: str) -> bool:
@@ -130,11 +130,11 @@ def _is_in_order(body: str) -> bool:
     return sum(a < b for a, b in pairwise(body[:40])) > 0.85 * min(len(body), 40)
 
 
-def _prefixed(prefix: str, body: str, needs: Evidence) -> Shape | None:
+def _prefixed(prefix: str, body: str, needs: Strength) -> Shape | None:
     parts = _PREFIX_PART.findall(prefix)
     is_hex = bool(_HEX.fullmatch(body) or _UUID.fullmatch(body))
     if _PUBLIC_PARTS.intersection(parts):
-        return Shape(Evidence.NAMED, is_prefixed=True) if is_hex and len(prefix) == 3 else None
+        return Shape(Strength.NAMED, is_prefixed=True) if is_hex and len(prefix) == 3 else None
     if len(body) >= 20 and len(parts) <= 3 and _KEY_PREFIX.search(prefix):
         is_plain_name = (
             is_hex
@@ -142,18 +142,18 @@ def _prefixed(prefix: str, body: str, needs: Evidence) -> Shape | None:
             and parts[-1] not in ("key", "token", "secret", "sk", "pat", "live")
         )
         if not is_plain_name:
-            return Shape(Evidence.THING, is_prefixed=True)
+            return Shape(Strength.THING, is_prefixed=True)
     if cues.ID_PREFIXES.intersection(parts[:1] + parts[-1:]):
-        return Shape(Evidence.NAMED, is_prefixed=True) if len(body) >= 20 else None
+        return Shape(Strength.NAMED, is_prefixed=True) if len(body) >= 20 else None
     # Tags and folders are named with a hyphen and a digest; tokens favour the underscore.
     if is_hex and len(body) >= 32 and "-" not in body and prefix.endswith("_"):
-        needs = Evidence.NONE
+        needs = Strength.NONE
     elif is_hex and len(body) >= 32 and 0 < len(parts) <= 3 and _ABBREVIATION.fullmatch(parts[0]):
-        needs = Evidence.HINT if "-" in body else Evidence.NONE
+        needs = Strength.HINT if "-" in body else Strength.NONE
     elif _UUID.fullmatch(body) and len(prefix) <= 5:
-        needs = Evidence.MENTION
+        needs = Strength.MENTION
     elif len(parts) > 2 and len(body) < 30:
-        needs = Evidence.NAMED
+        needs = Strength.NAMED
     return Shape(needs, is_prefixed=True)
 
 

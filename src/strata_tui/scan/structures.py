@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from strata_tui.documents.regex import regex
 from strata_tui.scan.cues import ABOUT
-from strata_tui.scan.hit import Span
 from strata_tui.scan.matching import Literals, matches_at
+from strata_tui.scan.spans import Span
 from strata_tui.scan.values import is_code, is_password, is_stand_in, is_token
 
 

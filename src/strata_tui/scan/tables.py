@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from strata_tui.documents.regex import regex
-from strata_tui.scan.hit import Span
 from strata_tui.scan.keywords import PASSWORD, PASSWORD_RULE, SECRET_RULE
+from strata_tui.scan.spans import Span
 from strata_tui.scan.values import is_password, is_token
 
 _ROW = regex(r"(?m)^[-+]?[ \t]*+\|.*")

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
-from strata_tui.scan.hit import REDACTED, REMOVED, Span
+from strata_tui.scan.spans import REDACTED, REMOVED, Span
 
 _RULE = "sensitive-term"
 RULES = frozenset({_RULE})

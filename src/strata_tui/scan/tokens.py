@@ -5,10 +5,10 @@ from itertools import islice
 
 from strata_tui.documents.regex import regex
 from strata_tui.scan import evidence, links
-from strata_tui.scan.evidence import Evidence
-from strata_tui.scan.hit import Span
+from strata_tui.scan.evidence import Strength
 from strata_tui.scan.layout import sparse
 from strata_tui.scan.shapes import Shape, shape_of
+from strata_tui.scan.spans import Span
 from strata_tui.scan.values import is_path
 
 _BARE_RULE = "random-token"
@@ -72,7 +72,7 @@ def _judged(text: str, start: int, end: int) -> Iterator[Span]:
 
 
 def _in_url(text: str, start: int, end: int, shape: Shape, url: str) -> Iterator[Span]:
-    needs = shape.needs if shape.is_prefixed else max(shape.needs, Evidence.NONE)
+    needs = shape.needs if shape.is_prefixed else max(shape.needs, Strength.NONE)
     if links.weigh(text, start, end, url) >= needs:
         yield Span(start, end, "secret", _URL_RULE)
 
@@ -83,7 +83,7 @@ def _is_secret(text: str, start: int, end: int, shape: Shape) -> bool:
         return False
     if text.startswith("@", end) and not text.endswith((":", "/"), 0, start):
         return False  # a mail address or a message ID
-    needs = max(shape.needs, Evidence.MENTION) if _NEXT_ROW.match(text, end) else shape.needs
+    needs = max(shape.needs, Strength.MENTION) if _NEXT_ROW.match(text, end) else shape.needs
     if evidence.weigh(text, start, end) < needs:
         return False
     return not (shape.may_be_a_commit and evidence.is_about_a_change(text, start))

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from strata_tui.documents.regex import regex
-from strata_tui.scan.hit import Span
 from strata_tui.scan.matching import Literals, matches_at
+from strata_tui.scan.spans import Span
 from strata_tui.scan.values import is_filler, is_token, word_share
 
 _ALNUM = "[A-Za-z0-9]"

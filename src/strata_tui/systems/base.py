@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from datetime import date
+from datetime import date, datetime
 from enum import Enum, auto
 from pathlib import Path
 from typing import ClassVar, NamedTuple
@@ -12,17 +12,81 @@ from msgspec import Struct
 
 from strata_tui.errors import UnreadableError
 from strata_tui.host.workspace import Workspace
-from strata_tui.model.draft import Entry
+from strata_tui.model.draft import Draft, Entry
 from strata_tui.model.item import Item
 from strata_tui.model.memory import Memory
 from strata_tui.systems.ledger import NoteLedger
-from strata_tui.systems.values import Closing, Index, Limit, Loaded, Note, Standing
+from strata_tui.systems.limits import Limit
 from strata_tui.writing.edits import Edits
 
 Report = Callable[[UnreadableError], None]
 
 
-class Opened(Struct, frozen=True):
+class Closing(Struct, frozen=True):
+    """One close, ready to be written. Only the Draft's ticked entries count."""
+
+    # Lower case and hyphens, safe as a file name, and new among the project's sessions that day.
+    id: str
+    # When the work ended, which may be days ago.
+    at: datetime
+    draft: Draft
+    memory: Memory
+    # A newer handoff exists: record the session, and leave the current state alone.
+    is_late: bool = False
+    # The person wants git to publish the files that this close creates.
+    share: bool = False
+    # The captured turns that this close covers.
+    captures: tuple[Item, ...] = ()
+    # Standing lines (see `System.standing`) that the person no longer wants carried forward.
+    retired: frozenset[str] = frozenset()
+
+    @property
+    def day(self) -> date:
+        """The date of the work."""
+        return self.at.date()
+
+
+class Note(Struct, frozen=True):
+    """A note to write, or to add to the note `into`."""
+
+    title: str
+    body: str
+    category: str
+    tags: tuple[str, ...]
+    day: date
+    session: str = ""
+    # For a promoted pattern, the days on which it came up.
+    dates: tuple[date, ...] = ()
+    into: Item | None = None
+    supersedes: Item | None = None
+
+
+class CarriedLine(Struct, frozen=True):
+    """A line that every close carries forward, such as an active decision."""
+
+    group: str
+    text: str
+
+
+class Index(Struct, frozen=True):
+    """A file that lists notes. A note that it `covers` and does not reach is an orphan."""
+
+    path: Path
+    covers: Callable[[Item], bool]
+    add: Callable[[Edits, Item], None]
+    # A program makes it from the notes, so rebuilding it loses nothing.
+    generated: bool = False
+
+
+class LoadedFile(Struct, frozen=True):
+    """A file that a new session is given, by whom, and where it is cut."""
+
+    path: Path
+    loaded_by: str
+    limit: Limit | None = None
+
+
+class OpenedFile(Struct, frozen=True):
     """A file's text, with LF endings, and the day on which it last changed."""
 
     path: Path
@@ -37,7 +101,7 @@ class Source(NamedTuple):
     """
 
     path: Path
-    parse: Callable[[Opened], Iterable[Item]]
+    parse: Callable[[OpenedFile], Iterable[Item]]
 
 
 class Role(Enum):
@@ -106,7 +170,7 @@ class System:
         """Whether it can keep something here: the file for it may be somebody's own."""
         return role in self.roles
 
-    def standing(self, memory: Memory) -> Sequence[Standing]:
+    def standing(self, memory: Memory) -> Sequence[CarriedLine]:
         """The lines that a close carries forward until the person retires them."""
         return ()
 
@@ -159,7 +223,7 @@ class System:
         """The caps on its files."""
         return ()
 
-    def loaded(self) -> Sequence[Loaded]:
+    def loaded(self) -> Sequence[LoadedFile]:
         """The files that it gives a new session, in order."""
         return ()
 

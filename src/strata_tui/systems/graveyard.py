@@ -19,8 +19,8 @@ from strata_tui.host.files import spelled
 from strata_tui.host.git import Git
 from strata_tui.model.draft import Entry
 from strata_tui.model.item import Item, Kind
-from strata_tui.systems.base import Opened, Report, Role, Source, System
-from strata_tui.systems.pages import dated, unparsed
+from strata_tui.systems.base import OpenedFile, Report, Role, Source, System
+from strata_tui.systems.markdown_files import dated, unparsed
 from strata_tui.writing.edits import Edits
 from strata_tui.writing.privacy import keep_private
 
@@ -66,7 +66,7 @@ class Graveyard(System):
     def watched(self) -> Iterable[Path]:
         return self._files()
 
-    def _parse(self, opened: Opened) -> Iterator[Item]:
+    def _parse(self, opened: OpenedFile) -> Iterator[Item]:
         page, project = Markdown(opened.text), self.workspace.project.name
         order, sections = date_order(opened.text), _entries(page)
         for section in sections:

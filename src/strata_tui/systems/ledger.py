@@ -11,7 +11,7 @@ from msgspec import Struct
 from strata_tui.writing.edits import Edits
 
 
-class State(StrEnum):
+class ReviewState(StrEnum):
     """Where one version of a note stands. The values are public."""
 
     PENDING = "pending"
@@ -22,7 +22,7 @@ class State(StrEnum):
     @property
     def is_open(self) -> bool:
         """Whether it waits for the person."""
-        return self in (State.PENDING, State.QUARANTINED)
+        return self in (ReviewState.PENDING, ReviewState.QUARANTINED)
 
 
 class Verdict(Struct, frozen=True):
@@ -30,17 +30,17 @@ class Verdict(Struct, frozen=True):
 
     digest: str
     size: int
-    state: State
+    state: ReviewState
     reason: str = ""
 
 
-class Sighting(Struct, frozen=True):
+class LedgerEntry(Struct, frozen=True):
     """One version of a note to put on record. Without `data`, the note is gone."""
 
     name: str
     data: bytes | None
     type: str
-    state: State
+    state: ReviewState
     reason: str = ""
 
 
@@ -60,5 +60,5 @@ class NoteLedger(Protocol):
     def verdicts(self) -> Mapping[str, Sequence[Verdict]]:
         """Each note's versions, oldest first. Raises UnreadableError for a damaged ledger."""
 
-    def record(self, edits: Edits, sightings: Sequence[Sighting]) -> None:
+    def record(self, edits: Edits, versions: Sequence[LedgerEntry]) -> None:
         """Add the versions that it lacks, and close those that the person has dealt with."""

@@ -12,16 +12,16 @@ from rich.text import Text
 
 from strata_tui.errors import BadInputError
 from strata_tui.host.unix import on_stop_signal
-from strata_tui.systems.library import Library
+from strata_tui.memory.loader import MemoryLoader
 from strata_tui.ui.actions import ACTIONS, bindings
-from strata_tui.ui.feed import first_view
-from strata_tui.ui.look import THEME_NAMES, starting_theme, themes
 from strata_tui.ui.screens.home import HomeScreen
 from strata_tui.ui.screens.panes import TALL_FROM, WIDE_FROM
 from strata_tui.ui.shell import Shell
+from strata_tui.ui.styles import THEME_NAMES, starting_theme, themes
+from strata_tui.ui.view import first_view
 
 if TYPE_CHECKING:
-    from strata_tui.ritual.close import Close
+    from strata_tui.close.choices import Close
 
 _CRASH = (
     "strata-tui: unexpected {}; a draft is kept. STRATA_TUI_DEBUG=1 shows where, for a bug report"
@@ -40,9 +40,9 @@ class StrataApp(Shell, inherit_bindings=False):
     TITLE = "strata"
     DEFAULT_MODE = "project"
 
-    def __init__(self, library: Library, close: Close | None = None) -> None:
-        _check_config(library)
-        super().__init__(library)
+    def __init__(self, loader: MemoryLoader, close: Close | None = None) -> None:
+        _check_config(loader)
+        super().__init__(loader)
         self._close, self.animation_level = close, "none"
         for theme in themes():
             self.register_theme(theme)
@@ -53,7 +53,7 @@ class StrataApp(Shell, inherit_bindings=False):
 
     def _add_home(self, mode: str) -> None:
         """A mode for each project. Pushed over a blank screen, the panes would be drawn twice."""
-        home = self.home = HomeScreen(first_view(self.library))
+        home = self.home = HomeScreen(first_view(self.loader))
         self.add_mode(mode, lambda: home)
 
     def refresh_css(self, animate: bool = True) -> None:
@@ -81,8 +81,8 @@ class StrataApp(Shell, inherit_bindings=False):
     def reload(self) -> None:
         self.home.feed.reload()
 
-    def switch_to(self, library: Library) -> None:
-        left, mode, self.library = self.current_mode, f"project {id(library)}", library
+    def switch_to(self, loader: MemoryLoader) -> None:
+        left, mode, self.loader = self.current_mode, f"project {id(loader)}", loader
         self._add_home(mode)
         self.switch_mode(mode)
         self.remove_mode(left)
@@ -122,8 +122,8 @@ class StrataApp(Shell, inherit_bindings=False):
             self.panic(Text(_CRASH.format(type(sys.exception()).__name__)))
 
 
-def _check_config(library: Library) -> None:
-    config, path = library.workspace.config, library.workspace.places.config_file
+def _check_config(loader: MemoryLoader) -> None:
+    config, path = loader.workspace.config, loader.workspace.places.config_file
     if config.theme not in ("", *THEME_NAMES):
         raise BadInputError(f"{path}: theme must be one of {', '.join(THEME_NAMES)}")
     for name, keys in config.keys.items():
@@ -133,10 +133,10 @@ def _check_config(library: Library) -> None:
             raise BadInputError(f"{path}: [keys] {name} names no key")
 
 
-def run_app(library: Library, close: Close | None = None) -> int:
+def run_app(loader: MemoryLoader, close: Close | None = None) -> int:
     """Run until the person quits, and return the exit code."""
     # Loading threads would otherwise hold the interpreter for 5 ms at each step of a repaint.
     sys.setswitchinterval(0.001)
-    app = StrataApp(library, close)
+    app = StrataApp(loader, close)
     app.run()
     return _UNEXPECTED if app.return_code == 1 else app.return_code or 0

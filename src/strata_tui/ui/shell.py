@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import time
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from rich.console import Console
 from textual import events
@@ -16,15 +16,13 @@ from textual.signal import Signal
 
 from strata_tui.documents.text import visible
 from strata_tui.host.workspace import Workspace
+from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.progress import Progress
-from strata_tui.systems.library import Library
 from strata_tui.ui.actions import keys_of
 from strata_tui.ui.jobs import Jobs
-from strata_tui.ui.look import console_for
+from strata_tui.ui.styles import console_for
 from strata_tui.ui.typeahead import Typeahead
-
-if TYPE_CHECKING:
-    from strata_tui.ui.feed import View
+from strata_tui.ui.view import View
 
 _MESSAGE_SECONDS, _COMPLAINT_SECONDS = 4, 12
 # A key that comes sooner than this after a complaint was typed before it could be read.
@@ -34,9 +32,9 @@ _READING_SECONDS = 2
 class Shell(App[None]):
     """The app's services. `app.StrataApp` wires the screens to them."""
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, loader: MemoryLoader) -> None:
         super().__init__()
-        self.library = library
+        self.loader = loader
         # Each newer View, for the screens that lie over the main one.
         self.viewed: Signal[View] = Signal(self, "viewed")
         # The complaints on show, each with the time that it was made.
@@ -57,7 +55,7 @@ class Shell(App[None]):
     @property
     def workspace(self) -> Workspace:
         """The project on show."""
-        return self.library.workspace
+        return self.loader.workspace
 
     @property
     def painter(self) -> Console:
@@ -108,7 +106,7 @@ class Shell(App[None]):
 
         return report
 
-    def switch_to(self, library: Library) -> None:
+    def switch_to(self, loader: MemoryLoader) -> None:
         """Show another project."""
 
     def reload(self) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from strata_tui.claude.paths import projects_folder, transcript_folders
-from strata_tui.systems.library import Library
+from strata_tui.memory.loader import MemoryLoader
 
 # A running session's transcript grows all day, and each look at it costs.
 _GROWTH_SECONDS = 20
@@ -21,9 +21,12 @@ class Watcher:
     """Watches folders, never files: an atomic save replaces the file that was being watched."""
 
     def __init__(
-        self, library: Library, on_memory: Callable[[], object], on_sessions: Callable[[], object]
+        self,
+        loader: MemoryLoader,
+        on_memory: Callable[[], object],
+        on_sessions: Callable[[], object],
     ) -> None:
-        self._library, self._on_memory, self._on_sessions = library, on_memory, on_sessions
+        self._loader, self._on_memory, self._on_sessions = loader, on_memory, on_sessions
         self._stop = threading.Event()
         self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
         self._seen_growing: dict[str, float] = {}
@@ -41,12 +44,12 @@ class Watcher:
             self._thread.join(2)
 
     def _targets(self) -> list[Path]:
-        workspace = self._library.workspace
+        workspace = self._loader.workspace
         own = [workspace.state / name for name in ("closes", "drafts", "waiting")]
-        return [*own, *(path for system in self._library.systems for path in system.watched())]
+        return [*own, *(path for system in self._loader.systems for path in system.watched())]
 
     def _folders(self, targets: list[Path]) -> set[str]:
-        workspace = self._library.workspace
+        workspace = self._loader.workspace
         folders = {_nearest_folder(path) for path in (*targets, projects_folder(workspace))}
         folders |= set(map(str, transcript_folders(workspace)))
         for target in targets:

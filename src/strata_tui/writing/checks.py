@@ -29,7 +29,7 @@ def flagged_in(workspace: Workspace, plan: Plan, allowed: Allowance) -> list[Fla
     held = [text_of(change.before) for change in plan.shown]
     found = []
     for change in plan.shown:
-        terms = () if change.names_terms else workspace.config.sensitive_terms
+        terms = () if change.names_terms else workspace.sensitive_terms
         for above, block in [] if change.restores else added_blocks(change):
             for hit in scan(block, terms):
                 value = block[hit.start : hit.end]

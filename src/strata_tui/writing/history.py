@@ -13,16 +13,16 @@ from msgspec import Struct
 from strata_tui.documents.regex import regex
 from strata_tui.errors import UnreadableError, WriteError
 from strata_tui.host.files import names_in
-from strata_tui.host.state import read_state, refuse_if_newer, write_private, write_state
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.plan import Change, ForeignLock
+from strata_tui.store.state import read_state, refuse_if_newer, write_private, write_state
 
 _ID = regex(r"[1-9][0-9]*")
 MAX_RECORDS = 200
 MAX_BYTES = 64 * 1024 * 1024
 
 
-class Step(Struct):
+class FileStep(Struct):
     """One file of a change. `target` is `path` with its links followed."""
 
     number: int
@@ -37,13 +37,13 @@ class Step(Struct):
     lock: ForeignLock | None = None
 
 
-class Record(Struct):
+class ChangeRecord(Struct):
     """What a change did. `token` names its temporary files."""
 
     title: str
     at: datetime
     token: str
-    steps: list[Step] = []
+    steps: list[FileStep] = []
     folders: list[str] = []
     reopens: list[str] = []
     undoes: str = ""
@@ -51,11 +51,11 @@ class Record(Struct):
     locks: list[ForeignLock] = []
 
 
-class Stored(Struct, frozen=True):
+class PastChange(Struct, frozen=True):
     """A record in its folder, whose name is the change's id."""
 
     folder: Path
-    record: Record
+    record: ChangeRecord
     undone: bool = False
 
     @property
@@ -79,7 +79,7 @@ class Stored(Struct, frozen=True):
         except OSError as error:
             raise UnreadableError(self.folder / name, "the saved copy is missing") from error
 
-    def change(self, step: Step) -> Change:
+    def change(self, step: FileStep) -> Change:
         """A step with its bytes."""
         before = self.kept(f"{step.number}.before") if step.existed else None
         after = self.kept(f"{step.number}.after") if step.remains else None
@@ -90,17 +90,17 @@ class Stored(Struct, frozen=True):
         return [self.change(step) for step in self.record.steps if not step.internal]
 
 
-def read_record(folder: Path) -> Record | None:
+def read_record(folder: Path) -> ChangeRecord | None:
     """The record in a folder, if it has one."""
     path = folder / "record.json"
     value = read_state(path)
     try:
-        return None if value is None else _checked(msgspec.convert(value, Record))
+        return None if value is None else _checked(msgspec.convert(value, ChangeRecord))
     except (ValueError, OverflowError) as error:
         raise UnreadableError(path, "it is damaged") from error
 
 
-def _checked(record: Record) -> Record:
+def _checked(record: ChangeRecord) -> ChangeRecord:
     """Recovery acts on a record's paths, so none of them may depend on the current folder."""
     paths = (*(step.target for step in record.steps), *record.folders, *record.reopens)
     if not record.token.isalnum() or not all(p[:1] == "/" and "\0" not in p for p in paths):
@@ -116,7 +116,7 @@ def _folders(workspace: Workspace) -> list[Path]:
     return [parent / str(number) for number in numbers]
 
 
-def read_history(workspace: Workspace) -> tuple[list[Stored], list[UnreadableError]]:
+def read_history(workspace: Workspace) -> tuple[list[PastChange], list[UnreadableError]]:
     """This project's changes, newest first, and the records that could not be read."""
     found, errors, undone = [], [], set[str]()
     for folder in _folders(workspace):
@@ -126,7 +126,7 @@ def read_history(workspace: Workspace) -> tuple[list[Stored], list[UnreadableErr
             errors.append(error)
             continue
         if record:
-            found.append(Stored(folder, record, folder.name in undone))
+            found.append(PastChange(folder, record, folder.name in undone))
             if folder.name not in undone:
                 undone.add(record.undoes)
     return found, errors

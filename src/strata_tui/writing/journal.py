@@ -14,17 +14,17 @@ from pathlib import Path
 
 from strata_tui.errors import UnreadableError, WriteError, cause_of
 from strata_tui.host.files import read_bytes
-from strata_tui.host.state import NewerFormatError, make_private_folder
 from strata_tui.host.workspace import Workspace
+from strata_tui.store.state import NewerFormatError, make_private_folder
+from strata_tui.store.upkeep import journal_folder
 from strata_tui.writing import disk
 from strata_tui.writing.diff import merged
-from strata_tui.writing.history import Step, Stored, read_record
-from strata_tui.writing.upkeep import journal_folder
+from strata_tui.writing.history import FileStep, PastChange, read_record
 
 STAGED_MARK = "staged"
 
 
-def staged_file(journal: Stored, step: Step) -> Path:
+def staged_file(journal: PastChange, step: FileStep) -> Path:
     """Where a step's new version waits."""
     return disk.staged_path(step.target, f"{journal.record.token}-{step.number}")
 
@@ -45,10 +45,10 @@ def recover_journal(workspace: Workspace) -> str:
         if os.path.lexists(folder):
             return f"{folder}: it is damaged. What it held is in {_set_aside(workspace, folder)}."
         return ""
-    return roll_back(workspace, Stored(folder, record))
+    return roll_back(workspace, PastChange(folder, record))
 
 
-def roll_back(workspace: Workspace, journal: Stored) -> str:
+def roll_back(workspace: Workspace, journal: PastChange) -> str:
     """Take back the applied steps, keeping what others wrote since, and drop the journal."""
     try:
         with ExitStack() as locks:
@@ -74,7 +74,7 @@ def roll_back(workspace: Workspace, journal: Stored) -> str:
     return f"{told}."
 
 
-def _take_back_applied(journal: Stored) -> list[str]:
+def _take_back_applied(journal: PastChange) -> list[str]:
     """Returns the files that were edited since in a way that does not let us."""
     if not (journal.folder / STAGED_MARK).exists():
         return []
@@ -86,13 +86,13 @@ def _take_back_applied(journal: Stored) -> list[str]:
     return stuck
 
 
-def discard_staged(journal: Stored, step: Step) -> None:
+def discard_staged(journal: PastChange, step: FileStep) -> None:
     """Remove a step's staged file, if it has one."""
     if os.path.lexists(staged_file(journal, step)):
         staged_file(journal, step).unlink()
 
 
-def _take_back(journal: Stored, step: Step) -> bool:
+def _take_back(journal: PastChange, step: FileStep) -> bool:
     target = Path(step.target)
     temporary = disk.staged_path(step.target, f"{journal.record.token}-back")
     if os.path.lexists(temporary):

@@ -11,7 +11,7 @@ from strata_tui.documents.encoding import decode
 from strata_tui.errors import UnreadableError, WriteError
 from strata_tui.model.plan import Change, Plan
 from strata_tui.scan import Hit
-from strata_tui.scan.hit import REDACTED
+from strata_tui.scan.spans import REDACTED
 from strata_tui.writing.diff import text_of
 from strata_tui.writing.edits import Edits
 

@@ -12,19 +12,19 @@ from msgspec.structs import replace
 
 from strata_tui.errors import ConflictError, UnreadableError, WriteError, cause_of
 from strata_tui.host.files import excess_of, read_bytes
-from strata_tui.host.state import make_private_folder, refuse_if_newer
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.plan import Change, Plan
 from strata_tui.scan import mask_secrets
+from strata_tui.store.state import make_private_folder, refuse_if_newer
+from strata_tui.store.upkeep import journal_folder
 from strata_tui.writing import disk
-from strata_tui.writing.history import Record, Step, Stored, next_folder
+from strata_tui.writing.history import ChangeRecord, FileStep, PastChange, next_folder
 from strata_tui.writing.journal import (
     STAGED_MARK,
     discard_staged,
     roll_back,
     staged_file,
 )
-from strata_tui.writing.upkeep import journal_folder
 
 
 class Transaction:
@@ -38,12 +38,12 @@ class Transaction:
         # Removals go last, so that text being moved exists somewhere at every moment.
         self.changes = dict(enumerate(sorted(plan.changes, key=lambda c: c.after is None)))
         self.steps = {number: _step(number, change) for number, change in self.changes.items()}
-        record = Record(mask_secrets(plan.title), workspace.now(), secrets.token_hex(4))
+        record = ChangeRecord(mask_secrets(plan.title), workspace.now(), secrets.token_hex(4))
         record.undoes = plan.undoes
         record.reopens = [str(path) for path, _ in plan.reopens]
         record.locks = [change.lock for change in plan.changes if change.lock]
         record.folders = _missing_folders(self.steps)
-        self.journal = Stored(journal_folder(workspace), record)
+        self.journal = PastChange(journal_folder(workspace), record)
 
     def run(self) -> str:
         """Write, and return the change's id in the history."""
@@ -161,10 +161,10 @@ def _or_nothing(path: Path) -> Iterator[None]:
         raise WriteError(f"{why}; nothing was written") from error
 
 
-def _step(number: int, change: Change) -> Step:
+def _step(number: int, change: Change) -> FileStep:
     target = os.path.realpath(change.path)
     existed, remains = change.before is not None, change.after is not None
-    step = Step(number, str(change.path), target, existed, remains, change.internal)
+    step = FileStep(number, str(change.path), target, existed, remains, change.internal)
     step.lock = change.lock
     if os.path.exists(target):
         status = os.stat(target)
@@ -173,6 +173,6 @@ def _step(number: int, change: Change) -> Step:
     return step
 
 
-def _missing_folders(steps: dict[int, Step]) -> list[str]:
+def _missing_folders(steps: dict[int, FileStep]) -> list[str]:
     written = (Path(step.target) for step in steps.values() if step.remains and not step.internal)
     return sorted({str(up) for path in written for up in path.parents if not os.path.lexists(up)})

@@ -11,7 +11,7 @@ from strata_tui.host.files import read_bytes
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.plan import Change, Plan
 from strata_tui.writing.diff import merged, opens_an_entry
-from strata_tui.writing.history import Step, Stored, read_history
+from strata_tui.writing.history import FileStep, PastChange, read_history
 from strata_tui.writing.proposal import Proposal
 
 
@@ -44,7 +44,7 @@ def propose_undo(workspace: Workspace, identifier: str = "") -> Proposal:
     return Proposal(planner)
 
 
-def _chosen(workspace: Workspace, identifier: str) -> Stored | None:
+def _chosen(workspace: Workspace, identifier: str) -> PastChange | None:
     history, errors = read_history(workspace)
     if not identifier:
         newest = next((s for s in history if not s.undone and not s.record.undoes), None)
@@ -59,7 +59,7 @@ def _chosen(workspace: Workspace, identifier: str) -> Stored | None:
     return found
 
 
-def _as_shared(step: Step, made: Change) -> Change:
+def _as_shared(step: FileStep, made: Change) -> Change:
     """A log that the change began, and to which others added entries, keeps its header."""
     if made.before is not None or not made.after or step.internal:
         return made
@@ -83,7 +83,7 @@ def _still_private(made: Change, staying: list[str]) -> Change:
     return replace(made, before=b"".join(line for line in lines if line not in gone))
 
 
-def _reverse(step: Step, made: Change) -> Change:
+def _reverse(step: FileStep, made: Change) -> Change:
     target = Path(step.target)
 
     def taken_back(current: bytes | None) -> bytes | None:

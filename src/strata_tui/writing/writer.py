@@ -12,15 +12,15 @@ from msgspec.structs import replace
 
 from strata_tui.errors import READ_ONLY, BlockedError, ConflictError, WriteError, cause_of
 from strata_tui.host.locks import file_lock
-from strata_tui.host.state import make_private_folder
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.plan import Change, Plan
+from strata_tui.store.state import make_private_folder
+from strata_tui.store.upkeep import remove_kept_text
 from strata_tui.writing.checks import flagged_in, leads_out
 from strata_tui.writing.history import trim_history
 from strata_tui.writing.journal import recover_journal
 from strata_tui.writing.proposal import Proposal
 from strata_tui.writing.transaction import Transaction
-from strata_tui.writing.upkeep import remove_kept_text
 
 _PATIENCE_SECONDS = 60
 _ATTEMPTS = 5

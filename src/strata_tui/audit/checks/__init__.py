@@ -1,1 +1,1 @@
-"""Each check is a function from a Subject to its findings."""
+"""Each check is a function from an AuditContext to its findings."""

@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from strata_tui.audit.facts import name_code
+from strata_tui.audit.context import AuditContext
+from strata_tui.audit.file_summary import name_code
 from strata_tui.audit.finding import Finding, Severity
-from strata_tui.audit.fixes.retire import archiving
-from strata_tui.audit.subject import Subject
+from strata_tui.audit.fixes import archiving
 from strata_tui.claude.settings import read_settings
 from strata_tui.documents.text import clip, count
+from strata_tui.documents.word_breaks import terms_of
 from strata_tui.model.item import Item, Kind
-from strata_tui.recall.terms import terms_of
-from strata_tui.ritual.marks import read_marks
-from strata_tui.ritual.next_steps import current_handoffs
-from strata_tui.ritual.unclosed import read_backlog
+from strata_tui.sessions.closed import read_marks
+from strata_tui.sessions.next_steps import current_handoffs
+from strata_tui.sessions.unclosed import read_backlog
 
 _OLD_HANDOFF_DAYS = 14
 _MANY_COMMITS = 20
@@ -25,10 +25,10 @@ _DEFAULT_CLEANUP_DAYS = 30
 _NOTICE_DAYS = 7
 
 
-def old_handoffs(subject: Subject) -> Iterator[Finding]:
+def old_handoffs(context: AuditContext) -> Iterator[Finding]:
     """A handoff that the work has left behind. In a project at rest, an old one is still right."""
-    workspace = subject.workspace
-    for handoff in current_handoffs(subject.library, subject.memory):
+    workspace = context.workspace
+    for handoff in current_handoffs(context.loader, context.memory):
         if handoff.date is None or handoff.date >= workspace.today:
             continue
         is_old = (workspace.today - handoff.date).days >= _OLD_HANDOFF_DAYS
@@ -44,33 +44,33 @@ def old_handoffs(subject: Subject) -> Iterator[Finding]:
             )
 
 
-def decay(subject: Subject) -> Iterator[Finding]:
+def decay(context: AuditContext) -> Iterator[Finding]:
     """Old notes about errors that nothing but an index cites."""
-    last = subject.workspace.today - timedelta(days=_DECAY_DAYS)
-    old = [n for n in subject.notes if n.category == "error" and n.date and n.date <= last]
+    last = context.workspace.today - timedelta(days=_DECAY_DAYS)
+    old = [n for n in context.notes if n.category == "error" and n.date and n.date <= last]
     if not old:
         return
-    live = [i for i in subject.memory.everything if i.kind is not Kind.INDEX and not i.retired]
-    linked = {to for i in live if i.links for _, to in subject.graph.outgoing(i) if to != i.path}
+    live = [i for i in context.memory.everything if i.kind is not Kind.INDEX and not i.retired]
+    linked = {to for i in live if i.links for _, to in context.graph.outgoing(i) if to != i.path}
     named = {
         name
         for item in live
-        for name in subject.facts[item.path].names
+        for name in context.summaries[item.path].names
         if name != name_code(item.path.stem)
     }
     for note in old:
         if note.path not in linked and name_code(note.path.stem) not in named:
             message = f"an error from {note.date} that nothing cites"
-            yield Finding("decay", Severity.INFO, note.path, 1, message, archiving(subject, note))
+            yield Finding("decay", Severity.INFO, note.path, 1, message, archiving(context, note))
 
 
-def thin(subject: Subject) -> Iterator[Finding]:
+def thin(context: AuditContext) -> Iterator[Finding]:
     """Notes that are hardly more than a title. One sentence is a whole note."""
-    for note in subject.notes:
-        words = subject.facts[note.path].sketch.words
+    for note in context.notes:
+        words = context.summaries[note.path].sketch.words
         if words < _FEWEST_WORDS and _is_thin(note, words):
             message = f"only {count(words, 'word')} under its title"
-            yield Finding("thin", Severity.INFO, note.path, 1, message, archiving(subject, note))
+            yield Finding("thin", Severity.INFO, note.path, 1, message, archiving(context, note))
 
 
 def _is_thin(note: Item, words: int) -> bool:
@@ -78,9 +78,9 @@ def _is_thin(note: Item, words: int) -> bool:
     return note.last_line is None and not note.links and described < _FEWEST_WORDS
 
 
-def expiring(subject: Subject) -> Iterator[Finding]:
+def expiring(context: AuditContext) -> Iterator[Finding]:
     """Unclosed sessions whose transcripts Claude Code is about to delete."""
-    workspace = subject.workspace
+    workspace = context.workspace
     setting = read_settings(workspace).find("cleanupPeriodDays")
     is_set = setting and type(setting[1]) is int and setting[1] >= 1
     period = setting[1] if setting and is_set else _DEFAULT_CLEANUP_DAYS

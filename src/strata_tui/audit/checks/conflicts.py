@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from strata_tui.audit.context import AuditContext
 from strata_tui.audit.finding import Finding, Severity
-from strata_tui.audit.fixes.rewrite import rewriting
-from strata_tui.audit.subject import Subject
+from strata_tui.audit.fixes import rewriting
 from strata_tui.documents.markdown import Markdown
 from strata_tui.documents.regex import regex
 from strata_tui.documents.text import count
@@ -26,10 +26,10 @@ class _Conflict(NamedTuple):
     end: int
 
 
-def merge_conflicts(subject: Subject) -> Iterator[Finding]:
+def merge_conflicts(context: AuditContext) -> Iterator[Finding]:
     """One finding for each file. Markers inside a block of code are an example."""
-    for path, item in subject.files.items():
-        if not subject.facts[path].has_conflict_marker:
+    for path, item in context.files.items():
+        if not context.summaries[path].has_conflict_marker:
             continue
         page = Markdown(text_or_nothing(path))
         if found := _conflicts(page):
@@ -39,7 +39,7 @@ def merge_conflicts(subject: Subject) -> Iterator[Finding]:
                 path,
                 found[0].start + 1,
                 count(len(found), "unresolved merge conflict"),
-                (rewriting(subject.library, item, "keep both sides", _with_both_sides),),
+                (rewriting(context.loader, item, "keep both sides", _with_both_sides),),
                 evidence=tuple(page.lines[found[0].start : found[0].end + 1][:_MOST_LINES_SHOWN]),
             )
 

@@ -7,15 +7,11 @@ from datetime import date
 from functools import cache
 from itertools import pairwise
 
+from strata_tui.audit.context import AuditContext
 from strata_tui.audit.finding import Finding, Severity
-from strata_tui.audit.fixes.retire import merging
-from strata_tui.audit.likeness import (
-    body_of,
-    candidate_pairs,
-    likeness,
-    word_pairs,
-)
-from strata_tui.audit.subject import Subject
+from strata_tui.audit.fixes import merging
+from strata_tui.audit.similarity import candidate_pairs, similarity, word_pairs
+from strata_tui.documents.frontmatter import body_of
 from strata_tui.documents.text import fold
 from strata_tui.host.files import text_or_nothing
 from strata_tui.model.item import Item
@@ -25,21 +21,21 @@ _MOST_DIRECTIONS = 4
 _SHORTEST_RETITLED = 6
 
 
-def duplicates(subject: Subject) -> Iterator[Finding]:
+def duplicates(context: AuditContext) -> Iterator[Finding]:
     """One finding for each set of copies, on the newest. `related` lists the others."""
     readerships: dict[tuple[str, str], list[Item]] = {}
-    for note in subject.notes:
+    for note in context.notes:
         if note.last_line is None:
             # A subagent, or another project, never sees the notes of the others.
             owner = (note.value("agent"), note.value("store")) if note.fields else ("", "")
             readerships.setdefault(owner, []).append(note)
     for notes in readerships.values():
-        for group in _groups(subject, notes):
-            yield _finding(subject, sorted(group, key=lambda note: note.date or date.min))
+        for group in _groups(context, notes):
+            yield _finding(context, sorted(group, key=lambda note: note.date or date.min))
 
 
-def _groups(subject: Subject, notes: list[Item]) -> list[list[Item]]:
-    sketches = [subject.facts[note.path].sketch for note in notes]
+def _groups(context: AuditContext, notes: list[Item]) -> list[list[Item]]:
+    sketches = [context.summaries[note.path].sketch for note in notes]
     groups: dict[int, list[int]] = {}
 
     @cache
@@ -51,7 +47,7 @@ def _groups(subject: Subject, notes: list[Item]) -> list[list[Item]]:
         if len(projects) > 1 or groups.get(one, one) is groups.get(other):
             return
         is_equal = is_equal or sketches[one].digest == sketches[other].digest
-        if is_equal or likeness(pairs_of(one), pairs_of(other)):
+        if is_equal or similarity(pairs_of(one), pairs_of(other)):
             small, large = sorted((groups.setdefault(n, [n]) for n in (one, other)), key=len)
             large += small
             groups.update(dict.fromkeys(small, large))
@@ -70,9 +66,9 @@ def _groups(subject: Subject, notes: list[Item]) -> list[list[Item]]:
     return [[notes[position] for position in sorted(group)] for group in distinct.values()]
 
 
-def _finding(subject: Subject, group: list[Item]) -> Finding:
+def _finding(context: AuditContext, group: list[Item]) -> Finding:
     *others, newest = group
-    sketches = {note: subject.facts[note.path].sketch for note in group}
+    sketches = {note: context.summaries[note.path].sketch for note in group}
     is_equal = len({sketch.digest for sketch in sketches.values()}) == 1
     is_plain_copy = is_equal and len({(note.system, fold(note.title)) for note in group}) == 1
     more = f" and {len(others) - 1} more" if len(others) > 1 else ""
@@ -90,7 +86,7 @@ def _finding(subject: Subject, group: list[Item]) -> Finding:
         newest.path,
         1,
         f"{'the same' if is_equal else 'nearly the same'} text as {others[0].path.name}{more}",
-        tuple(merging(subject, k, [note for note in group if note is not k]) for k in keepers),
+        tuple(merging(context, k, [note for note in group if note is not k]) for k in keepers),
         tuple(note.path for note in others),
         tuple(f"{note.path.name}: {note.title} ({sketches[note].words} words)" for note in group),
     )

@@ -6,43 +6,43 @@ from collections.abc import Iterator
 from datetime import timedelta
 from functools import partial
 
+from strata_tui.audit.context import AuditContext
 from strata_tui.audit.finding import Finding, Fix, Severity
-from strata_tui.audit.fixes.rewrite import rewrite
-from strata_tui.audit.subject import Subject
+from strata_tui.host.stamps import day_of
 from strata_tui.model.item import Item
-from strata_tui.systems.reader import day_of
+from strata_tui.notes.rewrite import rewrite
 from strata_tui.writing.edits import Edits
 
 
-def faults(subject: Subject) -> Iterator[Finding]:
+def faults(context: AuditContext) -> Iterator[Finding]:
     """Files that could not be read, and items that are not written as their system wants."""
-    for problem in subject.memory.problems:
+    for problem in context.memory.problems:
         yield Finding("unreadable", Severity.ERROR, problem.path, problem.line, problem.cause)
-    for item in subject.items:
+    for item in context.items:
         for fault in () if item.retired else item.faults:
-            repair = Fix("repair", partial(_repair, subject, item), safe=True)
+            repair = Fix("repair", partial(_repair, context, item), safe=True)
             severity = Severity.INFO if fault.is_hint else Severity.WARNING
             fixes = (repair,) if fault.repairable else ()
             yield Finding(fault.check, severity, item.path, fault.line, fault.message, fixes)
 
 
-def _repair(subject: Subject, item: Item, edits: Edits) -> None:
-    library = subject.library
-    rewrite(library, edits, item, partial(library.systems.of(item).repaired, item))
+def _repair(context: AuditContext, item: Item, edits: Edits) -> None:
+    loader = context.loader
+    rewrite(loader, edits, item, partial(loader.systems.of(item).repaired, item))
     # An index skips a note with a bad header, so the repair would turn it into an orphan.
-    for mended in library.reread(item, edits.read(item.path)):
-        for index in subject.indexes.values():
+    for mended in loader.reread(item, edits.read(item.path)):
+        for index in context.indexes.values():
             is_new = index.covers(mended) and not index.covers(item)
             if is_new and item.path.name not in edits.read(index.path):
                 index.add(edits, mended)
 
 
-def future_dates(subject: Subject) -> Iterator[Finding]:
+def future_dates(context: AuditContext) -> Iterator[Finding]:
     """Notes dated on a day still to come. One day is allowed for time zones."""
-    latest = subject.workspace.today + timedelta(days=1)
-    for note in subject.notes:
+    latest = context.workspace.today + timedelta(days=1)
+    for note in context.notes:
         if note.date and note.date > latest:
-            stamp = subject.library.stamp_of(note)
+            stamp = context.loader.stamp_of(note)
             # A date that is only the file's time shows a wrong clock, not a wrong header.
             if stamp is None or day_of(stamp) != note.date:
                 message = f"its date, {note.date}, is in the future"

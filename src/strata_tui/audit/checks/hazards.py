@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
+from strata_tui.audit.context import AuditContext
 from strata_tui.audit.finding import Finding, Severity
-from strata_tui.audit.fixes.rewrite import rewriting
-from strata_tui.audit.subject import Subject
+from strata_tui.audit.fixes import rewriting
 from strata_tui.host.files import text_or_nothing
 from strata_tui.model.item import Item
 from strata_tui.scan import Hit, mask_secrets, redact, scan
@@ -17,14 +17,14 @@ from strata_tui.scan import Hit, mask_secrets, redact, scan
 _SMUGGLING = ("bidi-control", "tag-character")
 
 
-def hazards(subject: Subject) -> Iterator[Finding]:
+def hazards(context: AuditContext) -> Iterator[Finding]:
     """Archived files count too: a secret in one is still on disk."""
-    for path, item in subject.files.items():
-        if subject.facts[path].is_flagged:
-            yield from _in_file(subject, item)
+    for path, item in context.files.items():
+        if context.summaries[path].is_flagged:
+            yield from _in_file(context, item)
 
 
-def _in_file(subject: Subject, item: Item) -> Iterator[Finding]:
+def _in_file(context: AuditContext, item: Item) -> Iterator[Finding]:
     text = text_or_nothing(item.path)
     masked, seen = mask_secrets(text).split("\n"), Counter[str]()
     for hit in scan(text):
@@ -35,7 +35,7 @@ def _in_file(subject: Subject, item: Item) -> Iterator[Finding]:
         check, severity, message = _verdict(hit)
         value = None if hit.kind == "invisible" else text[hit.start : hit.end]
         label = "redact" if hit.kind == "secret" else "remove"
-        fix = rewriting(subject.library, item, label, partial(_without, hit.rule, value))
+        fix = rewriting(context.loader, item, label, partial(_without, hit.rule, value))
         evidence = tuple(masked[hit.line - 1 : hit.line])
         yield Finding(
             check, severity, item.path, hit.line, message, (fix,), (), evidence, seen[hit.rule]

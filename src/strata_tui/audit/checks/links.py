@@ -7,14 +7,15 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from strata_tui.audit.departures import Departure
+from strata_tui.audit.context import RECORDS, AuditContext
+from strata_tui.audit.deleted_files import DeletedFile
 from strata_tui.audit.finding import Finding, Fix, Severity
-from strata_tui.audit.fixes.rewrite import relative, rewriting
-from strata_tui.audit.subject import RECORDS, Subject
+from strata_tui.audit.fixes import rewriting
 from strata_tui.documents.links import Link, retargeted, unlinked
 from strata_tui.documents.regex import regex
 from strata_tui.host.files import text_or_nothing
 from strata_tui.model.item import Item, Kind
+from strata_tui.notes.rewrite import relative
 
 _PLACEHOLDER = regex(r"[<>{}*$…]|\.\.\.|YYYY|NNN|XXX|(?:^|/)path/to/")
 _DOTTED = regex(r"[a-z_]+(?:\.[a-z_]+)+(?<!\.md)")
@@ -22,37 +23,37 @@ _DOTTED = regex(r"[a-z_]+(?:\.[a-z_]+)+(?<!\.md)")
 _EXAMPLES = frozenset({"name", "slug", "link", "links", "wikilink", "wikilinks", "file.md"})
 
 
-def broken_links(subject: Subject) -> Iterator[Finding]:
+def broken_links(context: AuditContext) -> Iterator[Finding]:
     """One finding for each missing target in a file."""
     broken: list[tuple[Item, Link]] = []
-    for item in subject.items:
+    for item in context.items:
         if item.links and not item.retired and item.kind not in RECORDS:
-            outgoing = subject.graph.outgoing(item)
+            outgoing = context.graph.outgoing(item)
             # Names in backticks are rows of an index only where some of them are notes.
             has_rows = item.kind is Kind.INDEX and (
-                _is_generated(subject, item)
-                or any(to and k.style == "row" and subject.graph.item_at(to) for k, to in outgoing)
+                _is_generated(context, item)
+                or any(to and k.style == "row" and context.graph.item_at(to) for k, to in outgoing)
             )
             broken += (
                 (item, link)
                 for link, target in outgoing
-                if target is None and _is_meant(subject, item, link, has_rows)
+                if target is None and _is_meant(context, item, link, has_rows)
             )
-    private = _private(subject, broken)
+    private = _private(context, broken)
     for item, link in reversed(broken):
         if _place(item, link) not in private or item.path in private:
-            message, fixes = f"{link.target} does not exist", _fixes(subject, item, link)
-            if gone := _departure(subject, item, link):
+            message, fixes = f"{link.target} does not exist", _fixes(context, item, link)
+            if gone := _departure(context, item, link):
                 message = f"{link.target} was {gone.story}"
-                fixes = (*_following(subject, item, link, gone), *fixes)
+                fixes = (*_following(context, item, link, gone), *fixes)
             yield Finding("broken-link", Severity.WARNING, item.path, link.line + 1, message, fixes)
 
 
-def _is_generated(subject: Subject, item: Item) -> bool:
-    return item.path in subject.indexes and subject.indexes[item.path].generated
+def _is_generated(context: AuditContext, item: Item) -> bool:
+    return item.path in context.indexes and context.indexes[item.path].generated
 
 
-def _is_meant(subject: Subject, item: Item, link: Link, has_rows: bool) -> bool:
+def _is_meant(context: AuditContext, item: Item, link: Link, has_rows: bool) -> bool:
     """Whether a link that leads nowhere was meant to lead to a file that we could see."""
     target = link.target
     if _PLACEHOLDER.search(target) or target.lower() in _EXAMPLES:
@@ -61,7 +62,7 @@ def _is_meant(subject: Subject, item: Item, link: Link, has_rows: bool) -> bool:
         # In instructions, double brackets are another tool's syntax.
         return item.kind is not Kind.RULE and not _is_code(item, link)
     if link.style == "row":
-        return has_rows and (_is_generated(subject, item) or not _is_in_project(subject, target))
+        return has_rows and (_is_generated(context, item) or not _is_in_project(context, target))
     if os.path.isabs(target):
         # A path on someone else's machine cannot be checked on this one.
         return os.path.isdir(os.path.dirname(target))
@@ -70,9 +71,9 @@ def _is_meant(subject: Subject, item: Item, link: Link, has_rows: bool) -> bool:
     if os.path.isdir(item.path.parent / target.partition("/")[0]):
         return True
     # What is left is written from a project's root, and only this project's is known.
-    is_ours = "store" not in item.fields and subject.workspace.owns(item.project, item.project_path)
+    is_ours = "store" not in item.fields and context.workspace.owns(item.project, item.project_path)
     is_checkable = item.kind is Kind.INDEX or (bool(item.project) and is_ours)
-    return is_checkable and not subject.departures.is_present(target)
+    return is_checkable and not context.deleted_files.is_present(target)
 
 
 def _is_code(item: Item, link: Link) -> bool:
@@ -84,54 +85,54 @@ def _is_code(item: Item, link: Link) -> bool:
     return before.isascii() and before.isalnum()
 
 
-def _is_in_project(subject: Subject, target: str) -> bool:
-    return "/" in target or subject.departures.is_present(target)
+def _is_in_project(context: AuditContext, target: str) -> bool:
+    return "/" in target or context.deleted_files.is_present(target)
 
 
 def _place(item: Item, link: Link) -> Path:
     return Path(os.path.normpath(item.path.parent / link.target))
 
 
-def _private(subject: Subject, broken: list[tuple[Item, Link]]) -> set[Path]:
+def _private(context: AuditContext, broken: list[tuple[Item, Link]]) -> set[Path]:
     """A shared file may link to one that git ignores, which only some checkouts have."""
-    root = subject.workspace.project.root
+    root = context.workspace.project.root
     paths = {p for i, link in broken if link.style == "path" for p in (i.path, _place(i, link))}
-    return subject.workspace.git.ignored(
+    return context.workspace.git.ignored(
         p for p in paths if root in p.parents and "\0" not in str(p)
     )
 
 
-def _departure(subject: Subject, item: Item, link: Link) -> Departure | None:
+def _departure(context: AuditContext, item: Item, link: Link) -> DeletedFile | None:
     """What git says became of a project file that a link led to."""
-    root, place = subject.workspace.project.root, _place(item, link)
+    root, place = context.workspace.project.root, _place(item, link)
     if link.style != "path" or root not in place.parents:
         return None
-    return subject.departures.at(str(place.relative_to(root)))
+    return context.deleted_files.at(str(place.relative_to(root)))
 
 
-def _following(subject: Subject, item: Item, link: Link, gone: Departure) -> tuple[Fix, ...]:
-    successor = subject.workspace.project.root / gone.successor
+def _following(context: AuditContext, item: Item, link: Link, gone: DeletedFile) -> tuple[Fix, ...]:
+    successor = context.workspace.project.root / gone.successor
     if not os.path.isfile(successor):
         return ()
     target = relative(successor, item.path)
     repoint = partial(retargeted, old=link, target=target)
-    return (rewriting(subject.library, item, f"point to {target}", repoint, True),)
+    return (rewriting(context.loader, item, f"point to {target}", repoint, True),)
 
 
-def _fixes(subject: Subject, item: Item, link: Link) -> tuple[Fix, ...]:
+def _fixes(context: AuditContext, item: Item, link: Link) -> tuple[Fix, ...]:
     is_index = item.kind is Kind.INDEX
     removal = rewriting(
-        subject.library,
+        context.loader,
         item,
         "remove the row" if is_index else "unlink",
         partial(unlinked, old=link, drop_rows=is_index),
         # A row that a person or Claude wrote may be all that is left of its note.
-        safe=link.style == "row" and _is_generated(subject, item),
+        safe=link.style == "row" and _is_generated(context, item),
     )
-    moved = [found for found in subject.graph.named(item, link.target) if found.path != item.path]
+    moved = [found for found in context.graph.named(item, link.target) if found.path != item.path]
     if len(moved) != 1:
         return (removal,)
     target = relative(moved[0].path, item.path)
     repoint = partial(retargeted, old=link, target=target)
     is_sure = moved[0].kind is Kind.NOTE and moved[0].value("agent") == item.value("agent")
-    return rewriting(subject.library, item, f"point to {target}", repoint, is_sure), removal
+    return rewriting(context.loader, item, f"point to {target}", repoint, is_sure), removal

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from strata_tui.audit.context import AuditContext
 from strata_tui.audit.finding import Finding, Fix, Severity
-from strata_tui.audit.fixes.rewrite import rewriting
-from strata_tui.audit.subject import Subject
-from strata_tui.claude.hook_status import VOIDED, hooks_installed, voided_files
+from strata_tui.audit.fixes import rewriting
+from strata_tui.claude.hook_settings import VOIDED, hooks_installed, voided_files
 from strata_tui.claude.instructions import IMPORT_HOPS, Import, imports_of
 from strata_tui.claude.paths import (
     auto_memory_is_off,
@@ -33,9 +33,9 @@ _SWITCH = regex(r'("autoMemoryEnabled"\s*:\s*)false')
 _DOCUMENTS = (".md", ".mdc", ".txt", ".rst")
 
 
-def settings(subject: Subject) -> Iterator[Finding]:
+def settings(context: AuditContext) -> Iterator[Finding]:
     """Settings files that Claude Code ignores, and auto memory that is switched off."""
-    workspace = subject.workspace
+    workspace = context.workspace
     found = read_settings(workspace)
     for path in voided_files(found):
         above = text_or_nothing(path).partition('"cleanupPeriodDays"')[0]
@@ -48,7 +48,7 @@ def settings(subject: Subject) -> Iterator[Finding]:
     folder = memory_folder(workspace)
     files = list(markdown_files(folder))
     # With nothing in it, or with a plugin in its place, it is off on purpose.
-    is_loss = bool(files) and not _plugins(subject)
+    is_loss = bool(files) and not _plugins(context)
     unread = f", so {count(len(files), 'file')} in it never load" + "s" * (len(files) == 1)
     is_file = os.path.isabs(switch)
     path, text = (Path(switch), text_or_nothing(Path(switch))) if is_file else (folder, "")
@@ -69,15 +69,15 @@ def _switch_on(path: Path, edits: Edits) -> None:
     edits.write(path, _SWITCH.sub(r"\1true", edits.read(path)))
 
 
-def imports(subject: Subject) -> Iterator[Finding]:
+def imports(context: AuditContext) -> Iterator[Finding]:
     """`@path` lines, in the instructions that load, whose file does not follow."""
-    loaded = {os.path.realpath(path) for path in subject.loaded}
-    for item in subject.memory.of(Kind.RULE):
+    loaded = {os.path.realpath(path) for path in context.loaded}
+    for item in context.memory.of(Kind.RULE):
         for found in (
-            imports_of(subject.workspace, item.path) if item.path in subject.loaded else ()
+            imports_of(context.workspace, item.path) if item.path in context.loaded else ()
         ):
             if _names_a_file(found) and os.path.realpath(found.target) not in loaded:
-                severity, why = _why_not(subject, found)
+                severity, why = _why_not(context, found)
                 yield Finding(_CHECK, severity, item.path, found.line, f"@{found.written} {why}")
 
 
@@ -90,13 +90,13 @@ def _names_a_file(found: Import) -> bool:
     return found.written.startswith(("./", "../")) and not os.path.lexists(found.target)
 
 
-def _why_not(subject: Subject, found: Import) -> tuple[Severity, str]:
-    project = subject.workspace.project
+def _why_not(context: AuditContext, found: Import) -> tuple[Severity, str]:
+    project = context.workspace.project
     is_inside = project.root in found.target.parents
     if not os.path.isfile(found.target):
         # A team's file may import one that each person is free to have.
         is_optional = found.written.startswith(("~", "/")) or (
-            is_inside and subject.workspace.git.ignored([found.target])
+            is_inside and context.workspace.git.ignored([found.target])
         )
         return (
             Severity.INFO if is_optional else Severity.WARNING,
@@ -107,15 +107,15 @@ def _why_not(subject: Subject, found: Import) -> tuple[Severity, str]:
     return Severity.INFO, "lies outside the launch folder, so it loads only once you approve it"
 
 
-def globs(subject: Subject) -> Iterator[Finding]:
+def globs(context: AuditContext) -> Iterator[Finding]:
     """Rules scoped with another editor's key."""
-    for rule in subject.memory.of(Kind.RULE):
+    for rule in context.memory.of(Kind.RULE):
         if rule.category != "rule" or not rule.values("globs") or rule.values("paths"):
             continue
         header = read_frontmatter(text_or_nothing(rule.path).split("\n"))
         if "globs" in header.values and header.get("alwaysapply").lower() != "true":
             message = "Claude Code does not know globs:, so this rule loads in every session"
-            fix = rewriting(subject.library, rule, "change to paths:", _with_paths)
+            fix = rewriting(context.loader, rule, "change to paths:", _with_paths)
             line = header.values["globs"].start + 1
             yield Finding(_CHECK, Severity.WARNING, rule.path, line, message, (fix,))
 
@@ -130,9 +130,9 @@ def _with_paths(text: str) -> str:
     return "\n".join(lines)
 
 
-def hooks(subject: Subject) -> Iterator[Finding]:
+def hooks(context: AuditContext) -> Iterator[Finding]:
     """A hint, only where Claude Code has been used."""
-    workspace = subject.workspace
+    workspace = context.workspace
     if any(map(transcripts_in, transcript_folders(workspace))) and not hooks_installed(workspace):
         message = (
             "new sessions get no brief: connect Claude Code in the app, or run strata-tui setup"
@@ -140,22 +140,22 @@ def hooks(subject: Subject) -> Iterator[Finding]:
         yield Finding(_CHECK, Severity.INFO, workspace.places.claude / "settings.json", 1, message)
 
 
-def two_writers(subject: Subject) -> Iterator[Finding]:
+def two_writers(context: AuditContext) -> Iterator[Finding]:
     """A hint that a fact may be kept, and corrected, in only one of two places."""
-    folder = memory_folder(subject.workspace)
-    if auto_memory_is_off(subject.workspace) or not any(markdown_files(folder)):
+    folder = memory_folder(context.workspace)
+    if auto_memory_is_off(context.workspace) or not any(markdown_files(folder)):
         return
-    for label in _plugins(subject):
+    for label in _plugins(context):
         message = f"{label} and auto memory both keep this project's memory"
         yield Finding("two-writers", Severity.INFO, folder, 1, message)
 
 
-def _plugins(subject: Subject) -> list[str]:
+def _plugins(context: AuditContext) -> list[str]:
     """The systems that keep memory in sessions. Files that only our closes write do not count."""
-    enabled, loading = read_settings(subject.workspace), set(subject.loaded.values())
+    enabled, loading = read_settings(context.workspace), set(context.loaded.values())
     return [
         system.label
-        for system in subject.library.systems
+        for system in context.loader.systems
         if Role.SESSIONS in system.roles and system.in_use()
         if not system.is_default or system in loading or enabled.enables_plugin(system.name)
     ]

@@ -7,21 +7,21 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from strata_tui.audit.citations import names_file
-from strata_tui.audit.facts import name_code
+from strata_tui.audit.context import AuditContext
+from strata_tui.audit.file_summary import name_code
 from strata_tui.audit.finding import Finding, Fix, Severity
-from strata_tui.audit.subject import Subject
+from strata_tui.documents.links import names_file
 from strata_tui.host.files import text_or_nothing
 from strata_tui.model.item import Item
-from strata_tui.systems.values import Index
+from strata_tui.systems.base import Index
 from strata_tui.writing.edits import Edits
 
 
-def orphans(subject: Subject) -> Iterator[Finding]:
+def orphans(context: AuditContext) -> Iterator[Finding]:
     """One finding for each note."""
-    for index in subject.indexes.values():
-        covered = [item for item in subject.items if index.covers(item)]
-        for item in _unreached(subject, index, covered) if covered else ():
+    for index in context.indexes.values():
+        covered = [item for item in context.items if index.covers(item)]
+        for item in _unreached(context, index, covered) if covered else ():
             fix = Fix("add to the index", partial(_add, index, item), safe=True)
             message = f"not in {index.path.name}, so no session hears of it"
             yield Finding("orphan", Severity.WARNING, item.path, 1, message, (fix,), (index.path,))
@@ -32,8 +32,8 @@ def _add(index: Index, item: Item, edits: Edits) -> None:
         index.add(edits, item)
 
 
-def _unreached(subject: Subject, index: Index, covered: list[Item]) -> list[Item]:
-    reached = {index.path, *_linked_from(subject, index.path)}
+def _unreached(context: AuditContext, index: Index, covered: list[Item]) -> list[Item]:
+    reached = {index.path, *_linked_from(context, index.path)}
     text = text_or_nothing(index.path)
     # A model follows a name in prose, or the name of a folder, as well as a link.
     for item in (item for item in covered if item.path not in reached):
@@ -46,13 +46,13 @@ def _unreached(subject: Subject, index: Index, covered: list[Item]) -> list[Item
     pending = [] if index.generated else list(reached)
     while pending:
         path = pending.pop()
-        names = subject.facts[path].names if path in subject.facts else ()
-        found = {*_linked_from(subject, path), *(by_name[n] for n in names if n in by_name)}
+        names = context.summaries[path].names if path in context.summaries else ()
+        found = {*_linked_from(context, path), *(by_name[n] for n in names if n in by_name)}
         pending += found - reached
         reached |= found
     return [item for item in covered if item.path not in reached]
 
 
-def _linked_from(subject: Subject, path: Path) -> list[Path]:
-    item = subject.graph.item_at(path)
-    return [target for _, target in subject.graph.outgoing(item) if target] if item else []
+def _linked_from(context: AuditContext, path: Path) -> list[Path]:
+    item = context.graph.item_at(path)
+    return [target for _, target in context.graph.outgoing(item) if target] if item else []

@@ -6,64 +6,65 @@ import os
 from collections.abc import Iterator
 from functools import partial
 
-from strata_tui.audit.citations import names_file, with_path_replaced
-from strata_tui.audit.departures import Departure
+from strata_tui.audit.citations import with_path_replaced
+from strata_tui.audit.context import AuditContext
+from strata_tui.audit.deleted_files import DeletedFile
 from strata_tui.audit.finding import Finding, Fix, Severity
-from strata_tui.audit.fixes.rewrite import rewriting
-from strata_tui.audit.subject import Subject
+from strata_tui.audit.fixes import rewriting
+from strata_tui.documents.links import names_file
 from strata_tui.host.files import text_or_nothing
 from strata_tui.model.item import Item, Kind
 
 _BELIEVED = (Kind.NOTE, Kind.RULE, Kind.INDEX)
 
 
-def stale_paths(subject: Subject) -> Iterator[Finding]:
+def stale_paths(context: AuditContext) -> Iterator[Finding]:
     """Only this project's own files: a path in a global note may be any project's."""
-    project = subject.workspace.project
+    project = context.workspace.project
     if project.git_dir is None:
         return
     believed = {
         item.path: item
-        for item in subject.memory.items
+        for item in context.memory.items
         if item.project and not item.retired
-        if item.kind in _BELIEVED or (item.kind is Kind.FACT and item.path in subject.loaded)
+        if item.kind in _BELIEVED or (item.kind is Kind.FACT and item.path in context.loaded)
     }
     stale = [
         (item, line, cited, departure)
         for item in believed.values()
-        for line, cited in subject.facts[item.path].cited
-        if (departure := _departure(subject, item, cited))
+        for line, cited in context.summaries[item.path].cited
+        if (departure := _departure(context, item, cited))
     ]
-    ignored = subject.workspace.git.ignored({project.root / gone.path for *_, gone in stale})
+    ignored = context.workspace.git.ignored({project.root / gone.path for *_, gone in stale})
     for item, line, cited, gone in stale:
         path = project.root / gone.path
         if path not in ignored and not os.path.lexists(path):
-            yield from _finding(subject, item, line, cited, gone)
+            yield from _finding(context, item, line, cited, gone)
 
 
-def _departure(subject: Subject, item: Item, cited: str) -> Departure | None:
+def _departure(context: AuditContext, item: Item, cited: str) -> DeletedFile | None:
     if cited[0] not in "/~":
-        return None if _is_there(subject, item, cited) else subject.departures.find(cited)
-    path = subject.workspace.places.expand(cited)
-    roots = [root for root in subject.workspace.project.worktrees if root in path.parents]
+        return None if _is_there(context, item, cited) else context.deleted_files.find(cited)
+    path = context.workspace.places.expand(cited)
+    roots = [root for root in context.workspace.project.worktrees if root in path.parents]
     if not roots or os.path.lexists(path):
         return None
     # A worktree can lie inside the main checkout.
-    return subject.departures.at(str(path.relative_to(max(roots))))
+    return context.deleted_files.at(str(path.relative_to(max(roots))))
 
 
-def _is_there(subject: Subject, item: Item, cited: str) -> bool:
-    project = subject.workspace.project
+def _is_there(context: AuditContext, item: Item, cited: str) -> bool:
+    project = context.workspace.project
     # Memory is shared by all worktrees, so a file on another one's branch is not stale.
     folders = (*project.worktrees, project.launch, item.path.parent)
     return (
         any(os.path.lexists(folder / cited) for folder in folders)
         or any(link.target.removeprefix("./") == cited for link in item.links)
-        or subject.departures.is_present(cited)
+        or context.deleted_files.is_present(cited)
     )
 
 
-def _names_successor(line: str, gone: Departure) -> bool:
+def _names_successor(line: str, gone: DeletedFile) -> bool:
     """A line that has both names is about the rename. A name that stayed needs its new folder."""
     *folders, name = gone.successor.split("/")
     is_move = name == os.path.basename(gone.path)
@@ -71,9 +72,9 @@ def _names_successor(line: str, gone: Departure) -> bool:
 
 
 def _finding(
-    subject: Subject, item: Item, line: int, cited: str, gone: Departure
+    context: AuditContext, item: Item, line: int, cited: str, gone: DeletedFile
 ) -> Iterator[Finding]:
-    successor = gone.successor if subject.departures.is_present(gone.successor) else ""
+    successor = gone.successor if context.deleted_files.is_present(gone.successor) else ""
     said = "".join(text_or_nothing(item.path).split("\n")[line - 1 : line])
     if successor and _names_successor(with_path_replaced(said, cited, ""), gone):
         return
@@ -82,6 +83,6 @@ def _finding(
         root = cited.removesuffix(gone.path) if cited[0] in "/~" else ""
         update = partial(with_path_replaced, old=cited, new=root + successor)
         label = f"update to {successor}"
-        fixes = (rewriting(subject.library, item, label, update, safe=cited == root + gone.path),)
+        fixes = (rewriting(context.loader, item, label, update, safe=cited == root + gone.path),)
     message = f"{cited} was {gone._replace(successor=successor).story}"
     yield Finding("stale-path", Severity.WARNING, item.path, line, message, fixes, evidence=(said,))

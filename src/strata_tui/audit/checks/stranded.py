@@ -7,22 +7,22 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from strata_tui.audit.adopt import adopt
 from strata_tui.audit.citations import cited_paths
+from strata_tui.audit.context import AuditContext
 from strata_tui.audit.finding import Finding, Fix, Severity
-from strata_tui.audit.fixes.adopt import adopt
-from strata_tui.audit.subject import Subject
 from strata_tui.claude.paths import folder_name, memory_folder, projects_folder
-from strata_tui.claude.projects import origin_of, other_memory_folders, sessions_in
 from strata_tui.documents.text import count
 from strata_tui.host.files import markdown_files, text_or_nothing
 from strata_tui.host.project import Project, find_project
+from strata_tui.transcripts.claude.projects import origin_of, other_memory_folders, sessions_in
 
 _LEAST_CITED = 2
 
 
-def stranded(subject: Subject) -> Iterator[Finding]:
+def stranded(context: AuditContext) -> Iterator[Finding]:
     """Other memory folders that are, or may be, this project's."""
-    workspace = subject.workspace
+    workspace = context.workspace
     own = memory_folder(workspace)
     for folder in other_memory_folders(workspace):
         files = list(markdown_files(folder))
@@ -30,9 +30,9 @@ def stranded(subject: Subject) -> Iterator[Finding]:
             continue
         origin = origin_of(folder.parent)
         is_gone = origin is None or not os.path.isdir(origin)
-        proof = _proof(subject, folder.parent, origin, is_gone, files)
-        guess = _guess(subject, folder.parent) if is_gone and not proof else ""
-        if not (proof or guess or (is_gone and subject.all_projects)):
+        proof = _proof(context, folder.parent, origin, is_gone, files)
+        guess = _guess(context, folder.parent) if is_gone and not proof else ""
+        if not (proof or guess or (is_gone and context.all_projects)):
             continue
         source = workspace.places.abbreviate(origin) if origin else folder.parent.name
         merge = Fix("merge into this project", partial(adopt, folder, own), moves=True)
@@ -49,18 +49,18 @@ def stranded(subject: Subject) -> Iterator[Finding]:
 
 
 def _proof(
-    subject: Subject, folder: Path, origin: Path | None, is_gone: bool, files: list[Path]
+    context: AuditContext, folder: Path, origin: Path | None, is_gone: bool, files: list[Path]
 ) -> str:
-    project, name = subject.workspace.project, folder.name
+    project, name = context.workspace.project, folder.name
     if name == folder_name(project.main):
         return "unread since a setting moved its memory"
     if origin and not is_gone:
         is_part = project.git_dir is not None and find_project(origin).main == project.main
         return "a part of this project whose memory is now the root's" if is_part else ""
     # A home folder under git has every project below it.
-    if project.main != subject.workspace.places.home and _was_inside(project, name, origin):
+    if project.main != context.workspace.places.home and _was_inside(project, name, origin):
         return "a worktree or folder of this project that is gone"
-    own_sessions = sessions_in(projects_folder(subject.workspace) / folder_name(project.main))
+    own_sessions = sessions_in(projects_folder(context.workspace) / folder_name(project.main))
     is_namesake = origin is not None and origin.name == project.main.name
     if is_namesake or any(folder_name(session.cwd) == name for session in own_sessions):
         return "where this project was before"
@@ -79,9 +79,9 @@ def _was_inside(project: Project, name: str, origin: Path | None) -> bool:
     return name in listed or name.startswith(folder_name(project.main / ".claude/worktrees/"))
 
 
-def _guess(subject: Subject, folder: Path) -> str:
+def _guess(context: AuditContext, folder: Path) -> str:
     """Why a folder that is gone may have become this one."""
-    main = subject.workspace.project.main
+    main = context.workspace.project.main
     if folder.name.endswith(folder_name(f"/{main.name}")):
         return "which is gone and had this project's name"
     if not folder.name.startswith(folder_name(f"{main.parent}/")):
@@ -94,9 +94,9 @@ def _guess(subject: Subject, folder: Path) -> str:
     return "which is gone and may be this project's old name" if follows else ""
 
 
-def shared_names(subject: Subject) -> Iterator[Finding]:
+def shared_names(context: AuditContext) -> Iterator[Finding]:
     """Another project that is filed under this one's name."""
-    workspace, main = subject.workspace, subject.workspace.project.main
+    workspace, main = context.workspace, context.workspace.project.main
     own, name = memory_folder(workspace), folder_name(main)
     launched = (
         {session.cwd for session in sessions_in(own.parent)} if own.parent.name == name else ()
@@ -110,13 +110,13 @@ def shared_names(subject: Subject) -> Iterator[Finding]:
             )
     namesakes = {
         item.project_path
-        for item in subject.memory.elsewhere
+        for item in context.memory.elsewhere
         if item.project == workspace.project.name and "store" not in item.fields
     }
-    shared = {item.system for item in subject.memory.elsewhere if item.project_path in namesakes}
+    shared = {item.system for item in context.memory.elsewhere if item.project_path in namesakes}
     unsure = [
         item
-        for item in subject.notes
+        for item in context.notes
         if item.system in shared
         and item.project == workspace.project.name
         and not item.project_path

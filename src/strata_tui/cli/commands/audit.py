@@ -10,9 +10,8 @@ from itertools import groupby
 from strata_tui.audit.dismissals import dismiss, dismissed_among, undismiss
 from strata_tui.audit.finding import Finding, Fix, Severity
 from strata_tui.audit.run import CHECK_NAMES, propose_fixes, run_audit, safe_fixes
-from strata_tui.cli.call import Call, columns
-from strata_tui.cli.commands._progress import progress_line
 from strata_tui.cli.confirm import add_write_flags, write
+from strata_tui.cli.invocation import Invocation, columns, progress_line
 from strata_tui.documents.text import count, one_line
 from strata_tui.errors import BadInputError
 
@@ -39,7 +38,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_write_flags(parser)
 
 
-def run(call: Call) -> int:
+def run(call: Invocation) -> int:
     options = call.options
     findings = _audit(call)
     if options.dismiss or options.undismiss:
@@ -53,7 +52,7 @@ def run(call: Call) -> int:
         fixes = safe_fixes(findings) if options.fix else _offered(findings, options.apply)
         if not fixes:
             break
-        outcome = write(call, propose_fixes(call.library, fixes))
+        outcome = write(call, propose_fixes(call.loader, fixes))
         if outcome.exit_code:
             return outcome.exit_code
         if not (outcome.receipt and outcome.receipt.id):
@@ -63,11 +62,11 @@ def run(call: Call) -> int:
     return int(not options.dismissed and any(f.severity is not Severity.INFO for f in findings))
 
 
-def _audit(call: Call) -> list[Finding]:
+def _audit(call: Invocation) -> list[Finding]:
     options = call.options
     with_dismissed = bool(options.dismissed or options.dismiss or options.undismiss)
     with progress_line("Auditing") as progress:
-        found = run_audit(call.library, call.library.load(), options.all, progress, with_dismissed)
+        found = run_audit(call.loader, call.loader.load(), options.all, progress, with_dismissed)
     if options.dismissed:
         dismissed = dismissed_among(call.workspace, found)
         found = [finding for finding in found if finding.id in dismissed]
@@ -103,7 +102,7 @@ def _as_json(finding: Finding) -> dict[str, object]:
     }
 
 
-def _lines(call: Call, findings: list[Finding]) -> Iterator[str]:
+def _lines(call: Invocation, findings: list[Finding]) -> Iterator[str]:
     yield from _in_full(call, findings) if call.options.check else _folded(call, findings)
     totals = Counter(finding.severity for finding in findings)
     told = [count(n, "hint" if s is Severity.INFO else s) for s, n in totals.items()]
@@ -111,7 +110,7 @@ def _lines(call: Call, findings: list[Finding]) -> Iterator[str]:
     yield (", ".join(told) or "No findings") + (f"; --fix mends {safe}" if safe else "")
 
 
-def _folded(call: Call, findings: list[Finding]) -> list[str]:
+def _folded(call: Invocation, findings: list[Finding]) -> list[str]:
     rows: list[list[str]] = []
     for (severity, check), group in groupby(findings, lambda f: (f.severity, f.check)):
         alike = list(group)
@@ -122,7 +121,7 @@ def _folded(call: Call, findings: list[Finding]) -> list[str]:
     return columns(rows)
 
 
-def _in_full(call: Call, findings: list[Finding]) -> Iterator[str]:
+def _in_full(call: Invocation, findings: list[Finding]) -> Iterator[str]:
     for f in findings:
         yield f"{f.id}  {f.severity}  {f.check}  {_where(call, f)}"
         told = (f.message, *(f"| {line}" for line in f.evidence))
@@ -131,5 +130,5 @@ def _in_full(call: Call, findings: list[Finding]) -> Iterator[str]:
             yield f"  fix: {f.fix.label}"
 
 
-def _where(call: Call, finding: Finding) -> str:
+def _where(call: Invocation, finding: Finding) -> str:
     return f"{call.workspace.label(finding.path)}:{finding.line}"

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from argparse import ArgumentParser
 
-from strata_tui.cli.call import Call
 from strata_tui.cli.confirm import add_write_flags, write_and_answer
+from strata_tui.cli.invocation import Invocation
 from strata_tui.documents.text import one_line
 from strata_tui.errors import BadInputError
 from strata_tui.model.draft import Entry, Part
-from strata_tui.ritual.jots import propose_entry
+from strata_tui.notes.add import propose_entry
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -29,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_write_flags(parser)
 
 
-def run(call: Call) -> int:
+def run(call: Invocation) -> int:
     options = call.options
     if not options.why.strip():
         raise BadInputError("--why is empty; a dead end is only useful with its reason")
@@ -38,4 +38,4 @@ def run(call: Call) -> int:
     }
     details["triggers"] = "\n".join(map(one_line, options.trigger))
     entry = Entry(Part.DEAD_ENDS, " ".join(options.text), {n: v for n, v in details.items() if v})
-    return write_and_answer(call, propose_entry(call.library, entry, options.share))
+    return write_and_answer(call, propose_entry(call.loader, entry, options.share))

@@ -13,22 +13,21 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from strata_tui.claude.sessions import read_session
-from strata_tui.cli.call import Call, warn
 from strata_tui.cli.confirm import add_write_flags, allowed_rules, write
-from strata_tui.cli.inputs import read_input
+from strata_tui.cli.invocation import Invocation, read_input, warn
+from strata_tui.close.choices import Close
+from strata_tui.close.planning import final_draft, propose_close
+from strata_tui.close.review import withhold_personal
+from strata_tui.close.security import findings_in
 from strata_tui.errors import READ_ONLY, BadInputError, StrataError, WriteError
 from strata_tui.host.project import find_project
-from strata_tui.inbox.snapshots import snapshot
+from strata_tui.inbox.versions import snapshot
 from strata_tui.model.draft import Draft
 from strata_tui.model.draft_json import draft_to_json, parse_draft
-from strata_tui.ritual.close import Close
-from strata_tui.ritual.marks import note_first_run
-from strata_tui.ritual.personal import withhold_personal
-from strata_tui.ritual.planning import final_draft, propose_close
-from strata_tui.ritual.security import findings_in
-from strata_tui.ritual.unclosed import Unclosed, session_named
-from strata_tui.ritual.waiting import read_waiting
+from strata_tui.sessions.closed import note_first_run
+from strata_tui.sessions.draft_queue import read_queue
+from strata_tui.sessions.unclosed import Unclosed, session_named
+from strata_tui.transcripts.claude.sessions import read_session
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -45,7 +44,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_write_flags(parser)
 
 
-def run(call: Call) -> int:
+def run(call: Invocation) -> int:
     options = call.options
     if call.workspace.read_only and not options.dry_run:
         raise WriteError(READ_ONLY)
@@ -60,7 +59,7 @@ def run(call: Call) -> int:
     # A waiting Draft is in this worktree's queue, and only a close here takes it out.
     if (supplied or not close.is_supplied) and (worktree := close.other_worktree):
         warn(f"closing in {worktree}, where the work was done")
-        call = Call(replace(call.workspace, project=find_project(worktree)), options)
+        call = Invocation(replace(call.workspace, project=find_project(worktree)), options)
         close = _begin(call, supplied)
     known = {*close.chosen, *(session.id for session in close.named_sessions)}
     for name in (name for name in close.draft.sessions if name not in known):
@@ -74,7 +73,7 @@ def run(call: Call) -> int:
     close.gather()
     if not options.dry_run:
         # As the wizard does: without hooks, this may be the only copy that a restore will have.
-        snapshot(call.library)
+        snapshot(call.loader)
     for warning in (*map(str, close.memory.problems), *close.warnings):
         warn(warning)
     wants_claude = call.workspace.config.always_distill and not close.is_supplied
@@ -89,14 +88,14 @@ def run(call: Call) -> int:
             "rule": f.rule,
             "where": f"the Draft's {f.where.lower()}",
         }
-        for f in findings_in(close.library.workspace, close.written_entries(), close.allowed)
+        for f in findings_in(close.loader.workspace, close.written_entries(), close.allowed)
     ]
     outcome = write(call, propose_close(close), findings)
     if outcome.receipt and outcome.receipt.id:
-        from strata_tui.connect.precomputing import refresh_hooks
+        from strata_tui.hook_answers import refresh_hooks
 
         note_first_run(call.workspace, close.backlog.latest_day or call.workspace.today)
-        refresh_hooks(call.library)
+        refresh_hooks(call.loader)
     more = {"distilled": distilled} if wants_claude else {}
     call.answer({"draft": draft, **outcome.as_json(), **more}, [])
     return outcome.exit_code
@@ -104,7 +103,8 @@ def run(call: Call) -> int:
 
 def _distill(close: Close) -> dict[str, object] | None:
     """Any failure is one line, and the close goes on with the offline Draft."""
-    from strata_tui.ritual.distill import distill, doubt_of, merge, prepare
+    from strata_tui.close.distilling import merge, prepare
+    from strata_tui.distill.answer import distill, doubt_of
 
     try:
         request = prepare(close)
@@ -123,10 +123,10 @@ def _distill(close: Close) -> dict[str, object] | None:
     return {"model": request.model, "cost_usd": result.cost_usd, "doubts": doubts}
 
 
-def _waiting_draft(call: Call) -> Draft | None:
+def _waiting_draft(call: Invocation) -> Draft | None:
     """The one for the sessions named, or else the oldest."""
     options = call.options
-    waiting, errors = read_waiting(call.workspace)
+    waiting, errors = read_queue(call.workspace)
     for error in errors:
         warn(str(error))
     for each in () if options.transcript or options.distill else waiting:
@@ -136,10 +136,10 @@ def _waiting_draft(call: Call) -> Draft | None:
     return None
 
 
-def _begin(call: Call, draft: Draft | None) -> Close:
+def _begin(call: Invocation, draft: Draft | None) -> Close:
     options = call.options
     waiting = None if draft else _waiting_draft(call)
-    close = Close.begin(call.library)
+    close = Close.begin(call.loader)
     if supplied := draft or waiting:
         close.supply(supplied)
     if not waiting and (options.session or options.transcript):
@@ -152,7 +152,7 @@ def _begin(call: Call, draft: Draft | None) -> Close:
     return close
 
 
-def _named_sessions(call: Call, close: Close) -> list[Unclosed]:
+def _named_sessions(call: Invocation, close: Close) -> list[Unclosed]:
     sessions = [session_named(close.backlog.all, given) for given in call.options.session]
     if call.options.transcript:
         session = read_session(Path(os.path.abspath(call.options.transcript)))

@@ -6,7 +6,7 @@ import shlex
 from argparse import ArgumentParser
 from collections.abc import Iterator
 
-from strata_tui.cli.call import Call
+from strata_tui.cli.invocation import Invocation
 from strata_tui.cli.parser import Outline, outline
 
 
@@ -14,7 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("shell", choices=("bash", "zsh", "fish"), metavar="SHELL")
 
 
-def run(call: Call) -> int:
+def run(call: Invocation) -> int:
     program, *commands = outline()
     if call.options.shell == "fish":
         print("\n".join(_fish(program, commands)))

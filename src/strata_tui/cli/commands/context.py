@@ -5,11 +5,11 @@ from __future__ import annotations
 from argparse import ArgumentParser
 from collections.abc import Iterator
 
-from strata_tui.claude.hook_status import hooks_installed
-from strata_tui.cli.call import Call, columns
+from strata_tui.brief.build import build_brief
+from strata_tui.brief.context import ContextEntry, estimate_tokens, read_context
+from strata_tui.claude.hook_settings import hooks_installed
+from strata_tui.cli.invocation import Invocation, columns
 from strata_tui.documents.text import count
-from strata_tui.recall.brief.build import build_brief
-from strata_tui.recall.context import ContextEntry, estimate_tokens, read_context
 
 _BAR_WIDTH = 12
 
@@ -18,13 +18,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--brief", action="store_true", help="print strata-tui's own part")
 
 
-def run(call: Call) -> int:
+def run(call: Invocation) -> int:
     if call.options.brief:
-        text = build_brief(call.library).text
+        text = build_brief(call.loader).text
         brief = {"text": text, "chars": len(text), "tokens": estimate_tokens(text)}
         call.answer(brief, [text.rstrip("\n")])
         return 0
-    entries = read_context(call.library, call.library.load_working())
+    entries = read_context(call.loader, call.loader.load_working())
     call.answer([_as_json(entry) for entry in entries], _lines(call, entries))
     return 0
 
@@ -44,7 +44,7 @@ def _as_json(entry: ContextEntry) -> dict[str, object]:
     }
 
 
-def _lines(call: Call, entries: list[ContextEntry]) -> Iterator[str]:
+def _lines(call: Invocation, entries: list[ContextEntry]) -> Iterator[str]:
     largest = max((entry.tokens for entry in entries), default=0) or 1
     yield from columns(
         [
@@ -64,7 +64,7 @@ def _lines(call: Call, entries: list[ContextEntry]) -> Iterator[str]:
         yield "The brief is not loaded: strata-tui setup adds its hook."
 
 
-def _remarks(call: Call, entry: ContextEntry) -> Iterator[str]:
+def _remarks(call: Invocation, entry: ContextEntry) -> Iterator[str]:
     if entry.lost:
         yield f"cut at line {entry.first_cut_line}, {count(len(entry.lost), 'line')} lost"
     if entry.repeats:

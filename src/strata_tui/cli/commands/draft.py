@@ -5,15 +5,14 @@ from __future__ import annotations
 import json
 from argparse import ArgumentParser
 
-from strata_tui.claude.sessions import list_sessions
-from strata_tui.cli.call import Call, warn
-from strata_tui.cli.inputs import read_input
+from strata_tui.cli.invocation import Invocation, read_input, warn
+from strata_tui.close.security import findings_in
 from strata_tui.errors import BadInputError
 from strata_tui.model.draft_json import parse_draft
-from strata_tui.ritual.captured import captured_sessions
-from strata_tui.ritual.draft_schema import draft_schema
-from strata_tui.ritual.security import findings_in
-from strata_tui.ritual.waiting import app_is_open, hand_in
+from strata_tui.model.draft_schema import draft_schema
+from strata_tui.sessions.captures import captured_sessions
+from strata_tui.sessions.draft_queue import app_is_open, hand_in
+from strata_tui.transcripts.claude.sessions import list_sessions
 from strata_tui.writing.proposal import Allowance
 
 
@@ -24,8 +23,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("-y", "--yes", action="store_true", help="accepted; it never asks")
 
 
-def run(call: Call) -> int:
-    options, workspace = call.options, call.library.workspace
+def run(call: Invocation) -> int:
+    options, workspace = call.options, call.loader.workspace
     if options.schema:
         print(json.dumps(draft_schema(), indent=2))
         return 0

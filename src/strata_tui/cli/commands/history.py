@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from argparse import ArgumentParser
 
-from strata_tui.cli.call import Call, columns, warn
 from strata_tui.cli.confirm import ask
+from strata_tui.cli.invocation import Invocation, columns, warn
 from strata_tui.documents.text import count
 from strata_tui.errors import READ_ONLY, WriteError
 from strata_tui.writing.history import read_history
@@ -20,7 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--dry-run", action="store_true", help="only list what would be purged")
 
 
-def run(call: Call) -> int:
+def run(call: Invocation) -> int:
     options = call.options
     history, errors = read_history(call.workspace)
     if options.purge and not options.dry_run:

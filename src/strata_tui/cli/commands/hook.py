@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser
 
-from strata_tui.cli.call import Call
+from strata_tui.cli.invocation import Invocation
 from strata_tui.hooks.main import run_hook
 
 
@@ -15,5 +15,5 @@ def add_arguments(parser: ArgumentParser) -> None:
     """It has none of its own."""
 
 
-def run(call: Call) -> int:
+def run(call: Invocation) -> int:
     return run_hook(call.workspace.read_only)

@@ -8,8 +8,8 @@ from __future__ import annotations
 from argparse import ArgumentParser
 from collections.abc import Iterator, Sequence
 
-from strata_tui.cli.call import Call, columns, warn
 from strata_tui.cli.confirm import add_write_flags, write_and_answer
+from strata_tui.cli.invocation import Invocation, columns, warn
 from strata_tui.documents.text import clip
 from strata_tui.errors import BadInputError
 from strata_tui.inbox.actions import propose_ignore, propose_resolve, propose_restore
@@ -25,11 +25,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_write_flags(parser)
 
 
-def run(call: Call) -> int:
+def run(call: Invocation) -> int:
     options = call.options
     if options.action and not options.notes:
         raise BadInputError(f"inbox {options.action} needs a NOTE; see strata-tui inbox")
-    inbox = read_inbox(call.library, keep_books=not options.dry_run)
+    inbox = read_inbox(call.loader, keep_books=not options.dry_run)
     for warning in inbox.warnings:
         warn(warning)
     if options.action:
@@ -42,15 +42,15 @@ def run(call: Call) -> int:
     return 0
 
 
-def _act(call: Call, inbox: Inbox) -> int:
-    options, library, places = call.options, call.library, call.workspace.places
+def _act(call: Invocation, inbox: Inbox) -> int:
+    options, loader, places = call.options, call.loader, call.workspace.places
     names = (str(places.expand(note)) for note in options.notes)
     found = (inbox.find(name, call.workspace.project.launch) for name in names)
     entries = list({entry.path: entry for entry in found}.values())
     if options.action == "restore":
-        return write_and_answer(call, propose_restore(library, entries))
+        return write_and_answer(call, propose_restore(loader, entries))
     propose = propose_ignore if options.action == "ignore" else propose_resolve
-    return write_and_answer(call, propose(library, entries, options.reason))
+    return write_and_answer(call, propose(loader, entries, options.reason))
 
 
 def _as_json(entry: InboxEntry, with_diff: bool) -> dict[str, object]:
@@ -66,7 +66,7 @@ def _as_json(entry: InboxEntry, with_diff: bool) -> dict[str, object]:
     }
 
 
-def _lines(call: Call, entries: Sequence[InboxEntry]) -> Iterator[str]:
+def _lines(call: Invocation, entries: Sequence[InboxEntry]) -> Iterator[str]:
     if not entries:
         yield "Nothing to review."
     rows = [

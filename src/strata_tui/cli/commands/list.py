@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser
 
-from strata_tui.cli.call import Call, columns, item_json
+from strata_tui.cli.invocation import Invocation, columns, item_json
 from strata_tui.documents.text import clip
 from strata_tui.model.item import Kind
 
@@ -17,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--all", action="store_true", help="include other projects' items")
 
 
-def run(call: Call) -> int:
+def run(call: Invocation) -> int:
     memory, kinds = call.memory(), call.options.kind or list(Kind)
     items = [
         i for i in (memory.everything if call.options.all else memory.items) if i.kind in kinds

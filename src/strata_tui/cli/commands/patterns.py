@@ -5,16 +5,16 @@ from __future__ import annotations
 from argparse import ArgumentParser
 from collections.abc import Iterator
 
-from strata_tui.claude.sessions import list_sessions
-from strata_tui.cli.call import Call, warn
-from strata_tui.ritual.patterns import Pattern, find_patterns
+from strata_tui.cli.invocation import Invocation, warn
+from strata_tui.notes.patterns import Pattern, find_patterns
+from strata_tui.transcripts.claude.sessions import list_sessions
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     """It has none of its own."""
 
 
-def run(call: Call) -> int:
+def run(call: Invocation) -> int:
     sessions, errors = list_sessions(call.workspace)
     for error in errors:
         warn(str(error))

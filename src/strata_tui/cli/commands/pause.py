@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from argparse import ArgumentParser
 
-from strata_tui.cli.call import Call
-from strata_tui.ritual.pause import set_paused
+from strata_tui.cli.invocation import Invocation
+from strata_tui.sessions.pause import set_paused
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("-y", "--yes", action="store_true", help="accepted; it never asks")
 
 
-def run(call: Call) -> int:
+def run(call: Invocation) -> int:
     state = "paused" if set_paused(call.workspace, True) else "paused already"
     call.answer({"paused": True}, [f"Capture is {state}; strata-tui resume restarts it."])
     return 0

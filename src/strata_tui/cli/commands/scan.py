@@ -5,8 +5,7 @@ from __future__ import annotations
 import os
 from argparse import ArgumentParser
 
-from strata_tui.cli.call import Call, warn
-from strata_tui.cli.inputs import read_input
+from strata_tui.cli.invocation import Invocation, read_input, warn
 from strata_tui.errors import UnreadableError
 from strata_tui.scan import scan
 
@@ -15,11 +14,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help="- reads stdin")
 
 
-def run(call: Call) -> int:
+def run(call: Invocation) -> int:
     found, code = [], 0
     for name in call.options.files:
         try:
-            hits = scan(read_input(name), call.library.workspace.config.sensitive_terms)
+            hits = scan(read_input(name), call.loader.workspace.sensitive_terms)
         except UnreadableError as error:
             warn(str(error))
             code = error.exit_code

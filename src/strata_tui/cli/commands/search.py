@@ -8,12 +8,11 @@ from __future__ import annotations
 from argparse import ArgumentParser
 from collections.abc import Iterator
 
-from strata_tui.cli.call import Call, item_json
-from strata_tui.cli.commands._progress import progress_line
+from strata_tui.cli.invocation import Invocation, item_json, progress_line
 from strata_tui.documents.text import clip, without_surrogates
 from strata_tui.errors import BadInputError
-from strata_tui.recall.query import FILTERS, GLOBAL, Query, parse_query
-from strata_tui.recall.search import Hit, Searcher
+from strata_tui.search.query import FILTERS, GLOBAL, Query, parse_query
+from strata_tui.search.searcher import Searcher, SearchHit
 
 _MOST_HITS = 1_000_000
 _FILTER_HELP = {
@@ -40,7 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--limit", type=int, default=10, metavar="N", help="at most N hits (10)")
 
 
-def run(call: Call) -> int:
+def run(call: Invocation) -> int:
     options, today = call.options, call.workspace.today
     if options.limit < 1:
         raise BadInputError("--limit must be at least 1")
@@ -50,7 +49,7 @@ def run(call: Call) -> int:
             query.add_filter(name, without_surrogates(value), today)
     if query == Query() and not "".join(options.words).strip():
         raise BadInputError("give a word to search for, or a filter such as --tag")
-    searcher = Searcher(call.library)
+    searcher = Searcher(call.loader)
     with progress_line("Indexing") as progress:
         searcher.refresh(progress)
     hits = searcher.search(query, options.all, min(options.limit, _MOST_HITS))
@@ -58,12 +57,12 @@ def run(call: Call) -> int:
     return 0
 
 
-def _as_json(hit: Hit) -> dict[str, object]:
+def _as_json(hit: SearchHit) -> dict[str, object]:
     found = {"score": float(f"{hit.score:.4g}"), "snippet": hit.snippet, "snippet_line": hit.line}
     return item_json(hit.item) | found
 
 
-def _lines(call: Call, hits: list[Hit]) -> Iterator[str]:
+def _lines(call: Invocation, hits: list[SearchHit]) -> Iterator[str]:
     for hit in hits:
         item = hit.item
         about = " · ".join(str(part) for part in (item.kind, item.project, item.date) if part)

@@ -7,10 +7,10 @@ from __future__ import annotations
 
 from argparse import ArgumentParser
 
-from strata_tui.cli.call import Call
 from strata_tui.cli.confirm import add_write_flags, write_and_answer
-from strata_tui.connect.precomputing import refresh_hooks
-from strata_tui.connect.setup import propose_removal, propose_setup
+from strata_tui.cli.invocation import Invocation
+from strata_tui.hook_answers import refresh_hooks
+from strata_tui.setup.install import propose_removal, propose_setup
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -19,9 +19,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_write_flags(parser)
 
 
-def run(call: Call) -> int:
+def run(call: Invocation) -> int:
     propose = propose_removal if call.options.remove else propose_setup
     code = write_and_answer(call, propose(call.workspace, call.options.project))
     if not call.options.dry_run:
-        refresh_hooks(call.library)
+        refresh_hooks(call.loader)
     return code

@@ -9,14 +9,14 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from strata_tui.cli.call import Call, columns, warn
-from strata_tui.connect.health import Health, read_health
+from strata_tui.cli.invocation import Invocation, columns, warn
 from strata_tui.documents.dates import age
 from strata_tui.documents.text import clip, count
 from strata_tui.model.item import Kind
-from strata_tui.ritual.next_steps import sessions_here
-from strata_tui.ritual.overview import read_overview
-from strata_tui.ritual.waiting import read_waiting
+from strata_tui.sessions.draft_queue import read_queue
+from strata_tui.sessions.next_steps import sessions_here
+from strata_tui.sessions.overview import read_overview
+from strata_tui.setup.health import Health, read_health
 from strata_tui.systems.base import Role
 
 _MOST_SESSIONS_SHOWN = 10
@@ -28,18 +28,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     """It has none of its own."""
 
 
-def run(call: Call) -> int:
-    library, project = call.library, call.workspace.project
-    overview = read_overview(library, call.memory())
-    (waiting, unreadable), health = read_waiting(call.workspace), read_health(library)
+def run(call: Invocation) -> int:
+    loader, project = call.loader, call.workspace.project
+    overview = read_overview(loader, call.memory())
+    (waiting, unreadable), health = read_queue(call.workspace), read_health(loader)
     for error in (*overview.backlog.errors, *unreadable):
         warn(str(error))
-    memory, keepers = overview.memory, library.systems.keepers(Role.SESSIONS)
+    memory, keepers = overview.memory, loader.systems.keepers(Role.SESSIONS)
     kinds, by_system = (
         Counter(i.kind for i in memory.items),
         Counter(i.system for i in memory.items),
     )
-    last = next((item for item in sessions_here(library, memory) if item.project), None)
+    last = next((item for item in sessions_here(loader, memory) if item.project), None)
     status = {
         "project": {"name": project.name, "root": project.root, "branch": project.branch},
         "last_close": {"id": last.title, "date": last.date, "path": last.path} if last else None,
@@ -63,7 +63,7 @@ def run(call: Call) -> int:
                 "keeps_sessions": system in keepers,
                 "capture_off": system.capture_is_off() or None,
             }
-            for system in library.systems
+            for system in loader.systems
             if by_system[system.name] or system in keepers or system.in_use()
         ],
     }
@@ -71,7 +71,7 @@ def run(call: Call) -> int:
     return 0
 
 
-def _lines(call: Call, status: dict[str, Any]) -> Iterator[str]:
+def _lines(call: Invocation, status: dict[str, Any]) -> Iterator[str]:
     project, last, today = status["project"], status["last_close"], call.workspace.today
     yield project["name"] + (f" ({project['branch']})" if project["branch"] else "")
     yield (
@@ -99,7 +99,7 @@ def _lines(call: Call, status: dict[str, Any]) -> Iterator[str]:
     yield f"Systems: {', '.join(names)}"
 
 
-def _hook_lines(call: Call, health: Health) -> Iterator[str]:
+def _hook_lines(call: Invocation, health: Health) -> Iterator[str]:
     if health.installed:
         yield f"Hooks: installed in {', '.join(map(call.workspace.label, health.files))}"
     else:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from argparse import ArgumentParser
 
-from strata_tui.cli.call import Call
 from strata_tui.cli.confirm import add_write_flags, write_and_answer
+from strata_tui.cli.invocation import Invocation
 from strata_tui.writing.undo import propose_undo
 
 
@@ -14,5 +14,5 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_write_flags(parser, scans=False)
 
 
-def run(call: Call) -> int:
+def run(call: Invocation) -> int:
     return write_and_answer(call, propose_undo(call.workspace, call.options.id))

@@ -17,8 +17,8 @@ from strata_tui.host.git import Commit
 from strata_tui.model.item import Fault, Item, Kind
 from strata_tui.scan import mask_secrets
 from strata_tui.systems.arckit.artifacts import artifacts_in, session_class
-from strata_tui.systems.base import Opened
-from strata_tui.systems.pages import unparsed
+from strata_tui.systems.base import OpenedFile
+from strata_tui.systems.markdown_files import unparsed
 
 NAME = "arckit"
 MOST_ENTRIES = 30
@@ -81,7 +81,7 @@ def oldest_first(entries: Sequence[LogEntry]) -> list[LogEntry]:
     return sorted(entries, key=lambda entry: (entry.at or _NEVER, -entry.start))
 
 
-def parse_log(project: str, opened: Opened) -> Iterator[Item]:
+def parse_log(project: str, opened: OpenedFile) -> Iterator[Item]:
     """Each entry as a session, dated in local time."""
     page = Markdown(opened.text)
     entries = find_entries(page)

@@ -13,8 +13,8 @@ from pathlib import Path
 from strata_tui.errors import UnreadableError
 from strata_tui.host.git import Commit
 from strata_tui.host.project import key_of
-from strata_tui.host.state import encode_state, read_state
 from strata_tui.host.workspace import Workspace
+from strata_tui.store.state import encode_state, read_state
 from strata_tui.systems.arckit.log import LogEntry, subject_of
 from strata_tui.writing.edits import Edits
 

@@ -13,8 +13,7 @@ from strata_tui.host.files import spelled
 from strata_tui.host.workspace import Workspace
 from strata_tui.systems.arckit import log
 from strata_tui.systems.arckit.marker import Marker
-from strata_tui.systems.base import Report, Source, System
-from strata_tui.systems.values import Closing
+from strata_tui.systems.base import Closing, Report, Source, System
 from strata_tui.writing.edits import Edits
 from strata_tui.writing.privacy import keep_private
 

@@ -29,7 +29,7 @@ _DATED_LINE = regex(r"(\d{4}-\d\d-\d\d)\s?[|:—–-]\s(.+?)\s[|—–-]\s(.+)")
 _SHAPE = regex(r"\D{0,12}?\d")
 
 
-class Found(Struct, frozen=True):
+class LoggedDeadEnd(Struct, frozen=True):
     """An entry on lines `start` to `end`, counted from 0. `group` is the heading above it."""
 
     title: str
@@ -53,7 +53,7 @@ class _Node(Struct):
         return bool(is_own) or bool(self.parent and self.parent.is_about_the_log())
 
 
-def find_dead_ends(page: Markdown) -> list[Found]:
+def find_dead_ends(page: Markdown) -> list[LoggedDeadEnd]:
     """The entries, in file order."""
     nodes = _outline(page)
     rows = list(_table_rows(page, nodes))
@@ -69,11 +69,11 @@ def find_dead_ends(page: Markdown) -> list[Found]:
     return sorted(found, key=lambda entry: entry.start)
 
 
-def _holds(entry: Found, others: list[Found]) -> bool:
+def _holds(entry: LoggedDeadEnd, others: list[LoggedDeadEnd]) -> bool:
     return any(entry.start < other.start < entry.end for other in others)
 
 
-def _unheaded(page: Markdown, nodes: list[_Node]) -> Iterator[Found]:
+def _unheaded(page: Markdown, nodes: list[_Node]) -> Iterator[LoggedDeadEnd]:
     """Several entries under one heading, or those of a log without any."""
     spans = [(n.section.start + 1, n.own_end, n.section.title) for n in nodes]
     left_out = {n.section.start + 1 for n in nodes if n.is_about_the_log()}
@@ -83,7 +83,7 @@ def _unheaded(page: Markdown, nodes: list[_Node]) -> Iterator[Found]:
         runs = [] if start in left_out else runs_in(page, start, end, is_titled)
         # One entry under a day's heading is that heading's.
         if runs[1:] or not title:
-            yield from (Found(*run, title) for run in runs)
+            yield from (LoggedDeadEnd(*run, title) for run in runs)
 
 
 def _outline(page: Markdown) -> list[_Node]:
@@ -123,13 +123,15 @@ def _has_reason(fields: Fields) -> bool:
     return any(fields.get(name) for name in _REASONS)
 
 
-def _entry(page: Markdown, node: _Node) -> Found:
+def _entry(page: Markdown, node: _Node) -> LoggedDeadEnd:
     start, end = node.section.start, page.content_end(node.section.start, node.own_end)
     group = node.parent.section.title if node.parent else ""
-    return Found(node.section.title, start, end, read_fields(page, _LABELS, start + 1, end), group)
+    return LoggedDeadEnd(
+        node.section.title, start, end, read_fields(page, _LABELS, start + 1, end), group
+    )
 
 
-def _headed(page: Markdown, nodes: list[_Node]) -> list[Found]:
+def _headed(page: Markdown, nodes: list[_Node]) -> list[LoggedDeadEnd]:
     """Those with a reason, and their like: leaves of the same level and numbering."""
     entries = [(node, _entry(page, node)) for node in nodes if not node.is_about_the_log()]
     reasoned = [
@@ -137,7 +139,7 @@ def _headed(page: Markdown, nodes: list[_Node]) -> list[Found]:
     ]
     likes = {_likeness(node) for node in reasoned}
     sure = {node.section.start for node in reasoned}
-    found: list[Found] = []
+    found: list[LoggedDeadEnd] = []
     for node, entry in entries:
         is_part_of_one = node.parent is not None and node.parent.section.start in sure
         is_like = node.is_leaf and _likeness(node) in likes and not is_part_of_one
@@ -146,7 +148,7 @@ def _headed(page: Markdown, nodes: list[_Node]) -> list[Found]:
     return found
 
 
-def _is_labelled(page: Markdown, entry: Found) -> bool:
+def _is_labelled(page: Markdown, entry: LoggedDeadEnd) -> bool:
     """A label nested in a list row is that row's, not the heading's."""
     lines = (line for _, line in page.prose(entry.start + 1, entry.end) if line[:2].strip())
     return bool(read_fields(Markdown("\n".join(lines)), _LABELS))
@@ -156,7 +158,7 @@ def _likeness(node: _Node) -> tuple[int, bool]:
     return node.section.level, bool(_SHAPE.match(node.section.title))
 
 
-def _table_rows(page: Markdown, nodes: list[_Node]) -> Iterator[Found]:
+def _table_rows(page: Markdown, nodes: list[_Node]) -> Iterator[LoggedDeadEnd]:
     for table in tables(page):
         names = [_LABELS.name_of(cell) for cell in table.header]
         if "why" not in names and not ("tried" in names and set(names) & set(_REASONS)):
@@ -172,7 +174,7 @@ def _table_rows(page: Markdown, nodes: list[_Node]) -> Iterator[Found]:
             if not says_nothing(title) and not _TEMPLATE.search(title):
                 # The other cells often hold the day, under any name.
                 fields.setdefault("date", cells[:column])
-                yield Found(title, number, number + 1, fields, _group_at(nodes, number))
+                yield LoggedDeadEnd(title, number, number + 1, fields, _group_at(nodes, number))
 
 
 def _group_at(nodes: list[_Node], line: int) -> str:
@@ -186,9 +188,9 @@ def _lists_failures(page: Markdown, nodes: list[_Node]) -> bool:
     return not lines or bool(_NAME_OF_THE_LOG.match(lines[0]) or FAILURE.search(" ".join(lines)))
 
 
-def _plain(page: Markdown, nodes: list[_Node]) -> list[Found]:
+def _plain(page: Markdown, nodes: list[_Node]) -> list[LoggedDeadEnd]:
     """A heading over prose is an entry; one over nothing but a list is a category."""
-    found, lists = [], list[Found]()
+    found, lists = [], list[LoggedDeadEnd]()
     for node in (node for node in nodes if node.is_leaf and not node.is_about_the_log()):
         entry = _entry(page, node)
         paragraphs = page.paragraphs(entry.start + 1, entry.end)
@@ -205,22 +207,22 @@ def _plain(page: Markdown, nodes: list[_Node]) -> list[Found]:
     return failures or found + lists or _listed(page, 0, top_end, "") or _dated_lines(page)
 
 
-def _dated_lines(page: Markdown) -> list[Found]:
+def _dated_lines(page: Markdown) -> list[LoggedDeadEnd]:
     """A log with no markup at all: `DATE | what | why`."""
     matches = ((number, _DATED_LINE.match(line)) for number, line in page.prose())
     return [
-        Found(match[2], number, number + 1, {"date": [match[1]], "why": [match[3]]})
+        LoggedDeadEnd(match[2], number, number + 1, {"date": [match[1]], "why": [match[3]]})
         for number, match in matches
         if match
     ]
 
 
-def _listed(page: Markdown, start: int, end: int, group: str) -> list[Found]:
+def _listed(page: Markdown, start: int, end: int, group: str) -> list[LoggedDeadEnd]:
     rows = (_row(page, bullet, group) for bullet in page.bullets(start, end))
     return [row for row in rows if not says_nothing(row.title)]
 
 
-def _row(page: Markdown, bullet: Bullet, group: str) -> Found:
+def _row(page: Markdown, bullet: Bullet, group: str) -> LoggedDeadEnd:
     fields = read_fields(page, _LABELS, bullet.start + 1, bullet.end)
     dated = re.match(r"\W{0,3}(\d{4}-\d\d-\d\d)[\]):*\s—–-]*", bullet.text)
     title = bullet.text[dated.end() if dated else 0 :]
@@ -230,4 +232,4 @@ def _row(page: Markdown, bullet: Bullet, group: str) -> Found:
             fields.setdefault("why", [reason])
     if dated:
         fields["date"] = [dated[1]]
-    return Found(title, bullet.start, bullet.end, fields, group)
+    return LoggedDeadEnd(title, bullet.start, bullet.end, fields, group)

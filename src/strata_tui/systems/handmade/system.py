@@ -14,12 +14,12 @@ from strata_tui.documents.text import clip, fold
 from strata_tui.host.files import names_in
 from strata_tui.model.draft import Part
 from strata_tui.model.item import Fault, Item, Kind
-from strata_tui.systems.base import Opened, Report, Source, System
+from strata_tui.systems.base import OpenedFile, Report, Source, System
 from strata_tui.systems.graveyard import triggers_in
-from strata_tui.systems.handmade.dead_ends import Found, find_dead_ends
+from strata_tui.systems.handmade.dead_ends import LoggedDeadEnd, find_dead_ends
 from strata_tui.systems.labels import SESSION_LABELS
 from strata_tui.systems.loose_handoff import loose_steps, newest_date
-from strata_tui.systems.pages import dated, read_page, whole_file
+from strata_tui.systems.markdown_files import dated, read_markdown, whole_file
 
 _FILE_NAME = regex(r"(?:(hand[-_ ]?off)|dead[-_ ]?ends|failed[-_ ]?approaches)\.md", re.I)
 _FOLDERS = ("", ".claude", "docs")
@@ -56,7 +56,7 @@ class Handmade(System):
         usual = (root / name for name in ("HANDOFF.md", "DEAD_ENDS.md", "FAILED_APPROACHES.md"))
         return [*usual, *(source.path for source in self.working_sources(lambda _: None))]
 
-    def _handoff(self, opened: Opened) -> Iterator[Item]:
+    def _handoff(self, opened: OpenedFile) -> Iterator[Item]:
         """An undated one stays undated: a checkout's file time would outrank every real handoff."""
         if not opened.text.strip():
             return
@@ -78,7 +78,7 @@ class Handmade(System):
             faults=(Fault(problem, check="unreadable"),) if problem else (),
         )
 
-    def _log(self, opened: Opened) -> Iterator[Item]:
+    def _log(self, opened: OpenedFile) -> Iterator[Item]:
         page, order = _page(opened), date_order(opened.text)
         entries = find_dead_ends(page)
         yield from (self._dead_end(opened, entry, order) for entry in entries)
@@ -88,7 +88,7 @@ class Handmade(System):
             faults = () if is_empty else (Fault(why, is_hint=True, check="unreadable"),)
             yield whole_file(opened, Kind.TEXT, self.name, self.workspace.project.name, "", faults)
 
-    def _dead_end(self, opened: Opened, entry: Found, order: bool | None) -> Item:
+    def _dead_end(self, opened: OpenedFile, entry: LoggedDeadEnd, order: bool | None) -> Item:
         found, title = entry.fields, entry.title
         tried = " ".join(found.get("tried", []))
         written = " ".join([*found.get("date", []), title, tried[:20], entry.group])
@@ -114,5 +114,5 @@ class Handmade(System):
         )
 
 
-def _page(opened: Opened) -> Markdown:
-    return Markdown(with_hash_headings(opened.text), read_page(opened.text).header.end)
+def _page(opened: OpenedFile) -> Markdown:
+    return Markdown(with_hash_headings(opened.text), read_markdown(opened.text).header.end)

@@ -20,8 +20,8 @@ from strata_tui.errors import UnreadableError
 from strata_tui.host.files import read_document
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.plan import ForeignLock
-from strata_tui.systems.katra.store import CONFIG, Settings
-from strata_tui.systems.ledger import Sighting, State, Verdict
+from strata_tui.systems.katra.store import CONFIG, KatraSettings
+from strata_tui.systems.ledger import LedgerEntry, ReviewState, Verdict
 from strata_tui.writing.edits import Edits
 
 _Row = dict[str, Any]
@@ -29,10 +29,10 @@ _VERSION = 1
 _PREFIX_BYTES = 512
 _KEYS = ("id", "path", "size", "sha256", "prefixSha256", "change", "state", "reason", "type")
 _STATES = {
-    "imported": State.RESOLVED,
-    "ignored": State.IGNORED,
-    "quarantined": State.QUARANTINED,
-    "pending": State.PENDING,
+    "imported": ReviewState.RESOLVED,
+    "ignored": ReviewState.IGNORED,
+    "quarantined": ReviewState.QUARANTINED,
+    "pending": ReviewState.PENDING,
 }
 _WORDS = {state: word for word, state in _STATES.items()}
 # katra does not scan a row again, so a row of ours must say what its own scan would have.
@@ -58,7 +58,7 @@ class Ledger(Struct, frozen=True):
 
     workspace: Workspace
     store: Path
-    settings: Settings
+    settings: KatraSettings
 
     @property
     def path(self) -> Path:
@@ -87,10 +87,10 @@ class Ledger(Struct, frozen=True):
             found.setdefault(row["path"], []).append(verdict)
         return found
 
-    def record(self, edits: Edits, sightings: Sequence[Sighting]) -> None:
+    def record(self, edits: Edits, versions: Sequence[LedgerEntry]) -> None:
         with edits.group("katra's ledger", optional=True, best_effort=True):
             text = edits.read(self.path)
-            if self._updated(sightings, text) == text:
+            if self._updated(versions, text) == text:
                 return
             if self._is_damaged(text):
                 data = edits.read_bytes(self.path) or b""
@@ -99,7 +99,7 @@ class Ledger(Struct, frozen=True):
                 edits.notice(f"{self.path} is damaged; it is kept as {backup.name} and begun anew")
             lock = ForeignLock("flock", str(self.path.with_name(".lock")))
             edits.edit_under_lock(
-                self.path, lock, partial(self._updated, sightings), names_terms=True
+                self.path, lock, partial(self._updated, versions), names_terms=True
             )
             self._hide_state(edits)
 
@@ -134,44 +134,44 @@ class Ledger(Struct, frozen=True):
             raise UnreadableError(self.path, "it is damaged: this JSON is not a ledger") from error
         return ledger
 
-    def _updated(self, sightings: Sequence[Sighting], text: str) -> str:
+    def _updated(self, versions: Sequence[LedgerEntry], text: str) -> str:
         ledger = self._parse("" if self._is_damaged(text) else text)
         rows: list[_Row] = ledger["generations"]
         before = list(rows)
-        for sighting in sightings:
-            self._enter(rows, sighting)
+        for version in versions:
+            self._enter(rows, version)
         return text if rows == before else _as_text(ledger)
 
-    def _enter(self, rows: list[_Row], sighting: Sighting) -> None:
-        own = [at for at, row in enumerate(rows) if row["path"] == sighting.name]
-        digest = None if sighting.data is None else _sha256(sighting.data)
+    def _enter(self, rows: list[_Row], version: LedgerEntry) -> None:
+        own = [at for at, row in enumerate(rows) if row["path"] == version.name]
+        digest = None if version.data is None else _sha256(version.data)
         # Rows for older contents would stay outstanding, and katra's hook would go on asking.
-        for at in () if sighting.state.is_open else own:
+        for at in () if version.state.is_open else own:
             row = rows[at]
             is_current = row["sha256"] == digest
-            if _state(row).is_open or (is_current and _state(row) is not sighting.state):
-                state = sighting.state if is_current else State.IGNORED
+            if _state(row).is_open or (is_current and _state(row) is not version.state):
+                state = version.state if is_current else ReviewState.IGNORED
                 why = "the note was deleted" if digest is None else "another version was reviewed"
-                reason = sighting.reason if state is sighting.state else why
+                reason = version.reason if state is version.state else why
                 rows[at] = _in_order({**row, "state": _WORDS[state], "reason": reason})
-        if sighting.data is not None and all(rows[at]["sha256"] != digest for at in own):
-            rows.append(self._new_row(sighting, sighting.data, rows[own[-1]] if own else None))
+        if version.data is not None and all(rows[at]["sha256"] != digest for at in own):
+            rows.append(self._new_row(version, version.data, rows[own[-1]] if own else None))
 
-    def _new_row(self, sighting: Sighting, data: bytes, last: _Row | None) -> _Row:
+    def _new_row(self, version: LedgerEntry, data: bytes, last: _Row | None) -> _Row:
         change = "new"
         if last:
             grew = len(data) > last["size"] and _sha256(data[: last["size"]]) == last["sha256"]
             change = "appended" if grew else "rewritten"
         values = (
-            _sha256(os.fsencode(sighting.name) + b"\0" + data),
-            sighting.name,
+            _sha256(os.fsencode(version.name) + b"\0" + data),
+            version.name,
             len(data),
             _sha256(data),
             _sha256(data[:_PREFIX_BYTES]),
             change,
-            _WORDS[sighting.state],
-            sighting.reason,
-            sighting.type,
+            _WORDS[version.state],
+            version.reason,
+            version.type,
         )
         detected = f"{self.workspace.now().astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
         return _in_order({**dict(zip(_KEYS, values, strict=True)), "detectedAt": detected})
@@ -185,9 +185,9 @@ def _escape(match: re.Match[str]) -> str:
     return f"\\u{ord(match[0]):04x}"
 
 
-def _state(row: _Row) -> State:
+def _state(row: _Row) -> ReviewState:
     """`offered`, and any state that a later katra adds, still waits."""
-    return _STATES.get(str(row.get("state")), State.PENDING)
+    return _STATES.get(str(row.get("state")), ReviewState.PENDING)
 
 
 def _in_order(row: _Row) -> _Row:

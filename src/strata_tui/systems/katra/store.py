@@ -17,7 +17,7 @@ CONFIG = "config.yml"
 _FALSE = ("false", "no", "off", "n")
 
 
-class Settings(Struct, frozen=True):
+class KatraSettings(Struct, frozen=True):
     """With an `error`, the values are those that could be read line by line."""
 
     enabled: bool = True
@@ -40,7 +40,7 @@ def find_store(workspace: Workspace) -> Path | None:
     return None
 
 
-def read_settings(store: Path) -> Settings:
+def read_katra_settings(store: Path) -> KatraSettings:
     """A slip elsewhere in the file must not switch the sensitive terms off."""
     path, text, problem = store / CONFIG, "", None
     try:
@@ -50,9 +50,9 @@ def read_settings(store: Path) -> Settings:
     except UnreadableError as error:
         keys = read_frontmatter(["---", "file: config", *text.split("\n"), "---"])
         memory, problem = {key: keys.get_list(key) for key in keys.values}, error
-    return Settings(
+    return KatraSettings(
         "".join(_strings(memory.get("enabled"))).lower() not in _FALSE,
-        tuple(name.lower() for name in _strings(memory.get("types"))) or Settings().types,
+        tuple(name.lower() for name in _strings(memory.get("types"))) or KatraSettings().types,
         _strings(memory.get("sensitiveterms")),
         problem,
     )

@@ -10,12 +10,12 @@ from strata_tui.documents.dates import find_date
 from strata_tui.documents.links import read_links
 from strata_tui.host.files import markdown_files, spelled
 from strata_tui.model.item import Item, Kind
-from strata_tui.systems.base import Opened, Report, Source, System
+from strata_tui.systems.base import OpenedFile, Report, Source, System
 from strata_tui.systems.headers import header_faults, with_sound_header
 from strata_tui.systems.katra.ledger import Ledger
-from strata_tui.systems.katra.store import CONFIG, find_store, read_settings
+from strata_tui.systems.katra.store import CONFIG, find_store, read_katra_settings
 from strata_tui.systems.ledger import NoteLedger
-from strata_tui.systems.pages import dated, read_page
+from strata_tui.systems.markdown_files import dated, read_markdown
 
 _FOLDERS = {
     "entries": "entry",
@@ -40,11 +40,11 @@ class Katra(System):
 
     def sensitive_terms(self) -> Sequence[str]:
         store = find_store(self.workspace)
-        return read_settings(store).sensitive_terms if store else ()
+        return read_katra_settings(store).sensitive_terms if store else ()
 
     def note_ledger(self) -> NoteLedger | None:
         store = find_store(self.workspace)
-        return Ledger(self.workspace, store, read_settings(store)) if store else None
+        return Ledger(self.workspace, store, read_katra_settings(store)) if store else None
 
     def watched(self) -> Iterable[Path]:
         store = find_store(self.workspace)
@@ -54,14 +54,14 @@ class Katra(System):
         store = find_store(self.workspace)
         if store is None:
             return
-        if error := read_settings(store).error:
+        if error := read_katra_settings(store).error:
             report(error)
         for folder, usual_type in _FOLDERS.items():
             for path in markdown_files(spelled(store, folder), report):
                 yield Source(path, partial(self._parse, usual_type))
 
-    def _parse(self, usual_type: str, opened: Opened) -> Iterator[Item]:
-        page = read_page(opened.text)
+    def _parse(self, usual_type: str, opened: OpenedFile) -> Iterator[Item]:
+        page = read_markdown(opened.text)
         header = page.header
         category = header.get("type").lower() or usual_type
         written = header.values.get("date")

@@ -11,11 +11,10 @@ from strata_tui.documents.regex import regex
 from strata_tui.documents.text import inert, without_emphasis
 from strata_tui.model.draft import Part
 from strata_tui.model.item import Item
-from strata_tui.systems.base import Opened
+from strata_tui.systems.base import Closing, OpenedFile
 from strata_tui.systems.labels import SESSION_LABELS
+from strata_tui.systems.markdown_files import read_markdown, session_file, unparsed
 from strata_tui.systems.memento.rows import NAME, entry_of, row_lines, rows_in
-from strata_tui.systems.pages import read_page, session_file, unparsed
-from strata_tui.systems.values import Closing
 
 _TITLE = regex(r"session\b\s*[:：—–-]?\s*(.*)", re.IGNORECASE)
 _DETAILED = {
@@ -44,9 +43,9 @@ def memento_fields(page: Markdown) -> dict[str, list[str]]:
     return fields
 
 
-def parse_chronicle(project: str, opened: Opened) -> Iterator[Item]:
+def parse_chronicle(project: str, opened: OpenedFile) -> Iterator[Item]:
     """A session, or the file as text if it is none."""
-    page = read_page(opened.text)
+    page = read_markdown(opened.text)
     fields = memento_fields(page.body)
     heading = page.title or next((title for _, _, title in page.body.headings()), "")
     title = _TITLE.match(heading)

@@ -12,12 +12,11 @@ from strata_tui.documents.regex import regex
 from strata_tui.documents.text import fold, inert, without_emphasis
 from strata_tui.model.draft import Entry, Part
 from strata_tui.model.item import Item, Kind
-from strata_tui.systems.base import Opened
+from strata_tui.systems.base import CarriedLine, Closing, OpenedFile
 from strata_tui.systems.labels import SESSION_LABELS, with_next_steps
+from strata_tui.systems.markdown_files import dated, read_markdown, unparsed
 from strata_tui.systems.memento.chronicle import memento_fields
 from strata_tui.systems.memento.rows import NAME, entry_of, row_lines, rows_in, section_of
-from strata_tui.systems.pages import dated, read_page, unparsed
-from strata_tui.systems.values import Closing, Standing
 
 _HEADINGS: dict[str, str] = {
     Part.DECISIONS: "Active Decisions",
@@ -41,13 +40,13 @@ def is_latest(text: str) -> bool:
     return len(known) >= 2 or any(_TITLE.match(fold(title)) for title in titles[:2])
 
 
-def parse_latest(project: str, opened: Opened) -> Iterator[Item]:
+def parse_latest(project: str, opened: OpenedFile) -> Iterator[Item]:
     """The handoff, and each piece of debt."""
     if not is_latest(opened.text):
         if opened.text.strip():
             yield unparsed(opened, NAME, "it has none of the sections of Memento's state", project)
         return
-    page = read_page(opened.text).body
+    page = read_markdown(opened.text).body
     fields = memento_fields(page)
     number, labelled = _date_line(page), fields.pop("date", [])
     written = " ".join(labelled) if number is None else page.lines[number]
@@ -80,15 +79,15 @@ def parse_latest(project: str, opened: Opened) -> Iterator[Item]:
         )
 
 
-def _carried_rows(page: Markdown) -> list[tuple[Standing, Bullet]]:
+def _carried_rows(page: Markdown) -> list[tuple[CarriedLine, Bullet]]:
     return [
-        (Standing(_HEADINGS[name], without_emphasis(row.text)), row)
+        (CarriedLine(_HEADINGS[name], without_emphasis(row.text)), row)
         for name in _CARRIED
         for row in rows_in(page, name)
     ]
 
 
-def standing_lines(text: str) -> list[Standing]:
+def standing_lines(text: str) -> list[CarriedLine]:
     """Decisions, constraints, debt and the profile."""
     return [standing for standing, _ in _carried_rows(Markdown(text))]
 
@@ -179,7 +178,7 @@ def _date_line(page: Markdown) -> int | None:
 
 
 def _dated(text: str, moment: datetime) -> str:
-    page, line = read_page(text).body, f"**Last updated:** {moment:%Y-%m-%d %H:%M}"
+    page, line = read_markdown(text).body, f"**Last updated:** {moment:%Y-%m-%d %H:%M}"
     if (number := _date_line(page)) is not None:
         return page.spliced(number, number + 1, [line])
     at = page.content_end(0, _header_end(page))

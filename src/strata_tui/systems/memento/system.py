@@ -11,10 +11,9 @@ from strata_tui.claude.settings import read_settings
 from strata_tui.documents.dates import find_date
 from strata_tui.host.files import markdown_files, spelled, text_or_nothing
 from strata_tui.model.memory import Memory
-from strata_tui.systems.base import Report, Role, Source, System
+from strata_tui.systems.base import CarriedLine, Closing, Report, Role, Source, System
 from strata_tui.systems.memento import chronicle, latest
 from strata_tui.systems.memento.rows import NAME
-from strata_tui.systems.values import Closing, Standing
 from strata_tui.writing.edits import Edits
 
 _RECENT_SESSIONS = 3
@@ -64,7 +63,7 @@ class Memento(System):
     def other_sources(self, report: Report) -> Iterable[Source]:
         return self._sources(self._chronicles(report)[:-_RECENT_SESSIONS])
 
-    def standing(self, memory: Memory) -> Sequence[Standing]:
+    def standing(self, memory: Memory) -> Sequence[CarriedLine]:
         text = text_or_nothing(self._path("latest.md"))
         return latest.standing_lines(text) if latest.is_latest(text) else ()
 

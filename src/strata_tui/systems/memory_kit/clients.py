@@ -16,9 +16,9 @@ from strata_tui.documents.regex import regex
 from strata_tui.documents.text import fold, without_emphasis
 from strata_tui.host.files import markdown_files, names_in
 from strata_tui.model.item import Fault, Item, Kind
-from strata_tui.systems.base import Opened, Report
+from strata_tui.systems.base import OpenedFile, Report
+from strata_tui.systems.markdown_files import whole_file
 from strata_tui.systems.memory_kit.hot_cache import NAME
-from strata_tui.systems.pages import whole_file
 
 _FOLDERS = ("plans", "research", "qa", "materials")
 _FILES = ("backlog.md", "decisions-log.md", "review-findings.md")
@@ -51,7 +51,7 @@ def client_files(projects: Path, report: Report) -> Iterator[tuple[str, Path]]:
             yield client, path
 
 
-def parse_document(project: str, shelf: str, opened: Opened) -> Iterator[Item]:
+def parse_document(project: str, shelf: str, opened: OpenedFile) -> Iterator[Item]:
     """A document as a note, and a backlog's tasks after it."""
     page, note = Markdown(opened.text), whole_file(opened, Kind.NOTE, NAME, project)
     if opened.path.parent.name.lower() == "plans":

@@ -14,19 +14,18 @@ from strata_tui.documents.markdown import Markdown, appended, with_rows_under
 from strata_tui.documents.text import fold, inert, inert_block, one_line
 from strata_tui.model.draft import CATEGORIES
 from strata_tui.model.item import Fault, Item, Kind
-from strata_tui.systems.base import Opened
+from strata_tui.systems.base import Note, OpenedFile
 from strata_tui.systems.headers import header_faults, with_sound_header
+from strata_tui.systems.markdown_files import read_markdown
 from strata_tui.systems.memory_kit.hot_cache import NAME, with_placeholder_filled
-from strata_tui.systems.pages import read_page
-from strata_tui.systems.values import Note
 
 ARCHIVE = "_archive"
 _INDEX_TEMPLATE = "# Knowledge index\n\nOne line for each article in `concepts/`.\n\n## Index\n"
 
 
-def parse_concept(project: str, opened: Opened) -> Iterator[Item]:
+def parse_concept(project: str, opened: OpenedFile) -> Iterator[Item]:
     """An article, dated by its last update."""
-    page = read_page(opened.text)
+    page = read_markdown(opened.text)
     header, faults = page.header, header_faults(page.body.lines, page.header)
     if not header.end:
         faults.append(

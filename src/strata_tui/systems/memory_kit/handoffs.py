@@ -16,12 +16,11 @@ from strata_tui.documents.text import clip, inert, stopped
 from strata_tui.host.files import markdown_files
 from strata_tui.model.draft import Draft, Part
 from strata_tui.model.item import Item, Kind
-from strata_tui.systems.base import Opened, Report
+from strata_tui.systems.base import Closing, OpenedFile, Report
 from strata_tui.systems.labels import SESSION_LABELS
 from strata_tui.systems.loose_handoff import loose_steps
+from strata_tui.systems.markdown_files import read_markdown, session_file
 from strata_tui.systems.memory_kit.hot_cache import NAME
-from strata_tui.systems.pages import read_page, session_file
-from strata_tui.systems.values import Closing
 
 TEMPLATE = "handoff-template.md"
 _TITLE = regex(r"handoff\s*[—–:-]+\s*(.*?)\s*(?:\(([^()]*\d{4}[^()]*)\))?$", re.IGNORECASE)
@@ -62,9 +61,9 @@ def is_kit_handoff(text: str) -> bool:
     return bool(title and title[2]) or len(parts & own) >= (2 if title else 3)
 
 
-def parse_handoff(project: str, opened: Opened) -> Iterator[Item]:
+def parse_handoff(project: str, opened: OpenedFile) -> Iterator[Item]:
     """A session. The system makes the current one the handoff."""
-    page = read_page(opened.text)
+    page = read_markdown(opened.text)
     heading = page.title or next((title for _, _, title in page.body.headings()), "")
     title = _TITLE.match(heading)
     fields = read_fields(page.body, SESSION_LABELS)
@@ -74,7 +73,7 @@ def parse_handoff(project: str, opened: Opened) -> Iterator[Item]:
     yield session_file(opened, NAME, project, title[1] if title else page.title, written, fields)
 
 
-def parse_prompt(project: str, opened: Opened) -> Iterator[Item]:
+def parse_prompt(project: str, opened: OpenedFile) -> Iterator[Item]:
     """Version 4's one handoff, `next-session-prompt.md`."""
     page = Markdown(opened.text)
     written = " ".join(read_fields(page, SESSION_LABELS).get("date", []))

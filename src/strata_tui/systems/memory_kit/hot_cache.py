@@ -15,8 +15,8 @@ from strata_tui.documents.markdown import BULLET, HEADING, RULE, Markdown, appen
 from strata_tui.documents.regex import regex
 from strata_tui.documents.text import fold, inert, one_line, unescaped
 from strata_tui.model.item import Fault, Item, Kind
-from strata_tui.systems.base import Opened
-from strata_tui.systems.pages import read_page, whole_file
+from strata_tui.systems.base import OpenedFile
+from strata_tui.systems.markdown_files import read_markdown, whole_file
 
 NAME = "memory-kit"
 _TEMPLATE = "# Memory — Hot cache\n\n**Current state:** Nothing yet.\n\n---\n\n## Entries\n"
@@ -84,9 +84,9 @@ def _ends_state(line: str) -> bool:
     )
 
 
-def parse_hot_cache(project: str, opened: Opened) -> Iterator[Item]:
+def parse_hot_cache(project: str, opened: OpenedFile) -> Iterator[Item]:
     """The file, and each dated line as a fact."""
-    page = read_page(opened.text).body
+    page = read_markdown(opened.text).body
     span = _state_lines(page)
     state = one_line(" ".join(page.lines[span[0] : span[1]])) if span else ""
     whole = whole_file(opened, Kind.INDEX, NAME, project, faults=tuple(_session_blocks(page)))
@@ -117,7 +117,7 @@ def _session_blocks(page: Markdown) -> Iterator[Fault]:
 
 def with_state(text: str, state: str) -> str:
     """The text with its current state replaced. The rest of the header stays."""
-    page = read_page(text if text.strip() else _TEMPLATE).body
+    page = read_markdown(text if text.strip() else _TEMPLATE).body
     line = f"**Current state:** {inert(state)}"
     if span := _state_lines(page):
         return page.spliced(*span, [line])

@@ -17,14 +17,22 @@ from strata_tui.host.files import markdown_files, name_key, names_in, spelled, t
 from strata_tui.model.draft import Part
 from strata_tui.model.item import Item, Kind
 from strata_tui.model.memory import Memory
-from strata_tui.systems.base import Opened, Report, Role, Source, System
+from strata_tui.systems.base import (
+    Closing,
+    Index,
+    LoadedFile,
+    Note,
+    OpenedFile,
+    Report,
+    Role,
+    Source,
+    System,
+)
+from strata_tui.systems.limits import Limit, usage_of
+from strata_tui.systems.markdown_files import file_stem, whole_file
 from strata_tui.systems.memory_kit import clients, concepts, handoffs, hot_cache
 from strata_tui.systems.memory_kit.hot_cache import NAME
-from strata_tui.systems.naming import file_stem
 from strata_tui.systems.native import ClaudeCode
-from strata_tui.systems.pages import whole_file
-from strata_tui.systems.usage import usage_of
-from strata_tui.systems.values import Closing, Index, Limit, Loaded, Note
 from strata_tui.writing.edits import Edits
 
 _MEMORY = ".claude/memory/MEMORY.md"
@@ -120,7 +128,7 @@ class MemoryKit(System):
             if name.lower().endswith(".md.disabled"):
                 yield Source(rules / name, partial(self._parse_whole, Kind.RULE))
 
-    def _parse_whole(self, kind: Kind, opened: Opened) -> Iterator[Item]:
+    def _parse_whole(self, kind: Kind, opened: OpenedFile) -> Iterator[Item]:
         item = whole_file(opened, kind, NAME, self.workspace.project.name)
         day = find_date(opened.path.stem).day or item.date
         yield replace(item, date=day, retired=kind is Kind.RULE)
@@ -240,15 +248,17 @@ class MemoryKit(System):
         )
         return [limit] if self._may_write_memory() else ()
 
-    def loaded(self) -> Sequence[Loaded]:
+    def loaded(self) -> Sequence[LoadedFile]:
         """Versions before the plugin were copied into the project, with hooks of their own."""
         has_own_hook = self._path(".claude/hooks/session-start.py").exists() and self.in_use()
         if not (self._plugin_is_on() or has_own_hook):
             return ()
         current = handoffs.handoff_files(self._path(_HANDOFFS))[-1:]
         caps = {self._path(_MEMORY): 40_000, **dict.fromkeys(current, 6_000)}
-        cut = [Loaded(p, self.label, Limit(p, characters=n, cuts=True)) for p, n in caps.items()]
-        return [*cut, Loaded(self._path(_INDEX), self.label)]
+        cut = [
+            LoadedFile(p, self.label, Limit(p, characters=n, cuts=True)) for p, n in caps.items()
+        ]
+        return [*cut, LoadedFile(self._path(_INDEX), self.label)]
 
     def repaired(self, item: Item, text: str) -> str:
         return concepts.repaired(item, text)

@@ -8,14 +8,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from strata_tui.claude.projects import origin_of, other_memory_folders
 from strata_tui.host.files import markdown_files
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.item import Item
-from strata_tui.systems.base import Opened, Report, Source
+from strata_tui.systems.base import LoadedFile, OpenedFile, Report, Source
 from strata_tui.systems.native import notes
 from strata_tui.systems.native.system import ClaudeCode
-from strata_tui.systems.values import Loaded
+from strata_tui.transcripts.claude.projects import origin_of, other_memory_folders
 
 
 class OtherAutoMemory(ClaudeCode):
@@ -31,7 +30,7 @@ class OtherAutoMemory(ClaudeCode):
     def watched(self) -> Iterable[Path]:
         return other_memory_folders(self.workspace)
 
-    def loaded(self) -> Sequence[Loaded]:
+    def loaded(self) -> Sequence[LoadedFile]:
         return ()
 
     def other_sources(self, report: Report) -> Iterator[Source]:
@@ -39,7 +38,7 @@ class OtherAutoMemory(ClaudeCode):
             parse = partial(self._parse, folder)
             yield from (Source(path, parse) for path in markdown_files(folder, report))
 
-    def _parse(self, folder: Path, opened: Opened) -> Iterator[Item]:
+    def _parse(self, folder: Path, opened: OpenedFile) -> Iterator[Item]:
         if folder not in self._origins:
             self._origins[folder] = origin_of(folder.parent)
         origin = self._origins[folder]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from strata_tui.claude.sent import sent_lines
+from strata_tui.claude.loaded_text import sent_lines
 from strata_tui.documents.dates import find_date
 from strata_tui.documents.frontmatter import Frontmatter, quoted, read_frontmatter, with_value
 from strata_tui.documents.links import link_to, read_links
@@ -18,11 +18,10 @@ from strata_tui.documents.text import clip, one_line
 from strata_tui.errors import UnreadableError
 from strata_tui.host.files import read_bytes
 from strata_tui.model.item import Fault, Item, Kind
-from strata_tui.systems.base import Opened
+from strata_tui.systems.base import OpenedFile
 from strata_tui.systems.headers import header_faults, with_sound_header
-from strata_tui.systems.pages import Page, read_page, whole_file
-from strata_tui.systems.usage import JavaScriptLimit
-from strata_tui.systems.values import Limit
+from strata_tui.systems.limits import JavaScriptLimit, Limit
+from strata_tui.systems.markdown_files import MarkdownFile, read_markdown, whole_file
 from strata_tui.writing.edits import Edits
 
 # Notes of these types are about the person, and not the team's business.
@@ -31,14 +30,16 @@ ARCHIVE = "_archive"
 _ARCHIVES = frozenset({ARCHIVE, "archive", "archived"})
 
 
-def parse(system: str, folder: Path, project: str, agent: str, opened: Opened) -> Iterator[Item]:
+def parse(
+    system: str, folder: Path, project: str, agent: str, opened: OpenedFile
+) -> Iterator[Item]:
     """One file of the folder, which is the index or a note."""
     owner = {"agent": [agent]} if agent else {}
     if opened.path.parent == folder and opened.path.name.lower() == "memory.md":
         title = f"{agent}: MEMORY.md" if agent else "MEMORY.md"
         yield replace(whole_file(opened, Kind.INDEX, system, project, title), fields=owner)
         return
-    page = read_page(opened.text)
+    page = read_markdown(opened.text)
     header, description = page.header, page.header.get("description")
     category = header.get("type").lower()
     personal = {"personal": [category]} if category in PERSONAL_TYPES else {}
@@ -59,7 +60,7 @@ def parse(system: str, folder: Path, project: str, agent: str, opened: Opened) -
     )
 
 
-def _faults(page: Page) -> Iterator[Fault]:
+def _faults(page: MarkdownFile) -> Iterator[Fault]:
     header = page.header
     if broken := header_faults(page.body.lines, header):
         yield from broken

@@ -8,19 +8,27 @@ from functools import partial
 from pathlib import Path
 
 from strata_tui.claude.instructions import instruction_files, rule_folders, session_files
+from strata_tui.claude.loaded_text import sent_lines
 from strata_tui.claude.paths import auto_memory_is_off, memory_folder
-from strata_tui.claude.sent import sent_lines
 from strata_tui.documents.links import read_links
 from strata_tui.documents.text import inert, inert_block
 from strata_tui.host.files import markdown_files, names_in, spelled
 from strata_tui.model.item import Item, Kind
-from strata_tui.systems.base import Opened, Report, Role, Source, System
+from strata_tui.systems.base import (
+    Index,
+    LoadedFile,
+    Note,
+    OpenedFile,
+    Report,
+    Role,
+    Source,
+    System,
+)
 from strata_tui.systems.headers import header_faults
-from strata_tui.systems.naming import file_stem
+from strata_tui.systems.limits import Limit
+from strata_tui.systems.markdown_files import file_stem, read_markdown
 from strata_tui.systems.native import notes
-from strata_tui.systems.pages import read_page
-from strata_tui.systems.rules import rule_fields
-from strata_tui.systems.values import Index, Limit, Loaded, Note
+from strata_tui.systems.native.rules import rule_fields
 from strata_tui.writing.edits import Edits
 
 
@@ -62,8 +70,8 @@ class ClaudeCode(System):
             for path in markdown_files(folder, report):
                 yield Source(path, partial(self._parse_rule, "rule"))
 
-    def _parse_rule(self, category: str, opened: Opened) -> Iterator[Item]:
-        page = read_page(opened.text)
+    def _parse_rule(self, category: str, opened: OpenedFile) -> Iterator[Item]:
+        page = read_markdown(opened.text)
         label = self.workspace.label(opened.path)
         yield Item(
             Kind.RULE,
@@ -112,14 +120,14 @@ class ClaudeCode(System):
     def limits(self) -> Sequence[Limit]:
         return [notes.limit_of(path) for path in self._index_files()]
 
-    def loaded(self) -> Sequence[Loaded]:
+    def loaded(self) -> Sequence[LoadedFile]:
         files = [
-            Loaded(path, self.label, Limit(path, counted=sent_lines))
+            LoadedFile(path, self.label, Limit(path, counted=sent_lines))
             for path in session_files(self.workspace)
         ]
         if not auto_memory_is_off(self.workspace):
             index = self._index_files()[0]
-            files.append(Loaded(index, self.label, notes.limit_of(index)))
+            files.append(LoadedFile(index, self.label, notes.limit_of(index)))
         return files
 
     def repaired(self, item: Item, text: str) -> str:

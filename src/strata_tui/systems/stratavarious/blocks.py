@@ -16,11 +16,10 @@ from strata_tui.documents.text import clip
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import Part
 from strata_tui.model.item import Fault, Item, Kind
-from strata_tui.systems.base import Opened
+from strata_tui.systems.base import Closing, OpenedFile
 from strata_tui.systems.labels import SESSION_LABELS
-from strata_tui.systems.pages import dated, unparsed
+from strata_tui.systems.markdown_files import dated, unparsed
 from strata_tui.systems.stratavarious.home import NAME, project_named
-from strata_tui.systems.values import Closing
 
 _HEADING = regex(r"session\b\s*(?:[—–:-]|(?=\d|du ))\s*(.*)", re.IGNORECASE)
 _LABELS = {
@@ -46,7 +45,7 @@ _ORIGIN = {
 _KEPT_WHEN_SHORTENED = {Part.GOAL: 5, Part.DECISIONS: 5, Part.OUTCOME: 5, Part.NEXT_STEPS: 10}
 
 
-class Block(Struct, frozen=True):
+class SessionBlock(Struct, frozen=True):
     """Lines `start` to `end` of a page, counted from 0, without the separator after them."""
 
     start: int
@@ -57,7 +56,7 @@ class Block(Struct, frozen=True):
     faults: tuple[Fault, ...]
 
 
-def find_blocks(page: Markdown) -> list[Block]:
+def find_blocks(page: Markdown) -> list[SessionBlock]:
     """The sessions on a page, in file order."""
     order = date_order("\n".join(page.lines))
     headings = list(page.headings())
@@ -79,11 +78,11 @@ def find_blocks(page: Markdown) -> list[Block]:
             identifier = when[find_date(when).end :]
         day, faults = dated(when, start + 1, order)
         fields = read_fields(page, SESSION_LABELS, start + 1, end)
-        blocks.append(Block(start, end, identifier.strip(" —–:-"), day, fields, faults))
+        blocks.append(SessionBlock(start, end, identifier.strip(" —–:-"), day, fields, faults))
     return blocks
 
 
-def parse_sessions(opened: Opened) -> Iterator[Item]:
+def parse_sessions(opened: OpenedFile) -> Iterator[Item]:
     """The sessions in working memory."""
     page = Markdown(opened.text)
     blocks = find_blocks(page)
@@ -92,17 +91,19 @@ def parse_sessions(opened: Opened) -> Iterator[Item]:
         yield unparsed(opened, NAME, "it has no heading like `## Session — DATE | name`")
 
 
-def parse_archived(opened: Opened) -> Iterator[Item]:
+def parse_archived(opened: OpenedFile) -> Iterator[Item]:
     """A file of the archive. Without a heading, its name gives the date and the identifier."""
     page = Markdown(opened.text)
     named = find_date(opened.path.stem)
     identifier = opened.path.stem[named.end :].strip("-_ ")
     fields = read_fields(page, SESSION_LABELS)
-    for block in find_blocks(page) or [Block(0, len(page.lines), identifier, None, fields, ())]:
+    for block in find_blocks(page) or [
+        SessionBlock(0, len(page.lines), identifier, None, fields, ())
+    ]:
         yield _item(opened, block, named.day)
 
 
-def _item(opened: Opened, block: Block, named: date | None = None) -> Item:
+def _item(opened: OpenedFile, block: SessionBlock, named: date | None = None) -> Item:
     fields = dict(block.fields)
     if Part.FILES in fields:
         fields[Part.FILES] = [name for value in fields[Part.FILES] for name in value.split(", ")]
@@ -142,7 +143,7 @@ def block_lines(workspace: Workspace, closing: Closing, previous: str) -> list[s
     return lines
 
 
-def shortened(page: Markdown, block: Block, record: str) -> list[str]:
+def shortened(page: Markdown, block: SessionBlock, record: str) -> list[str]:
     """A block's gist, with the path of the file that holds it whole."""
     lines = [page.lines[block.start]]
     for key, label in _ORIGIN.items():

@@ -11,7 +11,7 @@ from strata_tui.documents.regex import regex
 from strata_tui.documents.text import clip, one_line
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.item import Item, Kind
-from strata_tui.systems.base import Opened
+from strata_tui.systems.base import OpenedFile
 from strata_tui.systems.stratavarious.home import NAME
 
 # A field may hold line breaks and `## ` lines, so only the full timestamp starts an entry.
@@ -37,7 +37,7 @@ def _entries(lines: list[str]) -> Iterator[tuple[int, int, dict[str, list[str]]]
         yield start, end, {key: [one_line(value)] for key, value in values.items()}
 
 
-def parse_buffer(workspace: Workspace, opened: Opened) -> Iterator[Item]:
+def parse_buffer(workspace: Workspace, opened: OpenedFile) -> Iterator[Item]:
     """Each captured turn. Its `at` field is its moment, and `worktree` where it happened."""
     lines, project = opened.text.split("\n"), workspace.project
     for start, end, fields in _entries(lines):

@@ -19,11 +19,10 @@ from strata_tui.documents.regex import regex
 from strata_tui.documents.text import fold, inert
 from strata_tui.model.draft import Part
 from strata_tui.model.item import Item, Kind
-from strata_tui.systems.base import Opened
+from strata_tui.systems.base import Closing, OpenedFile
 from strata_tui.systems.labels import SESSION_LABELS
-from strata_tui.systems.pages import dated
+from strata_tui.systems.markdown_files import dated
 from strata_tui.systems.stratavarious.home import NAME
-from strata_tui.systems.values import Closing
 
 _TITLE = regex(r"strata(?:\.md)?\s*[—–:-]+\s*(.*)", re.IGNORECASE)
 _SECTIONS = {
@@ -51,7 +50,7 @@ def is_handoff(text: str) -> bool:
     return (is_dated and ("|" in match[1] or bool(known))) or (is_named and len(known) >= 3)
 
 
-def parse_handoff(project: str, opened: Opened) -> Iterator[Item]:
+def parse_handoff(project: str, opened: OpenedFile) -> Iterator[Item]:
     """The handoff, or nothing for an unrelated file."""
     if not is_handoff(opened.text):
         return

@@ -10,7 +10,7 @@ from msgspec import Struct
 from strata_tui.host.files import names_in, spelled
 from strata_tui.host.places import Places
 from strata_tui.model.draft import CATEGORIES
-from strata_tui.systems.naming import file_stem
+from strata_tui.systems.markdown_files import file_stem
 
 NAME = "stratavarious"
 NO_PROJECT = ("", "global", "_global")

@@ -12,14 +12,13 @@ from strata_tui.documents.text import count, inert, stopped
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import Part
 from strata_tui.model.item import Item, Kind
-from strata_tui.systems.base import Opened
+from strata_tui.systems.base import Closing, OpenedFile
 from strata_tui.systems.labels import SESSION_LABELS
 from strata_tui.systems.stratavarious.home import NAME, Home, project_named
-from strata_tui.systems.values import Closing
 from strata_tui.writing.edits import Edits
 
 
-def parse_journal(opened: Opened) -> Iterator[Item]:
+def parse_journal(opened: OpenedFile) -> Iterator[Item]:
     """A day's entries, and their bullets as facts. Text that names no project is everyone's."""
     page = Markdown(opened.text)
     day = find_date(opened.path.stem).day or find_date(page.title()).day or opened.changed

@@ -15,19 +15,18 @@ from strata_tui.documents.text import fold, inert, inert_block
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import CATEGORIES
 from strata_tui.model.item import Fault, Item, Kind
-from strata_tui.systems.base import Opened
+from strata_tui.systems.base import Note, OpenedFile
 from strata_tui.systems.headers import header_faults, with_sound_header
-from strata_tui.systems.pages import Page, read_page
+from strata_tui.systems.markdown_files import MarkdownFile, read_markdown
 from strata_tui.systems.stratavarious.home import NAME, RESERVED_FOLDERS, project_named
-from strata_tui.systems.values import Note
 
 _TAG = regex(r"[a-z0-9_-]+")
 _FRENCH_CATEGORIES = {"erreur": "error", "environnement": "environment", "competence": "skill"}
 
 
-def parse_note(folders: Sequence[str], opened: Opened) -> Iterator[Item]:
+def parse_note(folders: Sequence[str], opened: OpenedFile) -> Iterator[Item]:
     """`folders` lead from the vault to the note, and stand in for keys that it lacks."""
-    page = read_page(opened.text)
+    page = read_markdown(opened.text)
     header = page.header
     is_in_project = len(folders) > 1 and folders[0].lower() not in RESERVED_FOLDERS
     has_project = "projet" in header.values or "project" in header.values
@@ -60,7 +59,7 @@ def _category(*spellings: str) -> str:
     return ""
 
 
-def _faults(page: Page, category: str, day: date | None) -> Iterator[Fault]:
+def _faults(page: MarkdownFile, category: str, day: date | None) -> Iterator[Fault]:
     header = page.header
     if broken := header_faults(page.body.lines, header):
         yield from broken
@@ -92,7 +91,7 @@ def _line_of(header: Frontmatter, *keys: str) -> int:
 def repaired(item: Item, text: str, changed: date) -> str:
     """The note with what its name, its folder and its own header make plain."""
     text = with_sound_header(text)
-    header = read_page(text).header
+    header = read_markdown(text).header
     if not header.end and not item.category:
         return text
     if not header.get("date"):

@@ -17,9 +17,19 @@ from strata_tui.model.draft import Part
 from strata_tui.model.item import Fault, Item, Kind
 from strata_tui.model.memory import Memory
 from strata_tui.model.plan import ForeignLock
-from strata_tui.systems.base import Opened, Report, Role, Source, System
-from strata_tui.systems.naming import file_stem
-from strata_tui.systems.pages import whole_file
+from strata_tui.systems.base import (
+    Closing,
+    Index,
+    LoadedFile,
+    Note,
+    OpenedFile,
+    Report,
+    Role,
+    Source,
+    System,
+)
+from strata_tui.systems.limits import Limit
+from strata_tui.systems.markdown_files import file_stem, whole_file
 from strata_tui.systems.stratavarious import (
     blocks,
     buffer,
@@ -31,7 +41,6 @@ from strata_tui.systems.stratavarious import (
 )
 from strata_tui.systems.stratavarious.home import NAME, Home, find_home
 from strata_tui.systems.stratavarious.profile import with_preferences
-from strata_tui.systems.values import Closing, Index, Limit, Loaded, Note
 from strata_tui.writing.edits import Edits
 from strata_tui.writing.privacy import keep_private
 
@@ -210,15 +219,15 @@ class StrataVarious(System):
             Limit(home.index, index.MOST_LINES, bytes=_MOST_BYTES_INJECTED, cuts=True),
         ]
 
-    def loaded(self) -> Sequence[Loaded]:
+    def loaded(self) -> Sequence[LoadedFile]:
         if not self._plugin_is_on():
             return ()
         home, given = self._home, spelled(self.workspace.project.launch, "STRATA.md")
         is_long = len(text_or_nothing(given).encode(errors="replace")) > _MOST_BYTES_INJECTED
         return [
-            Loaded(given, self.label, Limit(given, 200, cuts=True) if is_long else None),
-            Loaded(home.index, self.label, self.limits()[1]),
-            Loaded(home.profile, self.label),
+            LoadedFile(given, self.label, Limit(given, 200, cuts=True) if is_long else None),
+            LoadedFile(home.index, self.label, self.limits()[1]),
+            LoadedFile(home.profile, self.label),
         ]
 
     def repaired(self, item: Item, text: str) -> str:
@@ -253,7 +262,7 @@ def _archived_at(path: Path) -> tuple[date, int]:
         return date.min, 0
 
 
-def _parse_stray(home: Home, opened: Opened) -> Iterator[Item]:
+def _parse_stray(home: Home, opened: OpenedFile) -> Iterator[Item]:
     why = f"a second StrataVarious home; closes go to {home.folder}"
     for number, item in enumerate(blocks.parse_sessions(opened)):
         yield item if number else replace(item, faults=(Fault(why, check="stranded"), *item.faults))

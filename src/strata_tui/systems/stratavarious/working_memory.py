@@ -7,8 +7,8 @@ from datetime import date
 from pathlib import Path
 
 from strata_tui.documents.markdown import RULE, Markdown, appended, is_filler
-from strata_tui.systems.naming import file_stem
-from strata_tui.systems.stratavarious.blocks import Block, find_blocks, shortened
+from strata_tui.systems.markdown_files import file_stem
+from strata_tui.systems.stratavarious.blocks import SessionBlock, find_blocks, shortened
 from strata_tui.systems.stratavarious.home import Home
 from strata_tui.writing.edits import Edits
 
@@ -60,7 +60,7 @@ def roll(edits: Edits, home: Home) -> None:
         edits.write(home.working_memory, text)
 
 
-def oldest_first(blocks: Sequence[Block]) -> list[Block]:
+def oldest_first(blocks: Sequence[SessionBlock]) -> list[SessionBlock]:
     """By date. An undated block keeps its place after the one above it."""
     days, day = [], date.min
     for block in blocks:
@@ -69,12 +69,12 @@ def oldest_first(blocks: Sequence[Block]) -> list[Block]:
     return [block for _, block in sorted(zip(days, blocks, strict=True), key=lambda pair: pair[0])]
 
 
-def _gains_from_shortening(page: Markdown, block: Block) -> bool:
+def _gains_from_shortening(page: Markdown, block: SessionBlock) -> bool:
     is_longer = block.end - block.start > len(shortened(page, block, "-"))
     return is_longer and "full_record" not in block.fields
 
 
-def _archive(edits: Edits, home: Home, page: Markdown, block: Block) -> Path:
+def _archive(edits: Edits, home: Home, page: Markdown, block: SessionBlock) -> Path:
     """The file that holds the block whole, which is written unless there is one."""
     lines, folder = page.lines[block.start : block.end], home.log_folder("sessions")
     for record in block.fields.get("full_record", []):
@@ -91,7 +91,7 @@ def _archive(edits: Edits, home: Home, page: Markdown, block: Block) -> Path:
     return path
 
 
-def _without(page: Markdown, blocks: Sequence[Block]) -> str:
+def _without(page: Markdown, blocks: Sequence[SessionBlock]) -> str:
     lines = page.lines
     for block in sorted(blocks, key=lambda block: -block.start):
         end = block.end

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from strata_tui.connect.triggers import Tried, propose_triggers, try_triggers
 from strata_tui.errors import StrataError
+from strata_tui.guard.triggers import TriggerMatch, propose_triggers, try_triggers
 from strata_tui.model.item import Item
-from strata_tui.ritual.jots import propose_revival
-from strata_tui.ui.flows.writing import preview
-from strata_tui.ui.look import joined
+from strata_tui.notes.add import propose_revival
+from strata_tui.ui.dialogs.preview import preview
+from strata_tui.ui.dialogs.questions import Answers, Field, Form, PageDialog
 from strata_tui.ui.pages.page import Line, blank, page_of, prose
-from strata_tui.ui.screens.dialogs import Answers, Field, Form, PageDialog
 from strata_tui.ui.shell import Shell
+from strata_tui.ui.styles import joined
 
 
 def revive(shell: Shell, dead_end: Item) -> None:
@@ -21,7 +21,7 @@ def revive(shell: Shell, dead_end: Item) -> None:
 
     def answered(answers: Answers | None) -> None:
         if answers is not None:
-            preview(shell, propose_revival(shell.library, dead_end, answers["why"]))
+            preview(shell, propose_revival(shell.loader, dead_end, answers["why"]))
 
     if shell.may_write():
         shell.push_screen(
@@ -37,14 +37,14 @@ def add_trigger(shell: Shell, dead_end: Item) -> None:
 
     def problem_with(answers: Answers) -> str:
         try:
-            propose_triggers(shell.library, dead_end, [answers["trigger"]])
+            propose_triggers(shell.loader, dead_end, [answers["trigger"]])
         except StrataError as error:
             return str(error)
         return ""
 
     def answered(answers: Answers | None) -> None:
         if answers:
-            preview(shell, propose_triggers(shell.library, dead_end, [answers["trigger"]]))
+            preview(shell, propose_triggers(shell.loader, dead_end, [answers["trigger"]]))
 
     if shell.may_write():
         shell.push_screen(
@@ -55,21 +55,21 @@ def add_trigger(shell: Shell, dead_end: Item) -> None:
 def try_trigger(shell: Shell) -> None:
     """Say what the guard would answer to a command. Nothing is run."""
 
-    def show(tried: list[Tried]) -> None:
+    def show(tried: list[TriggerMatch]) -> None:
         title = "The guard would ask" if tried else "The guard would stay quiet"
         shell.push_screen(PageDialog(page_of("tried", title, _lines(tried))))
 
     def answered(answers: Answers | None) -> None:
         if answers:
             shell.jobs.start(
-                shell, "try", partial(try_triggers, shell.library, answers["typed"]), show
+                shell, "try", partial(try_triggers, shell.loader, answers["typed"]), show
             )
 
     field = Field("typed", "A command, a path or some code; it is not run", is_required=True)
     shell.push_screen(Form("Try the triggers", [field], verb="try"), answered)
 
 
-def _lines(tried: list[Tried]) -> Iterator[Line]:
+def _lines(tried: list[TriggerMatch]) -> Iterator[Line]:
     if not tried:
         yield from prose("No trigger matches.")
     for number, each in enumerate(tried):

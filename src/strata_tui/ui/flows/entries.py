@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from strata_tui.documents.text import one_line
 from strata_tui.model.draft import CATEGORIES, DETAILS, Entry, Part
-from strata_tui.ritual.jots import propose_entry
+from strata_tui.notes.add import propose_entry
+from strata_tui.ui.dialogs.preview import PreviewScreen
+from strata_tui.ui.dialogs.questions import Answers, Field, Form
 from strata_tui.ui.pages.drafts import detail_label
-from strata_tui.ui.screens.dialogs import Answers, Field, Form
-from strata_tui.ui.screens.preview import PreviewScreen
 from strata_tui.ui.shell import Shell
 
 _TEXT_LABELS = {Part.NOTES: "Title", Part.DEAD_ENDS: "What was tried"}
@@ -82,7 +82,7 @@ def bury(shell: Shell) -> None:
 
 def _write_one(shell: Shell, entry: Entry, title: str) -> None:
     def preview() -> None:
-        shell.push_screen(PreviewScreen(propose_entry(shell.library, entry)), previewed)
+        shell.push_screen(PreviewScreen(propose_entry(shell.loader, entry)), previewed)
 
     def previewed(is_written: bool | None) -> None:
         # Back from the diff is back to the form, with all that was typed.

@@ -8,12 +8,12 @@ from functools import partial
 from strata_tui.audit import dismissals
 from strata_tui.audit.finding import Finding, Fix
 from strata_tui.audit.moves import Move, MoveTable, move_table
-from strata_tui.audit.rows import Row
+from strata_tui.audit.rows import MovableRow
 from strata_tui.audit.run import run_audit
 from strata_tui.documents.text import count
 from strata_tui.model.memory import Memory
-from strata_tui.ui.screens.dialogs import Choice
-from strata_tui.ui.screens.moves import MovesScreen
+from strata_tui.ui.dialogs.moves import MovesScreen
+from strata_tui.ui.dialogs.questions import Choice
 from strata_tui.ui.shell import Shell
 
 
@@ -26,8 +26,8 @@ def make_room(
 ) -> None:
     """Open an `over-limit` finding's table of moves, if its file has one."""
 
-    def read() -> tuple[MoveTable, dict[Row, Move]] | None:
-        table = move_table(shell.library, memory, finding)
+    def read() -> tuple[MoveTable, dict[MovableRow, Move]] | None:
+        table = move_table(shell.loader, memory, finding)
         return (table, table.suggested()) if table else None
 
     shell.jobs.start(
@@ -64,7 +64,7 @@ def undismiss(shell: Shell, memory: Memory) -> None:
 
     def work() -> None:
         dismissals.undismiss(
-            shell.workspace, run_audit(shell.library, memory, True, with_dismissed=True)
+            shell.workspace, run_audit(shell.loader, memory, True, with_dismissed=True)
         )
 
     if shell.may_write():

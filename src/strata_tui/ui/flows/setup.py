@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from strata_tui.claude.hook_status import hooks_installed
-from strata_tui.connect.setup import propose_removal, propose_setup
-from strata_tui.ui.flows.writing import preview
-from strata_tui.ui.screens.dialogs import Choice
+from strata_tui.claude.hook_settings import hooks_installed
+from strata_tui.setup.install import propose_removal, propose_setup
+from strata_tui.ui.dialogs.preview import preview
+from strata_tui.ui.dialogs.questions import Choice
 from strata_tui.ui.shell import Shell
 from strata_tui.writing.proposal import Proposal
 

@@ -16,8 +16,8 @@ from strata_tui.errors import UnreadableError
 from strata_tui.host.files import read_document, text_or_nothing
 from strata_tui.host.workspace import Workspace
 from strata_tui.scan import mask_secrets
-from strata_tui.ui.look import joined, plain, short_path
 from strata_tui.ui.pages.page import Line, Page, blank, heading, labelled, prose
+from strata_tui.ui.styles import joined, plain, short_path
 
 _LINES_AROUND = 4
 _MOST_EVIDENCE = 300

@@ -8,21 +8,21 @@ from pathlib import Path
 from strata_tui.documents.dates import age
 from strata_tui.documents.text import count
 from strata_tui.errors import UnreadableError
+from strata_tui.memory.links import LinkGraph
+from strata_tui.memory.loader import MemoryLoader, text_of
 from strata_tui.model.item import Item, Kind
-from strata_tui.systems.library import Library, text_of
-from strata_tui.systems.links import LinkGraph
-from strata_tui.ui.look import joined, plain
 from strata_tui.ui.pages.markup import markdown_lines
 from strata_tui.ui.pages.page import Line, Page, blank, bullet, heading, labelled, prose
+from strata_tui.ui.styles import joined, plain
 
 _MOST_LINKS_LISTED = 200
 
 
 def item_page(
-    library: Library, item: Item, graph: LinkGraph | None = None, start_at: int = 0
+    loader: MemoryLoader, item: Item, graph: LinkGraph | None = None, start_at: int = 0
 ) -> Page:
     """Read from disk each time that it is shown."""
-    workspace = library.workspace
+    workspace = loader.workspace
 
     def lines(_: int) -> Iterator[Line]:
         try:
@@ -40,9 +40,9 @@ def item_page(
         if item.kind is Kind.DEAD_END:
             yield from _amendments(item, text)
         if graph and item.last_line is None:
-            yield from _connections(library, item, graph)
+            yield from _connections(loader, item, graph)
 
-    about = (age(item.date, workspace.today), library.systems.of(item).label if item.system else "")
+    about = (age(item.date, workspace.today), loader.systems.of(item).label if item.system else "")
     return Page(
         f"{item.key}:{start_at}",
         " · ".join(filter(None, (item.title[:60], *about))),
@@ -55,12 +55,12 @@ def item_page(
     )
 
 
-def file_page(library: Library, path: Path, graph: LinkGraph | None, start_at: int = 0) -> Page:
+def file_page(loader: MemoryLoader, path: Path, graph: LinkGraph | None, start_at: int = 0) -> Page:
     """A whole file, which need not be one of memory's."""
     item = graph.item_at(path) if graph else None
     if item is None or item.last_line is not None:
         item = Item(Kind.TEXT, "", path.name, path)
-    return item_page(library, item, graph, start_at)
+    return item_page(loader, item, graph, start_at)
 
 
 def _amendments(item: Item, text: str) -> Iterator[Line]:
@@ -74,8 +74,8 @@ def _amendments(item: Item, text: str) -> Iterator[Line]:
         yield from (labelled(label, value) for label, value in added)
 
 
-def _connections(library: Library, item: Item, graph: LinkGraph) -> Iterator[Line]:
-    label = library.workspace.label
+def _connections(loader: MemoryLoader, item: Item, graph: LinkGraph) -> Iterator[Line]:
+    label = loader.workspace.label
     if item.links and item.kind is not Kind.INDEX:
         yield from heading("Links")
         for link in item.links[:_MOST_LINKS_LISTED]:

@@ -11,8 +11,8 @@ from strata_tui.documents.frontmatter import read_frontmatter
 from strata_tui.documents.links import Link, links_in_line
 from strata_tui.documents.markdown import BULLET, HEADING, Markdown
 from strata_tui.documents.regex import regex
-from strata_tui.ui.look import joined
 from strata_tui.ui.pages.page import Line, pieces_of
+from strata_tui.ui.styles import joined
 
 _INLINE = regex(
     r"(?P<code>`[^`]{1,400}`)|\*\*(?P<bold>[^*\s][^*]{0,300})\*\*"

@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import Struct
 from rich.text import Text
 
-from strata_tui.ui.look import joined
+from strata_tui.ui.styles import joined
 
 _LONGEST_LINE = 2_000
 _LABEL_WIDTH = 12

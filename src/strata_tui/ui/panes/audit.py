@@ -12,8 +12,6 @@ from textual.message import Message
 from strata_tui.audit.finding import Finding, Fix, Severity
 from strata_tui.documents.text import count
 from strata_tui.ui.actions import bindings
-from strata_tui.ui.feed import View
-from strata_tui.ui.look import joined, plain, tick
 from strata_tui.ui.pages.findings import finding_page, severity_name
 from strata_tui.ui.pages.page import Page, bullet, group_page
 from strata_tui.ui.panes.audit_rows import (
@@ -26,6 +24,8 @@ from strata_tui.ui.panes.audit_rows import (
 )
 from strata_tui.ui.panes.pane import Pane
 from strata_tui.ui.shell import shell_of
+from strata_tui.ui.styles import joined, plain, tick
+from strata_tui.ui.view import View
 from strata_tui.ui.widgets.rows import Row
 
 _NO_BOX = ("    ", "")
@@ -213,10 +213,10 @@ class AuditPane(Pane):
 
     def _preview(self, findings: list[Finding]) -> None:
         from strata_tui.audit.run import propose_fixes
-        from strata_tui.ui.flows.writing import preview
+        from strata_tui.ui.dialogs.preview import preview
 
         if fixes := [fix for finding in findings if (fix := self._fix_of(finding))]:
-            proposal = propose_fixes(shell_of(self).library, fixes, (f.check for f in findings))
+            proposal = propose_fixes(shell_of(self).loader, fixes, (f.check for f in findings))
             preview(shell_of(self), proposal, partial(self._await_audit, findings))
         else:
             self.action_open()
@@ -263,7 +263,7 @@ class AuditPane(Pane):
         self.fill("")
 
     def action_filter_findings(self) -> None:
-        from strata_tui.ui.screens.dialogs import Answers, Field, Form
+        from strata_tui.ui.dialogs.questions import Answers, Field, Form
 
         def keep(answers: Answers | None) -> None:
             if answers is not None:

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from strata_tui.audit.finding import Finding, Severity
 from strata_tui.documents.text import count, fold
-from strata_tui.ui.look import joined, plain
+from strata_tui.ui.styles import joined, plain
 
 ORDERS = ("severity", "check", "file")
 SEVERITY_MARKS = {

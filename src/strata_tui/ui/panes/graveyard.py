@@ -5,9 +5,9 @@ from __future__ import annotations
 from strata_tui.documents.text import count
 from strata_tui.model.item import Item, Kind
 from strata_tui.ui.actions import bindings
-from strata_tui.ui.look import joined, plain, with_remark
 from strata_tui.ui.panes.pane import Pane
 from strata_tui.ui.shell import shell_of
+from strata_tui.ui.styles import joined, plain, with_remark
 from strata_tui.ui.widgets.rows import Row
 
 

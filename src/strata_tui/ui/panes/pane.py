@@ -6,10 +6,10 @@ from typing import ClassVar
 
 from strata_tui.documents.dates import short_date
 from strata_tui.model.item import Item
-from strata_tui.ui.feed import View
 from strata_tui.ui.pages.items import item_page
 from strata_tui.ui.pages.page import Page, message_page
 from strata_tui.ui.shell import shell_of
+from strata_tui.ui.view import View
 from strata_tui.ui.widgets.rows import RowList
 
 
@@ -42,7 +42,7 @@ class Pane(RowList):
     def page(self) -> Page:
         """The page for the row under the cursor."""
         if isinstance(self.value, Item):
-            return item_page(shell_of(self).library, self.value, self.view.graph)
+            return item_page(shell_of(self).loader, self.value, self.view.graph)
         return message_page("")
 
     def key_labels(self, has_reader: bool) -> dict[str, str]:

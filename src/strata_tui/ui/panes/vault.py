@@ -9,11 +9,11 @@ from rich.text import Text
 from strata_tui.documents.text import count
 from strata_tui.model.item import Item
 from strata_tui.ui.actions import bindings
-from strata_tui.ui.look import joined, plain
 from strata_tui.ui.pages.page import Page, bullet, group_page
 from strata_tui.ui.panes.pane import Pane
 from strata_tui.ui.panes.vault_groups import GROUPINGS, grouped
 from strata_tui.ui.shell import shell_of
+from strata_tui.ui.styles import joined, plain
 from strata_tui.ui.widgets.rows import Row
 
 # A first group no longer than this starts unfolded.
@@ -38,7 +38,7 @@ class VaultPane(Pane):
         if not memory.complete:
             return
         is_first = not self._groups
-        self._groups = grouped(memory, shell.library.systems, self.grouping)
+        self._groups = grouped(memory, shell.loader.systems, self.grouping)
         for name, items in list(self._groups.items())[: int(is_first)]:
             self._unfolded |= {name} if len(items) <= _OPEN_AT_START else set()
         self.summary = self._total() if self._groups else ""

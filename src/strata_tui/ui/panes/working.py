@@ -10,16 +10,16 @@ from msgspec.structs import replace
 from strata_tui.documents.dates import short_date
 from strata_tui.model.draft import Part
 from strata_tui.model.item import Item, Kind
-from strata_tui.ritual.next_steps import OpenStep
-from strata_tui.ritual.unclosed import Unclosed
+from strata_tui.sessions.next_steps import OpenStep
+from strata_tui.sessions.unclosed import Unclosed
 from strata_tui.ui.actions import ACTIONS
-from strata_tui.ui.feed import MOST_DUE_SHOWN, View
-from strata_tui.ui.look import joined, plain, with_remark
+from strata_tui.ui.pages.drafts import SessionPages
 from strata_tui.ui.pages.items import item_page
 from strata_tui.ui.pages.page import Line, Page, message_page, page_of
-from strata_tui.ui.pages.sessions import SessionPages
 from strata_tui.ui.panes.pane import Pane
 from strata_tui.ui.shell import shell_of
+from strata_tui.ui.styles import joined, plain, with_remark
+from strata_tui.ui.view import MOST_DUE_SHOWN, View
 from strata_tui.ui.widgets.rows import Row, caption
 
 _MOST_SESSIONS = 3
@@ -127,7 +127,7 @@ class WorkingPane(Pane):
         if value is None and self.view.overview.memory.complete:
             return page_of("start", "Where to start", map(self._key_line, _FIRST_KEYS))
         if isinstance(value, OpenStep) and value.source:
-            page = item_page(shell.library, value.source, self.view.graph)
+            page = item_page(shell.loader, value.source, self.view.graph)
             return replace(page, source=lambda: value.text)
         if isinstance(value, OpenStep):
             return message_page(f"{value.text}\n\nAdded when an older session was closed late.")

@@ -8,32 +8,32 @@ from pathlib import Path
 
 from rich.text import Text
 
-from strata_tui.claude.hook_status import hooks_installed
+from strata_tui.brief.context import ContextEntry, read_context
+from strata_tui.claude.hook_settings import hooks_installed
 from strata_tui.documents.text import count
 from strata_tui.host.files import text_or_nothing
+from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.memory import Memory
-from strata_tui.recall.context import ContextEntry, read_context
-from strata_tui.systems.library import Library
-from strata_tui.systems.usage import Gauge, usage_of
-from strata_tui.ui.feed import View
+from strata_tui.systems.limits import Gauge, usage_of
 from strata_tui.ui.flows.setup import WHAT_IT_DOES, set_up
-from strata_tui.ui.look import bar, joined, plain, short_path, thousands
 from strata_tui.ui.pages.items import file_page
 from strata_tui.ui.pages.markup import markdown_lines
 from strata_tui.ui.pages.page import Line, Page, blank, bullet, message_page
-from strata_tui.ui.screens.listing import Listing
 from strata_tui.ui.shell import shell_of
+from strata_tui.ui.styles import bar, joined, plain, short_path, thousands
+from strata_tui.ui.view import View
+from strata_tui.ui.widgets.listing import Listing
 from strata_tui.ui.widgets.rows import Row, caption
 
 _Caps = dict[Path, tuple[Gauge, ...]]
 
 
-def _read(library: Library, known: Memory) -> tuple[list[ContextEntry], _Caps, bool]:
-    memory = known if known.complete else library.load()
-    limits = (limit for system in library.systems for limit in system.limits())
+def _read(loader: MemoryLoader, known: Memory) -> tuple[list[ContextEntry], _Caps, bool]:
+    memory = known if known.complete else loader.load()
+    limits = (limit for system in loader.systems for limit in system.limits())
     texts = ((limit, text_or_nothing(limit.path)) for limit in limits)
     caps = {limit.path: usage_of(limit, text, memory).gauges for limit, text in texts if text}
-    return read_context(library, memory), caps, hooks_installed(library.workspace)
+    return read_context(loader, memory), caps, hooks_installed(loader.workspace)
 
 
 def _cap_text(gauge: Gauge, width: int) -> Text:
@@ -58,7 +58,7 @@ class ContextScreen(Listing[None]):
 
     def _load(self, view: View) -> None:
         shell = shell_of(self)
-        work = partial(_read, shell.library, view.overview.memory)
+        work = partial(_read, shell.loader, view.overview.memory)
         shell.jobs.start(self, "context", work, self._show)
 
     def _show(self, read: tuple[list[ContextEntry], _Caps, bool]) -> None:
@@ -110,7 +110,7 @@ class ContextScreen(Listing[None]):
         if entry is None:
             return message_page(WHAT_IT_DOES, "Connect Claude Code")
         if isinstance(entry, Path):
-            return file_page(shell.library, entry, None)
+            return file_page(shell.loader, entry, None)
         name = "Our brief" if entry.is_brief else entry.path.name
         title = f"{name} · {entry.chars:,} characters"
         path = "" if entry.is_brief else shell.workspace.label(entry.path)

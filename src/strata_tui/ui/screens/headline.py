@@ -9,9 +9,9 @@ from rich.text import Text
 
 from strata_tui.documents.text import count
 from strata_tui.host.workspace import Workspace
-from strata_tui.ui.feed import View
-from strata_tui.ui.look import joined, plain, thousands
 from strata_tui.ui.panes.pane import Pane
+from strata_tui.ui.styles import joined, plain, thousands
+from strata_tui.ui.view import View
 from strata_tui.ui.widgets.bars import Piece
 
 

@@ -8,10 +8,10 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from strata_tui.ui.actions import SCOPES, keys_of
-from strata_tui.ui.look import joined
+from strata_tui.ui.dialogs.questions import PageDialog
 from strata_tui.ui.pages.page import Line, Page, heading
-from strata_tui.ui.screens.dialogs import PageDialog
 from strata_tui.ui.shell import Shell
+from strata_tui.ui.styles import joined
 
 
 class HelpScreen(PageDialog):

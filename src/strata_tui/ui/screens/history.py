@@ -8,17 +8,16 @@ from strata_tui.documents.dates import short_date
 from strata_tui.documents.text import count
 from strata_tui.errors import UnreadableError
 from strata_tui.ui.actions import bindings
-from strata_tui.ui.feed import View
-from strata_tui.ui.look import joined, plain, short_path
-from strata_tui.ui.moved import in_order, with_moves
-from strata_tui.ui.pages.diffs import change_lines
+from strata_tui.ui.dialogs.preview import PreviewScreen
+from strata_tui.ui.pages.diffs import change_lines, in_order, with_moves
 from strata_tui.ui.pages.page import Line, Page, blank, prose
-from strata_tui.ui.screens.listing import Listing
-from strata_tui.ui.screens.preview import PreviewScreen
 from strata_tui.ui.shell import shell_of
+from strata_tui.ui.styles import joined, plain, short_path
+from strata_tui.ui.view import View
+from strata_tui.ui.widgets.listing import Listing
 from strata_tui.ui.widgets.rows import Row
 from strata_tui.writing.diff import unified_diff
-from strata_tui.writing.history import Stored, read_history
+from strata_tui.writing.history import PastChange, read_history
 from strata_tui.writing.undo import propose_undo
 
 
@@ -39,7 +38,7 @@ class HistoryScreen(Listing[None]):
         shell = shell_of(self)
         shell.jobs.start(self, "history", lambda: read_history(shell.workspace), self._show)
 
-    def _show(self, read: tuple[list[Stored], list[UnreadableError]]) -> None:
+    def _show(self, read: tuple[list[PastChange], list[UnreadableError]]) -> None:
         (history, errors), shell = read, shell_of(self)
         for error in sorted(set(map(str, errors)) - self._errors):
             self._errors.add(error)
@@ -60,7 +59,7 @@ class HistoryScreen(Listing[None]):
         self.summarise(count(len(history), "change") * bool(history))
 
     def page(self) -> Page:
-        stored: Stored = self.list.value
+        stored: PastChange = self.list.value
         workspace = shell_of(self).workspace
 
         def lines(width: int) -> Iterator[Line]:

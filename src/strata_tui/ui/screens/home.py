@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from strata_tui.documents.text import count, without_surrogates
 from strata_tui.errors import StrataError
-from strata_tui.ritual.unclosed import Unclosed
+from strata_tui.sessions.unclosed import Unclosed
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.screens.panes import PanesScreen
 from strata_tui.ui.shell import shell_of
 
 if TYPE_CHECKING:
-    from strata_tui.recall.search import Hit, Searcher
+    from strata_tui.search.searcher import Searcher, SearchHit
 
 
 class HomeScreen(PanesScreen):
@@ -31,14 +31,14 @@ class HomeScreen(PanesScreen):
         open_wizard(shell, only=value.id if is_other else "")
 
     def action_search(self) -> None:
-        from strata_tui.recall.search import Searcher
+        from strata_tui.search.searcher import Searcher
         from strata_tui.ui.screens.search import SearchScreen
 
-        def chosen(hit: Hit | None) -> None:
+        def chosen(hit: SearchHit | None) -> None:
             if hit:
                 self.open_item(hit.item, hit.line)
 
-        self._searcher = self._searcher or Searcher(shell_of(self).library)
+        self._searcher = self._searcher or Searcher(shell_of(self).loader)
         self.app.push_screen(SearchScreen(self._searcher, self.view), chosen)
 
     def action_inbox(self) -> None:

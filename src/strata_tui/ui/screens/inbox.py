@@ -6,22 +6,22 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import chain
 
+from strata_tui.close.opening import fold_into_draft
 from strata_tui.documents.text import count
 from strata_tui.inbox.actions import propose_ignore, propose_resolve, propose_restore
 from strata_tui.inbox.entries import Inbox, InboxEntry, NoteChange, read_inbox
-from strata_tui.inbox.folding import draft_entry
-from strata_tui.ritual.opening import fold_into_draft
-from strata_tui.systems.ledger import State
+from strata_tui.inbox.to_draft import draft_entry
+from strata_tui.systems.ledger import ReviewState
 from strata_tui.ui.actions import bindings
-from strata_tui.ui.feed import View
+from strata_tui.ui.dialogs.preview import preview, write_unless_files_change
+from strata_tui.ui.dialogs.questions import Answers, Field, Form
 from strata_tui.ui.flows.entries import edit_entry
-from strata_tui.ui.flows.writing import preview, write_unless_files_change
-from strata_tui.ui.look import joined, plain
 from strata_tui.ui.pages.diffs import diff_lines
 from strata_tui.ui.pages.page import Page, blank, bullet
-from strata_tui.ui.screens.dialogs import Answers, Field, Form
-from strata_tui.ui.screens.listing import Listing
 from strata_tui.ui.shell import shell_of
+from strata_tui.ui.styles import joined, plain
+from strata_tui.ui.view import View
+from strata_tui.ui.widgets.listing import Listing
 from strata_tui.ui.widgets.rows import Row
 
 _STYLES = {
@@ -51,7 +51,7 @@ class InboxScreen(Listing[None]):
 
     def _load(self) -> None:
         shell = shell_of(self)
-        shell.jobs.start(self, "inbox", partial(read_inbox, shell.library), self._show)
+        shell.jobs.start(self, "inbox", partial(read_inbox, shell.loader), self._show)
 
     def _show(self, inbox: Inbox) -> None:
         self._entries = inbox.entries
@@ -67,7 +67,7 @@ class InboxScreen(Listing[None]):
 
     def _row(self, entry: InboxEntry) -> Row:
         text = joined((f"{entry.change:<10}", _STYLES[entry.change]), plain(entry.path.name))
-        state = "quarantined" if entry.state is State.QUARANTINED else entry.type
+        state = "quarantined" if entry.state is ReviewState.QUARANTINED else entry.type
         return Row(
             str(entry.path), text, entry, "in the draft" if entry.digest in self._folded else state
         )
@@ -75,7 +75,9 @@ class InboxScreen(Listing[None]):
     def page(self) -> Page:
         entry: InboxEntry = self.list.value
         why = f"Quarantined ({entry.reason}). It reaches no Draft until you resolve it."
-        notes = [bullet(plain(why, "error"), "!"), blank()] * (entry.state is State.QUARANTINED)
+        notes = [bullet(plain(why, "error"), "!"), blank()] * (
+            entry.state is ReviewState.QUARANTINED
+        )
         return Page(
             f"{entry.path} {entry.digest}",
             f"{entry.path.name} · {entry.change}",
@@ -90,7 +92,7 @@ class InboxScreen(Listing[None]):
         return [
             e
             for e in self._entries
-            if e.state is not State.QUARANTINED and e.change is not NoteChange.DELETED
+            if e.state is not ReviewState.QUARANTINED and e.change is not NoteChange.DELETED
         ]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -117,7 +119,7 @@ class InboxScreen(Listing[None]):
             self._load()
 
         def fold() -> None:
-            work = partial(fold_into_draft, shell.library, entry)
+            work = partial(fold_into_draft, shell.loader, entry)
             shell.jobs.start(self, "fold", work, folded, must_finish=True)
 
         if shell.may_write():
@@ -126,13 +128,13 @@ class InboxScreen(Listing[None]):
     def action_resolve(self) -> None:
         shell = shell_of(self)
         write_unless_files_change(
-            shell, propose_resolve(shell.library, [self.list.value]), self._load
+            shell, propose_resolve(shell.loader, [self.list.value]), self._load
         )
 
     def action_resolve_all(self) -> None:
         shell = shell_of(self)
         write_unless_files_change(
-            shell, propose_resolve(shell.library, self._harmless()), self._load
+            shell, propose_resolve(shell.loader, self._harmless()), self._load
         )
 
     def action_ignore(self) -> None:
@@ -141,7 +143,7 @@ class InboxScreen(Listing[None]):
         def ignore(answers: Answers | None) -> None:
             if answers:
                 write_unless_files_change(
-                    shell, propose_ignore(shell.library, [entry], answers["reason"]), self._load
+                    shell, propose_ignore(shell.loader, [entry], answers["reason"]), self._load
                 )
 
         if shell.may_write():
@@ -155,8 +157,8 @@ class InboxScreen(Listing[None]):
 
     def action_restore(self) -> None:
         shell = shell_of(self)
-        preview(shell, propose_restore(shell.library, [self.list.value]), self._load)
+        preview(shell, propose_restore(shell.loader, [self.list.value]), self._load)
 
     def action_restore_all(self) -> None:
         shell = shell_of(self)
-        preview(shell, propose_restore(shell.library, self._deleted()), self._load)
+        preview(shell, propose_restore(shell.loader, self._deleted()), self._load)

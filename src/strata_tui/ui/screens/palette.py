@@ -10,9 +10,9 @@ from textual.containers import Vertical
 from textual.screen import ModalScreen
 
 from strata_tui.ui.actions import ACTIONS, SCOPES, bindings
-from strata_tui.ui.look import plain
-from strata_tui.ui.screens.dialogs import line_box
+from strata_tui.ui.dialogs.questions import line_box
 from strata_tui.ui.shell import Shell, shell_of
+from strata_tui.ui.styles import plain
 from strata_tui.ui.widgets.bars import KeyBar
 from strata_tui.ui.widgets.rows import Row, RowList
 

@@ -13,8 +13,6 @@ from textual.containers import Container
 from textual.screen import Screen
 
 from strata_tui.model.item import Item
-from strata_tui.ui.feed import Feed, View
-from strata_tui.ui.look import plain
 from strata_tui.ui.pages.items import file_page, item_page
 from strata_tui.ui.pages.page import Page
 from strata_tui.ui.panes.audit import AuditPane
@@ -24,6 +22,9 @@ from strata_tui.ui.panes.vault import VaultPane
 from strata_tui.ui.panes.working import WorkingPane
 from strata_tui.ui.screens.headline import headline, pane_strip
 from strata_tui.ui.shell import shell_of
+from strata_tui.ui.styles import plain
+from strata_tui.ui.view import View
+from strata_tui.ui.view_loader import ViewLoader
 from strata_tui.ui.widgets.bars import Bar, KeyBar
 from strata_tui.ui.widgets.reader import Reader
 from strata_tui.ui.widgets.rows import RowList
@@ -65,7 +66,7 @@ class PanesScreen(Screen[None], inherit_bindings=False):
         yield KeyBar()
 
     def on_mount(self) -> None:
-        self.feed = Feed(self, self._first_view, self._show)
+        self.feed = ViewLoader(self, self._first_view, self._show)
         self.feed.on_progress = self.audit.show_progress
         self.audit.summary_follower = self._show_summaries
         for number, pane in enumerate(self.panes, 1):
@@ -114,7 +115,7 @@ class PanesScreen(Screen[None], inherit_bindings=False):
 
     def open_item(self, item: Item, line: int = 0) -> None:
         """The same for an item."""
-        self.open_page(lambda: item_page(shell_of(self).library, item, self.view.graph, line))
+        self.open_page(lambda: item_page(shell_of(self).loader, item, self.view.graph, line))
 
     def _focus_reader(self) -> None:
         self._is_reading = True
@@ -186,8 +187,8 @@ class PanesScreen(Screen[None], inherit_bindings=False):
         if isinstance(event.target, Item):
             self.open_item(event.target)
         else:
-            library, path = shell_of(self).library, cast(Path, event.target)
-            self.open_page(lambda: file_page(library, path, self.view.graph))
+            loader, path = shell_of(self).loader, cast(Path, event.target)
+            self.open_page(lambda: file_page(loader, path, self.view.graph))
 
     def action_leave(self) -> None:
         if self._trail:

@@ -7,22 +7,22 @@ from functools import partial
 from msgspec.structs import replace
 from rich.text import Text
 
-from strata_tui.claude.projects import KnownProject, list_projects
 from strata_tui.documents.dates import age, short_date
 from strata_tui.documents.text import count
 from strata_tui.host.config import load_config
 from strata_tui.host.project import find_project
-from strata_tui.systems.library import Library
-from strata_tui.ui.look import joined, plain, short_path
+from strata_tui.memory.loader import MemoryLoader
+from strata_tui.transcripts.claude.projects import KnownProject, list_projects
 from strata_tui.ui.pages.page import Page, blank, labelled, page_of, prose
-from strata_tui.ui.screens.listing import Listing
 from strata_tui.ui.shell import shell_of
+from strata_tui.ui.styles import joined, plain, short_path
+from strata_tui.ui.widgets.listing import Listing
 from strata_tui.ui.widgets.rows import Row
 
 _GONE = "This folder no longer exists. The audit offers to adopt memory that a rename stranded."
 
 
-class ProjectsScreen(Listing[Library]):
+class ProjectsScreen(Listing[MemoryLoader]):
     """Returns the library of the project that the person chose."""
 
     OPENS = "switch"
@@ -31,11 +31,11 @@ class ProjectsScreen(Listing[Library]):
         super().__init__("Projects")
 
     def on_mount(self) -> None:
-        library = shell_of(self).library
+        loader = shell_of(self).loader
 
         def read() -> list[KnownProject]:
-            named = (item.project_path for item in library.load().everything)
-            return list_projects(library.workspace, named)
+            named = (item.project_path for item in loader.load().everything)
+            return list_projects(loader.workspace, named)
 
         shell_of(self).jobs.start(self, "projects", read, self._show)
 
@@ -78,9 +78,9 @@ class ProjectsScreen(Listing[Library]):
             shell.tell(_GONE)
             return
 
-        def open_it() -> Library:
+        def open_it() -> MemoryLoader:
             held = shell.workspace
             config = load_config(held.places.config_file)
-            return Library(replace(held, project=find_project(project.path), config=config))
+            return MemoryLoader(replace(held, project=find_project(project.path), config=config))
 
         shell.jobs.start(self, "open", open_it, self.dismiss)

@@ -13,22 +13,22 @@ from strata_tui.documents.dates import short_date
 from strata_tui.documents.text import count
 from strata_tui.errors import StrataError
 from strata_tui.host.unix import release_freed_memory
-from strata_tui.recall.search import Hit, Searcher
+from strata_tui.search.searcher import Searcher, SearchHit
 from strata_tui.ui.actions import bindings
-from strata_tui.ui.feed import View
-from strata_tui.ui.look import joined, plain
+from strata_tui.ui.dialogs.questions import line_box
 from strata_tui.ui.pages.items import item_page
 from strata_tui.ui.pages.page import Page, message_page
-from strata_tui.ui.screens.dialogs import line_box
-from strata_tui.ui.screens.listing import Listing
 from strata_tui.ui.shell import shell_of
+from strata_tui.ui.styles import joined, plain
+from strata_tui.ui.view import View
 from strata_tui.ui.widgets.bars import KeyBar
+from strata_tui.ui.widgets.listing import Listing
 from strata_tui.ui.widgets.rows import Row
 
 _HOW = "Type to search. Narrow with tag:, category:, project:, kind: or since:30d."
 
 
-class SearchScreen(Listing[Hit]):
+class SearchScreen(Listing[SearchHit]):
     """The box keeps the focus; the arrows move among the hits, and Enter opens one."""
 
     BINDINGS = bindings("Search")
@@ -73,7 +73,7 @@ class SearchScreen(Listing[Hit]):
     def _search(self) -> None:
         typed, is_everywhere = self.box.value, self._is_everywhere
 
-        def work() -> list[Hit]:
+        def work() -> list[SearchHit]:
             hits = self._searcher.search(typed, is_everywhere)
             # One letter is too little to match on, and the hits should not blink out for it.
             head, _, last = typed.rpartition(" ")
@@ -86,7 +86,7 @@ class SearchScreen(Listing[Hit]):
         self.list.empty = plain(str(error)).plain
         self.list.show([])
 
-    def _show(self, hits: list[Hit]) -> None:
+    def _show(self, hits: list[SearchHit]) -> None:
         shell, rows = shell_of(self), []
         for number, hit in enumerate(hits):
             item = hit.item
@@ -125,8 +125,8 @@ class SearchScreen(Listing[Hit]):
             self.reader.show(page)
 
     def page(self) -> Page:
-        hit: Hit = self.list.value
-        return item_page(shell_of(self).library, hit.item, self._view.graph, hit.line)
+        hit: SearchHit = self.list.value
+        return item_page(shell_of(self).loader, hit.item, self._view.graph, hit.line)
 
     def on_key(self, event: events.Key) -> None:
         if self.box.has_focus:
@@ -155,7 +155,7 @@ def _marked(text: str, spans: Iterable[tuple[int, int]], style: str) -> Text:
     return line
 
 
-def _snippet(hit: Hit, width: int) -> Text:
+def _snippet(hit: SearchHit, width: int) -> Text:
     """Cut on the left where the match would otherwise lie past the edge."""
     line, (start, end) = _marked(hit.snippet, hit.spans, "muted"), next(iter(hit.spans), (0, 0))
     return (

@@ -14,15 +14,15 @@ from textual.app import ComposeResult
 
 from strata_tui.model.draft import Part
 from strata_tui.model.item import Item
-from strata_tui.ritual.unclosed import Unclosed
-from strata_tui.ui.feed import View
-from strata_tui.ui.look import joined, plain
+from strata_tui.sessions.unclosed import Unclosed
+from strata_tui.ui.pages.drafts import SessionPages
 from strata_tui.ui.pages.items import item_page
 from strata_tui.ui.pages.page import Page, blank, bullet
-from strata_tui.ui.pages.sessions import SessionPages
-from strata_tui.ui.screens.listing import Listing
 from strata_tui.ui.shell import shell_of
+from strata_tui.ui.styles import joined, plain
+from strata_tui.ui.view import View
 from strata_tui.ui.widgets.bars import Bar, KeyBar
+from strata_tui.ui.widgets.listing import Listing
 from strata_tui.ui.widgets.reader import Reader
 from strata_tui.ui.widgets.rows import Row, caption
 from strata_tui.ui.wizard.goals import Goals
@@ -112,7 +112,7 @@ class TimelineScreen(Listing[None]):
         value = self.list.value
         if isinstance(value, Unclosed):
             return self._pages.page(value, self._backlog)
-        page = item_page(shell_of(self).library, value, self._view.graph)
+        page = item_page(shell_of(self).loader, value, self._view.graph)
         at = self._recorded.index(value)
         before = (i for i in self._recorded[at + 1 :] if i.title == value.value("previous"))
         after = (i for i in reversed(self._recorded[:at]) if i.value("previous") == value.title)

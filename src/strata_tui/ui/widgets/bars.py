@@ -10,8 +10,8 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from strata_tui.ui.actions import ACTIONS
-from strata_tui.ui.look import joined
 from strata_tui.ui.shell import shell_of
+from strata_tui.ui.styles import joined
 from strata_tui.ui.widgets.runs import runs_of, strip_of
 
 # A piece of a bar, and what a click on it does.

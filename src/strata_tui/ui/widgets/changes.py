@@ -17,11 +17,10 @@ from strata_tui.host.workspace import Workspace
 from strata_tui.model.plan import Plan
 from strata_tui.scan import mask_secrets
 from strata_tui.ui.actions import bindings
-from strata_tui.ui.look import joined, plain, short_path, tick
-from strata_tui.ui.moved import Shown, in_order, with_moves
-from strata_tui.ui.pages.diffs import FIRST_CHANGE, change_lines
+from strata_tui.ui.pages.diffs import FIRST_CHANGE, Shown, change_lines, in_order, with_moves
 from strata_tui.ui.pages.page import Line, Page, blank, bullet, heading, page_of, prose
 from strata_tui.ui.shell import shell_of
+from strata_tui.ui.styles import joined, plain, short_path, tick
 from strata_tui.ui.widgets.rows import Row
 from strata_tui.ui.widgets.split import Split
 from strata_tui.writing.checks import Flagged, flagged_in, leads_out
@@ -33,7 +32,7 @@ from strata_tui.writing.writer import Receipt, commit
 _DIFFS_MADE_AHEAD = 50
 
 
-class Preview(Struct, frozen=True):
+class PlanView(Struct, frozen=True):
     """A Plan, and what the person should know about it."""
 
     plan: Plan
@@ -44,14 +43,14 @@ class Preview(Struct, frozen=True):
     diffs: dict[Path, str]
 
 
-def preview_of(workspace: Workspace, proposal: Proposal) -> Preview:
+def view_of(workspace: Workspace, proposal: Proposal) -> PlanView:
     """Plan it now. This asks git and scans, so it belongs on a thread."""
     plan = proposal.plan()
     outward = {c.path: real for c in plan.shown if (real := leads_out(workspace, c))}
     files = with_moves(plan.shown)
     diffs = {each.change.path: unified_diff(each.change) for each in files[:_DIFFS_MADE_AHEAD]}
     flagged = flagged_in(workspace, plan, proposal.allowed)
-    return Preview(plan, files, published(workspace, plan), flagged, outward, diffs)
+    return PlanView(plan, files, published(workspace, plan), flagged, outward, diffs)
 
 
 class Changes(Split):
@@ -69,12 +68,12 @@ class Changes(Split):
     class Previewed(Message):
         """The diff is on show."""
 
-        preview: Preview
+        preview: PlanView
 
     def __init__(self, proposal: Proposal | None = None) -> None:
         super().__init__("Files", "Working out the changes…")
         self.proposal = proposal
-        self.preview: Preview | None = None
+        self.preview: PlanView | None = None
         self.is_writing = self._has_failed = False
         self._subtitle: str | None = None
 
@@ -82,14 +81,14 @@ class Changes(Split):
         """Show the Proposal against the files as they are now."""
         shell, self.preview, self._has_failed = shell_of(self), None, False
         assert self.proposal
-        work = partial(preview_of, shell.workspace, self.proposal)
+        work = partial(view_of, shell.workspace, self.proposal)
         shell.jobs.start(self, "plan", work, self._show, self._show_failure)
 
     def _show_failure(self, error: StrataError) -> None:
         self.list.empty, self._has_failed = plain(str(error)).plain, True
         self.list.show([])
 
-    def _show(self, preview: Preview) -> None:
+    def _show(self, preview: PlanView) -> None:
         self.preview, plan = preview, preview.plan
         back = f"{shell_of(self).key('back')} goes back, to take it out"
         warnings = [
@@ -111,7 +110,7 @@ class Changes(Split):
         self.list.show(rows)
         self.post_message(self.Previewed(preview))
 
-    def _file_text(self, preview: Preview, shown: Shown, width: int) -> Text:
+    def _file_text(self, preview: PlanView, shown: Shown, width: int) -> Text:
         change = shown.change
         is_off = change.optional and any(c.path == change.path for c in preview.plan.unticked)
         added, removed = line_counts(change)
@@ -148,7 +147,7 @@ class Changes(Split):
 
         return Page(value, "Before you write", lines)
 
-    def _file_page(self, preview: Preview, shown: Shown) -> Page:
+    def _file_page(self, preview: PlanView, shown: Shown) -> Page:
         change, shell = shown.change, shell_of(self)
         notes: list[Line] = []
         if real := preview.outward.get(change.path) or preview.outward.get(shown.source or Path()):

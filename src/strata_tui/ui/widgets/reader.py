@@ -13,9 +13,9 @@ from textual.message import Message
 from textual.strip import Strip
 
 from strata_tui.ui.actions import bindings
-from strata_tui.ui.look import joined, plain, short_path
 from strata_tui.ui.pages.page import Line, Page
 from strata_tui.ui.shell import shell_of
+from strata_tui.ui.styles import joined, plain, short_path
 from strata_tui.ui.widgets.canvas import Canvas
 from strata_tui.ui.widgets.runs import runs_of
 

@@ -16,7 +16,7 @@ from textual.message import Message
 from textual.strip import Strip
 
 from strata_tui.ui.actions import bindings
-from strata_tui.ui.look import joined
+from strata_tui.ui.styles import joined
 from strata_tui.ui.widgets.canvas import Canvas
 from strata_tui.ui.widgets.runs import Runs, fitted, runs_of
 

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+from strata_tui.close.planning import propose_close
+from strata_tui.close.review import withhold_personal
 from strata_tui.documents.text import count
-from strata_tui.ritual.personal import withhold_personal
-from strata_tui.ritual.planning import propose_close
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.widgets.changes import Changes
-from strata_tui.ui.wizard.step import Step
+from strata_tui.ui.wizard.step import WizardStep
 
 
-class Confirm(Changes, Step):
+class Confirm(Changes, WizardStep):
     """New files stay out of git unless the person shares them."""
 
     TITLE = "Confirm"

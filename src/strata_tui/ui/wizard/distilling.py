@@ -10,19 +10,18 @@ from textual.app import ComposeResult
 from textual.screen import ModalScreen
 
 from strata_tui.claude.client import CancelledError
+from strata_tui.close.choices import Close
+from strata_tui.close.distilling import merge, prepare
+from strata_tui.distill.answer import Distilled, distill
+from strata_tui.distill.request import DistillRequest
+from strata_tui.distill.skills import propose_skill_patch
 from strata_tui.errors import StrataError
-from strata_tui.ritual.close import Close
-from strata_tui.ritual.distill.answer import Distilled
-from strata_tui.ritual.distill.merging import merge
-from strata_tui.ritual.distill.request import Request, prepare
-from strata_tui.ritual.distill.running import distill
-from strata_tui.ritual.distill.skills import propose_skill_patch
 from strata_tui.ui.actions import bindings
-from strata_tui.ui.flows.writing import preview
-from strata_tui.ui.look import plain
+from strata_tui.ui.dialogs.preview import preview
+from strata_tui.ui.dialogs.questions import Choice
 from strata_tui.ui.pages.page import Line, Page, heading, message_page, prose
-from strata_tui.ui.screens.dialogs import Choice
 from strata_tui.ui.shell import Shell, shell_of
+from strata_tui.ui.styles import plain
 from strata_tui.ui.widgets.bars import KeyBar
 from strata_tui.ui.widgets.reader import Reader
 
@@ -35,7 +34,7 @@ class DistillScreen(ModalScreen[Distilled | None]):
     def __init__(self, close: Close, sends_at_once: bool) -> None:
         super().__init__()
         self._close, self._sends_at_once = close, sends_at_once
-        self._request: Request | None = None
+        self._request: DistillRequest | None = None
         self._is_sent = False
         self._cancel = threading.Event()
         self.reader = Reader()
@@ -54,7 +53,7 @@ class DistillScreen(ModalScreen[Distilled | None]):
     def on_unmount(self) -> None:
         self._cancel.set()
 
-    def _offer(self, request: Request) -> None:
+    def _offer(self, request: DistillRequest) -> None:
         def lines(_: int) -> Iterator[Line]:
             yield from prose(
                 f"This sends {request.summary}. It runs on your own login, and your edits stay."
@@ -113,7 +112,7 @@ def ask_claude(
             shell.push_screen(
                 Choice("Change a skill?", options, intro=intro),
                 lambda wanted: (
-                    preview(shell, propose_skill_patch(shell.library, patch)) if wanted else None
+                    preview(shell, propose_skill_patch(shell.loader, patch)) if wanted else None
                 ),
             )
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from textual.message_pump import MessagePump
 
-from strata_tui.ritual.unclosed import Unclosed
+from strata_tui.sessions.unclosed import Unclosed
 from strata_tui.ui.shell import shell_of
 
 

@@ -10,31 +10,30 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import Vertical
 
+from strata_tui.close.choices import CarriedStep, StepChoice
 from strata_tui.documents.dates import age, short_date
 from strata_tui.documents.text import count
-from strata_tui.ritual.close import Carried, Fate
-from strata_tui.ritual.unclosed import Unclosed
-from strata_tui.systems.base import Role
-from strata_tui.systems.values import Standing
+from strata_tui.sessions.unclosed import Unclosed
+from strata_tui.systems.base import CarriedLine, Role
 from strata_tui.ui.actions import bindings
-from strata_tui.ui.look import joined, plain, tick
+from strata_tui.ui.dialogs.questions import text_box
+from strata_tui.ui.pages.drafts import SessionPages
 from strata_tui.ui.pages.page import Page, blank, labelled, page_of, prose
-from strata_tui.ui.pages.sessions import SessionPages
-from strata_tui.ui.screens.dialogs import text_box
 from strata_tui.ui.shell import shell_of
+from strata_tui.ui.styles import joined, plain, tick
 from strata_tui.ui.widgets.rows import Row, caption
 from strata_tui.ui.wizard.goals import Goals
-from strata_tui.ui.wizard.step import Step
+from strata_tui.ui.wizard.step import WizardStep
 
 _WORDY_FROM = 60
 _FATES = {
-    Fate.KEEP: ("keep ", "accent"),
-    Fate.DONE: ("done ", "good"),
-    Fate.DROP: ("drop ", "muted"),
+    StepChoice.KEEP: ("keep ", "accent"),
+    StepChoice.DONE: ("done ", "good"),
+    StepChoice.DROP: ("drop ", "muted"),
 }
 
 
-class Intentions(Step):
+class Intentions(WizardStep):
     """A text box above the open steps and the sessions."""
 
     TITLE = "Intentions"
@@ -111,9 +110,9 @@ class Intentions(Step):
         if self.close.carried:
             yield caption("Open next steps")
         for number, each in enumerate(self.close.carried):
-            text = plain(each.entry.text, "" if each.fate is Fate.KEEP else "gone")
+            text = plain(each.entry.text, "" if each.choice is StepChoice.KEEP else "gone")
             since = (short_date if self._is_cramped() else age)(each.since, today)
-            yield Row(f"step {number}", joined(_FATES[each.fate], text), each, since)
+            yield Row(f"step {number}", joined(_FATES[each.choice], text), each, since)
 
     def _sessions(self) -> Iterator[Row]:
         close, workspace = self.close, shell_of(self).workspace
@@ -133,13 +132,13 @@ class Intentions(Step):
         return joined(tick(unclosed.id in self.close.chosen), " ", plain(self._goals.of(unclosed)))
 
     def _standing(self) -> Iterator[Row]:
-        keepers, group = self.close.library.systems.keepers(Role.SESSIONS), ""
+        keepers, group = self.close.loader.systems.keepers(Role.SESSIONS), ""
         for each in (line for system in keepers for line in system.standing(self.close.memory)):
             if each.group != group:
                 yield caption(group := each.group)
             is_retired = each.text in self.close.retired
             text = joined(
-                _FATES[Fate.DROP if is_retired else Fate.KEEP],
+                _FATES[StepChoice.DROP if is_retired else StepChoice.KEEP],
                 plain(each.text, "gone" * is_retired),
             )
             yield Row(f"standing {each.group} {each.text}", text, each)
@@ -148,7 +147,7 @@ class Intentions(Step):
         value, shell = self.list.value, shell_of(self)
         if isinstance(value, Unclosed):
             return self._pages.page(value, self.close.backlog)
-        if isinstance(value, Standing):
+        if isinstance(value, CarriedLine):
             how = f"Every close carries it forward until you drop it with {shell.key('change')}."
             return page_of(
                 value.text, value.group, [*prose(value.text), blank(), *prose(how, "muted")]
@@ -173,9 +172,11 @@ class Intentions(Step):
 
     def action_change(self) -> None:
         close, value = self.close, self.list.value
-        if isinstance(value, Carried):
-            value.fate = list(Fate)[(list(Fate).index(value.fate) + 1) % len(Fate)]
-        elif isinstance(value, Standing):
+        if isinstance(value, CarriedStep):
+            value.choice = list(StepChoice)[
+                (list(StepChoice).index(value.choice) + 1) % len(StepChoice)
+            ]
+        elif isinstance(value, CarriedLine):
             close.retired ^= {value.text}
         else:
             others = [each for each in close.chosen.values() if each.id != value.id]

@@ -5,15 +5,15 @@ from __future__ import annotations
 from functools import partial
 
 from strata_tui.documents.text import count
-from strata_tui.ritual.promotion import Promotion, Target
+from strata_tui.notes.promotion import Promotion, Target
 from strata_tui.ui.actions import bindings
+from strata_tui.ui.dialogs.questions import Choice
 from strata_tui.ui.flows.entries import edit_entry
-from strata_tui.ui.look import joined, plain, veiled
 from strata_tui.ui.pages.page import Page, blank, heading, labelled, message_page, page_of, prose
-from strata_tui.ui.screens.dialogs import Choice
 from strata_tui.ui.shell import shell_of
+from strata_tui.ui.styles import joined, plain, veiled
 from strata_tui.ui.widgets.rows import Row
-from strata_tui.ui.wizard.step import Step
+from strata_tui.ui.wizard.step import WizardStep
 
 _BEST = 4
 _MEANINGS = {
@@ -28,7 +28,7 @@ _MEANINGS = {
 }
 
 
-class Patterns(Step):
+class Patterns(WizardStep):
     """The best four first. Nothing is promoted unless the person chooses so."""
 
     TITLE = "Patterns"

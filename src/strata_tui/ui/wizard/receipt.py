@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from strata_tui.ui.actions import bindings
-from strata_tui.ui.look import joined, plain, short_path
-from strata_tui.ui.moved import in_order, with_moves
+from strata_tui.ui.dialogs.preview import PreviewScreen
+from strata_tui.ui.dialogs.questions import PageDialog
+from strata_tui.ui.pages.diffs import in_order, with_moves
 from strata_tui.ui.pages.page import Line, Page, blank, bullet
-from strata_tui.ui.screens.dialogs import PageDialog
-from strata_tui.ui.screens.preview import PreviewScreen
 from strata_tui.ui.shell import Shell, shell_of
+from strata_tui.ui.styles import joined, plain, short_path
 from strata_tui.writing.undo import propose_undo
 from strata_tui.writing.writer import Receipt
 

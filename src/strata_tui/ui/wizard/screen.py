@@ -10,17 +10,17 @@ from textual.containers import Horizontal
 from textual.screen import Screen
 from textual.widgets import Button
 
-from strata_tui.claude.hook_status import hooks_installed
+from strata_tui.claude.hook_settings import hooks_installed
+from strata_tui.close import saved
+from strata_tui.close.choices import Close
+from strata_tui.close.opening import moved_to, open_close, start_over
 from strata_tui.documents.text import count
 from strata_tui.errors import StrataError
-from strata_tui.ritual import saved
-from strata_tui.ritual.close import Close
-from strata_tui.ritual.opening import moved_to, open_close, start_over
 from strata_tui.ui.actions import bindings
-from strata_tui.ui.look import joined
-from strata_tui.ui.moved import with_moves
-from strata_tui.ui.screens.dialogs import Choice
+from strata_tui.ui.dialogs.questions import Choice
+from strata_tui.ui.pages.diffs import with_moves
 from strata_tui.ui.shell import Shell, shell_of
+from strata_tui.ui.styles import joined
 from strata_tui.ui.widgets.bars import Bar, KeyBar
 from strata_tui.ui.widgets.changes import Changes
 from strata_tui.ui.wizard.confirm import Confirm
@@ -28,7 +28,7 @@ from strata_tui.ui.wizard.intentions import Intentions
 from strata_tui.ui.wizard.patterns import Patterns
 from strata_tui.ui.wizard.receipt import ReceiptScreen
 from strata_tui.ui.wizard.security import Security
-from strata_tui.ui.wizard.step import Step
+from strata_tui.ui.wizard.step import WizardStep
 from strata_tui.ui.wizard.summary import Summary
 
 _BUTTONS_FROM = 72
@@ -51,14 +51,14 @@ class Wizard(Screen[None]):
         self.close: Close | None = None
         self._given, self._only = close, only
         self.intentions, self.confirm = Intentions(), Confirm()
-        self.steps: tuple[Step, ...] = (
+        self.steps: tuple[WizardStep, ...] = (
             self.intentions,
             Summary(),
             Patterns(),
             Security(),
             self.confirm,
         )
-        self.step: Step = self.intentions
+        self.step: WizardStep = self.intentions
         self._bar = Bar()
         self._back, self._next = (
             Button(name, id=name.lower(), compact=True) for name in ("Back", "Next")
@@ -85,8 +85,8 @@ class Wizard(Screen[None]):
 
     def _begin(self) -> None:
         self._show(self.intentions)
-        given, library, only = self._given, shell_of(self).library, self._only
-        work = (lambda _: (given, "")) if given else lambda _: open_close(library, only)
+        given, loader, only = self._given, shell_of(self).loader, self._only
+        work = (lambda _: (given, "")) if given else lambda _: open_close(loader, only)
         self.intentions.work("Reading memory and sessions", work, self._opened)
 
     def _opened(self, opened: tuple[Close, str]) -> None:
@@ -102,7 +102,7 @@ class Wizard(Screen[None]):
         if remark:
             shell_of(self).tell(f"{remark} {shell_of(self).key('start_over')} starts over.")
 
-    def _show(self, step: Step) -> None:
+    def _show(self, step: WizardStep) -> None:
         self.step, number = step, self.steps.index(step) + 1
         for each in self.steps:
             each.display = each is step
@@ -140,9 +140,9 @@ class Wizard(Screen[None]):
             self.keep_draft()
             self._show(self.steps[self.steps.index(step) + by])
             self.step.enter()
-            self.on_step_ready()
+            self.on_wizard_step_ready()
 
-    def on_step_ready(self) -> None:
+    def on_wizard_step_ready(self) -> None:
         if not self.is_active:
             self._moves_waiting = 0
         elif self._moves_waiting and not self.step.is_busy:
@@ -150,7 +150,7 @@ class Wizard(Screen[None]):
             self._moves_waiting -= by
             self._move(by)
 
-    def on_step_changed(self) -> None:
+    def on_wizard_step_changed(self) -> None:
         self._is_worth_keeping = True
 
     def keep_draft(self) -> bool:

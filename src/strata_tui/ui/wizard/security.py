@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from strata_tui.close import review
+from strata_tui.close.choices import Close
+from strata_tui.close.security import Objection
 from strata_tui.documents.text import clip, count
-from strata_tui.ritual import review
-from strata_tui.ritual.close import Close
-from strata_tui.ritual.security import Finding
 from strata_tui.ui.actions import ACTIONS, bindings
 from strata_tui.ui.flows.entries import edit_entry
-from strata_tui.ui.look import joined, plain, veiled
 from strata_tui.ui.pages.drafts import entry_page
 from strata_tui.ui.pages.page import Line, Page, blank, labelled, page_of, prose
 from strata_tui.ui.shell import shell_of
+from strata_tui.ui.styles import joined, plain, veiled
 from strata_tui.ui.widgets.rows import Row, caption
-from strata_tui.ui.wizard.step import Step
+from strata_tui.ui.wizard.step import WizardStep
 
 _ANSWERS = ("redact", "edit_finding", "leave_out", "allow")
 _KINDS = {
@@ -26,7 +26,7 @@ _KINDS = {
 }
 
 
-class Security(Step):
+class Security(WizardStep):
     """Secrets are masked here as everywhere; only the edit form shows one."""
 
     TITLE = "Security"
@@ -72,7 +72,7 @@ class Security(Step):
 
     def page(self) -> Page:
         finding, shell = self.list.value, shell_of(self)
-        if not isinstance(finding, Finding):
+        if not isinstance(finding, Objection):
             held = self.review.duplicates[finding] if self.review else None
             return entry_page(
                 finding, [f"Held in {shell.workspace.label(held.path)}."] if held else []
@@ -89,10 +89,10 @@ class Security(Step):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         finding = self.list.value
         if action in ("edit_finding", "leave_out"):
-            return isinstance(finding, Finding) and bool(finding.entries)
-        return action not in _ANSWERS or isinstance(finding, Finding)
+            return isinstance(finding, Objection) and bool(finding.entries)
+        return action not in _ANSWERS or isinstance(finding, Objection)
 
-    def _answer(self, how: Callable[[Close, Finding], None]) -> None:
+    def _answer(self, how: Callable[[Close, Objection], None]) -> None:
         how(self.close, self.list.value)
         self._scan_again()
 
@@ -102,7 +102,7 @@ class Security(Step):
         self.enter()
 
     def action_redact(self) -> None:
-        self._answer(review.redact)
+        self._answer(review.redact_finding)
 
     def action_leave_out(self) -> None:
         self._answer(review.leave_out)
@@ -114,7 +114,7 @@ class Security(Step):
         edit_entry(shell_of(self), self.list.value.entries[0], self._scan_again)
 
 
-def _shown(finding: Finding) -> str:
+def _shown(finding: Objection) -> str:
     """The line that holds it."""
     texts = (text for entry in finding.entries for text in (entry.text, *entry.details.values()))
     for text in (text for text in texts if finding.value in text):

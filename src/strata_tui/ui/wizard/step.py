@@ -8,17 +8,17 @@ from typing import ClassVar, TypeVar
 
 from textual.message import Message
 
+from strata_tui.close.choices import Close
 from strata_tui.errors import StrataError
 from strata_tui.model.progress import Progress
-from strata_tui.ritual.close import Close
-from strata_tui.ui.look import plain
 from strata_tui.ui.shell import shell_of
+from strata_tui.ui.styles import plain
 from strata_tui.ui.widgets.split import Split
 
 T = TypeVar("T")
 
 
-class Step(Split):
+class WizardStep(Split):
     """Shows one side of the Close, and changes it in place."""
 
     TITLE: ClassVar[str]

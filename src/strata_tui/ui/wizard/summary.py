@@ -6,28 +6,28 @@ from functools import partial
 
 from rich.text import Text
 
+from strata_tui.close.opening import offer_inbox
+from strata_tui.distill.answer import AUTHOR, doubt_of
 from strata_tui.documents.text import count
 from strata_tui.model.draft import Entry, Part
 from strata_tui.model.progress import Progress
-from strata_tui.ritual.distill.answer import AUTHOR, doubt_of
-from strata_tui.ritual.notes import Shelf
-from strata_tui.ritual.opening import offer_inbox
+from strata_tui.notes.from_draft import NoteMatcher
 from strata_tui.ui.actions import bindings
+from strata_tui.ui.dialogs.questions import Choice
 from strata_tui.ui.flows.entries import edit_entry
-from strata_tui.ui.look import joined, plain, tick, veiled
 from strata_tui.ui.pages.drafts import draft_lines, entry_page
 from strata_tui.ui.pages.page import Page, page_of
-from strata_tui.ui.screens.dialogs import Choice
 from strata_tui.ui.shell import shell_of
+from strata_tui.ui.styles import joined, plain, tick, veiled
 from strata_tui.ui.widgets.rows import Row, caption
 from strata_tui.ui.wizard.distilling import ask_claude
-from strata_tui.ui.wizard.step import Step
+from strata_tui.ui.wizard.step import WizardStep
 
 # More files than this are one row until it is opened.
 _FILES_LISTED = 4
 
 
-class Summary(Step):
+class Summary(WizardStep):
     """Unticked entries are candidates: they are not written."""
 
     TITLE = "Summary"
@@ -36,18 +36,18 @@ class Summary(Step):
     def __init__(self) -> None:
         super().__init__("Draft")
         self._lists_files = self._has_asked = False
-        self._shelf: Shelf | None = None
+        self._matcher: NoteMatcher | None = None
 
     def enter(self) -> None:
-        def gather(progress: Progress) -> Shelf:
+        def gather(progress: Progress) -> NoteMatcher:
             self.close.gather(progress)
             offer_inbox(self.close)
-            return Shelf(self.close.library, self.close.memory)
+            return NoteMatcher(self.close.loader, self.close.memory)
 
         self.work("Reading the sessions", gather, self._gathered)
 
-    def _gathered(self, shelf: Shelf) -> None:
-        self._shelf = shelf
+    def _gathered(self, matcher: NoteMatcher) -> None:
+        self._matcher = matcher
         for warning in filter(None, (*self.close.warnings, shell_of(self).workspace.git.trouble)):
             shell_of(self).complain(warning)
         self.fill()
@@ -99,7 +99,7 @@ class Summary(Step):
         value = self.list.value
         if isinstance(value, Part):
             return page_of("files", "Files", list(draft_lines(self.close.draft.of(value)))[2:])
-        into = self._shelf.home_of(value) if self._shelf and value.part is Part.NOTES else None
+        into = self._matcher.home_of(value) if self._matcher and value.part is Part.NOTES else None
         remarks = [
             f"It will be added to your note “{into.title}”." if into else "",
             doubt_of(value),

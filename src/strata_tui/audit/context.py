@@ -1,0 +1,84 @@
+"""What every check is given."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from pathlib import Path
+
+from msgspec import Struct
+
+from strata_tui.audit.deleted_files import DeletedFiles
+from strata_tui.audit.file_summary import FileSummary, summarise_files
+from strata_tui.host.workspace import Workspace
+from strata_tui.memory.links import LinkGraph
+from strata_tui.memory.loader import MemoryLoader
+from strata_tui.model.item import Item, Kind
+from strata_tui.model.memory import Memory
+from strata_tui.model.progress import Progress, unwatched
+from strata_tui.systems.base import Index, System
+
+# A record of what happened stays true when the files that it names are gone.
+RECORDS = (Kind.SESSION, Kind.JOURNAL, Kind.CAPTURE, Kind.DEAD_END)
+
+
+class AuditContext(Struct, frozen=True, dict=True):
+    """The memory under audit. What several checks need is worked out once."""
+
+    loader: MemoryLoader
+    memory: Memory
+    all_projects: bool = False
+    progress: Progress = unwatched
+    # The links of this same memory, where the caller has them already.
+    known_graph: LinkGraph | None = None
+
+    @property
+    def workspace(self) -> Workspace:
+        """The project and its folders."""
+        return self.loader.workspace
+
+    @property
+    def items(self) -> tuple[Item, ...]:
+        """Those that findings may be about."""
+        return self.memory.everything if self.all_projects else self.memory.items
+
+    @cached_property
+    def notes(self) -> list[Item]:
+        """The notes among them that are in force."""
+        return [item for item in self.items if item.kind is Kind.NOTE and not item.retired]
+
+    @cached_property
+    def files(self) -> dict[Path, Item]:
+        """Their files, each with one of its items."""
+        return {item.path: item for item in self.items}
+
+    @cached_property
+    def systems(self) -> list[System]:
+        """The systems whose indexes and caps are checked."""
+        others = [self.loader.other_projects] if self.all_projects else []
+        return [*self.loader.systems, *others]
+
+    @cached_property
+    def indexes(self) -> dict[Path, Index]:
+        """Every index, by its file."""
+        return {index.path: index for system in self.systems for index in system.indexes()}
+
+    @cached_property
+    def loaded(self) -> dict[Path, System]:
+        """The files that a new session is given, each with the system that gives it."""
+        return {file.path: system for system in self.loader.systems for file in system.loaded()}
+
+    @cached_property
+    def graph(self) -> LinkGraph:
+        """Which file links to which."""
+        return self.known_graph or LinkGraph(self.workspace, self.memory)
+
+    @cached_property
+    def deleted_files(self) -> DeletedFiles:
+        """What git knows of the project's files."""
+        return DeletedFiles(self.workspace)
+
+    @cached_property
+    def summaries(self) -> dict[Path, FileSummary]:
+        """What the text of each file holds. Other projects' notes can cite ours, so all count."""
+        stamps = {item.path: self.loader.stamp_of(item) for item in self.memory.everything}
+        return summarise_files(self.workspace, stamps, self.memory.complete, self.progress)

@@ -1,0 +1,76 @@
+"""What the checks need to know of a file's text, worked out once and kept until it changes."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+from zlib import crc32
+
+import msgspec
+from msgspec import Struct
+
+from strata_tui.audit.citations import cited_paths
+from strata_tui.audit.similarity import Sketch, sketch_of
+from strata_tui.documents.frontmatter import body_of
+from strata_tui.documents.regex import regex
+from strata_tui.host.files import name_key, text_or_nothing
+from strata_tui.host.stamps import Stamp
+from strata_tui.host.workspace import Workspace
+from strata_tui.model.progress import Progress
+from strata_tui.scan import mask_secrets, scan
+from strata_tui.store.cache import BlobCache
+
+_NAME = regex(r"(?<![\w-])(?:\w++(?:-\w++)++|\w++(?=\.md\b)|[^\W_]++_\w++)")
+
+
+class FileSummary(Struct, array_like=True, frozen=True, gc=False):
+    """It holds no secret: a file that the scan objects to is only marked, and read again."""
+
+    is_flagged: bool
+    has_conflict_marker: bool
+    cited: tuple[tuple[int, str], ...]
+    # The file stems that it may mention, as `name_code` gives them.
+    names: tuple[int, ...]
+    sketch: Sketch
+
+
+def name_code(stem: str) -> int:
+    """A file's stem as a number."""
+    return crc32(name_key(stem).encode(errors="replace"))
+
+
+def summary_of(text: str) -> FileSummary:
+    """Examine one text."""
+    is_flagged = bool(scan(text))
+    text = mask_secrets(text) if is_flagged else text
+    body = body_of(text)
+    may_name = "-" in body.replace("\n- ", "") or "_" in body or ".md" in body
+    names = set(map(name_code, _NAME.findall(body))) if may_name else ()
+    return FileSummary(
+        is_flagged, "<<<<<<<" in text, cited_paths(text), tuple(names), sketch_of(body)
+    )
+
+
+def summarise_files(
+    workspace: Workspace,
+    files: Mapping[Path, Stamp | None],
+    is_everything: bool,
+    progress: Progress,
+) -> dict[Path, FileSummary]:
+    """The facts of each file. If the files are all there are, those of any others are dropped."""
+    cache, decoder = BlobCache(workspace, "facts"), msgspec.msgpack.Decoder(FileSummary)
+    unused, found, missing = cache.read(), {}, []
+    for path, stamp in files.items():
+        key = b"%d" % hash(stamp) if stamp else b""
+        try:
+            found[path] = decoder.decode(unused.pop(key))
+        except (KeyError, TypeError, msgspec.DecodeError):
+            missing.append((path, key))
+    added = {}
+    for done, (path, key) in enumerate(missing):
+        progress(done, len(missing))
+        found[path] = summary_of(text_or_nothing(path))
+        if key:
+            added[key] = msgspec.msgpack.encode(found[path])
+    cache.update(added, unused if is_everything else ())
+    return found

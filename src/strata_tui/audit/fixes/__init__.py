@@ -1,1 +1,0 @@
-"""Edits that settle findings. Each reads its files afresh, so that several can share a Plan."""

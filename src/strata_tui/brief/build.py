@@ -1,0 +1,125 @@
+"""The brief: what a new session is told, and the one line that the person is."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from strata_tui.brief.fitting import fitted
+from strata_tui.brief.lines import LineScanner
+from strata_tui.brief.memory import HANDOFF_LABELS, BriefMemory, read_brief_memory
+from strata_tui.claude.hook_settings import our_handlers
+from strata_tui.claude.settings import read_settings
+from strata_tui.documents.text import count
+from strata_tui.errors import UnreadableError
+from strata_tui.extract.draft import entries_from
+from strata_tui.host.files import text_or_nothing
+from strata_tui.host.workspace import Workspace
+from strata_tui.memory.loader import MemoryLoader
+from strata_tui.model.draft import Draft, Part
+from strata_tui.scan.scrubbing import scrubbed
+from strata_tui.sessions.captures import has_ended
+from strata_tui.sessions.closed import Marks, read_marks
+from strata_tui.sessions.draft_queue import read_queue
+from strata_tui.sessions.pause import read_pauses, why_capture_is_off
+from strata_tui.sessions.unclosed import Backlog, Unclosed, conversation_of, read_backlog
+from strata_tui.systems.limits import usage_of
+
+_MOST_SESSIONS = 3
+# How many lines of each part the latest session gets. Earlier ones get their goal.
+_LINES = {Part.GOAL: 1, Part.OUTCOME: 1, Part.NEXT_STEPS: 3, Part.DECISIONS: 2, Part.ACTIONS: 3}
+_LABELS = {**HANDOFF_LABELS, Part.NEXT_STEPS: "Left open"}
+
+
+class Brief(Struct, frozen=True):
+    """`text` is for the model and `notice` for the person. Either may be empty."""
+
+    text: str
+    notice: str = ""
+    left_out: tuple[str, ...] = ()
+    # Lines that failed the scan.
+    withheld: int = 0
+
+
+def build_brief(
+    loader: MemoryLoader, session: str = "", brief_memory: BriefMemory | None = None
+) -> Brief:
+    """The brief for a session. Given a `recollection`, it does not read the vault."""
+    workspace, scanner = loader.workspace, LineScanner(loader.workspace)
+    brief_memory = brief_memory or read_brief_memory(loader, loader.load())
+    marks = read_marks(workspace)
+    digest = unclosed_digest(loader, scanner, marks, read_backlog(workspace, marks), session)
+    withheld = brief_memory.withheld + scanner.withheld
+    text, left_out = fitted(brief_memory, digest, withheld, _program(workspace))
+    notice = scanner.line("; ".join(_notices(loader, brief_memory.withheld)), 400)
+    return Brief(text, f"strata-tui: {notice}" if notice else "", tuple(left_out), withheld)
+
+
+def _program(workspace: Workspace) -> str:
+    """How the model can run us: the hooks' own path works where the PATH lacks ours."""
+    layers = read_settings(workspace).layers
+    words = next((h.words[:-1] for _, values in layers for h in our_handlers(values)), [])
+    program = shlex.join(words)
+    # Settings can come with a cloned repository.
+    is_sound = len(program) < 200 and program.isprintable() and words and os.path.isfile(words[0])
+    return (
+        program
+        if is_sound and scrubbed(workspace.sensitive_terms, program) == program
+        else "strata-tui"
+    )
+
+
+def _notices(loader: MemoryLoader, withheld: int) -> Iterator[str]:
+    workspace, working = loader.workspace, loader.load_working()
+    if waiting := read_queue(workspace)[0]:
+        yield f"{count(len(waiting), 'Draft')} waiting (strata-tui close)"
+    for limit in (limit for system in loader.systems for limit in system.limits()):
+        gauges = usage_of(limit, text_or_nothing(limit.path), working).gauges
+        if over := next((gauge for gauge in gauges if gauge.used > gauge.cap), None):
+            size = f"{over.used:,} {over.unit} of {over.cap:,}"
+            yield f"{limit.path.name} is over its cap, {size} (strata-tui audit)"
+    if withheld:
+        yield f"{count(withheld, 'line')} of memory withheld by the scan (strata-tui audit)"
+
+
+def unclosed_digest(
+    loader: MemoryLoader, scanner: LineScanner, marks: Marks, backlog: Backlog, current: str
+) -> list[str]:
+    """A few lines on this worktree's sessions since its last close, without the `current` one."""
+    if why_capture_is_off(loader):
+        return []
+    closed = max((mark.until for mark in marks.of_worktree(loader.workspace)), default=None)
+    forgotten = [
+        each
+        for each in backlog.due
+        if each.id != current and (closed is None or each.session.last_active > closed)
+    ]
+    lines: list[str] = []
+    for each in forgotten[:_MOST_SESSIONS]:
+        try:
+            said = scanner.lines(
+                _digest(loader, each, marks, backlog, brief=bool(lines)), 260
+            ).shown
+        except UnreadableError:
+            continue
+        if said:
+            is_over = each.session.ended or has_ended(loader.workspace, each.session)
+            end = "" if is_over else ", no end recorded"
+            when = f"{each.session.last_active.astimezone():%Y-%m-%d %H:%M}"
+            lines += [f"Session of {when}{end}. {said[0]}", *said[1:]]
+    return lines
+
+
+def _digest(
+    loader: MemoryLoader, unclosed: Unclosed, marks: Marks, backlog: Backlog, brief: bool
+) -> Iterator[str]:
+    conversation = conversation_of(unclosed, backlog.all, marks)
+    read_pauses(loader.workspace).leave_out(conversation)
+    draft = Draft(entries=entries_from(loader.workspace, conversation, []))
+    for part, most in ({Part.GOAL: 1} if brief else _LINES).items():
+        yield from (f"{_LABELS[part]}: {line}" for line in draft.sentences(part)[:most])
+    if not brief and (files := draft.sentences(Part.FILES)):
+        yield f"Files: {', '.join(files)}"

@@ -1,0 +1,1 @@
+"""Closing sessions: from evidence to a Draft, through review, to a Plan. See `steps`."""

@@ -1,0 +1,233 @@
+"""A close in the making: what the wizard edits, and what `close --yes` accepts as it comes."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime
+from enum import StrEnum
+from pathlib import Path
+
+from msgspec import Struct, field
+
+from strata_tui.close.evidence import (
+    Evidence,
+    captures_here,
+    is_during,
+    loose_evidence,
+    session_evidence,
+    trim_draft,
+)
+from strata_tui.documents.markdown import BULLET
+from strata_tui.documents.text import fold, one_line
+from strata_tui.errors import UnreadableError
+from strata_tui.memory.loader import MemoryLoader
+from strata_tui.model.draft import Draft, Entry, Part
+from strata_tui.model.item import Item
+from strata_tui.model.memory import Memory
+from strata_tui.model.progress import Progress, unwatched
+from strata_tui.model.session import Session
+from strata_tui.notes.from_draft import proposed_notes, rescued_notes
+from strata_tui.notes.patterns import LASTING_PARTS, Mention, find_patterns
+from strata_tui.notes.promotion import Promotion
+from strata_tui.sessions.closed import Marks, read_marks
+from strata_tui.sessions.next_steps import open_steps
+from strata_tui.sessions.unclosed import Backlog, Unclosed, read_backlog
+from strata_tui.writing.proposal import Allowance
+
+INTENTION = "your intentions"
+# The key of the evidence that comes from no transcript.
+_LOOSE = ""
+_SHORTEST_ID = 6
+
+
+class StepChoice(StrEnum):
+    """What becomes of a next step that was already open."""
+
+    KEEP = "keep"
+    DONE = "done"
+    DROP = "drop"
+
+
+class CarriedStep(Struct):
+    """An open next step."""
+
+    entry: Entry
+    since: date | None
+    choice: StepChoice = StepChoice.KEEP
+
+
+class Close(Struct):
+    """Everything that the person has chosen so far. `planning.propose_close` makes it a Plan."""
+
+    loader: MemoryLoader
+    memory: Memory
+    marks: Marks
+    backlog: Backlog
+    carried: list[CarriedStep]
+    share: bool
+    draft: Draft = field(default_factory=Draft)
+    # The Draft was handed to us, so nothing is drawn from transcripts.
+    is_supplied: bool = False
+    intentions: list[Entry] = []
+    chosen: dict[str, Unclosed] = {}
+    skipped: set[str] = set()
+    evidence: dict[str, Evidence] = {}
+    promotions: list[Promotion] = []
+    retired: set[str] = set()
+    quarantined: list[Entry] = []
+    # Entries that were unticked because git would publish what Claude noted about the person.
+    withheld: list[Entry] = []
+    allowed: Allowance = field(default_factory=Allowance)
+    redacted: set[str] = set()
+    unticked_groups: set[str] = set()
+    # The person named the sessions, so git and the buffer do not stand in for them.
+    is_named: bool = False
+    # It is the one in the worktree's saved draft.
+    is_saved: bool = False
+    # The open steps as they were found, before any redaction or edit.
+    first_steps: frozenset[str] = frozenset()
+
+    @classmethod
+    def begin(cls, loader: MemoryLoader) -> Close:
+        """With this worktree's latest unclosed sessions chosen, and every open step kept."""
+        workspace, memory = loader.workspace, loader.load()
+        marks = read_marks(workspace)
+        backlog = read_backlog(workspace, marks)
+        carried = [
+            CarriedStep(Entry(Part.NEXT_STEPS, step.text, source="an earlier handoff"), step.since)
+            for step in open_steps(loader, memory, marks)
+        ]
+        close = cls(loader, memory, marks, backlog, carried, workspace.config.share_with_team)
+        close.first_steps = frozenset(fold(each.entry.text) for each in carried)
+        close.choose(backlog.default_choice(workspace))
+        return close
+
+    def choose(self, sessions: Iterable[Unclosed]) -> None:
+        """Close these sessions and no others."""
+        ordered = sorted(sessions, key=lambda each: each.session.started)
+        self.chosen = {each.id: each for each in ordered}
+        self.skipped -= set(self.chosen)
+
+    def supply(self, draft: Draft) -> None:
+        """Use a Draft from elsewhere, which closes only the sessions that it names."""
+        self.draft, self.is_supplied = draft, True
+        draft.sessions = list(dict.fromkeys(map(self._full_id, draft.sessions)))
+        self.choose(each for each in self.backlog.unclosed if each.id in draft.sessions)
+
+    def _full_id(self, given: str) -> str:
+        """The start of an id will do, as it does for `--session`."""
+        known = {session.id for session in self.backlog.all if session.id.startswith(given)}
+        return known.pop() if len(known) == 1 and len(given) >= _SHORTEST_ID else given
+
+    @property
+    def other_worktree(self) -> Path | None:
+        """A handoff belongs to its worktree, so sessions that all ran in another close there."""
+        here = self.loader.workspace.project.root
+        roots = {each.worktree or here for each in self.chosen.values()}
+        is_elsewhere = len(roots) == 1 and here not in roots
+        return next(filter(os.path.isdir, roots), None) if is_elsewhere else None
+
+    @property
+    def named_sessions(self) -> list[Session]:
+        """Those that a supplied Draft names, even if they are closed already."""
+        named = self.draft.sessions if self.is_supplied else []
+        return [session for session in self.backlog.all if session.id in named]
+
+    def set_intentions(self, lines: Iterable[str]) -> None:
+        """One next step for each line. List marks are dropped."""
+        texts = (match[3] if (match := BULLET.match(line)) else line for line in lines)
+        self.intentions = [
+            Entry(Part.NEXT_STEPS, text, source=INTENTION, edited=True)
+            for text in dict.fromkeys(map(one_line, texts))
+            if text
+        ]
+
+    def gather(self, progress: Progress = unwatched) -> None:
+        """Bring the Draft in line with the chosen sessions. What the person edited stays."""
+        if self.is_supplied:
+            self.propose_notes()
+            return
+        wanted = list(self.chosen) or ([] if self.is_named else [_LOOSE])
+        dropped = [
+            e for key in set(self.evidence) - set(wanted) for e in self.evidence.pop(key).entries
+        ]
+        self.draft.entries = [e for e in self.draft.entries if e.edited or e not in dropped]
+        fresh = [key for key in wanted if key not in self.evidence]
+        for done, key in enumerate(fresh):
+            progress(done, len(fresh))
+            found = self.evidence[key] = self._read(key)
+            held = set(self.draft.extend(found.entries))
+            found.entries = [entry for entry in found.entries if entry in held]
+        self.propose_notes()
+        while fresh and trim_draft(self.draft, len(wanted)):
+            self.propose_notes()
+
+    def _read(self, key: str) -> Evidence:
+        workspace = self.loader.workspace
+        if key == _LOOSE:
+            return loose_evidence(workspace, self.marks, self.captures)
+        try:
+            return session_evidence(workspace, self.chosen[key], self.backlog.all, self.marks)
+        except UnreadableError as error:
+            return Evidence(offset=self.chosen[key].start, warning=str(error))
+
+    def propose_notes(self) -> None:
+        """Propose again from what is ticked now, keeping the person's ticks and edits."""
+        earlier = {entry.identity: entry for entry in self.draft.entries if entry.proposed}
+        self.draft.entries = [e for e in self.draft.entries if e.edited or not e.proposed]
+        held = {e.excerpt or e.text for e in self.draft.of(Part.NOTES)}
+        notes = [] if self.is_supplied else proposed_notes(self.loader, self.memory, self.draft)
+        if not self.draft.is_empty:
+            notes += rescued_notes(self.loader, self.memory, self.marks)
+        for note in notes:
+            # The title that it was proposed under recognises it after the person renames it.
+            note.excerpt = note.text
+            note.ticked = earlier.get(note.identity, note).ticked
+            if note.text not in held:
+                held.add(note.text)
+                self.draft.add(note)
+
+    def review_patterns(self, progress: Progress = unwatched) -> None:
+        """Look for repetition, counting this Draft's lines. Choices already made stay."""
+        day = self.until.date()
+        lines = [
+            Mention(s, day, None) for part in LASTING_PARTS for s in self.draft.sentences(part)
+        ]
+        found = find_patterns(self.loader.workspace, self.memory, self.backlog.all, lines, progress)
+        decided = [p for p in self.promotions if p.is_held]
+        taken = {mention.digest for each in decided for mention in each.pattern.mentions}
+        fresh = [p for p in found if not any(mention.digest in taken for mention in p.mentions)]
+        self.promotions = [*decided, *map(Promotion.of, fresh)]
+
+    @property
+    def until(self) -> datetime:
+        """When the work ended."""
+        read = [found.until for found in self.evidence.values() if found.until]
+        moments = read or [each.session.last_active for each in self.chosen.values()]
+        moments = moments or [session.last_active for session in self.named_sessions]
+        return max(moments, default=self.loader.workspace.now())
+
+    @property
+    def captures(self) -> list[Item]:
+        """The captured turns that go with this close: all but those of sessions left open."""
+        left = [each.session for each in self.backlog.unclosed if each.id not in self.chosen]
+        chosen = [each.session for each in self.chosen.values()]
+        return [
+            capture
+            for capture in captures_here(self.loader.workspace, self.memory)
+            if any(is_during(capture, session) for session in chosen)
+            or not any(is_during(capture, session) for session in left)
+        ]
+
+    @property
+    def warnings(self) -> list[str]:
+        """What could not be read."""
+        found = [found.warning for found in self.evidence.values() if found.warning]
+        return [*map(str, self.backlog.errors), *found]
+
+    def written_entries(self) -> Sequence[Entry]:
+        """Every entry whose text would reach a file."""
+        steps = (each.entry for each in self.carried if each.choice is not StepChoice.DROP)
+        promoted = (each.entry for each in self.promotions if each.writes)
+        return [e for e in (*self.intentions, *self.draft.entries, *steps, *promoted) if e.ticked]

@@ -1,0 +1,138 @@
+"""What a close has to go on: transcripts, commits and captured turns, as Draft entries."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Sequence
+from datetime import datetime, time, timedelta
+
+from msgspec import Struct
+
+from strata_tui.documents.text import count
+from strata_tui.extract.draft import commit_entries, entries_from
+from strata_tui.extract.prose import tidy
+from strata_tui.host.git import Commit, Git
+from strata_tui.host.workspace import Workspace
+from strata_tui.language.cues import is_chore
+from strata_tui.model.draft import Draft, Entry, Part
+from strata_tui.model.draft_json import draft_to_json
+from strata_tui.model.item import Item, Kind
+from strata_tui.model.memory import Memory
+from strata_tui.model.session import Session
+from strata_tui.sessions.closed import Marks
+from strata_tui.sessions.unclosed import Unclosed, conversation_of
+from strata_tui.transcripts.claude.conversation import subagent_edits
+
+# People commit a little after Claude's last word, and hooks fire a little after it too.
+_AFTERMATH = timedelta(minutes=15)
+# One session's ticked entries, as indented JSON: about a page and a half.
+_MOST_CHARACTERS = 5_800
+_TRIMMED_FIRST = (Part.WORKED, Part.ERRORS, Part.ACTIONS, Part.DECISIONS, Part.NEXT_STEPS)
+
+
+class Evidence(Struct):
+    """One source's entries, and how far it was read."""
+
+    entries: list[Entry] = []
+    until: datetime | None = None
+    offset: int = 0
+    commits: list[str] = []
+    warning: str = ""
+
+
+def session_evidence(
+    workspace: Workspace, unclosed: Unclosed, others: Sequence[Session], marks: Marks
+) -> Evidence:
+    """From a transcript, and the person's commits in its hours."""
+    session, conversation = unclosed.session, conversation_of(unclosed, others, marks)
+    began, ended = conversation.span or (session.started, session.last_active)
+    git = Git(unclosed.worktree or workspace.project.root, workspace.places.environ)
+    commits = _unlogged(git.own_commits(began, ended + _AFTERMATH), marks)
+    delegated = [c for c in subagent_edits(session.path) if not c.time or c.time >= began]
+    entries = entries_from(workspace, conversation, commits, delegated)
+    for entry in entries:
+        entry.session = session.id
+    damaged = conversation.damaged_lines
+    warning = f"{session.path}: skipped {count(damaged, 'damaged line')}" if damaged else ""
+    return Evidence(entries, ended, conversation.end, [commit.id for commit in commits], warning)
+
+
+def _unlogged(commits: list[Commit], marks: Marks) -> list[Commit]:
+    logged = {commit for mark in marks.closes for commit in mark.commits}
+    return [commit for commit in commits if commit.id not in logged]
+
+
+def loose_evidence(workspace: Workspace, marks: Marks, captures: Sequence[Item]) -> Evidence:
+    """With no transcript: the latest day's commits that no close has, and the captured turns."""
+    now = workspace.now()
+    closes = marks.of_worktree(workspace)
+    yesterday = datetime.combine(now.date() - timedelta(days=1), time.min, now.tzinfo)
+    since = max((mark.until for mark in closes), default=yesterday) - _AFTERMATH
+    commits = _unlogged(workspace.git.own_commits(since, now + _AFTERMATH), marks)
+    passed = workspace.git.leading_to(closes[-1].head, since) if closes else set()
+    commits = [commit for commit in commits if commit.id not in passed]
+    last_day = max((commit.authored.astimezone().date() for commit in commits), default=None)
+    commits = [c for c in commits if closes or c.authored.astimezone().date() == last_day]
+    draft = Draft()
+    draft.extend([*capture_entries(captures), *commit_entries(commits)])
+    draft.extend(
+        Entry(Part.FILES, name, source=f"commit {commit.id[:7]}")
+        for commit in commits
+        for name in commit.files
+    )
+    if commits and not draft.of(Part.GOAL):
+        main = max(reversed(commits), key=lambda commit: len(commit.files))
+        draft.entries.insert(
+            0, Entry(Part.GOAL, tidy(main.subject), source=f"commit {main.id[:7]}")
+        )
+    moments = [*(commit.authored.astimezone() for commit in commits), *map(moment_of, captures)]
+    return Evidence(draft.entries, max(moments, default=None), 0, [c.id for c in commits])
+
+
+def moment_of(capture: Item) -> datetime:
+    """When a turn was captured."""
+    return datetime.fromisoformat(capture.value("at"))
+
+
+def captures_here(workspace: Workspace, memory: Memory) -> list[Item]:
+    """This worktree's captured turns."""
+    root = str(workspace.project.root)
+    return [item for item in memory.of(Kind.CAPTURE) if item.value("worktree") in ("", root)]
+
+
+def is_during(capture: Item, session: Session) -> bool:
+    """Whether a turn belongs to a session, as far as their times tell."""
+    return session.started <= moment_of(capture) <= session.last_active + _AFTERMATH
+
+
+def capture_entries(captures: Sequence[Item]) -> Iterator[Entry]:
+    """The first request as the goal, later ones as actions, and errors as candidates."""
+    part = Part.GOAL
+    for capture in captures:
+        source = f"the buffer, {moment_of(capture):%d %b %H:%M}"
+        intent, errors = capture.value("intent"), capture.value("errors")
+        if intent and not intent.startswith("<") and not is_chore(intent):
+            yield Entry(part, tidy(intent), source=source, excerpt=intent)
+            part = Part.ACTIONS
+        if errors:
+            yield Entry(Part.ERRORS, tidy(errors), ticked=False, source=source, excerpt=errors)
+        for name in filter(None, capture.value("files").split(", ")):
+            inside = (
+                name.removeprefix(f"{capture.value('worktree')}/")
+                if capture.value("worktree")
+                else name
+            )
+            yield Entry(Part.FILES, inside, source=source)
+
+
+def trim_draft(draft: Draft, sessions: int) -> bool:
+    """If the Draft is too long to be read, untick one drawn entry. Says whether it did."""
+    size = len(json.dumps(draft_to_json(draft), indent=2))
+    if size <= _MOST_CHARACTERS * max(sessions, 1):
+        return False
+    drawn = {p: [e for e in draft.ticked(p) if e.session and not e.edited] for p in _TRIMMED_FIRST}
+    fullest = max(drawn.values(), key=lambda entries: sum(len(e.sentence()) for e in entries[1:]))
+    if len(fullest) < 2:
+        return False
+    fullest[-1].ticked = False
+    return True

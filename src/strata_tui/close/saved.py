@@ -1,0 +1,116 @@
+"""The draft of a close that was left unfinished, one for each worktree."""
+
+from __future__ import annotations
+
+from datetime import datetime
+
+import msgspec
+from msgspec import Struct
+
+from strata_tui.close.choices import Close, StepChoice
+from strata_tui.close.evidence import Evidence
+from strata_tui.documents.text import fold
+from strata_tui.errors import WriteError, cause_of
+from strata_tui.host.workspace import Workspace
+from strata_tui.model.draft import Draft
+from strata_tui.model.session import Session
+from strata_tui.sessions.closed import saved_path
+from strata_tui.store.state import encode_state, read_as, write_private
+from strata_tui.writing.edits import Edits
+
+
+class _Source(Struct):
+    """An Evidence whose entries are given by their places in the Draft."""
+
+    entries: list[int]
+    until: datetime | None
+    offset: int
+    commits: list[str]
+
+
+class _Saved(Struct):
+    draft: Draft
+    is_supplied: bool = False
+    intentions: list[str] = []
+    fates: dict[str, StepChoice] = {}
+    chosen: list[str] = []
+    offered: list[str] = []
+    skipped: list[str] = []
+    sources: dict[str, _Source] = {}
+    retired: list[str] = []
+    share: bool = False
+
+
+def _encoded(close: Close) -> bytes:
+    places = {entry: place for place, entry in enumerate(close.draft.entries)}
+    saved = _Saved(
+        close.draft,
+        close.is_supplied,
+        [entry.text for entry in close.intentions],
+        {fold(each.entry.text): each.choice for each in close.carried},
+        list(close.chosen),
+        [each.id for each in close.backlog.unclosed],
+        sorted(close.skipped),
+        {
+            key: _Source(
+                [places[e] for e in found.entries if e in places],
+                found.until,
+                found.offset,
+                found.commits,
+            )
+            for key, found in close.evidence.items()
+        },
+        sorted(close.retired),
+        close.share,
+    )
+    return encode_state(msgspec.to_builtins(saved))
+
+
+def save(close: Close) -> None:
+    """Keep the person's work so far. The file is private: it may hold what the scan blocks."""
+    if not close.loader.workspace.read_only:
+        write_private(saved_path(close.loader.workspace), _encoded(close))
+        close.is_saved = True
+
+
+def discard(workspace: Workspace) -> None:
+    """Forget the unfinished close."""
+    try:
+        saved_path(workspace).unlink(missing_ok=True)
+    except OSError as error:
+        raise WriteError(f"{saved_path(workspace)}: {cause_of(error)}") from error
+
+
+def hand_back(close: Close, edits: Edits) -> None:
+    """With a close: remove its saved draft, and let an undo bring the draft back."""
+    path, data = saved_path(close.loader.workspace), _encoded(close)
+    if close.is_saved or edits.read_bytes(path) == data:
+        edits.write_state(path, None)
+    edits.reopens[path] = data
+
+
+def resume(close: Close) -> bool:
+    """Take up the saved draft, if there is one. Sessions that began or went on since join it."""
+    saved = read_as(saved_path(close.loader.workspace), _Saved)
+    if saved is None:
+        return False
+    close.draft, close.is_supplied, close.share = saved.draft, saved.is_supplied, saved.share
+    close.skipped, close.retired, close.is_saved = set(saved.skipped), set(saved.retired), True
+    close.set_intentions(saved.intentions)
+    for each in close.carried:
+        each.choice = saved.fates.get(fold(each.entry.text), StepChoice.KEEP)
+    new = [] if saved.is_supplied else [key for key in close.chosen if key not in saved.offered]
+    close.choose(each for each in close.backlog.unclosed if each.id in (*saved.chosen, *new))
+    held = close.draft.entries
+    for key, source in saved.sources.items():
+        entries = [held[place] for place in source.entries if place < len(held)]
+        if key in close.chosen and _went_on(close.chosen[key].session, source):
+            close.draft.entries = [e for e in close.draft.entries if e.edited or e not in entries]
+        else:
+            close.evidence[key] = Evidence(entries, source.until, source.offset, source.commits)
+    return True
+
+
+def _went_on(session: Session, source: _Source) -> bool:
+    is_later = source.until is None or session.last_active > source.until
+    return is_later and session.size > source.offset

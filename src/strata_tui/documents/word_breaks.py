@@ -1,0 +1,54 @@
+"""The words of a text in any script, as search and the comparison of texts see them."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterator
+
+from strata_tui.documents.regex import regex
+
+# Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: no spaces to cut at, or particles glued on.
+UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+    "\U00020000-\U0002ffff"
+)
+# These are part of a word, but \w does not match them.
+INDIC_SIGNS = "\u0900-\u0963\u0966-\u0dff"
+_ACCENTS = regex("[\u0300-\u036f]")
+
+# In those scripts each character stands as a word. Accents written apart belong to their word.
+_WORD = regex(
+    rf"[{UNSPACED}]|(?:[^\W_{UNSPACED}]|[\u0300-\u036f{INDIC_SIGNS}])+"
+    r"(?:\+\+|#(?!\w))?"
+)
+_UNDECOMPOSED = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i"})
+_ASCII_GAPS = {code: " " for code in range(128) if not chr(code).isalnum()}
+_ASCII_SIGNED = regex(r"\+\+|#(?<=[a-z0-9]#)")
+
+
+def without_accents(text: str) -> str:
+    """In lower case too. Syllables that decomposing took apart are put together again."""
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFC", bare)
+
+
+def folded(text: str) -> str:
+    """Lower case and without accents. Line breaks stay."""
+    if text.isascii():
+        return text.lower()
+    return without_accents(text).translate(_UNDECOMPOSED)
+
+
+def terms_of(text: str) -> list[str]:
+    """The folded words, in order. `c++` and `c#` are words of their own."""
+    text = folded(text)
+    if text.isascii() and not _ASCII_SIGNED.search(text):
+        return text.translate(_ASCII_GAPS).split()
+    return _WORD.findall(text)
+
+
+def placed_terms(text: str) -> Iterator[tuple[int, int, str]]:
+    """Each word with its start and end in the text as written."""
+    if text.isascii():
+        return ((*match.span(), match[0]) for match in _WORD.finditer(text.lower()))
+    return ((*match.span(), folded(match[0])) for match in _WORD.finditer(text))

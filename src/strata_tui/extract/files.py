@@ -1,0 +1,47 @@
+"""The files that a session changed."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from strata_tui.documents.text import one_line
+from strata_tui.extract.prose import cited
+from strata_tui.host.workspace import Workspace
+from strata_tui.model.draft import Entry, Part
+from strata_tui.model.session import ToolCall
+
+_TEMPORARY = ("/tmp/", "/private/tmp/", "/var/folders/", "/private/var/", "/var/tmp/", "/dev/")
+
+
+def files_in(workspace: Workspace, calls: Iterable[ToolCall], launched_in: str) -> Iterator[Entry]:
+    """The successful edits, relative to the project. Scratch files and Claude's are left out."""
+    roots = sorted(workspace.project.worktrees, key=lambda root: -len(root.parts))
+    # A transcript from another machine, or from before a move, knows the project by its `cwd`.
+    roots += [Path(launched_in.replace("\\", "/"))] if launched_in else []
+    seen = {""}
+    for call in (call for call in calls if call.is_edit):
+        written = call.argument("file_path") or call.argument("notebook_path")
+        if written in seen:
+            continue
+        seen.add(written)
+        path = Path(os.path.normpath(one_line(written).replace("\\", "/")))
+        root = next((root for root in roots if root in path.parents), None)
+        if workspace.places.claude in path.parents or (not root and _is_scratch(path)):
+            continue
+        name = str(path.relative_to(root)) if root else workspace.places.abbreviate(path)
+        yield cited(Part.FILES, name, call, f"a call of {call.tool}", "")
+
+
+def new_files_in(
+    workspace: Workspace, calls: Iterable[ToolCall], launched_in: str
+) -> Iterator[Entry]:
+    """An action for each file that did not exist before."""
+    writes = (call for call in calls if call.output.startswith("File created"))
+    for entry in files_in(workspace, writes, launched_in):
+        yield Entry(Part.ACTIONS, f"Created {entry.text}", source=entry.source)
+
+
+def _is_scratch(path: Path) -> bool:
+    return str(path).startswith(_TEMPORARY) or ".claude" in path.parts

@@ -1,0 +1,1 @@
+"""Which tool calls would repeat a dead end or break a rule."""

@@ -1,0 +1,228 @@
+"""Working out the hooks' answers, and storing each with the stamps of what it was made from."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from strata_tui.brief.build import build_brief
+from strata_tui.brief.memory import BriefMemory, read_brief_memory
+from strata_tui.claude.hook_settings import hooks_installed
+from strata_tui.claude.instructions import imports_of, rule_folders
+from strata_tui.claude.paths import projects_folder, transcript_folders, transcripts_in
+from strata_tui.claude.settings import read_settings
+from strata_tui.errors import StrataError, WriteError
+from strata_tui.guard.triggers import compile_triggers, rule_files
+from strata_tui.host.config import load_config
+from strata_tui.host.files import names_in
+from strata_tui.host.places import Places
+from strata_tui.host.project import find_project
+from strata_tui.host.workspace import Workspace
+from strata_tui.memory.loader import MemoryLoader
+from strata_tui.model.item import Kind
+from strata_tui.scan import mask_secrets
+from strata_tui.sessions.captures import captures_folder
+from strata_tui.sessions.capturing import catch_up
+from strata_tui.sessions.draft_queue import queue_folder
+from strata_tui.sessions.pause import pauses_path
+from strata_tui.setup.health import log_failure
+from strata_tui.store.fast import answer_path, stamp_of, stored_answer
+from strata_tui.store.state import write_state
+from strata_tui.systems.native import ClaudeCode
+
+# File times come from a clock that may be this far behind.
+_TICK_NS = 12_000_000
+_WHOLE_SECONDS_NS = 2_000_000_000
+_MOST_ANSWERS = 600
+# The person is waiting for their prompt.
+_CATCH_UP_SECONDS = 0.3
+# A vault has thousands of these, so their folders stand for those that the brief does not quote.
+_NUMEROUS = (Kind.NOTE, Kind.JOURNAL, Kind.FACT, Kind.SESSION, Kind.CAPTURE)
+# A folder does not show an edit in place, so up to this many files are stamped all the same.
+_FEW_FILES = 500
+_INSTRUCTIONS = (
+    "CLAUDE.md",
+    "CLAUDE.local.md",
+    "AGENTS.md",
+    ".claude/CLAUDE.md",
+    ".claude/AGENTS.md",
+)
+
+
+class _NotedVariables(dict[str, str]):
+    """An environment that remembers which variables were asked for."""
+
+    def __init__(self, environ: Mapping[str, str]) -> None:
+        super().__init__(environ)
+        self.asked: dict[str, str | None] = {}
+
+    def get(self, key: str, default: Any = None, /) -> Any:
+        self.asked[key] = super().get(key)
+        return super().get(key, default)
+
+
+class HookAnswers:
+    """What the hooks need for sessions launched in one folder."""
+
+    def __init__(self, folder: str, environ: Mapping[str, str], read_only: bool = False) -> None:
+        self._folder, self._environ = folder, environ
+        self._variables = _NotedVariables(environ)
+        self._began = time.time_ns()
+        places = Places(self._variables)
+        config = load_config(places.config_file)
+        self.loader = MemoryLoader(Workspace(find_project(Path(folder)), places, config, read_only))
+        self._workspace = self.loader.workspace
+
+    def triggers(self) -> dict[str, Any]:
+        """The guard's list."""
+        workspace = self._workspace
+        roots = [str(root) for root in workspace.project.worktrees]
+        value = {"triggers": compile_triggers(self.loader), "roots": roots}
+        watched = (path for system in self.loader.systems for path in system.watched())
+        sources = [*self._common_sources(), *(path for path in watched if not path.is_dir())]
+        self._store("triggers", value, sources)
+        return value
+
+    def has_brief_memory(self) -> bool:
+        """Whether `start` can answer without reading the vault."""
+        return stored_answer(self._environ, self._folder, "memory") is not None
+
+    def start(self, session: str = "") -> dict[str, Any]:
+        """The brief and the line for the person. A stored one also says that we have caught up."""
+        try:
+            catch_up(self.loader, _CATCH_UP_SECONDS, but=session)
+        except (StrataError, OSError) as error:
+            # A full disk must not cost the session its brief.
+            with suppress(StrataError):
+                log_failure(self._workspace.places, "SessionStart", error)
+        self.settle()
+        brief_memory, stamps = self._brief_memory()
+        brief = build_brief(self.loader, session, brief_memory)
+        folders = transcript_folders(self._workspace)
+        transcripts = [path for folder in folders for path in transcripts_in(folder)]
+        # A session that is resumed or compacted is not told about itself.
+        known = [path.stem for path in transcripts]
+        value = {"text": brief.text, "notice": brief.notice, "not_for": known}
+        if stamps is not None and session not in known:
+            self._store("start", value, [*self._session_sources(), *transcripts], stamps)
+        return value
+
+    def _brief_memory(self) -> tuple[BriefMemory, dict[str, list[int]] | None]:
+        """Stored apart, so that a growing transcript does not cost a reading of the vault."""
+        if held := stored_answer(self._environ, self._folder, "memory"):
+            with suppress(ValueError):
+                self._variables.asked |= held["variables"]
+                return msgspec.convert(held["value"], BriefMemory), held["stamps"]
+        memory = self.loader.load()
+        found = read_brief_memory(self.loader, memory)
+        systems = [s for s in self.loader.systems if not isinstance(s, ClaudeCode)]
+        own = (item for item in memory.items if item.system != ClaudeCode.name)
+        names = {system.name for system in systems}
+        files = {i.path for i in memory.everything if i.system in names and i.kind != Kind.CAPTURE}
+        sources = [
+            *self._common_sources(),
+            *(files if len(files) <= _FEW_FILES else ()),
+            *(each for s in systems for path in s.watched() for each in _with_folders(path)),
+            *(item.path for item in own if item.kind not in _NUMEROUS),
+            *(problem.path for problem in memory.problems),
+            *map(Path, found.sources),
+            self._workspace.state / "closes",
+        ]
+        found.sources = []
+        return found, self._store("memory", msgspec.to_builtins(found), sources)
+
+    def _common_sources(self) -> Iterator[Path]:
+        workspace, project = self._workspace, self._workspace.project
+        # An upgrade replaces this file.
+        yield from (Path(__file__), workspace.places.config_file)
+        if project.common_dir:
+            yield project.common_dir / "worktrees"
+        yield from (folder / ".git/HEAD" for folder in (project.launch, project.root))
+        # Files that are missing count too: they may be written next.
+        for folder in (project.launch, *project.launch.parents):
+            yield from (folder / name for name in _INSTRUCTIONS)
+        yield workspace.places.claude / "CLAUDE.md"
+        settings = read_settings(workspace)
+        yield from (path for path, _ in settings.layers)
+        yield from (Path(error.path) for error in settings.errors)
+        for path in rule_files(workspace):
+            imports = imports_of(workspace, path)
+            yield from (path, *(i.target for i in imports if mask_secrets(i.written) == i.written))
+        yield from (each for folder in rule_folders(workspace) for each in _with_folders(folder))
+        for system in self.loader.systems:
+            yield from (source.path for source in system.working_sources(lambda _: None))
+
+    def _session_sources(self) -> Iterator[Path]:
+        workspace, project = self._workspace, self._workspace.project
+        yield from (projects_folder(workspace), *transcript_folders(workspace))
+        yield from (queue_folder(workspace), pauses_path(workspace))
+        yield from (folder / ".strataignore" for folder in (project.launch, project.root))
+        yield from (limit.path for system in self.loader.systems for limit in system.limits())
+        yield captures_folder(workspace)
+
+    def settle(self) -> None:
+        """Begin afresh after writes of our own, which would pass for changes made meanwhile."""
+        time.sleep(_TICK_NS / 1e9)
+        self._began = time.time_ns()
+
+    def _store(
+        self,
+        name: str,
+        value: dict[str, Any],
+        sources: Iterable[Path],
+        inherited: Mapping[str, list[int]] | None = None,
+    ) -> dict[str, list[int]] | None:
+        """Nothing is stored if a source changed while we read: we may have seen either state."""
+        stamps = {path: stamp_of(path) for path in map(str, sources)}
+        if self._workspace.read_only or any(map(self._is_too_new, stamps.values())):
+            return None
+        stamps |= inherited or {}
+        path = Path(answer_path(self._environ, self._folder, name))
+        held = {"folder": self._folder, "variables": self._variables.asked, "stamps": stamps}
+        with suppress(WriteError, OSError):
+            write_state(path, {**held, "value": value})
+            _forget_oldest(path.parent)
+        return stamps
+
+    def _is_too_new(self, stamp: list[int]) -> bool:
+        slack = _WHOLE_SECONDS_NS if stamp and stamp[0] % 10**9 == 0 else _TICK_NS
+        return bool(stamp) and stamp[0] > self._began - slack
+
+
+def refresh_hooks(loader: MemoryLoader) -> None:
+    """After a write: work the answers out now, so that the next session need not wait for them."""
+    workspace = loader.workspace
+    with suppress(StrataError, OSError):
+        if not workspace.read_only and hooks_installed(workspace):
+            answers = HookAnswers(str(workspace.project.launch), workspace.places.environ)
+            answers.settle()
+            answers.triggers()
+            answers.start()
+
+
+def _with_folders(path: Path) -> Iterator[Path]:
+    """A path, and the folders under it."""
+    yield path
+    pending, visited = [path], {os.path.realpath(path)}
+    while pending:
+        with suppress(OSError), os.scandir(pending.pop()) as listing:
+            for entry in listing:
+                if entry.name[0] != "." and entry.is_dir():
+                    real = os.path.realpath(entry)
+                    if real not in visited:
+                        visited.add(real)
+                        pending.append(Path(entry))
+                        yield Path(entry)
+
+
+def _forget_oldest(folder: Path) -> None:
+    paths = [folder / name for name in names_in(folder)]
+    if len(paths) > _MOST_ANSWERS:
+        for path in sorted(paths, key=os.path.getmtime)[: -_MOST_ANSWERS // 2]:
+            path.unlink(missing_ok=True)

@@ -1,0 +1,242 @@
+"""The versions of Claude's notes that were seen, with copies, so that one can be restored."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from msgspec import Struct, to_builtins
+
+from strata_tui.documents.regex import regex
+from strata_tui.errors import StrataError, UnreadableError, WriteError, cause_of
+from strata_tui.host.files import markdown_files, name_key, names_in, read_bytes
+from strata_tui.host.locks import file_lock
+from strata_tui.host.workspace import Workspace
+from strata_tui.inbox.reviews import read_reviews
+from strata_tui.memory.loader import MemoryLoader
+from strata_tui.store.state import (
+    NewerFormatError,
+    make_private_folder,
+    read_as,
+    write_private,
+    write_state,
+)
+from strata_tui.systems.native import ClaudeCode
+from strata_tui.writing.diff import text_of
+
+_DIGEST = regex(r"[0-9a-f]{64}")
+
+MOST_BYTES = 32 * 1024 * 1024
+RECENT_VERSIONS = 4
+DAYS_KEPT_AFTER_REVIEW = 90
+_PATIENCE_SECONDS = 1
+
+
+class Version(Struct):
+    """One content of a note, and the digest of the last index that listed it."""
+
+    digest: str
+    size: int
+    index: str = ""
+
+
+class NoteHistory(Struct):
+    """A note's versions, oldest first. `gone` is the day on which it was found deleted."""
+
+    index: str
+    versions: list[Version] = []
+    stamp: list[int] = []
+    gone: str = ""
+
+
+class _Seen(Struct):
+    notes: dict[str, NoteHistory]
+
+    def __post_init__(self) -> None:
+        if not all(history.versions for history in self.notes.values()):
+            raise ValueError("a note without a version")
+
+
+def digest_of(data: bytes) -> str:
+    """The name under which a content is known."""
+    return hashlib.sha256(data).hexdigest()
+
+
+class NoteVersions:
+    """The saved books, plus what is on disk now. `fresh` holds contents not yet copied."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.folder = workspace.state / "inbox"
+        self.books = self.folder / "seen.json"
+        self.copies = self.folder / "copies"
+        self.errors: list[StrataError] = []
+        self.fresh: dict[str, bytes] = {}
+        self.copied = set(filter(_DIGEST.fullmatch, names_in(self.copies)))
+        self.may_save = True
+        self.histories = self._load()
+        self.as_loaded = self.as_state()
+        # The worktrees share these books, but each has its own subagent folders.
+        self.here: list[Path] = []
+        self._sweep(workspace)
+
+    def content(self, digest: str) -> bytes | None:
+        """A version's bytes, unless its copy was dropped or is damaged."""
+        if digest in self.fresh or digest not in self.copied:
+            return self.fresh.get(digest)
+        try:
+            data = read_bytes(self.copies / digest)
+        except UnreadableError:
+            return None
+        return data if data is not None and digest_of(data) == digest else None
+
+    def as_state(self) -> dict[str, Any]:
+        """The books as they are saved."""
+        return {"notes": {str(path): to_builtins(each) for path, each in self.histories.items()}}
+
+    def _load(self) -> dict[Path, NoteHistory]:
+        try:
+            notes = (read_as(self.books, _Seen) or _Seen({})).notes
+            return {Path(path): history for path, history in notes.items()}
+        except UnreadableError as error:
+            self.may_save = not isinstance(error, NewerFormatError)
+            self.errors.append(error)
+        return {}
+
+    def _sweep(self, workspace: Workspace) -> None:
+        claude = ClaudeCode(workspace)
+        for index in claude.indexes():
+            self._sweep_folder(index.path)
+        homes, found = set(claude.watched()), set(self.here)
+        for path, history in self.histories.items():
+            if path not in found and not homes.isdisjoint(path.parents) and _is_gone(path):
+                history.gone, history.stamp = history.gone or str(workspace.today), []
+                self.here.append(path)
+
+    def _sweep_folder(self, index: Path) -> None:
+        try:
+            listing = read_bytes(index) or b""
+        except UnreadableError as error:
+            self.errors.append(error)
+            listing = b""
+        mentions, listing_digest = name_key(unquote(text_of(listing))), digest_of(listing)
+        for path in markdown_files(index.parent, self.errors.append):
+            try:
+                version = None if path == index else self._see(path, index)
+            except UnreadableError as error:
+                self.errors.append(error)
+                continue
+            stem = name_key(path.stem)
+            if version and (f"{stem}.md" in mentions or f"[[{stem}" in mentions):
+                version.index = self._hold(listing_digest, listing)
+
+    def _see(self, path: Path, index: Path) -> Version | None:
+        try:
+            status = path.stat()
+        except FileNotFoundError:
+            return None
+        except OSError as error:
+            raise UnreadableError(path, cause_of(error)) from error
+        stamp = [status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino]
+        history = self.histories.get(path) or NoteHistory(str(index))
+        if history.stamp != stamp or history.versions[-1].digest not in self.copied:
+            data = read_bytes(path)
+            if data is None:
+                return None
+            digest = self._hold(digest_of(data), data)
+            if not history.versions or history.versions[-1].digest != digest:
+                history.versions.append(Version(digest, len(data)))
+        history.index, history.stamp, history.gone = str(index), stamp, ""
+        self.histories[path] = history
+        self.here.append(path)
+        return history.versions[-1]
+
+    def _hold(self, digest: str, data: bytes) -> str:
+        if digest not in self.copied:
+            self.fresh[digest] = data
+        return digest
+
+
+def _is_gone(path: Path) -> bool:
+    """A note in a folder that we may not enter is unreadable, not deleted."""
+    try:
+        os.stat(path)
+    except OSError as error:
+        return isinstance(error, FileNotFoundError | NotADirectoryError)
+    return False
+
+
+def snapshot(loader: MemoryLoader) -> NoteVersions:
+    """Copy the notes that changed. It never fails: trouble is in the result's `errors`."""
+    workspace = loader.workspace
+    seen = NoteVersions(workspace)
+    is_current = not seen.fresh and seen.as_state() == seen.as_loaded
+    if workspace.read_only or is_current or not seen.may_save:
+        return seen
+    try:
+        make_private_folder(seen.folder)
+        with file_lock(seen.folder / "lock", _PATIENCE_SECONDS):
+            # Another process may have saved since the first look.
+            seen = NoteVersions(workspace)
+            _save(workspace, seen)
+    except OSError as error:
+        seen.errors.append(WriteError(f"{seen.folder}: {cause_of(error)}"))
+    except WriteError as error:
+        seen.errors.append(error)
+    return seen
+
+
+def _save(workspace: Workspace, seen: NoteVersions) -> None:
+    _forget_old_versions(workspace, seen)
+    kept, room = set(), MOST_BYTES
+    for digest in dict.fromkeys(_most_precious_first(seen)):
+        size = _size_of(seen, digest)
+        if size is not None and size <= room:
+            kept.add(digest)
+            room -= size
+    for digest in kept - seen.copied:
+        write_private(seen.copies / digest, seen.fresh[digest])
+    write_state(seen.books, seen.as_state())
+    for digest in seen.copied - kept:
+        with suppress(OSError):
+            os.unlink(seen.copies / digest)
+
+
+def _forget_old_versions(workspace: Workspace, seen: NoteVersions) -> None:
+    """The version that was reviewed stays, or the first one if none was."""
+    reviews, _ = read_reviews(workspace)
+    long_ago = str(workspace.today - timedelta(days=DAYS_KEPT_AFTER_REVIEW))
+    for path, history in list(seen.histories.items()):
+        review, versions = reviews.get(path), history.versions
+        if review and review.is_gone and history.gone and history.gone < long_ago:
+            del seen.histories[path]
+            continue
+        anchor = next(
+            (v for v in reversed(versions) if review and v.digest == review.digest), versions[0]
+        )
+        older = [version for version in versions[:-RECENT_VERSIONS] if version is anchor]
+        history.versions = [*older, *versions[-RECENT_VERSIONS:]]
+    seen.here = [path for path in seen.here if path in seen.histories]
+
+
+def _most_precious_first(seen: NoteVersions) -> Iterator[str]:
+    """A deleted note exists nowhere else. Then come today's notes, then their past."""
+    histories = sorted(seen.histories.values(), key=lambda history: history.gone, reverse=True)
+    for versions in (slice(-1, None), slice(0, 1), slice(1, -1)):
+        for history in histories:
+            for version in history.versions[versions]:
+                yield from filter(None, (version.digest, version.index))
+
+
+def _size_of(seen: NoteVersions, digest: str) -> int | None:
+    if digest in seen.fresh:
+        return len(seen.fresh[digest])
+    try:
+        return os.path.getsize(seen.copies / digest) if digest in seen.copied else None
+    except OSError:
+        return None

@@ -1,0 +1,1 @@
+"""Loading every system's files into one Memory, with its links."""

@@ -1,0 +1,1 @@
+"""Changes to lasting memory: adding, promoting, merging and archiving."""

@@ -1,0 +1,87 @@
+"""Adding facts, notes and dead ends to memory, without those that it holds already."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from datetime import date
+
+from strata_tui.documents.text import clip, fold, one_line
+from strata_tui.errors import BadInputError, UnreadableError
+from strata_tui.memory.loader import MemoryLoader, text_of
+from strata_tui.model.draft import Draft, Entry, Part
+from strata_tui.model.item import Item, Kind
+from strata_tui.model.memory import Memory
+from strata_tui.notes.from_draft import NoteMatcher
+from strata_tui.scan import mask_secrets
+from strata_tui.systems.base import Role
+from strata_tui.writing.edits import Edits
+from strata_tui.writing.proposal import Proposal, propose
+
+
+def keep_lasting(
+    loader: MemoryLoader, edits: Edits, memory: Memory, draft: Draft, day: date, share: bool
+) -> None:
+    """Plan a Draft's facts, notes and dead ends, without those that memory holds already."""
+    systems, held = loader.systems, already_held(memory, draft.entries)
+    # The same fact on another day is kept: that is how a pattern shows.
+    known = {fold(item.title) for item in memory.of(Kind.FACT) if item.date == day}
+    if facts := [fact for fact in draft.sentences(Part.FACTS) if fold(fact) not in known]:
+        systems.keeper(Role.FACTS).keep_facts(edits, facts, day)
+    matcher = NoteMatcher(loader, memory)
+    for entry in (entry for entry in draft.ticked(Part.NOTES) if entry not in held):
+        note = matcher.note(entry, day, draft.id)
+        if not (note.into and holds(note.into, entry)):
+            with edits.group(f"note: {entry.text}", optional=True):
+                systems.keeper(Role.NOTES).keep_note(edits, note, memory)
+    if dead_ends := [entry for entry in draft.ticked(Part.DEAD_ENDS) if entry not in held]:
+        with edits.group("graveyard", optional=True):
+            systems.keeper(Role.DEAD_ENDS).keep_dead_ends(edits, dead_ends, day, share)
+
+
+def propose_entry(loader: MemoryLoader, entry: Entry, share: bool = False) -> Proposal:
+    """Keep one fact, note or dead end, dated today."""
+    entry.text = one_line(entry.text)
+    if not entry.text:
+        raise BadInputError("there is no text to keep")
+    workspace = loader.workspace
+    verb = {Part.FACTS: "Remember", Part.DEAD_ENDS: "Bury"}.get(entry.part, "Note")
+
+    def build(edits: Edits) -> None:
+        shared = share or workspace.config.share_with_team
+        keep_lasting(loader, edits, loader.load(), Draft(entries=[entry]), workspace.today, shared)
+
+    return propose(f"{verb}: {clip(mask_secrets(entry.text), 60)}", build)
+
+
+def propose_revival(loader: MemoryLoader, dead_end: Item, why: str) -> Proposal:
+    """Record that a dead end works after all."""
+    keeper = loader.systems.keeper(Role.DEAD_ENDS)
+    title = f"Revive: {clip(mask_secrets(dead_end.title), 60)}"
+    return propose(title, lambda edits: keeper.revive(edits, dead_end, why))
+
+
+def already_held(memory: Memory, entries: Iterable[Entry]) -> dict[Entry, Item]:
+    """Each note or dead end that would add nothing, with the item that holds it."""
+    kinds = {Part.NOTES: Kind.NOTE, Part.DEAD_ENDS: Kind.DEAD_END}
+    wanted = [entry for entry in entries if entry.part in kinds]
+    by_title: dict[tuple[Kind, str], list[Item]] = {}
+    for item in memory.of(*{kinds[entry.part] for entry in wanted}):
+        if not item.retired:
+            by_title.setdefault((item.kind, fold(item.title)), []).append(item)
+    return {
+        entry: item
+        for entry in wanted
+        for item in by_title.get((kinds[entry.part], fold(entry.text)), ())
+        if holds(item, entry)
+    }
+
+
+def holds(item: Item, entry: Entry) -> bool:
+    """Whether an item has all of an entry's words, in their order."""
+    try:
+        text = fold(text_of(item))
+    except UnreadableError:
+        return False
+    if entry.part is Part.NOTES:
+        return fold(entry.detail("body") or entry.text) in text
+    return all(fold(line) in text for name in entry.details for line in entry.listed(name))

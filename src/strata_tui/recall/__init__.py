@@ -1,1 +1,0 @@
-"""What memory gives back: search, and what the next session is told."""

@@ -1,1 +1,0 @@
-"""The brief: what a new session is told."""

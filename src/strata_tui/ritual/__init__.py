@@ -1,1 +1,0 @@
-"""Closing a session: from evidence to a Draft, through review, to a Plan."""

@@ -1,0 +1,1 @@
+"""Where a project's sessions stand: closed or not, captured, and what they left open."""

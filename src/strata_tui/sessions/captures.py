@@ -1,0 +1,262 @@
+"""Our short, scanned copies of sessions, which can be closed after the transcript is deleted.
+
+A capture is two files, so that listing the sessions never reads their events.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Container
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from strata_tui.errors import UnreadableError
+from strata_tui.host.files import names_in
+from strata_tui.host.workspace import Workspace
+from strata_tui.model.session import (
+    EDIT_TOOLS,
+    Compaction,
+    Conversation,
+    Event,
+    Prompt,
+    PullRequest,
+    Reply,
+    Session,
+    ToolCall,
+)
+from strata_tui.scan.scrubbing import abridged, scrubbed
+from strata_tui.sessions.closed import Marks
+from strata_tui.store.state import NewerFormatError, read_state, write_state
+
+MOST_KEPT = 200
+# The names under which events are stored, whatever their classes are called.
+_NAMES = {
+    Prompt: "Prompt",
+    Reply: "Reply",
+    ToolCall: "Call",
+    Compaction: "Compaction",
+    PullRequest: "PullRequest",
+}
+_KINDS = {name: kind for kind, name in _NAMES.items()}
+_OUTLINE, _EVENTS = ".session.json", ".events.json"
+
+# What can be scanned well inside the time that the client gives a hook.
+_MOST_CHARACTERS = 400_000
+_COST_OF_AN_EVENT = 300
+_LONGEST_TEXT = 12_000
+_LONGEST_COMMAND = 1_000
+_LONGEST_OUTPUT = {"ok": 400, "failed": 4_100}
+_DEEPEST_VALUE = 8
+_LAST_EVENTS = 20
+
+
+class Capture(Struct, frozen=True):
+    """A session as it was when it was copied."""
+
+    session: Session
+    worktree: str
+    goal: str
+    # When the person last spoke or Claude last acted.
+    last_work: datetime | None
+    events_file: Path
+
+    def went_on_after(self, start: int, marks: Marks) -> bool:
+        """Whether there is work past the byte up to which it is closed."""
+        closed = self._closed_until(start, marks)
+        if closed is None:
+            return True
+        return start < self.session.size and bool(self.last_work and self.last_work > closed)
+
+    def conversation(self, start: int, marks: Marks, seen: Container[str]) -> Conversation:
+        """The unclosed part. A copy has no bytes to count, so the time of the close decides."""
+        try:
+            stored = (read_state(self.events_file) or {})["events"]
+            found = [event for event in map(_event_from, stored) if event.uuid not in seen]
+        except (KeyError, TypeError, AttributeError, ValueError) as error:
+            raise UnreadableError(self.events_file, "it is damaged or missing") from error
+        if closed := self._closed_until(start, marks):
+            found = [event for event in found if event.time and event.time > closed]
+        return Conversation(found, self.session.title, self.session.cwd, self.session.size)
+
+    def _closed_until(self, start: int, marks: Marks) -> datetime | None:
+        closes = (mark.until for mark in marks.closes if self.session.id in mark.sessions)
+        return max(closes, default=None) if start else None
+
+
+def goes_on(event: Event) -> bool:
+    """Whether an event after a close is new work, and not Claude making or reporting that close."""
+    if isinstance(event, ToolCall):
+        return "strata-tui" not in event.argument("command")
+    return isinstance(event, Prompt) and not event.command
+
+
+def captures_folder(workspace: Workspace) -> Path:
+    """Where this project's copies are."""
+    return workspace.state / "captures"
+
+
+def captured_sessions(
+    workspace: Workspace, but: Container[str] = ()
+) -> tuple[dict[str, Capture], list[UnreadableError]]:
+    """The copies by session id, and those that cannot be read."""
+    found, errors = {}, []
+    for key in _ids(workspace):
+        try:
+            if key not in but and (copy := _read(workspace, key)):
+                found[key] = copy
+        except UnreadableError as error:
+            errors.append(error)
+    return found, errors
+
+
+def has_ended(workspace: Workspace, session: Session) -> bool:
+    """Whether the client reported the session's end, and nothing was said in it since."""
+    copy = _current(workspace, session)
+    return bool(copy and copy.session.ended)
+
+
+def needs_copy(workspace: Workspace, session: Session) -> bool:
+    """Whether the transcript holds something that no copy does."""
+    return _current(workspace, session) is None
+
+
+def keep_copy(
+    workspace: Workspace, session: Session, worktree: Path, conversation: Conversation
+) -> None:
+    """Save a session's scanned events."""
+    from strata_tui.extract.goal import goal_of
+
+    folder = captures_folder(workspace)
+    try:
+        _read(workspace, session.id)
+    except NewerFormatError:
+        raise
+    except UnreadableError:
+        pass
+    kept = abridged_events(workspace, conversation.events)
+    title = scrubbed(workspace.sensitive_terms, conversation.title)
+    goal = goal_of(Conversation(kept, title))
+    outline = Capture(
+        replace(session, title=title, size=conversation.end, has_reply=True),
+        str(worktree),
+        title or (goal.text if goal else ""),
+        max((e.time for e in kept if e.time and goes_on(e)), default=None),
+        Path(session.id + _EVENTS),
+    )
+    stored = [{"kind": _NAMES[type(event)], **msgspec.to_builtins(event)} for event in kept]
+    write_state(folder / outline.events_file, {"events": stored})
+    write_state(folder / (session.id + _OUTLINE), msgspec.to_builtins(outline, enc_hook=str))
+
+
+def forget_oldest(workspace: Workspace, marks: Marks) -> None:
+    """Keep the folder bounded. Closed sessions go first: their copies only serve an undo."""
+    if len(_ids(workspace)) <= MOST_KEPT:
+        return
+
+    def worth(copy: Capture) -> tuple[bool, datetime]:
+        key = copy.session.id
+        is_open = copy.went_on_after(marks.closed_up_to.get(key, 0), marks)
+        return is_open and key not in marks.skipped, copy.session.last_active
+
+    for copy in sorted(captured_sessions(workspace)[0].values(), key=worth)[:-MOST_KEPT]:
+        for suffix in (_OUTLINE, _EVENTS):
+            (captures_folder(workspace) / (copy.session.id + suffix)).unlink(missing_ok=True)
+
+
+def _ids(workspace: Workspace) -> list[str]:
+    names = names_in(captures_folder(workspace))
+    return [name.removesuffix(_OUTLINE) for name in names if name.endswith(_OUTLINE)]
+
+
+def _read(workspace: Workspace, key: str) -> Capture | None:
+    path = captures_folder(workspace) / (key + _OUTLINE)
+    if (value := read_state(path)) is None:
+        return None
+    try:
+        copy = msgspec.convert(value, Capture, dec_hook=lambda kind, text: kind(text))
+    except ValueError as error:
+        raise UnreadableError(path, "it is damaged") from error
+    return replace(copy, events_file=path.with_name(key + _EVENTS))
+
+
+def _current(workspace: Workspace, session: Session) -> Capture | None:
+    # Sizes cannot tell: the client adds bookkeeping after a session's last hook.
+    with suppress(UnreadableError):
+        if (copy := _read(workspace, session.id)) and (
+            copy.session.last_active >= session.last_active
+        ):
+            return copy
+    return None
+
+
+def _event_from(stored: dict[str, Any]) -> Event:
+    event: Event = msgspec.convert(stored, _KINDS[stored["kind"]])
+    return event
+
+
+def abridged_events(workspace: Workspace, events: list[Event]) -> list[Event]:
+    """The events worth keeping, shortened and scanned."""
+    return [_scanned(workspace, event) for event in _worth_keeping(events)]
+
+
+def _worth_keeping(all_events: list[Event]) -> list[Event]:
+    """Within the size limit: the end, the person's words, then what changed or failed."""
+    last = len(all_events) - _LAST_EVENTS
+    ranked = sorted(
+        (0 if place >= last else rank, -place)
+        for place, event in enumerate(all_events)
+        if (rank := _rank(event)) is not None
+    )
+    # The opening request names the session.
+    room, kept = _MOST_CHARACTERS, {0} if all_events else set()
+    for _, place in ranked:
+        room -= _COST_OF_AN_EVENT + _size(all_events[-place])
+        if room < 0:
+            break
+        kept.add(-place)
+    return [all_events[place] for place in sorted(kept)]
+
+
+def _rank(event: Event) -> int | None:
+    if isinstance(event, Reply):
+        return 3
+    if not isinstance(event, ToolCall) or event.comment:
+        return 1
+    if event.tool == "Bash":
+        return 2 if event.outcome == "failed" else 4
+    if event.tool in EDIT_TOOLS:
+        return 2
+    # Reads and searches leave nothing to remember.
+    return 2 if event.result or set(event.arguments) - {"file_path"} else None
+
+
+def _size(event: Event) -> int:
+    if isinstance(event, ToolCall):
+        longest = _LONGEST_COMMAND if event.tool == "Bash" else _LONGEST_TEXT
+        output = min(len(event.output), _LONGEST_OUTPUT.get(event.outcome, 0))
+        return output + min(len(str(event.arguments)) + len(str(event.result)), longest)
+    return min(len(getattr(event, "text", "")), _LONGEST_TEXT)
+
+
+def _scanned(workspace: Workspace, event: Event) -> Event:
+    def cleaned(value: Any, limit: int, depth: int = 0) -> Any:
+        if isinstance(value, str):
+            return abridged(workspace.sensitive_terms, value, limit) if limit else ""
+        if depth > _DEEPEST_VALUE:
+            return None
+        if isinstance(value, list):
+            return [cleaned(inner, limit, depth + 1) for inner in value]
+        if isinstance(value, dict):
+            return {cleaned(k, limit): cleaned(v, limit, depth + 1) for k, v in value.items()}
+        return value
+
+    limits = {name: _LONGEST_TEXT for name in asdict(event) if name not in ("uuid", "outcome")}
+    if isinstance(event, ToolCall):
+        limits["output"] = _LONGEST_OUTPUT.get(event.outcome, 0)
+        limits["arguments"] = _LONGEST_COMMAND if event.tool == "Bash" else _LONGEST_TEXT
+    return replace(event, **{n: cleaned(getattr(event, n), limit) for n, limit in limits.items()})

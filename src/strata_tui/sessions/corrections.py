@@ -1,0 +1,53 @@
+"""The person's own corrections in past transcripts, kept in the cache so each is read once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import date
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from strata_tui.errors import UnreadableError, WriteError
+from strata_tui.extract.corrections import sentences_of, spoken
+from strata_tui.host.workspace import Workspace
+from strata_tui.language.cues import is_correction
+from strata_tui.model.progress import Progress, unwatched
+from strata_tui.model.session import Session
+from strata_tui.scan import mask_secrets
+from strata_tui.store.state import read_state, write_state
+from strata_tui.transcripts.claude.conversation import read_conversation
+
+
+class _Known(Struct):
+    size: int
+    said: list[tuple[str, date]]
+
+
+def corrections(
+    workspace: Workspace,
+    sessions: Sequence[Session],
+    progress: Progress = unwatched,
+) -> Iterator[tuple[str, date, Path]]:
+    """Each correction with its day and transcript. It outlasts the transcript."""
+    path = workspace.places.cache / workspace.project.key / "corrections.json"
+    known: dict[str, _Known] = {}
+    with suppress(UnreadableError, ValueError):
+        known = msgspec.convert((read_state(path) or {}).get("sessions", {}), dict[str, _Known])
+    stale = [s for s in sessions if (held := known.get(str(s.path))) is None or held.size != s.size]
+    for done, session in enumerate(stale):
+        progress(done, len(stale))
+        with suppress(UnreadableError):
+            known[str(session.path)] = _Known(session.size, list(_said_in(session)))
+    if stale and not workspace.read_only:
+        with suppress(WriteError):
+            write_state(path, {"sessions": msgspec.to_builtins(known)})
+    return ((text, day, Path(name)) for name, held in known.items() for text, day in held.said)
+
+
+def _said_in(session: Session) -> Iterator[tuple[str, date]]:
+    for event, text in spoken(read_conversation(session.path)):
+        for sentence in filter(is_correction, sentences_of(mask_secrets(text))):
+            yield sentence, (event.time or session.last_active).astimezone().date()

@@ -1,0 +1,68 @@
+"""The person's switch for capture. It holds for all projects."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from strata_tui.errors import READ_ONLY, UnreadableError, WriteError
+from strata_tui.host.workspace import Workspace
+from strata_tui.memory.loader import MemoryLoader
+from strata_tui.model.session import Conversation
+from strata_tui.store.state import read_as, write_state
+
+_MOST_REMEMBERED = 500
+
+
+class Pauses(Struct):
+    """Past pauses are kept, or catching up after `resume` would capture what they covered."""
+
+    since: datetime | None = None
+    past: list[tuple[datetime, datetime]] = []
+
+    def leave_out(self, conversation: Conversation) -> None:
+        """Drop what happened during a past pause."""
+        kept = [
+            event
+            for event in conversation.events
+            if not (event.time and any(start <= event.time <= end for start, end in self.past))
+        ]
+        if len(kept) < len(conversation.events):
+            # The title may describe the part that was left out.
+            conversation.events, conversation.title = kept, ""
+
+
+def pauses_path(workspace: Workspace) -> Path:
+    """Where the switch is kept."""
+    return workspace.places.state / "pauses.json"
+
+
+def read_pauses(workspace: Workspace) -> Pauses:
+    """The pause in force, and the earlier ones."""
+    return read_as(pauses_path(workspace), Pauses) or Pauses()
+
+
+def set_paused(workspace: Workspace, paused: bool) -> bool:
+    """Stop or restart capture. Says whether that changed anything."""
+    if workspace.read_only:
+        raise WriteError(READ_ONLY)
+    pauses = read_pauses(workspace)
+    if paused == bool(pauses.since):
+        return False
+    past = [*pauses.past, (pauses.since, workspace.now())] if pauses.since else pauses.past
+    changed = Pauses(workspace.now() if paused else None, past[-_MOST_REMEMBERED:])
+    write_state(pauses_path(workspace), msgspec.to_builtins(changed))
+    return True
+
+
+def why_capture_is_off(loader: MemoryLoader) -> str:
+    """The reason, or nothing while capture is on."""
+    try:
+        if since := read_pauses(loader.workspace).since:
+            return f"paused since {since:%Y-%m-%d %H:%M}; strata-tui resume restarts it"
+    except UnreadableError as error:
+        return str(error)
+    return next(filter(None, (system.capture_is_off() for system in loader.systems)), "")

@@ -1,0 +1,157 @@
+"""The sessions that wait to be closed."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from datetime import date, timedelta
+from functools import lru_cache
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from strata_tui.errors import BadInputError, UnreadableError
+from strata_tui.host.workspace import Workspace
+from strata_tui.model.session import Conversation, Session
+from strata_tui.scan import mask_secrets
+from strata_tui.sessions.captures import Capture, captured_sessions, goes_on, has_ended
+from strata_tui.sessions.closed import Marks
+from strata_tui.transcripts.claude.conversation import read_conversation
+from strata_tui.transcripts.claude.sessions import list_sessions, worktree_of
+
+_RUNNING_WINDOW = timedelta(minutes=30)
+
+
+class Unclosed(Struct, frozen=True):
+    """A session, or what was added to it after the byte `start`."""
+
+    session: Session
+    start: int = 0
+    worktree: Path | None = None
+    # Counted in "sessions to close". Older ones can be closed, but nobody is reminded.
+    is_due: bool = False
+    may_be_running: bool = False
+    # Set where the transcript is gone and our copy stands in for it.
+    captured: Capture | None = None
+
+    @property
+    def id(self) -> str:
+        """Claude Code's id."""
+        return self.session.id
+
+    @property
+    def day(self) -> date:
+        """The day of its last activity."""
+        return self.session.last_active.date()
+
+    @property
+    def goal(self) -> str:
+        """A line that names it. Reads the transcript's opening, once."""
+        if self.captured:
+            return self.captured.goal or "(no request)"
+        opening = _opening(self.session.path, self.start, self.session.size)
+        return mask_secrets(self.session.title or opening or "(no request)")
+
+
+class Backlog(Struct, frozen=True):
+    """Newest first. `all` includes the closed sessions."""
+
+    unclosed: tuple[Unclosed, ...] = ()
+    all: tuple[Session, ...] = ()
+    latest_day: date | None = None
+    errors: tuple[UnreadableError, ...] = ()
+
+    @property
+    def due(self) -> list[Unclosed]:
+        """Those that the person is reminded of."""
+        return [each for each in self.unclosed if each.is_due]
+
+    def default_choice(self, workspace: Workspace) -> list[Unclosed]:
+        """This worktree's unclosed sessions of its latest day."""
+        root = workspace.project.root
+        return [u for u in self.unclosed if u.worktree == root and u.day == self.latest_day]
+
+
+def read_backlog(workspace: Workspace, marks: Marks) -> Backlog:
+    """Compare the project's transcripts, and our copies of deleted ones, with the marks."""
+    sessions, errors = list_sessions(workspace)
+    roots = {session.id: worktree_of(workspace, session) for session in sessions}
+    copies, unreadable = captured_sessions(workspace, but=roots)
+    roots |= {key: Path(copy.worktree) for key, copy in copies.items()}
+    sessions += [copy.session for copy in copies.values()]
+    sessions.sort(key=lambda session: session.last_active, reverse=True)
+    own = (s for s in sessions if roots[s.id] == workspace.project.root and _has_work(s, 0))
+    latest_day = next((session.last_active.date() for session in own), None)
+    nag_from = min(filter(None, (marks.nag_from, latest_day)), default=date.max)
+    unclosed = []
+    for session in sessions:
+        start, copy = marks.closed_up_to.get(session.id, 0), copies.get(session.id)
+        # A transcript that shrank was rewritten, so the offset means nothing.
+        start = 0 if start > session.size and not copy else start
+        is_open = copy.went_on_after(start, marks) if copy else _has_work(session, start)
+        if session.id not in marks.skipped and is_open:
+            is_recent = workspace.now() - session.last_active < _RUNNING_WINDOW
+            if is_recent and has_ended(workspace, session):
+                session = replace(session, ended=True)
+            is_due = roots[session.id] == workspace.project.root
+            is_due &= session.last_active.date() >= nag_from
+            running = is_recent and not session.ended
+            unclosed.append(Unclosed(session, start, roots[session.id], is_due, running, copy))
+    failures = (*errors, *unreadable, *marks.errors)
+    return Backlog(tuple(unclosed), tuple(sessions), latest_day, failures)
+
+
+def _has_work(session: Session, start: int) -> bool:
+    if start == 0:
+        return session.has_reply or _has_work_after(session.path, 0, session.size)
+    return start < session.size and _has_work_after(session.path, start, session.size)
+
+
+@lru_cache(maxsize=4096)
+def _has_work_after(path: Path, start: int, size: int) -> bool:
+    def shows_work(so_far: Conversation) -> bool:
+        return any(map(goes_on, so_far.events)) if start else so_far.has_work
+
+    try:
+        return shows_work(read_conversation(path, start, enough=shows_work))
+    except UnreadableError:
+        return False
+
+
+@lru_cache(maxsize=4096)
+def _opening(path: Path, start: int, size: int) -> str:
+    # The rules for prose take long to load, and the first screen does not wait for them.
+    from strata_tui.extract.goal import goal_of, has_goal
+
+    try:
+        goal = goal_of(read_conversation(path, start, enough=has_goal))
+    except UnreadableError:
+        return ""
+    return goal.text if goal else ""
+
+
+def session_named(sessions: Sequence[Session], given: str) -> Session:
+    """The session with this id, or with the only id that starts so."""
+    found = [s for s in sessions if s.id == given] or [
+        s for s in sessions if s.id.startswith(given)
+    ]
+    if not given or not found:
+        raise BadInputError(f"no session {given} in this project; see strata-tui status")
+    if len({session.id for session in found}) > 1:
+        raise BadInputError(f"{len(found)} sessions start with {given}; give more of the id")
+    return found[0]
+
+
+def conversation_of(unclosed: Unclosed, others: Sequence[Session], marks: Marks) -> Conversation:
+    """A session's unclosed part. History that a fork copied belongs to whichever closes first."""
+    session, seen = unclosed.session, set[str]()
+    for other in others:
+        offset = marks.closed_up_to.get(other.id)
+        is_fork = other.id != session.id and other.first_uuid == session.first_uuid != ""
+        is_earlier = is_fork or (other.id == session.id and unclosed.start)
+        if offset and is_earlier and os.path.isfile(other.path):
+            seen.update(read_conversation(other.path, end=offset).uuids)
+    if unclosed.captured:
+        return unclosed.captured.conversation(unclosed.start, marks, seen)
+    return read_conversation(session.path, unclosed.start, seen)

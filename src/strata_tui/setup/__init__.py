@@ -1,0 +1,1 @@
+"""Installing the hooks and the skill in Claude Code, and their health."""

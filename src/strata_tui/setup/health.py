@@ -1,0 +1,123 @@
+"""Whether the hooks are installed, when each last ran, and how they failed."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from strata_tui.claude.hook_settings import EVENTS, VOIDED, our_handlers, voided_files
+from strata_tui.claude.settings import read_settings
+from strata_tui.documents.text import clip, one_line
+from strata_tui.errors import StrataError, UnreadableError, cause_of
+from strata_tui.host.places import Places
+from strata_tui.memory.loader import MemoryLoader
+from strata_tui.scan import mask_secrets
+from strata_tui.sessions.pause import why_capture_is_off
+from strata_tui.store.state import NewerFormatError, read_as, write_state
+
+_MOST_FAILURES = 20
+
+
+class Failure(Struct, frozen=True):
+    """One run of a hook that went wrong."""
+
+    at: datetime
+    event: str
+    cause: str
+
+
+class _Log(Struct):
+    failures: list[Failure]
+
+
+class Health(Struct, frozen=True):
+    """`last_ran` and `failures` are of all projects. Failures come newest first."""
+
+    installed: bool
+    files: list[Path]
+    last_ran: dict[str, datetime | None]
+    failures: list[Failure]
+    # What keeps installed hooks from working, or makes them run twice.
+    warnings: list[str]
+    capture_off: str
+
+
+def read_health(loader: MemoryLoader) -> Health:
+    """The state of the hooks for a session started here."""
+    workspace = loader.workspace
+    settings, places = read_settings(workspace), workspace.places
+    found = [(path, h) for path, values in settings.layers for h in our_handlers(values)]
+    programs = dict.fromkeys(handler.words[0] for _, handler in found)
+    warnings = [str(error) for error in settings.errors]
+    warnings += [f"{path} {VOIDED}" for path in voided_files(settings)]
+    warnings += [
+        f"the hooks run {program}, which is gone; run strata-tui setup"
+        for program in programs
+        if not shutil.which(program, path=places.environ.get("PATH", ""))
+    ]
+    if len(programs) > 1:
+        warnings.append("two copies of strata-tui are hooked in; run strata-tui setup")
+    if found and (missing := [e for e in EVENTS if all(h.event != e for _, h in found)]):
+        warnings.append(f"no hook for {', '.join(missing)}; run strata-tui setup")
+    if found and settings.hooks_disabled_by:
+        warnings.append(f"{settings.hooks_disabled_by} sets disableAllHooks")
+    failures: list[Failure] = []
+    with suppress(UnreadableError):
+        failures = _failures(places)
+    return Health(
+        bool(found),
+        list(dict.fromkeys(path for path, _ in found)),
+        {event: _changed(places.state / "hooks" / f"{event}.json") for event in EVENTS},
+        failures,
+        warnings,
+        why_capture_is_off(loader),
+    )
+
+
+def _changed(path: Path) -> datetime | None:
+    try:
+        return datetime.fromtimestamp(int(path.stat().st_mtime)).astimezone()
+    except OSError:
+        return None
+
+
+def cause_in(error: BaseException) -> str:
+    """What went wrong. An unexpected error's message could quote a file, so it is left out."""
+    if isinstance(error, StrataError):
+        cause = str(error)
+    elif isinstance(error, OSError):
+        cause = f"{error.filename}: {cause_of(error)}" if error.filename else cause_of(error)
+    else:
+        cause, trace = f"unexpected {type(error).__name__}", error.__traceback__
+        while trace and trace.tb_next:
+            trace = trace.tb_next
+        if trace:
+            cause += f" at {os.path.basename(trace.tb_frame.f_code.co_filename)}:{trace.tb_lineno}"
+    return clip(one_line(mask_secrets(cause)), 300)
+
+
+def log_failure(places: Places, event: str, error: BaseException) -> None:
+    """Keep a failure for `status`."""
+    try:
+        earlier = _failures(places)
+    except NewerFormatError:
+        return
+    except UnreadableError:
+        earlier = []
+    now = datetime.now().astimezone().replace(microsecond=0)
+    latest = [Failure(now, event if event in EVENTS else "hook", cause_in(error)), *earlier]
+    write_state(_log(places), msgspec.to_builtins(_Log(latest[:_MOST_FAILURES])))
+
+
+def _log(places: Places) -> Path:
+    return places.state / "hooks" / "failures.json"
+
+
+def _failures(places: Places) -> list[Failure]:
+    return (read_as(_log(places), _Log) or _Log([])).failures

@@ -1,0 +1,55 @@
+"""Finding the person's words in a `user` record, most of which hold something else."""
+
+from __future__ import annotations
+
+from strata_tui.documents.regex import regex
+from strata_tui.model.session import Prompt
+
+# The client wraps what it adds in tags whose names hold a hyphen or an underscore.
+_CLIENT_TAG = regex(r"<([a-z]+(?:[-_][a-z]+)+)(?: [^<>]{0,300})?>")
+_INLINE_TAGS = ("system-reminder", "ide_opened_file", "ide_selection", "ide_diagnostics")
+_NOT_TYPED = (
+    "[Request interrupted by user",
+    "Caveat: The messages below",
+    "This session is being continued from a previous",
+    "Base directory for this skill:",
+    "Unknown slash command",
+    "Unknown skill",
+    "Stop hook feedback",
+)
+_ATTACHED = regex(r"\[(?:Image|Pasted text)(?: #\d+|: )[^\]\n]{0,300}\]")
+
+
+def typed_prompt(texts: list[str]) -> Prompt | None:
+    """The prompt in a record's text blocks, if the person typed any of it."""
+    whole = "\n".join(texts).lstrip()
+    if whole.startswith(("<command-name>", "<command-message>", "<command-args>")):
+        name = _inside(whole, "command-name") or _inside(whole, "command-message")
+        return Prompt(_inside(whole, "command-args"), command=f"/{name.lstrip('/')}")
+    kept = (_without_wrappers(text) for text in texts)
+    words = "\n".join(text for text in kept if text and not text.startswith(_NOT_TYPED))
+    return Prompt(words) if words else None
+
+
+def _inside(text: str, tag: str) -> str:
+    return text.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0].strip()
+
+
+def without_reminders(text: str) -> str:
+    """The text without the notes that the client slips in anywhere."""
+    for tag in _INLINE_TAGS if "</" in text else ():
+        first, *rest = text.split(f"<{tag}>")
+        text = first + "".join(part.partition(f"</{tag}>")[2] for part in rest)
+    return text
+
+
+def _without_wrappers(text: str) -> str:
+    text = without_reminders(text).strip()
+    while tag := _CLIENT_TAG.match(text):
+        _, closed, after = text.partition(f"</{tag[1]}>")
+        if not closed:
+            break
+        if tag[1] in ("task-notification", "teammate-message"):
+            return ""
+        text = after.strip()
+    return _ATTACHED.sub("", text).strip()

@@ -1,0 +1,175 @@
+"""One record of a transcript. Only the fields that we use are decoded.
+
+The format is internal and may change, so a field of another type than ours reads as missing.
+"""
+
+from __future__ import annotations
+
+import json
+from datetime import UTC, datetime
+from typing import Any, TypedDict
+
+import msgspec
+from msgspec import Struct
+
+from strata_tui.documents.text import without_surrogates
+
+_YEARS = range(2000, 3000)
+_NULL = msgspec.Raw(b"null")
+
+
+class Arguments(TypedDict, total=False):
+    """What a close reads of a tool call's input. The text of edits is left undecoded."""
+
+    command: Any
+    file_path: Any
+    notebook_path: Any
+    todos: Any
+    subject: Any
+    taskId: Any
+    status: Any
+    plan: Any
+    questions: Any
+
+
+class ContentBlock(Struct, gc=False):
+    """Text, a tool call or a tool's result."""
+
+    type: str = ""
+    text: str = ""
+    id: str = ""
+    name: str = ""
+    input: Arguments | None = None
+    tool_use_id: str = ""
+    is_error: Any = None
+    # Results hold whole files, so one is decoded only for the tools whose output we read.
+    content: msgspec.Raw = _NULL
+
+    def output(self) -> str:
+        """A result's text."""
+        try:
+            return text_in(_decode_content(self.content))
+        except (ValueError, RecursionError):
+            return _loose_text(_loosely(self.content))
+
+
+Content = str | list[ContentBlock] | None
+
+
+class _Message(Struct, gc=False):
+    model: str | None = None
+    content: Content = None
+
+
+class _Attachment(Struct, gc=False):
+    type: str = ""
+    prompt: Content = None
+
+
+class Record(Struct, rename="camel", gc=False):
+    """A message, or some of the client's bookkeeping."""
+
+    type: str = ""
+    uuid: str = ""
+    parent_uuid: str | None = None
+    logical_parent_uuid: str | None = None
+    timestamp: str = ""
+    cwd: str = ""
+    message: _Message | None = None
+    attachment: _Attachment | None = None
+    tool_use_result: msgspec.Raw = _NULL
+    user_feedback: str | None = None
+    tool_denial_kind: Any = None
+    is_sidechain: Any = None
+    is_meta: Any = None
+    is_compact_summary: Any = None
+    is_api_error_message: Any = None
+    team_name: Any = None
+    custom_title: str = ""
+    ai_title: str = ""
+    summary: str = ""
+    leaf_uuid: str = ""
+    operation: str = ""
+    content: Content = None
+    pr_number: int | str | None = None
+    pr_url: str = ""
+    relocated_cwd: str = ""
+
+    @property
+    def time(self) -> datetime | None:
+        """When it was written, in the zone written. Finding the local one is slow."""
+        try:
+            moment = datetime.fromisoformat(self.timestamp)
+        except ValueError:
+            return None
+        # Sums with a date at either end of the calendar would overflow.
+        if moment.year not in _YEARS:
+            return None
+        return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+    def blocks(self) -> list[ContentBlock]:
+        """The message's content as blocks, also where it is one string."""
+        content = self.message.content if self.message else None
+        return [ContentBlock("text", content)] if isinstance(content, str) else content or []
+
+    def result(self) -> dict[str, Any]:
+        """A tool's structured result."""
+        value = _loosely(self.tool_use_result)
+        return value if isinstance(value, dict) else {}
+
+
+decode_record = msgspec.json.Decoder(Record).decode
+_decode_content = msgspec.json.Decoder(Content).decode
+_decode_block = msgspec.json.Decoder(ContentBlock).decode
+
+
+def conformed(value: object) -> Record:
+    """A record from any JSON object, without the fields that do not fit."""
+    if not isinstance(value, dict):
+        raise ValueError("a record is an object")
+    for holder, key in ((value.get("message"), "content"), (value.get("attachment"), "prompt")):
+        if isinstance(holder, dict) and isinstance(blocks := holder.get(key), list):
+            holder[key] = [_fitting(b, _decode_block) for b in blocks if isinstance(b, dict)]
+    if isinstance(message := value.get("message"), dict):
+        value["message"] = _fitting(message, msgspec.json.Decoder(_Message).decode)
+    return decode_record(_as_json(_fitting(value, decode_record)))
+
+
+def _fitting(keys: dict[str, Any], decode: Any) -> dict[str, Any]:
+    def fits(some: dict[str, Any]) -> bool:
+        try:
+            decode(_as_json(some))
+        except msgspec.DecodeError:
+            return False
+        return True
+
+    return keys if fits(keys) else {key: value for key, value in keys.items() if fits({key: value})}
+
+
+def _as_json(value: object) -> str:
+    return without_surrogates(json.dumps(value, ensure_ascii=False))
+
+
+def _loosely(raw: msgspec.Raw) -> object:
+    try:
+        return json.loads(bytes(raw).decode(errors="replace"))
+    except (ValueError, RecursionError):
+        return None
+
+
+def _loose_text(content: object) -> str:
+    blocks = (b for b in content if isinstance(b, dict)) if isinstance(content, list) else ()
+    texts = (as_text(block.get("text")) for block in blocks if block.get("type") == "text")
+    return as_text(content) or "\n".join(texts)
+
+
+def as_text(value: object) -> str:
+    """A value inside a tool's input or result that should be a string."""
+    return without_surrogates(value) if isinstance(value, str) else ""
+
+
+def text_in(content: Content) -> str:
+    """The text blocks of some content, joined."""
+    if isinstance(content, str):
+        return content
+    return "\n".join([block.text for block in content or () if block.type == "text"])

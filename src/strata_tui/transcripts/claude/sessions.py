@@ -1,0 +1,173 @@
+"""Listing a project's sessions, each from its transcript's two ends, remembered until it grows."""
+
+from __future__ import annotations
+
+import os
+import time
+from contextlib import suppress
+from datetime import datetime
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from strata_tui.claude.paths import folder_name, transcript_folders, transcripts_in
+from strata_tui.errors import UnreadableError, WriteError, cause_of
+from strata_tui.host.files import read_bytes
+from strata_tui.host.workspace import Workspace
+from strata_tui.model.session import Session
+from strata_tui.store.state import write_private
+from strata_tui.transcripts.claude.records import text_in
+from strata_tui.transcripts.claude.stream import RecordStream
+
+_HEAD_RECORDS = 200
+_TAIL_BYTES = 32 * 1024
+# A transcript this fresh is probably growing, and would have the cache rewritten at every turn.
+_SETTLED_NS = 10 * 60 * 10**9
+
+__all__ = ["Session", "list_sessions", "read_session", "worktree_of"]
+
+
+class _Outline(Struct, array_like=True, frozen=True):
+    size: int
+    mtime_ns: int
+    cwd: str
+    first_uuid: str
+    started: datetime
+    last_active: datetime
+    title: str
+    ended: bool
+    has_reply: bool
+
+    def session(self, path: Path) -> Session:
+        return Session(
+            path.name.removesuffix(".jsonl"),
+            path,
+            self.size,
+            self.cwd,
+            self.first_uuid,
+            self.started.astimezone(),
+            self.last_active.astimezone(),
+            self.title,
+            self.ended,
+            self.has_reply,
+        )
+
+
+def read_session(path: Path) -> Session:
+    """One transcript's outline."""
+    return _read_ends(path, *_stamp(path)).session(path)
+
+
+class Outlines:
+    """The project's outlines from earlier runs. A cache that cannot be used is made again."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._path = workspace.places.cache / workspace.project.key / "sessions-1.json"
+        self._read_only = workspace.read_only
+        self._known: dict[str, _Outline] = {}
+        self._met: dict[str, _Outline] = {}
+        with suppress(UnreadableError, ValueError, RecursionError):
+            data = read_bytes(self._path) or b"{}"
+            self._known = msgspec.json.decode(data, type=dict[str, _Outline])
+
+    def session(self, path: Path) -> Session:
+        """One transcript's outline, which is read only if the file has changed."""
+        key, (size, mtime_ns) = ascii(str(path)), _stamp(path)
+        outline = self._known.get(key)
+        if outline and (outline.size, outline.mtime_ns) == (size, mtime_ns):
+            self._met[key] = outline
+        else:
+            outline = _read_ends(path, size, mtime_ns)
+            if time.time_ns() - mtime_ns > _SETTLED_NS and not _holds_secret(outline):
+                self._met[key] = outline
+        return outline.session(path)
+
+    def save(self) -> None:
+        """Keep the outlines that were asked for, and forget the others."""
+        if self._met != self._known and not self._read_only:
+            with suppress(WriteError):
+                write_private(self._path, msgspec.json.encode(self._met))
+
+
+def _holds_secret(outline: _Outline) -> bool:
+    return any(map(_is_secret, (outline.title, outline.cwd)))
+
+
+@lru_cache(maxsize=256)
+def _is_secret(text: str) -> bool:
+    # Imported here because a run that finds everything cached need not load the scan.
+    from strata_tui.scan import mask_secrets
+
+    return mask_secrets(text) != text
+
+
+def _stamp(path: Path) -> tuple[int, int]:
+    try:
+        status = os.stat(path)
+    except OSError as error:
+        raise UnreadableError(path, cause_of(error)) from error
+    return status.st_size, status.st_mtime_ns
+
+
+@lru_cache(maxsize=4096)
+def _read_ends(path: Path, size: int, mtime_ns: int) -> _Outline:
+    cwd = first_uuid = custom_title = ai_title = ""
+    started = last_active = None
+    for record in islice(RecordStream(path, buffer=_TAIL_BYTES), _HEAD_RECORDS):
+        cwd = cwd or record.cwd
+        if record.type in ("user", "assistant"):
+            first_uuid, started = first_uuid or record.uuid, started or record.time
+        if cwd and started:
+            break
+    ended, has_reply, window = False, False, _TAIL_BYTES
+    while True:
+        tail = RecordStream(path, max(size - window, 0), buffer=_TAIL_BYTES, mid_line=window < size)
+        for record in tail:
+            cwd = record.relocated_cwd or cwd
+            custom_title = record.custom_title or custom_title
+            ai_title = record.ai_title or ai_title
+            if record.type in ("user", "assistant") and not record.is_meta:
+                has_reply |= record.type == "assistant" and not record.is_api_error_message
+                said = text_in(record.blocks())
+                if not said.startswith("<local-command"):
+                    ended = "<command-name>/exit<" in said
+                    last_active = max(filter(None, (last_active, record.time)), default=None)
+        if last_active or window >= size:
+            break
+        window *= 8
+    last_active = last_active or datetime.fromtimestamp(mtime_ns // 10**9).astimezone()
+    started, title = started or last_active, custom_title or ai_title
+    return _Outline(size, mtime_ns, cwd, first_uuid, started, last_active, title, ended, has_reply)
+
+
+def list_sessions(workspace: Workspace) -> tuple[list[Session], list[UnreadableError]]:
+    """The sessions of all the project's worktrees, newest first, and the unreadable ones."""
+    sessions, errors, outlines = [], [], Outlines(workspace)
+    for folder in transcript_folders(workspace):
+        for path in transcripts_in(folder):
+            try:
+                session = outlines.session(path)
+            except UnreadableError as error:
+                errors.append(error)
+                continue
+            if worktree_of(workspace, session):
+                sessions.append(session)
+    outlines.save()
+    return sorted(sessions, key=lambda session: session.last_active, reverse=True), errors
+
+
+def worktree_of(workspace: Workspace, session: Session) -> Path | None:
+    """The worktree in which a session ran, or `None` if it is another project's."""
+    project = workspace.project
+    if session.cwd == str(project.root):
+        return project.root
+    if session.cwd and (root := project.worktree_of(Path(session.cwd))):
+        return root
+    # Filed under our name with a `cwd` that is gone: the project was moved with its sessions.
+    if session.cwd and os.path.isdir(session.cwd):
+        return None
+    named = (root for root in project.worktrees if folder_name(root) == session.path.parent.name)
+    return next(named, None)

@@ -1,0 +1,1 @@
+"""Questions and diffs that open over a screen."""

@@ -1,0 +1,89 @@
+"""The way from a Proposal to the disk for every change outside the wizard: a diff, then a yes."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.screen import Screen
+
+from strata_tui.documents.text import count
+from strata_tui.ui.actions import bindings
+from strata_tui.ui.shell import Shell, shell_of
+from strata_tui.ui.styles import joined, plain
+from strata_tui.ui.widgets.bars import Bar, KeyBar
+from strata_tui.ui.widgets.changes import Changes
+from strata_tui.writing.proposal import Proposal
+from strata_tui.writing.writer import Receipt, commit
+
+
+class PreviewScreen(Screen[bool]):
+    """Returns whether the change was written."""
+
+    BINDINGS = bindings("Other screens")
+
+    def __init__(self, proposal: Proposal) -> None:
+        super().__init__()
+        self.bar, self.changes = Bar(), Changes(proposal)
+
+    def compose(self) -> ComposeResult:
+        yield self.bar
+        yield self.changes
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self.bar.show((joined(("Preview", "heading")), Text()))
+        self.changes.replan()
+
+    def on_changes_previewed(self, event: Changes.Previewed) -> None:
+        preview = event.preview
+        actions = Counter(each.action for each in preview.files)
+        told = " · ".join(f"{action} {number}" for action, number in actions.items())
+        title, files = plain(preview.plan.title, "heading"), count(len(preview.files), "file")
+        self.bar.show((title, plain(told, "muted")), (title, plain(files, "muted")))
+
+    def on_changes_written(self, event: Changes.Written) -> None:
+        shell, receipt = shell_of(self), event.receipt
+        for warning in receipt.warnings:
+            shell.complain(warning)
+        done = f"✓ {receipt.title}. To take it back: {shell.key('history')} on the main screen."
+        shell.tell(done if receipt.id else "Nothing to write.")
+        self.dismiss(True)
+
+    def action_back(self) -> None:
+        if self.changes.reader.has_focus:
+            self.changes.list.focus()
+        elif not self.changes.is_writing:
+            self.dismiss(False)
+
+
+def preview(shell: Shell, proposal: Proposal, written: Callable[[], object] = lambda: None) -> None:
+    """Show the diff. `written` is called if the person says yes."""
+
+    def closed(is_written: bool | None) -> None:
+        if is_written:
+            written()
+
+    shell.push_screen(PreviewScreen(proposal), closed)
+
+
+def write_unless_files_change(
+    shell: Shell, proposal: Proposal, written: Callable[[], object] = lambda: None
+) -> None:
+    """For our own bookkeeping, which has no diff to show. If it has one after all, ask."""
+
+    def attempt() -> Receipt | None:
+        plan = proposal.plan()
+        return None if plan.shown else commit(shell.workspace, proposal, plan)
+
+    def done(receipt: Receipt | None) -> None:
+        if receipt is None:
+            preview(shell, proposal, written)
+        else:
+            shell.reload()
+            written()
+
+    if shell.may_write():
+        shell.jobs.start(shell, f"bookkeeping {id(proposal)}", attempt, done, must_finish=True)

@@ -1,0 +1,242 @@
+"""Small questions: a form, a choice, and a page to read."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Callable, Sequence
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+from rich.cells import cell_len
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import VerticalScroll
+from textual.geometry import Size
+from textual.reactive import Reactive
+from textual.screen import ModalScreen
+from textual.widget import Widget
+from textual.widgets import Input, Label, TextArea
+
+from strata_tui.documents.text import visible
+from strata_tui.ui.actions import bindings
+from strata_tui.ui.pages.page import Page
+from strata_tui.ui.shell import shell_of
+from strata_tui.ui.styles import joined, plain
+from strata_tui.ui.widgets.bars import KeyBar
+from strata_tui.ui.widgets.reader import Reader, wrapped
+from strata_tui.ui.widgets.rows import Row, RowList
+
+T = TypeVar("T")
+Answers = dict[str, str]
+_WIDEST = 84
+# What a list takes from a row: its border, cursor mark, margin and scrollbar.
+_FRAME = 5
+
+
+class Field(Struct, frozen=True):
+    """One box of a form."""
+
+    name: str
+    label: str
+    value: str = ""
+    hint: str = ""
+    is_long: bool = False
+    is_required: bool = False
+
+
+def text_box(text: str, placeholder: str = "") -> TextArea:
+    """A box for several lines. A blinking cursor would keep an idle app awake."""
+    box = TextArea(
+        visible(text), compact=True, placeholder=placeholder, highlight_cursor_line=False
+    )
+    box.cursor_blink = False
+    box.move_cursor(box.document.end)
+    return box
+
+
+class _LineBox(Input):
+    # Its size is fixed, so typing need not lay out and repaint the whole screen.
+    virtual_size = Reactive(Size(0, 0))
+
+    def on_input_changed(self) -> None:
+        """After a long paste, Textual leaves the cursor out of sight."""
+        if self.cursor_at_end and self.size.width:
+            self.scroll_to(x=self.max_scroll_x, animate=False, force=True)
+
+
+def line_box(text: str = "", placeholder: str = "") -> Input:
+    """A box for one line."""
+    box = _LineBox(visible(text), placeholder, compact=True, select_on_focus=False)
+    box.cursor_blink = False
+    return box
+
+
+class Form(ModalScreen[Answers | None]):
+    """Enter goes to the next box, and saves from the last one."""
+
+    BINDINGS = bindings("Forms")
+
+    def __init__(
+        self,
+        title: str,
+        fields: Sequence[Field],
+        check: Callable[[Answers], str] = lambda _: "",
+        verb: str = "save",
+    ) -> None:
+        super().__init__()
+        self._title, self._fields, self._check, self._verb = title, fields, check, verb
+        self._boxes = [
+            (text_box if f.is_long else line_box)(f.value, f.hint or "required" * f.is_required)
+            for f in fields
+        ]
+        # What Esc may throw away without asking.
+        self._given_up = self._typed()
+
+    def compose(self) -> ComposeResult:
+        with VerticalScroll(classes="dialog", can_focus=False) as dialog:
+            dialog.border_title = plain(self._title)
+            for field, box in zip(self._fields, self._boxes, strict=True):
+                yield Label(field.label, markup=False)
+                yield box
+        yield KeyBar()
+
+    def key_labels(self) -> dict[str, str]:
+        """For the key bar."""
+        return {"submit": self._verb, "next_box": "next" * (len(self._boxes) > 1)}
+
+    def action_next_box(self) -> None:
+        self.focus_next()
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        if event.input is self._boxes[-1]:
+            self.action_submit()
+        else:
+            self.focus_next()
+
+    def set_focus(
+        self, widget: Widget | None, scroll_visible: bool = True, from_app_focus: bool = False
+    ) -> None:
+        """Textual would centre the box, which can push its label off a small screen."""
+        super().set_focus(widget, False, from_app_focus)
+        if widget in self._boxes:
+            self.call_after_refresh(self._reveal, widget)
+
+    def _reveal(self, box: Widget) -> None:
+        with_label = box.virtual_region.grow((2, 0, 0, 0))
+        self.query_one(VerticalScroll).scroll_to_region(with_label, animate=False, immediate=True)
+
+    def _typed(self) -> list[str]:
+        return [box.text if isinstance(box, TextArea) else box.value for box in self._boxes]
+
+    def action_submit(self) -> None:
+        answers = {}
+        for field, box, typed in zip(self._fields, self._boxes, self._typed(), strict=True):
+            # A box shows hidden characters spelled out; untouched, the value stays as it was.
+            answers[field.name] = field.value if typed == visible(field.value) else typed.strip()
+            if field.is_required and not answers[field.name]:
+                shell_of(self).tell(f"Fill in “{field.label}” first.")
+                box.focus()
+                return
+        if problem := self._check(answers):
+            shell_of(self).complain(problem)
+        else:
+            self.dismiss(answers)
+
+    def action_cancel(self) -> None:
+        if self._typed() == self._given_up:
+            self.dismiss(None)
+        else:
+            self._given_up = self._typed()
+            shell_of(self).tell(f"{shell_of(self).key('cancel')} again discards what you typed.")
+
+
+class Choice(ModalScreen[T | None], Generic[T]):
+    """Each option is a value, its name and a remark. The first nine have a digit as their key."""
+
+    BINDINGS = bindings("Other screens")
+
+    def __init__(
+        self, title: str, options: Sequence[tuple[T, str, str]], start: int = 0, intro: str = ""
+    ) -> None:
+        super().__init__()
+        self._title, self._options, self._start, self._intro = title, options, start, intro
+        self.list = RowList()
+        self.list.add_class("dialog")
+        self.list.border_title, self.list.follower = plain(title), self._follow
+        self._remarks_fit = True
+
+    def compose(self) -> ComposeResult:
+        yield self.list
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self._fill(str(self._start + 1))
+
+    def on_resize(self) -> None:
+        self._fill(None)
+
+    def _fill(self, cursor_key: str | None) -> None:
+        names = max(cell_len(name) for _, name, _ in self._options)
+        remarks = max(cell_len(remark) for _, _, remark in self._options)
+        wanted = max(names + remarks + 4, cell_len(self._title) + 2, 48 if self._intro else 30)
+        room = min(wanted, min(self.app.size.width, _WIDEST) - _FRAME)
+        self._remarks_fit = names + remarks + 4 <= room
+        rows = [Row("", plain(line)) for line in textwrap.wrap(self._intro, room)]
+        rows += [Row("", joined())] * bool(rows)
+        for number, (value, name, remark) in enumerate(self._options, 1):
+            # Names that differ only at their ends, as file names do, stay distinct.
+            said = name if len(name) <= room - 2 else f"{name[:12]}…{name[15 - room :]}"
+            beside = f"{' ' * (names - cell_len(name))}  {remark}" * self._remarks_fit
+            digit = (f"{number} " if number < 10 else "  ", "key")
+            rows.append(Row(str(number), joined(digit, said, (beside, "muted")), value))
+        self.list.styles.width, self.list.styles.height = room + _FRAME, len(rows) + 2
+        self.list.show(rows, cursor_key)
+
+    def _follow(self) -> None:
+        row = None if self._remarks_fit else self.list.row
+        self.list.border_subtitle = plain(self._options[int(row.key) - 1][2] if row else "")
+
+    def key_labels(self) -> dict[str, str]:
+        """For the key bar."""
+        return {"open": "choose"}
+
+    def on_key(self, event: events.Key) -> None:
+        if event.key in tuple("123456789"[: len(self._options)]):
+            event.stop()
+            self.dismiss(self._options[int(event.key) - 1][0])
+
+    def on_row_list_opened(self) -> None:
+        self.dismiss(self.list.value)
+
+    def action_back(self) -> None:
+        self.dismiss(None)
+
+
+class PageDialog(ModalScreen[None]):
+    """A page over the screen."""
+
+    BINDINGS = bindings("Other screens")
+
+    def __init__(self, page: Page) -> None:
+        super().__init__()
+        self._page, self.reader = page, Reader()
+
+    def compose(self) -> ComposeResult:
+        yield self.reader
+        yield KeyBar()
+
+    def on_mount(self) -> None:
+        self.reader.add_class("dialog")
+        self.reader.show(self._page)
+        self._fit()
+
+    def on_resize(self) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        width, painter = min(self.app.size.width, _WIDEST) - 4, shell_of(self).painter
+        rows = sum(len(wrapped(line, painter, width)) for line in self._page.lines(width))
+        self.reader.styles.width, self.reader.styles.height = width + 4, rows + 2
+
+    def action_back(self) -> None:
+        self.dismiss(None)

@@ -1,0 +1,34 @@
+"""What the panes show of a project, at one moment."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from msgspec import Struct, field
+
+from strata_tui.memory.links import LinkGraph
+from strata_tui.memory.loader import MemoryLoader
+from strata_tui.sessions.overview import Overview, read_overview
+
+if TYPE_CHECKING:
+    from strata_tui.audit.finding import Finding
+
+MOST_DUE_SHOWN = 12
+
+
+class View(Struct, frozen=True):
+    """All that the panes show. `findings` is `None` until the first audit has run."""
+
+    overview: Overview = field(default_factory=Overview)
+    # The goals of the sessions that are due, which take a look into each transcript.
+    goals: dict[str, str] = {}
+    graph: LinkGraph | None = None
+    findings: list[Finding] | None = None
+    # How many notes wait in the inbox, and an estimate of the tokens that a new session loads.
+    inbox: int = 0
+    tokens: int = 0
+
+
+def first_view(loader: MemoryLoader) -> View:
+    """Working memory alone, which is a handful of files."""
+    return View(read_overview(loader, loader.load_working(), with_sessions=False))

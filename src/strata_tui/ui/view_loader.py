@@ -1,0 +1,124 @@
+"""Loading in stages, off the UI thread: sessions, then all memory, then the audit."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+from textual.message_pump import MessagePump
+
+from strata_tui.errors import StrataError
+from strata_tui.host.unix import release_freed_memory
+from strata_tui.memory.links import LinkGraph
+from strata_tui.model.progress import Progress, unwatched
+from strata_tui.sessions.closed import note_first_run
+from strata_tui.sessions.draft_queue import listening
+from strata_tui.sessions.overview import read_overview
+from strata_tui.ui.shell import shell_of
+from strata_tui.ui.view import MOST_DUE_SHOWN, View
+from strata_tui.ui.watcher import Watcher
+
+if TYPE_CHECKING:
+    pass
+
+
+class ViewLoader:
+    """Runs one stage at a time. Changes that come meanwhile are taken up together."""
+
+    def __init__(self, owner: MessagePump, view: View, show: Callable[[View], None]) -> None:
+        self.view, self.audits_all = view, False
+        self.on_progress: Progress = unwatched
+        self._owner, self._show = owner, show
+        self._shell = shell_of(owner)
+        self._loader = self._shell.loader
+        self._stages = (self._sessions, self._memory, self._counts, self._audit)
+        self._wanted: set[Callable[[View], View]] = set()
+        self._is_busy = False
+        self._held = ExitStack()
+        later = owner.call_later
+        self._watcher = Watcher(
+            self._loader, partial(later, self.reload), partial(later, self._regard_sessions)
+        )
+
+    def start(self) -> None:
+        """Load the rest, and keep it fresh."""
+        self._held.enter_context(listening(self._loader.workspace))
+        self._watcher.start()
+        self._want(*self._stages)
+
+    def stop(self) -> None:
+        """Stop watching."""
+        self._watcher.stop()
+        self._held.close()
+
+    def reload(self) -> None:
+        """Memory has changed."""
+        self._want(*self._stages[1:])
+
+    def _regard_sessions(self) -> None:
+        self._want(self._sessions)
+
+    def _want(self, *stages: Callable[[View], View]) -> None:
+        self._wanted.update(stages)
+        stage = next((each for each in self._stages if each in self._wanted), None)
+        if stage and not self._is_busy:
+            self._wanted.remove(stage)
+            self._is_busy = True
+            self._shell.jobs.start(
+                self._owner, "feed", partial(stage, self.view), self._loaded, self._failed
+            )
+
+    def _loaded(self, view: View) -> None:
+        self.view, self._is_busy = view, False
+        self._show(view)
+        self._want()
+
+    def _failed(self, error: StrataError) -> None:
+        self._shell.complain(str(error))
+        self._loaded(self.view)
+
+    def _sessions(self, view: View) -> View:
+        overview = read_overview(self._loader, view.overview.memory)
+        if overview.backlog.latest_day:
+            note_first_run(self._loader.workspace, overview.backlog.latest_day)
+        goals = {each.id: each.goal for each in overview.backlog.due[:MOST_DUE_SHOWN]}
+        return replace(view, overview=overview, goals=goals)
+
+    def _memory(self, view: View) -> View:
+        self._watcher.is_ready.wait(2)
+        memory = self._loader.load()
+        graph = LinkGraph(self._loader.workspace, memory)
+        # Asked once here, backlinks cost the reader nothing.
+        graph.backlinks(self._loader.workspace.project.root)
+        return self._sessions(
+            replace(view, overview=replace(view.overview, memory=memory), graph=graph)
+        )
+
+    def _counts(self, view: View) -> View:
+        from strata_tui.brief.context import read_context
+        from strata_tui.inbox.entries import read_inbox
+
+        # Imported here, the wizard opens at once and loses no key that is typed into it.
+        import_module("strata_tui.ui.wizard.screen")
+        tokens = sum(entry.tokens for entry in read_context(self._loader, view.overview.memory))
+        return replace(view, inbox=len(read_inbox(self._loader).entries), tokens=tokens)
+
+    def _audit(self, view: View) -> View:
+        from strata_tui.audit.run import run_audit
+        from strata_tui.hook_answers import refresh_hooks
+
+        progress = self._shell.progress_for(self.on_progress)
+        findings = run_audit(
+            self._loader, view.overview.memory, self.audits_all, progress, graph=view.graph
+        )
+        refresh_hooks(self._loader)
+        if view.findings is None:
+            # The first reading leaves the most behind, and a full collection stalls the screen.
+            gc.collect()
+        release_freed_memory()
+        return replace(view, findings=findings)
