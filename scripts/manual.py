@@ -1,12 +1,13 @@
-"""Rewrite the tables of commands and keys in the manual from the code."""
+"""Rewrite the tables of commands, keys and stores in the manual from the code."""
 
 import re
 from pathlib import Path
 
 from strata_tui.cli.parser import outline
+from strata_tui.store.table import CODE, STORES
 from strata_tui.ui.actions import SCOPES, keys_of
 
-PAGE = Path(__file__).parents[1] / "docs" / "commands.md"
+DOCS = Path(__file__).parents[1] / "docs"
 _COMMON = {"--help", "-C", "--read-only", "--json", "--yes", "--dry-run"}
 
 
@@ -29,13 +30,37 @@ def key_table():
     return rows
 
 
-def current(text):
-    """The page with both tables as the code has them."""
-    for name, rows in (("commands", command_table()), ("keys", key_table())):
+def store_table(is_cache):
+    rows = ["| Store | Holds | One for | Format | Bound | Purged |", "|---|---|---|---|---|---|"]
+    for store in STORES:
+        if store.is_cache == is_cache:
+            version = "the code's" if store.version == CODE else store.version
+            cells = (
+                store.holds,
+                store.scope,
+                version,
+                store.bound,
+                "Yes" if store.holds_text else "No",
+            )
+            rows.append(f"| `{store.name}` | {' | '.join(map(str, cells))} |")
+    return rows
+
+
+TABLES = {
+    "commands.md": {"commands": command_table, "keys": key_table},
+    "storage.md": {"state": lambda: store_table(False), "cache": lambda: store_table(True)},
+}
+
+
+def current(page):
+    """A page's text, with its tables as the code has them."""
+    text = (DOCS / page).read_text()
+    for name, rows in TABLES[page].items():
         marks = re.search(rf"<!-- {name} -->\n(.*)<!-- /{name} -->", text, re.DOTALL)
-        text = text[: marks.start(1)] + "\n".join(rows) + "\n" + text[marks.end(1) :]
+        text = text[: marks.start(1)] + "\n".join(rows()) + "\n" + text[marks.end(1) :]
     return text
 
 
 if __name__ == "__main__":
-    PAGE.write_text(current(PAGE.read_text()))
+    for page in TABLES:
+        (DOCS / page).write_text(current(page))

@@ -53,6 +53,8 @@ class Project:
         self.root.mkdir(parents=True, exist_ok=True)
         self.home = Path.home()
         self.claude = self.home / ".claude"
+        self.cache = self.home / ".cache/strata-tui"
+        self.all_state = self.home / ".local/state/strata-tui"
         self.store = self.claude / "workspace/stratavarious/memory"
         self.vault = self.store / "vault"
         self.working_memory = self.store / "STRATAVARIOUS.md"
@@ -63,6 +65,10 @@ class Project:
             self.git("config", "user.name", "Dev")
             self.git("config", "user.email", "dev@example.com")
             self.commit("Start", {"README.md": "# A project\n"}, days_ago(400))
+
+    @property
+    def state(self):
+        return self.all_state / "projects" / open_workspace(self.root).project.key
 
     @property
     def auto_memory(self):

@@ -11,9 +11,9 @@ from strata_tui.ui.actions import ACTIONS, SCOPES
 ROOT = Path(__file__).parents[1]
 
 
-def test_the_tables_of_commands_and_keys_match_the_code():
-    text = manual.PAGE.read_text()
-    assert text == manual.current(text), "run: python -m scripts.manual"
+@pytest.mark.parametrize("page", manual.TABLES)
+def test_the_tables_match_the_code(page):
+    assert (manual.DOCS / page).read_text() == manual.current(page), "run: python -m scripts.manual"
 
 
 def test_every_config_key_is_in_the_manual():

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike
-
-READ_ONLY = "started with --read-only, so nothing can be written"
 
 
 class StrataError(Exception):
@@ -45,3 +45,12 @@ class ConflictError(WriteError):
 def cause_of(error: OSError) -> str:
     """The system's reason, without the number and path that Python adds."""
     return (error.strerror or str(error)).lower()
+
+
+@contextmanager
+def as_write_error(path: str | PathLike[str]) -> Iterator[None]:
+    """A failure of the system becomes one line that names this path."""
+    try:
+        yield
+    except OSError as error:
+        raise WriteError(f"{path}: {cause_of(error)}") from error

@@ -20,26 +20,22 @@ from strata_tui.claude.settings import read_settings
 from strata_tui.errors import StrataError, WriteError
 from strata_tui.guard.triggers import compile_triggers, rule_files
 from strata_tui.host.config import load_config
-from strata_tui.host.files import names_in
 from strata_tui.host.places import Places
 from strata_tui.host.project import find_project
 from strata_tui.host.workspace import Workspace
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.item import Kind
 from strata_tui.scan import mask_secrets
-from strata_tui.sessions.captures import captures_folder
 from strata_tui.sessions.capturing import catch_up
-from strata_tui.sessions.draft_queue import queue_folder
-from strata_tui.sessions.pause import pauses_path
 from strata_tui.setup.health import log_failure
-from strata_tui.store.fast import answer_path, stamp_of, stored_answer
-from strata_tui.store.state import write_state
+from strata_tui.store.fast import answer_path, forget_oldest_files, quick_stamp, stored_answer
+from strata_tui.store.state import StoreFiles, files_of
+from strata_tui.store.table import CAPTURES, CLOSES, HOOK_ANSWERS, PAUSES, QUEUE
 from strata_tui.systems.native import ClaudeCode
 
 # File times come from a clock that may be this far behind.
 _TICK_NS = 12_000_000
 _WHOLE_SECONDS_NS = 2_000_000_000
-_MOST_ANSWERS = 600
 # The person is waiting for their prompt.
 _CATCH_UP_SECONDS = 0.3
 # A vault has thousands of these, so their folders stand for those that the brief does not quote.
@@ -132,7 +128,7 @@ class HookAnswers:
             *(item.path for item in own if item.kind not in _NUMEROUS),
             *(problem.path for problem in memory.problems),
             *map(Path, found.sources),
-            self._workspace.state / "closes",
+            files_of(CLOSES, self._workspace).path,
         ]
         found.sources = []
         return found, self._store("memory", msgspec.to_builtins(found), sources)
@@ -161,10 +157,9 @@ class HookAnswers:
     def _session_sources(self) -> Iterator[Path]:
         workspace, project = self._workspace, self._workspace.project
         yield from (projects_folder(workspace), *transcript_folders(workspace))
-        yield from (queue_folder(workspace), pauses_path(workspace))
+        yield from (files_of(store, workspace).path for store in (QUEUE, PAUSES, CAPTURES))
         yield from (folder / ".strataignore" for folder in (project.launch, project.root))
         yield from (limit.path for system in self.loader.systems for limit in system.limits())
-        yield captures_folder(workspace)
 
     def settle(self) -> None:
         """Begin afresh after writes of our own, which would pass for changes made meanwhile."""
@@ -179,15 +174,15 @@ class HookAnswers:
         inherited: Mapping[str, list[int]] | None = None,
     ) -> dict[str, list[int]] | None:
         """Nothing is stored if a source changed while we read: we may have seen either state."""
-        stamps = {path: stamp_of(path) for path in map(str, sources)}
+        stamps = {path: quick_stamp(path) for path in map(str, sources)}
         if self._workspace.read_only or any(map(self._is_too_new, stamps.values())):
             return None
         stamps |= inherited or {}
         path = Path(answer_path(self._environ, self._folder, name))
         held = {"folder": self._folder, "variables": self._variables.asked, "stamps": stamps}
         with suppress(WriteError, OSError):
-            write_state(path, {**held, "value": value})
-            _forget_oldest(path.parent)
+            StoreFiles(HOOK_ANSWERS, path).write({**held, "value": value})
+            forget_oldest_files(HOOK_ANSWERS, self._environ)
         return stamps
 
     def _is_too_new(self, stamp: list[int]) -> bool:
@@ -219,10 +214,3 @@ def _with_folders(path: Path) -> Iterator[Path]:
                         visited.add(real)
                         pending.append(Path(entry))
                         yield Path(entry)
-
-
-def _forget_oldest(folder: Path) -> None:
-    paths = [folder / name for name in names_in(folder)]
-    if len(paths) > _MOST_ANSWERS:
-        for path in sorted(paths, key=os.path.getmtime)[: -_MOST_ANSWERS // 2]:
-            path.unlink(missing_ok=True)

@@ -115,7 +115,7 @@ def test_read_only_writes_nothing_anywhere(project):
 
 def test_a_state_file_that_stops_one_check_is_named_and_the_others_run(project):
     claude_note(project, "deploy", listed=False)
-    mark = project.write(project.loader().workspace.state / "closes/1.json", '{"version": 99}')
+    mark = project.write(project.state / "closes/1.json", '{"version": 99}')
 
     assert [(f.check, f.path == mark) for f in findings(project)] == [
         ("unreadable", True),

@@ -7,8 +7,6 @@ from pathlib import Path
 
 from support import days_ago
 
-from strata_tui.host.workspace import open_workspace
-
 
 def prepare_close(project):
     """Returns the command line of a close that rolls working memory and empties the buffer."""
@@ -52,7 +50,7 @@ def picture(project):
         inner[:] = [name for name in inner if name not in (".local", ".cache", "objects", "hooks")]
         found[Path(folder)] = None
         found |= {Path(folder, name): Path(folder, name).read_bytes() for name in names}
-    state = open_workspace(project.root).state
+    state = project.state
     return found | {name: len(list(state.glob(f"{name}/[0-9]*"))) for name in ("closes", "history")}
 
 

@@ -24,7 +24,7 @@ LEAVES = (
     "guard",
     "store",
 )
-LEAVES += ("store.fast", "guard.matching", "guard.shell")
+LEAVES += ("store.fast", "store.table", "guard.matching", "guard.shell")
 
 
 def hook(stdin, *arguments):

@@ -11,6 +11,7 @@ from strata_tui.inbox.actions import propose_resolve
 from strata_tui.inbox.entries import read_inbox
 from strata_tui.inbox.to_draft import draft_entry, offered
 from strata_tui.model.draft import Draft
+from strata_tui.store.table import NOTE_COPIES, NOTE_VERSIONS
 from strata_tui.writing.writer import commit
 
 
@@ -173,10 +174,10 @@ def test_copies_are_bounded_and_the_reviewed_version_stays(project, monkeypatch)
     for number in range(20):
         note(project, "busy", f"Version {number}.")
         copies = versions.snapshot(loader).copies
-    assert len(files_under(copies)) == 1 + versions.RECENT_VERSIONS
+    assert len(files_under(copies)) == 1 + NOTE_VERSIONS.most
     assert read_inbox(loader).entries[0].earlier == reviewed
 
-    monkeypatch.setattr(versions, "MOST_BYTES", 200)
+    monkeypatch.setattr(NOTE_COPIES, "most_bytes", 200)
     note(project, "huge", "x" * 500)
     versions.snapshot(loader)
     assert 0 < sum(map(len, files_under(copies).values())) <= 200
@@ -198,9 +199,9 @@ def test_another_worktrees_subagent_notes_are_not_deleted_here(project):
     assert listed(project.worktree("fix")) == {}
 
 
-def test_damaged_books_are_reported_and_begun_again(project):
+def test_a_damaged_record_is_reported_and_begun_again(project):
     note(project, "a")
-    versions.snapshot(project.loader()).books.write_text('{"version": 1, "notes": [1]}')
+    versions.snapshot(project.loader()).record.path.write_text('{"version": 1, "notes": [1]}')
 
     assert "seen.json: it is damaged" in project.run("inbox").err
     assert project.run("inbox").err == "" and list(listed(project)) == ["a.md"]

@@ -4,7 +4,7 @@ import pytest
 from hook_support import end, fire, told
 from support import days_ago, files_under, made_up_token
 
-from strata_tui.sessions import captures
+from strata_tui.store.table import CAPTURES
 
 GOAL = "Fix the importer for large files"
 
@@ -144,7 +144,7 @@ def test_a_long_session_keeps_its_opening_corrections_and_end(project):
 
 
 def test_closed_copies_are_forgotten_first(project, monkeypatch):
-    monkeypatch.setattr(captures, "MOST_KEPT", 2)
+    monkeypatch.setattr(CAPTURES, "most", 2)
     sessions = [work(project, name, days_ago(4 - n)) for n, name in enumerate("abc")]
     project.run("close", "--yes", "--session", "b")
     for transcript in sessions:

@@ -11,7 +11,8 @@ from support import files_under, made_up_token
 
 from strata_tui.errors import WriteError
 from strata_tui.host.files import MAX_FILE_BYTES
-from strata_tui.store.state import write_state
+from strata_tui.store.state import files_of
+from strata_tui.store.table import DISMISSED, HISTORY
 from strata_tui.writing import history
 from strata_tui.writing.diff import hunks, merged
 from strata_tui.writing.proposal import propose
@@ -94,13 +95,13 @@ def test_a_file_is_not_grown_past_what_can_be_read_back(project, workspace):
 
 
 @pytest.mark.parametrize(
-    ("limit", "value", "kept"), [("MAX_RECORDS", 2, ["4", "3"]), ("MAX_BYTES", 1, ["4"])]
+    ("limit", "value", "kept"), [("most", 2, ["4", "3"]), ("most_bytes", 1, ["4"])]
 )
 def test_the_history_is_bounded_but_spares_a_newer_format(
     project, workspace, monkeypatch, limit, value, kept
 ):
-    monkeypatch.setattr(history, limit, value)
-    newer = project.write(workspace.state / "history/1/record.json", NEWER)
+    monkeypatch.setattr(HISTORY, limit, value)
+    newer = project.write(project.state / "history/1/record.json", NEWER)
     for _ in range(3):
         append(workspace, project.root / "a.md")
     assert [stored.id for stored in history.read_history(workspace)[0]] == kept
@@ -113,7 +114,7 @@ def test_our_state_is_private_whatever_the_umask(project, workspace):
         project.close(goal="Round per line")
     finally:
         os.umask(umask)
-    ours = [workspace.places.state, *workspace.places.state.rglob("*")]
+    ours = [project.all_state, *project.all_state.rglob("*")]
     assert [path for path in ours if path.stat().st_mode & 0o077] == []
 
 
@@ -128,7 +129,7 @@ def test_our_state_is_private_whatever_the_umask(project, workspace):
 def test_a_newer_format_is_refused_untouched(project, workspace, name, command):
     project.close(goal="First")
     project.commit("Add the exporter", {"export.py": ""})
-    path, before = project.write(workspace.state / name, NEWER), project.memory_files()
+    path, before = project.write(project.state / name, NEWER), project.memory_files()
     result = project.run(command, "--yes")
 
     assert (result.code in (2, 4), "format 2; upgrade" in result.err) == (True, True)
@@ -137,11 +138,12 @@ def test_a_newer_format_is_refused_untouched(project, workspace, name, command):
 
 
 def test_no_way_of_writing_state_replaces_a_newer_format(project, workspace):
-    path = project.write(workspace.state / "any.json", NEWER)
+    path = project.write(project.state / "dismissed.json", NEWER)
+    files = files_of(DISMISSED, workspace)
     with pytest.raises(WriteError, match="format 2"):
-        write_state(path, {})
+        files.write({})
     with pytest.raises(WriteError, match="format 2"):
-        commit(workspace, propose("Drop", lambda edits: edits.write_state(path, None)))
+        commit(workspace, propose("Drop", lambda edits: edits.keep(files, None)))
     assert path.read_bytes() == NEWER
 
 
@@ -151,7 +153,7 @@ def test_a_damaged_record_stops_the_undo_rather_than_undoing_an_older_change(
 ):
     for _ in range(2):
         append(workspace, project.root / "a.md")
-    path = workspace.state / "history/2" / lost
+    path = project.state / "history/2" / lost
     path.write_text("{") if lost == "record.json" else path.unlink()
     result = project.run("undo", "--yes")
     assert (result.code, str(path) in result.err) == (4, True)
@@ -169,7 +171,7 @@ def test_a_damaged_record_stops_the_undo_rather_than_undoing_an_older_change(
 )
 def test_a_record_that_we_could_not_have_written_is_damaged(project, workspace, damage):
     append(workspace, project.root / "a.md")
-    path = workspace.state / "history/1/record.json"
+    path = project.state / "history/1/record.json"
     path.write_text(json.dumps(json.loads(path.read_text()) | damage))
     assert project.run("history").err == f"strata-tui: {path}: it is damaged\n"
 
@@ -215,10 +217,10 @@ def test_a_secret_reaches_no_output_or_cache_and_a_purge_removes_our_copies(proj
             p for p, data in files_under(folder).items() if token.lower().encode() in data.lower()
         ]
 
-    assert holders(workspace.places.cache) == []
-    assert holders(workspace.places.state) != []
+    assert holders(project.cache) == []
+    assert holders(project.all_state) != []
     assert project.run("history", "--purge", "--yes").code == 0
-    assert holders(workspace.places.state) == []
+    assert holders(project.all_state) == []
 
 
 def test_a_purge_spares_memory_marks_and_other_projects(project, workspace, home):
@@ -233,8 +235,8 @@ def test_a_purge_spares_memory_marks_and_other_projects(project, workspace, home
         "inbox/copies/a",
         "quarantine/a.json",
     )
-    kept = [project.write(workspace.state / name, "{}") for name in names]
-    kept.append(project.write(workspace.places.cache / workspace.project.key / "a", ""))
+    kept = [project.write(project.state / name, "{}") for name in names]
+    kept.append(project.write(project.cache / workspace.project.key / "a", ""))
     before = project.memory_files()
 
     assert project.run("--read-only", "history", "--purge", "--yes").code == 4

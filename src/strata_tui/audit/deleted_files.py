@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from strata_tui.host.workspace import Workspace
 from strata_tui.store.cache import memoised
+from strata_tui.store.table import DELETED_FILES
 
 # Bounds the time in a very old repository. Only commits that delete or rename are counted.
 _MOST_COMMITS = 5_000
@@ -50,7 +51,7 @@ class DeletedFiles:
     def _gone(self) -> dict[str, DeletedFile]:
         workspace, head = self._workspace, self._workspace.git.head()
         with suppress(_NoAnswerError):
-            found = memoised(workspace, "departures", head, list[DeletedFile], self._read_log)
+            found = memoised(workspace, DELETED_FILES, head, list[DeletedFile], self._read_log)
             return {departure.path: departure for departure in found}
         return {}
 

@@ -5,17 +5,17 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from pathlib import Path
+
+from msgspec import Struct
 
 from strata_tui.audit.finding import Finding
-from strata_tui.errors import READ_ONLY, UnreadableError, WriteError, cause_of
+from strata_tui.errors import UnreadableError
 from strata_tui.host.files import read_bytes
-from strata_tui.host.locks import file_lock
 from strata_tui.host.workspace import Workspace
-from strata_tui.store.state import NewerFormatError, make_private_folder, read_state, write_state
+from strata_tui.store.state import files_of
+from strata_tui.store.table import DISMISSED
 
 _PATIENCE_SECONDS = 5
-_MOST_KEPT = 20_000
 
 
 def dismiss(workspace: Workspace, findings: Iterable[Finding]) -> None:
@@ -36,31 +36,20 @@ def dismissed_among(workspace: Workspace, findings: Iterable[Finding]) -> set[st
     return {f.id for f in findings if held and f.id in held and held[f.id] == _digest(f)}
 
 
-def _path(workspace: Workspace) -> Path:
-    return workspace.state / "dismissed.json"
+class _Dismissed(Struct):
+    findings: dict[str, str] = {}
 
 
 def _read(workspace: Workspace) -> dict[str, str]:
-    try:
-        held = (read_state(_path(workspace)) or {}).get("findings")
-    except NewerFormatError:
-        raise
-    except UnreadableError:
-        # The worst that follows is that dismissed findings show again.
-        return {}
-    return held if isinstance(held, dict) else {}
+    # After damage, the worst that follows is that dismissed findings show again.
+    return (files_of(DISMISSED, workspace).read_if_sound(_Dismissed) or _Dismissed()).findings
 
 
 def _update(workspace: Workspace, change: Callable[[dict[str, str]], dict[str, str]]) -> None:
-    if workspace.read_only:
-        raise WriteError(READ_ONLY)
-    try:
-        make_private_folder(workspace.state)
-    except OSError as error:
-        raise WriteError(f"{workspace.state}: {cause_of(error)}") from error
-    with file_lock(workspace.state / "dismissed.lock", _PATIENCE_SECONDS):
-        newest = list(change(_read(workspace)).items())[-_MOST_KEPT:]
-        write_state(_path(workspace), {"findings": dict(newest)})
+    workspace.refuse_if_read_only()
+    files = files_of(DISMISSED, workspace)
+    with files.lock(_PATIENCE_SECONDS):
+        files.write(_Dismissed(dict(list(change(_read(workspace)).items())[-DISMISSED.most :])))
 
 
 def _digest(finding: Finding) -> str:

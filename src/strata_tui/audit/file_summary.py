@@ -19,6 +19,7 @@ from strata_tui.host.workspace import Workspace
 from strata_tui.model.progress import Progress
 from strata_tui.scan import mask_secrets, scan
 from strata_tui.store.cache import BlobCache
+from strata_tui.store.table import FILE_SUMMARIES
 
 _NAME = regex(r"(?<![\w-])(?:\w++(?:-\w++)++|\w++(?=\.md\b)|[^\W_]++_\w++)")
 
@@ -58,7 +59,7 @@ def summarise_files(
     progress: Progress,
 ) -> dict[Path, FileSummary]:
     """The facts of each file. If the files are all there are, those of any others are dropped."""
-    cache, decoder = BlobCache(workspace, "facts"), msgspec.msgpack.Decoder(FileSummary)
+    cache, decoder = BlobCache(workspace, FILE_SUMMARIES), msgspec.msgpack.Decoder(FileSummary)
     unused, found, missing = cache.read(), {}, []
     for path, stamp in files.items():
         key = b"%d" % hash(stamp) if stamp else b""

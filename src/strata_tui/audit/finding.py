@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from strata_tui.documents.text import short_digest
 from strata_tui.writing.edits import Edits
 
 
@@ -59,4 +59,4 @@ class Finding(Struct, frozen=True):
     def id(self) -> str:
         """Stays the same while lines above the finding come and go."""
         said = f"{self.check}\0{self.path}\0{self.message}\0{self.ordinal}"
-        return hashlib.sha256(said.encode(errors="backslashreplace")).hexdigest()[:12]
+        return short_digest(said.encode(errors="backslashreplace"), 12)

@@ -116,7 +116,7 @@ def unclosed_digest(
 def _digest(
     loader: MemoryLoader, unclosed: Unclosed, marks: Marks, backlog: Backlog, brief: bool
 ) -> Iterator[str]:
-    conversation = conversation_of(unclosed, backlog.all, marks)
+    conversation = conversation_of(loader.workspace, unclosed, backlog.all, marks)
     read_pauses(loader.workspace).leave_out(conversation)
     draft = Draft(entries=entries_from(loader.workspace, conversation, []))
     for part, most in ({Part.GOAL: 1} if brief else _LINES).items():

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from strata_tui.cli.invocation import Invocation, printable, say, warn
 from strata_tui.documents.text import count
-from strata_tui.errors import READ_ONLY, BadInputError, BlockedError, ConflictError, WriteError
+from strata_tui.errors import BadInputError, BlockedError, ConflictError
 from strata_tui.model.plan import Change, Plan
 from strata_tui.scan import RULES
 from strata_tui.writing.checks import flagged_in
@@ -75,8 +75,8 @@ def write(
     options = call.options
     proposal.allowed.rules |= allowed_rules(call)
     proposal.follow_symlinks = options.follow_symlinks
-    if call.workspace.read_only and not options.dry_run:
-        raise WriteError(READ_ONLY)
+    if not options.dry_run:
+        call.workspace.refuse_if_read_only()
     while True:
         plan = proposal.plan()
         outcome = Outcome(plan.shown, list(blocking) or _findings(call, plan, proposal))

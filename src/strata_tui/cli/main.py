@@ -14,7 +14,9 @@ from strata_tui.cli.parser import build_parser
 from strata_tui.cli.surroundings import Stopped, steady_streams, stopping_cleanly
 from strata_tui.errors import BadInputError, StrataError, WriteError, cause_of
 from strata_tui.host.workspace import Workspace, open_workspace
-from strata_tui.store.upkeep import journal_folder, remove_leftovers
+from strata_tui.store.state import files_of
+from strata_tui.store.table import JOURNAL
+from strata_tui.store.upkeep import migrate, remove_leftovers
 
 _SIGNALLED = 128
 _UNEXPECTED = 70
@@ -76,7 +78,8 @@ def _settle(workspace: Workspace, will_write: bool) -> None:
     """A crash that cannot be settled stops writing, but memory can still be read."""
     try:
         remove_leftovers(workspace)
-        if os.path.lexists(journal_folder(workspace)):
+        migrate(workspace)
+        if os.path.lexists(files_of(JOURNAL, workspace).path):
             from strata_tui.writing.writer import settle_journal
 
             if recovered := settle_journal(workspace):

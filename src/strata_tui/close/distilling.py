@@ -17,9 +17,12 @@ _MENTIONS_THAT_MAKE_IT_THE_SAME = 2
 
 def prepare(close: Close) -> DistillRequest:
     """Reads the chosen sessions and calls nothing. Raises if there is no client or no session."""
-    find_client(close.loader.workspace.places.environ)
-    sessions = close.backlog.all
-    read = {key: conversation_of(each, sessions, close.marks) for key, each in close.chosen.items()}
+    workspace, sessions = close.loader.workspace, close.backlog.all
+    find_client(workspace.places.environ)
+    read = {
+        key: conversation_of(workspace, each, sessions, close.marks)
+        for key, each in close.chosen.items()
+    }
     kept = (each.entry for each in close.carried if each.choice is StepChoice.KEEP)
     steps = [entry.text for entry in (*close.intentions, *kept)]
     return request_for(close.loader, close.memory, read, sessions, close.draft, steps)

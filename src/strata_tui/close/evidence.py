@@ -44,7 +44,7 @@ def session_evidence(
     workspace: Workspace, unclosed: Unclosed, others: Sequence[Session], marks: Marks
 ) -> Evidence:
     """From a transcript, and the person's commits in its hours."""
-    session, conversation = unclosed.session, conversation_of(unclosed, others, marks)
+    session, conversation = unclosed.session, conversation_of(workspace, unclosed, others, marks)
     began, ended = conversation.span or (session.started, session.last_active)
     git = Git(unclosed.worktree or workspace.project.root, workspace.places.environ)
     commits = _unlogged(git.own_commits(began, ended + _AFTERMATH), marks)

@@ -14,9 +14,9 @@ from strata_tui.inbox.entries import read_inbox
 from strata_tui.inbox.to_draft import offered
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.draft import Entry
-from strata_tui.sessions.draft_queue import discard as discard_waiting
 from strata_tui.sessions.draft_queue import queued_as, read_queue
-from strata_tui.store.state import NewerFormatError
+from strata_tui.store.state import NewerFormatError, files_of
+from strata_tui.store.table import QUEUE
 
 
 def open_close(loader: MemoryLoader, only: str = "") -> tuple[Close, str]:
@@ -69,5 +69,5 @@ def start_over(close: Close) -> None:
     """Forget the saved draft, and the waiting Draft that it was made from."""
     workspace = close.loader.workspace
     discard(workspace)
-    for each in queued_as(workspace, close.draft) if close.is_supplied else ():
-        discard_waiting(workspace, each)
+    for name in queued_as(workspace, close.draft) if close.is_supplied else ():
+        files_of(QUEUE, workspace).remove(name)

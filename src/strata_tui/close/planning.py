@@ -21,6 +21,8 @@ from strata_tui.scan import mask_secrets
 from strata_tui.sessions.closed import Mark, Marks, add_mark, read_marks
 from strata_tui.sessions.draft_queue import queued_as
 from strata_tui.sessions.next_steps import current_handoffs, open_steps, sessions_here
+from strata_tui.store.state import files_of
+from strata_tui.store.table import QUEUE
 from strata_tui.systems.base import Closing, Role
 from strata_tui.systems.labels import with_next_steps
 from strata_tui.writing.edits import Edits
@@ -161,8 +163,8 @@ class _Planning:
                 f"Left out, as it is from Claude's notes on you and git would publish it: {said}"
             )
         # Removed with the rest, a waiting Draft is queued again by an undo.
-        for each in queued_as(self.workspace, close.draft) if close.is_supplied else ():
-            edits.write_state(each.path, None)
+        for name in queued_as(self.workspace, close.draft) if close.is_supplied else ():
+            edits.keep(files_of(QUEUE, self.workspace), None, name)
         quarantine(self.workspace, edits, close.quarantined)
         closed = self.marks.closed_up_to
         mark.sessions = {key: n for key, n in self._offsets().items() if n > closed.get(key, 0)}

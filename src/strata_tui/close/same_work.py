@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from strata_tui.documents.regex import regex
-from strata_tui.documents.text import fold
+from strata_tui.documents.text import fold, short_digest
 from strata_tui.language.vocabulary import STOP_WORDS
 from strata_tui.model.draft import Draft, Entry, Part
 from strata_tui.model.item import Item
@@ -41,7 +40,7 @@ def fingerprint(work: Draft, offsets: Mapping[str, int]) -> str:
         (e.part, e.text, sorted(e.details.items())) for e in work.entries if not e.proposed
     )
     value = json.dumps([work.id, said, offsets], sort_keys=True)
-    return hashlib.sha256(value.encode()).hexdigest()[:24]
+    return short_digest(value.encode(), 24)
 
 
 def is_in_memory(work: Draft, memory: Memory, sessions: Sequence[Item]) -> bool:

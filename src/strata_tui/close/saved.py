@@ -4,18 +4,16 @@ from __future__ import annotations
 
 from datetime import datetime
 
-import msgspec
 from msgspec import Struct
 
 from strata_tui.close.choices import Close, StepChoice
 from strata_tui.close.evidence import Evidence
 from strata_tui.documents.text import fold
-from strata_tui.errors import WriteError, cause_of
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import Draft
 from strata_tui.model.session import Session
-from strata_tui.sessions.closed import saved_path
-from strata_tui.store.state import encode_state, read_as, write_private
+from strata_tui.store.state import files_of
+from strata_tui.store.table import DRAFTS
 from strata_tui.writing.edits import Edits
 
 
@@ -41,9 +39,9 @@ class _Saved(Struct):
     share: bool = False
 
 
-def _encoded(close: Close) -> bytes:
+def _as_saved(close: Close) -> _Saved:
     places = {entry: place for place, entry in enumerate(close.draft.entries)}
-    saved = _Saved(
+    return _Saved(
         close.draft,
         close.is_supplied,
         [entry.text for entry in close.intentions],
@@ -63,35 +61,31 @@ def _encoded(close: Close) -> bytes:
         sorted(close.retired),
         close.share,
     )
-    return encode_state(msgspec.to_builtins(saved))
 
 
 def save(close: Close) -> None:
     """Keep the person's work so far. The file is private: it may hold what the scan blocks."""
     if not close.loader.workspace.read_only:
-        write_private(saved_path(close.loader.workspace), _encoded(close))
+        files_of(DRAFTS, close.loader.workspace).write(_as_saved(close))
         close.is_saved = True
 
 
 def discard(workspace: Workspace) -> None:
     """Forget the unfinished close."""
-    try:
-        saved_path(workspace).unlink(missing_ok=True)
-    except OSError as error:
-        raise WriteError(f"{saved_path(workspace)}: {cause_of(error)}") from error
+    files_of(DRAFTS, workspace).remove()
 
 
 def hand_back(close: Close, edits: Edits) -> None:
     """With a close: remove its saved draft, and let an undo bring the draft back."""
-    path, data = saved_path(close.loader.workspace), _encoded(close)
-    if close.is_saved or edits.read_bytes(path) == data:
-        edits.write_state(path, None)
-    edits.reopens[path] = data
+    files = files_of(DRAFTS, close.loader.workspace)
+    data = edits.reopens[files.path] = files.encoded(_as_saved(close))
+    if close.is_saved or edits.read_bytes(files.path) == data:
+        edits.keep(files, None)
 
 
 def resume(close: Close) -> bool:
     """Take up the saved draft, if there is one. Sessions that began or went on since join it."""
-    saved = read_as(saved_path(close.loader.workspace), _Saved)
+    saved = files_of(DRAFTS, close.loader.workspace).read(_Saved)
     if saved is None:
         return False
     close.draft, close.is_supplied, close.share = saved.draft, saved.is_supplied, saved.share

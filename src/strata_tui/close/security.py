@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from strata_tui.documents.text import clip, one_line
+from strata_tui.documents.text import clip, one_line, short_digest
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import Entry
 from strata_tui.scan import mask_secrets, redact, scan
-from strata_tui.store.state import encode_state
+from strata_tui.store.state import files_of
+from strata_tui.store.table import QUARANTINE
 from strata_tui.writing.checks import Flagged
 from strata_tui.writing.edits import Edits
 from strata_tui.writing.proposal import Allowance
@@ -80,7 +80,7 @@ def redact_in(workspace: Workspace, finding: Objection) -> None:
 
 def quarantine(workspace: Workspace, edits: Edits, entries: Iterable[Entry]) -> None:
     """Keep what was left out in our private state, where no session reads it."""
+    files = files_of(QUARANTINE, workspace)
     for entry in entries:
-        data = encode_state({"part": entry.part, "text": entry.text, "details": entry.details})
-        name = f"{workspace.today}-{hashlib.sha256(data).hexdigest()[:8]}.json"
-        edits.write_state(workspace.state / "quarantine" / name, data)
+        value = {"part": entry.part, "text": entry.text, "details": entry.details}
+        edits.keep(files, value, f"{workspace.today}-{short_digest(files.encoded(value), 8)}.json")

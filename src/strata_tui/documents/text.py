@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import re
 import unicodedata
 
@@ -115,3 +116,8 @@ def slug(text: str, fallback: str, limit: int = 48) -> str:
 def count(number: int, noun: str, plural: str = "") -> str:
     """`1 note`, `2 notes`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def short_digest(data: bytes, length: int) -> str:
+    """A name by which some bytes can be known again without being kept."""
+    return hashlib.sha256(data).hexdigest()[:length]

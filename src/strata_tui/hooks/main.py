@@ -4,7 +4,8 @@ import json
 import os
 import sys
 
-from strata_tui.store.fast import VERSION, private_folder, state_folder
+from strata_tui.store.fast import path_in, write_small
+from strata_tui.store.table import HOOK_RUNS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -72,13 +73,11 @@ def _print(output: "dict[str, Any]") -> None:
 
 def _note_run(name: str) -> None:
     """The time of an event's file is that of its last run."""
-    path = os.path.join(state_folder(os.environ), "hooks", f"{name}.json")
+    path = path_in(HOOK_RUNS, os.environ, f"{name}.json")
     try:
         os.utime(path)
     except FileNotFoundError:
-        private_folder(os.environ, "hooks")
-        with open(os.open(path, os.O_WRONLY | os.O_CREAT, 0o600), "w") as file:
-            json.dump({"version": VERSION}, file)
+        write_small(HOOK_RUNS, path, {})
 
 
 def _report(name: str, error: BaseException, read_only: bool) -> None:

@@ -3,16 +3,15 @@
 A plain "No" or Esc ends the turn, and the client then drops the guard's `additionalContext`.
 """
 
-import json
 import os
 
-from strata_tui.store.fast import VERSION, private_folder, state_folder
+from strata_tui.store.fast import forget_oldest_files, path_in, read_small, write_small
+from strata_tui.store.table import GUARD_QUESTIONS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_MOST_SESSIONS = 50
 _MOST_QUESTIONS = 10
 _REFUSED = "The person refused an earlier call, after being shown this from their recorded memory."
 
@@ -24,12 +23,8 @@ def note_question(event: "dict[str, Any]", reason: str) -> None:
         return
     offset = os.path.getsize(transcript) if os.path.isfile(transcript) else 0
     questions = [*_questions(path), [call, offset, reason]][-_MOST_QUESTIONS:]
-    folder = private_folder(os.environ, "hooks", "asked")
-    with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
-        json.dump({"version": VERSION, "questions": questions}, file)
-    held = sorted(os.scandir(folder), key=lambda entry: entry.stat().st_mtime)
-    for entry in held[:-_MOST_SESSIONS]:
-        os.unlink(entry)
+    write_small(GUARD_QUESTIONS, path, {"questions": questions})
+    forget_oldest_files(GUARD_QUESTIONS, os.environ)
 
 
 def answer(event: "dict[str, Any]", folder: str, read_only: bool) -> "dict[str, Any] | None":
@@ -59,13 +54,9 @@ def _was_lost(transcript: str, call: str, offset: int) -> bool:
 
 def _path(event: "dict[str, Any]") -> str:
     name = "".join(filter(str.isalnum, str(event.get("session_id"))))[:64]
-    return os.path.join(state_folder(os.environ), "hooks", "asked", f"session-{name}.json")
+    return path_in(GUARD_QUESTIONS, os.environ, f"session-{name}.json")
 
 
 def _questions(path: str) -> "list[Any]":
-    try:
-        with open(path, "rb") as file:
-            held = json.load(file)
-        return list(held["questions"]) if held["version"] == VERSION else []
-    except (OSError, ValueError, LookupError, TypeError):
-        return []
+    questions = read_small(GUARD_QUESTIONS, path).get("questions")
+    return questions if isinstance(questions, list) else []

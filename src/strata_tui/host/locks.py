@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from strata_tui.errors import UnreadableError, WriteError, cause_of
+from strata_tui.errors import UnreadableError, WriteError, as_write_error
 from strata_tui.host.files import read_bytes
 from strata_tui.host.unix import NO_FOLLOW, is_running, share_lock, try_lock
 
@@ -20,10 +20,8 @@ _PID_GRACE_SECONDS = 2
 @contextmanager
 def file_lock(path: Path, patience: float) -> Iterator[None]:
     """An exclusive `flock`, which the system releases if we die."""
-    try:
+    with as_write_error(path):
         descriptor = os.open(path, os.O_RDWR | os.O_CREAT | NO_FOLLOW, 0o600)
-    except OSError as error:
-        raise WriteError(f"{path}: {cause_of(error)}") from error
 
     try:
         _wait_for(lambda: try_lock(descriptor), path, patience)
@@ -76,15 +74,13 @@ def folder_lock(folder: Path, patience: float) -> Iterator[None]:
 
 def _wait_for(take: Callable[[], bool], path: Path, patience: float) -> None:
     deadline = time.monotonic() + patience
-    try:
+    with as_write_error(path):
         while not take():
             if time.monotonic() > deadline:
                 raise WriteError(
                     f"{path}: another program holds this lock; try again when it is done"
                 )
             time.sleep(_POLL_SECONDS)
-    except OSError as error:
-        raise WriteError(f"{path}: {cause_of(error)}") from error
 
 
 def _is_abandoned(folder: Path) -> bool:

@@ -25,23 +25,11 @@ class Places(Struct, frozen=True):
         return self.named_by("CLAUDE_CONFIG_DIR") or self.home / ".claude"
 
     @property
-    def state(self) -> Path:
-        """Where our history, marks and drafts live."""
-        return self._xdg("XDG_STATE_HOME", ".local/state") / "strata-tui"
-
-    @property
-    def cache(self) -> Path:
-        """Where we keep what can be worked out again."""
-        return self._xdg("XDG_CACHE_HOME", ".cache") / "strata-tui"
-
-    @property
     def config_file(self) -> Path:
         """Our optional settings."""
-        return self._xdg("XDG_CONFIG_HOME", ".config") / "strata-tui" / "config.toml"
-
-    def _xdg(self, variable: str, default: str) -> Path:
-        value = self.environ.get(variable, "")
-        return Path(value) if os.path.isabs(value) else self.home / default
+        named = self.environ.get("XDG_CONFIG_HOME", "")
+        folder = Path(named) if os.path.isabs(named) else self.home / ".config"
+        return folder / "strata-tui" / "config.toml"
 
     def named_by(self, variable: str) -> Path | None:
         """The folder in a variable, if it is set."""

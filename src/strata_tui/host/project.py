@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
+from functools import lru_cache
 from pathlib import Path
 
 from msgspec import Struct
 
-from strata_tui.documents.text import one_line, slug
+from strata_tui.documents.text import one_line, short_digest, slug
 from strata_tui.errors import BadInputError, UnreadableError
 from strata_tui.host.files import names_in, read_bytes, text_or_nothing
 
@@ -58,9 +58,10 @@ class Project(Struct, frozen=True):
         return None
 
 
+@lru_cache(maxsize=64)
 def key_of(folder: Path) -> str:
     """A readable, unique file name for a folder."""
-    digest = hashlib.sha256(os.fsencode(folder)).hexdigest()[:12]
+    digest = short_digest(os.fsencode(folder), 12)
     return f"{slug(folder.name, 'project', 24)}-{digest}"
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from strata_tui.errors import WriteError
 from strata_tui.host.config import Config, load_config
 from strata_tui.host.git import Git
 from strata_tui.host.places import Places
@@ -43,10 +44,10 @@ class Workspace(Struct, frozen=True):
         """Git in this worktree."""
         return Git(self.project.root, self.places.environ)
 
-    @property
-    def state(self) -> Path:
-        """Our state for this project, shared by its worktrees."""
-        return self.places.state / "projects" / self.project.key
+    def refuse_if_read_only(self) -> None:
+        """Raise a WriteError if the person has switched writing off."""
+        if self.read_only:
+            raise WriteError("started with --read-only, so nothing can be written")
 
     def label(self, path: Path) -> str:
         """A path as short as it can be for someone in this project."""

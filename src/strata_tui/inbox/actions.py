@@ -73,17 +73,24 @@ def accept_own_edits(loader: MemoryLoader, edits: Edits) -> None:
         is_ignored = path in reviews and reviews[path].state is ReviewState.IGNORED
         if path not in waiting and not is_ignored and (data := edits.read_bytes(path)) is not None:
             review = NoteReview(
-                digest_of(data), len(data), ReviewState.RESOLVED, "fixed by the audit"
+                digest_of(data), len(data), ReviewState.RESOLVED, "fixed by the audit", path=path
             )
-            save_review(loader.workspace, edits, path, review)
+            save_review(loader.workspace, edits, review)
 
 
 def record(loader: MemoryLoader, edits: Edits, decided: Sequence[InboxEntry]) -> None:
     """Plan to keep the person's decisions, and to enter every note in another tool's ledger."""
     workspace = loader.workspace
     for entry in decided:
-        review = NoteReview(entry.digest, entry.size, entry.state, entry.reason, entry.data is None)
-        save_review(workspace, edits, entry.path, review)
+        review = NoteReview(
+            entry.digest,
+            entry.size,
+            entry.state,
+            entry.reason,
+            is_gone=entry.data is None,
+            path=entry.path,
+        )
+        save_review(workspace, edits, review)
     ledger = note_ledger(loader)
     if ledger is None or ledger.is_off:
         return

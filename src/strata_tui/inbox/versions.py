@@ -16,24 +16,16 @@ from msgspec import Struct, to_builtins
 from strata_tui.documents.regex import regex
 from strata_tui.errors import StrataError, UnreadableError, WriteError, cause_of
 from strata_tui.host.files import markdown_files, name_key, names_in, read_bytes
-from strata_tui.host.locks import file_lock
 from strata_tui.host.workspace import Workspace
 from strata_tui.inbox.reviews import read_reviews
 from strata_tui.memory.loader import MemoryLoader
-from strata_tui.store.state import (
-    NewerFormatError,
-    make_private_folder,
-    read_as,
-    write_private,
-    write_state,
-)
+from strata_tui.store.state import NewerFormatError, files_of, write_private
+from strata_tui.store.table import NOTE_COPIES, NOTE_VERSIONS
 from strata_tui.systems.native import ClaudeCode
 from strata_tui.writing.diff import text_of
 
 _DIGEST = regex(r"[0-9a-f]{64}")
 
-MOST_BYTES = 32 * 1024 * 1024
-RECENT_VERSIONS = 4
 DAYS_KEPT_AFTER_REVIEW = 90
 _PATIENCE_SECONDS = 1
 
@@ -69,19 +61,18 @@ def digest_of(data: bytes) -> str:
 
 
 class NoteVersions:
-    """The saved books, plus what is on disk now. `fresh` holds contents not yet copied."""
+    """The versions on record, plus what is on disk now. `fresh` holds contents not yet copied."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self.folder = workspace.state / "inbox"
-        self.books = self.folder / "seen.json"
-        self.copies = self.folder / "copies"
+        self.record = files_of(NOTE_VERSIONS, workspace)
+        self.copies = files_of(NOTE_COPIES, workspace).path
         self.errors: list[StrataError] = []
         self.fresh: dict[str, bytes] = {}
         self.copied = set(filter(_DIGEST.fullmatch, names_in(self.copies)))
         self.may_save = True
         self.histories = self._load()
         self.as_loaded = self.as_state()
-        # The worktrees share these books, but each has its own subagent folders.
+        # The worktrees share the record, but each has its own subagent folders.
         self.here: list[Path] = []
         self._sweep(workspace)
 
@@ -96,12 +87,12 @@ class NoteVersions:
         return data if data is not None and digest_of(data) == digest else None
 
     def as_state(self) -> dict[str, Any]:
-        """The books as they are saved."""
+        """The record as it is saved."""
         return {"notes": {str(path): to_builtins(each) for path, each in self.histories.items()}}
 
     def _load(self) -> dict[Path, NoteHistory]:
         try:
-            notes = (read_as(self.books, _Seen) or _Seen({})).notes
+            notes = (self.record.read(_Seen) or _Seen({})).notes
             return {Path(path): history for path, history in notes.items()}
         except UnreadableError as error:
             self.may_save = not isinstance(error, NewerFormatError)
@@ -179,13 +170,10 @@ def snapshot(loader: MemoryLoader) -> NoteVersions:
     if workspace.read_only or is_current or not seen.may_save:
         return seen
     try:
-        make_private_folder(seen.folder)
-        with file_lock(seen.folder / "lock", _PATIENCE_SECONDS):
+        with seen.record.lock(_PATIENCE_SECONDS):
             # Another process may have saved since the first look.
             seen = NoteVersions(workspace)
             _save(workspace, seen)
-    except OSError as error:
-        seen.errors.append(WriteError(f"{seen.folder}: {cause_of(error)}"))
     except WriteError as error:
         seen.errors.append(error)
     return seen
@@ -193,7 +181,7 @@ def snapshot(loader: MemoryLoader) -> NoteVersions:
 
 def _save(workspace: Workspace, seen: NoteVersions) -> None:
     _forget_old_versions(workspace, seen)
-    kept, room = set(), MOST_BYTES
+    kept, room = set(), NOTE_COPIES.most_bytes
     for digest in dict.fromkeys(_most_precious_first(seen)):
         size = _size_of(seen, digest)
         if size is not None and size <= room:
@@ -201,7 +189,7 @@ def _save(workspace: Workspace, seen: NoteVersions) -> None:
             room -= size
     for digest in kept - seen.copied:
         write_private(seen.copies / digest, seen.fresh[digest])
-    write_state(seen.books, seen.as_state())
+    seen.record.write(seen.as_state())
     for digest in seen.copied - kept:
         with suppress(OSError):
             os.unlink(seen.copies / digest)
@@ -219,8 +207,8 @@ def _forget_old_versions(workspace: Workspace, seen: NoteVersions) -> None:
         anchor = next(
             (v for v in reversed(versions) if review and v.digest == review.digest), versions[0]
         )
-        older = [version for version in versions[:-RECENT_VERSIONS] if version is anchor]
-        history.versions = [*older, *versions[-RECENT_VERSIONS:]]
+        older = [version for version in versions[: -NOTE_VERSIONS.most] if version is anchor]
+        history.versions = [*older, *versions[-NOTE_VERSIONS.most :]]
     seen.here = [path for path in seen.here if path in seen.histories]
 
 

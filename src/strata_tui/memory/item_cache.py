@@ -13,6 +13,7 @@ from strata_tui.host.workspace import Workspace
 from strata_tui.model.item import Item
 from strata_tui.scan import mask_secrets
 from strata_tui.store.cache import BlobCache
+from strata_tui.store.table import Store
 
 _ENCODER = msgspec.msgpack.Encoder(enc_hook=os.fsencode)
 # A scan has a fixed cost, so short texts are scanned together.
@@ -50,8 +51,8 @@ class ItemDecoder:
 class ItemCache:
     """What one reading takes from the cache, and what it adds."""
 
-    def __init__(self, workspace: Workspace, name: str) -> None:
-        self._blobs = BlobCache(workspace, name)
+    def __init__(self, workspace: Workspace, store: Store) -> None:
+        self._blobs = BlobCache(workspace, store)
         self._unused: dict[bytes, bytes] | None = None
         self._fresh: list[tuple[bytes, bytes, str]] = []
         self._decoder = ItemDecoder()

@@ -14,6 +14,7 @@ from strata_tui.memory.item_cache import ItemCache
 from strata_tui.memory.reader import Parsed, Reading, SystemsReader
 from strata_tui.model.item import Item
 from strata_tui.model.memory import Memory
+from strata_tui.store.table import ITEMS, OTHER_ITEMS
 from strata_tui.systems.base import OpenedFile
 from strata_tui.systems.native.elsewhere import OtherAutoMemory
 from strata_tui.systems.registry import Systems
@@ -30,8 +31,8 @@ class MemoryLoader:
             workspace.config, sensitive_terms=(*workspace.config.sensitive_terms, *terms)
         )
         self.workspace = replace(workspace, config=config)
-        self._own = SystemsReader(list(self.systems), ItemCache(workspace, "items"))
-        self._others = SystemsReader([self.other_projects], ItemCache(workspace, "other-items"))
+        self._own = SystemsReader(list(self.systems), ItemCache(workspace, ITEMS))
+        self._others = SystemsReader([self.other_projects], ItemCache(workspace, OTHER_ITEMS))
         self._lock = threading.Lock()
 
     def load_working(self) -> Memory:

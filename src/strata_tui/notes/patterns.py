@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from pathlib import Path
 
 from msgspec import Struct
 
-from strata_tui.documents.text import fold
+from strata_tui.documents.text import fold, short_digest
 from strata_tui.host.files import text_or_nothing
 from strata_tui.host.workspace import Workspace
 from strata_tui.language.repetition import find_repeats
@@ -20,7 +19,8 @@ from strata_tui.model.progress import Progress, unwatched
 from strata_tui.model.session import Session
 from strata_tui.scan import mask_secrets, scan
 from strata_tui.sessions.corrections import corrections
-from strata_tui.store.state import encode_state, read_state
+from strata_tui.store.state import files_of
+from strata_tui.store.table import PATTERNS
 from strata_tui.writing.edits import Edits
 
 LASTING_PARTS = (
@@ -47,7 +47,7 @@ class Mention(Struct, frozen=True):
     @property
     def digest(self) -> str:
         """Recognises the line later without storing it."""
-        return hashlib.sha256(fold(self.text).encode()).hexdigest()[:16]
+        return short_digest(fold(self.text).encode(), 16)
 
 
 class Pattern(Struct, frozen=True):
@@ -104,16 +104,19 @@ def _is_tainted(workspace: Workspace, note: Item) -> bool:
     return any(hit.kind in ("secret", "sensitive") for hit in hits)
 
 
+class _Settled(Struct):
+    mentions: list[str] = []
+
+
 def settled_digests(workspace: Workspace) -> set[str]:
     """The lines of the patterns that were promoted or turned down."""
-    folder = workspace.state / "patterns"
-    states = (read_state(path) or {} for path in sorted(folder.glob("*.json")))
-    return {digest for state in states for digest in state.get("mentions", [])}
+    held, errors = files_of(PATTERNS, workspace).read_all(_Settled)
+    if errors:
+        raise errors[0]
+    return {digest for each in held.values() for digest in each.mentions}
 
 
 def settle(workspace: Workspace, edits: Edits, pattern: Pattern) -> None:
     """Never offer a pattern again: it was promoted, or turned down for good."""
     digests = sorted({mention.digest for mention in pattern.mentions})
-    edits.write_state(
-        workspace.state / "patterns" / f"{digests[0]}.json", encode_state({"mentions": digests})
-    )
+    edits.keep(files_of(PATTERNS, workspace), _Settled(digests), f"{digests[0]}.json")

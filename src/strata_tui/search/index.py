@@ -48,7 +48,7 @@ class IndexEntry(Struct, frozen=True):
     body: str
 
 
-def key_of(item: Item, stamp: Stamp | None) -> bytes:
+def entry_key(item: Item, stamp: Stamp | None) -> bytes:
     """Changes with the item's file, and with what other files make of the item."""
     said = encode_items([item]) or ascii((item.key, item.line)).encode()
     return hashlib.blake2b(b"%d%b" % (hash(stamp or ()), said), digest_size=12).digest()

@@ -20,6 +20,7 @@ from strata_tui.search import index
 from strata_tui.search.query import Query, Spelling, expression, parse_query, spellings_of
 from strata_tui.search.snippet import Span, snippet_of, spans_in
 from strata_tui.store.cache import CacheFile, DamagedError
+from strata_tui.store.table import SEARCH_INDEX
 
 _RELEVANCE = "-bm25(words, 8, 3, 1)"
 # Today's note gains a fifth, and one from two months ago half of that.
@@ -48,7 +49,7 @@ class Searcher:
 
     def __init__(self, loader: MemoryLoader) -> None:
         self._loader = loader
-        self._file = CacheFile(loader.workspace, "search", index.SCHEMA)
+        self._file = CacheFile(loader.workspace, SEARCH_INDEX, index.SCHEMA)
         self._refreshing = threading.Lock()
         self._filled_generation: int | None = None
         self._vocabulary: list[str] | None = None
@@ -78,7 +79,7 @@ class Searcher:
         # A generated index would be found for every title that it lists.
         listings = {i.path for system in loader.systems for i in system.indexes() if i.generated}
         items = (item for item in memory.everything if item.path not in listings)
-        wanted = {index.key_of(item, loader.stamp_of(item)): item for item in items}
+        wanted = {index.entry_key(item, loader.stamp_of(item)): item for item in items}
         held = self._file.run(lambda db: {key for (key,) in db.execute("SELECT key FROM entries")})
         self._file.run(partial(index.remove_entries, keys=held - wanted.keys()))
         missing: dict[Path, list[tuple[bytes, Item]]] = {}

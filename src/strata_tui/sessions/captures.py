@@ -16,7 +16,6 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from strata_tui.errors import UnreadableError
-from strata_tui.host.files import names_in
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.session import (
     EDIT_TOOLS,
@@ -31,9 +30,9 @@ from strata_tui.model.session import (
 )
 from strata_tui.scan.scrubbing import abridged, scrubbed
 from strata_tui.sessions.closed import Marks
-from strata_tui.store.state import NewerFormatError, read_state, write_state
+from strata_tui.store.state import files_of
+from strata_tui.store.table import CAPTURES
 
-MOST_KEPT = 200
 # The names under which events are stored, whatever their classes are called.
 _NAMES = {
     Prompt: "Prompt",
@@ -63,7 +62,6 @@ class Capture(Struct, frozen=True):
     goal: str
     # When the person last spoke or Claude last acted.
     last_work: datetime | None
-    events_file: Path
 
     def went_on_after(self, start: int, marks: Marks) -> bool:
         """Whether there is work past the byte up to which it is closed."""
@@ -72,13 +70,17 @@ class Capture(Struct, frozen=True):
             return True
         return start < self.session.size and bool(self.last_work and self.last_work > closed)
 
-    def conversation(self, start: int, marks: Marks, seen: Container[str]) -> Conversation:
+    def conversation(
+        self, workspace: Workspace, start: int, marks: Marks, seen: Container[str]
+    ) -> Conversation:
         """The unclosed part. A copy has no bytes to count, so the time of the close decides."""
+        files, name = files_of(CAPTURES, workspace), self.session.id + _EVENTS
         try:
-            stored = (read_state(self.events_file) or {})["events"]
-            found = [event for event in map(_event_from, stored) if event.uuid not in seen]
+            stored = (files.read(dict[str, Any], name) or {})["events"]
+            events = (msgspec.convert(each, _KINDS[each["kind"]]) for each in stored)
+            found = [event for event in events if event.uuid not in seen]
         except (KeyError, TypeError, AttributeError, ValueError) as error:
-            raise UnreadableError(self.events_file, "it is damaged or missing") from error
+            raise UnreadableError(files.path / name, "it is damaged or missing") from error
         if closed := self._closed_until(start, marks):
             found = [event for event in found if event.time and event.time > closed]
         return Conversation(found, self.session.title, self.session.cwd, self.session.size)
@@ -95,23 +97,14 @@ def goes_on(event: Event) -> bool:
     return isinstance(event, Prompt) and not event.command
 
 
-def captures_folder(workspace: Workspace) -> Path:
-    """Where this project's copies are."""
-    return workspace.state / "captures"
-
-
 def captured_sessions(
     workspace: Workspace, but: Container[str] = ()
 ) -> tuple[dict[str, Capture], list[UnreadableError]]:
-    """The copies by session id, and those that cannot be read."""
-    found, errors = {}, []
-    for key in _ids(workspace):
-        try:
-            if key not in but and (copy := _read(workspace, key)):
-                found[key] = copy
-        except UnreadableError as error:
-            errors.append(error)
-    return found, errors
+    """The captures by session id, and those that cannot be read."""
+    files = files_of(CAPTURES, workspace)
+    names = (name for name in files.names(_OUTLINE) if name.removesuffix(_OUTLINE) not in but)
+    held, errors = files.read_all(Capture, names)
+    return {name.removesuffix(_OUTLINE): capture for name, capture in held.items()}, errors
 
 
 def has_ended(workspace: Workspace, session: Session) -> bool:
@@ -131,13 +124,9 @@ def keep_copy(
     """Save a session's scanned events."""
     from strata_tui.extract.goal import goal_of
 
-    folder = captures_folder(workspace)
-    try:
-        _read(workspace, session.id)
-    except NewerFormatError:
-        raise
-    except UnreadableError:
-        pass
+    files = files_of(CAPTURES, workspace)
+    # Refuses a later release's capture before either of its files is replaced.
+    files.read_if_sound(Capture, session.id + _OUTLINE)
     kept = abridged_events(workspace, conversation.events)
     title = scrubbed(workspace.sensitive_terms, conversation.title)
     goal = goal_of(Conversation(kept, title))
@@ -146,16 +135,16 @@ def keep_copy(
         str(worktree),
         title or (goal.text if goal else ""),
         max((e.time for e in kept if e.time and goes_on(e)), default=None),
-        Path(session.id + _EVENTS),
     )
     stored = [{"kind": _NAMES[type(event)], **msgspec.to_builtins(event)} for event in kept]
-    write_state(folder / outline.events_file, {"events": stored})
-    write_state(folder / (session.id + _OUTLINE), msgspec.to_builtins(outline, enc_hook=str))
+    files.write({"events": stored}, session.id + _EVENTS)
+    files.write(outline, session.id + _OUTLINE)
 
 
 def forget_oldest(workspace: Workspace, marks: Marks) -> None:
     """Keep the folder bounded. Closed sessions go first: their copies only serve an undo."""
-    if len(_ids(workspace)) <= MOST_KEPT:
+    files = files_of(CAPTURES, workspace)
+    if len(files.names(_OUTLINE)) <= CAPTURES.most:
         return
 
     def worth(copy: Capture) -> tuple[bool, datetime]:
@@ -163,40 +152,17 @@ def forget_oldest(workspace: Workspace, marks: Marks) -> None:
         is_open = copy.went_on_after(marks.closed_up_to.get(key, 0), marks)
         return is_open and key not in marks.skipped, copy.session.last_active
 
-    for copy in sorted(captured_sessions(workspace)[0].values(), key=worth)[:-MOST_KEPT]:
+    for copy in sorted(captured_sessions(workspace)[0].values(), key=worth)[: -CAPTURES.most]:
         for suffix in (_OUTLINE, _EVENTS):
-            (captures_folder(workspace) / (copy.session.id + suffix)).unlink(missing_ok=True)
-
-
-def _ids(workspace: Workspace) -> list[str]:
-    names = names_in(captures_folder(workspace))
-    return [name.removesuffix(_OUTLINE) for name in names if name.endswith(_OUTLINE)]
-
-
-def _read(workspace: Workspace, key: str) -> Capture | None:
-    path = captures_folder(workspace) / (key + _OUTLINE)
-    if (value := read_state(path)) is None:
-        return None
-    try:
-        copy = msgspec.convert(value, Capture, dec_hook=lambda kind, text: kind(text))
-    except ValueError as error:
-        raise UnreadableError(path, "it is damaged") from error
-    return replace(copy, events_file=path.with_name(key + _EVENTS))
+            files.remove(copy.session.id + suffix)
 
 
 def _current(workspace: Workspace, session: Session) -> Capture | None:
     # Sizes cannot tell: the client adds bookkeeping after a session's last hook.
     with suppress(UnreadableError):
-        if (copy := _read(workspace, session.id)) and (
-            copy.session.last_active >= session.last_active
-        ):
-            return copy
+        held = files_of(CAPTURES, workspace).read(Capture, session.id + _OUTLINE)
+        return held if held and held.session.last_active >= session.last_active else None
     return None
-
-
-def _event_from(stored: dict[str, Any]) -> Event:
-    event: Event = msgspec.convert(stored, _KINDS[stored["kind"]])
-    return event
 
 
 def abridged_events(workspace: Workspace, events: list[Event]) -> list[Event]:

@@ -12,10 +12,11 @@ from strata_tui.errors import UnreadableError
 from strata_tui.inbox.versions import snapshot
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.session import Session
-from strata_tui.sessions.captures import MOST_KEPT, forget_oldest, keep_copy, needs_copy
+from strata_tui.sessions.captures import forget_oldest, keep_copy, needs_copy
 from strata_tui.sessions.closed import note_first_run, read_marks
 from strata_tui.sessions.pause import read_pauses, why_capture_is_off
 from strata_tui.sessions.unclosed import read_backlog
+from strata_tui.store.table import CAPTURES
 from strata_tui.transcripts.claude.conversation import read_conversation
 from strata_tui.transcripts.claude.sessions import read_session, worktree_of
 
@@ -41,7 +42,7 @@ def catch_up(loader: MemoryLoader, seconds: float, but: str = "") -> None:
     workspace, deadline = loader.workspace, time.monotonic() + seconds
     marks = read_marks(workspace)
     backlog, copied = read_backlog(workspace, marks), False
-    for place, each in enumerate(backlog.unclosed[:MOST_KEPT]):
+    for place, each in enumerate(backlog.unclosed[: CAPTURES.most]):
         is_wanted = (each.is_due or place < _LATEST) and each.id != but and not each.captured
         if time.monotonic() > deadline:
             break

@@ -2,26 +2,17 @@
 
 from __future__ import annotations
 
-import hashlib
 from contextlib import suppress
 from datetime import date, datetime
 from functools import cached_property
-from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 
+from strata_tui.documents.text import short_digest
 from strata_tui.errors import UnreadableError, WriteError
-from strata_tui.host.files import names_in
-from strata_tui.host.project import key_of
 from strata_tui.host.workspace import Workspace
-from strata_tui.store.state import (
-    NewerFormatError,
-    encode_state,
-    read_each,
-    read_state,
-    write_state,
-)
+from strata_tui.store.state import NewerFormatError, files_of
+from strata_tui.store.table import CLOSES, FIRST_RUN
 from strata_tui.writing.edits import Edits
 
 
@@ -78,35 +69,32 @@ class Marks(Struct, frozen=True, dict=True):
         return [m for m in self.closes if m.id and m.worktree == str(workspace.project.root)]
 
 
+class _FirstRun(Struct):
+    nag_from: date
+
+
 def read_marks(workspace: Workspace) -> Marks:
     """A damaged mark is reported, and its sessions are offered again."""
-    closes, errors = read_each(workspace.state / "closes", Mark)
+    closes, errors = files_of(CLOSES, workspace).read_all(Mark)
     if newer := [error for error in errors if isinstance(error, NewerFormatError)]:
         raise newer[0]
-    nag_from = None
-    with suppress(UnreadableError, KeyError, TypeError, ValueError):
-        first_run = read_state(workspace.state / "first-run.json")
-        nag_from = date.fromisoformat(first_run["nag_from"]) if first_run else None
-    return Marks(tuple(closes.values()), nag_from, tuple(errors))
+    first_run = None
+    with suppress(UnreadableError):
+        first_run = files_of(FIRST_RUN, workspace).read(_FirstRun)
+    return Marks(tuple(closes.values()), first_run.nag_from if first_run else None, tuple(errors))
 
 
 def add_mark(workspace: Workspace, edits: Edits, mark: Mark) -> None:
     """Write a mark with the rest of a close. Its name sorts after those before it."""
-    data, folder = encode_state(msgspec.to_builtins(mark)), workspace.state / "closes"
-    numbers = [int(name[:6]) for name in names_in(folder) if name[:6].isdecimal()]
-    name = f"{max(numbers, default=0) + 1:06}-{hashlib.sha256(data).hexdigest()[:8]}.json"
-    edits.write_state(folder / name, data)
-
-
-def saved_path(workspace: Workspace) -> Path:
-    """Where this worktree's unfinished close is kept."""
-    return workspace.state / "drafts" / f"{key_of(workspace.project.root)}.json"
+    files = files_of(CLOSES, workspace)
+    last = max((int(name[:6]) for name in files.names() if name[:6].isdecimal()), default=0)
+    edits.keep(files, mark, f"{last + 1:06}-{short_digest(files.encoded(mark), 8)}.json")
 
 
 def note_first_run(workspace: Workspace, nag_from: date) -> None:
     """Remember from which day on sessions are the person's to close."""
-    path = workspace.state / "first-run.json"
-    if not workspace.read_only and not path.exists():
+    files = files_of(FIRST_RUN, workspace)
+    if not workspace.read_only and not files.path.exists():
         # Without it we only nag less.
         with suppress(WriteError):
-            write_state(path, {"nag_from": str(nag_from)})
+            files.write(_FirstRun(nag_from))

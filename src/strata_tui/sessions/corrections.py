@@ -1,4 +1,4 @@
-"""The person's own corrections in past transcripts, kept in the cache so each is read once."""
+"""The person's own corrections in past transcripts, kept so that they outlast those."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 
 from strata_tui.errors import UnreadableError, WriteError
@@ -17,7 +16,8 @@ from strata_tui.language.cues import is_correction
 from strata_tui.model.progress import Progress, unwatched
 from strata_tui.model.session import Session
 from strata_tui.scan import mask_secrets
-from strata_tui.store.state import read_state, write_state
+from strata_tui.store.state import files_of
+from strata_tui.store.table import CORRECTIONS, OLD_CORRECTIONS
 from strata_tui.transcripts.claude.conversation import read_conversation
 
 
@@ -26,16 +26,21 @@ class _Known(Struct):
     said: list[tuple[str, date]]
 
 
+class _Corrections(Struct):
+    sessions: dict[str, _Known] = {}
+
+
 def corrections(
     workspace: Workspace,
     sessions: Sequence[Session],
     progress: Progress = unwatched,
 ) -> Iterator[tuple[str, date, Path]]:
-    """Each correction with its day and transcript. It outlasts the transcript."""
-    path = workspace.places.cache / workspace.project.key / "corrections.json"
+    """Each correction with its day and transcript."""
     known: dict[str, _Known] = {}
-    with suppress(UnreadableError, ValueError):
-        known = msgspec.convert((read_state(path) or {}).get("sessions", {}), dict[str, _Known])
+    # A read-only run finds them where an earlier release left them.
+    for store in (OLD_CORRECTIONS, CORRECTIONS):
+        with suppress(UnreadableError):
+            known |= (files_of(store, workspace).read(_Corrections) or _Corrections()).sessions
     stale = [s for s in sessions if (held := known.get(str(s.path))) is None or held.size != s.size]
     for done, session in enumerate(stale):
         progress(done, len(stale))
@@ -43,7 +48,7 @@ def corrections(
             known[str(session.path)] = _Known(session.size, list(_said_in(session)))
     if stale and not workspace.read_only:
         with suppress(WriteError):
-            write_state(path, {"sessions": msgspec.to_builtins(known)})
+            files_of(CORRECTIONS, workspace).write(_Corrections(known))
     return ((text, day, Path(name)) for name, held in known.items() for text, day in held.said)
 
 

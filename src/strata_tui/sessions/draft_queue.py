@@ -2,31 +2,27 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 
-from strata_tui.errors import READ_ONLY, BadInputError, UnreadableError, WriteError, cause_of
+from strata_tui.documents.text import short_digest
+from strata_tui.errors import BadInputError, UnreadableError, WriteError
 from strata_tui.host.locks import is_locked, shared_lock
-from strata_tui.host.project import key_of
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import Draft, Part
-from strata_tui.store.state import make_private_folder, read_each, write_state
-
-_MOST_WAITING = 100
+from strata_tui.store.state import files_of, make_private_folder
+from strata_tui.store.table import QUEUE
 
 
 class QueuedDraft(Struct, frozen=True):
     """A Draft in the queue. It is private, and unscanned until the close's Security step."""
 
-    draft: Draft
     received: datetime
-    path: Path
+    draft: Draft
 
     @property
     def title(self) -> str:
@@ -34,55 +30,35 @@ class QueuedDraft(Struct, frozen=True):
         return next(iter(self.draft.sentences(Part.GOAL)), self.draft.id or "(no goal)")
 
 
-class _StoredDraft(Struct):
-    received: datetime
-    draft: Draft
-
-
-def queue_folder(workspace: Workspace) -> Path:
-    """This worktree's queue. It exists for as long as an app is `listening`."""
-    return workspace.state / "waiting" / key_of(workspace.project.root)
-
-
 def read_queue(workspace: Workspace) -> tuple[list[QueuedDraft], list[UnreadableError]]:
     """The Drafts, oldest first, and the files that cannot be read."""
-    held, errors = read_each(queue_folder(workspace), _StoredDraft)
-    found = (QueuedDraft(each.draft, each.received, path) for path, each in held.items())
-    return sorted(found, key=lambda each: each.received), errors
+    held, errors = files_of(QUEUE, workspace).read_all(QueuedDraft)
+    return sorted(held.values(), key=lambda each: each.received), errors
 
 
-def hand_in(workspace: Workspace, draft: Draft) -> QueuedDraft:
+def hand_in(workspace: Workspace, draft: Draft) -> None:
     """Queue a Draft, in place of any that waits for the same sessions."""
-    if workspace.read_only:
-        raise WriteError(READ_ONLY)
+    workspace.refuse_if_read_only()
     if draft.is_empty:
         raise BadInputError("the Draft holds nothing to remember")
     known_by = sorted(draft.sessions) or [draft.id, *(entry.text for entry in draft.entries)]
-    name = hashlib.sha256("\n".join(known_by).encode()).hexdigest()[:16]
-    new = QueuedDraft(draft, workspace.now(), queue_folder(workspace) / f"{name}.json")
-    others = [each for each in read_queue(workspace)[0] if each.path != new.path]
-    replaced = [each for each in others if set(each.draft.sessions) & set(draft.sessions)]
-    if len(others) - len(replaced) >= _MOST_WAITING:
-        raise WriteError(f"{_MOST_WAITING} Drafts are waiting already; close some first")
-    write_state(new.path, msgspec.to_builtins(_StoredDraft(new.received, draft)))
-    for each in replaced:
-        discard(workspace, each)
-    return new
+    files, own = (
+        files_of(QUEUE, workspace),
+        short_digest("\n".join(known_by).encode(), 16) + ".json",
+    )
+    others = {name: each for name, each in files.read_all(QueuedDraft)[0].items() if name != own}
+    replaced = [n for n, each in others.items() if set(each.draft.sessions) & set(draft.sessions)]
+    if len(others) - len(replaced) >= QUEUE.most:
+        raise WriteError(f"{QUEUE.most} Drafts are waiting already; close some first")
+    files.write(QueuedDraft(workspace.now(), draft), own)
+    for name in replaced:
+        files.remove(name)
 
 
-def discard(workspace: Workspace, waiting: QueuedDraft) -> None:
-    """Forget a Draft that the person does not want."""
-    if workspace.read_only:
-        raise WriteError(READ_ONLY)
-    try:
-        waiting.path.unlink(missing_ok=True)
-    except OSError as error:
-        raise WriteError(f"{waiting.path}: {cause_of(error)}") from error
-
-
-def queued_as(workspace: Workspace, draft: Draft) -> list[QueuedDraft]:
-    """The queue's Drafts from which a close's Draft was made."""
-    return [each for each in read_queue(workspace)[0] if _became(each.draft, draft)]
+def queued_as(workspace: Workspace, draft: Draft) -> list[str]:
+    """The names of the queue's files from which a close's Draft was made."""
+    held = files_of(QUEUE, workspace).read_all(QueuedDraft)[0]
+    return [name for name, each in held.items() if _became(each.draft, draft)]
 
 
 def _became(waiting: Draft, closed: Draft) -> bool:
@@ -106,7 +82,7 @@ def listening(workspace: Workspace) -> Iterator[None]:
         # Without the lock, the agent merely offers to close the session itself.
         with suppress(OSError):
             if not workspace.read_only:
-                make_private_folder(queue_folder(workspace))
+                make_private_folder(_lock(workspace).parent)
                 stack.enter_context(shared_lock(_lock(workspace)))
         yield
 
@@ -117,4 +93,4 @@ def app_is_open(workspace: Workspace) -> bool:
 
 
 def _lock(workspace: Workspace) -> Path:
-    return queue_folder(workspace) / ".app"
+    return files_of(QUEUE, workspace).path / ".app"

@@ -7,10 +7,12 @@ from msgspec import Struct, field
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.item import Item
 from strata_tui.model.memory import Memory
-from strata_tui.sessions.closed import read_marks, saved_path
+from strata_tui.sessions.closed import read_marks
 from strata_tui.sessions.draft_queue import read_queue
 from strata_tui.sessions.next_steps import OpenStep, current_handoffs, open_steps
 from strata_tui.sessions.unclosed import Backlog, read_backlog
+from strata_tui.store.state import files_of
+from strata_tui.store.table import DRAFTS
 
 
 class Overview(Struct, frozen=True):
@@ -35,7 +37,7 @@ def read_overview(loader: MemoryLoader, memory: Memory, with_sessions: bool = Tr
         tuple(open_steps(loader, memory, marks)),
         tuple(current_handoffs(loader, memory)),
         read_backlog(workspace, marks) if with_sessions else Backlog(),
-        saved_path(workspace).exists(),
+        files_of(DRAFTS, workspace).path.exists(),
         workspace.project.branch,
         tuple(each.title for each in read_queue(workspace)[0]),
     )

@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 from datetime import datetime
-from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 
-from strata_tui.errors import READ_ONLY, UnreadableError, WriteError
+from strata_tui.errors import UnreadableError
 from strata_tui.host.workspace import Workspace
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.session import Conversation
-from strata_tui.store.state import read_as, write_state
-
-_MOST_REMEMBERED = 500
+from strata_tui.store.state import files_of
+from strata_tui.store.table import PAUSES
 
 
 class Pauses(Struct):
@@ -35,26 +32,20 @@ class Pauses(Struct):
             conversation.events, conversation.title = kept, ""
 
 
-def pauses_path(workspace: Workspace) -> Path:
-    """Where the switch is kept."""
-    return workspace.places.state / "pauses.json"
-
-
 def read_pauses(workspace: Workspace) -> Pauses:
     """The pause in force, and the earlier ones."""
-    return read_as(pauses_path(workspace), Pauses) or Pauses()
+    return files_of(PAUSES, workspace).read(Pauses) or Pauses()
 
 
 def set_paused(workspace: Workspace, paused: bool) -> bool:
     """Stop or restart capture. Says whether that changed anything."""
-    if workspace.read_only:
-        raise WriteError(READ_ONLY)
+    workspace.refuse_if_read_only()
     pauses = read_pauses(workspace)
     if paused == bool(pauses.since):
         return False
     past = [*pauses.past, (pauses.since, workspace.now())] if pauses.since else pauses.past
-    changed = Pauses(workspace.now() if paused else None, past[-_MOST_REMEMBERED:])
-    write_state(pauses_path(workspace), msgspec.to_builtins(changed))
+    changed = Pauses(workspace.now() if paused else None, past[-PAUSES.most :])
+    files_of(PAUSES, workspace).write(changed)
     return True
 
 

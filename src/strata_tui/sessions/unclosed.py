@@ -143,7 +143,9 @@ def session_named(sessions: Sequence[Session], given: str) -> Session:
     return found[0]
 
 
-def conversation_of(unclosed: Unclosed, others: Sequence[Session], marks: Marks) -> Conversation:
+def conversation_of(
+    workspace: Workspace, unclosed: Unclosed, others: Sequence[Session], marks: Marks
+) -> Conversation:
     """A session's unclosed part. History that a fork copied belongs to whichever closes first."""
     session, seen = unclosed.session, set[str]()
     for other in others:
@@ -153,5 +155,5 @@ def conversation_of(unclosed: Unclosed, others: Sequence[Session], marks: Marks)
         if offset and is_earlier and os.path.isfile(other.path):
             seen.update(read_conversation(other.path, end=offset).uuids)
     if unclosed.captured:
-        return unclosed.captured.conversation(unclosed.start, marks, seen)
+        return unclosed.captured.conversation(workspace, unclosed.start, marks, seen)
     return read_conversation(session.path, unclosed.start, seen)

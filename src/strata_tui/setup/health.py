@@ -8,7 +8,6 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 
 from strata_tui.claude.hook_settings import EVENTS, VOIDED, our_handlers, voided_files
@@ -19,9 +18,8 @@ from strata_tui.host.places import Places
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.scan import mask_secrets
 from strata_tui.sessions.pause import why_capture_is_off
-from strata_tui.store.state import NewerFormatError, read_as, write_state
-
-_MOST_FAILURES = 20
+from strata_tui.store.state import NewerFormatError, files_of
+from strata_tui.store.table import HOOK_FAILURES, HOOK_RUNS
 
 
 class Failure(Struct, frozen=True):
@@ -69,11 +67,11 @@ def read_health(loader: MemoryLoader) -> Health:
         warnings.append(f"{settings.hooks_disabled_by} sets disableAllHooks")
     failures: list[Failure] = []
     with suppress(UnreadableError):
-        failures = _failures(places)
+        failures = (files_of(HOOK_FAILURES, places).read(_Log) or _Log([])).failures
     return Health(
         bool(found),
         list(dict.fromkeys(path for path, _ in found)),
-        {event: _changed(places.state / "hooks" / f"{event}.json") for event in EVENTS},
+        {event: _changed(files_of(HOOK_RUNS, places).path / f"{event}.json") for event in EVENTS},
         failures,
         warnings,
         why_capture_is_off(loader),
@@ -104,20 +102,8 @@ def cause_in(error: BaseException) -> str:
 
 def log_failure(places: Places, event: str, error: BaseException) -> None:
     """Keep a failure for `status`."""
-    try:
-        earlier = _failures(places)
-    except NewerFormatError:
-        return
-    except UnreadableError:
-        earlier = []
-    now = datetime.now().astimezone().replace(microsecond=0)
-    latest = [Failure(now, event if event in EVENTS else "hook", cause_in(error)), *earlier]
-    write_state(_log(places), msgspec.to_builtins(_Log(latest[:_MOST_FAILURES])))
-
-
-def _log(places: Places) -> Path:
-    return places.state / "hooks" / "failures.json"
-
-
-def _failures(places: Places) -> list[Failure]:
-    return (read_as(_log(places), _Log) or _Log([])).failures
+    files, now = files_of(HOOK_FAILURES, places), datetime.now().astimezone().replace(microsecond=0)
+    with suppress(NewerFormatError):
+        earlier = (files.read_if_sound(_Log) or _Log([])).failures
+        latest = [Failure(now, event if event in EVENTS else "hook", cause_in(error)), *earlier]
+        files.write(_Log(latest[: HOOK_FAILURES.most]))

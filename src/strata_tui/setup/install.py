@@ -10,7 +10,6 @@ from collections.abc import Callable, Sequence
 from importlib.resources import files
 from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -27,7 +26,8 @@ from strata_tui.claude.settings import read_settings
 from strata_tui.host.project import key_of
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.plan import Plan
-from strata_tui.store.state import encode_state, read_as
+from strata_tui.store.state import files_of
+from strata_tui.store.table import SETUP
 from strata_tui.writing.edits import Edits
 from strata_tui.writing.privacy import keep_private
 from strata_tui.writing.proposal import Proposal
@@ -46,6 +46,10 @@ class _Scope(Struct, frozen=True):
     @property
     def skill(self) -> Path:
         return self.settings.parent / "skills" / "strata" / "SKILL.md"
+
+    @property
+    def record(self) -> str:
+        return f"{key_of(self.settings)}.json"
 
 
 class _Before(Struct):
@@ -137,6 +141,7 @@ class _Setup:
     def __init__(self, workspace: Workspace, edits: Edits) -> None:
         self.workspace, self.edits = workspace, edits
         self.spare: list[Path] = []
+        self._records = files_of(SETUP, workspace)
 
     def is_installed(self, scope: _Scope) -> bool:
         layers = dict(read_settings(self.workspace).layers)
@@ -144,7 +149,7 @@ class _Setup:
 
     def install(self, scope: _Scope, program: str) -> None:
         edits, text = self.edits, self._settings_text(scope)
-        before = self._before(scope) if self.is_installed(scope) else None
+        before = self._records.read(_Before, scope.record) if self.is_installed(scope) else None
         if before is None:
             folders = scope.skill.parents[: 3 if scope.is_project else 2]
             made = [str(folder) for folder in folders if not os.path.lexists(folder)]
@@ -157,11 +162,11 @@ class _Setup:
             skill = files(__package__).joinpath("skill.md").read_text("utf-8")
             self._write(scope, scope.skill, skill.replace("{program}", program))
         before.excluded += self._excluded().removeprefix(excluded)
-        edits.write_state(self._record(scope), encode_state(msgspec.to_builtins(before)))
+        edits.keep(self._records, before, scope.record)
 
     def remove(self, scope: _Scope) -> None:
         edits, text = self.edits, self._settings_text(scope)
-        before = self._before(scope) or _Before()
+        before = self._records.read(_Before, scope.record) or _Before()
         without = without_our_hooks(text, before.empties)
         is_spent = without != text and not without.strip() and not before.had_file
         if is_spent:
@@ -175,7 +180,7 @@ class _Setup:
         # Local settings that the client has added to since must stay out of git.
         if (is_spent or before.had_file) and before.excluded and (path := self._exclude_file()):
             edits.write(path, self._excluded().replace(before.excluded, "", 1))
-        edits.write_state(self._record(scope), None)
+        edits.keep(self._records, None, scope.record)
 
     def _settings_text(self, scope: _Scope) -> str:
         text = self.edits.read(scope.settings)
@@ -193,9 +198,3 @@ class _Setup:
 
     def _excluded(self) -> str:
         return self.edits.read(path) if (path := self._exclude_file()) else ""
-
-    def _record(self, scope: _Scope) -> Path:
-        return self.workspace.places.state / "setup" / f"{key_of(scope.settings)}.json"
-
-    def _before(self, scope: _Scope) -> _Before | None:
-        return read_as(self._record(scope), _Before)

@@ -15,11 +15,11 @@ from typing import TypeVar
 import msgspec
 
 import strata_tui
-from strata_tui.host.project import key_of
 from strata_tui.host.stamps import fingerprint, sweep
 from strata_tui.host.unix import NO_WAIT
 from strata_tui.host.workspace import Workspace
-from strata_tui.store.state import make_private_folder
+from strata_tui.store.state import files_of, make_private_folder
+from strata_tui.store.table import Store
 
 T = TypeVar("T")
 
@@ -45,12 +45,8 @@ def _code_version() -> str:
 class CacheFile:
     """One database. Where it cannot or may not be written, a copy in memory stands in."""
 
-    def __init__(self, workspace: Workspace, name: str, schema: str) -> None:
-        self._path = (
-            workspace.places.cache
-            / workspace.project.key
-            / f"{name}-{key_of(workspace.project.launch)}.sqlite"
-        )
+    def __init__(self, workspace: Workspace, store: Store, schema: str) -> None:
+        self._path = files_of(store, workspace).path
         self._read_only = workspace.read_only
         self._schema = schema
         self._context = ascii((workspace.project.main, workspace.places.home, time.tzname))
@@ -134,8 +130,8 @@ class BlobCache:
 
     _SCHEMA = "CREATE TABLE IF NOT EXISTS blobs (key BLOB PRIMARY KEY, value BLOB)"
 
-    def __init__(self, workspace: Workspace, name: str) -> None:
-        self._file = CacheFile(workspace, name, self._SCHEMA)
+    def __init__(self, workspace: Workspace, store: Store) -> None:
+        self._file = CacheFile(workspace, store, self._SCHEMA)
 
     def read(self) -> dict[bytes, bytes]:
         """Everything held."""
@@ -154,10 +150,10 @@ class BlobCache:
 
 
 def memoised(
-    workspace: Workspace, name: str, state: str, shape: type[T], work: Callable[[], T]
+    workspace: Workspace, store: Store, state: str, shape: type[T], work: Callable[[], T]
 ) -> T:
     """`work`'s answer, which must hold no secret. It is worked out again when `state` changes."""
-    cache, key = BlobCache(workspace, name), state.encode(errors="backslashreplace")
+    cache, key = BlobCache(workspace, store), state.encode(errors="backslashreplace")
     held = cache.read()
     with suppress(KeyError, TypeError, msgspec.DecodeError):
         return msgspec.msgpack.decode(held[key], type=shape)

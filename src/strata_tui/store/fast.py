@@ -1,4 +1,4 @@
-"""Answers that a hook works out once and reuses while their sources stay as they were.
+"""The hooks' door to the stores, and to answers that hold while their sources stay the same.
 
 The guard reads one before every tool call, so this imports only `json` and `os`.
 """
@@ -6,45 +6,60 @@ The guard reads one before every tool call, so this imports only `json` and `os`
 import json
 import os
 
+from strata_tui.store.table import HOOK_ANSWERS, Store
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
     from typing import Any
 
-VERSION = 1
 _LARGE_PRIME = 2**89 - 1
 _LONGEST_BOOKKEEPING = 1 << 20
 
 
-def _own_folder(environ: "Mapping[str, str]", variable: str, default: str) -> str:
-    """As `Places` finds our state or cache folder, without the cost of `pathlib`."""
-    base = environ.get(variable, "")
-    if not os.path.isabs(base):
-        base = os.path.join(environ.get("HOME") or os.path.expanduser("~"), default)
-    return os.path.join(base, "strata-tui")
+def path_in(store: Store, environ: "Mapping[str, str]", name: str) -> str:
+    """A file in a store that all projects share."""
+    return os.path.join(store.home(environ), store.name, name)
 
 
-def state_folder(environ: "Mapping[str, str]") -> str:
-    """Our state for all projects."""
-    return _own_folder(environ, "XDG_STATE_HOME", ".local/state")
+def write_small(store: Store, path: str, value: "dict[str, Any]") -> None:
+    """Save a file whose loss in a crash costs nothing, for the person's eyes only."""
+    _make_private(os.path.dirname(path))
+    with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
+        json.dump({"version": store.version, **value}, file)
 
 
-def private_folder(environ: "Mapping[str, str]", *names: str) -> str:
-    """A folder in our state, made for the person's eyes only if it is missing."""
-    for depth in range(len(names) + 1):
-        folder = os.path.join(state_folder(environ), *names[:depth])
+def _make_private(folder: str) -> None:
+    if not os.path.isdir(folder):
+        _make_private(os.path.dirname(folder))
         os.makedirs(folder, 0o700, exist_ok=True)
-    return folder
+
+
+def read_small(store: Store, path: str) -> "dict[str, Any]":
+    """A file's keys; none if it is missing, damaged or of another version."""
+    try:
+        with open(path, "rb") as file:
+            held: dict[str, Any] = json.load(file)
+        return held if held["version"] == store.version else {}
+    except (OSError, ValueError, LookupError, TypeError, RecursionError):
+        return {}
+
+
+def forget_oldest_files(store: Store, environ: "Mapping[str, str]") -> None:
+    """Keep a store within its bound."""
+    held = list(os.scandir(path_in(store, environ, "")))
+    if len(held) > store.most:
+        for entry in sorted(held, key=lambda entry: entry.stat().st_mtime)[: -store.most]:
+            os.unlink(entry)
 
 
 def answer_path(environ: "Mapping[str, str]", folder: str, name: str) -> str:
     """Where an answer for sessions launched in a folder is kept."""
     digest = int.from_bytes(os.fsencode(folder)) % _LARGE_PRIME
-    cache = _own_folder(environ, "XDG_CACHE_HOME", ".cache")
-    return os.path.join(cache, "hooks", f"{digest:x}-{name}.json")
+    return path_in(HOOK_ANSWERS, environ, f"{digest:x}-{name}.json")
 
 
-def stamp_of(path: str) -> list[int]:
+def quick_stamp(path: str) -> list[int]:
     """Changes whenever the file does, or the list of a folder's entries. Empty if it is missing."""
     try:
         status = os.stat(path)
@@ -55,22 +70,20 @@ def stamp_of(path: str) -> list[int]:
 
 def stored_answer(environ: "Mapping[str, str]", folder: str, name: str) -> "dict[str, Any] | None":
     """The stored answer, unless it is missing, damaged or out of date."""
+    held = read_small(HOOK_ANSWERS, answer_path(environ, folder, name))
     try:
-        with open(answer_path(environ, folder, name), "rb") as file:
-            held: dict[str, Any] = json.loads(file.read())
         is_current = (
-            held["version"] == VERSION
-            and held["folder"] == folder
+            held["folder"] == folder
             and all(environ.get(key) == value for key, value in held["variables"].items())
             and all(_is_unchanged(path, stamp) for path, stamp in held["stamps"].items())
         )
         return held if is_current and isinstance(held["value"], dict) else None
-    except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return None
 
 
 def _is_unchanged(path: str, then: list[int]) -> bool:
-    now = stamp_of(path)
+    now = quick_stamp(path)
     if now == then:
         return True
     # The client adds bookkeeping to a transcript after the session's last hook has run.

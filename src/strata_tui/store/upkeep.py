@@ -1,44 +1,63 @@
-"""Removing what we keep of a project: on request, and what a killed process left behind."""
+"""Jobs on all stores at once: purging, tidying after a kill, and bringing old ones up to date."""
 
 from __future__ import annotations
 
 import os
 import shutil
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
-from strata_tui.errors import WriteError, cause_of
+from msgspec import Struct
+
+from strata_tui.documents.regex import regex
+from strata_tui.errors import UnreadableError, WriteError, as_write_error
 from strata_tui.host.files import names_in
+from strata_tui.host.unix import is_running
 from strata_tui.host.workspace import Workspace
-from strata_tui.store.state import sweep_temporaries
+from strata_tui.store.state import StoreFiles, area_of, files_of
+from strata_tui.store.table import CORRECTIONS, OLD_CORRECTIONS, STORES
 
-# The folders of a project's state that hold the person's text. Marks hold none, and stay.
-_TEXT = ("history", "interrupted", "quarantine", "inbox/copies", "captures", "drafts", "waiting")
-
-
-def journal_folder(workspace: Workspace) -> Path:
-    """There is one for all projects, because they share the vault."""
-    return workspace.places.state / "journal"
-
-
-def _caches(workspace: Workspace) -> list[Path]:
-    # The hooks' answers are filed by launch folder, for all projects, and are quick to redo.
-    return [workspace.places.cache / name for name in ("hooks", workspace.project.key)]
+_TEMPORARY = regex(r"\.(\d{1,10})-\w+\.tmp")
 
 
 def remove_kept_text(workspace: Workspace) -> None:
     """Delete every copy of the project's text that our state and cache hold."""
-    for folder in (*(workspace.state / name for name in _TEXT), *_caches(workspace)):
-        try:
-            if os.path.isdir(folder) and not os.path.islink(folder):
-                shutil.rmtree(folder)
-            elif os.path.lexists(folder):
-                folder.unlink()
-        except OSError as error:
-            raise WriteError(f"{folder}: {cause_of(error)}") from error
+    for path in (area_of(store, workspace) for store in STORES if store.holds_text):
+        with as_write_error(path):
+            if os.path.isdir(path) and not os.path.islink(path):
+                shutil.rmtree(path)
+            elif os.path.lexists(path):
+                path.unlink()
 
 
 def remove_leftovers(workspace: Workspace) -> None:
-    """Delete the half-written files of ours whose writers are dead."""
-    inner = (workspace.state / name for name in names_in(workspace.state) if name != "history")
-    for folder in (workspace.places.state, workspace.state, *inner, *_caches(workspace)):
-        sweep_temporaries(folder)
+    """Delete the files that `write_private` had begun when its process was killed."""
+    paths = ((store, files_of(store, workspace).path) for store in STORES)
+    for folder in {path if store.name.endswith("/") else path.parent for store, path in paths}:
+        for name in names_in(folder):
+            if (match := _TEMPORARY.fullmatch(name)) and not is_running(int(match[1])):
+                with suppress(OSError):
+                    os.unlink(folder / name)
+
+
+def migrate(workspace: Workspace) -> None:
+    """Move every project's corrections out of the cache, which may be deleted at any time.
+
+    What cannot be moved stays, and is read where it is.
+    """
+    environ = workspace.places.environ
+    for key in names_in(Path(OLD_CORRECTIONS.home(environ))):
+        old, new = (
+            StoreFiles(store, Path(store.home(environ, key), store.name))
+            for store in (OLD_CORRECTIONS, CORRECTIONS)
+        )
+        with suppress(UnreadableError, WriteError):
+            if moved := old.read(_BySession):
+                held = new.read(_BySession) or _BySession({})
+                new.write(_BySession(moved.sessions | held.sessions))
+                old.remove()
+
+
+class _BySession(Struct):
+    sessions: dict[str, Any]

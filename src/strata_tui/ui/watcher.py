@@ -10,6 +10,8 @@ from pathlib import Path
 
 from strata_tui.claude.paths import projects_folder, transcript_folders
 from strata_tui.memory.loader import MemoryLoader
+from strata_tui.store.state import area_of
+from strata_tui.store.table import STORES
 
 # A running session's transcript grows all day, and each look at it costs.
 _GROWTH_SECONDS = 20
@@ -45,7 +47,7 @@ class Watcher:
 
     def _targets(self) -> list[Path]:
         workspace = self._loader.workspace
-        own = [workspace.state / name for name in ("closes", "drafts", "waiting")]
+        own = [area_of(store, workspace) for store in STORES if store.is_shown]
         return [*own, *(path for system in self._loader.systems for path in system.watched())]
 
     def _folders(self, targets: list[Path]) -> set[str]:

@@ -16,6 +16,7 @@ from strata_tui.documents.encoding import Document
 from strata_tui.errors import UnreadableError, WriteError
 from strata_tui.host.files import as_document, name_key, read_bytes
 from strata_tui.model.plan import Change, ForeignLock, Plan
+from strata_tui.store.state import StoreFiles
 
 
 class _Group(Struct, frozen=True):
@@ -116,9 +117,10 @@ class Edits:
             )
         )
 
-    def write_state(self, path: Path, data: bytes | None) -> None:
-        """Write or remove one of our own files, together with the rest."""
-        self._put(Change(path, None, data, internal=True, mode=0o600))
+    def keep(self, files: StoreFiles, value: object, name: str = "") -> None:
+        """Write a file of one of our stores, together with the rest. `None` removes it."""
+        data = None if value is None else files.encoded(value)
+        self._put(Change(files.path / name, None, data, internal=True, mode=0o600))
 
     def _put(self, change: Change) -> None:
         earlier = self._changes.get(change.path)

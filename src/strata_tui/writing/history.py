@@ -7,7 +7,6 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 
 from strata_tui.documents.regex import regex
@@ -15,11 +14,10 @@ from strata_tui.errors import UnreadableError, WriteError
 from strata_tui.host.files import names_in
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.plan import Change, ForeignLock
-from strata_tui.store.state import read_state, refuse_if_newer, write_private, write_state
+from strata_tui.store.state import StoreFiles, files_of, refuse_if_newer, write_private
+from strata_tui.store.table import HISTORY
 
 _ID = regex(r"[1-9][0-9]*")
-MAX_RECORDS = 200
-MAX_BYTES = 64 * 1024 * 1024
 
 
 class FileStep(Struct):
@@ -50,6 +48,13 @@ class ChangeRecord(Struct):
     # Other tools' locks that were taken, also for steps that then dropped out.
     locks: list[ForeignLock] = []
 
+    def __post_init__(self) -> None:
+        # Recovery acts on these paths, so none of them may depend on the current folder.
+        paths = (*(step.target for step in self.steps), *self.folders, *self.reopens)
+        if not self.token.isalnum() or not all(p[:1] == "/" and "\0" not in p for p in paths):
+            raise ValueError("not a record that we wrote")
+        self.at = self.at.astimezone()
+
 
 class PastChange(Struct, frozen=True):
     """A record in its folder, whose name is the change's id."""
@@ -65,7 +70,7 @@ class PastChange(Struct, frozen=True):
 
     def save(self) -> None:
         """Write the record."""
-        write_state(self.folder / "record.json", msgspec.to_builtins(self.record))
+        StoreFiles(HISTORY, self.folder).write(self.record, "record.json")
 
     def keep(self, name: str, data: bytes | None) -> None:
         """Store bytes beside the record."""
@@ -91,27 +96,13 @@ class PastChange(Struct, frozen=True):
 
 
 def read_record(folder: Path) -> ChangeRecord | None:
-    """The record in a folder, if it has one."""
-    path = folder / "record.json"
-    value = read_state(path)
-    try:
-        return None if value is None else _checked(msgspec.convert(value, ChangeRecord))
-    except (ValueError, OverflowError) as error:
-        raise UnreadableError(path, "it is damaged") from error
-
-
-def _checked(record: ChangeRecord) -> ChangeRecord:
-    """Recovery acts on a record's paths, so none of them may depend on the current folder."""
-    paths = (*(step.target for step in record.steps), *record.folders, *record.reopens)
-    if not record.token.isalnum() or not all(p[:1] == "/" and "\0" not in p for p in paths):
-        raise ValueError("not a record that we wrote")
-    record.at = record.at.astimezone()
-    return record
+    """The record in a folder of the history, or in the journal, if it has one."""
+    return StoreFiles(HISTORY, folder).read(ChangeRecord, "record.json")
 
 
 def _folders(workspace: Workspace) -> list[Path]:
     """Newest first."""
-    parent = workspace.state / "history"
+    parent = files_of(HISTORY, workspace).path
     numbers = sorted((int(name) for name in names_in(parent) if _ID.fullmatch(name)), reverse=True)
     return [parent / str(number) for number in numbers]
 
@@ -135,7 +126,7 @@ def read_history(workspace: Workspace) -> tuple[list[PastChange], list[Unreadabl
 def next_folder(workspace: Workspace) -> Path:
     """Where the next change will be kept."""
     newest = next(iter(_folders(workspace)), None)
-    return workspace.state / "history" / str(int(newest.name) + 1 if newest else 1)
+    return files_of(HISTORY, workspace).path / str(int(newest.name) + 1 if newest else 1)
 
 
 def trim_history(workspace: Workspace) -> None:
@@ -144,9 +135,9 @@ def trim_history(workspace: Workspace) -> None:
     for index, folder in enumerate(_folders(workspace)):
         with suppress(OSError):
             size += sum(path.stat().st_size for path in folder.iterdir())
-        if index and (index >= MAX_RECORDS or size > MAX_BYTES):
+        if index and (index >= HISTORY.most or size > HISTORY.most_bytes):
             with suppress(OSError, WriteError):
-                refuse_if_newer(folder / "record.json")
+                refuse_if_newer(folder / "record.json", HISTORY.version)
                 # The record goes first: without its bytes it would offer an undo that fails.
                 (folder / "record.json").unlink(missing_ok=True)
                 shutil.rmtree(folder)

@@ -12,11 +12,11 @@ import shutil
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from strata_tui.errors import UnreadableError, WriteError, cause_of
+from strata_tui.errors import UnreadableError, WriteError, as_write_error, cause_of
 from strata_tui.host.files import read_bytes
 from strata_tui.host.workspace import Workspace
-from strata_tui.store.state import NewerFormatError, make_private_folder
-from strata_tui.store.upkeep import journal_folder
+from strata_tui.store.state import NewerFormatError, files_of, make_private_folder
+from strata_tui.store.table import INTERRUPTED, JOURNAL
 from strata_tui.writing import disk
 from strata_tui.writing.diff import merged
 from strata_tui.writing.history import FileStep, PastChange, read_record
@@ -31,7 +31,7 @@ def staged_file(journal: PastChange, step: FileStep) -> Path:
 
 def recover_journal(workspace: Workspace) -> str:
     """Settle a change that a crash interrupted, and say what was done. Hold the writer's lock."""
-    folder = journal_folder(workspace)
+    folder = files_of(JOURNAL, workspace).path
     try:
         record = read_record(folder)
     except NewerFormatError as error:
@@ -115,10 +115,8 @@ def _take_back(journal: PastChange, step: FileStep) -> bool:
 
 
 def _set_aside(workspace: Workspace, folder: Path) -> Path:
-    kept = workspace.state / "interrupted" / f"{workspace.now():%Y%m%d-%H%M%S-%f}"
-    try:
+    kept = files_of(INTERRUPTED, workspace).path / f"{workspace.now():%Y%m%d-%H%M%S-%f}"
+    with as_write_error(folder):
         make_private_folder(kept.parent)
         folder.rename(kept)
-    except OSError as error:
-        raise WriteError(f"{folder}: {cause_of(error)}") from error
     return kept

@@ -15,8 +15,12 @@ from strata_tui.host.files import excess_of, read_bytes
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.plan import Change, Plan
 from strata_tui.scan import mask_secrets
-from strata_tui.store.state import make_private_folder, refuse_if_newer
-from strata_tui.store.upkeep import journal_folder
+from strata_tui.store.state import (
+    files_of,
+    make_private_folder,
+    refuse_if_store_is_newer,
+)
+from strata_tui.store.table import JOURNAL
 from strata_tui.writing import disk
 from strata_tui.writing.history import ChangeRecord, FileStep, PastChange, next_folder
 from strata_tui.writing.journal import (
@@ -43,7 +47,7 @@ class Transaction:
         record.reopens = [str(path) for path, _ in plan.reopens]
         record.locks = [change.lock for change in plan.changes if change.lock]
         record.folders = _missing_folders(self.steps)
-        self.journal = PastChange(journal_folder(workspace), record)
+        self.journal = PastChange(files_of(JOURNAL, workspace).path, record)
 
     def run(self) -> str:
         """Write, and return the change's id in the history."""
@@ -109,7 +113,7 @@ class Transaction:
         change, step = self.changes[number], self.steps[number]
         target = Path(step.target)
         if change.internal:
-            refuse_if_newer(target)
+            refuse_if_store_is_newer(self.workspace, target)
             make_private_folder(target.parent)
         elif change.after is not None:
             target.parent.mkdir(parents=True, exist_ok=True)

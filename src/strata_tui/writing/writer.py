@@ -10,11 +10,12 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from strata_tui.errors import READ_ONLY, BlockedError, ConflictError, WriteError, cause_of
+from strata_tui.errors import BlockedError, ConflictError, WriteError, cause_of
 from strata_tui.host.locks import file_lock
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.plan import Change, Plan
-from strata_tui.store.state import make_private_folder
+from strata_tui.store.state import files_of, make_private_folder
+from strata_tui.store.table import WRITER_LOCK
 from strata_tui.store.upkeep import remove_kept_text
 from strata_tui.writing.checks import flagged_in, leads_out
 from strata_tui.writing.history import trim_history
@@ -106,12 +107,11 @@ def purge(workspace: Workspace) -> None:
 
 @contextmanager
 def _exclusive(workspace: Workspace) -> Iterator[None]:
-    if workspace.read_only:
-        raise WriteError(READ_ONLY)
-    state = workspace.places.state
+    workspace.refuse_if_read_only()
+    lock = files_of(WRITER_LOCK, workspace).path
     try:
-        make_private_folder(state)
+        make_private_folder(lock.parent)
     except OSError as error:
-        raise WriteError(f"{state}: {cause_of(error)}; nothing was written") from error
-    with file_lock(state / "lock", _PATIENCE_SECONDS):
+        raise WriteError(f"{lock.parent}: {cause_of(error)}; nothing was written") from error
+    with file_lock(lock, _PATIENCE_SECONDS):
         yield

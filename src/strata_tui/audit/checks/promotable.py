@@ -16,6 +16,8 @@ from strata_tui.notes.patterns import Pattern, find_patterns
 from strata_tui.notes.promotion import Promotion, Target, promote
 from strata_tui.scan import mask_secrets
 from strata_tui.store.cache import memoised
+from strata_tui.store.state import files_of
+from strata_tui.store.table import CORRECTIONS, PATTERNS, PROMOTABLE
 from strata_tui.writing.edits import Edits
 
 _TARGETS = (Target.NOTE, Target.RULE, Target.GLOBAL_RULE, Target.PROFILE)
@@ -36,13 +38,10 @@ def promotable(context: AuditContext) -> Iterator[Finding]:
     sources = {item.path for item in (*memory.of(Kind.FACT, Kind.SESSION, Kind.HANDOFF), *feedback)}
     if not sources:
         return
-    ours = (
-        workspace.state / "patterns",
-        *(workspace.places.cache / workspace.project.key).glob("*.json"),
-    )
+    ours = (files_of(store, workspace).path for store in (PATTERNS, CORRECTIONS))
     state = fingerprint(sweep([*sorted(sources), *ours]))
     work = partial(_candidates, context)
-    for each in memoised(workspace, "promotable", state, list[_Promotable], work):
+    for each in memoised(workspace, PROMOTABLE, state, list[_Promotable], work):
         fixes = tuple(
             Fix(f"promote: {target}", partial(_promote, context, each.text, target))
             for target in _TARGETS

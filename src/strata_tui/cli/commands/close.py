@@ -19,7 +19,7 @@ from strata_tui.close.choices import Close
 from strata_tui.close.planning import final_draft, propose_close
 from strata_tui.close.review import withhold_personal
 from strata_tui.close.security import findings_in
-from strata_tui.errors import READ_ONLY, BadInputError, StrataError, WriteError
+from strata_tui.errors import BadInputError, StrataError
 from strata_tui.host.project import find_project
 from strata_tui.inbox.versions import snapshot
 from strata_tui.model.draft import Draft
@@ -46,8 +46,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(call: Invocation) -> int:
     options = call.options
-    if call.workspace.read_only and not options.dry_run:
-        raise WriteError(READ_ONLY)
+    if not options.dry_run:
+        call.workspace.refuse_if_read_only()
     if options.distill and options.draft:
         raise BadInputError("--distill writes the Draft, so it cannot go with --draft")
     if options.distill is not None:

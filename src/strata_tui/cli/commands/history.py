@@ -7,7 +7,6 @@ from argparse import ArgumentParser
 from strata_tui.cli.confirm import ask
 from strata_tui.cli.invocation import Invocation, columns, warn
 from strata_tui.documents.text import count
-from strata_tui.errors import READ_ONLY, WriteError
 from strata_tui.writing.history import read_history
 from strata_tui.writing.writer import purge
 
@@ -25,8 +24,7 @@ def run(call: Invocation) -> int:
     history, errors = read_history(call.workspace)
     if options.purge and not options.dry_run:
         changes = count(len(history), "change")
-        if call.workspace.read_only:
-            raise WriteError(READ_ONLY)
+        call.workspace.refuse_if_read_only()
         question = f"Forget {changes}, unfinished drafts and kept copies? This cannot be undone."
         if options.yes or ask(question):
             purge(call.workspace)

@@ -7,14 +7,18 @@ second were logged. For a marker that we wrote, our state has their ids; else th
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+
+from msgspec import Struct
 
 from strata_tui.errors import UnreadableError
 from strata_tui.host.git import Commit
 from strata_tui.host.project import key_of
 from strata_tui.host.workspace import Workspace
-from strata_tui.store.state import encode_state, read_state
+from strata_tui.store.state import files_of
+from strata_tui.store.table import ARCKIT
 from strata_tui.systems.arckit.log import LogEntry, subject_of
 from strata_tui.writing.edits import Edits
 
@@ -22,19 +26,23 @@ _SECOND = timedelta(seconds=1)
 _FIRST_RUN = timedelta(hours=4)
 
 
+class _Logged(Struct):
+    marker: str
+    logged: list[str]
+
+
 class Marker:
     """One log's marker, as a Plan sees it."""
 
     def __init__(self, workspace: Workspace, edits: Edits, path: Path) -> None:
         self._workspace, self._edits, self._path = workspace, edits, path
-        self._state = workspace.state / "arckit" / f"{key_of(path.parent)}.json"
+        self._files, self._name = files_of(ARCKIT, workspace), f"{key_of(path.parent)}.json"
         self._text = edits.read(path).strip()
-        try:
-            held = read_state(self._state) or {}
-        except UnreadableError:
-            held = {}
-        self._is_ours = held.get("marker") == self._text
-        self._logged = {str(commit) for commit in held.get("logged") or ()}
+        held = None
+        with suppress(UnreadableError):
+            held = self._files.read(_Logged, self._name)
+        self._is_ours = held is not None and held.marker == self._text
+        self._logged = set(held.logged if held else ())
 
     def unlogged(self, entries: Sequence[LogEntry], work_ended: datetime) -> list[Commit]:
         """The commits to log, oldest first. Without a marker, the log's top entry stands in."""
@@ -77,4 +85,4 @@ class Marker:
         known = self._logged | {commit.id for commit in commits}
         logged = sorted(commit.id for commit in recent if commit.id in known)
         self._edits.write(self._path, text)
-        self._edits.write_state(self._state, encode_state({"marker": text, "logged": logged}))
+        self._edits.keep(self._files, _Logged(text, logged), self._name)

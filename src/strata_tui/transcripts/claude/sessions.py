@@ -18,7 +18,8 @@ from strata_tui.errors import UnreadableError, WriteError, cause_of
 from strata_tui.host.files import read_bytes
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.session import Session
-from strata_tui.store.state import write_private
+from strata_tui.store.state import files_of, write_private
+from strata_tui.store.table import OUTLINES
 from strata_tui.transcripts.claude.records import text_in
 from strata_tui.transcripts.claude.stream import RecordStream
 
@@ -65,7 +66,7 @@ class Outlines:
     """The project's outlines from earlier runs. A cache that cannot be used is made again."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self._path = workspace.places.cache / workspace.project.key / "sessions-1.json"
+        self._path = files_of(OUTLINES, workspace).path
         self._read_only = workspace.read_only
         self._known: dict[str, _Outline] = {}
         self._met: dict[str, _Outline] = {}

@@ -1,0 +1,113 @@
+"""Everything that we keep. Paths, versions, bounds, purging and the manual all come from here.
+
+The hooks read it before every tool call, so it imports only `os`.
+"""
+
+import os
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+MACHINE, PROJECT, WORKTREE, LAUNCH = "all projects", "project", "worktree", "launch folder"
+# The version of a cache that any change to our code empties.
+CODE = 0
+
+STORES: "list[Store]" = []
+
+
+class Store:
+    """A file, or a folder if its name ends in `/`. A scope's key takes the place of `*`.
+
+    `bound` says what limits it, and may quote `most` and `mebibytes`. A purge deletes every
+    store that `holds_text`. The app reloads when one that `is_shown` changes.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        holds: str,
+        bound: str,
+        *,
+        is_cache: bool = False,
+        scope: str = PROJECT,
+        version: int = 1,
+        most: int = 0,
+        mebibytes: int = 0,
+        holds_text: bool = False,
+        is_shown: bool = False,
+    ) -> None:
+        self.name, self.holds, self.scope, self.version = name, holds, scope, version
+        self.bound = bound.format(most=f"{most:,}", mebibytes=mebibytes)
+        self.most, self.most_bytes = most, mebibytes << 20
+        self.is_cache, self.holds_text, self.is_shown = is_cache, holds_text or is_cache, is_shown
+        STORES.append(self)
+
+    def home(self, environ: "Mapping[str, str]", project_key: str = "") -> str:
+        """The folder that its name starts from."""
+        base = environ.get("XDG_CACHE_HOME" if self.is_cache else "XDG_STATE_HOME", "")
+        if not os.path.isabs(base):
+            user = environ.get("HOME") or os.path.expanduser("~")
+            base = os.path.join(user, ".cache" if self.is_cache else ".local/state")
+        if self.scope == MACHINE:
+            return os.path.join(base, "strata-tui")
+        return os.path.join(base, "strata-tui", "" if self.is_cache else "projects", project_key)
+
+
+# fmt: off
+HISTORY = Store("history/", "Both versions of each changed file, for undo",
+                "The last {most} changes, up to {mebibytes} MiB",
+                most=200, mebibytes=64, holds_text=True)
+INTERRUPTED = Store("interrupted/", "Journals that could not be taken back", "None",
+                    holds_text=True)
+DRAFTS = Store("drafts/*.json", "The unfinished close", "One",
+               scope=WORKTREE, holds_text=True, is_shown=True)
+QUEUE = Store("waiting/*/", "Drafts that wait for the wizard", "{most}; then no more are taken",
+              scope=WORKTREE, most=100, holds_text=True, is_shown=True)
+QUARANTINE = Store("quarantine/", "Entries left out at the security step", "None", holds_text=True)
+CAPTURES = Store("captures/", "Short, scanned copies of sessions", "{most}; closed ones go first",
+                 most=200, holds_text=True)
+CORRECTIONS = Store("corrections.json", "Your corrections, which outlast their transcripts", "None",
+                    holds_text=True)
+NOTE_COPIES = Store("inbox/copies/", "Earlier versions of Claude's notes", "{mebibytes} MiB",
+                    mebibytes=32, holds_text=True)
+NOTE_VERSIONS = Store("inbox/seen.json", "Digests of those versions",
+                      "The last {most} of a note, and the one reviewed", most=4)
+REVIEWS = Store("reviews/", "What you decided in the inbox", "One for each note")
+CLOSES = Store("closes/", "Which sessions are closed, and a late close's steps", "None",
+               is_shown=True)
+FIRST_RUN = Store("first-run.json", "The day from which sessions are due", "One")
+PATTERNS = Store("patterns/", "Digests of the patterns that you dealt with", "None")
+DISMISSED = Store("dismissed.json", "Ids of dismissed findings", "The last {most}", most=20_000)
+ARCKIT = Store("arckit/", "Ids of the commits last logged", "One for each log")
+
+JOURNAL = Store("journal/", "The change being written", "One", scope=MACHINE)
+WRITER_LOCK = Store("lock", "Nothing; the writer locks it", "One", scope=MACHINE)
+PAUSES = Store("pauses.json", "When capture was paused", "The last {most}", scope=MACHINE, most=500)
+SETUP = Store("setup/", "What `setup --remove` puts back", "One for each settings file",
+              scope=MACHINE)
+HOOK_RUNS = Store("hooks/", "When each hook last ran", "One for each event", scope=MACHINE)
+HOOK_FAILURES = Store("hooks/failures.json", "How hooks failed", "The last {most}",
+                      scope=MACHINE, most=20)
+GUARD_QUESTIONS = Store("hooks/asked/", "What the guard asked, until the next prompt",
+                        "{most} sessions", scope=MACHINE, most=50, holds_text=True)
+
+ITEMS = Store("items-*.sqlite", "Parsed memory files", "The files that exist",
+              is_cache=True, scope=LAUNCH, version=CODE)
+OTHER_ITEMS = Store("other-items-*.sqlite", "The same, of other projects", "The files that exist",
+                    is_cache=True, scope=LAUNCH, version=CODE)
+SEARCH_INDEX = Store("search-*.sqlite", "The search index", "The items that exist",
+                     is_cache=True, scope=LAUNCH, version=CODE)
+FILE_SUMMARIES = Store("facts-*.sqlite", "What the audit read in each file", "The files that exist",
+                       is_cache=True, scope=LAUNCH, version=CODE)
+DELETED_FILES = Store("departures-*.sqlite", "The files that git shows were deleted", "One answer",
+                      is_cache=True, scope=LAUNCH, version=CODE)
+PROMOTABLE = Store("promotable-*.sqlite", "The audit's patterns", "One answer",
+                   is_cache=True, scope=LAUNCH, version=CODE)
+OUTLINES = Store("sessions-1.json", "Each transcript's title and times",
+                 "The transcripts that exist", is_cache=True)
+OLD_CORRECTIONS = Store("corrections.json", "Corrections as earlier releases kept them",
+                        "Moved to state at the next command", is_cache=True)
+HOOK_ANSWERS = Store("hooks/", "The brief and the triggers, worked out ahead", "The last {most}",
+                     is_cache=True, scope=MACHINE, most=600)
+# fmt: on
