@@ -10,7 +10,8 @@ from support import Project, days_ago, files_under, made_up_token
 from strata_tui.claude.paths import folder_name, memory_folder
 from strata_tui.demo.transcript import Transcript
 from strata_tui.host.workspace import open_workspace
-from strata_tui.transcripts.claude.sessions import list_sessions, read_session
+from strata_tui.transcripts.claude.sessions import read_session
+from strata_tui.transcripts.readers import list_sessions
 
 
 def memory_of(folder):

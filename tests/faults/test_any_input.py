@@ -17,7 +17,7 @@ from strata_tui.documents.markdown import Markdown
 from strata_tui.extract.draft import entries_from
 from strata_tui.guard.shell import readings, split_commands
 from strata_tui.scan import mask_secrets, redact, scan
-from strata_tui.transcripts.claude.conversation import read_conversation
+from strata_tui.transcripts.claude.conversation import read_transcript
 from strata_tui.transcripts.claude.sessions import read_session
 
 SCALE = int(os.environ.get("STRATA_TUI_EXAMPLES", "1"))
@@ -171,7 +171,7 @@ def exchanges(draw):
 def test_any_transcript_gives_entries_of_one_line(project, groups, noise, at):
     data = b"".join(json.dumps(record).encode() + b"\n" for group in groups for record in group)
     path = project.write("s.jsonl", data[:at] + noise + data[at:])
-    conversation = read_conversation(path)
+    conversation = read_transcript(path)
     entries = entries_from(project.loader().workspace, conversation, [])
 
     assert conversation.end <= read_session(path).size

@@ -24,7 +24,17 @@ LEAVES = (
     "guard",
     "store",
 )
-LEAVES += ("store.fast", "store.table", "guard.matching", "guard.shell")
+LEAVES += (
+    "claude",
+    "claude.tool_names",
+    "transcripts",
+    "transcripts.claude",
+    "transcripts.claude.peek",
+    "store.fast",
+    "store.table",
+    "guard.matching",
+    "guard.shell",
+)
 
 
 def hook(stdin, *arguments):

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from strata_tui.errors import UnreadableError
-from strata_tui.model.session import Compaction, Prompt, PullRequest, Reply, ToolCall
+from strata_tui.model.session import Compaction, Cursor, Prompt, PullRequest, Reply, ToolCall
 from strata_tui.transcripts.claude import stream
-from strata_tui.transcripts.claude.conversation import read_conversation, subagent_edits
+from strata_tui.transcripts.claude.conversation import read_transcript, subagent_edits
 
 
 @pytest.fixture
@@ -16,7 +16,7 @@ def session(project):
 
 
 def said(session, kind=Prompt):
-    return [event.text for event in read_conversation(session.path).of(kind)]
+    return [event.text for event in read_transcript(session.path).of(kind)]
 
 
 def node(session, uuid, parent, kind, content, **more):
@@ -41,20 +41,20 @@ def test_bookkeeping_and_unknown_records_say_nothing(session):
     session.raw(type="from-a-later-release", uuid=7, message=[1], cwd={}, timestamp=[])
     session.prompt("Fix the cart")
 
-    conversation = read_conversation(session.path)
+    conversation = read_transcript(session.path)
     assert [event.text for event in conversation.events] == ["Fix the cart"]
     assert (conversation.cwd, conversation.damaged_lines) == (str(session.cwd), 0)
 
 
 def test_the_title_is_the_last_custom_one_else_the_models_else_an_own_summary(session):
     session.prompt("Fix the cart").raw(type="summary", summary="Another's", leafUuid="other")
-    assert read_conversation(session.path).title == ""
+    assert read_transcript(session.path).title == ""
     session.raw(type="summary", summary="Summed up", leafUuid="s-1")
-    assert read_conversation(session.path).title == "Summed up"
+    assert read_transcript(session.path).title == "Summed up"
     session.raw(type="ai-title", aiTitle="Guessed")
-    assert read_conversation(session.path).title == "Guessed"
+    assert read_transcript(session.path).title == "Guessed"
     session.raw(customTitle="First").raw(customTitle="Second").raw(aiTitle="Guessed again")
-    assert read_conversation(session.path).title == "Second"
+    assert read_transcript(session.path).title == "Second"
 
 
 @pytest.mark.parametrize("flag", ["isMeta", "isSidechain", "isCompactSummary", "teamName"])
@@ -93,7 +93,7 @@ def test_words_are_found_among_an_editors_additions(session):
 def test_a_commands_words_are_its_arguments(session, order):
     tags = ["<command-name>/review</command-name>", "<command-message>review</command-message>"]
     session.prompt("\n".join([*tags[::order], "<command-args>the cart</command-args>"]))
-    (prompt,) = read_conversation(session.path).of(Prompt)
+    (prompt,) = read_transcript(session.path).of(Prompt)
     assert (prompt.command, prompt.text) == ("/review", "the cart")
 
 
@@ -113,7 +113,7 @@ def test_a_message_typed_mid_turn_counts_once_and_starts_no_turn(session):
         type="attachment", uuid="a", attachment={"type": "queued_command", "prompt": "No mocks"}
     )
 
-    prompts = read_conversation(session.path).of(Prompt)
+    prompts = read_transcript(session.path).of(Prompt)
     assert [(p.text, p.interjected, p.turn) for p in prompts] == [
         ("Fix the cart", False, 1),
         ("No mocks", True, 1),
@@ -133,7 +133,7 @@ def test_our_own_output_is_never_read_back(session, kind):
         type="attachment", uuid="a", attachment={"type": kind, "prompt": "x", "content": "Never"}
     )
     session.raw(type="api-request-blob", message={"content": "Never"}, content="Never")
-    assert read_conversation(session.path).events == []
+    assert read_transcript(session.path).events == []
 
 
 REFUSAL = "The user doesn't want to proceed with this tool use."
@@ -153,7 +153,7 @@ REFUSAL = "The user doesn't want to proceed with this tool use."
 )
 def test_results_are_told_apart(session, output, failed, more, outcome, comment):
     session.call("Bash", {"command": "make"}, output, failed, **more)
-    (call,) = read_conversation(session.path).events
+    (call,) = read_transcript(session.path).events
     assert (call.outcome, call.comment) == (outcome, comment)
 
 
@@ -189,7 +189,7 @@ def test_parallel_calls_fork_the_chain_and_all_count(session):
             session, f"r{uuid}", uuid, "user", [{"type": "tool_result", "tool_use_id": f"t{uuid}"}]
         )
     node(session, "2", "ra", "user", "Go on")
-    assert [call.outcome for call in read_conversation(session.path).of(ToolCall)] == ["ok", "ok"]
+    assert [call.outcome for call in read_transcript(session.path).of(ToolCall)] == ["ok", "ok"]
 
 
 def test_history_before_a_compaction_stays(session):
@@ -214,23 +214,21 @@ def test_repeated_records_lost_parents_and_cycles_fall_back_to_file_order(sessio
 
 
 def test_a_fork_leaves_out_the_history_that_was_seen(session):
-    seen = read_conversation(session.prompt("Start").path).uuids
+    seen = read_transcript(session.prompt("Start").path).uuids
     session.reply("Started").prompt("Go on")
-    assert [p.text for p in read_conversation(session.path, seen=seen).of(Prompt)] == ["Go on"]
+    assert [p.text for p in read_transcript(session.path, seen=seen).of(Prompt)] == ["Go on"]
 
 
 def test_subagents_give_their_edits_and_nothing_else(project, session):
     agent = project.transcript("agent-1")
     agent.path = project.write(session.path.with_suffix("") / "subagents/agent-1.jsonl", "")
     agent.record("user", "The brief", isSidechain=True).run("make").edit("tax.py")
-    assert [call.argument("file_path") for call in subagent_edits(session.path)] == [
-        str(project.root / "tax.py")
-    ]
+    assert [call.path for call in subagent_edits(session.path)] == [str(project.root / "tax.py")]
 
 
 def test_a_linked_pull_request_is_an_event(session):
     session.raw(type="pr-link", prNumber=7, prUrl="https://example.com/pull/7")
-    assert [e.number for e in read_conversation(session.path).of(PullRequest)] == ["7"]
+    assert [e.number for e in read_transcript(session.path).of(PullRequest)] == ["7"]
 
 
 def test_only_a_newline_ends_a_record_and_half_characters_are_scrubbed(session):
@@ -256,13 +254,13 @@ def test_only_a_newline_ends_a_record_and_half_characters_are_scrubbed(session):
 def test_a_damaged_line_costs_only_itself(session, data, texts, damaged):
     append(session, data + line("9", "after") + b"\n")
     assert said(session) == [*texts, "after"]
-    assert read_conversation(session.path).damaged_lines == damaged
+    assert read_transcript(session.path).damaged_lines == damaged
 
 
 def test_an_overlong_line_is_passed_over(session, monkeypatch):
     monkeypatch.setattr(stream, "MAX_LINE_BYTES", 1000)
     monkeypatch.setattr(stream, "MAX_VALUES", 900)
-    conversation = read_conversation(session.prompt("x" * 5000).reply("Done").path)
+    conversation = read_transcript(session.prompt("x" * 5000).reply("Done").path)
     assert [event.text for event in conversation.events] == ["Done"]
     assert (conversation.damaged_lines, conversation.end) == (1, session.path.stat().st_size)
 
@@ -270,13 +268,13 @@ def test_an_overlong_line_is_passed_over(session, monkeypatch):
 def test_the_offset_waits_for_a_line_that_is_being_written(session):
     whole, last = session.prompt("Start").path.stat().st_size, line("2", "Go on")
     append(session, last[:30])
-    assert read_conversation(session.path).end == whole
+    assert read_transcript(session.path).end == whole
     append(session, last[30:] + b"\n")
-    assert [p.text for p in read_conversation(session.path, whole).of(Prompt)] == ["Go on"]
+    assert [p.text for p in read_transcript(session.path, Cursor(whole)).of(Prompt)] == ["Go on"]
 
 
 def test_long_output_keeps_its_two_ends(session):
-    (call,) = read_conversation(session.run("make", f"first{'.' * 99_000}last").path).events
+    (call,) = read_transcript(session.run("make", f"first{'.' * 99_000}last").path).events
     assert (call.output[:5], call.output[-4:], len(call.output) < 5000) == ("first", "last", True)
 
 
@@ -285,9 +283,9 @@ def test_the_span_ignores_order_and_impossible_times(session):
         ["2026-05-02T10:00:00Z", "2026-05-01T10:00:00Z", "9999-12-31T23:59:59Z", "soon"]
     ):
         node(session, f"r{uuid}", "gone", "assistant", "Text", timestamp=stamp)
-    assert [moment.day for moment in read_conversation(session.path).span] == [1, 2]
+    assert [moment.day for moment in read_transcript(session.path).span] == [1, 2]
 
 
 def test_a_missing_transcript_is_named(session):
     with pytest.raises(UnreadableError, match=r"s\.jsonl: no such file"):
-        read_conversation(session.path)
+        read_transcript(session.path)

@@ -13,13 +13,14 @@ from msgspec import Struct
 
 from strata_tui.claude.json_text import Route, span_of, with_member, with_value, without_member
 from strata_tui.claude.settings import Settings, read_settings
+from strata_tui.claude.tool_names import EDIT_TOOLS, SHELL_TOOL
 from strata_tui.errors import BadInputError
 from strata_tui.host.workspace import Workspace
 
 # Each event's matcher and time limit in seconds. SessionEnd would otherwise get 1.5.
 EVENTS = {
     "SessionStart": ("", 30),
-    "PreToolUse": ("Bash|Edit|Write|MultiEdit|NotebookEdit", 10),
+    "PreToolUse": ("|".join((SHELL_TOOL, *EDIT_TOOLS)), 10),
     "UserPromptSubmit": ("", 10),
     "PreCompact": ("", 30),
     "SessionEnd": ("", 10),

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator, Mapping
 from enum import IntEnum
 
@@ -12,7 +11,7 @@ from strata_tui.documents.text import one_line
 from strata_tui.extract.corrections import sentences_of
 from strata_tui.host.workspace import Workspace
 from strata_tui.language.cues import is_correction, sounds_like_dead_end
-from strata_tui.model.session import Compaction, Conversation, Event, Prompt, Reply, ToolCall
+from strata_tui.model.session import Compaction, Conversation, Event, Prompt, Reply, Tool, ToolCall
 from strata_tui.scan.scrubbing import abridged
 
 BUDGET = 120_000
@@ -147,31 +146,31 @@ def _said(prompt: Prompt) -> Iterator[_Piece]:
 
 
 def _done(call: ToolCall, failed: set[str]) -> Iterator[_Piece]:
-    command = call.argument("command")
-    target = command or call.argument("file_path") or call.argument("notebook_path")
+    command = call.command
+    target = command or call.path
     if call.comment:
-        label = f"PERSON, refusing {one_line(call.tool)[:40]}"
-        yield _Piece(_Rank.PERSON, "PROPOSED", target or call.argument("plan") or call.tool, 400)
+        label = f"PERSON, refusing {one_line(call.name)[:40]}"
+        yield _Piece(_Rank.PERSON, "PROPOSED", target or call.plan or call.name, 400)
         yield _Piece(_Rank.CORRECTION, label, call.comment, _LONGEST_PROMPT)
     elif call.outcome == "refused":
-        yield _Piece(_Rank.RESULT, "NOT ALLOWED TO RUN", target or call.tool, 300)
+        yield _Piece(_Rank.RESULT, "NOT ALLOWED TO RUN", target or call.name, 300)
     elif call.outcome == "failed":
         failed.add(command)
         yield _Piece(_Rank.RESULT, "FAILED", f"{command}\n{call.output}", 1_200)
     elif call.outcome != "ok":
         return
-    elif call.tool == "Bash":
+    elif call.kind is Tool.SHELL:
         # The run that shows a failure to be fixed is worth as much as the failure.
         rank = _Rank.RESULT if command in failed else _Rank.DETAIL
         failed.discard(command)
         yield _Piece(rank, "RAN", f"{command}\n{call.output}", 300)
     elif call.is_edit:
         yield _Piece(_Rank.DETAIL, "EDITED", target, 300)
-    elif call.tool == "ExitPlanMode":
-        plan = str(call.result.get("plan") or call.argument("plan"))
-        yield _Piece(_Rank.PERSON, "APPROVED PLAN", plan, _LONGEST_PLAN)
-    elif isinstance(answers := call.result.get("answers"), dict):
-        said = "\n".join(f"{question} → {answer}" for question, answer in answers.items())
+    elif call.kind is Tool.PLAN:
+        yield _Piece(_Rank.PERSON, "APPROVED PLAN", call.plan, _LONGEST_PLAN)
+    elif call.answers:
+        said = "\n".join(f"{each.question} → {each.choice}" for each in call.answers)
         yield _Piece(_Rank.CORRECTION, "PERSON, answering", said, _LONGEST_PROMPT)
-    elif call.tool in ("TodoWrite", "TaskCreate", "TaskUpdate"):
-        yield _Piece(_Rank.DETAIL, "TASKS", json.dumps(call.arguments, ensure_ascii=False), 600)
+    elif call.tasks:
+        listed = (f"{task.status}: {task.text or f'task {task.id}'}" for task in call.tasks)
+        yield _Piece(_Rank.DETAIL, "TASKS", "\n".join(listed), 600)

@@ -13,7 +13,7 @@ from strata_tui.documents.text import clip, one_line
 from strata_tui.extract.prose import cited, tidy
 from strata_tui.extract.reports import explanation_in
 from strata_tui.model.draft import Entry, Part
-from strata_tui.model.session import Conversation, Reply, ToolCall
+from strata_tui.model.session import Conversation, Reply, Tool, ToolCall
 
 # These look around or move files. When one fails, it is Claude's guess that was wrong.
 _PROBE = regex(
@@ -108,9 +108,9 @@ def errors_in(conversation: Conversation) -> Iterator[Entry]:
             continue
         if event.is_edit:
             for failure in failing.values():
-                failure.edited.append(PurePath(event.argument("file_path")).name)
-        matters = event.tool == "Bash" and (failing or event.outcome == "failed")
-        steps = _steps(event.argument("command")) if matters else []
+                failure.edited.append(PurePath(event.path).name)
+        matters = event.kind is Tool.SHELL and (failing or event.outcome == "failed")
+        steps = _steps(event.command) if matters else []
         if steps and event.outcome == "failed" and not _SLIP.search(event.output):
             step = _failed_step(steps, event.output)
             if _family(step) not in failing and (message := _diagnosis(event.output)):
@@ -144,8 +144,8 @@ def _overcome(failure: _Failure, passing: ToolCall) -> Entry | None:
         remedy = f"edited {', '.join(files[:3])}{more}"
     elif failure.other_steps:
         remedy = f"ran `{clip(failure.other_steps[-1], 80)}` first"
-    elif passing.argument("command") != failure.call.argument("command"):
-        remedy = f"ran it as `{clip(one_line(passing.argument('command')), 100)}`"
+    elif passing.command != failure.call.command:
+        remedy = f"ran it as `{clip(one_line(passing.command), 100)}`"
     else:
         remedy = "it passed when run again, with no change"
     text = f"`{clip(failure.step, 60)}` failed: {failure.message}"
@@ -158,7 +158,7 @@ def _overcome(failure: _Failure, passing: ToolCall) -> Entry | None:
 def commits_in(conversation: Conversation) -> Iterator[Entry]:
     """The commits that Claude made, which git may no longer know: rebased, or on a branch."""
     for call in conversation.of(ToolCall):
-        command = call.argument("command")
+        command = call.command
         if "git " in command and not _SCRATCH_REPOSITORY.search(command):
             for commit, subject in _COMMIT.findall(call.output):
                 if not subject.startswith("Merge "):
@@ -173,7 +173,7 @@ def reverts_in(conversation: Conversation) -> Iterator[Entry]:
         if isinstance(event, Reply):
             said = event.text
         elif isinstance(event, ToolCall) and event.outcome == "ok":
-            command = event.argument("command")
+            command = event.command
             if "git " in command and _REVERT.search(command) and not _INLINE_SCRIPT.search(command):
                 text = f"Work undone by `{clip(one_line(command), 100)}`"
                 entry = cited(

@@ -50,7 +50,7 @@ def remarks_in(conversation: Conversation) -> Iterator[Entry]:
             found = [(Part.PREFERENCES, opening(text))]
         for part, line in found:
             entry = cited(part, line, event, what, text, ticked=False)
-            command = event.argument("command").strip() if isinstance(event, ToolCall) else ""
+            command = event.command.strip() if isinstance(event, ToolCall) else ""
             if part is Part.DEAD_ENDS and _PLAIN_COMMAND.fullmatch(command):
                 # What was refused is the dead end, and the comment is its reason.
                 entry.text, entry.details = (

@@ -22,7 +22,7 @@ def files_in(workspace: Workspace, calls: Iterable[ToolCall], launched_in: str) 
     roots += [Path(launched_in.replace("\\", "/"))] if launched_in else []
     seen = {""}
     for call in (call for call in calls if call.is_edit):
-        written = call.argument("file_path") or call.argument("notebook_path")
+        written = call.path
         if written in seen:
             continue
         seen.add(written)
@@ -31,14 +31,14 @@ def files_in(workspace: Workspace, calls: Iterable[ToolCall], launched_in: str) 
         if workspace.places.claude in path.parents or (not root and _is_scratch(path)):
             continue
         name = str(path.relative_to(root)) if root else workspace.places.abbreviate(path)
-        yield cited(Part.FILES, name, call, f"a call of {call.tool}", "")
+        yield cited(Part.FILES, name, call, f"a call of {call.name}", "")
 
 
 def new_files_in(
     workspace: Workspace, calls: Iterable[ToolCall], launched_in: str
 ) -> Iterator[Entry]:
     """An action for each file that did not exist before."""
-    writes = (call for call in calls if call.output.startswith("File created"))
+    writes = (call for call in calls if call.creates_file)
     for entry in files_in(workspace, writes, launched_in):
         yield Entry(Part.ACTIONS, f"Created {entry.text}", source=entry.source)
 

@@ -16,12 +16,6 @@ from strata_tui.model.draft import Entry, Part
 from strata_tui.model.session import Conversation, Prompt, Reply
 
 _LIMIT = 200
-# The client's own commands: they steer the session and say nothing about the work.
-_HOUSEKEEPING = regex(
-    r"add-dir|agents|clear|compact|config|context|copy|cost|doctor|effort|exit|export|fast|help"
-    r"|hooks|ide|login|logout|mcp|memory|model|permissions|plugin|quit|release-notes|rename"
-    r"|resume|rewind|skills|stats|status|statusline|tasks|terminal-setup|theme|usage|vim"
-)
 _PLEASANTRY = regex(
     r"^(?:(?:ok(?:ay)?|hey|hi|hello|so|right|now|alright|great|cool|thanks|claude|q|bon|alors|"
     r"salut|bonjour)\b[\s,:.!-]+)*"
@@ -51,7 +45,7 @@ _COMPLAINT = regex(r"\b(?:errors?|fail(?:ed|ure)?|fatal|panic|exception|denied|c
 
 def requests_in(conversation: Conversation) -> list[Prompt]:
     """The prompts that ask for something."""
-    return [p for p in conversation.of(Prompt) if not _HOUSEKEEPING.fullmatch(p.command[1:])]
+    return [p for p in conversation.of(Prompt) if not p.is_housekeeping]
 
 
 def has_goal(conversation: Conversation) -> bool:

@@ -110,7 +110,7 @@ def _work_and_state(conversation: Conversation, replies: list[Reply]) -> list[tu
     shipped = {
         call.turn
         for call in conversation.of(ToolCall)
-        if call.outcome == "ok" and _OPENS_A_PULL_REQUEST in call.argument("command")
+        if call.outcome == "ok" and _OPENS_A_PULL_REQUEST in call.command
     }
     working = [reply for reply in replies if edits[reply.turn] or reply.turn in shipped]
     talk = [reply for reply in replies if len(reply.text) >= _SUBSTANTIAL]

@@ -11,10 +11,7 @@ from strata_tui.documents.text import sentences
 from strata_tui.extract.prose import bullet_text, cited, opening, tidy
 from strata_tui.model.draft import Entry, Part
 from strata_tui.model.session import Conversation, Event, Prompt, ToolCall
-from strata_tui.transcripts.claude.records import as_text
 
-_PLAN_PROMPT = "Implement the following plan:"
-_PLAN_EPILOGUE = "If you need specific details from before exiting plan mode"
 _TITLE_PREFIX = regex(
     r"^(?:implementation )?plan\s*[:—–-]\s*| ?[:—–-]? ?(?:implementation )?plan$", re.I
 )
@@ -38,14 +35,13 @@ _MOST_PLANS = 12
 
 
 def approved_plans(conversation: Conversation) -> list[tuple[Event, str]]:
-    """Each plan's text. Approving with a cleared context makes it the next session's prompt."""
-    plans: list[tuple[Event, str]] = []
-    for event in conversation.events:
-        if isinstance(event, Prompt) and event.text.startswith(_PLAN_PROMPT):
-            plans.append((event, event.text[len(_PLAN_PROMPT) :].partition(_PLAN_EPILOGUE)[0]))
-        elif isinstance(event, ToolCall) and event.tool == "ExitPlanMode" and event.outcome == "ok":
-            plans.append((event, as_text(event.result.get("plan") or event.argument("plan"))))
-    return [(event, plan.strip()) for event, plan in plans if plan.strip()]
+    """Each plan's text, with the prompt or the call that brought it."""
+    return [
+        (event, plan)
+        for event in conversation.events
+        if isinstance(event, Prompt) or (isinstance(event, ToolCall) and event.outcome == "ok")
+        if (plan := event.plan.strip())
+    ]
 
 
 def plan_title(plan: str) -> str:
@@ -66,7 +62,7 @@ def decisions_in(conversation: Conversation) -> Iterator[Entry]:
             entry.details = {"why": why} if why else {}
             yield entry
     for call in conversation.of(ToolCall):
-        if call.tool == "AskUserQuestion" and call.outcome == "ok":
+        if call.outcome == "ok":
             yield from _answers(call)
 
 
@@ -90,13 +86,13 @@ def _plan_decisions(plan: str) -> Iterator[tuple[str, str]]:
 
 
 def _answers(call: ToolCall) -> Iterator[Entry]:
-    answers = call.result.get("answers")
-    for question, given in answers.items() if isinstance(answers, dict) else ():
-        answer = re.sub(r" ?\(recommended\)", "", as_text(given), flags=re.IGNORECASE)
+    for given in call.answers:
+        question = given.question
+        answer = re.sub(r" ?\(recommended\)", "", given.choice, flags=re.IGNORECASE)
         if not answer.strip():
             continue
-        asked = next(reversed([s for s in sentences(as_text(question)) if "?" in s]), "")
-        asked = asked or as_text(question)
+        asked = next(reversed([s for s in sentences(question) if "?" in s]), "")
+        asked = asked or question
         # An answer that asks back, or only steers the session, settles nothing that lasts.
         settles = not _ABOUT_THE_FLOW.search(asked) and "?" not in answer
         asked, chosen = tidy(asked, 130), tidy(answer, 130)
@@ -104,16 +100,6 @@ def _answers(call: ToolCall) -> Iterator[Entry]:
         is_bare = len(chosen.split()) < 3
         text = f"{asked} {chosen}" if is_bare else f"{chosen.rstrip('.')} (asked: {asked})"
         entry = cited(Part.DECISIONS, text, call, "your answer", f"{question}\n\n{answer}", settles)
-        if why := _description_of(call, given):
-            entry.details = {"why": opening(why, 160)}
+        if given.description:
+            entry.details = {"why": opening(given.description, 160)}
         yield entry
-
-
-def _description_of(call: ToolCall, answer: object) -> str:
-    questions = call.arguments.get("questions")
-    for question in questions if isinstance(questions, list) else ():
-        options = question.get("options") if isinstance(question, dict) else None
-        for option in options if isinstance(options, list) else ():
-            if isinstance(option, dict) and option.get("label") == answer:
-                return as_text(option.get("description"))
-    return ""

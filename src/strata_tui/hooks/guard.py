@@ -2,6 +2,7 @@
 
 import os
 
+from strata_tui.claude.tool_names import EDIT_TOOLS, SHELL_TOOL
 from strata_tui.guard.matching import set_off_by_command, set_off_by_edit
 from strata_tui.store.fast import stored_answer
 
@@ -9,7 +10,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_EDIT_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 _MOST_SHOWN = 3
 _FOR_THE_MODEL = (
     "The person's recorded memory matches this call, so they were asked before it could run. "
@@ -20,7 +20,7 @@ _FOR_THE_MODEL = (
 def answer(event: "dict[str, Any]", folder: str, read_only: bool) -> "dict[str, Any] | None":
     """`ask` with the reason, or nothing, which leaves the decision to the client."""
     tool, given = event.get("tool_name"), event.get("tool_input")
-    if not isinstance(given, dict) or (tool != "Bash" and tool not in _EDIT_TOOLS):
+    if not isinstance(given, dict) or (tool != SHELL_TOOL and tool not in EDIT_TOOLS):
         return None
     if held := stored_answer(os.environ, folder, "triggers"):
         known = held["value"]
@@ -28,7 +28,7 @@ def answer(event: "dict[str, Any]", folder: str, read_only: bool) -> "dict[str, 
         from strata_tui.hook_answers import HookAnswers
 
         known = HookAnswers(folder, os.environ, read_only).triggers()
-    if tool != "Bash":
+    if tool != SHELL_TOOL:
         found = set_off_by_edit(known["triggers"], known["roots"], given)
     elif isinstance(command := given.get("command"), str):
         found = set_off_by_command(known["triggers"], command)

@@ -35,21 +35,19 @@ def answer(event: "dict[str, Any]", folder: str, read_only: bool) -> "dict[str, 
     os.unlink(path)
     if not isinstance(transcript, str) or not os.path.isfile(transcript):
         return None
-    lost = [reason for call, offset, reason in questions if _was_lost(transcript, call, offset)]
+    from strata_tui.transcripts.claude.peek import was_refused_unexplained
+
+    lost = [
+        reason
+        for call, offset, reason in questions
+        if was_refused_unexplained(transcript, call, offset)
+    ]
     if not lost:
         return None
     context = f"{_REFUSED}\n\n{lost[-1]}"
     return {
         "hookSpecificOutput": {"hookEventName": "UserPromptSubmit", "additionalContext": context}
     }
-
-
-def _was_lost(transcript: str, call: str, offset: int) -> bool:
-    wanted = call.encode()
-    with open(transcript, "rb") as file:
-        file.seek(offset)
-        about = b"".join(line for line in file if wanted in line)
-    return b"The user doesn't want to" in about and b'"hook_additional_context"' not in about
 
 
 def _path(event: "dict[str, Any]") -> str:

@@ -3,6 +3,7 @@
 import os
 
 from strata_tui.store.fast import stored_answer
+from strata_tui.transcripts.claude.peek import gained_only_bookkeeping
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
 def answer(event: "dict[str, Any]", folder: str, read_only: bool) -> "dict[str, Any] | None":
     """The one shape in which the client passes context on."""
     session = str(event.get("session_id") or "")
-    held = stored_answer(os.environ, folder, "start")
+    held = stored_answer(os.environ, folder, "start", gained_only_bookkeeping)
     if held and session not in held["value"]["not_for"]:
         brief = held["value"]
     else:

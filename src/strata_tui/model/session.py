@@ -1,15 +1,18 @@
-"""A session of any agent, and what happened in it, without its transcript's bookkeeping."""
+"""A session of any agent, and what happened in it, without its transcript's bookkeeping.
+
+Captures store these values by their tags and field names.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Set
 from datetime import datetime
+from enum import StrEnum
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from msgspec import Struct
-
-EDIT_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
+from msgspec.structs import replace
 
 
 class Session(Struct, frozen=True):
@@ -24,11 +27,13 @@ class Session(Struct, frozen=True):
     last_active: datetime
     title: str
     ended: bool
-    # Claude answered at least once, as far as the two ends show.
+    # The agent answered at least once, as far as the two ends show.
     has_reply: bool = False
+    # Whose reader reads it.
+    agent: str = "claude"
 
 
-class Event(Struct, kw_only=True):
+class Event(Struct, kw_only=True, tag_field="event", omit_defaults=True):
     """`turn` counts the person's prompts, from 1. `time` may be in any zone."""
 
     uuid: str = ""
@@ -36,68 +41,134 @@ class Event(Struct, kw_only=True):
     turn: int = 0
 
 
-class Prompt(Event):
+class Prompt(Event, tag="prompt"):
     """The person's own words. For a slash command, `text` is what followed its name."""
 
     text: str
     command: str = ""
-    # Typed while Claude was working.
+    # Typed while the agent was working.
     interjected: bool = False
+    # A command that steers the client, and says nothing about the work.
+    is_housekeeping: bool = False
+    # A plan that the person approved in another session, to be carried out in this one.
+    plan: str = ""
 
 
-class Reply(Event):
-    """Claude's prose."""
+class Reply(Event, tag="reply"):
+    """The agent's prose."""
 
     text: str
 
 
-class ToolCall(Event):
-    """A tool call. A `slip` is the tool's own complaint, and no fault of the project."""
+class Tool(StrEnum):
+    """What a tool does, whatever its agent calls it."""
 
-    tool: str
-    arguments: dict[str, Any]
+    SHELL = "shell"
+    EDIT = "edit"
+    PLAN = "plan"
+    QUESTION = "question"
+    LIST_TASKS = "list tasks"
+    ADD_TASK = "add task"
+    UPDATE_TASK = "update task"
+    OTHER = "other"
+
+
+class Answer(Struct):
+    """What the person chose, and how that choice was described to them."""
+
+    question: str
+    choice: str
+    description: str = ""
+
+
+class Task(Struct):
+    """`status` is `pending`, `in_progress` or `completed`. An update leaves out what stays."""
+
+    id: str
+    text: str
+    status: str
+
+
+class ToolCall(Event, tag="call"):
+    """`name` is only for people. A `slip` is the tool's own complaint, not the project's fault."""
+
+    kind: Tool
+    name: str
+    id: str = ""
     outcome: Literal["unanswered", "ok", "failed", "slip", "refused"] = "unanswered"
-    output: str = ""
-    result: dict[str, Any] = {}
     # What the person said on refusing it.
     comment: str = ""
+    command: str = ""
+    output: str = ""
+    path: str = ""
+    creates_file: bool = False
+    plan: str = ""
+    answers: list[Answer] = []
+    tasks: list[Task] = []
 
     @property
     def is_edit(self) -> bool:
         """Whether it changed a file."""
-        return self.tool in EDIT_TOOLS and self.outcome == "ok"
-
-    def argument(self, name: str) -> str:
-        """An argument that should be text."""
-        value = self.arguments.get(name)
-        return value if isinstance(value, str) else ""
+        return self.kind is Tool.EDIT and self.outcome == "ok"
 
 
-class Compaction(Event):
+class Compaction(Event, tag="compaction"):
     """The summary that replaced the conversation so far."""
 
     text: str
 
 
-class PullRequest(Event):
+class PullRequest(Event, tag="pull request"):
     """A pull request that the session was linked to."""
 
     number: str
     url: str
 
 
+AnyEvent = Prompt | Reply | ToolCall | Compaction | PullRequest
 E = TypeVar("E", bound=Event)
 
 
+class Cursor(Struct, frozen=True):
+    """Where a reading stopped. `state` is its reader's own, and can be stored as JSON.
+
+    Without one, the reading starts at `offset` as if nothing came before.
+    """
+
+    offset: int = 0
+    state: Any = None
+
+
+START = Cursor()
+
+
 class Conversation(Struct):
-    """The events of a transcript up to the byte `end`."""
+    """The events that one reading found, and the cursor from which the next goes on."""
 
     events: list[Event] = []
     title: str = ""
     cwd: str = ""
-    end: int = 0
+    cursor: Cursor = START
     damaged_lines: int = 0
     uuids: Set[str] = frozenset()
+    # What became of earlier readings' events: calls answered since, and those rewound.
+    answered: list[ToolCall] = []
+    abandoned: Set[str] = frozenset()
+
+    @property
+    def end(self) -> int:
+        """The byte up to which the transcript was read."""
+        return self.cursor.offset
+
+    def after(self, earlier: Conversation) -> Conversation:
+        """Both readings, as one reading of the whole would have found them."""
+        answered = {call.id: call for call in self.answered}
+        kept = [
+            answered.get(event.id, event) if isinstance(event, ToolCall) else event
+            for event in earlier.events
+            if event.uuid not in self.abandoned
+        ]
+        return replace(self, events=in_turns([*kept, *self.events]), answered=[])
 
     def of(self, kind: type[E]) -> list[E]:
         """The events of one kind."""
@@ -117,3 +188,16 @@ class Conversation(Struct):
 
 def _is_words(event: Event) -> bool:
     return isinstance(event, Prompt) and not event.command
+
+
+def opens_turn(event: Event) -> bool:
+    """Whether it is a prompt that the agent was waiting for."""
+    return isinstance(event, Prompt) and not event.interjected
+
+
+def in_turns(events: list[Event], turn: int = 0) -> list[Event]:
+    """The events, numbered on from a turn."""
+    for event in events:
+        turn += opens_turn(event)
+        event.turn = turn
+    return events

@@ -5,7 +5,7 @@ A capture is two files, so that listing the sessions never reads their events.
 
 from __future__ import annotations
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -13,35 +13,27 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict, astuple, replace
 
 from strata_tui.errors import UnreadableError
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.session import (
-    EDIT_TOOLS,
-    Compaction,
+    AnyEvent,
     Conversation,
+    Cursor,
     Event,
     Prompt,
-    PullRequest,
     Reply,
     Session,
+    Tool,
     ToolCall,
 )
 from strata_tui.scan.scrubbing import abridged, scrubbed
 from strata_tui.sessions.closed import Marks
 from strata_tui.store.state import files_of
 from strata_tui.store.table import CAPTURES
+from strata_tui.transcripts.claude.tools import from_first_format
 
-# The names under which events are stored, whatever their classes are called.
-_NAMES = {
-    Prompt: "Prompt",
-    Reply: "Reply",
-    ToolCall: "Call",
-    Compaction: "Compaction",
-    PullRequest: "PullRequest",
-}
-_KINDS = {name: kind for kind, name in _NAMES.items()}
 _OUTLINE, _EVENTS = ".session.json", ".events.json"
 
 # What can be scanned well inside the time that the client gives a hook.
@@ -50,8 +42,8 @@ _COST_OF_AN_EVENT = 300
 _LONGEST_TEXT = 12_000
 _LONGEST_COMMAND = 1_000
 _LONGEST_OUTPUT = {"ok": 400, "failed": 4_100}
-_DEEPEST_VALUE = 8
 _LAST_EVENTS = 20
+_NOT_TEXT = ("uuid", "id", "kind", "outcome")
 
 
 class Capture(Struct, frozen=True):
@@ -76,14 +68,17 @@ class Capture(Struct, frozen=True):
         """The unclosed part. A copy has no bytes to count, so the time of the close decides."""
         files, name = files_of(CAPTURES, workspace), self.session.id + _EVENTS
         try:
-            stored = (files.read(dict[str, Any], name) or {})["events"]
-            events = (msgspec.convert(each, _KINDS[each["kind"]]) for each in stored)
+            stored = files.read(dict[str, Any], name) or {}
+            if stored["version"] == 1:
+                events: Iterable[Event] = map(from_first_format, stored["events"])
+            else:
+                events = msgspec.convert(stored["events"], list[AnyEvent])
             found = [event for event in events if event.uuid not in seen]
         except (KeyError, TypeError, AttributeError, ValueError) as error:
             raise UnreadableError(files.path / name, "it is damaged or missing") from error
         if closed := self._closed_until(start, marks):
             found = [event for event in found if event.time and event.time > closed]
-        return Conversation(found, self.session.title, self.session.cwd, self.session.size)
+        return Conversation(found, self.session.title, self.session.cwd, Cursor(self.session.size))
 
     def _closed_until(self, start: int, marks: Marks) -> datetime | None:
         closes = (mark.until for mark in marks.closes if self.session.id in mark.sessions)
@@ -93,7 +88,7 @@ class Capture(Struct, frozen=True):
 def goes_on(event: Event) -> bool:
     """Whether an event after a close is new work, and not Claude making or reporting that close."""
     if isinstance(event, ToolCall):
-        return "strata-tui" not in event.argument("command")
+        return "strata-tui" not in event.command
     return isinstance(event, Prompt) and not event.command
 
 
@@ -136,8 +131,7 @@ def keep_copy(
         title or (goal.text if goal else ""),
         max((e.time for e in kept if e.time and goes_on(e)), default=None),
     )
-    stored = [{"kind": _NAMES[type(event)], **msgspec.to_builtins(event)} for event in kept]
-    files.write({"events": stored}, session.id + _EVENTS)
+    files.write({"events": kept}, session.id + _EVENTS)
     files.write(outline, session.id + _OUTLINE)
 
 
@@ -193,36 +187,34 @@ def _rank(event: Event) -> int | None:
         return 3
     if not isinstance(event, ToolCall) or event.comment:
         return 1
-    if event.tool == "Bash":
+    if event.kind is Tool.SHELL:
         return 2 if event.outcome == "failed" else 4
-    if event.tool in EDIT_TOOLS:
-        return 2
     # Reads and searches leave nothing to remember.
-    return 2 if event.result or set(event.arguments) - {"file_path"} else None
+    return 2 if event.kind is not Tool.OTHER or event.command else None
+
+
+def _limits(event: Event) -> dict[str, int]:
+    """The fields that hold text, each with its longest."""
+    limits = {
+        name: _LONGEST_TEXT
+        for name, value in asdict(event).items()
+        if isinstance(value, str | list) and value and name not in _NOT_TEXT
+    }
+    if isinstance(event, ToolCall) and event.kind is Tool.SHELL:
+        limits |= {"command": _LONGEST_COMMAND, "output": _LONGEST_OUTPUT.get(event.outcome, 0)}
+    return limits
 
 
 def _size(event: Event) -> int:
-    if isinstance(event, ToolCall):
-        longest = _LONGEST_COMMAND if event.tool == "Bash" else _LONGEST_TEXT
-        output = min(len(event.output), _LONGEST_OUTPUT.get(event.outcome, 0))
-        return output + min(len(str(event.arguments)) + len(str(event.result)), longest)
-    return min(len(getattr(event, "text", "")), _LONGEST_TEXT)
+    return sum(min(len(str(getattr(event, name))), most) for name, most in _limits(event).items())
 
 
 def _scanned(workspace: Workspace, event: Event) -> Event:
-    def cleaned(value: Any, limit: int, depth: int = 0) -> Any:
-        if isinstance(value, str):
-            return abridged(workspace.sensitive_terms, value, limit) if limit else ""
-        if depth > _DEEPEST_VALUE:
-            return None
+    def cleaned(value: Any, limit: int) -> Any:
         if isinstance(value, list):
-            return [cleaned(inner, limit, depth + 1) for inner in value]
-        if isinstance(value, dict):
-            return {cleaned(k, limit): cleaned(v, limit, depth + 1) for k, v in value.items()}
-        return value
+            return [type(each)(*(cleaned(text, limit) for text in astuple(each))) for each in value]
+        return abridged(workspace.sensitive_terms, value, limit) if limit else ""
 
-    limits = {name: _LONGEST_TEXT for name in asdict(event) if name not in ("uuid", "outcome")}
-    if isinstance(event, ToolCall):
-        limits["output"] = _LONGEST_OUTPUT.get(event.outcome, 0)
-        limits["arguments"] = _LONGEST_COMMAND if event.tool == "Bash" else _LONGEST_TEXT
-    return replace(event, **{n: cleaned(getattr(event, n), limit) for n, limit in limits.items()})
+    return replace(
+        event, **{n: cleaned(getattr(event, n), most) for n, most in _limits(event).items()}
+    )

@@ -17,8 +17,8 @@ from strata_tui.sessions.closed import note_first_run, read_marks
 from strata_tui.sessions.pause import read_pauses, why_capture_is_off
 from strata_tui.sessions.unclosed import read_backlog
 from strata_tui.store.table import CAPTURES
-from strata_tui.transcripts.claude.conversation import read_conversation
-from strata_tui.transcripts.claude.sessions import read_session, worktree_of
+from strata_tui.transcripts.claude.sessions import read_session
+from strata_tui.transcripts.readers import read_conversation, worktree_of
 
 # Besides those that the person is reminded of, this many of the latest are worth a copy.
 _LATEST = 20
@@ -63,7 +63,7 @@ def _is_on(loader: MemoryLoader) -> bool:
 
 
 def _copy(loader: MemoryLoader, session: Session) -> bool:
-    workspace, conversation = loader.workspace, read_conversation(session.path)
+    workspace, conversation = loader.workspace, read_conversation(session)
     read_pauses(workspace).leave_out(conversation)
     if conversation.has_work:
         worktree = worktree_of(workspace, session) or workspace.project.root

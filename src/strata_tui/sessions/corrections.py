@@ -18,7 +18,7 @@ from strata_tui.model.session import Session
 from strata_tui.scan import mask_secrets
 from strata_tui.store.state import files_of
 from strata_tui.store.table import CORRECTIONS, OLD_CORRECTIONS
-from strata_tui.transcripts.claude.conversation import read_conversation
+from strata_tui.transcripts.readers import read_conversation
 
 
 class _Known(Struct):
@@ -53,6 +53,6 @@ def corrections(
 
 
 def _said_in(session: Session) -> Iterator[tuple[str, date]]:
-    for event, text in spoken(read_conversation(session.path)):
+    for event, text in spoken(read_conversation(session)):
         for sentence in filter(is_correction, sentences_of(mask_secrets(text))):
             yield sentence, (event.time or session.last_active).astimezone().date()

@@ -13,12 +13,11 @@ from msgspec.structs import replace
 
 from strata_tui.errors import BadInputError, UnreadableError
 from strata_tui.host.workspace import Workspace
-from strata_tui.model.session import Conversation, Session
+from strata_tui.model.session import Conversation, Cursor, Session
 from strata_tui.scan import mask_secrets
 from strata_tui.sessions.captures import Capture, captured_sessions, goes_on, has_ended
 from strata_tui.sessions.closed import Marks
-from strata_tui.transcripts.claude.conversation import read_conversation
-from strata_tui.transcripts.claude.sessions import list_sessions, worktree_of
+from strata_tui.transcripts.readers import list_sessions, read_conversation, worktree_of
 
 _RUNNING_WINDOW = timedelta(minutes=30)
 
@@ -37,7 +36,7 @@ class Unclosed(Struct, frozen=True):
 
     @property
     def id(self) -> str:
-        """Claude Code's id."""
+        """Its agent's id for it."""
         return self.session.id
 
     @property
@@ -50,7 +49,7 @@ class Unclosed(Struct, frozen=True):
         """A line that names it. Reads the transcript's opening, once."""
         if self.captured:
             return self.captured.goal or "(no request)"
-        opening = _opening(self.session.path, self.start, self.session.size)
+        opening = _opening(self.session, self.start)
         return mask_secrets(self.session.title or opening or "(no request)")
 
 
@@ -104,28 +103,28 @@ def read_backlog(workspace: Workspace, marks: Marks) -> Backlog:
 
 def _has_work(session: Session, start: int) -> bool:
     if start == 0:
-        return session.has_reply or _has_work_after(session.path, 0, session.size)
-    return start < session.size and _has_work_after(session.path, start, session.size)
+        return session.has_reply or _has_work_after(session, 0)
+    return start < session.size and _has_work_after(session, start)
 
 
 @lru_cache(maxsize=4096)
-def _has_work_after(path: Path, start: int, size: int) -> bool:
+def _has_work_after(session: Session, start: int) -> bool:
     def shows_work(so_far: Conversation) -> bool:
         return any(map(goes_on, so_far.events)) if start else so_far.has_work
 
     try:
-        return shows_work(read_conversation(path, start, enough=shows_work))
+        return shows_work(read_conversation(session, Cursor(start), enough=shows_work))
     except UnreadableError:
         return False
 
 
 @lru_cache(maxsize=4096)
-def _opening(path: Path, start: int, size: int) -> str:
+def _opening(session: Session, start: int) -> str:
     # The rules for prose take long to load, and the first screen does not wait for them.
     from strata_tui.extract.goal import goal_of, has_goal
 
     try:
-        goal = goal_of(read_conversation(path, start, enough=has_goal))
+        goal = goal_of(read_conversation(session, Cursor(start), enough=has_goal))
     except UnreadableError:
         return ""
     return goal.text if goal else ""
@@ -153,7 +152,7 @@ def conversation_of(
         is_fork = other.id != session.id and other.first_uuid == session.first_uuid != ""
         is_earlier = is_fork or (other.id == session.id and unclosed.start)
         if offset and is_earlier and os.path.isfile(other.path):
-            seen.update(read_conversation(other.path, end=offset).uuids)
+            seen.update(read_conversation(other, end=offset).uuids)
     if unclosed.captured:
         return unclosed.captured.conversation(workspace, unclosed.start, marks, seen)
-    return read_conversation(session.path, unclosed.start, seen)
+    return read_conversation(session, Cursor(unclosed.start), seen)

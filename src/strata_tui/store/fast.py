@@ -10,11 +10,13 @@ from strata_tui.store.table import HOOK_ANSWERS, Store
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Callable, Mapping
     from typing import Any
 
+    # Whether it is no matter that a file has grown from one size to another.
+    Growth = Callable[[str, int, int], bool]
+
 _LARGE_PRIME = 2**89 - 1
-_LONGEST_BOOKKEEPING = 1 << 20
 
 
 def path_in(store: Store, environ: "Mapping[str, str]", name: str) -> str:
@@ -68,30 +70,24 @@ def quick_stamp(path: str) -> list[int]:
     return [status.st_ctime_ns, status.st_size, status.st_ino]
 
 
-def stored_answer(environ: "Mapping[str, str]", folder: str, name: str) -> "dict[str, Any] | None":
+def stored_answer(
+    environ: "Mapping[str, str]", folder: str, name: str, may_grow: "Growth | None" = None
+) -> "dict[str, Any] | None":
     """The stored answer, unless it is missing, damaged or out of date."""
     held = read_small(HOOK_ANSWERS, answer_path(environ, folder, name))
     try:
         is_current = (
             held["folder"] == folder
             and all(environ.get(key) == value for key, value in held["variables"].items())
-            and all(_is_unchanged(path, stamp) for path, stamp in held["stamps"].items())
+            and all(_is_unchanged(path, stamp, may_grow) for path, stamp in held["stamps"].items())
         )
         return held if is_current and isinstance(held["value"], dict) else None
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return None
 
 
-def _is_unchanged(path: str, then: list[int]) -> bool:
+def _is_unchanged(path: str, then: list[int], may_grow: "Growth | None") -> bool:
     now = quick_stamp(path)
     if now == then:
         return True
-    # The client adds bookkeeping to a transcript after the session's last hook has run.
-    if not (path.endswith(".jsonl") and now and then and now[2] == then[2]):
-        return False
-    if not 0 < now[1] - then[1] < _LONGEST_BOOKKEEPING:
-        return False
-    with open(path, "rb") as file:
-        file.seek(then[1])
-        added = file.read()
-    return b'"sessionId"' in added and b'"message"' not in added and b'Title"' not in added
+    return bool(may_grow and now and then and now[2] == then[2] and may_grow(path, then[1], now[1]))

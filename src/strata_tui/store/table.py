@@ -66,7 +66,7 @@ QUEUE = Store("waiting/*/", "Drafts that wait for the wizard", "{most}; then no 
               scope=WORKTREE, most=100, holds_text=True, is_shown=True)
 QUARANTINE = Store("quarantine/", "Entries left out at the security step", "None", holds_text=True)
 CAPTURES = Store("captures/", "Short, scanned copies of sessions", "{most}; closed ones go first",
-                 most=200, holds_text=True)
+                 version=2, most=200, holds_text=True)
 CORRECTIONS = Store("corrections.json", "Your corrections, which outlast their transcripts", "None",
                     holds_text=True)
 NOTE_COPIES = Store("inbox/copies/", "Earlier versions of Claude's notes", "{mebibytes} MiB",

@@ -12,7 +12,7 @@ from strata_tui.model.draft_json import parse_draft
 from strata_tui.model.draft_schema import draft_schema
 from strata_tui.sessions.captures import captured_sessions
 from strata_tui.sessions.draft_queue import app_is_open, hand_in
-from strata_tui.transcripts.claude.sessions import list_sessions
+from strata_tui.transcripts.readers import list_sessions
 from strata_tui.writing.proposal import Allowance
 
 

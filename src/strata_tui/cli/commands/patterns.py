@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from strata_tui.cli.invocation import Invocation, warn
 from strata_tui.notes.patterns import Pattern, find_patterns
-from strata_tui.transcripts.claude.sessions import list_sessions
+from strata_tui.transcripts.readers import list_sessions
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -17,6 +17,15 @@ _NOT_TYPED = (
     "Unknown skill",
     "Stop hook feedback",
 )
+# The client's own commands: they steer the session and say nothing about the work.
+_HOUSEKEEPING = regex(
+    r"add-dir|agents|clear|compact|config|context|copy|cost|doctor|effort|exit|export|fast|help"
+    r"|hooks|ide|login|logout|mcp|memory|model|permissions|plugin|quit|release-notes|rename"
+    r"|resume|rewind|skills|stats|status|statusline|tasks|terminal-setup|theme|usage|vim"
+)
+# Approving a plan with a cleared context makes it the next session's prompt.
+_PLAN_PROMPT = "Implement the following plan:"
+_PLAN_EPILOGUE = "If you need specific details from before exiting plan mode"
 _ATTACHED = regex(r"\[(?:Image|Pasted text)(?: #\d+|: )[^\]\n]{0,300}\]")
 
 
@@ -25,10 +34,18 @@ def typed_prompt(texts: list[str]) -> Prompt | None:
     whole = "\n".join(texts).lstrip()
     if whole.startswith(("<command-name>", "<command-message>", "<command-args>")):
         name = _inside(whole, "command-name") or _inside(whole, "command-message")
-        return Prompt(_inside(whole, "command-args"), command=f"/{name.lstrip('/')}")
+        return with_meaning(Prompt(_inside(whole, "command-args"), f"/{name.lstrip('/')}"))
     kept = (_without_wrappers(text) for text in texts)
     words = "\n".join(text for text in kept if text and not text.startswith(_NOT_TYPED))
-    return Prompt(words) if words else None
+    return with_meaning(Prompt(words)) if words else None
+
+
+def with_meaning(prompt: Prompt) -> Prompt:
+    """The prompt, marked with what the client means by its words."""
+    prompt.is_housekeeping = bool(_HOUSEKEEPING.fullmatch(prompt.command[1:]))
+    if prompt.text.startswith(_PLAN_PROMPT):
+        prompt.plan = prompt.text.removeprefix(_PLAN_PROMPT).partition(_PLAN_EPILOGUE)[0]
+    return prompt
 
 
 def _inside(text: str, tag: str) -> str:

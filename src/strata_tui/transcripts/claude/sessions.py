@@ -28,8 +28,6 @@ _TAIL_BYTES = 32 * 1024
 # A transcript this fresh is probably growing, and would have the cache rewritten at every turn.
 _SETTLED_NS = 10 * 60 * 10**9
 
-__all__ = ["Session", "list_sessions", "read_session", "worktree_of"]
-
 
 class _Outline(Struct, array_like=True, frozen=True):
     size: int
@@ -144,8 +142,8 @@ def _read_ends(path: Path, size: int, mtime_ns: int) -> _Outline:
     return _Outline(size, mtime_ns, cwd, first_uuid, started, last_active, title, ended, has_reply)
 
 
-def list_sessions(workspace: Workspace) -> tuple[list[Session], list[UnreadableError]]:
-    """The sessions of all the project's worktrees, newest first, and the unreadable ones."""
+def find_sessions(workspace: Workspace) -> tuple[list[Session], list[UnreadableError]]:
+    """The sessions of all the project's worktrees, and the unreadable ones."""
     sessions, errors, outlines = [], [], Outlines(workspace)
     for folder in transcript_folders(workspace):
         for path in transcripts_in(folder):
@@ -154,13 +152,13 @@ def list_sessions(workspace: Workspace) -> tuple[list[Session], list[UnreadableE
             except UnreadableError as error:
                 errors.append(error)
                 continue
-            if worktree_of(workspace, session):
+            if launch_worktree(workspace, session):
                 sessions.append(session)
     outlines.save()
-    return sorted(sessions, key=lambda session: session.last_active, reverse=True), errors
+    return sessions, errors
 
 
-def worktree_of(workspace: Workspace, session: Session) -> Path | None:
+def launch_worktree(workspace: Workspace, session: Session) -> Path | None:
     """The worktree in which a session ran, or `None` if it is another project's."""
     project = workspace.project
     if session.cwd == str(project.root):

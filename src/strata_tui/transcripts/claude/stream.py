@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
@@ -30,11 +31,17 @@ class RecordStream:
         self.path = path
         self.offset = start
         self.damaged_lines = 0
+        # The last line is damaged or unfinished, and will be read again.
+        self.ends_torn = False
         self._buffer = buffer
         # `start` is any byte, so what is left of its line is passed over.
         self._mid_line = mid_line
 
     def __iter__(self) -> Iterator[Record]:
+        return chain.from_iterable(self.lines())
+
+    def lines(self, end: int | None = None) -> Iterator[Sequence[Record]]:
+        """The records of each line, up to the byte `end`. Only a damaged line has several."""
         if not os.path.isfile(self.path):
             exists = os.path.lexists(self.path)
             raise UnreadableError(self.path, "it is not a file" if exists else "no such file")
@@ -44,29 +51,36 @@ class RecordStream:
                 if self._mid_line:
                     self._pass_line(file)
                 while line := file.readline(MAX_LINE_BYTES):
+                    if end is not None and self.offset + len(line.removesuffix(b"\n")) > end:
+                        return
                     if len(line) > MAX_VALUES and _is_too_large(line):
-                        self.damaged_lines += 1
-                        self._pass_line(file, line)
+                        self._count_damage(self._pass_line(file, line))
                         continue
                     try:
-                        record = decode_record(line)
+                        records, whole = [decode_record(line)], True
                     except (ValueError, RecursionError):
                         records, whole = _salvage(line)
-                        if whole or line.endswith(b"\n"):
-                            self.offset += len(line)
-                        self.damaged_lines += not whole
-                        yield from records
-                    else:
-                        self.offset += len(line)
-                        yield record
+                    if not whole:
+                        self._count_damage(line.endswith(b"\n"))
+                    if self.ends_torn:
+                        yield records
+                        return
+                    self.offset += len(line)
+                    yield records
         except OSError as error:
             raise UnreadableError(self.path, cause_of(error)) from error
 
-    def _pass_line(self, file: BinaryIO, read: bytes = b"") -> None:
+    def _count_damage(self, is_ended: bool) -> None:
+        self.damaged_lines += is_ended
+        self.ends_torn = not is_ended
+
+    def _pass_line(self, file: BinaryIO, read: bytes = b"") -> bool:
+        """Says whether the line has an end yet."""
         while not read.endswith(b"\n"):
             if not (read := file.readline(_BUFFER_BYTES)):
-                return
+                return False
         self.offset = file.tell()
+        return True
 
 
 def _is_too_large(line: bytes) -> bool:

@@ -1,0 +1,119 @@
+"""Claude Code's tool calls and their results, as calls of no particular agent."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any, cast
+
+import msgspec
+
+from strata_tui.claude.tool_names import EDIT_TOOLS, SHELL_TOOL
+from strata_tui.model.session import (
+    Answer,
+    Compaction,
+    Event,
+    Prompt,
+    PullRequest,
+    Reply,
+    Task,
+    Tool,
+    ToolCall,
+)
+from strata_tui.transcripts.claude.prompts import with_meaning, without_reminders
+from strata_tui.transcripts.claude.records import ContentBlock, Record, as_text
+
+_KINDS = {
+    SHELL_TOOL: Tool.SHELL,
+    **dict.fromkeys(EDIT_TOOLS, Tool.EDIT),
+    "ExitPlanMode": Tool.PLAN,
+    "AskUserQuestion": Tool.QUESTION,
+    "TodoWrite": Tool.LIST_TASKS,
+    "TaskCreate": Tool.ADD_TASK,
+    "TaskUpdate": Tool.UPDATE_TASK,
+}
+_WITH_RESULTS = (Tool.ADD_TASK, Tool.QUESTION, Tool.PLAN)
+_REFUSALS = ("The user doesn't want to", "Permission to use", "Claude requested permissions")
+_OUTPUT_KEPT = 4_000
+
+
+def tool_call(name: str, key: str, given: Mapping[str, Any]) -> ToolCall:
+    """A call as it was made. Until it is answered, a question's `answers` are its options."""
+    call = ToolCall(_KINDS.get(name, Tool.OTHER), name, key)
+    call.command = as_text(given.get("command"))
+    call.path = as_text(given.get("file_path") or given.get("notebook_path"))
+    if call.kind is Tool.PLAN:
+        call.plan = as_text(given.get("plan"))
+    elif call.kind is Tool.LIST_TASKS:
+        todos = ((as_text(t.get("content")), t) for t in _objects(given.get("todos")))
+        call.tasks = [Task(text, text, as_text(t.get("status"))) for text, t in todos if text]
+    elif call.kind is Tool.ADD_TASK:
+        call.tasks = [Task(key, as_text(given.get("subject")), "pending")]
+    elif call.kind is Tool.UPDATE_TASK:
+        text, status = as_text(given.get("subject")), as_text(given.get("status"))
+        call.tasks = [Task(str(given.get("taskId")), text, status)]
+    elif call.kind is Tool.QUESTION:
+        call.answers = [
+            Answer(*map(as_text, (q.get("question"), o.get("label"), o.get("description"))))
+            for q in _objects(given.get("questions"))
+            for o in _objects(q.get("options"))
+        ]
+    return call
+
+
+def take_result(call: ToolCall, block: ContentBlock, record: Record) -> None:
+    """Complete a call. A result can hold a whole file, so only those that we use are decoded."""
+    has_result = call.kind in _WITH_RESULTS
+    is_read = block.is_error or has_result or call.name in (SHELL_TOOL, "Write")
+    text = without_reminders(block.output()).strip() if is_read else ""
+    if not block.is_error:
+        call.outcome = "ok"
+    elif record.tool_denial_kind or text.startswith(_REFUSALS):
+        call.outcome = "refused"
+        said = record.user_feedback or text.partition("the user said:\n")[2]
+        call.comment = said.partition("\n\nNote: ")[0].strip()[:_OUTPUT_KEPT]
+    else:
+        call.outcome = "failed" if text.startswith("Exit code") else "slip"
+    if len(text) > _OUTPUT_KEPT:
+        text = f"{text[: _OUTPUT_KEPT // 2]}\n…\n{text[-_OUTPUT_KEPT // 2 :]}"
+    _complete(call, text, record.result() if has_result else {})
+
+
+def _complete(call: ToolCall, text: str, result: Mapping[str, Any]) -> None:
+    if call.kind is Tool.SHELL:
+        call.output = text
+    elif call.kind is Tool.EDIT:
+        call.creates_file = text.startswith("File created")
+    elif call.kind is Tool.PLAN:
+        call.plan = as_text(result.get("plan")) or call.plan
+    elif call.kind is Tool.QUESTION:
+        offered = {option.choice: option.description for option in reversed(call.answers)}
+        chosen = result["answers"].items() if isinstance(result.get("answers"), dict) else ()
+        call.answers = [
+            Answer(as_text(question), as_text(choice), offered.get(as_text(choice), ""))
+            for question, choice in chosen
+        ]
+    elif call.kind is Tool.ADD_TASK and isinstance(task := result.get("task"), dict):
+        call.tasks[0].id = str(task.get("id"))
+    elif call.kind is Tool.ADD_TASK and (number := re.search(r"#(\d+)", text)):
+        call.tasks[0].id = number[1]
+
+
+def _objects(value: object) -> Iterator[dict[str, Any]]:
+    return (
+        (each for each in value if isinstance(each, dict)) if isinstance(value, list) else iter(())
+    )
+
+
+def from_first_format(stored: dict[str, Any]) -> Event:
+    """An event of a capture in format 1, which kept Claude Code's own names and arguments."""
+    kind = stored["kind"]
+    if kind == "Prompt":
+        return with_meaning(msgspec.convert(stored, Prompt))
+    if kind != "Call":
+        kinds = {"Reply": Reply, "Compaction": Compaction, "PullRequest": PullRequest}
+        return cast(Event, msgspec.convert(stored, kinds[kind]))
+    call = tool_call(stored["tool"], stored["uuid"], stored["arguments"])
+    _complete(call, stored["output"], stored["result"])
+    same = {key: stored[key] for key in ("uuid", "time", "turn", "outcome", "comment")}
+    return msgspec.convert(msgspec.to_builtins(call) | same, ToolCall)

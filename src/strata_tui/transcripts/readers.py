@@ -1,0 +1,63 @@
+"""The sessions of every agent, each through that agent's reader."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Container
+from pathlib import Path
+
+from msgspec import Struct
+
+from strata_tui.errors import UnreadableError
+from strata_tui.host.workspace import Workspace
+from strata_tui.model.session import START, Conversation, Cursor, Session, ToolCall
+from strata_tui.transcripts.claude.conversation import read_transcript, subagent_edits
+from strata_tui.transcripts.claude.sessions import find_sessions, launch_worktree
+
+Listing = tuple[list[Session], list[UnreadableError]]
+Enough = Callable[[Conversation], bool] | None
+
+
+class TranscriptReader(Struct, frozen=True):
+    """All that the program needs of an agent's transcripts."""
+
+    sessions: Callable[[Workspace], Listing]
+    worktree_of: Callable[[Workspace, Session], Path | None]
+    read: Callable[[Path, Cursor, Container[str], Enough, int | None], Conversation]
+    delegated_edits: Callable[[Path], list[ToolCall]]
+
+
+READERS = {
+    "claude": TranscriptReader(find_sessions, launch_worktree, read_transcript, subagent_edits)
+}
+
+
+def list_sessions(workspace: Workspace) -> Listing:
+    """The sessions of all the project's worktrees, newest first, and the unreadable ones."""
+    found = [reader.sessions(workspace) for reader in READERS.values()]
+    sessions = (session for own, _ in found for session in own)
+    errors = [error for _, own in found for error in own]
+    return sorted(sessions, key=lambda session: session.last_active, reverse=True), errors
+
+
+def worktree_of(workspace: Workspace, session: Session) -> Path | None:
+    """The worktree in which a session ran, or `None` if it is another project's."""
+    return READERS[session.agent].worktree_of(workspace, session)
+
+
+def read_conversation(
+    session: Session,
+    cursor: Cursor = START,
+    seen: Container[str] = (),
+    enough: Enough = None,
+    end: int | None = None,
+) -> Conversation:
+    """The events from a cursor up to the byte `end`, leaving out records in `seen`.
+
+    `enough` is asked after each new event, for callers that want only the opening.
+    """
+    return READERS[session.agent].read(session.path, cursor, seen, enough, end)
+
+
+def delegated_edits(session: Session) -> list[ToolCall]:
+    """The edits of the agents that a session started."""
+    return READERS[session.agent].delegated_edits(session.path)
