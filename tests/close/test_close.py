@@ -5,8 +5,8 @@ import pytest
 import yaml
 from support import Project, days_ago, made_up_token
 
-from strata_tui.close.choices import Close
-from strata_tui.close.opening import open_close
+from strata_tui.close.choices import Close, Request
+from strata_tui.close.steps import begin
 from strata_tui.model.draft import Part
 from strata_tui.sessions.overview import read_overview
 
@@ -481,4 +481,4 @@ def test_the_wizard_offers_a_forgotten_day_that_a_headless_close_leaves(project)
     project.run("close", "--yes")
 
     assert project.json("close", "--dry-run")["draft"]["sessions"] == []
-    assert list(open_close(project.loader())[0].chosen) == ["forgotten"]
+    assert list(begin(project.loader(), Request(resumes=True)).chosen) == ["forgotten"]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from argparse import ArgumentParser
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -14,7 +14,7 @@ from strata_tui.documents.text import count
 from strata_tui.errors import BadInputError, BlockedError, ConflictError
 from strata_tui.model.plan import Change, Plan
 from strata_tui.scan import RULES
-from strata_tui.writing.checks import flagged_in
+from strata_tui.writing.checks import Checked, Objection, check
 from strata_tui.writing.diff import unified_diff
 from strata_tui.writing.proposal import Proposal
 from strata_tui.writing.writer import Receipt, commit
@@ -27,7 +27,7 @@ class Outcome(Struct):
     """What was written, or would be."""
 
     changes: Sequence[Change] = ()
-    findings: list[dict[str, object]] = []
+    findings: Sequence[Objection] = ()
     receipt: Receipt | None = None
 
     @property
@@ -41,7 +41,11 @@ class Outcome(Struct):
             {"path": c.path, "action": c.action, "diff": unified_diff(c)} for c in self.changes
         ]
         written = self.receipt.id if self.receipt and self.receipt.id else None
-        return {"changes": changes, "findings": self.findings, "id": written}
+        findings = [
+            {"path": f.path, "line": f.line, "kind": f.kind, "rule": f.rule, "where": _place_of(f)}
+            for f in self.findings
+        ]
+        return {"changes": changes, "findings": findings, "id": written}
 
 
 def add_write_flags(parser: ArgumentParser, scans: bool = True) -> None:
@@ -68,24 +72,22 @@ def allowed_rules(call: Invocation) -> set[str]:
     return set(call.options.allow)
 
 
-def write(
-    call: Invocation, proposal: Proposal, blocking: Iterable[dict[str, object]] = ()
-) -> Outcome:
-    """Take a Proposal as far as the flags and the person allow. `blocking` are known findings."""
+def write(call: Invocation, proposal: Proposal, checked: Checked | None = None) -> Outcome:
+    """Take a Proposal, which may be planned already, as far as the flags and the person allow."""
     options = call.options
     proposal.allowed.rules |= allowed_rules(call)
     proposal.follow_symlinks = options.follow_symlinks
     if not options.dry_run:
         call.workspace.refuse_if_read_only()
     while True:
-        plan = proposal.plan()
-        outcome = Outcome(plan.shown, list(blocking) or _findings(call, plan, proposal))
+        checked = checked or check(call.loader.workspace, proposal)
+        plan, outcome = checked.plan, Outcome(checked.plan.shown, checked.distinct)
         for notice in plan.notices:
             warn(notice)
         if options.dry_run or not (options.yes or outcome.findings):
             _show(call, plan)
         for finding in outcome.findings:
-            warn(f"blocked: {finding['kind']} ({finding['rule']}) in {finding['where']}")
+            warn(f"blocked: {finding.kind} ({finding.rule}) in {_place_of(finding)}")
         if outcome.findings:
             warn("nothing was written; change the text, or pass --allow RULE")
         if outcome.findings or options.dry_run:
@@ -98,6 +100,7 @@ def write(
             if options.yes:
                 raise
             warn(f"{error}; here is the new diff")
+            checked = None
         else:
             _report(call, receipt)
             return Outcome(receipt.changes, receipt=receipt)
@@ -110,18 +113,10 @@ def write_and_answer(call: Invocation, proposal: Proposal) -> int:
     return outcome.exit_code
 
 
-def _findings(call: Invocation, plan: Plan, proposal: Proposal) -> list[dict[str, object]]:
-    distinct = {f.value: f for f in flagged_in(call.loader.workspace, plan, proposal.allowed)}
-    return [
-        {
-            "path": f.path,
-            "line": f.line,
-            "kind": f.kind,
-            "rule": f.rule,
-            "where": f"text for {f.path}",
-        }
-        for f in distinct.values()
-    ]
+def _place_of(objection: Objection) -> str:
+    return (
+        f"text for {objection.path}" if objection.path else f"the Draft's {objection.where.lower()}"
+    )
 
 
 def _show(call: Invocation, plan: Plan) -> None:

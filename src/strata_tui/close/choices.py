@@ -57,8 +57,24 @@ class CarriedStep(Struct):
     choice: StepChoice = StepChoice.KEEP
 
 
+class Request(Struct, frozen=True):
+    """What the person asked for in starting a close."""
+
+    draft: Draft | None = None
+    # Ids, which may be shortened.
+    sessions: Sequence[str] = ()
+    transcript: Path | None = None
+    next_steps: Sequence[str] = ()
+    share: bool = False
+    allowed_rules: frozenset[str] = frozenset()
+    takes_queued_draft: bool = True
+    # Go on with the saved draft, or else with the last day that was left unclosed.
+    resumes: bool = False
+    is_dry_run: bool = False
+
+
 class Close(Struct):
-    """Everything that the person has chosen so far. `planning.propose_close` makes it a Plan."""
+    """Everything that the person has chosen so far. `steps.review` makes it a Plan."""
 
     loader: MemoryLoader
     memory: Memory
@@ -66,7 +82,12 @@ class Close(Struct):
     backlog: Backlog
     carried: list[CarriedStep]
     share: bool
+    request: Request = Request()
+    # What the person should know about how it began.
+    remark: str = ""
     draft: Draft = field(default_factory=Draft)
+    # The Draft as the latest Plan writes it, with the open steps carried into it.
+    planned: Draft = field(default_factory=Draft)
     # The Draft was handed to us, so nothing is drawn from transcripts.
     is_supplied: bool = False
     intentions: list[Entry] = []
@@ -85,6 +106,7 @@ class Close(Struct):
     is_named: bool = False
     # It is the one in the worktree's saved draft.
     is_saved: bool = False
+    unreadable: list[UnreadableError] = []
     # The open steps as they were found, before any redaction or edit.
     first_steps: frozenset[str] = frozenset()
 
@@ -123,6 +145,9 @@ class Close(Struct):
     @property
     def other_worktree(self) -> Path | None:
         """A handoff belongs to its worktree, so sessions that all ran in another close there."""
+        # A queued Draft is in this worktree's queue, and only a close here takes it out.
+        if self.is_supplied and self.request.draft is None:
+            return None
         here = self.loader.workspace.project.root
         roots = {each.worktree or here for each in self.chosen.values()}
         is_elsewhere = len(roots) == 1 and here not in roots
@@ -224,7 +249,7 @@ class Close(Struct):
     def warnings(self) -> list[str]:
         """What could not be read."""
         found = [found.warning for found in self.evidence.values() if found.warning]
-        return [*map(str, self.backlog.errors), *found]
+        return [*map(str, (*self.unreadable, *self.backlog.errors)), *found]
 
     def written_entries(self) -> Sequence[Entry]:
         """Every entry whose text would reach a file."""

@@ -34,15 +34,12 @@ def propose_close(close: Close) -> Proposal:
 
     def planner(unticked: frozenset[str]) -> Plan:
         edits = Edits("Close", unticked)
-        _Planning(close, edits).plan()
+        planning = _Planning(close, edits)
+        planning.plan()
+        close.planned = planning.draft
         return edits.plan()
 
     return Proposal(planner, close.allowed, close.unticked_groups, redacted=close.redacted)
-
-
-def final_draft(close: Close) -> Draft:
-    """The Draft as it would be written now."""
-    return _Planning(close, Edits("")).draft
 
 
 class _Planning:

@@ -12,8 +12,9 @@ from strata_tui.documents.text import fold
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import Draft
 from strata_tui.model.session import Session
+from strata_tui.sessions.draft_queue import queued_as
 from strata_tui.store.state import files_of
-from strata_tui.store.table import DRAFTS
+from strata_tui.store.table import DRAFTS, QUEUE
 from strata_tui.writing.edits import Edits
 
 
@@ -73,6 +74,14 @@ def save(close: Close) -> None:
 def discard(workspace: Workspace) -> None:
     """Forget the unfinished close."""
     files_of(DRAFTS, workspace).remove()
+
+
+def start_over(close: Close) -> None:
+    """Forget the saved draft, and the queued Draft that it was made from."""
+    workspace = close.loader.workspace
+    discard(workspace)
+    for name in queued_as(workspace, close.draft) if close.is_supplied else ():
+        files_of(QUEUE, workspace).remove(name)
 
 
 def hand_back(close: Close, edits: Edits) -> None:

@@ -1,78 +1,53 @@
-"""The scan of everything that a close is about to write, and what can be done about a finding."""
+"""What a close must not write, and the person's answers to it: redact, leave out or allow."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import Iterable
 
-from strata_tui.documents.text import clip, one_line, short_digest
+from strata_tui.close.choices import Close
+from strata_tui.documents.text import fold, short_digest
+from strata_tui.host.files import text_or_nothing
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import Entry
-from strata_tui.scan import mask_secrets, redact, scan
+from strata_tui.model.item import Kind
+from strata_tui.model.plan import Plan
+from strata_tui.scan import redact, scan
 from strata_tui.store.state import files_of
 from strata_tui.store.table import QUARANTINE
-from strata_tui.writing.checks import Flagged
+from strata_tui.writing.checks import Objection
+from strata_tui.writing.diff import added_blocks
 from strata_tui.writing.edits import Edits
+from strata_tui.writing.privacy import published
 from strata_tui.writing.proposal import Allowance
 
-
-@dataclass
-class Objection:
-    """One piece of text that the scan objects to, wherever it occurs. `value` is never shown."""
-
-    kind: str
-    rule: str
-    value: str = field(repr=False)
-    # The line around it, with secrets masked.
-    context: str = ""
-    entries: list[Entry] = field(default_factory=list)
-    # For text that comes from no entry, such as a commit subject: where it would be written.
-    path: Path | None = None
-    line: int = 0
-
-    @property
-    def where(self) -> str:
-        """The part of the Draft, or the file."""
-        return self.path.name if self.path else self.entries[0].part.label
+# A shorter line could be in a note by chance.
+_FEWEST_WORDS = 4
 
 
-def _texts(entry: Entry) -> Iterator[str]:
-    return iter((entry.text, *entry.details.values()))
-
-
-def findings_in(
+def objections_in(
     workspace: Workspace, entries: Iterable[Entry], allowed: Allowance
 ) -> list[Objection]:
-    """The open findings in some entries."""
+    """One for each piece of text, with all the entries that hold it."""
     found: dict[str, Objection] = {}
     for entry in entries:
-        for text in _texts(entry):
+        for text in (entry.text, *entry.details.values()):
             for hit in scan(text, workspace.sensitive_terms):
                 value = text[hit.start : hit.end]
-                if allowed.covers(hit, value):
-                    continue
-                context = clip(one_line(mask_secrets(text).split("\n")[hit.line - 1]), 300)
-                finding = found.setdefault(value, Objection(hit.kind, hit.rule, value, context))
-                finding.entries += [] if entry in finding.entries else [entry]
+                if not allowed.covers(hit, value):
+                    held = found.setdefault(value, Objection(hit.kind, hit.rule, value)).entries
+                    held += [] if entry in held else [entry]
     return list(found.values())
 
 
-def as_finding(flagged: Flagged) -> Objection:
-    """A finding that only the planned files show."""
-    context = "[REDACTED]" if flagged.kind == "secret" else clip(one_line(flagged.value), 300)
-    return Objection(
-        flagged.kind, flagged.rule, flagged.value, context, [], flagged.path, flagged.line
-    )
-
-
-def redact_in(workspace: Workspace, finding: Objection) -> None:
-    """Take a finding's text out of every entry that has it."""
+def redact_finding(close: Close, finding: Objection) -> None:
+    """Write the text without the finding."""
 
     def cleaned(text: str) -> str:
-        hits = scan(text, workspace.sensitive_terms)
+        hits = scan(text, close.loader.workspace.sensitive_terms)
         return redact(text, [hit for hit in hits if text[hit.start : hit.end] == finding.value])
 
+    if not finding.entries:
+        close.redacted.add(finding.value)
     for entry in finding.entries:
         entry.text = cleaned(entry.text)
         entry.details = {name: cleaned(text) for name, text in entry.details.items()}
@@ -84,3 +59,46 @@ def quarantine(workspace: Workspace, edits: Edits, entries: Iterable[Entry]) -> 
     for entry in entries:
         value = {"part": entry.part, "text": entry.text, "details": entry.details}
         edits.keep(files, value, f"{workspace.today}-{short_digest(files.encoded(value), 8)}.json")
+
+
+def leave_out(close: Close, finding: Objection) -> None:
+    """Write none of the entries that hold it, and keep them in quarantine."""
+    if not finding.entries:
+        redact_finding(close, finding)
+    for entry in finding.entries:
+        entry.ticked = False
+        close.quarantined.append(entry)
+
+
+def allow(close: Close, finding: Objection) -> None:
+    """Write it as it is."""
+    close.allowed.values.add(finding.value)
+
+
+def withhold_personal(close: Close, plan: Plan) -> bool:
+    """Untick what Claude noted about the person, where git would publish it. Says whether it did.
+
+    An entry that the person ticks again stays.
+    """
+    entries = [entry for entry in _personal_entries(close) if entry not in close.withheld]
+    shared = published(close.loader.workspace, plan) if entries else set()
+    blocks = (block for c in plan.shown if c.path in shared for _, block in added_blocks(c))
+    public = fold("\n".join(blocks))
+    exposed = [entry for entry in entries if fold(entry.text) in public]
+    for entry in exposed:
+        entry.ticked = False
+    close.withheld += exposed
+    return bool(exposed)
+
+
+def _personal_entries(close: Close) -> list[Entry]:
+    notes = [item for item in close.memory.of(Kind.NOTE) if item.values("personal")]
+    said = "\n".join(fold(text_or_nothing(note.path)) for note in notes)
+    drawn = [promotion.entry for promotion in close.promotions if promotion.is_personal]
+    entries = (*close.draft.entries, *(p.entry for p in close.promotions if p.writes))
+    return [entry for entry in entries if entry.ticked and (entry in drawn or _quotes(entry, said))]
+
+
+def _quotes(entry: Entry, said: str) -> bool:
+    words = fold(entry.text)
+    return len(words.split()) >= _FEWEST_WORDS and words in said

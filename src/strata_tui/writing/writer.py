@@ -17,7 +17,7 @@ from strata_tui.model.plan import Change, Plan
 from strata_tui.store.state import files_of, make_private_folder
 from strata_tui.store.table import WRITER_LOCK
 from strata_tui.store.upkeep import remove_kept_text
-from strata_tui.writing.checks import flagged_in, leads_out
+from strata_tui.writing.checks import leads_out, objections_to
 from strata_tui.writing.history import trim_history
 from strata_tui.writing.journal import recover_journal
 from strata_tui.writing.proposal import Proposal
@@ -60,7 +60,7 @@ def _write(
     plan = proposal.plan()
     if previewed is not None and (differing := _as_seen(plan) ^ _as_seen(previewed)):
         raise ConflictError(f"{min(path for path, *_ in differing)}: it changed since the preview")
-    if flagged := flagged_in(workspace, plan, proposal.allowed):
+    if flagged := objections_to(workspace, plan, proposal.allowed):
         rules = ", ".join(sorted({finding.rule for finding in flagged}))
         raise BlockedError(f"the scan found {rules} in text for {flagged[0].path}; take it out")
     warnings = [recovered] if recovered else []

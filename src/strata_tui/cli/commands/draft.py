@@ -6,7 +6,7 @@ import json
 from argparse import ArgumentParser
 
 from strata_tui.cli.invocation import Invocation, read_input, warn
-from strata_tui.close.security import findings_in
+from strata_tui.close.security import objections_in
 from strata_tui.errors import BadInputError
 from strata_tui.model.draft_json import parse_draft
 from strata_tui.model.draft_schema import draft_schema
@@ -34,7 +34,7 @@ def run(call: Invocation) -> int:
     known = {*(s.id for s in list_sessions(workspace)[0]), *captured_sessions(workspace)[0]}
     for session in (session for session in draft.sessions if session not in known):
         warn(f"no session {session} in this project so far")
-    findings = findings_in(workspace, draft.entries, Allowance())
+    findings = objections_in(workspace, draft.entries, Allowance())
     for each in findings:
         warn(f"the scan will stop at {each.kind} ({each.rule}) in the {each.where.lower()}")
     is_open = app_is_open(workspace)

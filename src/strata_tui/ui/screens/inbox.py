@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import chain
 
-from strata_tui.close.opening import fold_into_draft
+from strata_tui.close.steps import fold_into_draft
 from strata_tui.documents.text import count
 from strata_tui.inbox.actions import propose_ignore, propose_resolve, propose_restore
 from strata_tui.inbox.entries import Inbox, InboxEntry, NoteChange, read_inbox

@@ -23,7 +23,7 @@ from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, plain, short_path, tick
 from strata_tui.ui.widgets.rows import Row
 from strata_tui.ui.widgets.split import Split
-from strata_tui.writing.checks import Flagged, flagged_in, leads_out
+from strata_tui.writing.checks import Checked, Objection, check, leads_out
 from strata_tui.writing.diff import line_counts, text_of, unified_diff
 from strata_tui.writing.privacy import published
 from strata_tui.writing.proposal import Proposal
@@ -38,19 +38,19 @@ class PlanView(Struct, frozen=True):
     plan: Plan
     files: list[Shown]
     published: set[Path]
-    flagged: list[Flagged]
+    flagged: list[Objection]
     outward: dict[Path, Path]
     diffs: dict[Path, str]
 
 
-def view_of(workspace: Workspace, proposal: Proposal) -> PlanView:
-    """Plan it now. This asks git and scans, so it belongs on a thread."""
-    plan = proposal.plan()
+def view_of(workspace: Workspace, proposal: Proposal, checked: Checked | None) -> PlanView:
+    """Plan it, unless that is done. This asks git and scans, so it belongs on a thread."""
+    checked = checked or check(workspace, proposal)
+    plan = checked.plan
     outward = {c.path: real for c in plan.shown if (real := leads_out(workspace, c))}
     files = with_moves(plan.shown)
     diffs = {each.change.path: unified_diff(each.change) for each in files[:_DIFFS_MADE_AHEAD]}
-    flagged = flagged_in(workspace, plan, proposal.allowed)
-    return PlanView(plan, files, published(workspace, plan), flagged, outward, diffs)
+    return PlanView(plan, files, published(workspace, plan), checked.objections, outward, diffs)
 
 
 class Changes(Split):
@@ -77,11 +77,11 @@ class Changes(Split):
         self.is_writing = self._has_failed = False
         self._subtitle: str | None = None
 
-    def replan(self) -> None:
-        """Show the Proposal against the files as they are now."""
+    def replan(self, checked: Checked | None = None) -> None:
+        """Show the Proposal against the files as they are now, or as it was just checked."""
         shell, self.preview, self._has_failed = shell_of(self), None, False
         assert self.proposal
-        work = partial(view_of, shell.workspace, self.proposal)
+        work = partial(view_of, shell.workspace, self.proposal, checked)
         shell.jobs.start(self, "plan", work, self._show, self._show_failure)
 
     def _show_failure(self, error: StrataError) -> None:
@@ -92,7 +92,7 @@ class Changes(Split):
         self.preview, plan = preview, preview.plan
         back = f"{shell_of(self).key('back')} goes back, to take it out"
         warnings = [
-            *(f"Blocked: {f.kind} ({f.rule}) in {f.path.name}; {back}" for f in preview.flagged),
+            *(f"Blocked: {f.kind} ({f.rule}) in {f.where}; {back}" for f in preview.flagged),
             *plan.notices,
         ]
         rows = [

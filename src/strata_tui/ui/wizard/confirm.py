@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from strata_tui.close.planning import propose_close
-from strata_tui.close.review import withhold_personal
+from strata_tui.close.steps import Review, review
 from strata_tui.documents.text import count
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.widgets.changes import Changes
+from strata_tui.ui.wizard.security import Security
 from strata_tui.ui.wizard.step import WizardStep
 
 
@@ -15,11 +15,21 @@ class Confirm(Changes, WizardStep):
 
     TITLE = "Confirm"
 
+    def __init__(self, security: Security) -> None:
+        super().__init__()
+        self._security = security
+
     def enter(self) -> None:
-        self.proposal = propose_close(self.close)
+        self.proposal = None
         self.list.empty = "Working out the changes…"
         self.list.show([])
-        self.replan()
+        assert self._security.review
+        self._show_review(self._security.review)
+
+    def _show_review(self, reviewed: Review) -> None:
+        reviewed.proposal.follow_symlinks = bool(self.proposal and self.proposal.follow_symlinks)
+        self.proposal = reviewed.proposal
+        self.replan(reviewed)
 
     def obstacle(self) -> str:
         return f"This is the last step. Press {shell_of(self).key('write')} to write."
@@ -51,8 +61,4 @@ class Confirm(Changes, WizardStep):
             )
             self.changed()
             self.preview = None
-            self.work(
-                "Working out the changes",
-                lambda _: withhold_personal(self.close),
-                lambda _: self.replan(),
-            )
+            self.work("Working out the changes", lambda _: review(self.close), self._show_review)

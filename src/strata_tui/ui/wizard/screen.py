@@ -12,8 +12,9 @@ from textual.widgets import Button
 
 from strata_tui.claude.hook_settings import hooks_installed
 from strata_tui.close import saved
-from strata_tui.close.choices import Close
-from strata_tui.close.opening import moved_to, open_close, start_over
+from strata_tui.close.choices import Close, Request
+from strata_tui.close.saved import start_over
+from strata_tui.close.steps import begin, begin_in, finish
 from strata_tui.documents.text import count
 from strata_tui.errors import StrataError
 from strata_tui.ui.actions import bindings
@@ -50,12 +51,13 @@ class Wizard(Screen[None]):
         super().__init__()
         self.close: Close | None = None
         self._given, self._only = close, only
-        self.intentions, self.confirm = Intentions(), Confirm()
+        security = Security()
+        self.intentions, self.confirm = Intentions(), Confirm(security)
         self.steps: tuple[WizardStep, ...] = (
             self.intentions,
             Summary(),
             Patterns(),
-            Security(),
+            security,
             self.confirm,
         )
         self.step: WizardStep = self.intentions
@@ -85,12 +87,14 @@ class Wizard(Screen[None]):
 
     def _begin(self) -> None:
         self._show(self.intentions)
-        given, loader, only = self._given, shell_of(self).loader, self._only
-        work = (lambda _: (given, "")) if given else lambda _: open_close(loader, only)
-        self.intentions.work("Reading memory and sessions", work, self._opened)
+        given, loader = self._given, shell_of(self).loader
+        request = Request(sessions=[self._only] if self._only else [], resumes=True)
+        self.intentions.work(
+            "Reading memory and sessions", lambda _: given or begin(loader, request), self._opened
+        )
 
-    def _opened(self, opened: tuple[Close, str]) -> None:
-        self.close, remark = opened
+    def _opened(self, close: Close) -> None:
+        self.close, remark = close, "" if close is self._given else close.remark
         typed = self.intentions.box.text.split("\n")
         self.close.set_intentions([*(entry.text for entry in self.close.intentions), *typed])
         self._is_worth_keeping = any(typed) or bool(
@@ -129,13 +133,9 @@ class Wizard(Screen[None]):
             shell_of(self).tell(obstacle)
         elif step is self.intentions and by < 0:
             self._leave()
-        elif (
-            step is self.intentions
-            and not self.close.is_supplied
-            and (there := self.close.other_worktree)
-        ):
+        elif step is self.intentions and (there := self.close.other_worktree):
             close = self.close
-            step.work("Reading that worktree", lambda _: moved_to(there, close), self._opened)
+            step.work("Reading that worktree", lambda _: begin_in(there, close), self._opened)
         else:
             self.keep_draft()
             self._show(self.steps[self.steps.index(step) + by])
@@ -222,6 +222,9 @@ class Wizard(Screen[None]):
         assert close
         self.close = None
         self.dismiss(None)
+        shell.jobs.start(
+            shell, "finish", partial(finish, close, receipt), lambda _: None, must_finish=True
+        )
         if receipt.id:
             done = [count(len(close.chosen), "session") + " closed"] * bool(close.chosen)
             files = count(len(with_moves(receipt.changes)), "file")
@@ -230,8 +233,4 @@ class Wizard(Screen[None]):
                 ReceiptScreen(shell, receipt, counts, not hooks_installed(shell.workspace))
             )
         else:
-            if close.is_saved:
-                shell.jobs.start(
-                    shell, "discard", partial(saved.discard, shell.workspace), lambda _: None
-                )
             shell.tell("Nothing to write.")

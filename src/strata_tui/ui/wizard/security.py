@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from strata_tui.close import review
+from strata_tui.close import security
 from strata_tui.close.choices import Close
-from strata_tui.close.security import Objection
-from strata_tui.documents.text import clip, count
+from strata_tui.close.steps import Review, review
+from strata_tui.documents.text import clip, count, one_line
+from strata_tui.scan.spans import REDACTED
 from strata_tui.ui.actions import ACTIONS, bindings
 from strata_tui.ui.flows.entries import edit_entry
 from strata_tui.ui.pages.drafts import entry_page
@@ -16,6 +17,7 @@ from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, plain, veiled
 from strata_tui.ui.widgets.rows import Row, caption
 from strata_tui.ui.wizard.step import WizardStep
+from strata_tui.writing.checks import Objection
 
 _ANSWERS = ("redact", "edit_finding", "leave_out", "allow")
 _KINDS = {
@@ -34,23 +36,23 @@ class Security(WizardStep):
 
     def __init__(self) -> None:
         super().__init__("Scan")
-        self.review: review.Review | None = None
+        self.review: Review | None = None
 
     def enter(self) -> None:
         self.review = None
-        self.work("Scanning", lambda _: review.review(self.close), self._fill)
+        self.work("Scanning", lambda _: review(self.close), self._fill)
 
-    def _fill(self, result: review.Review) -> None:
+    def _fill(self, result: Review) -> None:
         self.review, rows = result, []
-        rows += [caption(f"{count(len(result.findings), 'finding')} to answer")] * bool(
-            result.findings
+        rows += [caption(f"{count(len(result.distinct), 'finding')} to answer")] * bool(
+            result.distinct
         )
-        for number, finding in enumerate(result.findings):
+        for number, finding in enumerate(result.distinct):
             text = joined((f"✗ {finding.kind} ", "error"), plain(_shown(finding)))
             rows.append(Row(f"finding {number}", text, finding, finding.where))
         clean = f"✓ Clean: {count(result.scanned, 'entry', 'entries')} scanned"
         if result.duplicates:
-            rows += [Row("", joined((clean, "good")))] * (not result.findings)
+            rows += [Row("", joined((clean, "good")))] * (not result.distinct)
             rows.append(caption("Already in memory, so dropped"))
         for entry in result.duplicates:
             text = joined(("= ", "muted"), plain(veiled(entry.text), "muted"))
@@ -65,8 +67,8 @@ class Security(WizardStep):
     def obstacle(self) -> str:
         if self.review is None:
             return "The scan could not run. Mend what it names, then go back and on again."
-        if self.review.findings:
-            first = f"{count(len(self.review.findings), 'finding')} to answer first"
+        if self.review.distinct:
+            first = f"{count(len(self.review.distinct), 'finding')} to answer first"
             return f"{first}; {shell_of(self).key('redact')} redacts."
         return ""
 
@@ -102,13 +104,13 @@ class Security(WizardStep):
         self.enter()
 
     def action_redact(self) -> None:
-        self._answer(review.redact_finding)
+        self._answer(security.redact_finding)
 
     def action_leave_out(self) -> None:
-        self._answer(review.leave_out)
+        self._answer(security.leave_out)
 
     def action_allow(self) -> None:
-        self._answer(review.allow)
+        self._answer(security.allow)
 
     def action_edit_finding(self) -> None:
         edit_entry(shell_of(self), self.list.value.entries[0], self._scan_again)
@@ -119,4 +121,4 @@ def _shown(finding: Objection) -> str:
     texts = (text for entry in finding.entries for text in (entry.text, *entry.details.values()))
     for text in (text for text in texts if finding.value in text):
         return clip(veiled(text).split("\n")[text.count("\n", 0, text.index(finding.value))], 300)
-    return finding.context
+    return REDACTED if finding.kind == "secret" else clip(one_line(finding.value), 300)

@@ -6,7 +6,7 @@ from functools import partial
 
 from rich.text import Text
 
-from strata_tui.close.opening import offer_inbox
+from strata_tui.close.steps import gather, offer_inbox
 from strata_tui.distill.answer import AUTHOR, doubt_of
 from strata_tui.documents.text import count
 from strata_tui.model.draft import Entry, Part
@@ -39,12 +39,12 @@ class Summary(WizardStep):
         self._matcher: NoteMatcher | None = None
 
     def enter(self) -> None:
-        def gather(progress: Progress) -> NoteMatcher:
-            self.close.gather(progress)
+        def read(progress: Progress) -> NoteMatcher:
+            gather(self.close, progress)
             offer_inbox(self.close)
             return NoteMatcher(self.close.loader, self.close.memory)
 
-        self.work("Reading the sessions", gather, self._gathered)
+        self.work("Reading the sessions", read, self._gathered)
 
     def _gathered(self, matcher: NoteMatcher) -> None:
         self._matcher = matcher
