@@ -31,7 +31,6 @@ from strata_tui.setup.health import log_failure
 from strata_tui.store.fast import answer_path, forget_oldest_files, quick_stamp, stored_answer
 from strata_tui.store.state import StoreFiles, files_of
 from strata_tui.store.table import CAPTURES, CLOSES, HOOK_ANSWERS, PAUSES, QUEUE
-from strata_tui.systems.native import ClaudeCode
 
 # File times come from a clock that may be this far behind.
 _TICK_NS = 12_000_000
@@ -117,9 +116,9 @@ class HookAnswers:
                 return msgspec.convert(held["value"], BriefMemory), held["stamps"]
         memory = self.loader.load()
         found = read_brief_memory(self.loader, memory)
-        systems = [s for s in self.loader.systems if not isinstance(s, ClaudeCode)]
-        own = (item for item in memory.items if item.system != ClaudeCode.name)
+        systems = [s for s in self.loader.systems if not s.is_builtin]
         names = {system.name for system in systems}
+        own = (item for item in memory.items if item.system in names)
         files = {i.path for i in memory.everything if i.system in names and i.kind != Kind.CAPTURE}
         sources = [
             *self._common_sources(),

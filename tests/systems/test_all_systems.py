@@ -1,7 +1,6 @@
 """What holds across systems: one view, tolerant reading, and edits that spare their neighbours."""
 
 import codecs
-import json
 import random
 import re
 import unicodedata
@@ -27,7 +26,7 @@ def reading(project):
             i.date,
             i.tags,
             i.retired,
-            json.dumps(i.fields, sort_keys=True, ensure_ascii=False),
+            repr((i.origin, i.info)),
             len(i.faults),
         )
         for i in items(project)
@@ -241,9 +240,9 @@ def test_subagent_memory_is_read(project, parent):
     )
 
     (note,) = items(project, "note")
-    assert (note.title, note.category, note.value("agent")) == (
+    assert (note.title, note.category, note.origin.subagent) == (
         "Keep tests fast",
         "feedback",
         "code reviewer",
     )
-    assert note.value("description") == "Rule: see PR #12"
+    assert note.info.description == "Rule: see PR #12"

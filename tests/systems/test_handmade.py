@@ -89,9 +89,7 @@ stale prices
 def test_each_layout_of_log_gives_its_entries(project, layout):
     project.write("DEAD_ENDS.md", LOGS[layout])
 
-    found = [
-        (d.title.lstrip("12. "), d.value("why"), d.value("retry_when")) for d in items(project)
-    ]
+    found = [(d.title.lstrip("12. "), d.info.why, d.info.retry_when) for d in items(project)]
     assert found == [("Polling", "locks piled up", "we shard"), ("Caching", "stale prices", "")]
 
 
@@ -101,7 +99,7 @@ def test_headings_over_prose_count_where_the_file_lists_failures(project):
         "# What did not work\n\n## Polling\nLocks piled up.\n\n## Summary\nOh well.\n",
     )
 
-    assert [(d.kind, d.title, d.value("why")) for d in items(project)] == [
+    assert [(d.kind, d.title, d.info.why) for d in items(project)] == [
         ("dead-end", "Polling", "Locks piled up.")
     ]
 
@@ -111,7 +109,7 @@ def test_dated_lines_without_markup_are_entries(project):
         "FAILED_APPROACHES.md", "# Failed approaches\n\n2025-03-14 | Polling | locks piled up\n"
     )
 
-    assert [(str(d.date), d.title, d.value("why")) for d in items(project)] == [
+    assert [(str(d.date), d.title, d.info.why) for d in items(project)] == [
         ("2025-03-14", "Polling", "locks piled up")
     ]
 
@@ -207,7 +205,10 @@ def test_a_close_carries_its_steps_and_never_writes_to_it(project):
 )
 def test_entries_that_headings_alone_do_not_tell_apart(project, log):
     project.write("DEAD_ENDS.md", log)
-    found = [(item.title, list(item.values("why"))) for item in project.loader().load().items]
+    found = [
+        (item.title, [item.info.why] if item.info.why else [])
+        for item in project.loader().load().items
+    ]
     assert found == [("Polling", ["locks"]), ("Caching", ["stale"])]
 
 

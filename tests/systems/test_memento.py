@@ -4,6 +4,7 @@ from support import days_ago
 
 from strata_tui.close.choices import Close, StepChoice
 from strata_tui.close.planning import propose_close
+from strata_tui.model.item import DebtInfo
 from strata_tui.writing.writer import commit
 
 
@@ -22,7 +23,7 @@ def test_a_lived_in_store_is_read(project):
         "Queue: Redis streams — already deployed (considered: Kafka)"
     ]
     assert session.values("next_steps") == ["Finish the importer"]
-    assert {debt.title: debt.value("revisit_when") for debt in items(project, "debt")} == {
+    assert {debt.title: debt.info.revisit_when for debt in items(project, "debt")} == {
         "Retries are unbounded": "a second worker runs",
         "Logs are plain text": "we add search",
     }
@@ -47,7 +48,7 @@ def test_a_close_carries_the_state_forward_and_reads_back(project):
     assert session.values("outcome") == [DRAFT["outcome"]]
     assert session.values("errors") == ["Float mismatch → Quantize first"]
     assert "  - *Why it failed*: Invoices disagreed" in session.path.read_text()
-    assert items(project, "debt")[-1].fields == {"revisit_when": ["A second country"]}
+    assert items(project, "debt")[-1].info == DebtInfo("A second country")
     assert project.titles("dead-end") == ["Polling the database", "Rounding once"]
     assert not project.handoff.exists() and not project.working_memory.exists()
 

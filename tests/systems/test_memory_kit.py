@@ -8,6 +8,7 @@ from support import days_ago
 
 from strata_tui.close.choices import Close
 from strata_tui.close.planning import propose_close
+from strata_tui.model.item import NoteInfo
 from strata_tui.notes.promotion import Target
 from strata_tui.writing.proposal import propose
 from strata_tui.writing.writer import commit
@@ -34,7 +35,8 @@ def test_a_lived_in_store_is_read(project):
     assert (project.titles("session"), project.titles("handoff")) == (["till"], ["importer"])
     assert project.json("status")["next_steps"] == ["Finish the importer", "Load-test the queue"]
     tasks = {
-        t.title: (t.retired, t.value("status"), t.value("shelf")) for t in items(project, "task")
+        t.title: (t.retired, t.about(NoteInfo).status, t.origin.group)
+        for t in items(project, "task")
     }
     assert tasks == {
         "T-002: Print receipts": (False, "BLOCKED", "projects/cafe"),
@@ -181,7 +183,7 @@ def test_other_folders_in_projects_are_not_clients(project):
     project.write("projects/api/README.md", "# API\n")
     project.write("projects/api/main.py", "")
 
-    assert {item.value("shelf") for item in items(project, "note")} == {"", "projects/cafe"}
+    assert {item.origin.group for item in items(project, "note")} == {"", "projects/cafe"}
 
 
 FOREIGN = "# Project memory\n\n## Stack\n- Django\n- [2025-03-01] moved to Postgres\n"

@@ -21,7 +21,7 @@ def test_a_close_into_a_lived_in_store_reads_back(project):
 
     assert working.read_text().startswith(stores.WORKING_MEMORY)
     assert project.titles("session") == ["tax-tables", "cart-rounding"]
-    assert items(project, "session")[-1].values("previous") == ["tax-tables"]
+    assert items(project, "session")[-1].info.previous == "tax-tables"
     assert project.json("status")["next_steps"] == ["Backfill old orders", "Finish the importer"]
     assert (project.vault / "float-totals-drift.md").exists()
     assert (project.store / "MEMORY.md").read_text().startswith(stores.VAULT_INDEX)

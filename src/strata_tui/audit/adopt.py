@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from strata_tui.claude.paths import ARCHIVE
 from strata_tui.documents.links import (
     read_links,
     retargeted,
 )
 from strata_tui.documents.markdown import BULLET, Markdown, appended
 from strata_tui.host.files import markdown_files, name_key, names_in, spelled
-from strata_tui.systems.native.notes import ARCHIVE
 from strata_tui.writing.edits import Edits
 
 

@@ -54,7 +54,7 @@ class AuditContext(Struct, frozen=True, dict=True):
     @cached_property
     def systems(self) -> list[System]:
         """The systems whose indexes and caps are checked."""
-        others = [self.loader.other_projects] if self.all_projects else []
+        others = [self.loader.systems.other_projects] if self.all_projects else []
         return [*self.loader.systems, *others]
 
     @cached_property

@@ -66,7 +66,7 @@ class MoveTable:
         """The moves that make sense for a row."""
         is_long = len(row.lines) == 1 and len(row.text) > SHORT_LINE
         # A subagent's memory, or another project's, must not turn into this project's rules.
-        is_own = not (self._file.values("agent") or self._file.values("store"))
+        is_own = not (self._file.origin.subagent or self._file.origin.other_memory)
         possible = {
             Move.RULE: is_own and not row.link,
             Move.MERGE: self._merge_target(row) is not None,
@@ -209,7 +209,9 @@ class MoveTable:
 
 
 def _is_beside(note: Item, file: Item) -> bool:
-    owners = [(item.system, item.value("agent"), item.value("store")) for item in (note, file)]
+    owners = [
+        (item.system, item.origin.subagent, item.origin.other_memory) for item in (note, file)
+    ]
     return owners[0] == owners[1]
 
 

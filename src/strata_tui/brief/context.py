@@ -17,7 +17,6 @@ from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.memory import Memory
 from strata_tui.systems.base import LoadedFile
 from strata_tui.systems.limits import Gauge, Limit, usage_of
-from strata_tui.systems.native import ClaudeCode
 
 BRIEF = "strata-tui"
 _ASCII_PER_TOKEN = 4
@@ -84,7 +83,7 @@ def estimate_tokens(text: str) -> int:
 def read_context(loader: MemoryLoader, memory: Memory) -> list[ContextEntry]:
     """Claude Code's own files, then each plugin's, then our brief if its hook is set up."""
     files = [file for system in loader.systems for file in system.loaded()]
-    files.sort(key=lambda file: file.loaded_by != ClaudeCode.label)
+    files.sort(key=lambda file: file.loaded_by != loader.systems.builtin.label)
     entries = [_entry(file, memory) for file in files]
     if hooks_installed(loader.workspace):
         layers = read_settings(loader.workspace).layers

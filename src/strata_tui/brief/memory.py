@@ -13,13 +13,12 @@ from strata_tui.documents.text import fold
 from strata_tui.errors import UnreadableError
 from strata_tui.memory.loader import MemoryLoader, text_of
 from strata_tui.model.draft import Part
-from strata_tui.model.item import Item, Kind
+from strata_tui.model.item import DeadEndInfo, Item, Kind, SessionInfo
 from strata_tui.model.memory import Memory
 from strata_tui.sessions.closed import read_marks
 from strata_tui.sessions.next_steps import current_handoffs, open_steps
 from strata_tui.systems.labels import SESSION_LABELS
 from strata_tui.systems.markdown_files import read_markdown
-from strata_tui.systems.native import ClaudeCode
 
 # In order of worth. The next steps have a section of their own.
 HANDOFF_LABELS = {
@@ -70,14 +69,16 @@ class _BriefReader:
         self.loader, self.memory, self.workspace = loader, memory, loader.workspace
         self.scanner = LineScanner(loader.workspace)
         # What a plugin loads is sent all the same: its output may never arrive.
-        self.loaded = {each.path for each in ClaudeCode(loader.workspace).loaded()}
+        self.loaded = {each.path for each in loader.systems.builtin.loaded()}
         self.quoted: set[Path] = set()
 
     def _in_force(self, *kinds: Kind) -> list[Item]:
         return [
             item
             for item in self.memory.newest(*kinds)
-            if not (item.retired or item.system == ClaudeCode.name or item.path in self.loaded)
+            if not (
+                item.retired or self.loader.systems.of(item).is_builtin or item.path in self.loaded
+            )
         ]
 
     def brief_memory(self) -> BriefMemory:
@@ -142,7 +143,7 @@ class _BriefReader:
         if handoff.kind is not Kind.HANDOFF:
             return
         page = read_markdown(self._text(handoff)).body
-        known = fold(" ".join(value for values in handoff.fields.values() for value in values))
+        known = fold(" ".join(handoff.about(SessionInfo).all_values))
         headings = list(page.headings())
         starts = [(-1, 1, ""), *headings]
         ends = [*(number for number, _, _ in headings), len(page.lines)]
@@ -205,7 +206,8 @@ def _dated(label: str, item: Item) -> str:
 
 
 def _reason(dead_end: Item) -> str:
-    labels = {"why": "", "instead": "Instead: ", "retry_when": "Retry when: "}
-    said = [label + v.rstrip(".") for name, label in labels.items() if (v := dead_end.value(name))]
+    info = dead_end.about(DeadEndInfo)
+    labelled = {"": info.why, "Instead: ": info.instead, "Retry when: ": info.retry_when}
+    said = [label + text.rstrip(".") for label, text in labelled.items() if text]
     when = f"({dead_end.date}) " if dead_end.date and said else ""
     return when + ". ".join(said)

@@ -15,6 +15,8 @@ from strata_tui.host.workspace import Workspace
 # Claude Code cuts a longer name here and adds a hash.
 NAME_LIMIT = 200
 _BASE_36 = "0123456789abcdefghijklmnopqrstuvwxyz"
+# Where we put the notes that are retired from a memory folder.
+ARCHIVE = "_archive"
 
 
 def folder_name(path: Path | str) -> str:

@@ -16,7 +16,7 @@ from strata_tui.host.workspace import Workspace
 from strata_tui.language.cues import is_chore
 from strata_tui.model.draft import Draft, Entry, Part
 from strata_tui.model.draft_json import draft_to_json
-from strata_tui.model.item import Item, Kind
+from strata_tui.model.item import Item, Kind, TurnInfo
 from strata_tui.model.memory import Memory
 from strata_tui.model.session import Session
 from strata_tui.sessions.closed import Marks
@@ -91,13 +91,13 @@ def loose_evidence(workspace: Workspace, marks: Marks, captures: Sequence[Item])
 
 def moment_of(capture: Item) -> datetime:
     """When a turn was captured."""
-    return datetime.fromisoformat(capture.value("at"))
+    return capture.about(TurnInfo).at.astimezone()
 
 
 def captures_here(workspace: Workspace, memory: Memory) -> list[Item]:
     """This worktree's captured turns."""
     root = str(workspace.project.root)
-    return [item for item in memory.of(Kind.CAPTURE) if item.value("worktree") in ("", root)]
+    return [item for item in memory.of(Kind.CAPTURE) if item.about(TurnInfo).worktree in ("", root)]
 
 
 def is_during(capture: Item, session: Session) -> bool:
@@ -110,18 +110,15 @@ def capture_entries(captures: Sequence[Item]) -> Iterator[Entry]:
     part = Part.GOAL
     for capture in captures:
         source = f"the buffer, {moment_of(capture):%d %b %H:%M}"
-        intent, errors = capture.value("intent"), capture.value("errors")
+        turn = capture.about(TurnInfo)
+        intent, errors = turn.intent, turn.errors
         if intent and not intent.startswith("<") and not is_chore(intent):
             yield Entry(part, tidy(intent), source=source, excerpt=intent)
             part = Part.ACTIONS
         if errors:
             yield Entry(Part.ERRORS, tidy(errors), ticked=False, source=source, excerpt=errors)
-        for name in filter(None, capture.value("files").split(", ")):
-            inside = (
-                name.removeprefix(f"{capture.value('worktree')}/")
-                if capture.value("worktree")
-                else name
-            )
+        for name in turn.files:
+            inside = name.removeprefix(f"{turn.worktree}/") if turn.worktree else name
             yield Entry(Part.FILES, inside, source=source)
 
 

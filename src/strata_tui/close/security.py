@@ -9,7 +9,7 @@ from strata_tui.documents.text import fold, short_digest
 from strata_tui.host.files import text_or_nothing
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import Entry
-from strata_tui.model.item import Kind
+from strata_tui.model.item import Kind, NoteInfo
 from strata_tui.model.plan import Plan
 from strata_tui.scan import redact, scan
 from strata_tui.store.state import files_of
@@ -92,7 +92,7 @@ def withhold_personal(close: Close, plan: Plan) -> bool:
 
 
 def _personal_entries(close: Close) -> list[Entry]:
-    notes = [item for item in close.memory.of(Kind.NOTE) if item.values("personal")]
+    notes = [item for item in close.memory.of(Kind.NOTE) if item.about(NoteInfo).is_personal]
     said = "\n".join(fold(text_or_nothing(note.path)) for note in notes)
     drawn = [promotion.entry for promotion in close.promotions if promotion.is_personal]
     entries = (*close.draft.entries, *(p.entry for p in close.promotions if p.writes))

@@ -16,7 +16,7 @@ from strata_tui.host.workspace import Workspace
 from strata_tui.language.words import terms
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.draft import Draft, Part
-from strata_tui.model.item import Item, Kind
+from strata_tui.model.item import DeadEndInfo, Item, Kind, NoteInfo
 from strata_tui.model.memory import Memory
 from strata_tui.model.session import Conversation, Session
 from strata_tui.notes.patterns import DAYS_IN_A_PATTERN, Mention, mentions_in, settled_digests
@@ -91,8 +91,8 @@ def request_for(
     found = skills_touched(loader, memory, digest.text)
     skills = {f"S{n}": skill for n, skill in enumerate(found, 1)}
     lists = {
-        "Dead ends on record": (f"{k} {_gist(i, 'why')}" for k, i in dead_ends.items()),
-        "Notes on record": (f"{k} {_gist(i, 'description')}" for k, i in notes.items()),
+        "Dead ends on record": (f"{k} {_gist(i)}" for k, i in dead_ends.items()),
+        "Notes on record": (f"{k} {_gist(i)}" for k, i in notes.items()),
         "Dated lines": (f"{k} {m.day} {m.text}" for k, m in mentions.items()),
         "Next steps that are open already": open_steps,
         "Written by the person for this Draft, and not to be repeated": (
@@ -141,8 +141,9 @@ def _labelled(letter: str, items: Iterable[Item]) -> dict[str, Item]:
     return {f"{letter}{number}": item for number, item in enumerate(items, 1)}
 
 
-def _gist(item: Item, field: str) -> str:
-    return " — ".join(filter(None, (f"({item.date or 'undated'}) {item.title}", item.value(field))))
+def _gist(item: Item) -> str:
+    more = item.about(DeadEndInfo).why or item.about(NoteInfo).description
+    return f"({item.date or 'undated'}) {item.title}" + (f" — {more}" if more else "")
 
 
 def _dated_lines(

@@ -11,6 +11,8 @@ from typing import Any
 from msgspec import Struct
 
 from strata_tui.claude.instructions import instruction_files, rule_folders
+from strata_tui.documents.fields import split_label
+from strata_tui.documents.markdown import BULLET
 from strata_tui.documents.regex import regex
 from strata_tui.documents.text import clip, one_line
 from strata_tui.errors import BadInputError
@@ -20,12 +22,12 @@ from strata_tui.host.files import markdown_files, text_or_nothing
 from strata_tui.host.workspace import Workspace
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.draft import Entry, Part
-from strata_tui.model.item import Item, Kind
+from strata_tui.model.item import DeadEndInfo, Item, Kind
 from strata_tui.scan import mask_secrets, scan
 from strata_tui.scan.scrubbing import safe_line
 from strata_tui.systems.base import Role
-from strata_tui.systems.markdown_files import read_markdown
-from strata_tui.systems.native.rules import rule_fields
+from strata_tui.systems.graveyard import triggers_in
+from strata_tui.systems.markdown_files import MarkdownFile, read_markdown
 from strata_tui.writing.edits import Edits
 from strata_tui.writing.proposal import Proposal, propose
 
@@ -75,19 +77,24 @@ def _declared(loader: MemoryLoader) -> Iterator[tuple[str, str, str]]:
     def safe(text: str, limit: int = 400) -> str:
         return safe_line(workspace.sensitive_terms, text, limit) or _WITHHELD
 
-    labels = {"why": "Why it failed", "instead": "Do instead", "retry_when": "Retry when"}
     for item in loader.load_working().of(Kind.DEAD_END):
-        if item.values("triggers") and not item.retired:
+        info = item.about(DeadEndInfo)
+        if info.triggers and not item.retired:
             title, when = safe(item.title, 200), f" ({item.date})" if item.date else ""
-            lines = [f"{label}: {safe(v)}" for n, label in labels.items() if (v := item.value(n))]
+            said = {
+                "Why it failed": info.why,
+                "Do instead": info.instead,
+                "Retry when": info.retry_when,
+            }
+            lines = [f"{label}: {safe(text)}" for label, text in said.items() if text]
             message = "\n".join([f"Dead end{when}: {title}", *lines])
-            yield from ((trigger, title, message) for trigger in item.values("triggers"))
+            yield from ((trigger, title, message) for trigger in info.triggers)
     for path in rule_files(workspace):
         page = read_markdown(text_or_nothing(path))
-        for trigger in rule_fields(page).get("triggers", []):
+        for trigger in _rule_triggers(page):
             where = safe(workspace.label(path))
-            said = safe(_rule_around(page.body.lines, trigger), 600)
-            yield trigger, safe(page.title) if page.title else where, f"Rule in {where}: {said}"
+            rule = safe(_rule_around(page.body.lines, trigger), 600)
+            yield trigger, safe(page.title) if page.title else where, f"Rule in {where}: {rule}"
 
 
 def _rule_around(lines: list[str], trigger: str) -> str:
@@ -176,12 +183,13 @@ def propose_triggers(loader: MemoryLoader, dead_end: Item, triggers: Sequence[st
             raise BadInputError(
                 f"{clip(mask_secrets(trigger), 60)} could never match; try a command or a path"
             )
-    new = [trigger for trigger in wanted if trigger not in dead_end.values("triggers")]
+    info = dead_end.about(DeadEndInfo)
+    new = [trigger for trigger in wanted if trigger not in info.triggers]
     keeper = loader.systems.keeper(Role.DEAD_ENDS)
     details = {"triggers": "\n".join(new)}
     if dead_end.system != keeper.name:
         # A hand-made list is never written to, so the graveyard gets the dead end whole.
-        details |= {name: dead_end.value(name) for name in ("why", "instead", "retry_when")}
+        details |= {"why": info.why, "instead": info.instead, "retry_when": info.retry_when}
 
     def build(edits: Edits) -> None:
         if new:
@@ -189,3 +197,13 @@ def propose_triggers(loader: MemoryLoader, dead_end: Item, triggers: Sequence[st
             keeper.keep_dead_ends(edits, [entry], workspace.today, workspace.config.share_with_team)
 
     return propose(f"Trigger: {clip(mask_secrets(dead_end.title), 60)}", build)
+
+
+def _rule_triggers(page: MarkdownFile) -> Iterator[str]:
+    """Those on a rule's `**Trigger:**` lines."""
+    for _, line in page.body.prose():
+        if "rigger" in line.lower():
+            bullet = BULLET.match(line)
+            label = split_label(bullet[3] if bullet else line.strip())
+            if label and label[0].lower() in ("trigger", "triggers") and "`" in label[1]:
+                yield from triggers_in([label[1]])

@@ -19,7 +19,6 @@ from strata_tui.inbox.versions import digest_of
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.scan import mask_secrets
 from strata_tui.systems.ledger import LedgerEntry, ReviewState
-from strata_tui.systems.native import ClaudeCode
 from strata_tui.writing.edits import Edits
 from strata_tui.writing.proposal import Proposal, propose
 
@@ -59,7 +58,7 @@ def propose_restore(loader: MemoryLoader, entries: Sequence[InboxEntry]) -> Prop
 
 def accept_own_edits(loader: MemoryLoader, edits: Edits) -> None:
     """The person sees a fix as a diff, so it is no news. A note that was waiting still waits."""
-    indexes = [index.path for index in ClaudeCode(loader.workspace).indexes()]
+    indexes = [index.path for index in loader.systems.builtin.indexes()]
     notes = [
         path
         for path in edits.touched

@@ -9,18 +9,18 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from strata_tui.claude.paths import memory_folder
+from strata_tui.claude.paths import ARCHIVE, memory_folder
 from strata_tui.documents.text import clip, one_line
 from strata_tui.errors import BadInputError, StrataError, UnreadableError
 from strata_tui.host.files import name_key, read_bytes
 from strata_tui.inbox.reviews import NoteReview, read_reviews
 from strata_tui.inbox.versions import NoteHistory, NoteVersions, digest_of, snapshot
 from strata_tui.memory.loader import MemoryLoader
+from strata_tui.model.item import PERSONAL_TYPES
 from strata_tui.model.plan import Change
 from strata_tui.scan import mask_secrets, scan
 from strata_tui.systems.ledger import NoteLedger, ReviewState, Verdict
 from strata_tui.systems.markdown_files import read_markdown
-from strata_tui.systems.native.notes import ARCHIVE, PERSONAL_TYPES
 from strata_tui.writing.diff import text_of, unified_diff
 
 _LINE_LIMIT = 240
@@ -111,7 +111,7 @@ def note_ledger(loader: MemoryLoader) -> NoteLedger | None:
 
 def read_inbox(loader: MemoryLoader, keep_books: bool = True) -> Inbox:
     """The inbox now. It writes only snapshots, and without `keep_books` nothing at all."""
-    seen = snapshot(loader) if keep_books else NoteVersions(loader.workspace)
+    seen = snapshot(loader) if keep_books else NoteVersions(loader)
     reader = _InboxReader(loader, seen)
     waiting: list[InboxEntry] = []
     others: list[InboxEntry] = []

@@ -21,7 +21,7 @@ from strata_tui.inbox.reviews import read_reviews
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.store.state import NewerFormatError, files_of, write_private
 from strata_tui.store.table import NOTE_COPIES, NOTE_VERSIONS
-from strata_tui.systems.native import ClaudeCode
+from strata_tui.systems.base import System
 from strata_tui.writing.diff import text_of
 
 _DIGEST = regex(r"[0-9a-f]{64}")
@@ -63,7 +63,8 @@ def digest_of(data: bytes) -> str:
 class NoteVersions:
     """The versions on record, plus what is on disk now. `fresh` holds contents not yet copied."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, loader: MemoryLoader) -> None:
+        workspace = loader.workspace
         self.record = files_of(NOTE_VERSIONS, workspace)
         self.copies = files_of(NOTE_COPIES, workspace).path
         self.errors: list[StrataError] = []
@@ -74,7 +75,7 @@ class NoteVersions:
         self.as_loaded = self.as_state()
         # The worktrees share the record, but each has its own subagent folders.
         self.here: list[Path] = []
-        self._sweep(workspace)
+        self._sweep(workspace, loader.systems.builtin)
 
     def content(self, digest: str) -> bytes | None:
         """A version's bytes, unless its copy was dropped or is damaged."""
@@ -99,8 +100,7 @@ class NoteVersions:
             self.errors.append(error)
         return {}
 
-    def _sweep(self, workspace: Workspace) -> None:
-        claude = ClaudeCode(workspace)
+    def _sweep(self, workspace: Workspace, claude: System) -> None:
         for index in claude.indexes():
             self._sweep_folder(index.path)
         homes, found = set(claude.watched()), set(self.here)
@@ -165,14 +165,14 @@ def _is_gone(path: Path) -> bool:
 def snapshot(loader: MemoryLoader) -> NoteVersions:
     """Copy the notes that changed. It never fails: trouble is in the result's `errors`."""
     workspace = loader.workspace
-    seen = NoteVersions(workspace)
+    seen = NoteVersions(loader)
     is_current = not seen.fresh and seen.as_state() == seen.as_loaded
     if workspace.read_only or is_current or not seen.may_save:
         return seen
     try:
         with seen.record.lock(_PATIENCE_SECONDS):
             # Another process may have saved since the first look.
-            seen = NoteVersions(workspace)
+            seen = NoteVersions(loader)
             _save(workspace, seen)
     except WriteError as error:
         seen.errors.append(error)

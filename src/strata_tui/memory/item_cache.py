@@ -87,7 +87,7 @@ def _key(system: str, path: Path, stamp: Stamp) -> bytes:
 
 def _exposed(items: Sequence[Item], text: str) -> Iterator[str]:
     # A value cut from its file may have lost the label that shows it to be a secret.
-    if any(item.fields or item.last_line or item.faults for item in items):
+    if any(item.info or item.last_line or item.faults for item in items):
         yield text
     for item in items:
         yield from (item.title, item.alias, item.category, item.project, *item.tags)

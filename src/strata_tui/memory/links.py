@@ -106,7 +106,7 @@ class LinkGraph:
 
 
 def _space(item: Item) -> str:
-    return item.value("store") or item.system
+    return item.origin.other_memory or item.system
 
 
 def _name(written: str) -> str:

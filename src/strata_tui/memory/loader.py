@@ -16,7 +16,6 @@ from strata_tui.model.item import Item
 from strata_tui.model.memory import Memory
 from strata_tui.store.table import ITEMS, OTHER_ITEMS
 from strata_tui.systems.base import OpenedFile
-from strata_tui.systems.native.elsewhere import OtherAutoMemory
 from strata_tui.systems.registry import Systems
 
 
@@ -25,14 +24,15 @@ class MemoryLoader:
 
     def __init__(self, workspace: Workspace) -> None:
         self.systems = Systems(workspace)
-        self.other_projects = OtherAutoMemory(workspace)
         terms = [term for system in self.systems for term in system.sensitive_terms()]
         config = replace(
             workspace.config, sensitive_terms=(*workspace.config.sensitive_terms, *terms)
         )
         self.workspace = replace(workspace, config=config)
         self._own = SystemsReader(list(self.systems), ItemCache(workspace, ITEMS))
-        self._others = SystemsReader([self.other_projects], ItemCache(workspace, OTHER_ITEMS))
+        self._others = SystemsReader(
+            [self.systems.other_projects], ItemCache(workspace, OTHER_ITEMS)
+        )
         self._lock = threading.Lock()
 
     def load_working(self) -> Memory:
@@ -50,7 +50,7 @@ class MemoryLoader:
             reading = self._others.read()
         return replace(
             memory,
-            elsewhere=(*(i for i in memory.elsewhere if "store" not in i.fields), *reading.items),
+            elsewhere=(*(i for i in memory.elsewhere if not i.origin.other_memory), *reading.items),
             problems=tuple(dict.fromkeys((*memory.problems, *reading.problems.values()))),
         )
 

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from datetime import UTC, datetime
 from datetime import date as Date
 from enum import StrEnum
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec import Struct
 
 from strata_tui.documents.links import Link
+from strata_tui.model.draft import Part
+
+# Notes of these types are about the person, and not the team's business.
+PERSONAL_TYPES = ("user", "feedback")
 
 
 class Kind(StrEnum):
@@ -41,6 +46,88 @@ class Fault(Struct, frozen=True):
     check: str = "frontmatter"
 
 
+class Origin(Struct, frozen=True, gc=False):
+    """Whose an item is, within its system."""
+
+    # The folder of another project's auto memory. Links and copies count only within one.
+    other_memory: str = ""
+    subagent: str = ""
+    # A folder of documents that the vault lists on its own.
+    group: str = ""
+
+
+class Info(Struct, frozen=True, tag=True, omit_defaults=True):
+    """What only one kind of item has."""
+
+
+class SessionInfo(Info, frozen=True):
+    """Of a session or a handoff."""
+
+    parts: dict[Part, list[str]] = {}
+    # What stands under the labels that are no part.
+    other_values: list[str] = []
+    previous: str = ""
+    worktree: str = ""
+    # Where a shortened session is kept whole.
+    full_record: str = ""
+    # A handoff that is also its session's only record.
+    is_session: bool = False
+
+    @property
+    def all_values(self) -> list[str]:
+        """Everything that stands under a known label."""
+        return [*(value for values in self.parts.values() for value in values), *self.other_values]
+
+
+class NoteInfo(Info, frozen=True, gc=False):
+    """Of a note, a spec or a task."""
+
+    description: str = ""
+    status: str = ""
+    source_session: str = ""
+    # About the person, and so not the team's business.
+    is_personal: bool = False
+
+
+class DeadEndInfo(Info, frozen=True):
+    """Later entries of a graveyard can add to the lists."""
+
+    why: str = ""
+    instead: str = ""
+    retry_when: str = ""
+    context: str = ""
+    triggers: tuple[str, ...] = ()
+    revived: tuple[str, ...] = ()
+    works_because: tuple[str, ...] = ()
+
+
+class DebtInfo(Info, frozen=True):
+    """Of a shortcut taken knowingly."""
+
+    revisit_when: str = ""
+
+
+class RuleInfo(Info, frozen=True):
+    """The files that a rule is for, under Claude Code's key and under another editor's."""
+
+    paths: tuple[str, ...] = ()
+    globs: tuple[str, ...] = ()
+
+
+class TurnInfo(Info, frozen=True):
+    """Of a turn that a plugin captured. `digest` finds it again in a file that has changed."""
+
+    at: datetime = datetime(1970, 1, 1, tzinfo=UTC)
+    worktree: str = ""
+    intent: str = ""
+    errors: str = ""
+    files: tuple[str, ...] = ()
+    digest: str = ""
+
+
+InfoT = TypeVar("InfoT", bound=Info)
+
+
 class Item(Struct, frozen=True, eq=False):
     """A whole file, or its lines from `line` to `last_line`, counted from 1."""
 
@@ -60,7 +147,8 @@ class Item(Struct, frozen=True, eq=False):
     alias: str = ""
     # Archived, deprecated, disabled or revived: kept, but no longer in force.
     retired: bool = False
-    fields: Mapping[str, list[str]] = {}
+    origin: Origin = Origin()
+    info: SessionInfo | NoteInfo | DeadEndInfo | DebtInfo | RuleInfo | TurnInfo | None = None
     links: tuple[Link, ...] = ()
     faults: tuple[Fault, ...] = ()
 
@@ -69,13 +157,17 @@ class Item(Struct, frozen=True, eq=False):
         """Stays the same when lines above the item come and go."""
         return str(self.path) if self.last_line is None else f"{self.path}:{self.title}:{self.date}"
 
-    def values(self, name: str) -> list[str]:
-        """All values of a field."""
-        return self.fields.get(name, [])
+    def about(self, kind: type[InfoT]) -> InfoT:
+        """Its `info` if that is of this kind, and else an empty one."""
+        return self.info if isinstance(self.info, kind) else kind()
 
-    def value(self, name: str) -> str:
-        """A field as one line."""
-        return "; ".join(self.values(name))
+    def values(self, part: Part) -> list[str]:
+        """What a session or a handoff lists under a part."""
+        return self.info.parts.get(part, []) if isinstance(self.info, SessionInfo) else []
+
+    def value(self, part: Part) -> str:
+        """The same, as one line."""
+        return "; ".join(self.values(part))
 
 
 class Problem(Struct, frozen=True):

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from strata_tui.model.item import Item, Kind, Problem
+from strata_tui.model.item import Item, Kind, Problem, SessionInfo
 
 
 class Memory(Struct, frozen=True, dict=True):
@@ -37,7 +37,11 @@ class Memory(Struct, frozen=True, dict=True):
     def sessions(self) -> list[Item]:
         """The recorded sessions, newest first. In some systems the last one is the handoff."""
         recorded = self.newest(Kind.SESSION, Kind.HANDOFF)
-        return [item for item in recorded if item.kind is Kind.SESSION or item.values("is_session")]
+        return [
+            item
+            for item in recorded
+            if item.kind is Kind.SESSION or item.about(SessionInfo).is_session
+        ]
 
     def newest(self, *kinds: Kind) -> list[Item]:
         """The same, newest first. Within a day, what was read last comes first."""

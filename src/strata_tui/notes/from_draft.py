@@ -13,7 +13,7 @@ from strata_tui.documents.text import clip, fold, sentences, slug
 from strata_tui.language.words import same_topic, terms
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.draft import Draft, Entry, Part
-from strata_tui.model.item import Item, Kind
+from strata_tui.model.item import Item, Kind, NoteInfo
 from strata_tui.model.memory import Memory
 from strata_tui.sessions.closed import Marks
 from strata_tui.systems.base import Note, Role
@@ -90,7 +90,7 @@ def proposed_notes(loader: MemoryLoader, memory: Memory, draft: Draft) -> list[E
 
 def rescued_notes(loader: MemoryLoader, memory: Memory, marks: Marks) -> Iterator[Entry]:
     """Notes from a session that is about to leave working memory and was never distilled."""
-    distilled = {item.value("source_session") for item in memory.of(Kind.NOTE)}
+    distilled = {item.about(NoteInfo).source_session for item in memory.of(Kind.NOTE)}
     distilled |= {mark.id for mark in marks.closes}
     for system in loader.systems.keepers(Role.SESSIONS):
         for item in system.leaving(memory):

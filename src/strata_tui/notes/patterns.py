@@ -13,7 +13,7 @@ from strata_tui.host.files import text_or_nothing
 from strata_tui.host.workspace import Workspace
 from strata_tui.language.repetition import find_repeats
 from strata_tui.model.draft import Part
-from strata_tui.model.item import Item, Kind
+from strata_tui.model.item import Item, Kind, NoteInfo
 from strata_tui.model.memory import Memory
 from strata_tui.model.progress import Progress, unwatched
 from strata_tui.model.session import Session
@@ -96,7 +96,9 @@ def mentions_in(workspace: Workspace, memory: Memory) -> Iterator[Mention]:
             values = (value for part in LASTING_PARTS for value in item.values(part))
             yield from (Mention(value, item.date, item.path) for value in values)
         elif item.category == "feedback" and not _is_tainted(workspace, item):
-            yield Mention(item.value("description") or item.title, item.date, item.path, item)
+            yield Mention(
+                item.about(NoteInfo).description or item.title, item.date, item.path, item
+            )
 
 
 def _is_tainted(workspace: Workspace, note: Item) -> bool:

@@ -12,6 +12,7 @@ from strata_tui.documents.regex import regex
 from strata_tui.documents.text import clip, inert
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.draft import Entry, Part
+from strata_tui.model.item import NoteInfo
 from strata_tui.model.memory import Memory
 from strata_tui.notes.from_draft import NoteMatcher
 from strata_tui.notes.patterns import Pattern, settle
@@ -65,7 +66,7 @@ class Promotion(Struct):
     @property
     def is_personal(self) -> bool:
         """Whether it draws on Claude's notes about the person."""
-        return any(m.item and m.item.values("personal") for m in self.pattern.mentions)
+        return any(m.item and m.item.about(NoteInfo).is_personal for m in self.pattern.mentions)
 
 
 def promote(

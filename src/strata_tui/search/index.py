@@ -17,7 +17,7 @@ from strata_tui.documents.word_breaks import folded, terms_of
 from strata_tui.host.files import text_or_nothing
 from strata_tui.host.stamps import Stamp
 from strata_tui.memory.item_cache import encode_items
-from strata_tui.model.item import Item, Kind
+from strata_tui.model.item import Item, Kind, Origin
 from strata_tui.scan import mask_secrets
 from strata_tui.search.query import category_key
 
@@ -95,7 +95,6 @@ def _without_secrets(item: Item, masked: str) -> Item:
     first = next((line.strip("#-* \t") for line in own if line.strip("#-* \t")), "")
     has_title_cut = item.last_line is not None and first and "[REDACTED]" in first
     title = kept(item.title) or (first if has_title_cut else mask_secrets(item.title))
-    fields = {name: list(filter(kept, values)) for name, values in item.fields.items()}
     return replace(
         item,
         title=one_line(title),
@@ -105,7 +104,8 @@ def _without_secrets(item: Item, masked: str) -> Item:
         alias=kept(item.alias),
         project=without_surrogates(item.project),
         project_path=without_surrogates(item.project_path),
-        fields=fields | {name: ["other"] for name in ("store",) if name in item.fields},
+        origin=Origin("other" if item.origin.other_memory else ""),
+        info=None,
         links=tuple(link for link in item.links if kept(link.label) and kept(link.target)),
         faults=(),
     )
@@ -115,7 +115,7 @@ def add_entries(db: sqlite3.Connection, entries: Sequence[IndexEntry]) -> None:
     """Index what is not there yet."""
     for entry in entries:
         item = entry.item
-        owner = item.project, os.fsencode(item.project_path), "store" in item.fields
+        owner = item.project, os.fsencode(item.project_path), bool(item.origin.other_memory)
         db.execute("INSERT OR IGNORE INTO owners VALUES (NULL, ?, ?, ?)", owner)
         added = db.execute(
             "INSERT OR IGNORE INTO entries SELECT NULL, ?, id, ?, ?, ?, ?, ? FROM owners "

@@ -9,7 +9,7 @@ from msgspec import Struct
 from strata_tui.documents.text import fold
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.draft import Part
-from strata_tui.model.item import Item, Kind
+from strata_tui.model.item import Item, Kind, SessionInfo
 from strata_tui.model.memory import Memory
 from strata_tui.sessions.closed import Marks
 from strata_tui.systems.base import Role
@@ -28,7 +28,7 @@ def sessions_here(loader: MemoryLoader, memory: Memory) -> list[Item]:
     workspace = loader.workspace
 
     def is_here(item: Item) -> bool:
-        if written := item.value("worktree"):
+        if written := item.about(SessionInfo).worktree:
             return workspace.places.expand(written) == workspace.project.root
         return not item.project_path or workspace.project.root == workspace.project.main
 

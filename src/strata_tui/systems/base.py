@@ -124,8 +124,10 @@ class System:
     roles: ClassVar[frozenset[Role]] = frozenset()
     # Takes a role that no system in use takes.
     is_default: ClassVar[bool] = False
+    # The agent's own memory: it loads these files itself, and writes them without a review.
+    is_builtin: ClassVar[bool] = False
     # The vault tree's group for its notes. Without one they are grouped by category.
-    shelf: ClassVar[str] = ""
+    group: ClassVar[str] = ""
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace

@@ -11,14 +11,14 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from strata_tui.documents.dates import date_order
-from strata_tui.documents.fields import Labels, field_lines, read_fields
+from strata_tui.documents.fields import Fields, Labels, field_lines, read_fields
 from strata_tui.documents.markdown import Markdown, Section, appended
 from strata_tui.documents.regex import regex
 from strata_tui.documents.text import fold, inert, one_line
 from strata_tui.host.files import spelled
 from strata_tui.host.git import Git
 from strata_tui.model.draft import Entry
-from strata_tui.model.item import Item, Kind
+from strata_tui.model.item import DeadEndInfo, Item, Kind
 from strata_tui.systems.base import OpenedFile, Report, Role, Source, System
 from strata_tui.systems.markdown_files import dated, unparsed
 from strata_tui.writing.edits import Edits
@@ -71,9 +71,7 @@ class Graveyard(System):
         order, sections = date_order(opened.text), _entries(page)
         for section in sections:
             fields = read_fields(page, _LABELS, section.start + 1, section.end)
-            if "triggers" in fields:
-                fields["triggers"] = triggers_in(fields["triggers"])
-            written = " ".join(fields.pop("date", []) or fields.get("revived", []))
+            written = " ".join(fields.get("date") or fields.get("revived", []))
             day, faults = dated(written, section.start + 1, order)
             yield Item(
                 Kind.DEAD_END,
@@ -84,7 +82,7 @@ class Graveyard(System):
                 page.content_end(section.start, section.end),
                 day,
                 project=project,
-                fields=fields,
+                info=dead_end_info(fields),
                 faults=faults,
             )
         if not sections and page.bullets():
@@ -94,17 +92,19 @@ class Graveyard(System):
         """Worktrees hold copies of a shared graveyard, and later entries amend earlier ones."""
         settled: list[Item] = []
         latest: dict[str, int] = {}
-        first_seen_in: dict[tuple[str, str, date | None], Path] = {}
+        first_seen_in: dict[tuple[str, DeadEndInfo, date | None], Path] = {}
         for item in items:
             key = fold(item.title.removeprefix(_REVIVED)) or item.title
-            identity = item.title, repr(item.fields), item.date
+            info = item.about(DeadEndInfo)
+            identity = item.title, info, item.date
             if first_seen_in.setdefault(identity, item.path) != item.path:
                 continue
-            revives = item.title.startswith(_REVIVED) and "revived" in item.fields
-            if key in latest and (revives or set(item.fields) == {"triggers"}):
+            revives = item.title.startswith(_REVIVED) and bool(info.revived)
+            only_adds_triggers = info.triggers and info == DeadEndInfo(triggers=info.triggers)
+            if key in latest and (revives or only_adds_triggers):
                 held = settled[latest[key]]
-                fields = {**held.fields, **{n: held.values(n) + v for n, v in item.fields.items()}}
-                settled[latest[key]] = replace(held, fields=fields, retired=held.retired or revives)
+                info = _amended(held.about(DeadEndInfo), info)
+                settled[latest[key]] = replace(held, info=info, retired=held.retired or revives)
             else:
                 latest[key] = len(settled)
                 settled.append(replace(item, retired=True) if revives else item)
@@ -171,6 +171,26 @@ def _is_label(page: Markdown, section: Section) -> bool:
         return False
     own = read_fields(page, _LABELS, section.start + 1, min(section.start + 2, section.end))
     return not own.get("date")
+
+
+def dead_end_info(fields: Fields) -> DeadEndInfo:
+    """What was read under a dead end's labels."""
+    texts = {n: "; ".join(fields.get(n, [])) for n in ("why", "instead", "retry_when", "context")}
+    return DeadEndInfo(
+        **texts,
+        triggers=(*triggers_in(fields.get("triggers", [])),),
+        revived=(*fields.get("revived", []),),
+        works_because=(*fields.get("works_because", []),),
+    )
+
+
+def _amended(held: DeadEndInfo, later: DeadEndInfo) -> DeadEndInfo:
+    return replace(
+        held,
+        triggers=held.triggers + later.triggers,
+        revived=held.revived + later.revived,
+        works_because=held.works_because + later.works_because,
+    )
 
 
 def triggers_in(values: Iterable[str]) -> list[str]:

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from strata_tui.documents.fields import Labels, bullet_lines, says_nothing
+from strata_tui.documents.fields import Fields, Labels, bullet_lines, says_nothing
 from strata_tui.documents.markdown import BULLET, Markdown, appended
 from strata_tui.documents.text import inert
 from strata_tui.model.draft import Part
+from strata_tui.model.item import SessionInfo
 
-# An item's fields go by these names in every system, so the jobs need not know which it is.
 SESSION_SPELLINGS: dict[str, str] = {
     Part.GOAL: "Objective|Goal|Goals|Objectif|But",
     Part.OUTCOME: "Outcome|Result|Résultat|Session Summary|Résumé|Where things stand|"
@@ -40,6 +40,15 @@ SESSION_SPELLINGS: dict[str, str] = {
     "date": "Date|Last updated|Updated|Last session|Mis à jour|Dernière mise à jour",
 }
 SESSION_LABELS = Labels(SESSION_SPELLINGS)
+
+
+def session_info(fields: Fields) -> SessionInfo:
+    """What was read under these labels."""
+    parts = {part: fields[part] for part in Part if fields.get(part)}
+    others = [value for name, values in fields.items() if name not in parts for value in values]
+    named = ("; ".join(fields.get(name, [])) for name in ("previous", "worktree", "full_record"))
+    previous, worktree, full_record = named
+    return SessionInfo(parts, others, previous, worktree, full_record)
 
 
 def with_next_steps(text: str, steps: Sequence[str]) -> str:

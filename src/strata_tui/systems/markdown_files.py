@@ -15,6 +15,7 @@ from strata_tui.documents.text import slug
 from strata_tui.model.item import Fault, Item, Kind
 from strata_tui.scan import mask_secrets
 from strata_tui.systems.base import OpenedFile
+from strata_tui.systems.labels import session_info
 
 
 class MarkdownFile(Struct, frozen=True):
@@ -79,7 +80,7 @@ def session_file(
         opened.path,
         date=day or (None if faults else opened.changed),
         project=project,
-        fields=fields,
+        info=session_info(fields),
         faults=() if day else faults,
     )
 

@@ -15,6 +15,7 @@ from strata_tui.systems.katra import Katra
 from strata_tui.systems.memento import Memento
 from strata_tui.systems.memory_kit import MemoryKit
 from strata_tui.systems.native import ClaudeCode
+from strata_tui.systems.native.elsewhere import OtherAutoMemory
 from strata_tui.systems.stratavarious import StrataVarious
 
 # Earlier systems win: a file that two could read, and a role that two could take.
@@ -36,6 +37,8 @@ class Systems:
     def __init__(self, workspace: Workspace) -> None:
         self._by_name = {known.name: known(workspace) for known in KNOWN}
         self._configured = [name.lower() for name in workspace.config.write_to]
+        self.other_projects: System = OtherAutoMemory(workspace)
+        self.builtin = next(system for system in self if system.is_builtin)
         able = [system.name for system in self if Role.SESSIONS in system.roles]
         for name in self._configured:
             if name not in able:

@@ -12,7 +12,7 @@ from strata_tui.audit.fixes import archiving
 from strata_tui.claude.settings import read_settings
 from strata_tui.documents.text import clip, count
 from strata_tui.documents.word_breaks import terms_of
-from strata_tui.model.item import Item, Kind
+from strata_tui.model.item import Item, Kind, NoteInfo
 from strata_tui.sessions.closed import read_marks
 from strata_tui.sessions.next_steps import current_handoffs
 from strata_tui.sessions.unclosed import read_backlog
@@ -74,7 +74,7 @@ def thin(context: AuditContext) -> Iterator[Finding]:
 
 
 def _is_thin(note: Item, words: int) -> bool:
-    described = len(terms_of(note.value("description")))
+    described = len(terms_of(note.about(NoteInfo).description))
     return note.last_line is None and not note.links and described < _FEWEST_WORDS
 
 

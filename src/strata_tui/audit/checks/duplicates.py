@@ -27,7 +27,7 @@ def duplicates(context: AuditContext) -> Iterator[Finding]:
     for note in context.notes:
         if note.last_line is None:
             # A subagent, or another project, never sees the notes of the others.
-            owner = (note.value("agent"), note.value("store")) if note.fields else ("", "")
+            owner = note.origin.subagent, note.origin.other_memory
             readerships.setdefault(owner, []).append(note)
     for notes in readerships.values():
         for group in _groups(context, notes):

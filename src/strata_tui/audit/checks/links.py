@@ -71,7 +71,9 @@ def _is_meant(context: AuditContext, item: Item, link: Link, has_rows: bool) -> 
     if os.path.isdir(item.path.parent / target.partition("/")[0]):
         return True
     # What is left is written from a project's root, and only this project's is known.
-    is_ours = "store" not in item.fields and context.workspace.owns(item.project, item.project_path)
+    is_ours = not item.origin.other_memory and context.workspace.owns(
+        item.project, item.project_path
+    )
     is_checkable = item.kind is Kind.INDEX or (bool(item.project) and is_ours)
     return is_checkable and not context.deleted_files.is_present(target)
 
@@ -134,5 +136,5 @@ def _fixes(context: AuditContext, item: Item, link: Link) -> tuple[Fix, ...]:
         return (removal,)
     target = relative(moved[0].path, item.path)
     repoint = partial(retargeted, old=link, target=target)
-    is_sure = moved[0].kind is Kind.NOTE and moved[0].value("agent") == item.value("agent")
+    is_sure = moved[0].kind is Kind.NOTE and moved[0].origin.subagent == item.origin.subagent
     return rewriting(context.loader, item, f"point to {target}", repoint, is_sure), removal

@@ -24,7 +24,7 @@ from strata_tui.documents.frontmatter import quoted, read_frontmatter
 from strata_tui.documents.regex import regex
 from strata_tui.documents.text import count
 from strata_tui.host.files import markdown_files, text_or_nothing
-from strata_tui.model.item import Kind
+from strata_tui.model.item import Kind, RuleInfo
 from strata_tui.systems.base import Role
 from strata_tui.writing.edits import Edits
 
@@ -110,7 +110,8 @@ def _why_not(context: AuditContext, found: Import) -> tuple[Severity, str]:
 def globs(context: AuditContext) -> Iterator[Finding]:
     """Rules scoped with another editor's key."""
     for rule in context.memory.of(Kind.RULE):
-        if rule.category != "rule" or not rule.values("globs") or rule.values("paths"):
+        scope = rule.about(RuleInfo)
+        if rule.category != "rule" or not scope.globs or scope.paths:
             continue
         header = read_frontmatter(text_or_nothing(rule.path).split("\n"))
         if "globs" in header.values and header.get("alwaysapply").lower() != "true":

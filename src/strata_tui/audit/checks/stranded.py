@@ -111,7 +111,7 @@ def shared_names(context: AuditContext) -> Iterator[Finding]:
     namesakes = {
         item.project_path
         for item in context.memory.elsewhere
-        if item.project == workspace.project.name and "store" not in item.fields
+        if item.project == workspace.project.name and not item.origin.other_memory
     }
     shared = {item.system for item in context.memory.elsewhere if item.project_path in namesakes}
     unsure = [

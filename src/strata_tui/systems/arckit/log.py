@@ -99,7 +99,6 @@ def parse_log(project: str, opened: OpenedFile) -> Iterator[Item]:
             at.date() if at else None,
             category=entry.session_class.partition(" (")[0].lower(),
             project=project,
-            fields={"artifacts": rows} if (rows := entry.rows.get("artifacts")) else {},
             faults=tuple(faults) if entry.problem else (),
         )
     if not entries and (page.bullets() or len(page.paragraphs()) > 1):

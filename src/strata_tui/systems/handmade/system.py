@@ -13,9 +13,9 @@ from strata_tui.documents.regex import regex
 from strata_tui.documents.text import clip, fold
 from strata_tui.host.files import names_in
 from strata_tui.model.draft import Part
-from strata_tui.model.item import Fault, Item, Kind
+from strata_tui.model.item import Fault, Item, Kind, SessionInfo
 from strata_tui.systems.base import OpenedFile, Report, Source, System
-from strata_tui.systems.graveyard import triggers_in
+from strata_tui.systems.graveyard import dead_end_info
 from strata_tui.systems.handmade.dead_ends import LoggedDeadEnd, find_dead_ends
 from strata_tui.systems.labels import SESSION_LABELS
 from strata_tui.systems.loose_handoff import loose_steps, newest_date
@@ -65,7 +65,6 @@ class Handmade(System):
         opening = [fold(line) for _, line in page.prose() if line.strip()][:4]
         is_retired = any(map(_RETIRED_NOTICE.search, opening))
         goal = read_fields(page, SESSION_LABELS).get(Part.GOAL, [])[:1]
-        fields = {Part.GOAL.value: goal, Part.NEXT_STEPS.value: loose_steps(page)}
         yield Item(
             Kind.HANDOFF,
             self.name,
@@ -74,7 +73,7 @@ class Handmade(System):
             date=day,
             project=self.workspace.project.name,
             retired=is_retired,
-            fields={name: values for name, values in fields.items() if values},
+            info=SessionInfo({Part.GOAL: goal, Part.NEXT_STEPS: loose_steps(page)}),
             faults=(Fault(problem, check="unreadable"),) if problem else (),
         )
 
@@ -97,7 +96,7 @@ class Handmade(System):
             title = title[in_title.end :].lstrip(" ])—–:|-") or tried or title
         fields = {name: found.get(name, []) for name in _KEPT_FIELDS}
         fields["why"] = fields["why"] or found.get("result") or found.get("lesson", [])
-        fields["triggers"] = triggers_in(v for v in fields["triggers"] if "`" in v)
+        fields["triggers"] = [value for value in fields["triggers"] if "`" in value]
         state = fold(" ".join(fields["status"]))
         return Item(
             Kind.DEAD_END,
@@ -109,7 +108,7 @@ class Handmade(System):
             day,
             project=self.workspace.project.name,
             retired=title.startswith("~~") or bool(_NO_LONGER_DEAD.match(state)),
-            fields={name: values for name, values in fields.items() if values},
+            info=dead_end_info(fields),
             faults=faults,
         )
 

@@ -33,7 +33,7 @@ class Katra(System):
 
     name = "katra"
     label = "katra"
-    shelf = "katra"
+    group = "katra"
 
     def in_use(self) -> bool:
         return find_store(self.workspace) is not None
@@ -66,9 +66,6 @@ class Katra(System):
         category = header.get("type").lower() or usual_type
         written = header.values.get("date")
         day, faults = dated(header.get("date"), written.start + 1 if written else 1, None)
-        fields = {key: [value] for key in ("status", "summary") if (value := header.get(key))}
-        if commits := header.get_list("hashes") or header.get_list("hash"):
-            fields["commits"] = commits
         day = day or find_date(opened.path.stem).day
         yield Item(
             _KINDS.get(category, Kind.JOURNAL),
@@ -82,7 +79,6 @@ class Katra(System):
             # Links name an entry without the date that its file name starts with.
             alias=opened.path.stem[find_date(opened.path.stem).end :].lstrip("-"),
             retired=header.get("status").lower() in _OVER,
-            fields=fields,
             links=read_links(page.body),
             faults=(*header_faults(page.body.lines, header), *(() if day else faults)),
         )

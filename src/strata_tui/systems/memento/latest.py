@@ -11,9 +11,9 @@ from strata_tui.documents.markdown import BULLET, Bullet, Markdown, Section, app
 from strata_tui.documents.regex import regex
 from strata_tui.documents.text import fold, inert, without_emphasis
 from strata_tui.model.draft import Entry, Part
-from strata_tui.model.item import Item, Kind
+from strata_tui.model.item import DebtInfo, Item, Kind
 from strata_tui.systems.base import CarriedLine, Closing, OpenedFile
-from strata_tui.systems.labels import SESSION_LABELS, with_next_steps
+from strata_tui.systems.labels import SESSION_LABELS, session_info, with_next_steps
 from strata_tui.systems.markdown_files import dated, read_markdown, unparsed
 from strata_tui.systems.memento.chronicle import memento_fields
 from strata_tui.systems.memento.rows import NAME, entry_of, row_lines, rows_in, section_of
@@ -60,7 +60,7 @@ def parse_latest(project: str, opened: OpenedFile) -> Iterator[Item]:
         opened.path,
         date=day,
         project=project,
-        fields=fields,
+        info=session_info(fields),
         faults=faults,
     )
     for row in rows_in(page, Part.DEBT):
@@ -75,7 +75,7 @@ def parse_latest(project: str, opened: OpenedFile) -> Iterator[Item]:
             day,
             project=project,
             retired=row.done,
-            fields={name: [value] for name, value in debt.details.items()},
+            info=DebtInfo(debt.detail("revisit_when")),
         )
 
 

@@ -15,7 +15,7 @@ from strata_tui.documents.markdown import Markdown, Section
 from strata_tui.documents.regex import regex
 from strata_tui.documents.text import fold, without_emphasis
 from strata_tui.host.files import markdown_files, names_in
-from strata_tui.model.item import Fault, Item, Kind
+from strata_tui.model.item import Fault, Item, Kind, NoteInfo, Origin
 from strata_tui.systems.base import OpenedFile, Report
 from strata_tui.systems.markdown_files import whole_file
 from strata_tui.systems.memory_kit.hot_cache import NAME
@@ -51,21 +51,19 @@ def client_files(projects: Path, report: Report) -> Iterator[tuple[str, Path]]:
             yield client, path
 
 
-def parse_document(project: str, shelf: str, opened: OpenedFile) -> Iterator[Item]:
+def parse_document(project: str, group: str, opened: OpenedFile) -> Iterator[Item]:
     """A document as a note, and a backlog's tasks after it."""
-    page, note = Markdown(opened.text), whole_file(opened, Kind.NOTE, NAME, project)
+    page = Markdown(opened.text)
+    note = replace(whole_file(opened, Kind.NOTE, NAME, project), origin=Origin(group=group))
     if opened.path.parent.name.lower() == "plans":
         facets = _facets("\n".join(page.lines[:_SPEC_HEADER_LINES]))
         status = fold(facets.get("status", "")).partition(" ")[0]
         day = find_date(f"{facets.get('created', '')} {opened.path.stem}").day or opened.changed
-        fields = {"status": [status]} if status else {}
-        note = replace(
-            note, date=day, category="spec", retired=status == "superseded", fields=fields
-        )
-    yield replace(note, fields={**note.fields, "shelf": [shelf]})
+        info = NoteInfo(status=status)
+        note = replace(note, date=day, category="spec", retired=status == "superseded", info=info)
+    yield note
     if opened.path.name.lower() == "backlog.md":
-        for task in _tasks(page, replace(note, kind=Kind.TASK, links=(), date=None)):
-            yield replace(task, fields={**task.fields, "shelf": [shelf]})
+        yield from _tasks(page, replace(note, kind=Kind.TASK, links=(), date=None))
 
 
 def _facets(text: str) -> dict[str, str]:
@@ -89,7 +87,7 @@ def _tasks(page: Markdown, blank: Item) -> Iterator[Item]:
                 last_line=page.content_end(section.start, section.end),
                 date=find_date(facets.get("created", "")).day,
                 retired=_is_over(status) or _is_over(group.title),
-                fields={name: [facets[name]] for name in ("status", "priority") if name in facets},
+                info=NoteInfo(status=facets.get("status", "")),
             )
         else:
             group = section
@@ -118,7 +116,7 @@ def _is_over(status: str) -> bool:
 
 def with_spec_hint(spec: Item, today: date, most_days: int) -> Item:
     """The hints that the Kit gives at the start of a session."""
-    status, days = spec.value("status"), (today - (spec.date or today)).days
+    status, days = spec.about(NoteInfo).status, (today - (spec.date or today)).days
     if status == "assumed":
         why = "this spec was assumed, and waits for you to ratify or change it"
     elif status == "building" and days > most_days:

@@ -42,7 +42,6 @@ def parse_concept(project: str, opened: OpenedFile) -> Iterator[Item]:
         tags=header.tags(),
         project=project,
         retired=status == "archived" or opened.path.parent.name == ARCHIVE,
-        fields={"status": [status]} if status else {},
         links=read_links(page.body),
         faults=tuple(faults),
     )

@@ -15,7 +15,7 @@ from strata_tui.documents.regex import regex
 from strata_tui.documents.text import clip, inert, stopped
 from strata_tui.host.files import markdown_files
 from strata_tui.model.draft import Draft, Part
-from strata_tui.model.item import Item, Kind
+from strata_tui.model.item import Item, Kind, SessionInfo
 from strata_tui.systems.base import Closing, OpenedFile, Report
 from strata_tui.systems.labels import SESSION_LABELS
 from strata_tui.systems.loose_handoff import loose_steps
@@ -84,7 +84,7 @@ def parse_prompt(project: str, opened: OpenedFile) -> Iterator[Item]:
         opened.path,
         date=find_date(written).day,
         project=project,
-        fields={Part.NEXT_STEPS: loose_steps(page)},
+        info=SessionInfo({Part.NEXT_STEPS: loose_steps(page)}),
     )
 
 

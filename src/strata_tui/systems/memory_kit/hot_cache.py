@@ -13,7 +13,7 @@ from strata_tui.documents.dates import Dated, date_order, find_date
 from strata_tui.documents.fields import says_nothing
 from strata_tui.documents.markdown import BULLET, HEADING, RULE, Markdown, appended, is_filler
 from strata_tui.documents.regex import regex
-from strata_tui.documents.text import fold, inert, one_line, unescaped
+from strata_tui.documents.text import fold, inert, unescaped
 from strata_tui.model.item import Fault, Item, Kind
 from strata_tui.systems.base import OpenedFile
 from strata_tui.systems.markdown_files import read_markdown, whole_file
@@ -87,10 +87,7 @@ def _ends_state(line: str) -> bool:
 def parse_hot_cache(project: str, opened: OpenedFile) -> Iterator[Item]:
     """The file, and each dated line as a fact."""
     page = read_markdown(opened.text).body
-    span = _state_lines(page)
-    state = one_line(" ".join(page.lines[span[0] : span[1]])) if span else ""
-    whole = whole_file(opened, Kind.INDEX, NAME, project, faults=tuple(_session_blocks(page)))
-    yield replace(whole, fields={"state": [_STATE.sub("", state, 1).strip()]} if span else {})
+    yield whole_file(opened, Kind.INDEX, NAME, project, faults=tuple(_session_blocks(page)))
     for line in _dated_lines(page):
         fault = Fault(line.found.problem, line.start + 1, check="unreadable")
         if line.text and not line.text.startswith(_POINTER):

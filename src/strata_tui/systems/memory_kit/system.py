@@ -15,7 +15,7 @@ from strata_tui.claude.settings import read_settings
 from strata_tui.documents.dates import find_date
 from strata_tui.host.files import markdown_files, name_key, names_in, spelled, text_or_nothing
 from strata_tui.model.draft import Part
-from strata_tui.model.item import Item, Kind
+from strata_tui.model.item import Item, Kind, SessionInfo
 from strata_tui.model.memory import Memory
 from strata_tui.systems.base import (
     Closing,
@@ -50,7 +50,7 @@ class MemoryKit(System):
     name = NAME
     label = "Memory Kit"
     roles = frozenset({Role.SESSIONS, Role.NOTES, Role.FACTS, Role.PREFERENCES, Role.RULES})
-    shelf = "Concepts"
+    group = "Concepts"
 
     def _path(self, relative: str) -> Path:
         return spelled(self.workspace.project.root, relative)
@@ -140,9 +140,8 @@ class MemoryKit(System):
         settled = []
         for item in items:
             if sessions and item is sessions[-1]:
-                item = replace(
-                    item, kind=Kind.HANDOFF, fields={**item.fields, "is_session": ["yes"]}
-                )
+                info = replace(item.about(SessionInfo), is_session=True)
+                item = replace(item, kind=Kind.HANDOFF, info=info)
             elif sessions and item.kind is Kind.HANDOFF:
                 item = replace(item, retired=True)
             elif item.category == "spec":

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from strata_tui.host.files import markdown_files
 from strata_tui.host.workspace import Workspace
-from strata_tui.model.item import Item
+from strata_tui.model.item import Item, Origin
 from strata_tui.systems.base import LoadedFile, OpenedFile, Report, Source
 from strata_tui.systems.native import notes
 from strata_tui.systems.native.system import ClaudeCode
@@ -18,7 +18,7 @@ from strata_tui.transcripts.claude.projects import origin_of, other_memory_folde
 
 
 class OtherAutoMemory(ClaudeCode):
-    """Each item's `store` field names its folder: links and copies count only within one."""
+    """Each item's origin names its folder."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -44,5 +44,4 @@ class OtherAutoMemory(ClaudeCode):
         origin = self._origins[folder]
         project = origin.name if origin else folder.parent.name
         for item in notes.parse(self.name, folder, project, "", opened):
-            fields = {**item.fields, "store": [str(folder)]}
-            yield replace(item, project_path=str(origin or ""), fields=fields)
+            yield replace(item, project_path=str(origin or ""), origin=Origin(str(folder)))

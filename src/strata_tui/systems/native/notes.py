@@ -10,6 +10,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from strata_tui.claude.loaded_text import sent_lines
+from strata_tui.claude.paths import ARCHIVE
 from strata_tui.documents.dates import find_date
 from strata_tui.documents.frontmatter import Frontmatter, quoted, read_frontmatter, with_value
 from strata_tui.documents.links import link_to, read_links
@@ -17,16 +18,13 @@ from strata_tui.documents.markdown import BULLET, appended
 from strata_tui.documents.text import clip, one_line
 from strata_tui.errors import UnreadableError
 from strata_tui.host.files import read_bytes
-from strata_tui.model.item import Fault, Item, Kind
+from strata_tui.model.item import PERSONAL_TYPES, Fault, Item, Kind, NoteInfo, Origin
 from strata_tui.systems.base import OpenedFile
 from strata_tui.systems.headers import header_faults, with_sound_header
 from strata_tui.systems.limits import JavaScriptLimit, Limit
 from strata_tui.systems.markdown_files import MarkdownFile, read_markdown, whole_file
 from strata_tui.writing.edits import Edits
 
-# Notes of these types are about the person, and not the team's business.
-PERSONAL_TYPES = ("user", "feedback")
-ARCHIVE = "_archive"
 _ARCHIVES = frozenset({ARCHIVE, "archive", "archived"})
 
 
@@ -34,15 +32,15 @@ def parse(
     system: str, folder: Path, project: str, agent: str, opened: OpenedFile
 ) -> Iterator[Item]:
     """One file of the folder, which is the index or a note."""
-    owner = {"agent": [agent]} if agent else {}
+    origin = Origin(subagent=agent)
     if opened.path.parent == folder and opened.path.name.lower() == "memory.md":
         title = f"{agent}: MEMORY.md" if agent else "MEMORY.md"
-        yield replace(whole_file(opened, Kind.INDEX, system, project, title), fields=owner)
+        yield replace(whole_file(opened, Kind.INDEX, system, project, title), origin=origin)
         return
     page = read_markdown(opened.text)
     header, description = page.header, page.header.get("description")
     category = header.get("type").lower()
-    personal = {"personal": [category]} if category in PERSONAL_TYPES else {}
+    is_personal = category in PERSONAL_TYPES
     yield Item(
         Kind.NOTE,
         system,
@@ -54,7 +52,8 @@ def parse(
         project=project,
         alias=header.get("name"),
         retired=not _ARCHIVES.isdisjoint(opened.path.parts[len(folder.parts) : -1]),
-        fields={**owner, **personal, **({"description": [description]} if description else {})},
+        origin=origin,
+        info=NoteInfo(description, is_personal=is_personal) if description or is_personal else None,
         links=read_links(page.body),
         faults=tuple(_faults(page)),
     )
@@ -106,7 +105,7 @@ def belongs_in(system: str, index: Path, item: Item) -> bool:
 def add_row(index: Path, edits: Edits, note: Item) -> None:
     """List a note as Claude is told to: a link, then a short hint."""
     link = link_to(one_line(note.title), Path(os.path.relpath(note.path, index.parent)).as_posix())
-    hint = clip(one_line(note.value("description")), max(140 - len(link), 40))
+    hint = clip(one_line(note.about(NoteInfo).description), max(140 - len(link), 40))
     row, text = f"- {link} — {hint}" if hint else f"- {link}", edits.read(index)
     if BULLET.match(text.rstrip("\n").rpartition("\n")[2]) and not text.endswith("\n\n"):
         edits.write(index, f"{text.removesuffix(chr(10))}\n{row}\n")

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from strata_tui.claude.instructions import instruction_files, rule_folders, session_files
 from strata_tui.claude.loaded_text import sent_lines
-from strata_tui.claude.paths import auto_memory_is_off, memory_folder
+from strata_tui.claude.paths import ARCHIVE, auto_memory_is_off, memory_folder
 from strata_tui.documents.links import read_links
 from strata_tui.documents.text import inert, inert_block
 from strata_tui.host.files import markdown_files, names_in, spelled
-from strata_tui.model.item import Item, Kind
+from strata_tui.model.item import Item, Kind, RuleInfo
 from strata_tui.systems.base import (
     Index,
     LoadedFile,
@@ -28,7 +28,6 @@ from strata_tui.systems.headers import header_faults
 from strata_tui.systems.limits import Limit
 from strata_tui.systems.markdown_files import file_stem, read_markdown
 from strata_tui.systems.native import notes
-from strata_tui.systems.native.rules import rule_fields
 from strata_tui.writing.edits import Edits
 
 
@@ -38,8 +37,8 @@ class ClaudeCode(System):
     name = "claude"
     label = "Claude Code"
     roles = frozenset({Role.RULES})
-    is_default = True
-    shelf = "Claude's notes"
+    is_default = is_builtin = True
+    group = "Claude's notes"
 
     def in_use(self) -> bool:
         return bool(names_in(memory_folder(self.workspace)) or instruction_files(self.workspace))
@@ -81,7 +80,7 @@ class ClaudeCode(System):
             date=opened.changed,
             category=category,
             project=self._project_of(opened.path),
-            fields=rule_fields(page),
+            info=RuleInfo((*page.header.get_list("paths"),), (*page.header.get_list("globs"),)),
             links=read_links(page.body),
             faults=tuple(header_faults(page.body.lines, page.header)),
         )
@@ -134,4 +133,4 @@ class ClaudeCode(System):
         return notes.repaired(item, text)
 
     def archive_folder(self, item: Item) -> Path | None:
-        return item.path.parent / notes.ARCHIVE if item.kind is Kind.NOTE else None
+        return item.path.parent / ARCHIVE if item.kind is Kind.NOTE else None

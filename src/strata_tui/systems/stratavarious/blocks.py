@@ -17,7 +17,7 @@ from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import Part
 from strata_tui.model.item import Fault, Item, Kind
 from strata_tui.systems.base import Closing, OpenedFile
-from strata_tui.systems.labels import SESSION_LABELS
+from strata_tui.systems.labels import SESSION_LABELS, session_info
 from strata_tui.systems.markdown_files import dated, unparsed
 from strata_tui.systems.stratavarious.home import NAME, project_named
 
@@ -118,7 +118,7 @@ def _item(opened: OpenedFile, block: SessionBlock, named: date | None = None) ->
         day,
         project=project_named(" ".join(fields.get("project", []))),
         project_path=" ".join(fields.get("path", [])),
-        fields=fields,
+        info=session_info(fields),
         faults=() if day else block.faults,
     )
 

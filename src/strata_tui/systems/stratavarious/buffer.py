@@ -8,9 +8,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from strata_tui.documents.regex import regex
-from strata_tui.documents.text import clip, one_line
+from strata_tui.documents.text import clip, one_line, short_digest
 from strata_tui.host.workspace import Workspace
-from strata_tui.model.item import Item, Kind
+from strata_tui.model.item import Item, Kind, TurnInfo
 from strata_tui.systems.base import OpenedFile
 from strata_tui.systems.stratavarious.home import NAME
 
@@ -21,7 +21,7 @@ _FIELD = regex(
 )
 
 
-def _entries(lines: list[str]) -> Iterator[tuple[int, int, dict[str, list[str]]]]:
+def _entries(lines: list[str]) -> Iterator[tuple[int, int, dict[str, str]]]:
     starts = [(n, match[1]) for n, line in enumerate(lines) if (match := _ENTRY.match(line))]
     for (start, written), end in zip(
         starts, [*(n for n, _ in starts[1:]), len(lines)], strict=False
@@ -34,43 +34,45 @@ def _entries(lines: list[str]) -> Iterator[tuple[int, int, dict[str, list[str]]]
                 name, values[key] = key, field[2]
             elif name in ("intent", "errors"):
                 values[name] += f" {line}"
-        yield start, end, {key: [one_line(value)] for key, value in values.items()}
+        yield start, end, {key: one_line(value) for key, value in values.items()}
 
 
 def parse_buffer(workspace: Workspace, opened: OpenedFile) -> Iterator[Item]:
-    """Each captured turn. Its `at` field is its moment, and `worktree` where it happened."""
+    """Each captured turn."""
     lines, project = opened.text.split("\n"), workspace.project
     for start, end, fields in _entries(lines):
         try:
-            at = datetime.fromisoformat(fields["time"][0]).replace(tzinfo=UTC).astimezone()
+            at = datetime.fromisoformat(fields["time"]).replace(tzinfo=UTC).astimezone()
         except (ValueError, OverflowError):
             continue
-        cwd = " ".join(fields.get("cwd", [])).replace("\0", "")
+        cwd = fields.get("cwd", "").replace("\0", "")
         root = project.worktree_of(workspace.places.expand(cwd)) if cwd else None
-        own = {"at": [at.isoformat()], **({"worktree": [str(root)]} if root else {})}
+        intent, files = fields.get("intent", ""), filter(None, fields.get("files", "").split(", "))
         yield Item(
             Kind.CAPTURE,
             NAME,
-            clip(" ".join(fields.get("intent", [])), 100) or f"turn at {at:%H:%M}",
+            clip(intent, 100) or f"turn at {at:%H:%M}",
             opened.path,
             start + 1,
             end,
             at.date(),
-            project=" ".join(fields.get("project", [])) or Path(cwd).name or "unknown",
+            project=fields.get("project") or Path(cwd).name or "unknown",
             project_path=str(project.main) if root else cwd,
-            fields={**fields, **own},
+            info=TurnInfo(
+                at, str(root or ""), intent, fields.get("errors", ""), (*files,), _digest(fields)
+            ),
         )
+
+
+def _digest(fields: dict[str, str]) -> str:
+    return short_digest(ascii(sorted(fields.items())).encode(), 24)
 
 
 def without_captures(text: str, captures: Collection[Item]) -> str:
     """The buffer without these turns. Those captured since, and other projects', stay."""
-    taken = [{k: v for k, v in c.fields.items() if k not in ("at", "worktree")} for c in captures]
-    by_time: dict[str, list[dict[str, list[str]]]] = {}
-    for fields in taken:
-        by_time.setdefault(fields["time"][0], []).append(fields)
-    lines = text.split("\n")
+    taken, lines = {capture.about(TurnInfo).digest for capture in captures}, text.split("\n")
     for start, end, fields in reversed(list(_entries(lines))):
-        if fields in by_time.get(fields["time"][0], ()):
+        if _digest(fields) in taken:
             lines[start:end] = (
                 [""] if end == len(lines) and lines[start - 1 : start] != [""] else []
             )

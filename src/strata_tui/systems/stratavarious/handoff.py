@@ -18,9 +18,9 @@ from strata_tui.documents.markdown import BULLET, Markdown
 from strata_tui.documents.regex import regex
 from strata_tui.documents.text import fold, inert
 from strata_tui.model.draft import Part
-from strata_tui.model.item import Item, Kind
+from strata_tui.model.item import Item, Kind, SessionInfo
 from strata_tui.systems.base import Closing, OpenedFile
-from strata_tui.systems.labels import SESSION_LABELS
+from strata_tui.systems.labels import SESSION_LABELS, session_info
 from strata_tui.systems.markdown_files import dated
 from strata_tui.systems.stratavarious.home import NAME
 
@@ -65,14 +65,14 @@ def parse_handoff(project: str, opened: OpenedFile) -> Iterator[Item]:
         opened.path,
         date=day or (None if faults else opened.changed),
         project=project,
-        fields=read_fields(page, SESSION_LABELS),
+        info=session_info(read_fields(page, SESSION_LABELS)),
         faults=faults,
     )
 
 
 def says_more(text: str, handoff: Item, sessions: Iterable[Item]) -> bool:
     """Whether it has a line that the sessions lack. Steps are carried, or dropped by choice."""
-    values = [value for item in sessions for held in item.fields.values() for value in held]
+    values = [value for item in sessions for value in item.about(SessionInfo).all_values]
     known = {fold(value) for value in (*values, *handoff.values(Part.NEXT_STEPS))}
     page = Markdown(text)
     headings = {number for number, _, _ in page.headings()}

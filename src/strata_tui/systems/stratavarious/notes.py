@@ -14,7 +14,7 @@ from strata_tui.documents.regex import regex
 from strata_tui.documents.text import fold, inert, inert_block
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import CATEGORIES
-from strata_tui.model.item import Fault, Item, Kind
+from strata_tui.model.item import Fault, Item, Kind, NoteInfo
 from strata_tui.systems.base import Note, OpenedFile
 from strata_tui.systems.headers import header_faults, with_sound_header
 from strata_tui.systems.markdown_files import MarkdownFile, read_markdown
@@ -31,7 +31,7 @@ def parse_note(folders: Sequence[str], opened: OpenedFile) -> Iterator[Item]:
     is_in_project = len(folders) > 1 and folders[0].lower() not in RESERVED_FOLDERS
     has_project = "projet" in header.values or "project" in header.values
     project = folders[0] if is_in_project and not has_project else header.get("projet", "project")
-    fields = {key: [v] for key in ("source_session", "deprecated_reason") if (v := header.get(key))}
+    session = header.get("source_session")
     category = _category(header.get("categorie", "category", "catégorie"), *folders[-1:])
     day = find_date(header.get("date")).day
     yield Item(
@@ -45,7 +45,7 @@ def parse_note(folders: Sequence[str], opened: OpenedFile) -> Iterator[Item]:
         project=project_named(project),
         project_path=header.get("project_path"),
         retired="_archive" in folders or header.get("deprecated").lower() in ("true", "yes"),
-        fields=fields,
+        info=NoteInfo(source_session=session) if session else None,
         links=read_links(page.body),
         faults=tuple(_faults(page, category, day)),
     )

@@ -14,7 +14,7 @@ from strata_tui.claude.settings import read_settings
 from strata_tui.documents.dates import find_date
 from strata_tui.host.files import markdown_files, name_key, spelled, text_or_nothing
 from strata_tui.model.draft import Part
-from strata_tui.model.item import Fault, Item, Kind
+from strata_tui.model.item import Fault, Item, Kind, SessionInfo
 from strata_tui.model.memory import Memory
 from strata_tui.model.plan import ForeignLock
 from strata_tui.systems.base import (
@@ -109,11 +109,13 @@ class StrataVarious(System):
     def settle(self, items: list[Item]) -> list[Item]:
         """A shortened session is listed once: whole, in the place that its short form has."""
         sessions = [item for item in items if item.kind is Kind.SESSION]
-        by_file = {item.path.name: item for item in sessions if not item.values("full_record")}
+        by_file = {
+            item.path.name: item for item in sessions if not item.about(SessionInfo).full_record
+        }
         wholes = {
             short: whole
             for short in sessions
-            if (whole := by_file.get(Path(short.value("full_record")).name))
+            if (whole := by_file.get(Path(short.about(SessionInfo).full_record).name))
         }
         moved = set(wholes.values())
         return [wholes.get(item, item) for item in items if item not in moved]

@@ -10,7 +10,7 @@ from strata_tui.documents.text import count
 from strata_tui.errors import UnreadableError
 from strata_tui.memory.links import LinkGraph
 from strata_tui.memory.loader import MemoryLoader, text_of
-from strata_tui.model.item import Item, Kind
+from strata_tui.model.item import DeadEndInfo, Item, Kind
 from strata_tui.ui.pages.markup import markdown_lines
 from strata_tui.ui.pages.page import Line, Page, blank, bullet, heading, labelled, prose
 from strata_tui.ui.styles import joined, plain
@@ -65,10 +65,9 @@ def file_page(loader: MemoryLoader, path: Path, graph: LinkGraph | None, start_a
 
 def _amendments(item: Item, text: str) -> Iterator[Line]:
     """What later entries of the graveyard added."""
-    labels = {"triggers": "Trigger", "revived": "Revived", "works_because": "Because"}
-    added = [
-        (label, v) for name, label in labels.items() for v in item.values(name) if v not in text
-    ]
+    info = item.about(DeadEndInfo)
+    lists = {"Trigger": info.triggers, "Revived": info.revived, "Because": info.works_because}
+    added = [(label, v) for label, values in lists.items() for v in values if v not in text]
     if added:
         yield from heading("Added later")
         yield from (labelled(label, value) for label, value in added)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from strata_tui.documents.text import count
-from strata_tui.model.item import Item, Kind
+from strata_tui.model.item import DeadEndInfo, Item, Kind
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.panes.pane import Pane
 from strata_tui.ui.shell import shell_of
@@ -31,10 +31,12 @@ class GraveyardPane(Pane):
 
     def _row(self, item: Item) -> Row:
         mark = (
-            ("↺ ", "good") if item.retired else ("⚑ " if item.values("triggers") else "✗ ", "error")
+            ("↺ ", "good")
+            if item.retired
+            else ("⚑ " if item.about(DeadEndInfo).triggers else "✗ ", "error")
         )
         title = joined(mark, plain(item.title, "gone" if item.retired else ""))
-        text = with_remark(title, item.value("why"))
+        text = with_remark(title, item.about(DeadEndInfo).why)
         return Row(item.key, text, item, "revived" if item.retired else self.date_of(item))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

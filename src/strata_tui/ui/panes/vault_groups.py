@@ -33,7 +33,7 @@ def grouped(memory: Memory, systems: Systems, by: str) -> dict[str, list[Item]]:
         if item.kind is Kind.NOTE or item.kind in _SHELVES:
             for name in _groups_of(item, systems, by):
                 groups.setdefault(name, []).append(item)
-    first = [system.shelf for system in systems]
+    first = [system.group for system in systems]
     last = [*_SHELVES.values(), _UNTAGGED, _ARCHIVED]
 
     def order(name: str) -> tuple[int, str]:
@@ -51,11 +51,11 @@ def _groups_of(item: Item, systems: Systems, by: str) -> Iterable[str]:
         return [item.project or "All projects"]
     if by == "system":
         return [systems.of(item).label]
-    if agent := item.value("agent"):
+    if agent := item.origin.subagent:
         return [f"Subagent {agent}"]
-    if shelf := item.value("shelf"):
-        return [shelf]
+    if group := item.origin.group:
+        return [group]
     if item.kind is not Kind.NOTE:
         return [_SHELVES[item.kind]]
     category = f"{item.category.capitalize()}s" if item.category else "Notes"
-    return [_ARCHIVED if item.retired else systems.of(item).shelf or category]
+    return [_ARCHIVED if item.retired else systems.of(item).group or category]

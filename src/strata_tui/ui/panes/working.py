@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from strata_tui.documents.dates import short_date
 from strata_tui.model.draft import Part
-from strata_tui.model.item import Item, Kind
+from strata_tui.model.item import DebtInfo, Item, Kind
 from strata_tui.sessions.next_steps import OpenStep
 from strata_tui.sessions.unclosed import Unclosed
 from strata_tui.ui.actions import ACTIONS
@@ -108,7 +108,7 @@ class WorkingPane(Pane):
         if debts:
             yield caption("Debt")
         for item in debts:
-            when = item.value("revisit_when")
+            when = item.about(DebtInfo).revisit_when
             text = joined(
                 ("△ ", "warning"),
                 plain(item.title),

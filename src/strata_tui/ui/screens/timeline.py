@@ -13,7 +13,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from strata_tui.model.draft import Part
-from strata_tui.model.item import Item
+from strata_tui.model.item import Item, SessionInfo
 from strata_tui.sessions.unclosed import Unclosed
 from strata_tui.ui.pages.drafts import SessionPages
 from strata_tui.ui.pages.items import item_page
@@ -114,8 +114,12 @@ class TimelineScreen(Listing[None]):
             return self._pages.page(value, self._backlog)
         page = item_page(shell_of(self).loader, value, self._view.graph)
         at = self._recorded.index(value)
-        before = (i for i in self._recorded[at + 1 :] if i.title == value.value("previous"))
-        after = (i for i in reversed(self._recorded[:at]) if i.value("previous") == value.title)
+        before = (
+            i for i in self._recorded[at + 1 :] if i.title == value.about(SessionInfo).previous
+        )
+        after = (
+            i for i in reversed(self._recorded[:at]) if i.about(SessionInfo).previous == value.title
+        )
         links = [
             bullet(joined((f"{label} ", "muted"), plain(item.title, "link")), mark, item)
             for mark, label, item in (
