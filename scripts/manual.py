@@ -3,20 +3,26 @@
 import re
 from pathlib import Path
 
-from strata_tui.cli.parser import outline
+from strata_tui.cli.parser import build_parser
 from strata_tui.store.table import CODE, STORES
 from strata_tui.ui.actions import SCOPES, keys_of
 
 DOCS = Path(__file__).parents[1] / "docs"
-_COMMON = {"--help", "-C", "--read-only", "--json", "--yes", "--dry-run"}
+_FORMS = {"?": "[{}]", "*": "[{}…]", "+": "{}…"}
+_COMMON = {"--help", "--read-only", "--json", "--yes", "--dry-run"}
 
 
 def command_table():
     rows = ["| Command | Does | Own flags |", "|---|---|---|"]
-    for command in outline()[1:]:
-        usage = " ".join([command.name, *command.arguments])
-        flags = " ".join(f"`{flag.name}`" for flag in command.flags if flag.name not in _COMMON)
-        rows.append(f"| `{usage}` | {command.summary.rstrip('.')} | {flags} |")
+    # argparse has no public way to list what a parser takes.
+    (commands,) = (action for action in build_parser()._actions if action.dest == "command")
+    for name, parser in commands.choices.items():
+        places = (action for action in parser._actions if not action.option_strings)
+        arguments = (_FORMS.get(a.nargs, "{}").format(a.metavar or a.dest.upper()) for a in places)
+        spellings = (s for action in parser._actions for s in action.option_strings if s[1] == "-")
+        flags = " ".join(f"`{flag}`" for flag in spellings if flag not in _COMMON)
+        summary = parser.description.partition("\n")[0].rstrip(".")
+        rows.append(f"| `{' '.join([name, *arguments])}` | {summary} | {flags} |")
     return rows
 
 

@@ -6,7 +6,7 @@ import argparse
 import os
 from collections.abc import Sequence
 from importlib import import_module
-from typing import NamedTuple, NoReturn
+from typing import NoReturn
 
 from strata_tui.cli import commands
 from strata_tui.errors import BadInputError
@@ -50,47 +50,6 @@ def build_parser(arguments: Sequence[str] = ("--help",)) -> argparse.ArgumentPar
         _add_common(own)
         own.set_defaults(run=module.run)
     return parser
-
-
-class Flag(NamedTuple):
-    """A flag, by its longest spelling."""
-
-    name: str
-    help: str
-    takes_value: bool
-    choices: list[str]
-
-
-class Outline(NamedTuple):
-    """A command as completion scripts and the manual need it. The program's own has no name."""
-
-    name: str
-    summary: str
-    flags: list[Flag]
-    arguments: list[str]
-    choices: list[str]
-
-
-def outline() -> list[Outline]:
-    """The program, then each command."""
-    program = build_parser()
-    # argparse has no public way to list what a parser takes.
-    own = next(a for a in program._actions if isinstance(a, argparse._SubParsersAction))
-    return [_outline(name, parser) for name, parser in {"": program, **own.choices}.items()]
-
-
-def _outline(name: str, parser: argparse.ArgumentParser) -> Outline:
-    shown = [action for action in parser._actions if action.help != argparse.SUPPRESS]
-    flags = [
-        Flag(spelling, a.help or "", a.nargs != 0, list(map(str, a.choices or ())))
-        for a in shown
-        for spelling in [s for s in a.option_strings if s[1] == "-"] or a.option_strings
-    ]
-    places = [action for action in shown if name and not action.option_strings]
-    forms: dict[object, str] = {"?": "[{}]", "*": "[{}…]", "+": "{}…"}
-    arguments = [forms.get(a.nargs, "{}").format(a.metavar or a.dest.upper()) for a in places]
-    choices = [str(choice) for action in places for choice in action.choices or ()]
-    return Outline(name, (parser.description or "").partition("\n")[0], flags, arguments, choices)
 
 
 def _add_common(parser: argparse.ArgumentParser) -> None:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-import shlex
 from argparse import ArgumentParser
-from collections.abc import Iterator
+
+import shtab
 
 from strata_tui.cli.invocation import Invocation
-from strata_tui.cli.parser import Outline, outline
+from strata_tui.cli.parser import build_parser
+
+_PATHS = {"FILE": shtab.FILE, "NOTE": shtab.FILE, "DIR": shtab.DIRECTORY}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,53 +17,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(call: Invocation) -> int:
-    program, *commands = outline()
-    if call.options.shell == "fish":
-        print("\n".join(_fish(program, commands)))
-        return 0
-    if call.options.shell == "zsh":
-        print("autoload -U +X bashcompinit && bashcompinit")
-    print("\n".join(_bash(program, commands)))
+    print(shtab.complete(_with_paths(build_parser()), call.options.shell))
     return 0
 
 
-def _bash(program: Outline, commands: list[Outline]) -> Iterator[str]:
-    names = [command.name for command in commands]
-    yield "_strata_tui() {"
-    yield '  local current="${COMP_WORDS[COMP_CWORD]}" command= flags= values= word'
-    yield '  for word in "${COMP_WORDS[@]:1:$((COMP_CWORD-1))}"; do'
-    yield f'    case "$word" in {"|".join(names)}) command="$word"; break;; esac'
-    yield "  done"
-    yield '  case "$command" in'
-    for command in (program, *commands):
-        flags = " ".join(flag.name for flag in command.flags)
-        values = " ".join(command.choices or names * (command is program))
-        yield f'    "{command.name}") flags="{flags}"; values="{values}";;'
-    yield "  esac"
-    yield '  case "$command ${COMP_WORDS[COMP_CWORD-1]}" in'
-    for command in (program, *commands):
-        for flag in (flag for flag in command.flags if flag.takes_value):
-            yield f'    "{command.name} {flag.name}") values="{" ".join(flag.choices)}";;'
-    yield "  esac"
-    yield '  case "$current" in -*) values="$flags";; esac'
-    yield '  COMPREPLY=($(compgen -W "$values" -- "$current"))'
-    yield "}"
-    yield "complete -o default -F _strata_tui strata-tui"
-
-
-def _fish(program: Outline, commands: list[Outline]) -> Iterator[str]:
-    no_command = f"not __fish_seen_subcommand_from {' '.join(c.name for c in commands)}"
-    for command in commands:
-        summary = shlex.quote(command.summary)
-        yield f"complete -c strata-tui -n '{no_command}' -f -a {command.name} -d {summary}"
-    for command in (program, *commands):
-        when = f"__fish_seen_subcommand_from {command.name}" if command.name else no_command
-        start = f"complete -c strata-tui -n '{when}'"
-        if command.choices:
-            yield f"{start} -f -a '{' '.join(command.choices)}'"
-        for flag in command.flags:
-            name = f"-l {flag.name[2:]}" if flag.name.startswith("--") else f"-s {flag.name[1:]}"
-            value = (
-                f" -x -a '{' '.join(flag.choices)}'" if flag.choices else " -r" * flag.takes_value
-            )
-            yield f"{start} {name}{value} -d {shlex.quote(flag.help)}"
+def _with_paths(parser: ArgumentParser) -> ArgumentParser:
+    """Marked here, so that no other command has to load shtab."""
+    for action in parser._actions:
+        if isinstance(action.choices, dict):
+            for command in action.choices.values():
+                _with_paths(command)
+        elif action.metavar in _PATHS:
+            action.complete = _PATHS[str(action.metavar)]  # type: ignore[attr-defined]
+    return parser
