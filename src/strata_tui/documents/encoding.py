@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-import codecs
 from difflib import SequenceMatcher
 
 from msgspec import Struct
 
 from strata_tui.documents.regex import regex
 
-_BOMS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+# Among all the encodings there are, a short note fits too many.
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
+_LIKELY = ("ascii", *_UNICODE, "cp1252", "cp1251", "cp932")
+# Pasted terminal output has enough of these to make a note look binary.
+_BLANK_CONTROLS = bytes.maketrans(bytes(range(1, 9)) + bytes(range(14, 32)), b" " * 26)
 _LINE = regex(r"[^\n]*\n|[^\n]+")
-_UTF8_SEQUENCE = regex(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}")
-_WINDOWS_PUNCTUATION = regex(rb"[\x80-\x9f]")
+_LINE_AND_ENDING = regex(r"([^\r\n]*)(\r\n?|\n|)")
 _ASCII_STAND_INS = {"—": "-", "–": "-", "→": "->", "…": "...", "’": "'", "“": '"', "”": '"'}
 
 
@@ -30,20 +28,35 @@ class Document(Struct, frozen=True):
     text: str = ""
     original: str = ""
     encoding: str = "utf-8"
-    bom: bytes = b""
+    data: bytes = b""
 
     def encode(self, edited: str) -> bytes:
         """The bytes of `edited`, in which untouched lines are exactly as they were."""
         text = self._with_original_endings(edited)
-        if self.encoding == "utf-8":
-            return self.bom + text.encode("utf-8", "surrogateescape")
-        if self.encoding.startswith("utf-16"):
-            return self.bom + text.encode(self.encoding, "surrogatepass")
+        if self.encoding == "utf-16":
+            order = "utf-16-be" if self.data.startswith(b"\xfe\xff") else "utf-16-le"
+            return self.data[:2] + text.encode(order, "surrogatepass")
+        if self.encoding in _UNICODE:
+            return text.encode(self.encoding, "surrogateescape")
+        # Shift-JIS spells some characters in two ways, so a line's own bytes are looked up.
+        saved = dict(
+            zip(
+                (line for line, _ in _LINE_AND_ENDING.findall(self.original)),
+                self.data.splitlines(),
+                strict=False,
+            )
+        )
+        return b"".join(
+            (saved.get(line) or self._as_legacy(line)) + ending.encode()
+            for line, ending in _LINE_AND_ENDING.findall(text)
+        )
+
+    def _as_legacy(self, line: str) -> bytes:
         for character, stand_in in _ASCII_STAND_INS.items():
             if not character.encode(self.encoding, "ignore"):
-                text = text.replace(character, stand_in)
+                line = line.replace(character, stand_in)
         # Markdown reads a character reference as the character, so nothing is lost.
-        return text.encode(self.encoding, "xmlcharrefreplace")
+        return line.encode(self.encoding, "xmlcharrefreplace")
 
     def _with_original_endings(self, edited: str) -> str:
         if self.original == self.text:
@@ -63,43 +76,21 @@ class Document(Struct, frozen=True):
 
 
 def decode(data: bytes) -> Document:
-    """Read UTF-8, UTF-16, Windows-1252 or Latin-1, with any line ending."""
-    bom, encoding = next((pair for pair in _BOMS if data.startswith(pair[0])), (b"", ""))
-    body = data[len(bom) :]
-    encoding = encoding or _utf16_without_bom(body)
-    if encoding.startswith("utf-16"):
-        try:
-            original = body.decode(encoding, "surrogatepass")
-        except UnicodeDecodeError as error:
-            raise NotTextError("it is UTF-16 cut off in the middle of a character") from error
-    elif body.count(0) * 10 > len(body):
+    """Read UTF-8, UTF-16, Windows-1252, Windows-1251 or Shift-JIS, with any line ending."""
+    # It takes long to load, and some commands read no file.
+    import chardet
+
+    encoding = chardet.detect(
+        data.translate(_BLANK_CONTROLS),
+        max_bytes=len(data) + 1,
+        include_encodings=_LIKELY,
+        compat_names=False,
+    )["encoding"]
+    if encoding is None:
         raise NotTextError("it is binary, not text")
-    else:
-        original, encoding = _decode_eight_bit(body, is_utf8=bool(bom))
-    text = original.replace("\r\n" if "\n" in original else "\r", "\n")
-    return Document(text, original, encoding, bom)
-
-
-def _utf16_without_bom(data: bytes) -> str:
-    sample = data[:400]
-    if len(data) % 2 or 0 not in sample:
-        return ""
-    even, odd, half = sample[::2].count(0), sample[1::2].count(0), len(sample) / 2
-    if odd > half * 0.6 and even < half * 0.1:
-        return "utf-16-le"
-    return "utf-16-be" if even > half * 0.6 and odd < half * 0.1 else ""
-
-
-def _decode_eight_bit(data: bytes, is_utf8: bool) -> tuple[str, str]:
     try:
-        return data.decode(), "utf-8"
-    except UnicodeDecodeError:
-        pass
-    if is_utf8 or _UTF8_SEQUENCE.search(data):
-        return data.decode("utf-8", "surrogateescape"), "utf-8"
-    if _WINDOWS_PUNCTUATION.search(data):
-        try:
-            return data.decode("cp1252"), "cp1252"
-        except UnicodeDecodeError:
-            pass
-    return data.decode("latin-1"), "latin-1"
+        original = data.decode(encoding, "surrogateescape")
+    except UnicodeDecodeError as error:
+        raise NotTextError(f"it is {encoding.upper()} that is cut off or damaged") from error
+    text = original.replace("\r\n" if "\n" in original else "\r", "\n")
+    return Document(text, original, "utf-8" if encoding == "ascii" else encoding, data)
