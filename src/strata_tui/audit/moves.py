@@ -12,7 +12,7 @@ from strata_tui.audit.context import AuditContext
 from strata_tui.audit.finding import Finding, Fix
 from strata_tui.audit.rows import SHORT_LINE, MovableRow, close_gap, joined, rows_of, teaser
 from strata_tui.documents.dates import find_date
-from strata_tui.documents.frontmatter import quoted
+from strata_tui.documents.frontmatter import Quoted, header_text
 from strata_tui.documents.links import link_to
 from strata_tui.documents.markdown import appended
 from strata_tui.documents.text import count, fold
@@ -202,8 +202,8 @@ class MoveTable:
             return system.keep_note(edits, self._note(title, body), context.memory)
         # Beside the index, the links in the text lead where they did.
         path = edits.free_path(self.path.parent, file_stem(title, "note"))
-        description = quoted(f"{title} (moved out of {self.path.name})")
-        header = f"---\nname: {quoted(path.stem)}\ndescription: {description}\n---"
+        description = f"{title} (moved out of {self.path.name})"
+        header = header_text({"name": Quoted(path.stem), "description": description})
         edits.write(path, f"{header}\n\n# {title}\n\n{body}\n")
         return path
 

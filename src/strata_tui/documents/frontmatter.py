@@ -1,13 +1,15 @@
 """Frontmatter read line by line as strings, and edited in place.
 
 A YAML loader rejects or silently cuts much of what is really on disk (`tags: #a #b`,
-`description: fix PR #12`), and saving through one rewrites every line.
+`description: fix PR #12`), and saving through one rewrites every line. So it
+gets only what lines cannot tell, and writes only new headers.
 """
 
 from __future__ import annotations
 
 import json
 import re
+from collections.abc import Mapping
 
 from msgspec import Struct
 
@@ -19,7 +21,12 @@ _ITEM = regex(r"[ \t]*-[ \t\xa0]+(.*)")
 _QUOTED = regex(r"""("(?:[^"\\]|\\.)*"|'(?:[^']|'')*')[ \t]*(?:#.*)?$""")
 _REMARK = regex(r"(?<=[^ \t])[ \t]+#[ \t].*$")
 _BLOCK_SCALAR = regex(r"[|>][+-]?")
+# A flow mapping, an anchor, an alias, or an escape that JSON lacks.
+_BEYOND_LINES = regex(r'[{&]|\*[\w-]+$|".*\\[^"\\/bfnrtu]')
+_YAML_OPENING = regex(r"""\{|(["'])[\w-]+\1 *:""")
 _LINES_ALLOWED_ABOVE = 6
+# The loader takes about a second for 100,000 characters.
+_MOST_YAML = 20_000
 
 
 class Value(Struct):
@@ -39,22 +46,34 @@ class Frontmatter(Struct, frozen=True):
     start: int = 0
     end: int = 0
     closed: bool = True
+    # What the line reader could not take, such as `metadata: {type: user}`.
+    from_yaml: dict[str, str | list[str]] = {}
+
+    def has(self, key: str) -> bool:
+        """Whether the key is there, with or without a value."""
+        return key in self.values or key in self.from_yaml
+
+    def line_of(self, *keys: str) -> int:
+        """The line of the first of the keys that has one of its own, from 1."""
+        return next((self.values[key].start for key in keys if key in self.values), 0) + 1
 
     def get(self, *keys: str) -> str:
         """The value of the first of the keys that has one, unquoted."""
         for key in keys:
+            found = self.from_yaml.get(key, "")
+            if found and isinstance(found, str):
+                return found
             if (value := self.values.get(key)) and (text := unquoted(value.raw)):
                 return text
         return ""
 
     def get_list(self, key: str) -> list[str]:
         """A block list, a bracketed list or a comma-separated value."""
-        value = self.values.get(key)
-        if value is None:
-            return []
-        text = unquoted(value.raw)
+        if isinstance(found := self.from_yaml.get(key), list):
+            return found
+        text, value = self.get(key), self.values.get(key)
         inner = text[1:-1] if text.startswith("[") and text.endswith("]") else text
-        parts = value.items or re.findall(r"""\s*("[^"]*"|'[^']*'|[^,]+)""", inner)
+        parts = (value and value.items) or re.findall(r"""\s*("[^"]*"|'[^']*'|[^,]+)""", inner)
         return [part for raw in parts if (part := unquoted(raw.strip()))]
 
     def tags(self) -> tuple[str, ...]:
@@ -82,10 +101,15 @@ def quoted(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
 
 
-def scalar(text: str) -> str:
-    """The text bare where YAML would keep it a string, else quoted."""
-    reserved = text.lower() in ("no", "yes", "on", "off", "true", "false", "null", "y", "n")
-    return text if re.fullmatch(r"[^\W\d][\w.-]*", text) and not reserved else quoted(text)
+class Quoted(str):
+    """Text that a new header quotes even if it is one word."""
+
+
+def header_text(values: Mapping[str, object]) -> str:
+    """A new header, without a last line break."""
+    from strata_tui.documents.yaml_headers import dumped
+
+    return dumped(values)
 
 
 def read_frontmatter(lines: list[str]) -> Frontmatter:
@@ -95,11 +119,11 @@ def read_frontmatter(lines: list[str]) -> Frontmatter:
         return Frontmatter()
     values: dict[str, Value] = {}
     last: Value | None = None
-    last_indent = 0
+    last_indent, skipped = 0, list[str]()
     for number in range(start + 1, len(lines)):
         line = lines[number].rstrip()
         if line in ("---", "..."):
-            return Frontmatter(values, start, number + 1)
+            return Frontmatter(values, start, number + 1, True, _from_yaml(values, skipped))
         key = _KEY.match(line)
         indent = len(line) - len(line.lstrip())
         if last and last.raw and indent > last_indent:
@@ -115,8 +139,22 @@ def read_frontmatter(lines: list[str]) -> Frontmatter:
             last.end = number + 1
         elif line and not lines[number - 1].strip() and not _more_keys_follow(lines, number):
             break
+        elif line:
+            skipped.append(line)
     end = max((value.end for value in values.values()), default=0)
     return Frontmatter(values, start, end, closed=False) if values else Frontmatter()
+
+
+def _from_yaml(values: dict[str, Value], skipped: list[str]) -> dict[str, str | list[str]]:
+    """The loader sees only those entries, so that a slip in another does not hide them."""
+    hard = {key: value.raw for key, value in values.items() if _BEYOND_LINES.match(value.raw)}
+    rows = [line for line in skipped if not line.lstrip().startswith("#")]
+    text = "\n".join([*(f"{key}: {raw}" for key, raw in hard.items()), *rows])
+    if not text or len(text) > _MOST_YAML:
+        return {}
+    from strata_tui.documents.yaml_headers import loaded
+
+    return {key: found for key, found in loaded(text).items() if key in hard or key not in values}
 
 
 def _more_keys_follow(lines: list[str], number: int) -> bool:
@@ -134,7 +172,8 @@ def _opening_line(lines: list[str]) -> int | None:
             first = next((text for text in rest if not (has_remarks and text[0] == "#")), "")
             # Below a title, a rule before ordinary prose is common: ask for a key as written.
             is_header = _KEY.match(first.rstrip()) and (number == 0 or first[0].islower())
-            return number if is_header or (number == 0 and first.rstrip() == "---") else None
+            is_top = number == 0 and (first.rstrip() == "---" or _YAML_OPENING.match(first))
+            return number if is_header or is_top else None
         if line.strip() and not line.startswith("# "):
             return None
     return None

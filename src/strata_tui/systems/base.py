@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date, datetime
 from enum import Enum, auto
 from pathlib import Path
@@ -10,6 +10,8 @@ from typing import ClassVar, NamedTuple
 
 from msgspec import Struct
 
+from strata_tui.documents.frontmatter import header_text
+from strata_tui.documents.text import inert, inert_block
 from strata_tui.errors import UnreadableError
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import Draft, Entry
@@ -59,6 +61,11 @@ class Note(Struct, frozen=True):
     dates: tuple[date, ...] = ()
     into: Item | None = None
     supersedes: Item | None = None
+
+    def text_under(self, header: Mapping[str, object]) -> str:
+        """A new file: the header, the title and the body."""
+        blocks = header_text(header), f"# {inert(self.title)}", inert_block(self.body)
+        return "\n\n".join(filter(None, blocks)) + "\n"
 
 
 class CarriedLine(Struct, frozen=True):

@@ -64,8 +64,7 @@ class Katra(System):
         page = read_markdown(opened.text)
         header = page.header
         category = header.get("type").lower() or usual_type
-        written = header.values.get("date")
-        day, faults = dated(header.get("date"), written.start + 1 if written else 1, None)
+        day, faults = dated(header.get("date"), header.line_of("date"), None)
         day = day or find_date(opened.path.stem).day
         yield Item(
             _KINDS.get(category, Kind.JOURNAL),

@@ -8,7 +8,13 @@ from datetime import date
 from pathlib import Path
 
 from strata_tui.documents.dates import find_date
-from strata_tui.documents.frontmatter import quoted, read_frontmatter, scalar, with_value
+from strata_tui.documents.frontmatter import (
+    Quoted,
+    header_text,
+    quoted,
+    read_frontmatter,
+    with_value,
+)
 from strata_tui.documents.links import read_links
 from strata_tui.documents.markdown import Markdown, appended, with_rows_under
 from strata_tui.documents.text import fold, inert, inert_block, one_line
@@ -51,26 +57,22 @@ def repaired(item: Item, text: str) -> str:
     """The article with a sound header. One that it lacked is made from what is known."""
     if read_frontmatter(text.split("\n")).end:
         return with_sound_header(text)
-    return f"---\ntitle: {quoted(item.title)}\nstatus: draft\nupdated: {item.date}\n---\n\n{text}"
+    header = header_text({"title": Quoted(item.title), "status": "draft", "updated": item.date})
+    return f"{header}\n\n{text}"
 
 
 def concept_text(note: Note) -> str:
     """A new article."""
-    lines = [
-        "---",
-        f"title: {quoted(one_line(note.title))}",
-        "status: canonical",
-        f"created: {note.day}",
-        f"updated: {note.day}",
-        f"compiled-from: [{', '.join(map(str, note.dates or [note.day]))}]",
-        f"tags: [{', '.join(scalar(tag.lstrip('#')) for tag in note.tags)}]",
-        f"category: {note.category}",
-        "---",
-        "",
-        f"# {inert(note.title)}",
-        *(["", inert_block(note.body)] if note.body.strip() else []),
-    ]
-    return "\n".join(lines) + "\n"
+    header = {
+        "title": Quoted(one_line(note.title)),
+        "status": "canonical",
+        "created": note.day,
+        "updated": note.day,
+        "compiled-from": list(note.dates or [note.day]),
+        "tags": [tag.lstrip("#") for tag in note.tags],
+        "category": note.category,
+    }
+    return note.text_under(header)
 
 
 def with_addition(text: str, note: Note) -> str:
@@ -103,7 +105,7 @@ def with_index_row(text: str, concept: Path, summary: str) -> str:
 
 def rule_text(rule: Note) -> str:
     """A rule for every session: it has no `paths:`."""
-    header = f"---\ncreated: {rule.day}\nlast-reviewed: {rule.day}\n---"
+    header = header_text({"created": rule.day, "last-reviewed": rule.day})
     statement = f"**Always / never:** {inert(rule.title)}"
     blocks = (header, f"# {inert(rule.title)}", statement, inert_block(rule.body))
     return "\n\n".join(filter(None, blocks)) + "\n"

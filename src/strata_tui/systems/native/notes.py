@@ -65,12 +65,12 @@ def _faults(page: MarkdownFile) -> Iterator[Fault]:
         yield from broken
         return
     if "name" in header.values and not header.get("name"):
-        yield Fault("its name was blanked", header.values["name"].start + 1, repairable=True)
+        yield Fault("its name was blanked", header.line_of("name"), repairable=True)
     if problem := find_date(header.get("modified")).problem:
-        yield Fault(problem, header.values["modified"].start + 1)
+        yield Fault(problem, header.line_of("modified"))
     for key in _needing_quotes(header):
         why = f"its {key} needs quotes, or YAML cuts or rejects it"
-        yield Fault(why, header.values[key].start + 1, repairable=True, is_hint=True)
+        yield Fault(why, header.line_of(key), repairable=True, is_hint=True)
 
 
 def _needing_quotes(header: Frontmatter) -> list[str]:

@@ -7,11 +7,11 @@ from datetime import date
 from pathlib import Path
 
 from strata_tui.documents.dates import find_date
-from strata_tui.documents.frontmatter import Frontmatter, quoted, scalar, with_value
+from strata_tui.documents.frontmatter import Frontmatter, quoted, with_value
 from strata_tui.documents.links import read_links
 from strata_tui.documents.markdown import appended
 from strata_tui.documents.regex import regex
-from strata_tui.documents.text import fold, inert, inert_block
+from strata_tui.documents.text import fold, inert_block
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import CATEGORIES
 from strata_tui.model.item import Fault, Item, Kind, NoteInfo
@@ -29,7 +29,7 @@ def parse_note(folders: Sequence[str], opened: OpenedFile) -> Iterator[Item]:
     page = read_markdown(opened.text)
     header = page.header
     is_in_project = len(folders) > 1 and folders[0].lower() not in RESERVED_FOLDERS
-    has_project = "projet" in header.values or "project" in header.values
+    has_project = header.has("projet") or header.has("project")
     project = folders[0] if is_in_project and not has_project else header.get("projet", "project")
     session = header.get("source_session")
     category = _category(header.get("categorie", "category", "catégorie"), *folders[-1:])
@@ -68,24 +68,20 @@ def _faults(page: MarkdownFile, category: str, day: date | None) -> Iterator[Fau
         yield Fault("it has no frontmatter, so the index skips it", repairable=bool(category))
         return
     if not header.get("date"):
-        yield Fault("it has no date", _line_of(header, "date"), repairable=True)
+        yield Fault("it has no date", header.line_of("date"), repairable=True)
     elif day is None:
         why = find_date(header.get("date")).problem or "its date is not a full date"
-        yield Fault(why, _line_of(header, "date"))
+        yield Fault(why, header.line_of("date"))
     written = header.get("categorie", "category", "catégorie")
     if written.lower() not in CATEGORIES:
         why = f"{written[:30]!r} is not a category" if written else "it has no category"
         is_clear = bool(category) and (not written or _category(written) == category)
-        yield Fault(why, _line_of(header, "categorie", "category"), repairable=is_clear)
+        yield Fault(why, header.line_of("categorie", "category"), repairable=is_clear)
     if not header.tags():
-        yield Fault("it has no tags", _line_of(header, "tags"), repairable=bool(category))
+        yield Fault("it has no tags", header.line_of("tags"), repairable=bool(category))
     elif not all(map(_TAG.fullmatch, header.tags())):
         is_clear = all(map(tag_form, header.tags()))
-        yield Fault("its tags are not lower-case words", _line_of(header, "tags"), is_clear)
-
-
-def _line_of(header: Frontmatter, *keys: str) -> int:
-    return next((header.values[key].start for key in keys if key in header.values), 0) + 1
+        yield Fault("its tags are not lower-case words", header.line_of("tags"), is_clear)
 
 
 def repaired(item: Item, text: str, changed: date) -> str:
@@ -114,7 +110,7 @@ def tag_form(tag: str) -> str:
 
 
 def _tags_like(header: Frontmatter, tags: Sequence[str]) -> str:
-    """Tags in the spelling that the note has. A new note's is the one that is valid YAML."""
+    """Tags in the spelling that the note has. Without one, that which is valid YAML."""
     raw = header.values["tags"].raw if "tags" in header.values else ""
     marked = [f"#{tag}" for tag in dict.fromkeys(tags)]
     if raw.startswith("["):
@@ -125,20 +121,14 @@ def _tags_like(header: Frontmatter, tags: Sequence[str]) -> str:
 def note_text(workspace: Workspace, note: Note) -> str:
     """A new note."""
     tags = [tag for tag in map(tag_form, note.tags) if tag] or [note.category]
-    lines = [
-        "---",
-        f"date: {note.day}",
-        f"categorie: {note.category}",
-        f"tags: {_tags_like(Frontmatter(), tags)}",
-        f"projet: {scalar(workspace.project.name)}",
-        f"project_path: {quoted(workspace.places.abbreviate(workspace.project.main))}",
-        *([f"source_session: {scalar(note.session)}"] if note.session else []),
-        "---",
-        "",
-        f"# {inert(note.title)}",
-        *(["", inert_block(note.body)] if note.body.strip() else []),
-    ]
-    return "\n".join(lines) + "\n"
+    values = {
+        "date": note.day,
+        "categorie": note.category,
+        "tags": " ".join(f"#{tag}" for tag in dict.fromkeys(tags)),
+        "projet": workspace.project.name,
+        "project_path": workspace.places.abbreviate(workspace.project.main),
+    }
+    return note.text_under(values | ({"source_session": note.session} if note.session else {}))
 
 
 def with_update(text: str, note: Note) -> str:
