@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
+from pathlib import Path
 
 
 class StrataError(Exception):
@@ -22,7 +23,7 @@ class UnreadableError(BadInputError):
 
     def __init__(self, path: str | PathLike[str], cause: str) -> None:
         super().__init__(f"{path}: {cause}")
-        self.path = path
+        self.path = Path(path)
         self.cause = cause
 
 

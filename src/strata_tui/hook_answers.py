@@ -14,7 +14,7 @@ import msgspec
 from strata_tui.brief.build import build_brief
 from strata_tui.brief.memory import BriefMemory, read_brief_memory
 from strata_tui.claude.hook_settings import hooks_installed
-from strata_tui.claude.instructions import imports_of, rule_folders
+from strata_tui.claude.instructions import INSTRUCTION_NAMES, imports_of, rule_folders
 from strata_tui.claude.paths import projects_folder, transcript_folders, transcripts_in
 from strata_tui.claude.settings import read_settings
 from strata_tui.errors import StrataError, WriteError
@@ -41,13 +41,6 @@ _CATCH_UP_SECONDS = 0.3
 _NUMEROUS = (Kind.NOTE, Kind.JOURNAL, Kind.FACT, Kind.SESSION, Kind.CAPTURE)
 # A folder does not show an edit in place, so up to this many files are stamped all the same.
 _FEW_FILES = 500
-_INSTRUCTIONS = (
-    "CLAUDE.md",
-    "CLAUDE.local.md",
-    "AGENTS.md",
-    ".claude/CLAUDE.md",
-    ".claude/AGENTS.md",
-)
 
 
 class _NotedVariables(dict[str, str]):
@@ -141,11 +134,11 @@ class HookAnswers:
         yield from (folder / ".git/HEAD" for folder in (project.launch, project.root))
         # Files that are missing count too: they may be written next.
         for folder in (project.launch, *project.launch.parents):
-            yield from (folder / name for name in _INSTRUCTIONS)
+            yield from (folder / name for name in INSTRUCTION_NAMES)
         yield workspace.places.claude / "CLAUDE.md"
         settings = read_settings(workspace)
         yield from (path for path, _ in settings.layers)
-        yield from (Path(error.path) for error in settings.errors)
+        yield from (error.path for error in settings.errors)
         for path in rule_files(workspace):
             imports = imports_of(workspace, path)
             yield from (path, *(i.target for i in imports if mask_secrets(i.written) == i.written))

@@ -8,8 +8,7 @@ from strata_tui.documents.dates import find_date, partial_date
 from strata_tui.documents.encoding import NotTextError, decode
 from strata_tui.documents.fields import Labels, read_fields
 from strata_tui.documents.frontmatter import read_frontmatter, with_value
-from strata_tui.documents.markdown import Markdown
-from strata_tui.documents.tables import tables
+from strata_tui.documents.markdown import Markdown, tables
 
 LABELS = Labels({"why": "Why|Pourquoi", "steps": "Next steps"})
 

@@ -7,9 +7,8 @@ from strata_tui.close.choices import Close
 from strata_tui.close.planning import propose_close
 from strata_tui.errors import BadInputError
 from strata_tui.inbox import versions
-from strata_tui.inbox.actions import propose_resolve
+from strata_tui.inbox.actions import draft_entry, offered, propose_resolve
 from strata_tui.inbox.entries import read_inbox
-from strata_tui.inbox.to_draft import draft_entry, offered
 from strata_tui.model.draft import Draft
 from strata_tui.store.table import NOTE_COPIES, NOTE_VERSIONS
 from strata_tui.writing.writer import commit

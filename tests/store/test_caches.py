@@ -5,7 +5,7 @@ import pytest
 from msgspec.structs import astuple
 from support import files_under, made_up_token
 
-from strata_tui.memory import reader
+from strata_tui.memory import loader
 from strata_tui.search.searcher import Searcher
 from strata_tui.store import cache
 
@@ -30,8 +30,8 @@ def answers(project, *flags):
 def test_a_later_run_reads_no_unchanged_file_and_gets_the_same_items(project, folder, monkeypatch):
     shutil.rmtree(folder, ignore_errors=True)
     parsed = [astuple(item) for item in project.loader().load().items]
-    read, opened = reader.read_document, []
-    monkeypatch.setattr(reader, "read_document", lambda path: opened.append(path) or read(path))
+    read, opened = loader.read_document, []
+    monkeypatch.setattr(loader, "read_document", lambda path: opened.append(path) or read(path))
 
     assert [astuple(item) for item in project.loader().load().items] == parsed
     assert opened == []

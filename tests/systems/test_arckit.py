@@ -8,7 +8,7 @@ from support import days_ago, made_up_token
 from strata_tui.close.choices import Close
 from strata_tui.close.planning import propose_close
 from strata_tui.model.draft import Draft, Entry, Part
-from strata_tui.systems.arckit.artifacts import artifacts_in, session_class
+from strata_tui.systems.arckit.log import artifacts_in, session_class
 from strata_tui.writing.writer import commit
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from strata_tui.errors import UnreadableError
 from strata_tui.model.session import Compaction, Cursor, Prompt, PullRequest, Reply, ToolCall
-from strata_tui.transcripts.claude import stream
+from strata_tui.transcripts.claude import records
 from strata_tui.transcripts.claude.conversation import read_transcript, subagent_edits
 
 
@@ -258,8 +258,8 @@ def test_a_damaged_line_costs_only_itself(session, data, texts, damaged):
 
 
 def test_an_overlong_line_is_passed_over(session, monkeypatch):
-    monkeypatch.setattr(stream, "MAX_LINE_BYTES", 1000)
-    monkeypatch.setattr(stream, "MAX_VALUES", 900)
+    monkeypatch.setattr(records, "MAX_LINE_BYTES", 1000)
+    monkeypatch.setattr(records, "MAX_VALUES", 900)
     conversation = read_transcript(session.prompt("x" * 5000).reply("Done").path)
     assert [event.text for event in conversation.events] == ["Done"]
     assert (conversation.damaged_lines, conversation.end) == (1, session.path.stat().st_size)

@@ -1,7 +1,7 @@
 import pytest
 from rich.text import Text
 
-from strata_tui.ui.widgets.runs import fitted, runs_of
+from strata_tui.ui.widgets.canvas import fitted, runs_of
 
 
 def test_overlapping_styles_become_runs_from_the_bottom_up():

@@ -41,7 +41,6 @@ def name_code(stem: str) -> int:
 
 
 def summary_of(text: str) -> FileSummary:
-    """Examine one text."""
     is_flagged = bool(scan(text))
     text = mask_secrets(text) if is_flagged else text
     body = body_of(text)

@@ -122,7 +122,7 @@ def _findings(check: Check, context: AuditContext) -> Iterator[Finding]:
     try:
         yield from check(context)
     except UnreadableError as error:
-        yield Finding("unreadable", Severity.ERROR, Path(error.path), 1, error.cause)
+        yield Finding("unreadable", Severity.ERROR, error.path, 1, error.cause)
 
 
 def safe_fixes(findings: Iterable[Finding]) -> list[Fix]:

@@ -16,8 +16,8 @@ from strata_tui.model.draft import Part
 from strata_tui.model.item import DeadEndInfo, Item, Kind, SessionInfo
 from strata_tui.model.memory import Memory
 from strata_tui.sessions.closed import read_marks
-from strata_tui.sessions.next_steps import current_handoffs, open_steps
-from strata_tui.systems.labels import SESSION_LABELS
+from strata_tui.sessions.overview import current_handoffs, open_steps
+from strata_tui.systems.handoffs import SESSION_LABELS
 from strata_tui.systems.markdown_files import read_markdown
 
 # In order of worth. The next steps have a section of their own.

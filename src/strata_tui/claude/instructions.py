@@ -1,4 +1,4 @@
-"""The CLAUDE.md files and rules that a session started here is given."""
+"""The CLAUDE.md files and rules that a session started here is given, and which of their lines."""
 
 from __future__ import annotations
 
@@ -19,6 +19,7 @@ IMPORT_HOPS = 4
 _SHARED = ("CLAUDE.md", ".claude/CLAUDE.md")
 _LOCAL = "CLAUDE.local.md"
 _FALLBACKS = ("AGENTS.md", ".claude/AGENTS.md")
+INSTRUCTION_NAMES = (*_SHARED, _LOCAL, *_FALLBACKS)
 _IMPORT = regex(r"`[^`]*`|(?<!\S)\*{0,3}@((?:[^\s\\]|\\ ){1,400})")
 _NOT_TEXT = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".ico", ".pdf", ".zip")
 
@@ -103,7 +104,6 @@ def _with_imports(workspace: Workspace, starts: Iterable[Path], inside: Path) ->
 
 
 def imports_of(workspace: Workspace, path: Path) -> Iterator[Import]:
-    """The imports in a file."""
     text = text_or_nothing(path)
     if "@" not in text:
         return
@@ -117,3 +117,35 @@ def imports_of(workspace: Workspace, path: Path) -> Iterator[Import]:
             if written and "\0" not in written:
                 target = os.path.normpath(path.parent / workspace.places.expand(written))
                 yield Import(number + 1, written, Path(target))
+
+
+def sent_lines(text: str) -> list[tuple[int, str]]:
+    """The lines, numbered from 1, without frontmatter, comment blocks and blank ends."""
+    lines = text.split("\n")
+    header = read_frontmatter(lines)
+    number = header.end if header.start == 0 and header.closed else 0
+    page = Markdown(text, number)
+    sent: list[tuple[int, str]] = []
+    fence = ""
+    while number < len(lines):
+        line = lines[number]
+        if not fence and not page.is_prose[number] and line.startswith("<!--"):
+            last = next(n for n in range(number, len(lines)) if "-->" in lines[n])
+            number, rest = last + 1, lines[last].partition("-->")[2]
+            if rest.strip():
+                sent.append((number, rest))
+            # The blank lines under a comment go with it.
+            while not rest.strip() and number < len(lines) and not lines[number].strip():
+                number += 1
+            continue
+        mark = line.strip()[:3]
+        if page.is_prose[number] or mark == fence:
+            fence = ""
+        elif not fence and mark in ("```", "~~~"):
+            fence = mark
+        number += 1
+        if sent or line.strip():
+            sent.append((number, line))
+    while sent and not sent[-1][1].strip():
+        sent.pop()
+    return sent

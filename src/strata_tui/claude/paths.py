@@ -35,7 +35,6 @@ def folder_name(path: Path | str) -> str:
 
 
 def projects_folder(workspace: Workspace) -> Path:
-    """The folder that holds one folder for each project."""
     return workspace.places.claude / "projects"
 
 

@@ -14,9 +14,8 @@ from strata_tui.documents.text import count
 from strata_tui.errors import BadInputError, BlockedError, ConflictError
 from strata_tui.model.plan import Change, Plan
 from strata_tui.scan import RULES
-from strata_tui.writing.checks import Checked, Objection, check
 from strata_tui.writing.diff import unified_diff
-from strata_tui.writing.proposal import Proposal
+from strata_tui.writing.proposal import Checked, Objection, Proposal, check
 from strata_tui.writing.writer import Receipt, commit
 
 _KINDS = ("secret", "sensitive", "invisible", "injection")

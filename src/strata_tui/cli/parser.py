@@ -46,7 +46,8 @@ def build_parser(arguments: Sequence[str] = ("--help",)) -> argparse.ArgumentPar
         own = subparsers.add_parser(
             name, help=summary, description=module.__doc__, allow_abbrev=False
         )
-        module.add_arguments(own)
+        if hasattr(module, "add_arguments"):
+            module.add_arguments(own)
         _add_common(own)
         own.set_defaults(run=module.run)
     return parser

@@ -31,7 +31,7 @@ from strata_tui.notes.from_draft import proposed_notes, rescued_notes
 from strata_tui.notes.patterns import LASTING_PARTS, Mention, find_patterns
 from strata_tui.notes.promotion import Promotion
 from strata_tui.sessions.closed import Marks, read_marks
-from strata_tui.sessions.next_steps import open_steps
+from strata_tui.sessions.overview import open_steps
 from strata_tui.sessions.unclosed import Backlog, Unclosed, read_backlog
 from strata_tui.writing.proposal import Allowance
 

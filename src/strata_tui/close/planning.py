@@ -10,35 +10,27 @@ from strata_tui.close.same_work import fingerprint, is_in_memory, name_of
 from strata_tui.close.saved import hand_back
 from strata_tui.close.security import quarantine
 from strata_tui.documents.text import clip, fold
-from strata_tui.inbox.to_draft import record_close
+from strata_tui.inbox.actions import record_close
 from strata_tui.model.draft import Draft, Entry, Part
 from strata_tui.model.item import Item, Kind
 from strata_tui.model.memory import Memory
-from strata_tui.model.plan import Plan
 from strata_tui.notes.add import keep_lasting
 from strata_tui.notes.promotion import promote
 from strata_tui.scan import mask_secrets
 from strata_tui.sessions.closed import Mark, Marks, add_mark, read_marks
 from strata_tui.sessions.draft_queue import queued_as
-from strata_tui.sessions.next_steps import current_handoffs, open_steps, sessions_here
+from strata_tui.sessions.overview import current_handoffs, open_steps, sessions_here
 from strata_tui.store.state import files_of
 from strata_tui.store.table import QUEUE
 from strata_tui.systems.base import Closing, Role
-from strata_tui.systems.labels import with_next_steps
+from strata_tui.systems.handoffs import with_next_steps
 from strata_tui.writing.edits import Edits
-from strata_tui.writing.proposal import Proposal
+from strata_tui.writing.proposal import Proposal, propose
 
 
 def propose_close(close: Close) -> Proposal:
     """It shares the Close's sets, so a choice made in either holds for both."""
-
-    def planner(unticked: frozenset[str]) -> Plan:
-        edits = Edits("Close", unticked)
-        planning = _Planning(close, edits)
-        planning.plan()
-        close.planned = planning.draft
-        return edits.plan()
-
+    planner = propose("Close", lambda edits: _Planning(close, edits).plan()).planner
     return Proposal(planner, close.allowed, close.unticked_groups, redacted=close.redacted)
 
 
@@ -60,7 +52,7 @@ class _Planning:
         self.fingerprint = fingerprint(self.work, self._offsets())
         self.is_new_work = bool(self.work.entries) and not self._is_recorded()
         self.is_late = self.is_new_work and self._is_late()
-        self.draft = self._assembled()
+        self.draft = close.planned = self._assembled()
 
     def _offsets(self) -> dict[str, int]:
         read = self.close.evidence

@@ -14,11 +14,10 @@ from strata_tui.model.plan import Plan
 from strata_tui.scan import redact, scan
 from strata_tui.store.state import files_of
 from strata_tui.store.table import QUARANTINE
-from strata_tui.writing.checks import Objection
 from strata_tui.writing.diff import added_blocks
 from strata_tui.writing.edits import Edits
 from strata_tui.writing.privacy import published
-from strata_tui.writing.proposal import Allowance
+from strata_tui.writing.proposal import Allowance, Objection
 
 # A shorter line could be in a note by chance.
 _FEWEST_WORDS = 4

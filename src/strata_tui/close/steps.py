@@ -17,8 +17,8 @@ from strata_tui.close.planning import propose_close
 from strata_tui.close.security import objections_in, withhold_personal
 from strata_tui.errors import BadInputError, UnreadableError
 from strata_tui.host.project import find_project
+from strata_tui.inbox.actions import offered
 from strata_tui.inbox.entries import read_inbox
-from strata_tui.inbox.to_draft import offered
 from strata_tui.inbox.versions import snapshot
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.draft import Draft, Entry
@@ -30,8 +30,7 @@ from strata_tui.sessions.draft_queue import read_queue
 from strata_tui.sessions.unclosed import Unclosed, session_named
 from strata_tui.store.state import NewerFormatError
 from strata_tui.transcripts.claude.sessions import read_session
-from strata_tui.writing.checks import Checked, objections_to
-from strata_tui.writing.proposal import Proposal
+from strata_tui.writing.proposal import Checked, Proposal, objections_to
 from strata_tui.writing.writer import Receipt
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from strata_tui.model.draft import SINGLE_TEXTS, Part
-from strata_tui.model.draft_schema import MEANINGS, TEXT, Schema, entry_schema, list_of, object_of
+from strata_tui.model.draft_json import MEANINGS, TEXT, Schema, entry_schema, list_of, object_of
 
 INSTRUCTIONS = """\
 You write the memory that a programmer's next coding session starts from. You are given a digest \

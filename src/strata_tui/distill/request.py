@@ -50,7 +50,6 @@ class DistillRequest(Struct, frozen=True):
 
     @property
     def model(self) -> str:
-        """The model asked for."""
         return self.question.model
 
     @property

@@ -131,7 +131,6 @@ def field_lines(label: str, values: Sequence[str], always_list: bool = False) ->
 
 
 def bullet_lines(values: Iterable[str], marker: str = "-") -> list[str]:
-    """One list row for each value."""
     return [f"{marker} {inert(value)}" for value in values]
 
 

@@ -17,6 +17,9 @@ RULE = regex(r" {0,3}(?:-{3,}|\*{3,}|_{3,})[ \t]*$")
 _UNDERLINE = regex(r"(?:={3,}|-{4,})[ \t]*$")
 _FENCE = regex(r"[ \t]*(`{3,}(?=[^`]*$)|~{3,})")
 
+_RULER = regex(r"(?=.*\|)(?=.*-)[\s|:-]+$")
+_BAR = regex(r"(?<!\\)\|")
+
 
 class Section(Struct, frozen=True):
     """A heading and the lines under it. Lines count from 0 and `end` is past the last."""
@@ -219,3 +222,26 @@ def with_rows_under(text: str, heading: str, rows: Sequence[str], first: bool = 
     if section is None:
         return appended(text, "\n".join([heading, "", *rows]))
     return page.with_rows(section, rows, first)
+
+
+class Table(Struct, frozen=True):
+    """The header's cells, and each row's by its line."""
+
+    header: list[str]
+    rows: dict[int, list[str]]
+
+
+def tables(page: Markdown) -> Iterator[Table]:
+    for number, line in page.prose(1):
+        if "|" in page.lines[number - 1] and _RULER.match(line):
+            rows = {}
+            for at in range(number + 1, len(page.lines)):
+                if "|" not in page.lines[at] or _RULER.match(page.lines[at]):
+                    break
+                rows[at] = _cells(page.lines[at])
+            yield Table(_cells(page.lines[number - 1]), rows)
+
+
+def _cells(line: str) -> list[str]:
+    inner = line.strip().removeprefix("|").removesuffix("|")
+    return [cell.strip().replace("\\|", "|") for cell in _BAR.split(inner)]

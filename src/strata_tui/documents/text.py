@@ -80,7 +80,6 @@ def clip(text: str, limit: int) -> str:
 
 
 def sentences(text: str) -> list[str]:
-    """The sentences of one paragraph."""
     return [part for part in _SENTENCE_END.sub("\\1\n", one_line(text)).split("\n") if part]
 
 

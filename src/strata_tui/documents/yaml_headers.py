@@ -13,8 +13,8 @@ from frontmatter.default_handlers import YAMLHandler
 
 from strata_tui.documents.text import without_surrogates
 
-# Bare, a loader of YAML 1.1 would take these for booleans.
-_LETTERS = ("y", "n")
+# Bare, a loader of YAML 1.1 would take these for booleans or for nothing.
+_RESERVED = ("no", "yes", "on", "off", "true", "false", "null", "y", "n")
 
 
 class _Dumper(yaml.SafeDumper):
@@ -23,10 +23,6 @@ class _Dumper(yaml.SafeDumper):
     def ignore_aliases(self, data: object) -> bool:
         return True
 
-    def choose_scalar_style(self) -> str:
-        style = super().choose_scalar_style()
-        return '"' if style else ""
-
     def write_double_quoted(self, text: str, split: bool = True) -> None:
         # YAML's own escapes would spell an emoji as a number.
         self.write_indicator(json.dumps(text, ensure_ascii=False), True)
@@ -34,7 +30,7 @@ class _Dumper(yaml.SafeDumper):
 
 def _text(dumper: _Dumper, text: str) -> yaml.Node:
     is_word = type(text) is str and re.fullmatch(r"[^\W\d][\w.-]*", text)
-    style = None if is_word and text.lower() not in _LETTERS else '"'
+    style = None if is_word and text.lower() not in _RESERVED else '"'
     return dumper.represent_scalar("tag:yaml.org,2002:str", str(text), style)
 
 

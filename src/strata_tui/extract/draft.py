@@ -11,8 +11,7 @@ from strata_tui.extract.goal import goal_of
 from strata_tui.extract.outcome import outcome_of, reported_actions
 from strata_tui.extract.plans import decisions_in
 from strata_tui.extract.prose import tidy
-from strata_tui.extract.summaries import from_compaction, loose_ends
-from strata_tui.extract.tasks import pull_requests_in, tasks_in
+from strata_tui.extract.tasks import from_compaction, loose_ends, pull_requests_in, tasks_in
 from strata_tui.host.git import Commit
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import Entry, Part

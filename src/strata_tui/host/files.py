@@ -60,7 +60,6 @@ def excess_of(path: Path, data: bytes) -> str:
 
 
 def as_document(path: Path, data: bytes) -> Document:
-    """Decode a file's bytes."""
     if excess := excess_of(path, data):
         raise UnreadableError(path, f"it is {excess}")
     try:
@@ -111,10 +110,9 @@ def names_in(folder: Path) -> list[str]:
 def markdown_files(
     folder: Path,
     on_error: Callable[[UnreadableError], None] = lambda _: None,
-    skip: Callable[[str], bool] = lambda _: False,
     deep: bool = True,
 ) -> Iterator[Path]:
-    """The `*.md` entries under a folder, in order. Hidden and skipped folders are left out."""
+    """The `*.md` entries under a folder, in order. Hidden folders are left out."""
     pending, visited = [folder], set()
     while pending:
         current = pending.pop()
@@ -136,6 +134,6 @@ def markdown_files(
                 continue
             if entry.name.lower().endswith(".md"):
                 yield current / entry.name
-            elif deep and not skip(entry.name) and os.path.isdir(entry):
+            elif deep and os.path.isdir(entry):
                 inner.append(current / entry.name)
         pending += reversed(inner)

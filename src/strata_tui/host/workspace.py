@@ -31,7 +31,6 @@ class Workspace(Struct, frozen=True):
 
     @property
     def today(self) -> date:
-        """The local date."""
         return self.now().date()
 
     @property
@@ -41,7 +40,6 @@ class Workspace(Struct, frozen=True):
 
     @property
     def git(self) -> Git:
-        """Git in this worktree."""
         return Git(self.project.root, self.places.environ)
 
     def refuse_if_read_only(self) -> None:

@@ -1,26 +1,35 @@
-"""Resolving, ignoring and restoring entries. Each is a Proposal, so each can be undone."""
+"""Resolving, ignoring and restoring Claude's notes, and folding them into a Draft."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import os
+import re
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from strata_tui.claude.paths import memory_folder
 from strata_tui.documents.encoding import NotTextError, decode
+from strata_tui.documents.links import link_to, links_in_line
+from strata_tui.documents.markdown import BULLET, HEADING, is_filler
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import count, one_line
 from strata_tui.errors import BadInputError
-from strata_tui.host.files import markdown_files
-from strata_tui.inbox.entries import InboxEntry, note_ledger, read_inbox
-from strata_tui.inbox.index_rows import with_rows_back
-from strata_tui.inbox.reviews import NoteReview, read_reviews, save_review
-from strata_tui.inbox.versions import digest_of
+from strata_tui.host.files import markdown_files, name_key
+from strata_tui.inbox.entries import Inbox, InboxEntry, note_ledger, read_inbox
+from strata_tui.inbox.versions import NoteReview, digest_of, read_reviews, save_review
 from strata_tui.memory.loader import MemoryLoader
+from strata_tui.model.draft import Entry, Part
 from strata_tui.scan import mask_secrets
 from strata_tui.systems.ledger import LedgerEntry, ReviewState
+from strata_tui.writing.diff import hunks
 from strata_tui.writing.edits import Edits
 from strata_tui.writing.proposal import Proposal, propose
+
+_FILE_NAME = regex(r"(?<![\w./-])[\w./-]+\.md\b", re.IGNORECASE)
+
+_SOURCE = "Claude's note "
 
 
 def propose_resolve(
@@ -135,3 +144,86 @@ def _restore_rows(edits: Edits, index: Path, earlier: bytes, notes: Sequence[Pat
 
 def _title(verb: str, entries: Sequence[InboxEntry]) -> str:
     return f"{verb} {entries[0].path.name if len(entries) == 1 else count(len(entries), 'note')}"
+
+
+def with_rows_back(current: str, earlier: str, folder: Path, notes: Collection[Path]) -> str:
+    """`current` with the rows that `earlier` had for some notes. Other rows stay as they are."""
+    wanted = {name_key(str(note)): note for note in notes}
+    old, lines = earlier.split("\n"), current.split("\n")
+    old_targets = [_targets(line, folder) for line in old]
+    for key in wanted:
+        _reword(lines, old, [n for n, found in enumerate(old_targets) if found == {key}], folder)
+    missing = set(wanted).difference(*(_targets(line, folder) for line in lines))
+    for hunk in reversed(hunks(old, lines)):
+        span = range(hunk.start, hunk.end)
+        if not any(old_targets[n] & missing for n in span):
+            continue
+        # Where only these rows went, the headings and gaps between them come back too.
+        is_whole = hunk.new_start == hunk.new_end and all(old_targets[n] <= missing for n in span)
+        rows: list[str] = []
+        is_under_row = False
+        for number in span:
+            line, found = old[number], old_targets[number]
+            is_frame = is_filler(line) or bool(HEADING.match(line))
+            is_under_row = found <= missing if found else is_under_row and line[:1] in (" ", "\t")
+            if is_under_row or (not found and (not current or (is_whole and is_frame))):
+                rows.append(line)
+            else:
+                rows += [_own_row(wanted[key], folder) for key in sorted(found & missing)]
+        lines[hunk.new_start : hunk.new_start] = rows
+    return "\n".join(lines)
+
+
+def _reword(lines: list[str], old: list[str], own: list[int], folder: Path) -> None:
+    """A note's one row gets its earlier wording."""
+    if len(own) == 1 and BULLET.match(old[own[0]]):
+        target = _targets(old[own[0]], folder)
+        now = [n for n, line in enumerate(lines) if _targets(line, folder) == target]
+        if len(now) == 1 and BULLET.match(lines[now[0]]):
+            lines[now[0]] = old[own[0]]
+
+
+def _targets(line: str, folder: Path) -> set[str]:
+    """The files that a line links to or, if it has no link, names."""
+    names = [
+        f"{link.target.removesuffix('.md')}.md" if link.style == "wiki" else link.target
+        for link in links_in_line(line)
+    ]
+    return {name_key(os.path.normpath(folder / name)) for name in names or _FILE_NAME.findall(line)}
+
+
+def _own_row(note: Path, folder: Path) -> str:
+    """For a note that shared its line with others, which must not be listed again."""
+    return f"- {link_to(note.stem, note.relative_to(folder).as_posix())}"
+
+
+def draft_entry(entry: InboxEntry) -> Entry:
+    """A note as one line to edit. A line about the person starts unticked."""
+    if not entry.can_fold:
+        why = f"it is quarantined ({entry.reason})" if entry.data is not None else "it is deleted"
+        raise BadInputError(f"{entry.path}: {why}, so it cannot go into a Draft")
+    part = Part.PREFERENCES if entry.is_personal else Part.FACTS
+    return Entry(part, entry.line, ticked=not entry.is_personal, source=_source_of(entry))
+
+
+def offered(inbox: Inbox) -> list[Entry]:
+    """The unreviewed project notes, unticked, for the wizard's Summary."""
+    notes = (entry for entry in inbox.entries if entry.can_fold and entry.type == "project")
+    return [replace(draft_entry(entry), ticked=False) for entry in notes]
+
+
+def record_close(loader: MemoryLoader, edits: Edits, written: Iterable[Entry]) -> None:
+    """Resolve the notes that a close's ticked entries came from, and record every note seen."""
+    sources = {e.source for e in written if e.ticked and e.source.startswith(_SOURCE)}
+    waiting = read_inbox(loader, keep_books=False).entries if sources else ()
+    folded = [
+        replace(entry, state=ReviewState.RESOLVED, reason="folded into a close")
+        for entry in waiting
+        if entry.can_fold and _source_of(entry) in sources
+    ]
+    record(loader, edits, folded)
+
+
+def _source_of(entry: InboxEntry) -> str:
+    """It names the version, so a note that changes after it was folded stays in the inbox."""
+    return f"{_SOURCE}{mask_secrets(entry.path.name)} ({entry.digest[:7]})"

@@ -13,8 +13,14 @@ from strata_tui.claude.paths import ARCHIVE, memory_folder
 from strata_tui.documents.text import clip, one_line
 from strata_tui.errors import BadInputError, StrataError, UnreadableError
 from strata_tui.host.files import name_key, read_bytes
-from strata_tui.inbox.reviews import NoteReview, read_reviews
-from strata_tui.inbox.versions import NoteHistory, NoteVersions, digest_of, snapshot
+from strata_tui.inbox.versions import (
+    NoteHistory,
+    NoteReview,
+    NoteVersions,
+    digest_of,
+    read_reviews,
+    snapshot,
+)
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.item import PERSONAL_TYPES
 from strata_tui.model.plan import Change

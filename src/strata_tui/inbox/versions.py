@@ -1,4 +1,4 @@
-"""The versions of Claude's notes that were seen, with copies, so that one can be restored."""
+"""The versions of Claude's notes that were seen, their copies, and the person's reviews."""
 
 from __future__ import annotations
 
@@ -14,20 +14,41 @@ from urllib.parse import unquote
 from msgspec import Struct, to_builtins
 
 from strata_tui.documents.regex import regex
+from strata_tui.documents.text import short_digest
 from strata_tui.errors import StrataError, UnreadableError, WriteError, cause_of
 from strata_tui.host.files import markdown_files, name_key, names_in, read_bytes
 from strata_tui.host.workspace import Workspace
-from strata_tui.inbox.reviews import read_reviews
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.store.state import NewerFormatError, files_of, write_private
-from strata_tui.store.table import NOTE_COPIES, NOTE_VERSIONS
+from strata_tui.store.table import NOTE_COPIES, NOTE_VERSIONS, REVIEWS
 from strata_tui.systems.base import System
+from strata_tui.systems.ledger import Verdict
 from strata_tui.writing.diff import text_of
+from strata_tui.writing.edits import Edits
 
 _DIGEST = regex(r"[0-9a-f]{64}")
 
 DAYS_KEPT_AFTER_REVIEW = 90
 _PATIENCE_SECONDS = 1
+
+
+class NoteReview(Verdict, frozen=True, kw_only=True):
+    """With `is_gone`, the person accepted that this version was deleted."""
+
+    is_gone: bool = False
+    path: Path
+
+
+def read_reviews(workspace: Workspace) -> tuple[dict[Path, NoteReview], list[UnreadableError]]:
+    """Each note's last review, and the records that cannot be read."""
+    held, errors = files_of(REVIEWS, workspace).read_all(NoteReview)
+    return {review.path: review for review in held.values()}, errors
+
+
+def save_review(workspace: Workspace, edits: Edits, review: NoteReview) -> None:
+    """Plan to record a decision."""
+    name = f"{short_digest(os.fsencode(review.path), 20)}.json"
+    edits.keep(files_of(REVIEWS, workspace), review, name)
 
 
 class Version(Struct):

@@ -7,8 +7,8 @@ Patterns match the folded words joined by single spaces, with contractions spell
 import re
 
 from strata_tui.documents.regex import regex
-from strata_tui.language.tokens import fold, is_unspaced, tokens, uninflected, words
 from strata_tui.language.vocabulary import STOP_WORDS, word_set
+from strata_tui.language.words import fold, is_unspaced, tokens, uninflected, words
 
 _LONGEST_SENTENCE = 400
 _LONGEST_READ = 2000

@@ -1,9 +1,12 @@
 """Find the same point made on several dates."""
 
+from __future__ import annotations
+
 import datetime
 import math
 import re
-from collections import Counter
+from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import combinations
@@ -13,7 +16,6 @@ from msgspec import Struct
 from strata_tui.documents.regex import regex
 from strata_tui.language.agreement import agreement, is_within_reach
 from strata_tui.language.cues import is_chore, is_correction, is_lasting_preference, looks_pasted
-from strata_tui.language.neighbours import NeighbourIndex
 from strata_tui.language.statement import Statement, read_statement
 
 _Lines = Sequence[tuple[str, datetime.date]]
@@ -22,6 +24,15 @@ _MOST_LINES_ON_RARE_SUBJECT = 8
 _MOST_CHANCE_MEETINGS = 0.05
 # "Now let me read the tests" announces a step; it recurs without being worth remembering.
 _ANNOUNCEMENT = regex(r"\W*(?:\w+,? )?(?:let me|i['’]ll|i will|je vais) (?!never|always|not)", re.I)
+
+_MOST_INDEXED_TERMS = 12
+# However common a key is, a line meets only this many lines on each side of it.
+_WINDOW = 12
+_LONGEST_LIST = 200
+_MOST_NEIGHBOURS = 6
+_MOST_PER_DATE = 2
+
+_Key = tuple[str, ...]
 
 
 class Repeat(Struct, frozen=True):
@@ -159,3 +170,63 @@ def _fitness_as_rule(text: str, statement: Statement, shared: frozenset[str]) ->
         + 2 * on_point / max(len(shared), 1)
         + 0.5 * on_point / len(statement.terms)
     )
+
+
+class NeighbourIndex:
+    def __init__(self, statements: Mapping[int, Statement], dates: Sequence[datetime.date]) -> None:
+        self._dates = dates
+        self._counts: dict[frozenset[str], int] = {}
+        self._by_term: defaultdict[str, set[int]] = defaultdict(set)
+        for line, statement in statements.items():
+            for term in statement.terms:
+                self._by_term[term].add(line)
+        self._keys = {line: self._keys_of(statement) for line, statement in statements.items()}
+        self._by_key: defaultdict[_Key, list[int]] = defaultdict(list)
+        for line in sorted(statements):
+            for key in self._keys[line]:
+                self._by_key[key].append(line)
+
+    def containing(self, terms: frozenset[str]) -> set[int]:
+        """The lines that have all of these terms."""
+        return set.intersection(*sorted((self._by_term[term] for term in terms), key=len))
+
+    def sharing_a_pair(self, line: int) -> set[int]:
+        """Every line with two of this one's terms, unless that pair is all over the place."""
+        lists = (self._by_key[key] for key in self._keys[line] if len(key) == 2)
+        return {other for lines in lists if len(lines) <= _LONGEST_LIST for other in lines}
+
+    def count(self, terms: frozenset[str]) -> int:
+        if terms not in self._counts:
+            self._counts[terms] = len(self.containing(terms))
+        return self._counts[terms]
+
+    def chance_meetings(self, terms: frozenset[str]) -> float:
+        """How many lines would have all these terms, going by how often they occur apart."""
+        together, total = self.count(terms), len(self._keys)
+        shares = sorted((len(self._by_term[term]) - together) / total for term in terms)
+        return total * math.prod(shares)
+
+    def neighbours(self, line: int) -> list[int]:
+        """The closest lines from other dates, closest first."""
+        shared_keys: Counter[int] = Counter()
+        for key in self._keys[line]:
+            lines = self._by_key[key]
+            if len(lines) > 1:
+                place = bisect_left(lines, line)
+                shared_keys.update(lines[max(0, place - _WINDOW) : place + _WINDOW + 1])
+        taken = Counter({self._dates[line]: _MOST_PER_DATE})
+        closest: list[int] = []
+        for other, _ in shared_keys.most_common():
+            if taken[self._dates[other]] < _MOST_PER_DATE:
+                taken[self._dates[other]] += 1
+                closest.append(other)
+                if len(closest) == _MOST_NEIGHBOURS:
+                    break
+        return closest
+
+    def _keys_of(self, statement: Statement) -> list[_Key]:
+        """Pairs of terms, then single ones, rarest first so that ties favour the rare."""
+        recurring = [term for term in statement.terms if len(self._by_term[term]) > 1]
+        recurring.sort(key=lambda term: (len(self._by_term[term]), term))
+        rarest = recurring[:_MOST_INDEXED_TERMS]
+        return [*combinations(rarest, 2), *((term,) for term in rarest[:3])]

@@ -7,8 +7,8 @@ from itertools import pairwise
 from msgspec import Struct
 
 from strata_tui.documents.regex import regex
-from strata_tui.language.tokens import is_unspaced, is_word, stem, tokens, uninflected
 from strata_tui.language.vocabulary import EVERYDAY_WORDS, FRAMING_WORDS, STOP_WORDS, word_set
+from strata_tui.language.words import is_unspaced, is_word, stem, tokens, uninflected
 
 # A point is made early, and the cost of indexing a line grows with the square of its length.
 _MOST_TOKENS = 48

@@ -101,7 +101,6 @@ class LinkGraph:
         return incoming
 
     def backlinks(self, path: Path) -> list[Item]:
-        """The items that link to a file."""
         return self._incoming.get(path, [])
 
 

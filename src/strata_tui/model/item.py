@@ -168,14 +168,3 @@ class Item(Struct, frozen=True, eq=False):
     def value(self, part: Part) -> str:
         """The same, as one line."""
         return "; ".join(self.values(part))
-
-
-class Problem(Struct, frozen=True):
-    """A file that could not be read, or not as what it should be."""
-
-    path: Path
-    cause: str
-    line: int = 1
-
-    def __str__(self) -> str:
-        return f"{self.path}: {self.cause}"

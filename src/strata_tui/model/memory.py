@@ -7,7 +7,8 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from strata_tui.model.item import Item, Kind, Problem, SessionInfo
+from strata_tui.errors import UnreadableError
+from strata_tui.model.item import Item, Kind, SessionInfo
 
 
 class Memory(Struct, frozen=True, dict=True):
@@ -15,7 +16,7 @@ class Memory(Struct, frozen=True, dict=True):
 
     items: tuple[Item, ...] = ()
     elsewhere: tuple[Item, ...] = ()
-    problems: tuple[Problem, ...] = ()
+    problems: tuple[UnreadableError, ...] = ()
     complete: bool = False
 
     @cached_property

@@ -1,15 +1,6 @@
 """All the ways of finding a secret, from the most specific to the least."""
 
-from strata_tui.scan import (
-    codes,
-    keywords,
-    passwords,
-    private_keys,
-    structures,
-    tables,
-    tokens,
-    vendors,
-)
+from strata_tui.scan import codes, keywords, passwords, private_keys, structures, tokens, vendors
 from strata_tui.scan.matching import alphabet, lowercase, runs
 from strata_tui.scan.spans import Span
 
@@ -39,7 +30,7 @@ def find(text: str) -> list[Span]:
         *vendors.find(text, long_words),
         *structures.find(text, lowered),
         *keywords.find(text, lowered),
-        *tables.find(text, lowered),
+        *passwords.find_in_tables(text, lowered),
         *codes.find(lowered),
         *tokens.find(text, long_words),
         *passwords.find(text),

@@ -5,13 +5,17 @@ from itertools import pairwise
 
 from strata_tui.documents.regex import regex
 from strata_tui.scan import cues
-from strata_tui.scan.layout import REACH, column_heading, introduction, line_after, line_before
-from strata_tui.scan.sentences import (
+from strata_tui.scan.layout import (
     LINK,
+    REACH,
     SENTENCE_END,
     VALUE,
     Word,
+    column_heading,
+    introduction,
     is_linked,
+    line_after,
+    line_before,
     sentence_after,
     sentence_before,
     words_of,

@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 
 from strata_tui.documents.regex import regex
 from strata_tui.scan.evidence import Strength, is_about_a_change, read
+from strata_tui.scan.layout import sentence_before
 from strata_tui.scan.matching import matches_at
 from strata_tui.scan.randomness import surprise
-from strata_tui.scan.sentences import sentence_before
 from strata_tui.scan.spans import Span
 from strata_tui.scan.values import is_code, is_password, is_path, is_stand_in, is_token
 

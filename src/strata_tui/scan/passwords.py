@@ -1,19 +1,28 @@
 """Passwords that stand apart from their name: in a sentence, a command, a call or a table."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from strata_tui.documents.regex import regex
-from strata_tui.scan import cues, evidence, sentences
+from strata_tui.scan import cues, evidence, layout
 from strata_tui.scan.evidence import Strength
-from strata_tui.scan.keywords import PASSWORD_RULE
-from strata_tui.scan.layout import column_heading, introduction, line_before, sparse
+from strata_tui.scan.keywords import PASSWORD, PASSWORD_RULE, SECRET_RULE
+from strata_tui.scan.layout import (
+    Word,
+    column_heading,
+    introduction,
+    line_before,
+    sentence_after,
+    sentence_before,
+    sparse,
+    words_of,
+)
 from strata_tui.scan.matching import alphabet
 from strata_tui.scan.randomness import surprise
-from strata_tui.scan.sentences import Word, sentence_after, sentence_before, words_of
 from strata_tui.scan.spans import Span
-from strata_tui.scan.values import is_password
+from strata_tui.scan.values import is_password, is_token
 
 # A striking word mixes letters and symbols as little but a password does. A likely one is random,
 # or holds a year or a counter. A possible one is as often a product's name.
@@ -60,6 +69,9 @@ _CHOSEN = frozenset({"secret", "credential", "credentials", "creds", "community"
 _TYPING = cues.MEANS | {"type", "typed", "enter", "entered", "try", "tried", "taper", "saisir"}
 _RESETS = frozenset({"reset", "réinitialisé"})
 _CUES = cues.ACCOUNTS | cues.CREDENTIALS
+
+_ROW = regex(r"(?m)^[-+]?[ \t]*+\|.*")
+_HEADING = regex(rf"(?:(?P<password>{PASSWORD})|secret|token|api[ _]key|jeton)[*` ]{{0,40}}+$")
 
 
 class _Place(NamedTuple):
@@ -163,7 +175,7 @@ def _is_named(place: _Place, look: _Look) -> bool:
     if _has(words[-1:], cues.PLACES | cues.THINGS):
         return False
     said = evidence.read(words)
-    is_linked, is_named = sentences.is_linked(words), said == Strength.NAMED
+    is_linked, is_named = layout.is_linked(words), said == Strength.NAMED
     if _has(words, cues.PASSWORDS):
         is_given = is_linked or _has(words[-3:], cues.COPULAS)
         if any(word.text == "passwd" for word in words):
@@ -194,3 +206,36 @@ def _signs_in(place: _Place) -> bool:
 
 def _has(words: list[Word], wanted: frozenset[str]) -> bool:
     return any(word.text in wanted for word in words)
+
+
+def find_in_tables(text: str, lowered: str) -> Iterator[Span]:
+    if "|-" not in text and "| -" not in text and ":-" not in text:
+        return
+    columns: dict[int, re.Match[str]] = {}
+    previous, previous_end = "", -1
+    for row in _ROW.finditer(lowered):
+        if row.start() != previous_end + 1:
+            previous, columns = "", {}
+        if "-" in row[0] and not row[0].strip("|-+: \t\r"):
+            found = (_HEADING.search(cell) for cell in previous.split("|"))
+            columns = {index: heading for index, heading in enumerate(found) if heading}
+        elif columns:
+            yield from _secret_cells(text, row, columns)
+        previous, previous_end = row[0], row.end()
+
+
+def _secret_cells(
+    text: str, row: re.Match[str], columns: dict[int, re.Match[str]]
+) -> Iterator[Span]:
+    position = row.start()
+    for index, cell in enumerate(row[0].split("|")):
+        if heading := columns.get(index):
+            start = position + len(cell) - len(cell.lstrip(" `*"))
+            end = position + len(cell.rstrip(" `*\r"))
+            # "Pass" also heads a column of test results.
+            if heading["password"] not in (None, "pass"):
+                if is_password(text[start:end]):
+                    yield Span(start, end, "secret", PASSWORD_RULE)
+            elif is_token(text[start:end]):
+                yield Span(start, end, "secret", SECRET_RULE)
+        position += len(cell) + 1

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from strata_tui.documents.regex import regex
-from strata_tui.scan import evidence, links
-from strata_tui.scan.evidence import Strength
-from strata_tui.scan.layout import sparse
+from strata_tui.scan import evidence
+from strata_tui.scan.evidence import Strength, read
+from strata_tui.scan.layout import introduction, line_before, sentence_before, sparse, words_of
 from strata_tui.scan.shapes import Shape, shape_of
 from strata_tui.scan.spans import Span
 from strata_tui.scan.values import is_path
@@ -28,6 +28,28 @@ _LINE_BREAK = regex(r"[\"' \\]{0,3}+\r?\n[-+>]?[ \t\"']{0,40}+")
 _NEXT_ROW = regex(r"\r?\n[-+]?[ \t]{0,40}+[A-Za-z0-9+/]{60}")
 _ROW_WIDTH = 60
 _MOST_SEGMENTS = 8
+
+_URL = regex(
+    r"(?:(?:(?<![a-z])[a-z+]{2,20}+)?://|(?<![\w./-])(?:[a-z0-9-]{1,40}+\.){1,5}[a-z]{2,6}+(?=/))[^\s\"'`<>()|]*+$"
+)
+_PARAMETER = regex(r"[?&#;]([\w.\[\]-]{1,40}+)=$")
+_SHORT_NAMES = frozenset(
+    {"k", "t", "tk", "tok", "pass", "auth", "jwt", "ticket", "access", "invite"}
+)
+_GRANTING = (
+    r"(?:web)?hooks?|webhookb|ping|heartbeat|triggers?|reset|magic|invites?|invitation|rpc|mainnet"
+    r"|sepolia|testnet|private|secret|ingest|push|unsubscribe|activate|confirm|dsn|bot(?=/)|réinitialisation"
+)
+_GRANTING_PART = regex(
+    rf"(?i)(?:[/._-](?:{_GRANTING})(?![a-z])|/(?:token|key|apikey|auth|login)/$)"
+)
+_GRANTING_WORD = regex(_GRANTING)
+_READING = regex(
+    r"(?i)[/.](?:docs?|blog|wiki|commits?|blob|tree|compare|issues|pull|gist|runs|watch|dashboard"
+    r"|settings|deliveries|console|notion)[/.?]"
+)
+_USER_ONLY = regex(r":?@(?![\w.-]{0,60}sentry)")
+_WORDS_OF_A_LABEL = 5
 
 
 def find(text: str, long_words: Iterable[tuple[int, int]]) -> Iterator[Span]:
@@ -60,12 +82,12 @@ def _is_base64(value: str) -> bool:
 
 def _judged(text: str, start: int, end: int) -> Iterator[Span]:
     value = text[start:end]
-    if "/" in value and (is_path(value) or links.url_before(text, start + value.index("/") + 1)):
+    if "/" in value and (is_path(value) or _url_before(text, start + value.index("/") + 1)):
         for segment in islice(_SEGMENT.finditer(text, start, end), _MOST_SEGMENTS):
-            if (shape := shape_of(segment[0])) and (url := links.url_before(text, segment.start())):
+            if (shape := shape_of(segment[0])) and (url := _url_before(text, segment.start())):
                 yield from _in_url(text, *segment.span(), shape, url)
     elif shape := shape_of(value):
-        if url := links.url_before(text, start):
+        if url := _url_before(text, start):
             yield from _in_url(text, start, end, shape, url)
         elif _is_secret(text, start, end, shape):
             yield Span(start, end, "secret", _PREFIXED_RULE if shape.is_prefixed else _BARE_RULE)
@@ -73,7 +95,7 @@ def _judged(text: str, start: int, end: int) -> Iterator[Span]:
 
 def _in_url(text: str, start: int, end: int, shape: Shape, url: str) -> Iterator[Span]:
     needs = shape.needs if shape.is_prefixed else max(shape.needs, Strength.NONE)
-    if links.weigh(text, start, end, url) >= needs:
+    if _weigh_in_link(text, start, end, url) >= needs:
         yield Span(start, end, "secret", _URL_RULE)
 
 
@@ -87,3 +109,29 @@ def _is_secret(text: str, start: int, end: int, shape: Shape) -> bool:
     if evidence.weigh(text, start, end) < needs:
         return False
     return not (shape.may_be_a_commit and evidence.is_about_a_change(text, start))
+
+
+def _url_before(text: str, position: int) -> str:
+    """The part of a URL that leads up to ``position``, or nothing."""
+    word = line_before(text, position).rpartition(" ")[2]
+    if "/" not in word:
+        return ""
+    return match[0] if (match := _URL.search(word)) else ""
+
+
+def _weigh_in_link(text: str, start: int, end: int, url: str) -> Strength:
+    # Sentry's are meant for public pages, so only calling one a DSN makes it a secret.
+    if url.endswith("://") and _USER_ONLY.match(text, end):
+        return Strength.NAMED
+    if parameter := _PARAMETER.search(url):
+        if parameter[1].lower() in _SHORT_NAMES:
+            return Strength.MENTION
+        if said := read(words_of(parameter[0])):
+            return said
+    if _READING.search(url):
+        return Strength.LABELLED
+    label = sentence_before(text, start - len(url))[-_WORDS_OF_A_LABEL - 1 :]
+    label = label or words_of(introduction(text, start - len(url)))[-_WORDS_OF_A_LABEL:]
+    if _GRANTING_PART.search(url) or any(_GRANTING_WORD.fullmatch(word.text) for word in label):
+        return Strength.NAMED
+    return Strength.THING

@@ -55,7 +55,6 @@ def entry_key(item: Item, stamp: Stamp | None) -> bytes:
 
 
 def entries_of(path: Path, items: Iterable[tuple[bytes, Item]]) -> Iterator[IndexEntry]:
-    """The entries for some items of one file."""
     text = text_or_nothing(path)
     masked = mask_secrets(without_surrogates(text))
     lines = masked.split("\n")

@@ -104,13 +104,8 @@ def captured_sessions(
 
 def has_ended(workspace: Workspace, session: Session) -> bool:
     """Whether the client reported the session's end, and nothing was said in it since."""
-    copy = _current(workspace, session)
+    copy = current_capture(workspace, session)
     return bool(copy and copy.session.ended)
-
-
-def needs_copy(workspace: Workspace, session: Session) -> bool:
-    """Whether the transcript holds something that no copy does."""
-    return _current(workspace, session) is None
 
 
 def keep_copy(
@@ -151,8 +146,8 @@ def forget_oldest(workspace: Workspace, marks: Marks) -> None:
             files.remove(copy.session.id + suffix)
 
 
-def _current(workspace: Workspace, session: Session) -> Capture | None:
-    # Sizes cannot tell: the client adds bookkeeping after a session's last hook.
+def current_capture(workspace: Workspace, session: Session) -> Capture | None:
+    """One that holds all of it. Sizes cannot tell: the client adds bookkeeping at the end."""
     with suppress(UnreadableError):
         held = files_of(CAPTURES, workspace).read(Capture, session.id + _OUTLINE)
         return held if held and held.session.last_active >= session.last_active else None

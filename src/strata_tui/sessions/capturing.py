@@ -1,27 +1,75 @@
-"""Saving what a close will need, at a session's end or compaction, or later if that was missed."""
+"""When sessions are captured: at their end or a compaction, or later, but never in a pause."""
 
 from __future__ import annotations
 
 import os
 import time
+from datetime import datetime
 from pathlib import Path
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from strata_tui.errors import UnreadableError
+from strata_tui.host.workspace import Workspace
 from strata_tui.inbox.versions import snapshot
 from strata_tui.memory.loader import MemoryLoader
-from strata_tui.model.session import Session
-from strata_tui.sessions.captures import forget_oldest, keep_copy, needs_copy
+from strata_tui.model.session import Conversation, Session
+from strata_tui.sessions.captures import current_capture, forget_oldest, keep_copy
 from strata_tui.sessions.closed import note_first_run, read_marks
-from strata_tui.sessions.pause import read_pauses, why_capture_is_off
 from strata_tui.sessions.unclosed import read_backlog
-from strata_tui.store.table import CAPTURES
+from strata_tui.store.state import files_of
+from strata_tui.store.table import CAPTURES, PAUSES
 from strata_tui.transcripts.claude.sessions import read_session
 from strata_tui.transcripts.readers import read_conversation, worktree_of
 
 # Besides those that the person is reminded of, this many of the latest are worth a copy.
 _LATEST = 20
+
+
+class Pauses(Struct):
+    """Past pauses are kept, or catching up after `resume` would capture what they covered."""
+
+    since: datetime | None = None
+    past: list[tuple[datetime, datetime]] = []
+
+    def leave_out(self, conversation: Conversation) -> None:
+        """Drop what happened during a past pause."""
+        kept = [
+            event
+            for event in conversation.events
+            if not (event.time and any(start <= event.time <= end for start, end in self.past))
+        ]
+        if len(kept) < len(conversation.events):
+            # The title may describe the part that was left out.
+            conversation.events, conversation.title = kept, ""
+
+
+def read_pauses(workspace: Workspace) -> Pauses:
+    """The pause in force, and the earlier ones."""
+    return files_of(PAUSES, workspace).read(Pauses) or Pauses()
+
+
+def set_paused(workspace: Workspace, paused: bool) -> bool:
+    """Stop or restart capture. Says whether that changed anything."""
+    workspace.refuse_if_read_only()
+    pauses = read_pauses(workspace)
+    if paused == bool(pauses.since):
+        return False
+    past = [*pauses.past, (pauses.since, workspace.now())] if pauses.since else pauses.past
+    changed = Pauses(workspace.now() if paused else None, past[-PAUSES.most :])
+    files_of(PAUSES, workspace).write(changed)
+    return True
+
+
+def why_capture_is_off(loader: MemoryLoader) -> str:
+    """The reason, or nothing while capture is on."""
+    try:
+        if since := read_pauses(loader.workspace).since:
+            return f"paused since {since:%Y-%m-%d %H:%M}; strata-tui resume restarts it"
+    except UnreadableError as error:
+        return str(error)
+    return next(filter(None, (system.capture_is_off() for system in loader.systems)), "")
 
 
 def capture(loader: MemoryLoader, transcript: Path, ended: bool) -> None:
@@ -46,7 +94,7 @@ def catch_up(loader: MemoryLoader, seconds: float, but: str = "") -> None:
         is_wanted = (each.is_due or place < _LATEST) and each.id != but and not each.captured
         if time.monotonic() > deadline:
             break
-        if is_wanted and needs_copy(workspace, each.session):
+        if is_wanted and not current_capture(workspace, each.session):
             try:
                 copied |= _copy(loader, each.session)
             except UnreadableError:

@@ -17,7 +17,7 @@ from strata_tui.errors import StrataError, UnreadableError, cause_of
 from strata_tui.host.places import Places
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.scan import mask_secrets
-from strata_tui.sessions.pause import why_capture_is_off
+from strata_tui.sessions.capturing import why_capture_is_off
 from strata_tui.store.state import NewerFormatError, files_of
 from strata_tui.store.table import HOOK_FAILURES, HOOK_RUNS
 

@@ -6,12 +6,11 @@ import os
 import shlex
 import sys
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from strata_tui.claude.hook_settings import (
     VOIDED,
@@ -25,12 +24,11 @@ from strata_tui.claude.hook_settings import (
 from strata_tui.claude.settings import read_settings
 from strata_tui.host.project import key_of
 from strata_tui.host.workspace import Workspace
-from strata_tui.model.plan import Plan
 from strata_tui.store.state import files_of
 from strata_tui.store.table import SETUP
 from strata_tui.writing.edits import Edits
 from strata_tui.writing.privacy import keep_private
-from strata_tui.writing.proposal import Proposal
+from strata_tui.writing.proposal import Proposal, propose
 
 _SKILL_MARK = "Installed by `strata-tui setup`"
 # Where `uvx` and `pipx run` keep environments that they may delete.
@@ -77,45 +75,38 @@ def propose_setup(
     """Install in one scope only, so that no hook runs twice. Warnings are the Plan's notices."""
     words = list(program) or own_program()
 
-    def build(setup: _Setup) -> None:
+    def build(edits: Edits) -> None:
+        setup = _Setup(workspace, edits)
         user, project = _scopes(workspace)
         scope = project if for_project and not setup.is_installed(user) else user
         if for_project and scope is user:
-            setup.edits.notice("It is set up for all projects already, which covers this one")
+            edits.notice("It is set up for all projects already, which covers this one")
         setup.install(scope, shlex.join(words))
         if scope is user and setup.is_installed(project):
             setup.remove(project)
         for warning in _warnings(workspace, words, {user.settings, project.settings}):
-            setup.edits.notice(warning)
+            edits.notice(warning)
 
-    return _proposal(workspace, "Set up Claude Code", build)
+    return propose("Set up Claude Code", build)
 
 
 def propose_removal(workspace: Workspace, for_project: bool = False) -> Proposal:
     """Take out what setup added in one scope, and keep what others added since."""
 
-    def build(setup: _Setup) -> None:
+    def build(edits: Edits) -> None:
+        setup = _Setup(workspace, edits)
         user, project = _scopes(workspace)
         setup.remove(project if for_project else user)
         if setup.is_installed(user if for_project else project):
             other = "all projects: setup" if for_project else "this project: setup --project"
-            setup.edits.notice(f"It stays set up for {other} --remove takes that out")
+            edits.notice(f"It stays set up for {other} --remove takes that out")
 
-    return _proposal(workspace, "Remove the setup", build)
+    return propose("Remove the setup", build)
 
 
 def _scopes(workspace: Workspace) -> tuple[_Scope, _Scope]:
     local = workspace.project.private_root / ".claude" / "settings.local.json"
     return _Scope(workspace.places.claude / "settings.json", False), _Scope(local, True)
-
-
-def _proposal(workspace: Workspace, title: str, build: Callable[[_Setup], None]) -> Proposal:
-    def planner(unticked: frozenset[str]) -> Plan:
-        setup = _Setup(workspace, Edits(title, unticked))
-        build(setup)
-        return replace(setup.edits.plan(), spare_folders=(*setup.spare,))
-
-    return Proposal(planner)
 
 
 def _warnings(workspace: Workspace, words: list[str], managed: set[Path]) -> list[str]:
@@ -140,7 +131,6 @@ def _warnings(workspace: Workspace, words: list[str], managed: set[Path]) -> lis
 class _Setup:
     def __init__(self, workspace: Workspace, edits: Edits) -> None:
         self.workspace, self.edits = workspace, edits
-        self.spare: list[Path] = []
         self._records = files_of(SETUP, workspace)
 
     def is_installed(self, scope: _Scope) -> bool:
@@ -175,8 +165,8 @@ class _Setup:
             edits.write(scope.settings, without)
         if _SKILL_MARK in edits.read(scope.skill):
             edits.remove(scope.skill)
-            self.spare.append(scope.skill.parent)
-        self.spare += map(Path, before.made_folders)
+            edits.spare_folders.append(scope.skill.parent)
+        edits.spare_folders += map(Path, before.made_folders)
         # Local settings that the client has added to since must stay out of git.
         if (is_spent or before.had_file) and before.excluded and (path := self._exclude_file()):
             edits.write(path, self._excluded().replace(before.excluded, "", 1))

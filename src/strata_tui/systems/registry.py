@@ -7,16 +7,15 @@ from collections.abc import Iterator
 from strata_tui.errors import BadInputError
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.item import Item
-from strata_tui.systems.arckit import ArcKit
+from strata_tui.systems.arckit.system import ArcKit
 from strata_tui.systems.base import Role, System
 from strata_tui.systems.graveyard import Graveyard
-from strata_tui.systems.handmade import Handmade
-from strata_tui.systems.katra import Katra
-from strata_tui.systems.memento import Memento
-from strata_tui.systems.memory_kit import MemoryKit
-from strata_tui.systems.native import ClaudeCode
-from strata_tui.systems.native.elsewhere import OtherAutoMemory
-from strata_tui.systems.stratavarious import StrataVarious
+from strata_tui.systems.handmade.system import Handmade
+from strata_tui.systems.katra.system import Katra
+from strata_tui.systems.memento.system import Memento
+from strata_tui.systems.memory_kit.system import MemoryKit
+from strata_tui.systems.native.system import ClaudeCode, OtherAutoMemory
+from strata_tui.systems.stratavarious.system import StrataVarious
 
 # Earlier systems win: a file that two could read, and a role that two could take.
 KNOWN: tuple[type[System], ...] = (

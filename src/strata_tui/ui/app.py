@@ -109,7 +109,7 @@ class StrataApp(Shell, inherit_bindings=False):
         self.push_screen(HelpScreen(self))
 
     def action_palette(self) -> None:
-        from strata_tui.ui.screens.palette import PaletteScreen
+        from strata_tui.ui.screens.help import PaletteScreen
 
         self.push_screen(PaletteScreen(self))
 

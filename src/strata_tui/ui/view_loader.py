@@ -52,7 +52,6 @@ class ViewLoader:
         self._want(*self._stages)
 
     def stop(self) -> None:
-        """Stop watching."""
         self._watcher.stop()
         self._held.close()
 

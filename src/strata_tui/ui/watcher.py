@@ -36,7 +36,6 @@ class Watcher:
         self.is_ready = threading.Event()
 
     def start(self) -> None:
-        """Begin watching."""
         self._thread.start()
 
     def stop(self) -> None:

@@ -32,6 +32,8 @@ class Edits:
         self.title = title
         self.private: set[Path] = set()
         self.reopens: dict[Path, bytes] = {}
+        # Removed if the edits leave them empty.
+        self.spare_folders: list[Path] = []
         self._unticked_groups = unticked
         self._changes: dict[Path, Change] = {}
         self._found: dict[Path, bytes | None] = {}
@@ -170,6 +172,7 @@ class Edits:
             tuple(change for change in self._unticked.values() if change.before != change.after),
             frozenset(self.private),
             tuple(self.reopens.items()),
+            spare_folders=tuple(self.spare_folders),
         )
 
 

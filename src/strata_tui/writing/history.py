@@ -69,7 +69,6 @@ class PastChange(Struct, frozen=True):
         return self.folder.name
 
     def save(self) -> None:
-        """Write the record."""
         StoreFiles(HISTORY, self.folder).write(self.record, "record.json")
 
     def keep(self, name: str, data: bytes | None) -> None:
@@ -85,7 +84,6 @@ class PastChange(Struct, frozen=True):
             raise UnreadableError(self.folder / name, "the saved copy is missing") from error
 
     def change(self, step: FileStep) -> Change:
-        """A step with its bytes."""
         before = self.kept(f"{step.number}.before") if step.existed else None
         after = self.kept(f"{step.number}.after") if step.remains else None
         return Change(Path(step.path), before, after, internal=step.internal)

@@ -87,7 +87,6 @@ def _take_back_applied(journal: PastChange) -> list[str]:
 
 
 def discard_staged(journal: PastChange, step: FileStep) -> None:
-    """Remove a step's staged file, if it has one."""
     if os.path.lexists(staged_file(journal, step)):
         staged_file(journal, step).unlink()
 

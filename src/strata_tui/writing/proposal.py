@@ -1,18 +1,22 @@
-"""A change that can be planned again, as it must be when files move under a preview."""
+"""A change that can be planned again, and what must be known of its Plan before it is written."""
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
+from pathlib import Path
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
 from strata_tui.documents.encoding import decode
 from strata_tui.errors import UnreadableError, WriteError
+from strata_tui.host.workspace import Workspace
+from strata_tui.model.draft import Entry
 from strata_tui.model.plan import Change, Plan
-from strata_tui.scan import Hit
+from strata_tui.scan import Hit, scan
 from strata_tui.scan.spans import REDACTED
-from strata_tui.writing.diff import text_of
+from strata_tui.writing.diff import added_blocks, text_of
 from strata_tui.writing.edits import Edits
 
 
@@ -66,3 +70,74 @@ def propose(title: str, build: Callable[[Edits], None]) -> Proposal:
         return edits.plan()
 
     return Proposal(planner)
+
+
+class Objection(Struct):
+    """New text that the scan objects to. `value` is never shown or stored."""
+
+    kind: str
+    rule: str
+    value: str
+    # Where it would be written, or else the Draft's entries that hold it.
+    path: Path | None = None
+    line: int | None = None
+    entries: list[Entry] = []
+
+    def __repr__(self) -> str:
+        return f"Objection({self.rule})"
+
+    @property
+    def where(self) -> str:
+        """The file's name, or the part of the Draft."""
+        return self.path.name if self.path else self.entries[0].part.label
+
+
+class Checked(Struct, frozen=True):
+    """A Plan as it is shown, and what blocks it."""
+
+    plan: Plan
+    objections: list[Objection]
+
+    @property
+    def distinct(self) -> list[Objection]:
+        """One objection for each piece of text."""
+        return list({each.value: each for each in self.objections}.values())
+
+
+def check(workspace: Workspace, proposal: Proposal) -> Checked:
+    """Plan it now, and scan it."""
+    plan = proposal.plan()
+    return Checked(plan, objections_to(workspace, plan, proposal.allowed))
+
+
+def objections_to(workspace: Workspace, plan: Plan, allowed: Allowance) -> list[Objection]:
+    """Findings in the added lines. What the Plan's files held already is only being moved."""
+    held = [text_of(change.before) for change in plan.shown]
+    found = []
+    for change in plan.shown:
+        terms = () if change.names_terms else workspace.sensitive_terms
+        for above, block in [] if change.restores else added_blocks(change):
+            for hit in scan(block, terms):
+                value = block[hit.start : hit.end]
+                known = block.split("\n")[hit.line - 1] if hit.kind == "invisible" else value
+                if not allowed.covers(hit, value) and not any(known in text for text in held):
+                    found.append(
+                        Objection(hit.kind, hit.rule, value, change.path, above + hit.line)
+                    )
+    return found
+
+
+def leads_out(workspace: Workspace, change: Change) -> Path | None:
+    """Where a project's file really is, if a link takes it out of the project or into `.git`.
+
+    A cloned repository can hold any link; one in the person's own folders is theirs.
+    """
+    project, places, path = workspace.project, workspace.places, change.path
+    roots = [root for root in project.worktrees if root != places.home]
+    if change.internal or not any(root in path.parents for root in roots):
+        return None
+    real = Path(os.path.realpath(path))
+    if real == path or places.claude in path.parents:
+        return None
+    inside = any(root in real.parents for root in roots)
+    return None if inside and ".git" not in real.parts else real

@@ -50,7 +50,7 @@ def _chosen(workspace: Workspace, identifier: str) -> PastChange | None:
         newest = next((s for s in history if not s.undone and not s.record.undoes), None)
         # Skipping a damaged record would undo an older change than the person means.
         for error in errors:
-            if newest is None or int(Path(error.path).parent.name) > int(newest.id):
+            if newest is None or int(error.path.parent.name) > int(newest.id):
                 raise error
         return newest
     found = next((stored for stored in history if stored.id == identifier), None)

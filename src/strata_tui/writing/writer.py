@@ -17,10 +17,9 @@ from strata_tui.model.plan import Change, Plan
 from strata_tui.store.state import files_of, make_private_folder
 from strata_tui.store.table import WRITER_LOCK
 from strata_tui.store.upkeep import remove_kept_text
-from strata_tui.writing.checks import leads_out, objections_to
 from strata_tui.writing.history import trim_history
 from strata_tui.writing.journal import recover_journal
-from strata_tui.writing.proposal import Proposal
+from strata_tui.writing.proposal import Proposal, leads_out, objections_to
 from strata_tui.writing.transaction import Transaction
 
 _PATIENCE_SECONDS = 60

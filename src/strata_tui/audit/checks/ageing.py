@@ -14,7 +14,7 @@ from strata_tui.documents.text import clip, count
 from strata_tui.documents.word_breaks import terms_of
 from strata_tui.model.item import Item, Kind, NoteInfo
 from strata_tui.sessions.closed import read_marks
-from strata_tui.sessions.next_steps import current_handoffs
+from strata_tui.sessions.overview import current_handoffs
 from strata_tui.sessions.unclosed import read_backlog
 
 _OLD_HANDOFF_DAYS = 14

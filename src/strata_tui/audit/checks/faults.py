@@ -17,7 +17,7 @@ from strata_tui.writing.edits import Edits
 def faults(context: AuditContext) -> Iterator[Finding]:
     """Files that could not be read, and items that are not written as their system wants."""
     for problem in context.memory.problems:
-        yield Finding("unreadable", Severity.ERROR, problem.path, problem.line, problem.cause)
+        yield Finding("unreadable", Severity.ERROR, problem.path, 1, problem.cause)
     for item in context.items:
         for fault in () if item.retired else item.faults:
             repair = Fix("repair", partial(_repair, context, item), safe=True)

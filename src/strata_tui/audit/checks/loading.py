@@ -42,7 +42,7 @@ def settings(context: AuditContext) -> Iterator[Finding]:
         yield Finding(_CHECK, Severity.ERROR, path, above.count("\n") + 1, f"it {VOIDED}")
     for error in found.errors:
         line = getattr(error.__cause__, "lineno", 1)
-        yield Finding(_CHECK, Severity.ERROR, Path(error.path), line, error.cause)
+        yield Finding(_CHECK, Severity.ERROR, error.path, line, error.cause)
     if not (switch := auto_memory_is_off(workspace)):
         return
     folder = memory_folder(workspace)

@@ -18,7 +18,6 @@ from strata_tui.writing.edits import Edits
 
 
 def orphans(context: AuditContext) -> Iterator[Finding]:
-    """One finding for each note."""
     for index in context.indexes.values():
         covered = [item for item in context.items if index.covers(item)]
         for item in _unreached(context, index, covered) if covered else ():

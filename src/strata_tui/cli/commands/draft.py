@@ -8,8 +8,7 @@ from argparse import ArgumentParser
 from strata_tui.cli.invocation import Invocation, read_input, warn
 from strata_tui.close.security import objections_in
 from strata_tui.errors import BadInputError
-from strata_tui.model.draft_json import parse_draft
-from strata_tui.model.draft_schema import draft_schema
+from strata_tui.model.draft_json import draft_schema, parse_draft
 from strata_tui.sessions.captures import captured_sessions
 from strata_tui.sessions.draft_queue import app_is_open, hand_in
 from strata_tui.transcripts.readers import list_sessions

@@ -5,14 +5,8 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser
-
 from strata_tui.cli.invocation import Invocation
 from strata_tui.hooks.main import run_hook
-
-
-def add_arguments(parser: ArgumentParser) -> None:
-    """It has none of its own."""
 
 
 def run(call: Invocation) -> int:

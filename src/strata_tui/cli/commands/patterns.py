@@ -2,16 +2,11 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser
 from collections.abc import Iterator
 
 from strata_tui.cli.invocation import Invocation, warn
 from strata_tui.notes.patterns import Pattern, find_patterns
 from strata_tui.transcripts.readers import list_sessions
-
-
-def add_arguments(parser: ArgumentParser) -> None:
-    """It has none of its own."""
 
 
 def run(call: Invocation) -> int:

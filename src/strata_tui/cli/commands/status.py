@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
@@ -14,18 +13,13 @@ from strata_tui.documents.dates import age
 from strata_tui.documents.text import clip, count
 from strata_tui.model.item import Kind
 from strata_tui.sessions.draft_queue import read_queue
-from strata_tui.sessions.next_steps import sessions_here
-from strata_tui.sessions.overview import read_overview
+from strata_tui.sessions.overview import read_overview, sessions_here
 from strata_tui.setup.health import Health, read_health
 from strata_tui.systems.base import Role
 
 _MOST_SESSIONS_SHOWN = 10
 _MOST_FAILURES_SHOWN = 3
 _DAYS_A_FAILURE_IS_SHOWN = 7
-
-
-def add_arguments(parser: ArgumentParser) -> None:
-    """It has none of its own."""
 
 
 def run(call: Invocation) -> int:

@@ -1,10 +1,13 @@
-"""`sessions.md`: entries headed by a UTC time, newest first."""
+"""`sessions.md`: entries headed by a UTC time, newest first, and the artifacts that they name."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+import tomllib
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime, time
+from functools import cache
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -16,7 +19,6 @@ from strata_tui.documents.text import clip, fold, inert, one_line, unescaped
 from strata_tui.host.git import Commit
 from strata_tui.model.item import Fault, Item, Kind
 from strata_tui.scan import mask_secrets
-from strata_tui.systems.arckit.artifacts import artifacts_in, session_class
 from strata_tui.systems.base import OpenedFile
 from strata_tui.systems.markdown_files import unparsed
 
@@ -29,6 +31,21 @@ _AFTER_DATE = regex(
     r"[\sT,]*(?:([01]?\d|2[0-3]):([0-5]\d)(?::[\d.]+)? ?([ap]m)?\s*(?:UTC|Z)?)?[\s—–:|-]*(.*)", re.I
 )
 _NEVER = datetime.min.replace(tzinfo=UTC)
+
+# Project number, then category, then names.
+Artifacts = dict[str, dict[str, list[str]]]
+
+_FILE_NAME = regex(r"ARC-(\d{3})-([A-Z][A-Z0-9]*(?:-[A-Z][A-Z0-9]*)*)[-.]")
+_CLASSES = (
+    "Compliance",
+    "Governance",
+    "Research",
+    "Procurement",
+    "Architecture",
+    "Planning",
+    "Discovery",
+    "Operations",
+)
 
 
 class LogEntry(Struct, frozen=True):
@@ -154,3 +171,35 @@ def trimmed(text: str, archive: str) -> tuple[str, str]:
             end += 1
         del page.lines[entry.start : end]
     return "\n".join(page.lines), archive
+
+
+@cache
+def _document_types() -> dict[str, tuple[str, str]]:
+    table = tomllib.loads(Path(__file__).with_name("document_types.toml").read_text("utf-8"))
+    return {code: (group, name) for group, names in table.items() for code, name in names.items()}
+
+
+def artifacts_in(paths: Iterable[str]) -> Artifacts:
+    """Projects ascend; categories and names keep the order in which they are first seen."""
+    found: Artifacts = {}
+    for path in paths:
+        match = _FILE_NAME.search(path.rpartition("/")[2])
+        if match and path.startswith("projects/"):
+            category, name = _type_of(match[2])
+            names = found.setdefault(match[1], {}).setdefault(category, [])
+            names += [] if name in names else [name]
+    return dict(sorted(found.items()))
+
+
+def _type_of(written: str) -> tuple[str, str]:
+    """The longest known code wins: `PRIN-COMP` is not `PRIN`. Each release adds new ones."""
+    words = written.split("-")
+    codes = ("-".join(words[:length]) for length in range(len(words), 0, -1))
+    known = _document_types()
+    return next((known[code] for code in codes if code in known), ("Other", written))
+
+
+def session_class(artifacts: Artifacts) -> str:
+    """The weightiest category present."""
+    present = {category for categories in artifacts.values() for category in categories}
+    return next((name.lower() for name in _CLASSES if name in present), "general")

@@ -7,17 +7,16 @@ and the file says that it lists failures, do plain headings or list rows count.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from strata_tui.documents.dates import find_date
-from strata_tui.documents.fields import Fields, read_fields, says_nothing
-from strata_tui.documents.markdown import Bullet, Markdown, Section
+from strata_tui.documents.fields import Fields, read_fields, says_nothing, split_label
+from strata_tui.documents.markdown import Bullet, Markdown, Section, tables
 from strata_tui.documents.regex import regex
-from strata_tui.documents.tables import tables
 from strata_tui.documents.text import fold, without_emphasis
-from strata_tui.systems.handmade.runs import runs_in
 from strata_tui.systems.handmade.vocabulary import ABOUT_THE_LOG, FAILURE, LooseLabels
 
 _LABELS = LooseLabels()
@@ -27,6 +26,10 @@ _TEMPLATE = regex(r"<[^<>]+>$|^\[[^\[\]]+\]$|YYYY")
 _POINT_AND_REASON = regex(r"\*\*(.+?)\*\*[\s:.—–-]*(.*)|(.+?)(?:\s[—–]\s|\s-\s|:\s)(.+)")
 _DATED_LINE = regex(r"(\d{4}-\d\d-\d\d)\s?[|:—–-]\s(.+?)\s[|—–-]\s(.+)")
 _SHAPE = regex(r"\D{0,12}?\d")
+
+_SUMMARY = regex(r"<summary>(.+)</summary>")
+_TAG = regex(r"</?(?:b|i|em|strong|code|h\d)>")
+_BOLD_LINE = regex(r"\*\*([^*]+)\*\*\s*(\([^()]*\))?\s*")
 
 
 class LoggedDeadEnd(Struct, frozen=True):
@@ -233,3 +236,52 @@ def _row(page: Markdown, bullet: Bullet, group: str) -> LoggedDeadEnd:
     if dated:
         fields["date"] = [dated[1]]
     return LoggedDeadEnd(title, bullet.start, bullet.end, fields, group)
+
+
+class Run(NamedTuple):
+    """An entry on lines `start` to `end`."""
+
+    title: str
+    start: int
+    end: int
+    fields: Fields
+
+
+def runs_in(page: Markdown, start: int, end: int, is_titled: bool) -> list[Run]:
+    """The runs that give a reason. Under a title, several tries are parts of one entry."""
+    for opener in (_summary, _bold_line, *(() if is_titled else (_tried,))):
+        runs = [run for run in _runs(page, start, end, opener) if _gives_a_reason(run)]
+        if not is_titled and runs:
+            return runs
+        if runs[1:] and not read_fields(page, _LABELS, start, runs[0].start):
+            return runs
+    return []
+
+
+def _gives_a_reason(run: Run) -> bool:
+    return bool(run.fields.get("why") or run.fields.get("result"))
+
+
+def _runs(page: Markdown, start: int, end: int, opener: Callable[[str], str]) -> Iterator[Run]:
+    titles = {number: title for number, line in page.prose(start, end) if (title := opener(line))}
+    for first, last in zip(titles, [*list(titles)[1:], end], strict=False):
+        closed = (n for n, line in page.prose(first, last) if line.strip() == "</details>")
+        until = page.content_end(first, next(closed, last))
+        yield Run(titles[first], first, until, read_fields(page, _LABELS, first + 1, until))
+
+
+def _summary(line: str) -> str:
+    match = _SUMMARY.search(line)
+    return _TAG.sub("", match[1]).strip() if match else ""
+
+
+def _bold_line(line: str) -> str:
+    match = _BOLD_LINE.fullmatch(line)
+    if not match or match[1].endswith(":") or _LABELS.name_of(match[1]):
+        return ""
+    return " ".join(filter(None, match.groups()))
+
+
+def _tried(line: str) -> str:
+    label = split_label(line.removeprefix("- "))
+    return label[1] if label and _LABELS.name_of(label[0]) == "tried" else ""

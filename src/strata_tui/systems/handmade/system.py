@@ -17,8 +17,7 @@ from strata_tui.model.item import Fault, Item, Kind, SessionInfo
 from strata_tui.systems.base import OpenedFile, Report, Source, System
 from strata_tui.systems.graveyard import dead_end_info
 from strata_tui.systems.handmade.dead_ends import LoggedDeadEnd, find_dead_ends
-from strata_tui.systems.labels import SESSION_LABELS
-from strata_tui.systems.loose_handoff import loose_steps, newest_date
+from strata_tui.systems.handoffs import SESSION_LABELS, loose_steps, newest_date
 from strata_tui.systems.markdown_files import dated, read_markdown, whole_file
 
 _FILE_NAME = regex(r"(?:(hand[-_ ]?off)|dead[-_ ]?ends|failed[-_ ]?approaches)\.md", re.I)

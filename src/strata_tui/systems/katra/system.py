@@ -11,11 +11,10 @@ from strata_tui.documents.links import read_links
 from strata_tui.host.files import markdown_files, spelled
 from strata_tui.model.item import Item, Kind
 from strata_tui.systems.base import OpenedFile, Report, Source, System
-from strata_tui.systems.headers import header_faults, with_sound_header
 from strata_tui.systems.katra.ledger import Ledger
 from strata_tui.systems.katra.store import CONFIG, find_store, read_katra_settings
 from strata_tui.systems.ledger import NoteLedger
-from strata_tui.systems.markdown_files import dated, read_markdown
+from strata_tui.systems.markdown_files import dated, header_faults, read_markdown, with_sound_header
 
 _FOLDERS = {
     "entries": "entry",

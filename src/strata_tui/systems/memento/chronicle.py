@@ -12,7 +12,7 @@ from strata_tui.documents.text import inert, without_emphasis
 from strata_tui.model.draft import Part
 from strata_tui.model.item import Item
 from strata_tui.systems.base import Closing, OpenedFile
-from strata_tui.systems.labels import SESSION_LABELS
+from strata_tui.systems.handoffs import SESSION_LABELS, with_lists
 from strata_tui.systems.markdown_files import read_markdown, session_file, unparsed
 from strata_tui.systems.memento.rows import NAME, entry_of, row_lines, rows_in
 
@@ -23,13 +23,7 @@ _DETAILED = {
     Part.DEBT: "Technical Debt Logged",
 }
 # Memento has no section for these, so they follow its summary.
-_IN_SUMMARY = {
-    Part.ACTIONS: "Actions",
-    Part.ERRORS: "Errors encountered",
-    Part.WORKED: "What worked",
-    Part.FACTS: "Facts to retain",
-    Part.FILES: "Files modified",
-}
+_IN_SUMMARY = (Part.ACTIONS, Part.ERRORS, Part.WORKED, Part.FACTS, Part.FILES)
 
 
 def memento_fields(page: Markdown) -> dict[str, list[str]]:
@@ -70,8 +64,5 @@ def chronicle_text(closing: Closing, retired: list[str]) -> str:
     lines += section_lines("## No Longer Carried Forward", retired)
     steps = bullet_lines(draft.sentences(Part.NEXT_STEPS), "- [ ]")
     lines += section_lines("## Next Actions", steps)
-    summary = [inert(text) for text in draft.sentences(Part.OUTCOME)]
-    for part, label in _IN_SUMMARY.items():
-        if rows := field_lines(label, draft.sentences(part), always_list=True):
-            summary += [*([""] if summary else []), *rows]
+    summary = with_lists([*map(inert, draft.sentences(Part.OUTCOME))], draft, _IN_SUMMARY)
     return "\n".join([*lines, *section_lines("## Session Summary", summary)]) + "\n"

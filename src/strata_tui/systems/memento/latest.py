@@ -13,7 +13,7 @@ from strata_tui.documents.text import fold, inert, without_emphasis
 from strata_tui.model.draft import Entry, Part
 from strata_tui.model.item import DebtInfo, Item, Kind
 from strata_tui.systems.base import CarriedLine, Closing, OpenedFile
-from strata_tui.systems.labels import SESSION_LABELS, session_info, with_next_steps
+from strata_tui.systems.handoffs import SESSION_LABELS, session_info, with_next_steps
 from strata_tui.systems.markdown_files import dated, read_markdown, unparsed
 from strata_tui.systems.memento.chronicle import memento_fields
 from strata_tui.systems.memento.rows import NAME, entry_of, row_lines, rows_in, section_of

@@ -9,7 +9,7 @@ from strata_tui.documents.markdown import Bullet, Markdown, Section
 from strata_tui.documents.regex import regex
 from strata_tui.documents.text import inert, without_emphasis
 from strata_tui.model.draft import Entry, Part
-from strata_tui.systems.labels import SESSION_LABELS
+from strata_tui.systems.handoffs import SESSION_LABELS
 
 NAME = "memento"
 _SPELLINGS = {

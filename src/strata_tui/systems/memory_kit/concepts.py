@@ -21,8 +21,7 @@ from strata_tui.documents.text import fold, inert, inert_block, one_line
 from strata_tui.model.draft import CATEGORIES
 from strata_tui.model.item import Fault, Item, Kind
 from strata_tui.systems.base import Note, OpenedFile
-from strata_tui.systems.headers import header_faults, with_sound_header
-from strata_tui.systems.markdown_files import read_markdown
+from strata_tui.systems.markdown_files import header_faults, read_markdown, with_sound_header
 from strata_tui.systems.memory_kit.hot_cache import NAME, with_placeholder_filled
 
 ARCHIVE = "_archive"

@@ -17,20 +17,13 @@ from strata_tui.host.files import markdown_files
 from strata_tui.model.draft import Draft, Part
 from strata_tui.model.item import Item, Kind, SessionInfo
 from strata_tui.systems.base import Closing, OpenedFile, Report
-from strata_tui.systems.labels import SESSION_LABELS
-from strata_tui.systems.loose_handoff import loose_steps
+from strata_tui.systems.handoffs import SESSION_LABELS, loose_steps, with_lists
 from strata_tui.systems.markdown_files import read_markdown, session_file
 from strata_tui.systems.memory_kit.hot_cache import NAME
 
 TEMPLATE = "handoff-template.md"
 _TITLE = regex(r"handoff\s*[—–:-]+\s*(.*?)\s*(?:\(([^()]*\d{4}[^()]*)\))?$", re.IGNORECASE)
-_DONE = {
-    Part.DECISIONS: "Decisions",
-    Part.ERRORS: "Errors encountered",
-    Part.WORKED: "What worked",
-    Part.DEAD_ENDS: "Dead ends",
-    Part.FILES: "Files modified",
-}
+_DONE = (Part.DECISIONS, Part.ERRORS, Part.WORKED, Part.DEAD_ENDS, Part.FILES)
 _SENTENCE_LIMIT = 300
 
 
@@ -105,9 +98,9 @@ def handoff_text(closing: Closing, label: str) -> str:
     opening = [f"Start with the first open step under 4 in `{label}`."]
     opening += [f"Do not retry: {inert(e.text).rstrip('.')}." for e in draft.ticked(Part.DEAD_ENDS)]
     sections = {
-        "1. What was done": _under(draft, Part.ACTIONS, _DONE),
-        "2. Where things stand": _under(draft, Part.OUTCOME, {Part.DEBT: "Technical debt"}),
-        "3. Memory updates": _under(draft, Part.FACTS, {Part.PREFERENCES: "Preferences"}),
+        "1. What was done": _under(draft, Part.ACTIONS, *_DONE),
+        "2. Where things stand": _under(draft, Part.OUTCOME, Part.DEBT),
+        "3. Memory updates": _under(draft, Part.FACTS, Part.PREFERENCES),
         "4. Next steps": [f"{number}. {inert(step)}" for number, step in enumerate(steps, 1)],
         "5. [Opening note for next session]": [" ".join(opening)],
     }
@@ -119,10 +112,6 @@ def handoff_text(closing: Closing, label: str) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _under(draft: Draft, own: Part, labelled: dict[Part, str]) -> list[str]:
+def _under(draft: Draft, own: Part, *labelled: Part) -> list[str]:
     """A section's own bullets, then the parts for which the Kit has no section."""
-    lines = bullet_lines(draft.sentences(own))
-    for part, label in labelled.items():
-        if rows := field_lines(label, draft.sentences(part), always_list=True):
-            lines += [*([""] if lines else []), *rows]
-    return lines
+    return with_lists(bullet_lines(draft.sentences(own)), draft, labelled)

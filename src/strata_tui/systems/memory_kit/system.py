@@ -32,7 +32,7 @@ from strata_tui.systems.limits import Limit, usage_of
 from strata_tui.systems.markdown_files import file_stem, whole_file
 from strata_tui.systems.memory_kit import clients, concepts, handoffs, hot_cache
 from strata_tui.systems.memory_kit.hot_cache import NAME
-from strata_tui.systems.native import ClaudeCode
+from strata_tui.systems.native.system import ClaudeCode
 from strata_tui.writing.edits import Edits
 
 _MEMORY = ".claude/memory/MEMORY.md"

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from strata_tui.claude.loaded_text import sent_lines
+from strata_tui.claude.instructions import sent_lines
 from strata_tui.claude.paths import ARCHIVE
 from strata_tui.documents.dates import find_date
 from strata_tui.documents.frontmatter import Frontmatter, quoted, read_frontmatter, with_value
@@ -20,9 +20,14 @@ from strata_tui.errors import UnreadableError
 from strata_tui.host.files import read_bytes
 from strata_tui.model.item import PERSONAL_TYPES, Fault, Item, Kind, NoteInfo, Origin
 from strata_tui.systems.base import OpenedFile
-from strata_tui.systems.headers import header_faults, with_sound_header
 from strata_tui.systems.limits import JavaScriptLimit, Limit
-from strata_tui.systems.markdown_files import MarkdownFile, read_markdown, whole_file
+from strata_tui.systems.markdown_files import (
+    MarkdownFile,
+    header_faults,
+    read_markdown,
+    whole_file,
+    with_sound_header,
+)
 from strata_tui.writing.edits import Edits
 
 _ARCHIVES = frozenset({ARCHIVE, "archive", "archived"})

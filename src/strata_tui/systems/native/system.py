@@ -7,13 +7,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from strata_tui.claude.instructions import instruction_files, rule_folders, session_files
-from strata_tui.claude.loaded_text import sent_lines
+from msgspec.structs import replace
+
+from strata_tui.claude.instructions import (
+    instruction_files,
+    rule_folders,
+    sent_lines,
+    session_files,
+)
 from strata_tui.claude.paths import ARCHIVE, auto_memory_is_off, memory_folder
 from strata_tui.documents.links import read_links
 from strata_tui.documents.text import inert, inert_block
 from strata_tui.host.files import markdown_files, names_in, spelled
-from strata_tui.model.item import Item, Kind, RuleInfo
+from strata_tui.host.workspace import Workspace
+from strata_tui.model.item import Item, Kind, Origin, RuleInfo
 from strata_tui.systems.base import (
     Index,
     LoadedFile,
@@ -24,10 +31,10 @@ from strata_tui.systems.base import (
     Source,
     System,
 )
-from strata_tui.systems.headers import header_faults
 from strata_tui.systems.limits import Limit
-from strata_tui.systems.markdown_files import file_stem, read_markdown
+from strata_tui.systems.markdown_files import file_stem, header_faults, read_markdown
 from strata_tui.systems.native import notes
+from strata_tui.transcripts.claude.projects import origin_of, other_memory_folders
 from strata_tui.writing.edits import Edits
 
 
@@ -134,3 +141,33 @@ class ClaudeCode(System):
 
     def archive_folder(self, item: Item) -> Path | None:
         return item.path.parent / ARCHIVE if item.kind is Kind.NOTE else None
+
+
+class OtherAutoMemory(ClaudeCode):
+    """Each item's origin names its folder."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._origins: dict[Path, Path | None] = {}
+
+    def _memory_folders(self) -> list[tuple[Path, str]]:
+        return [(folder, "") for folder in other_memory_folders(self.workspace)]
+
+    def watched(self) -> Iterable[Path]:
+        return other_memory_folders(self.workspace)
+
+    def loaded(self) -> Sequence[LoadedFile]:
+        return ()
+
+    def other_sources(self, report: Report) -> Iterator[Source]:
+        for folder in other_memory_folders(self.workspace):
+            parse = partial(self._parse, folder)
+            yield from (Source(path, parse) for path in markdown_files(folder, report))
+
+    def _parse(self, folder: Path, opened: OpenedFile) -> Iterator[Item]:
+        if folder not in self._origins:
+            self._origins[folder] = origin_of(folder.parent)
+        origin = self._origins[folder]
+        project = origin.name if origin else folder.parent.name
+        for item in notes.parse(self.name, folder, project, "", opened):
+            yield replace(item, project_path=str(origin or ""), origin=Origin(str(folder)))

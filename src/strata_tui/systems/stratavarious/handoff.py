@@ -20,7 +20,7 @@ from strata_tui.documents.text import fold, inert
 from strata_tui.model.draft import Part
 from strata_tui.model.item import Item, Kind, SessionInfo
 from strata_tui.systems.base import Closing, OpenedFile
-from strata_tui.systems.labels import SESSION_LABELS, session_info
+from strata_tui.systems.handoffs import SESSION_LABELS, session_info
 from strata_tui.systems.markdown_files import dated
 from strata_tui.systems.stratavarious.home import NAME
 

@@ -13,7 +13,7 @@ from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import Part
 from strata_tui.model.item import Item, Kind
 from strata_tui.systems.base import Closing, OpenedFile
-from strata_tui.systems.labels import SESSION_LABELS
+from strata_tui.systems.handoffs import SESSION_LABELS
 from strata_tui.systems.stratavarious.home import NAME, Home, project_named
 from strata_tui.writing.edits import Edits
 

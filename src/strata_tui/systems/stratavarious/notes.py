@@ -16,8 +16,12 @@ from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import CATEGORIES
 from strata_tui.model.item import Fault, Item, Kind, NoteInfo
 from strata_tui.systems.base import Note, OpenedFile
-from strata_tui.systems.headers import header_faults, with_sound_header
-from strata_tui.systems.markdown_files import MarkdownFile, read_markdown
+from strata_tui.systems.markdown_files import (
+    MarkdownFile,
+    header_faults,
+    read_markdown,
+    with_sound_header,
+)
 from strata_tui.systems.stratavarious.home import NAME, RESERVED_FOLDERS, project_named
 
 _TAG = regex(r"[a-z0-9_-]+")
@@ -119,7 +123,6 @@ def _tags_like(header: Frontmatter, tags: Sequence[str]) -> str:
 
 
 def note_text(workspace: Workspace, note: Note) -> str:
-    """A new note."""
     tags = [tag for tag in map(tag_form, note.tags) if tag] or [note.category]
     values = {
         "date": note.day,

@@ -30,15 +30,7 @@ from strata_tui.systems.base import (
 )
 from strata_tui.systems.limits import Limit
 from strata_tui.systems.markdown_files import file_stem, whole_file
-from strata_tui.systems.stratavarious import (
-    blocks,
-    buffer,
-    handoff,
-    index,
-    journal,
-    notes,
-    working_memory,
-)
+from strata_tui.systems.stratavarious import buffer, handoff, index, journal, notes, working_memory
 from strata_tui.systems.stratavarious.home import NAME, Home, find_home
 from strata_tui.systems.stratavarious.profile import with_preferences
 from strata_tui.writing.edits import Edits
@@ -95,7 +87,7 @@ class StrataVarious(System):
         home = self._home
         if home.stray:
             yield Source(Home(home.stray).working_memory, partial(_parse_stray, home))
-        yield Source(home.working_memory, blocks.parse_sessions)
+        yield Source(home.working_memory, working_memory.parse_sessions)
         yield Source(self._handoff, partial(handoff.parse_handoff, self.workspace.project.name))
 
     def other_sources(self, report: Report) -> Iterator[Source]:
@@ -133,7 +125,7 @@ class StrataVarious(System):
             for item in closing.memory.newest(Kind.SESSION)
             if item.system == NAME and (item.date or date.min) <= closing.day
         )
-        lines = blocks.block_lines(workspace, closing, next(earlier, ""))
+        lines = working_memory.block_lines(workspace, closing, next(earlier, ""))
         working_memory.add_session(edits, home, lines, closing.day)
         if not closing.is_late:
             self._hand_off(edits, closing)
@@ -254,7 +246,9 @@ def _vault_sources(vault: Path, report: Report) -> Iterator[Source]:
             yield Source(path, journal.parse_journal)
         else:
             yield Source(path, partial(notes.parse_note, folders))
-    yield from (Source(path, blocks.parse_archived) for path in sorted(archived, key=_archived_at))
+    yield from (
+        Source(path, working_memory.parse_archived) for path in sorted(archived, key=_archived_at)
+    )
 
 
 def _archived_at(path: Path) -> tuple[date, int]:
@@ -266,5 +260,5 @@ def _archived_at(path: Path) -> tuple[date, int]:
 
 def _parse_stray(home: Home, opened: OpenedFile) -> Iterator[Item]:
     why = f"a second StrataVarious home; closes go to {home.folder}"
-    for number, item in enumerate(blocks.parse_sessions(opened)):
+    for number, item in enumerate(working_memory.parse_sessions(opened)):
         yield item if number else replace(item, faults=(Fault(why, check="stranded"), *item.faults))

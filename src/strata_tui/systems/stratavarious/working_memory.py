@@ -1,16 +1,35 @@
-"""Rolling `STRATAVARIOUS.md`: three sessions and 300 lines, the rest whole in the archive."""
+"""`STRATAVARIOUS.md`: session blocks, three at most and in 300 lines, the rest in the archive."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from datetime import date
 from pathlib import Path
 
+from msgspec import Struct
+
+from strata_tui.documents.dates import date_order, find_date
+from strata_tui.documents.fields import Fields, field_lines, read_fields
 from strata_tui.documents.markdown import RULE, Markdown, appended, is_filler
-from strata_tui.systems.markdown_files import file_stem
-from strata_tui.systems.stratavarious.blocks import SessionBlock, find_blocks, shortened
-from strata_tui.systems.stratavarious.home import Home
+from strata_tui.documents.regex import regex
+from strata_tui.documents.text import clip
+from strata_tui.host.workspace import Workspace
+from strata_tui.model.draft import Part
+from strata_tui.model.item import Fault, Item, Kind
+from strata_tui.systems.base import Closing, OpenedFile
+from strata_tui.systems.handoffs import SESSION_LABELS, label_of, session_info
+from strata_tui.systems.markdown_files import dated, file_stem, unparsed
+from strata_tui.systems.stratavarious.home import NAME, Home, project_named
 from strata_tui.writing.edits import Edits
+
+_HEADING = regex(r"session\b\s*(?:[—–:-]|(?=\d|du ))\s*(.*)", re.IGNORECASE)
+_PARTS = (
+    *(Part.GOAL, Part.ACTIONS, Part.DECISIONS, Part.FILES, Part.ERRORS, Part.WORKED),
+    *(Part.DEAD_ENDS, Part.DEBT, Part.OUTCOME, Part.NEXT_STEPS, Part.FACTS, Part.PREFERENCES),
+)
+_ORIGIN = ("previous", "project", "path", "worktree")
+_KEPT_WHEN_SHORTENED = {Part.GOAL: 5, Part.DECISIONS: 5, Part.OUTCOME: 5, Part.NEXT_STEPS: 10}
 
 MOST_SESSIONS = 3
 MOST_LINES = 300
@@ -18,6 +37,117 @@ _HEADER = (
     "# StrataVarious — Working Memory\n\n"
     "> The last three sessions, oldest first. Earlier ones are in vault/sessions/.\n"
 )
+
+
+class SessionBlock(Struct, frozen=True):
+    """Lines `start` to `end` of a page, counted from 0, without the separator after them."""
+
+    start: int
+    end: int
+    id: str
+    day: date | None
+    fields: Fields
+    faults: tuple[Fault, ...]
+
+
+def find_blocks(page: Markdown) -> list[SessionBlock]:
+    """The sessions on a page, in file order."""
+    order = date_order("\n".join(page.lines))
+    headings = list(page.headings())
+    blocks = []
+    for at, (start, level, title) in enumerate(headings):
+        if not (match := _HEADING.match(title)):
+            continue
+        # A model sometimes writes a label as a heading of the block's own level.
+        ends = (
+            number
+            for number, other_level, other in map(
+                headings.__getitem__, range(at + 1, len(headings))
+            )
+            if _HEADING.match(other) or (other_level <= level and not SESSION_LABELS.name_of(other))
+        )
+        end = page.content_end(start, next(ends, len(page.lines)))
+        when, bar, identifier = match[1].partition("|")
+        if not bar:
+            identifier = when[find_date(when).end :]
+        day, faults = dated(when, start + 1, order)
+        fields = read_fields(page, SESSION_LABELS, start + 1, end)
+        blocks.append(SessionBlock(start, end, identifier.strip(" —–:-"), day, fields, faults))
+    return blocks
+
+
+def parse_sessions(opened: OpenedFile) -> Iterator[Item]:
+    """The sessions in working memory."""
+    page = Markdown(opened.text)
+    blocks = find_blocks(page)
+    yield from (_item(opened, block) for block in blocks)
+    if not blocks and (page.bullets() or len(page.paragraphs()) > 1):
+        yield unparsed(opened, NAME, "it has no heading like `## Session — DATE | name`")
+
+
+def parse_archived(opened: OpenedFile) -> Iterator[Item]:
+    """A file of the archive. Without a heading, its name gives the date and the identifier."""
+    page = Markdown(opened.text)
+    named = find_date(opened.path.stem)
+    identifier = opened.path.stem[named.end :].strip("-_ ")
+    fields = read_fields(page, SESSION_LABELS)
+    for block in find_blocks(page) or [
+        SessionBlock(0, len(page.lines), identifier, None, fields, ())
+    ]:
+        yield _item(opened, block, named.day)
+
+
+def _item(opened: OpenedFile, block: SessionBlock, named: date | None = None) -> Item:
+    fields = dict(block.fields)
+    if Part.FILES in fields:
+        fields[Part.FILES] = [name for value in fields[Part.FILES] for name in value.split(", ")]
+    day = block.day or named
+    return Item(
+        Kind.SESSION,
+        NAME,
+        block.id or clip(" ".join(fields.get(Part.GOAL, [])), 60) or "session",
+        opened.path,
+        block.start + 1,
+        block.end,
+        day,
+        project=project_named(" ".join(fields.get("project", []))),
+        project_path=" ".join(fields.get("path", [])),
+        info=session_info(fields),
+        faults=() if day else block.faults,
+    )
+
+
+def block_lines(workspace: Workspace, closing: Closing, previous: str) -> list[str]:
+    """A new block. Its path tells two projects of one name apart."""
+    project, places = workspace.project, workspace.places
+    origin = {"previous": previous or "none", "project": project.name}
+    origin["path"] = places.abbreviate(project.main)
+    if project.root != project.main:
+        origin["worktree"] = places.abbreviate(project.root)
+    lines = [f"## Session — {closing.day} | {closing.id}"]
+    lines += [line for key, value in origin.items() for line in field_lines(label_of(key), [value])]
+    lines.append("")
+    for part in _PARTS:
+        values = closing.draft.sentences(part)
+        if part is Part.FILES and values:
+            values = [", ".join(values)]
+        elif part is Part.NEXT_STEPS:
+            values = values or ["none"]
+        lines += field_lines(
+            label_of(part), values, always_list=part in (Part.ACTIONS, Part.DECISIONS)
+        )
+    return lines
+
+
+def shortened(page: Markdown, block: SessionBlock, record: str) -> list[str]:
+    """A block's gist, with the path of the file that holds it whole."""
+    lines = [page.lines[block.start]]
+    for key in _ORIGIN:
+        lines += field_lines(label_of(key), block.fields.get(key, [])[:1])
+    lines += [*field_lines("Full record", [record]), ""]
+    for part, most in _KEPT_WHEN_SHORTENED.items():
+        lines += field_lines(label_of(part), block.fields.get(part, [])[:most])
+    return lines
 
 
 def add_session(edits: Edits, home: Home, lines: Sequence[str], day: date) -> None:

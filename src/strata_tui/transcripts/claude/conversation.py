@@ -26,9 +26,8 @@ from strata_tui.model.session import (
     opens_turn,
 )
 from strata_tui.transcripts.claude.prompts import typed_prompt
-from strata_tui.transcripts.claude.records import Record, text_in
+from strata_tui.transcripts.claude.records import Record, RecordStream, text_in
 from strata_tui.transcripts.claude.rewinds import Lineage
-from strata_tui.transcripts.claude.stream import RecordStream
 from strata_tui.transcripts.claude.tools import take_result, tool_call
 
 _SYNTHETIC = "<synthetic>"

@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 
 import msgspec
-from msgspec import Struct
+from msgspec.structs import replace
 
 from strata_tui.claude.paths import folder_name, transcript_folders, transcripts_in
 from strata_tui.errors import UnreadableError, WriteError, cause_of
@@ -20,79 +20,53 @@ from strata_tui.host.workspace import Workspace
 from strata_tui.model.session import Session
 from strata_tui.store.state import files_of, write_private
 from strata_tui.store.table import OUTLINES
-from strata_tui.transcripts.claude.records import text_in
-from strata_tui.transcripts.claude.stream import RecordStream
+from strata_tui.transcripts.claude.records import RecordStream, text_in
 
 _HEAD_RECORDS = 200
 _TAIL_BYTES = 32 * 1024
 # A transcript this fresh is probably growing, and would have the cache rewritten at every turn.
 _SETTLED_NS = 10 * 60 * 10**9
-
-
-class _Outline(Struct, array_like=True, frozen=True):
-    size: int
-    mtime_ns: int
-    cwd: str
-    first_uuid: str
-    started: datetime
-    last_active: datetime
-    title: str
-    ended: bool
-    has_reply: bool
-
-    def session(self, path: Path) -> Session:
-        return Session(
-            path.name.removesuffix(".jsonl"),
-            path,
-            self.size,
-            self.cwd,
-            self.first_uuid,
-            self.started.astimezone(),
-            self.last_active.astimezone(),
-            self.title,
-            self.ended,
-            self.has_reply,
-        )
+_NO_PATH = Path()
+_DECODER = msgspec.json.Decoder(dict[str, tuple[int, Session]], dec_hook=lambda *_: _NO_PATH)
 
 
 def read_session(path: Path) -> Session:
     """One transcript's outline."""
-    return _read_ends(path, *_stamp(path)).session(path)
+    return _read_ends(path, *_stamp(path))
 
 
-class Outlines:
-    """The project's outlines from earlier runs. A cache that cannot be used is made again."""
+class _Outlines:
+    """The project's sessions from earlier runs. A cache that cannot be used is made again."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._path = files_of(OUTLINES, workspace).path
         self._read_only = workspace.read_only
-        self._known: dict[str, _Outline] = {}
-        self._met: dict[str, _Outline] = {}
+        # By path, each with the time of its file's last change.
+        self._known: dict[str, tuple[int, Session]] = {}
+        self._met: dict[str, tuple[int, Session]] = {}
         with suppress(UnreadableError, ValueError, RecursionError):
-            data = read_bytes(self._path) or b"{}"
-            self._known = msgspec.json.decode(data, type=dict[str, _Outline])
+            self._known = _DECODER.decode(read_bytes(self._path) or b"{}")
 
     def session(self, path: Path) -> Session:
         """One transcript's outline, which is read only if the file has changed."""
         key, (size, mtime_ns) = ascii(str(path)), _stamp(path)
-        outline = self._known.get(key)
-        if outline and (outline.size, outline.mtime_ns) == (size, mtime_ns):
-            self._met[key] = outline
-        else:
-            outline = _read_ends(path, size, mtime_ns)
-            if time.time_ns() - mtime_ns > _SETTLED_NS and not _holds_secret(outline):
-                self._met[key] = outline
-        return outline.session(path)
+        then, held = self._known.get(key, (0, None))
+        if held and (held.size, then) == (size, mtime_ns):
+            self._met[key] = then, held
+            started, last_active = held.started.astimezone(), held.last_active.astimezone()
+            return replace(held, id=path.stem, path=path, started=started, last_active=last_active)
+        session = _read_ends(path, size, mtime_ns)
+        is_settled = time.time_ns() - mtime_ns > _SETTLED_NS
+        if is_settled and not any(map(_is_secret, (session.title, session.cwd))):
+            # JSON cannot carry every file name, and the key has this one.
+            self._met[key] = mtime_ns, replace(session, id="", path=_NO_PATH)
+        return session
 
     def save(self) -> None:
         """Keep the outlines that were asked for, and forget the others."""
         if self._met != self._known and not self._read_only:
             with suppress(WriteError):
-                write_private(self._path, msgspec.json.encode(self._met))
-
-
-def _holds_secret(outline: _Outline) -> bool:
-    return any(map(_is_secret, (outline.title, outline.cwd)))
+                write_private(self._path, msgspec.json.encode(self._met, enc_hook=str))
 
 
 @lru_cache(maxsize=256)
@@ -112,7 +86,7 @@ def _stamp(path: Path) -> tuple[int, int]:
 
 
 @lru_cache(maxsize=4096)
-def _read_ends(path: Path, size: int, mtime_ns: int) -> _Outline:
+def _read_ends(path: Path, size: int, mtime_ns: int) -> Session:
     cwd = first_uuid = custom_title = ai_title = ""
     started = last_active = None
     for record in islice(RecordStream(path, buffer=_TAIL_BYTES), _HEAD_RECORDS):
@@ -138,13 +112,14 @@ def _read_ends(path: Path, size: int, mtime_ns: int) -> _Outline:
             break
         window *= 8
     last_active = last_active or datetime.fromtimestamp(mtime_ns // 10**9).astimezone()
-    started, title = started or last_active, custom_title or ai_title
-    return _Outline(size, mtime_ns, cwd, first_uuid, started, last_active, title, ended, has_reply)
+    times = (started or last_active).astimezone(), last_active.astimezone()
+    title, key = custom_title or ai_title, path.name.removesuffix(".jsonl")
+    return Session(key, path, size, cwd, first_uuid, *times, title, ended, has_reply)
 
 
 def find_sessions(workspace: Workspace) -> tuple[list[Session], list[UnreadableError]]:
     """The sessions of all the project's worktrees, and the unreadable ones."""
-    sessions, errors, outlines = [], [], Outlines(workspace)
+    sessions, errors, outlines = [], [], _Outlines(workspace)
     for folder in transcript_folders(workspace):
         for path in transcripts_in(folder):
             try:

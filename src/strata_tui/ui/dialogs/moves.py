@@ -22,8 +22,8 @@ from strata_tui.ui.pages.page import Page
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, plain, thousands
 from strata_tui.ui.widgets.bars import Bar, KeyBar
-from strata_tui.ui.widgets.listing import Listing
 from strata_tui.ui.widgets.rows import Row
+from strata_tui.ui.widgets.split import Listing
 
 _MEANINGS = {
     Move.KEEP: "where it is",

@@ -65,7 +65,6 @@ class _LineBox(Input):
 
 
 def line_box(text: str = "", placeholder: str = "") -> Input:
-    """A box for one line."""
     box = _LineBox(visible(text), placeholder, compact=True, select_on_focus=False)
     box.cursor_blink = False
     return box
@@ -101,7 +100,6 @@ class Form(ModalScreen[Answers | None]):
         yield KeyBar()
 
     def key_labels(self) -> dict[str, str]:
-        """For the key bar."""
         return {"submit": self._verb, "next_box": "next" * (len(self._boxes) > 1)}
 
     def action_next_box(self) -> None:
@@ -197,7 +195,6 @@ class Choice(ModalScreen[T | None], Generic[T]):
         self.list.border_subtitle = plain(self._options[int(row.key) - 1][2] if row else "")
 
     def key_labels(self) -> dict[str, str]:
-        """For the key bar."""
         return {"open": "choose"}
 
     def on_key(self, event: events.Key) -> None:

@@ -52,7 +52,6 @@ def message_page(text: str, title: str = "") -> Page:
 
 
 def blank() -> Line:
-    """An empty line."""
     return Line(Text())
 
 

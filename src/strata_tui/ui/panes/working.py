@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from strata_tui.documents.dates import short_date
 from strata_tui.model.draft import Part
 from strata_tui.model.item import DebtInfo, Item, Kind
-from strata_tui.sessions.next_steps import OpenStep
+from strata_tui.sessions.overview import OpenStep
 from strata_tui.sessions.unclosed import Unclosed
 from strata_tui.ui.actions import ACTIONS
 from strata_tui.ui.pages.drafts import SessionPages

@@ -22,8 +22,8 @@ from strata_tui.ui.pages.page import Line, Page, blank, bullet, message_page
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import bar, joined, plain, short_path, thousands
 from strata_tui.ui.view import View
-from strata_tui.ui.widgets.listing import Listing
 from strata_tui.ui.widgets.rows import Row, caption
+from strata_tui.ui.widgets.split import Listing
 
 _Caps = dict[Path, tuple[Gauge, ...]]
 

@@ -14,8 +14,8 @@ from strata_tui.ui.pages.page import Line, Page, blank, prose
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, plain, short_path
 from strata_tui.ui.view import View
-from strata_tui.ui.widgets.listing import Listing
 from strata_tui.ui.widgets.rows import Row
+from strata_tui.ui.widgets.split import Listing
 from strata_tui.writing.diff import unified_diff
 from strata_tui.writing.history import PastChange, read_history
 from strata_tui.writing.undo import propose_undo

@@ -8,9 +8,8 @@ from itertools import chain
 
 from strata_tui.close.steps import fold_into_draft
 from strata_tui.documents.text import count
-from strata_tui.inbox.actions import propose_ignore, propose_resolve, propose_restore
+from strata_tui.inbox.actions import draft_entry, propose_ignore, propose_resolve, propose_restore
 from strata_tui.inbox.entries import Inbox, InboxEntry, NoteChange, read_inbox
-from strata_tui.inbox.to_draft import draft_entry
 from strata_tui.systems.ledger import ReviewState
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.dialogs.preview import preview, write_unless_files_change
@@ -21,8 +20,8 @@ from strata_tui.ui.pages.page import Page, blank, bullet
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, plain
 from strata_tui.ui.view import View
-from strata_tui.ui.widgets.listing import Listing
 from strata_tui.ui.widgets.rows import Row
+from strata_tui.ui.widgets.split import Listing
 
 _STYLES = {
     NoteChange.NEW: "good",

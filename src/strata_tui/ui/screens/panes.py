@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import cast
 
+from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.screen import Screen
 
+from strata_tui.documents.text import count
+from strata_tui.host.workspace import Workspace
 from strata_tui.model.item import Item
 from strata_tui.ui.pages.items import file_page, item_page
 from strata_tui.ui.pages.page import Page
@@ -20,12 +23,11 @@ from strata_tui.ui.panes.graveyard import GraveyardPane
 from strata_tui.ui.panes.pane import Pane
 from strata_tui.ui.panes.vault import VaultPane
 from strata_tui.ui.panes.working import WorkingPane
-from strata_tui.ui.screens.headline import headline, pane_strip
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import plain
+from strata_tui.ui.styles import joined, plain, thousands
 from strata_tui.ui.view import View
 from strata_tui.ui.view_loader import ViewLoader
-from strata_tui.ui.widgets.bars import Bar, KeyBar
+from strata_tui.ui.widgets.bars import Bar, KeyBar, Piece
 from strata_tui.ui.widgets.reader import Reader
 from strata_tui.ui.widgets.rows import RowList
 
@@ -82,7 +84,6 @@ class PanesScreen(Screen[None], inherit_bindings=False):
 
     @property
     def view(self) -> View:
-        """What is on show."""
         return self.feed.view
 
     def _show(self, view: View) -> None:
@@ -222,3 +223,46 @@ class PanesScreen(Screen[None], inherit_bindings=False):
 
     def action_pane_audit(self) -> None:
         self.go_to(self.audit)
+
+
+def headline(workspace: Workspace, view: View) -> list[tuple[Text, Text]]:
+    """The project, and what waits: in full, and ever shorter."""
+    project, due = workspace.project, len(view.overview.backlog.due)
+    name = plain(project.name, "bold")
+    branch = plain(view.overview.branch and f"({view.overview.branch})", "muted")
+    mode = [("read-only", "warning")] * workspace.read_only
+    inbox = [(f"inbox {view.inbox}", "accent")] * bool(view.inbox)
+    loads = [(f"loads ~{thousands(view.tokens)} tokens", "muted")] * bool(view.tokens)
+    long = [*mode, *[(f"{count(due, 'session')} to close", "warning")] * bool(due), *inbox, *loads]
+    short = [*mode, *[(f"{due} to close", "warning")] * bool(due), *inbox]
+    return [
+        (joined(("strata", "heading"), (" · ", "muted"), name, " ", branch), _listed(long)),
+        (joined(name, " ", branch), _listed(short)),
+        (name, _listed(short)),
+    ]
+
+
+def _listed(parts: Sequence[tuple[str, str]]) -> Text:
+    return joined(*[piece for part in parts for piece in ((" · ", "muted"), part)][1:])
+
+
+def pane_strip(
+    panes: Sequence[Pane], active: Pane, go_to: Callable[[Pane], None]
+) -> list[tuple[list[Piece], Text]]:
+    """The four names, as long as the width allows."""
+
+    def tabs(name_of: Callable[[Pane], str], badges: bool) -> tuple[list[Piece], Text]:
+        pieces: list[Piece] = []
+        for number, pane in enumerate(panes, 1):
+            name = f" {number} {name_of(pane)}{f' ·{pane.badge}' * bool(badges and pane.badge)} "
+            pieces.append(
+                (joined((name, "tab" if pane is active else "muted")), partial(go_to, pane))
+            )
+        return pieces, Text()
+
+    return [
+        tabs(lambda pane: pane.TITLE, True),
+        tabs(lambda pane: pane.TITLE.partition(" ")[0], True),
+        tabs(lambda pane: pane.SHORT_TITLE, True),
+        tabs(lambda pane: pane.SHORT_TITLE, False),
+    ]

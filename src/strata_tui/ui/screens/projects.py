@@ -16,8 +16,8 @@ from strata_tui.transcripts.claude.projects import KnownProject, list_projects
 from strata_tui.ui.pages.page import Page, blank, labelled, page_of, prose
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, plain, short_path
-from strata_tui.ui.widgets.listing import Listing
 from strata_tui.ui.widgets.rows import Row
+from strata_tui.ui.widgets.split import Listing
 
 _GONE = "This folder no longer exists. The audit offers to adopt memory that a rename stranded."
 

@@ -22,8 +22,8 @@ from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, plain
 from strata_tui.ui.view import View
 from strata_tui.ui.widgets.bars import KeyBar
-from strata_tui.ui.widgets.listing import Listing
 from strata_tui.ui.widgets.rows import Row
+from strata_tui.ui.widgets.split import Listing
 
 _HOW = "Type to search. Narrow with tag:, category:, project:, kind: or since:30d."
 

@@ -22,9 +22,9 @@ from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, plain
 from strata_tui.ui.view import View
 from strata_tui.ui.widgets.bars import Bar, KeyBar
-from strata_tui.ui.widgets.listing import Listing
 from strata_tui.ui.widgets.reader import Reader
 from strata_tui.ui.widgets.rows import Row, caption
+from strata_tui.ui.widgets.split import Listing
 from strata_tui.ui.wizard.goals import Goals
 from strata_tui.ui.wizard.screen import open_wizard
 

@@ -12,7 +12,7 @@ from textual.widget import Widget
 from strata_tui.ui.actions import ACTIONS
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined
-from strata_tui.ui.widgets.runs import runs_of, strip_of
+from strata_tui.ui.widgets.canvas import runs_of, strip_of
 
 # A piece of a bar, and what a click on it does.
 Piece = tuple[Text, Callable[[], object] | None]
@@ -35,7 +35,6 @@ class Bar(Widget):
         self.refresh()
 
     def layout_for(self, width: int) -> tuple[Sequence[Piece], Text]:
-        """The pieces to draw."""
         for left, right in self._layouts:
             if sum(text.cell_len for text, _ in left) + right.cell_len + 2 + bool(right) <= width:
                 return left, right

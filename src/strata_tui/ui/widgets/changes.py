@@ -23,10 +23,9 @@ from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, plain, short_path, tick
 from strata_tui.ui.widgets.rows import Row
 from strata_tui.ui.widgets.split import Split
-from strata_tui.writing.checks import Checked, Objection, check, leads_out
 from strata_tui.writing.diff import line_counts, text_of, unified_diff
 from strata_tui.writing.privacy import published
-from strata_tui.writing.proposal import Proposal
+from strata_tui.writing.proposal import Checked, Objection, Proposal, check, leads_out
 from strata_tui.writing.writer import Receipt, commit
 
 _DIFFS_MADE_AHEAD = 50

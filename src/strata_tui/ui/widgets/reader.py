@@ -16,8 +16,7 @@ from strata_tui.ui.actions import bindings
 from strata_tui.ui.pages.page import Line, Page
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, plain, short_path
-from strata_tui.ui.widgets.canvas import Canvas
-from strata_tui.ui.widgets.runs import runs_of
+from strata_tui.ui.widgets.canvas import Canvas, runs_of
 
 _LINES_AHEAD = 16
 

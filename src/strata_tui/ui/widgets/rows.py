@@ -17,8 +17,7 @@ from textual.strip import Strip
 
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.styles import joined
-from strata_tui.ui.widgets.canvas import Canvas
-from strata_tui.ui.widgets.runs import Runs, fitted, runs_of
+from strata_tui.ui.widgets.canvas import Canvas, Runs, fitted, runs_of
 
 # A row's line, and the name of the style under it.
 _Look = tuple[Runs, str]
@@ -79,7 +78,6 @@ class RowList(Canvas):
 
     @property
     def value(self) -> Any:
-        """What that row stands for."""
         return self.row.value if self.row else None
 
     def show(self, rows: Sequence[Row], cursor_key: str | None = None) -> None:

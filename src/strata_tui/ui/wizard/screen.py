@@ -24,10 +24,9 @@ from strata_tui.ui.shell import Shell, shell_of
 from strata_tui.ui.styles import joined
 from strata_tui.ui.widgets.bars import Bar, KeyBar
 from strata_tui.ui.widgets.changes import Changes
-from strata_tui.ui.wizard.confirm import Confirm
+from strata_tui.ui.wizard.confirm import Confirm, ReceiptScreen
 from strata_tui.ui.wizard.intentions import Intentions
 from strata_tui.ui.wizard.patterns import Patterns
-from strata_tui.ui.wizard.receipt import ReceiptScreen
 from strata_tui.ui.wizard.security import Security
 from strata_tui.ui.wizard.step import WizardStep
 from strata_tui.ui.wizard.summary import Summary
@@ -176,7 +175,6 @@ class Wizard(Screen[None]):
         return action != "next_step" or self.step is not self.confirm
 
     def key_labels(self) -> dict[str, str]:
-        """For the key bar."""
         preview = self.confirm.preview
         return {
             "switch_box": "list" if self.intentions.box.has_focus else "text",

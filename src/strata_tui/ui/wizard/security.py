@@ -17,7 +17,7 @@ from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, plain, veiled
 from strata_tui.ui.widgets.rows import Row, caption
 from strata_tui.ui.wizard.step import WizardStep
-from strata_tui.writing.checks import Objection
+from strata_tui.writing.proposal import Objection
 
 _ANSWERS = ("redact", "edit_finding", "leave_out", "allow")
 _KINDS = {
