@@ -47,7 +47,7 @@ class Brief(Struct, frozen=True):
 def build_brief(
     loader: MemoryLoader, session: str = "", brief_memory: BriefMemory | None = None
 ) -> Brief:
-    """The brief for a session. Given a `recollection`, it does not read the vault."""
+    """The brief for a session. Given a `brief_memory`, it does not read the vault."""
     workspace, scanner = loader.workspace, LineScanner(loader.workspace)
     brief_memory = brief_memory or read_brief_memory(loader, loader.load())
     marks = read_marks(workspace)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from datetime import datetime
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from strata_tui.close.choices import Close, StepChoice
 from strata_tui.close.evidence import Evidence
@@ -31,7 +31,7 @@ class _Saved(Struct):
     draft: Draft
     is_supplied: bool = False
     intentions: list[str] = []
-    fates: dict[str, StepChoice] = {}
+    step_choices: dict[str, StepChoice] = field(default_factory=dict, name="fates")
     chosen: list[str] = []
     offered: list[str] = []
     skipped: list[str] = []
@@ -101,7 +101,7 @@ def resume(close: Close) -> bool:
     close.skipped, close.retired, close.is_saved = set(saved.skipped), set(saved.retired), True
     close.set_intentions(saved.intentions)
     for each in close.carried:
-        each.choice = saved.fates.get(fold(each.entry.text), StepChoice.KEEP)
+        each.choice = saved.step_choices.get(fold(each.entry.text), StepChoice.KEEP)
     new = [] if saved.is_supplied else [key for key in close.chosen if key not in saved.offered]
     close.choose(each for each in close.backlog.unclosed if each.id in (*saved.chosen, *new))
     held = close.draft.entries

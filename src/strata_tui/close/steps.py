@@ -157,7 +157,7 @@ def offer_inbox(close: Close) -> None:
     """Add Claude's unreviewed project notes to the Draft, unticked."""
     held, inbox = (
         {e.source for e in close.draft.entries},
-        read_inbox(close.loader, keep_books=False),
+        read_inbox(close.loader, takes_snapshot=False),
     )
     close.draft.entries += [entry for entry in offered(inbox) if entry.source not in held]
 

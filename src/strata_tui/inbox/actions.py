@@ -75,7 +75,7 @@ def accept_own_edits(loader: MemoryLoader, edits: Edits) -> None:
     ]
     if not notes:
         return
-    waiting = {entry.path for entry in read_inbox(loader, keep_books=False).entries}
+    waiting = {entry.path for entry in read_inbox(loader, takes_snapshot=False).entries}
     reviews, _ = read_reviews(loader.workspace)
     for path in notes:
         is_ignored = path in reviews and reviews[path].state is ReviewState.IGNORED
@@ -102,7 +102,7 @@ def record(loader: MemoryLoader, edits: Edits, decided: Sequence[InboxEntry]) ->
     ledger = note_ledger(loader)
     if ledger is None or ledger.is_off:
         return
-    inbox, folder = read_inbox(loader, keep_books=False), memory_folder(workspace)
+    inbox, folder = read_inbox(loader, takes_snapshot=False), memory_folder(workspace)
     own = {(entry.path, entry.digest) for entry in decided}
     rest = [e for e in (*inbox.entries, *inbox.others) if (e.path, e.digest) not in own]
     versions = [
@@ -215,7 +215,7 @@ def offered(inbox: Inbox) -> list[Entry]:
 def record_close(loader: MemoryLoader, edits: Edits, written: Iterable[Entry]) -> None:
     """Resolve the notes that a close's ticked entries came from, and record every note seen."""
     sources = {e.source for e in written if e.ticked and e.source.startswith(_SOURCE)}
-    waiting = read_inbox(loader, keep_books=False).entries if sources else ()
+    waiting = read_inbox(loader, takes_snapshot=False).entries if sources else ()
     folded = [
         replace(entry, state=ReviewState.RESOLVED, reason="folded into a close")
         for entry in waiting

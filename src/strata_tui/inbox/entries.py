@@ -115,9 +115,9 @@ def note_ledger(loader: MemoryLoader) -> NoteLedger | None:
     return next(filter(None, (system.note_ledger() for system in loader.systems)), None)
 
 
-def read_inbox(loader: MemoryLoader, keep_books: bool = True) -> Inbox:
-    """The inbox now. It writes only snapshots, and without `keep_books` nothing at all."""
-    seen = snapshot(loader) if keep_books else NoteVersions(loader)
+def read_inbox(loader: MemoryLoader, takes_snapshot: bool = True) -> Inbox:
+    """The inbox now. It writes only snapshots, and without `takes_snapshot` nothing at all."""
+    seen = snapshot(loader) if takes_snapshot else NoteVersions(loader)
     reader = _InboxReader(loader, seen)
     waiting: list[InboxEntry] = []
     others: list[InboxEntry] = []

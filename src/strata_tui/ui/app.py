@@ -79,7 +79,7 @@ class StrataApp(Shell, inherit_bindings=False):
             gc.set_threshold(50_000, 10, 10)
 
     def reload(self) -> None:
-        self.home.feed.reload()
+        self.home.view_loader.reload()
 
     def switch_to(self, loader: MemoryLoader) -> None:
         left, mode, self.loader = self.current_mode, f"project {id(loader)}", loader

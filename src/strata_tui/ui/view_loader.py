@@ -69,7 +69,7 @@ class ViewLoader:
             self._wanted.remove(stage)
             self._is_busy = True
             self._shell.jobs.start(
-                self._owner, "feed", partial(stage, self.view), self._loaded, self._failed
+                self._owner, "view", partial(stage, self.view), self._loaded, self._failed
             )
 
     def _loaded(self, view: View) -> None:

@@ -29,7 +29,7 @@ def run(call: Invocation) -> int:
     options = call.options
     if options.action and not options.notes:
         raise BadInputError(f"inbox {options.action} needs a NOTE; see strata-tui inbox")
-    inbox = read_inbox(call.loader, keep_books=not options.dry_run)
+    inbox = read_inbox(call.loader, takes_snapshot=not options.dry_run)
     for warning in inbox.warnings:
         warn(warning)
     if options.action:

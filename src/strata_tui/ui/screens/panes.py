@@ -68,8 +68,8 @@ class PanesScreen(Screen[None], inherit_bindings=False):
         yield KeyBar()
 
     def on_mount(self) -> None:
-        self.feed = ViewLoader(self, self._first_view, self._show)
-        self.feed.on_progress = self.audit.show_progress
+        self.view_loader = ViewLoader(self, self._first_view, self._show)
+        self.view_loader.on_progress = self.audit.show_progress
         self.audit.summary_follower = self._show_summaries
         for number, pane in enumerate(self.panes, 1):
             pane.border_title = f"{number} {pane.TITLE}"
@@ -77,14 +77,14 @@ class PanesScreen(Screen[None], inherit_bindings=False):
         self._show(self._first_view)
         self.go_to(self.working)
         # The loading threads would compete with the one that is still writing the first frame.
-        self.call_after_refresh(self.set_timer, 0.03, self.feed.start)
+        self.call_after_refresh(self.set_timer, 0.03, self.view_loader.start)
 
     def on_unmount(self) -> None:
-        self.feed.stop()
+        self.view_loader.stop()
 
     @property
     def view(self) -> View:
-        return self.feed.view
+        return self.view_loader.view
 
     def _show(self, view: View) -> None:
         for pane in self.panes:
@@ -180,9 +180,11 @@ class PanesScreen(Screen[None], inherit_bindings=False):
         self.reader.scroll_by_lines(event.lines)
 
     def on_audit_pane_scope_switched(self) -> None:
-        self.feed.audits_all = not self.feed.audits_all
-        self.audit.border_title = f"4 {self.audit.TITLE}" + " · all projects" * self.feed.audits_all
-        self.feed.reload()
+        self.view_loader.audits_all = not self.view_loader.audits_all
+        self.audit.border_title = (
+            f"4 {self.audit.TITLE}" + " · all projects" * self.view_loader.audits_all
+        )
+        self.view_loader.reload()
 
     def on_reader_followed(self, event: Reader.Followed) -> None:
         if isinstance(event.target, Item):

@@ -23,7 +23,7 @@ _GONE = "This folder no longer exists. The audit offers to adopt memory that a r
 
 
 class ProjectsScreen(Listing[MemoryLoader]):
-    """Returns the library of the project that the person chose."""
+    """Returns a loader for the project that the person chose."""
 
     OPENS = "switch"
 
