@@ -15,7 +15,8 @@ from strata_tui.documents.dates import find_date
 from strata_tui.documents.frontmatter import Quoted, header_text
 from strata_tui.documents.links import link_to
 from strata_tui.documents.markdown import appended
-from strata_tui.documents.text import count, fold
+from strata_tui.documents.sameness import wording
+from strata_tui.documents.text import count
 from strata_tui.errors import WriteError
 from strata_tui.host.files import text_or_nothing
 from strata_tui.memory.loader import MemoryLoader
@@ -56,7 +57,7 @@ class MoveTable:
         self.rows = rows_of(text)
         self.before = usage_of(limit, text, context.memory)
         self._lost = {number for number, _ in self.before.lost}
-        self._notes = {fold(n.title): n for n in context.notes if _is_beside(n, file)}
+        self._notes = {wording(n.title): n for n in context.notes if _is_beside(n, file)}
 
     def is_lost(self, row: MovableRow) -> bool:
         """Whether some of a row lies past the cut."""
@@ -187,7 +188,7 @@ class MoveTable:
             linked = graph.item_at(path) if path else None
             is_only_link = row.text.count("](") + row.text.count("[[") == 1
             return linked if linked and linked.kind is Kind.NOTE and is_only_link else None
-        return self._notes.get(fold(row.title))
+        return self._notes.get(wording(row.title))
 
     def _link(self, label: str, target: Path) -> str:
         return link_to(label, relative(target, self.path))

@@ -11,6 +11,8 @@ from msgspec.structs import replace
 from strata_tui.brief.build import build_brief
 from strata_tui.claude.hook_settings import hooks_installed, our_handlers
 from strata_tui.claude.settings import read_settings
+from strata_tui.documents.markdown import BULLET
+from strata_tui.documents.sameness import wording
 from strata_tui.documents.word_breaks import terms_of
 from strata_tui.host.files import text_or_nothing
 from strata_tui.memory.loader import MemoryLoader
@@ -102,9 +104,10 @@ def _with_repeats(entries: list[ContextEntry]) -> list[ContextEntry]:
     first: dict[str, tuple[Path, int]] = {}
     marked = []
     for entry in entries:
-        worded = ((number, line, terms_of(line)) for number, line in entry.lines)
         keyed = [
-            (n, line, " ".join(w)) for n, line, w in worded if len(w) >= _FEWEST_REPEATED_WORDS
+            (number, line, wording(row[3] if (row := BULLET.match(line)) else line))
+            for number, line in entry.lines
+            if len(terms_of(line)) >= _FEWEST_REPEATED_WORDS
         ]
         repeats = tuple(
             RepeatedLine(n, line, *first[key]) for n, line, key in keyed if key in first

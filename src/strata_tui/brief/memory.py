@@ -9,7 +9,7 @@ from msgspec import Struct, field
 
 from strata_tui.brief.lines import BUDGET, Lines, LineScanner
 from strata_tui.documents.fields import split_label
-from strata_tui.documents.text import fold
+from strata_tui.documents.sameness import contains, restates, wording
 from strata_tui.errors import UnreadableError
 from strata_tui.memory.loader import MemoryLoader, text_of
 from strata_tui.model.draft import Part
@@ -101,8 +101,8 @@ class _BriefReader:
         notes = sorted(self._in_force(Kind.NOTE), key=lambda note: not note.project)
         found.standing = scanner.lines(self._standing(handoffs, sessions, notes), 300)
         found.sessions = scanner.lines(map(self._session_line, sessions), 240)
-        handed_on = {fold(fact) for item in handoffs for fact in item.values(Part.FACTS)}
-        facts = [i for i in self._in_force(Kind.FACT) if fold(i.title) not in handed_on]
+        handed_on = {wording(fact) for item in handoffs for fact in item.values(Part.FACTS)}
+        facts = [i for i in self._in_force(Kind.FACT) if wording(i.title) not in handed_on]
         facts = facts[:_NEWEST_FACTS]
         found.facts = scanner.lines((f"{i.date or 'undated'}: {i.title}" for i in facts), 300)
         found.index = scanner.lines(map(self._note_line, notes[:_MOST_ROWS]), 200)
@@ -126,24 +126,24 @@ class _BriefReader:
         first = handoffs[0]
         title = f"{first.title}, {first.date or 'undated'}, in {self.workspace.label(first.path)}"
         found.handoff_title = self.scanner.line(title, 240)
-        buried = tuple(filter(None, (fold(item.title) for item in self.memory.of(Kind.DEAD_END))))
+        buried = [item.title for item in self.memory.of(Kind.DEAD_END)]
         rows = [
             f"{label}: {value}"
             for part, label in HANDOFF_LABELS.items()
             for item in handoffs
             for value in item.values(part)
-            if part is not Part.DEAD_ENDS or not fold(value).startswith(buried)
+            if part is not Part.DEAD_ENDS or not any(restates(value, title) for title in buried)
         ]
         files = ", ".join(dict.fromkeys(n for item in handoffs for n in item.values(Part.FILES)))
         rows += [f"Files: {files}"] if files else []
         found.handoff = self.scanner.lines([*rows, *self._unlabelled(first, buried)], 700)
 
-    def _unlabelled(self, handoff: Item, buried: tuple[str, ...]) -> Iterator[str]:
+    def _unlabelled(self, handoff: Item, buried: Sequence[str]) -> Iterator[str]:
         """What a person wrote under headings that no system knows, such as "Gotchas"."""
         if handoff.kind is not Kind.HANDOFF:
             return
         page = read_markdown(self._text(handoff)).body
-        known = fold(" ".join(handoff.about(SessionInfo).all_values))
+        known = "\n\n".join(handoff.about(SessionInfo).all_values)
         headings = list(page.headings())
         starts = [(-1, 1, ""), *headings]
         ends = [*(number for number, _, _ in headings), len(page.lines)]
@@ -156,8 +156,8 @@ class _BriefReader:
             text = "\n".join(line for _, line in page.prose(start + 1, end))
             for line in self.scanner.prose(text, 700).shown:
                 label, value, _ = split_label(line) or ("", line, False)
-                said = "" if SESSION_LABELS.name_of(label) else fold(value)
-                if said not in known and not said.startswith(buried) and line[:3] != "[x]":
+                is_told = SESSION_LABELS.name_of(label) or contains(known, value)
+                if not (is_told or line[:3] == "[x]" or any(restates(value, t) for t in buried)):
                     yield f"{title}: {line}" if level > 1 else line
 
     def _add_dead_ends(self, found: BriefMemory) -> None:
@@ -173,7 +173,7 @@ class _BriefReader:
     ) -> Iterator[str]:
         """Decisions and debt that the handoff does not state already."""
         parts = (Part.DECISIONS, Part.DEBT)
-        said = [fold(value) for item in handoffs for part in parts for value in item.values(part)]
+        said = [value for item in handoffs for part in parts for value in item.values(part)]
         carried = (line for system in self.loader.systems for line in system.standing(self.memory))
         decided = [note for note in notes if note.category == "decision" and note.project]
         for label, text in (
@@ -187,8 +187,8 @@ class _BriefReader:
             ),
             *((_dated("Decided", note), note.title) for note in decided[:_NEWEST_DECISION_NOTES]),
         ):
-            if not any(earlier.startswith(fold(text)) for earlier in said):
-                said.append(fold(text))
+            if not any(restates(earlier, text) for earlier in said):
+                said.append(text)
                 yield f"{label}: {text}"
 
     def _session_line(self, session: Item) -> str:

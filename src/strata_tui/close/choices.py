@@ -19,7 +19,8 @@ from strata_tui.close.evidence import (
     trim_draft,
 )
 from strata_tui.documents.markdown import BULLET
-from strata_tui.documents.text import fold, one_line
+from strata_tui.documents.sameness import wording
+from strata_tui.documents.text import one_line
 from strata_tui.errors import UnreadableError
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.draft import Draft, Entry, Part
@@ -121,7 +122,7 @@ class Close(Struct):
             for step in open_steps(loader, memory, marks)
         ]
         close = cls(loader, memory, marks, backlog, carried, workspace.config.share_with_team)
-        close.first_steps = frozenset(fold(each.entry.text) for each in carried)
+        close.first_steps = frozenset(wording(each.entry.text) for each in carried)
         close.choose(backlog.default_choice(workspace))
         return close
 

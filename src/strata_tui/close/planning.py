@@ -9,7 +9,8 @@ from strata_tui.close.choices import Close, StepChoice
 from strata_tui.close.same_work import fingerprint, is_in_memory, name_of
 from strata_tui.close.saved import hand_back
 from strata_tui.close.security import quarantine
-from strata_tui.documents.text import clip, fold
+from strata_tui.documents.sameness import wording
+from strata_tui.documents.text import clip
 from strata_tui.inbox.actions import record_close
 from strata_tui.model.draft import Draft, Entry, Part
 from strata_tui.model.item import Item, Kind
@@ -103,10 +104,10 @@ class _Planning:
         kept += [
             Entry(Part.NEXT_STEPS, text)
             for text in self.open
-            if fold(text) not in close.first_steps
+            if wording(text) not in close.first_steps
         ]
-        finished = {fold(entry.text) for entry in self.work.of(Part.ACTIONS) if self.is_new_work}
-        kept = [entry for entry in kept if fold(entry.text) not in finished]
+        finished = {wording(entry.text) for entry in self.work.of(Part.ACTIONS) if self.is_new_work}
+        kept = [entry for entry in kept if wording(entry.text) not in finished]
         own = [entry for entry in close.intentions if entry.ticked]
         if self.is_new_work or not self.work.entries or not self.handoffs:
             own += close.draft.ticked(Part.NEXT_STEPS)
@@ -115,14 +116,16 @@ class _Planning:
             own += [e for e in close.draft.ticked(Part.NEXT_STEPS) if not self._was_handed_on(e)]
         draft.extend([*own, *([] if self.is_late else kept)])
         for each in close.carried:
-            is_done = each.choice is StepChoice.DONE and fold(each.entry.text) not in finished
+            is_done = each.choice is StepChoice.DONE and wording(each.entry.text) not in finished
             if is_done and each.entry.ticked and not self.is_late:
                 draft.add(Entry(Part.ACTIONS, f"Done: {each.entry.text}"))
         return draft
 
     def _was_handed_on(self, entry: Entry) -> bool:
         sessions = self.memory.of(Kind.SESSION, Kind.HANDOFF)
-        return any(fold(entry.text) == fold(s) for i in sessions for s in i.values(Part.NEXT_STEPS))
+        return any(
+            wording(entry.text) == wording(s) for i in sessions for s in i.values(Part.NEXT_STEPS)
+        )
 
     def _free_id(self) -> str:
         name, day = name_of(self.work), self.close.until.date()
@@ -133,7 +136,7 @@ class _Planning:
     def plan(self) -> None:
         close, edits = self.close, self.edits
         steps = self.draft.sentences(Part.NEXT_STEPS)
-        steps_changed = set(map(fold, steps)) != set(map(fold, self.open))
+        steps_changed = set(map(wording, steps)) != set(map(wording, self.open))
         rewritable = [i for i in self.handoffs if i.kind is Kind.HANDOFF and self._is_keepers(i)]
         mark = Mark(str(self.workspace.project.root), self.workspace.now(), close.until)
         if self.is_new_work or close.retired or (steps_changed and not rewritable):
@@ -167,12 +170,12 @@ class _Planning:
     def _retire_steps(self, handoffs: list[Item]) -> None:
         """All that a late close changes in a newer handoff: steps marked done or dropped."""
         gone = {
-            fold(each.entry.text)
+            wording(each.entry.text)
             for each in self.close.carried
             if each.choice is not StepChoice.KEEP
         }
         for item in handoffs if gone else ():
-            kept = [step for step in item.values(Part.NEXT_STEPS) if fold(step) not in gone]
+            kept = [step for step in item.values(Part.NEXT_STEPS) if wording(step) not in gone]
             self.edits.write(item.path, with_next_steps(self.edits.read(item.path), kept))
 
     def _is_keepers(self, item: Item) -> bool:

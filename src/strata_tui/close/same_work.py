@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from strata_tui.documents.regex import regex
+from strata_tui.documents.sameness import wording
 from strata_tui.documents.text import fold, short_digest
 from strata_tui.language.vocabulary import STOP_WORDS
 from strata_tui.model.draft import Draft, Entry, Part
@@ -55,4 +56,4 @@ def is_in_memory(work: Draft, memory: Memory, sessions: Sequence[Item]) -> bool:
 
 
 def _says(session: Item, entry: Entry) -> bool:
-    return fold(entry.sentence()) in map(fold, session.values(entry.part))
+    return wording(entry.sentence()) in map(wording, session.values(entry.part))

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from datetime import datetime
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from strata_tui.close.choices import Close, StepChoice
 from strata_tui.close.evidence import Evidence
+from strata_tui.documents.sameness import wording
 from strata_tui.documents.text import fold
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import Draft
@@ -31,13 +32,15 @@ class _Saved(Struct):
     draft: Draft
     is_supplied: bool = False
     intentions: list[str] = []
-    step_choices: dict[str, StepChoice] = field(default_factory=dict, name="fates")
+    step_choices: dict[str, StepChoice] = {}
     chosen: list[str] = []
     offered: list[str] = []
     skipped: list[str] = []
     sources: dict[str, _Source] = {}
     retired: list[str] = []
     share: bool = False
+    # The first release's choices, by a key that is blind to symbols.
+    fates: dict[str, StepChoice] = {}
 
 
 def _as_saved(close: Close) -> _Saved:
@@ -46,7 +49,7 @@ def _as_saved(close: Close) -> _Saved:
         close.draft,
         close.is_supplied,
         [entry.text for entry in close.intentions],
-        {fold(each.entry.text): each.choice for each in close.carried},
+        {wording(each.entry.text): each.choice for each in close.carried},
         list(close.chosen),
         [each.id for each in close.backlog.unclosed],
         sorted(close.skipped),
@@ -101,7 +104,8 @@ def resume(close: Close) -> bool:
     close.skipped, close.retired, close.is_saved = set(saved.skipped), set(saved.retired), True
     close.set_intentions(saved.intentions)
     for each in close.carried:
-        each.choice = saved.step_choices.get(fold(each.entry.text), StepChoice.KEEP)
+        earlier = saved.fates.get(fold(each.entry.text), StepChoice.KEEP)
+        each.choice = saved.step_choices.get(wording(each.entry.text), earlier)
     new = [] if saved.is_supplied else [key for key in close.chosen if key not in saved.offered]
     close.choose(each for each in close.backlog.unclosed if each.id in (*saved.chosen, *new))
     held = close.draft.entries

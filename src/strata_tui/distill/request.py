@@ -10,7 +10,8 @@ from strata_tui.claude.client import Question
 from strata_tui.distill.digest import Digest, digest_of
 from strata_tui.distill.prompt import INSTRUCTIONS, answer_schema
 from strata_tui.distill.skills import Skill, skills_touched
-from strata_tui.documents.text import clip, count, fold, one_line
+from strata_tui.documents.sameness import wording
+from strata_tui.documents.text import clip, count, one_line
 from strata_tui.errors import BadInputError
 from strata_tui.host.workspace import Workspace
 from strata_tui.language.words import terms
@@ -150,7 +151,7 @@ def _dated_lines(
 ) -> list[Mention]:
     """The latest lines that no promotion has dealt with, if they span enough days for a pattern."""
     said = (Mention(*each) for each in corrections(workspace, sessions))
-    distinct = {(fold(m.text), m.day): m for m in (*said, *mentions_in(workspace, memory))}
+    distinct = {(wording(m.text), m.day): m for m in (*said, *mentions_in(workspace, memory))}
     settled = settled_digests(workspace)
     open_lines = (mention for mention in distinct.values() if mention.digest not in settled)
     latest = sorted(open_lines, key=lambda mention: mention.day)[-_MOST_DATED_LINES:]

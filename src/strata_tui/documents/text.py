@@ -94,7 +94,7 @@ def with_line(text: str, line: str) -> str:
 
 
 def fold(text: str) -> str:
-    """A key under which spellings that differ in case, accents or punctuation meet."""
+    """A key for labels and names, blind to case, accents and symbols. Texts need `sameness`."""
     if not text.isascii():
         parts = unicodedata.normalize("NFKD", text)
         text = "".join(part for part in parts if not unicodedata.combining(part))

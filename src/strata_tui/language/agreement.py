@@ -149,6 +149,8 @@ def _frame(statement: Statement, shared: frozenset[str]) -> list[str]:
 
 
 def _contradict(a: Statement, b: Statement) -> bool:
+    if a.signs - b.signs and b.signs - a.signs:
+        return True
     return _forbids_what_is_demanded(a, b) or _forbids_what_is_demanded(b, a)
 
 

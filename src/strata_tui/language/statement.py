@@ -7,6 +7,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from strata_tui.documents.regex import regex
+from strata_tui.documents.sameness import signs
 from strata_tui.language.vocabulary import EVERYDAY_WORDS, FRAMING_WORDS, STOP_WORDS, word_set
 from strata_tui.language.words import is_unspaced, is_word, stem, tokens, uninflected
 
@@ -67,6 +68,7 @@ class Statement(Struct, frozen=True, eq=False):
     is_rule: bool
     has_friction: bool
     is_anecdote: bool
+    signs: frozenset[str]
 
     def objects_of(self, *stances: Stance) -> list[frozenset[str]]:
         return [phrase for stance, phrase in self.objects if stance in stances]
@@ -90,6 +92,7 @@ def read_statement(text: str) -> Statement:
         is_rule=not forms.isdisjoint(_RULE_WORDS),
         has_friction=not forms.isdisjoint(_FRICTION_WORDS),
         is_anecdote=_is_anecdote(line),
+        signs=frozenset(signs(text[: 20 * _MOST_TOKENS])),
     )
 
 

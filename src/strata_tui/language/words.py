@@ -7,6 +7,7 @@ import Stemmer
 from rapidfuzz.distance import OSA
 
 from strata_tui.documents.regex import regex
+from strata_tui.documents.sameness import signs
 from strata_tui.documents.word_breaks import INDIC_SIGNS, UNSPACED, without_accents
 from strata_tui.language.vocabulary import STOP_WORDS, VARIANTS, word_set
 
@@ -122,6 +123,8 @@ _TITLE_FILLER = frozenset(
 
 def same_topic(a: str, b: str) -> bool:
     """Whether two titles differ only in wording, so that their notes could be merged."""
+    if signs(a) != signs(b):
+        return False
     keys_a, keys_b = _key_words(a), _key_words(b)
     if not keys_a or not keys_b:
         return bool(words(a)) and words(a) == words(b)

@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from strata_tui.documents.text import fold
+from strata_tui.documents.sameness import wording
 
 
 class Part(StrEnum):
@@ -74,7 +74,7 @@ class Entry(Struct, eq=False):
     @property
     def identity(self) -> tuple[Part, str]:
         """Equal for two entries that say the same thing."""
-        return self.part, self.text if self.part is Part.FILES else fold(self.text) or self.text
+        return self.part, self.text if self.part is Part.FILES else wording(self.text)
 
     def sentence(self) -> str:
         """The entry with its details, on one line."""

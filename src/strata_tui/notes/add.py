@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from datetime import date
 
-from strata_tui.documents.text import clip, fold, one_line
+from strata_tui.documents.frontmatter import body_of
+from strata_tui.documents.sameness import contains, wording
+from strata_tui.documents.text import clip, inert_block, one_line
 from strata_tui.errors import BadInputError, UnreadableError
 from strata_tui.memory.loader import MemoryLoader, text_of
 from strata_tui.model.draft import Draft, Entry, Part
-from strata_tui.model.item import Item, Kind
+from strata_tui.model.item import DeadEndInfo, Item, Kind
 from strata_tui.model.memory import Memory
 from strata_tui.notes.from_draft import NoteMatcher
 from strata_tui.scan import mask_secrets
@@ -24,8 +26,8 @@ def keep_lasting(
     """Plan a Draft's facts, notes and dead ends, without those that memory holds already."""
     systems, held = loader.systems, already_held(memory, draft.entries)
     # The same fact on another day is kept: that is how a pattern shows.
-    known = {fold(item.title) for item in memory.of(Kind.FACT) if item.date == day}
-    if facts := [fact for fact in draft.sentences(Part.FACTS) if fold(fact) not in known]:
+    known = {wording(item.title) for item in memory.of(Kind.FACT) if item.date == day}
+    if facts := [fact for fact in draft.sentences(Part.FACTS) if wording(fact) not in known]:
         systems.keeper(Role.FACTS).keep_facts(edits, facts, day)
     matcher = NoteMatcher(loader, memory)
     for entry in (entry for entry in draft.ticked(Part.NOTES) if entry not in held):
@@ -67,21 +69,24 @@ def already_held(memory: Memory, entries: Iterable[Entry]) -> dict[Entry, Item]:
     by_title: dict[tuple[Kind, str], list[Item]] = {}
     for item in memory.of(*{kinds[entry.part] for entry in wanted}):
         if not item.retired:
-            by_title.setdefault((item.kind, fold(item.title)), []).append(item)
+            by_title.setdefault((item.kind, wording(item.title)), []).append(item)
     return {
         entry: item
         for entry in wanted
-        for item in by_title.get((kinds[entry.part], fold(entry.text)), ())
+        for item in by_title.get((kinds[entry.part], wording(entry.text)), ())
         if holds(item, entry)
     }
 
 
 def holds(item: Item, entry: Entry) -> bool:
-    """Whether an item has all of an entry's words, in their order."""
+    """Whether an item says all that a note or a dead end does."""
+    if entry.part is Part.DEAD_ENDS:
+        info = item.about(DeadEndInfo)
+        texts = (name for name in entry.details if name != "triggers")
+        return set(entry.listed("triggers")) <= set(info.triggers) and all(
+            contains(getattr(info, name, ""), one_line(entry.detail(name))) for name in texts
+        )
     try:
-        text = fold(text_of(item))
+        return contains(body_of(text_of(item)), inert_block(entry.detail("body") or entry.text))
     except UnreadableError:
         return False
-    if entry.part is Part.NOTES:
-        return fold(entry.detail("body") or entry.text) in text
-    return all(fold(line) in text for name in entry.details for line in entry.listed(name))

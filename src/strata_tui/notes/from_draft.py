@@ -9,6 +9,7 @@ from datetime import date
 from functools import cached_property
 from pathlib import PurePosixPath
 
+from strata_tui.documents.sameness import wording
 from strata_tui.documents.text import clip, fold, sentences, slug
 from strata_tui.language.words import same_topic, terms
 from strata_tui.memory.loader import MemoryLoader
@@ -144,9 +145,9 @@ class NoteMatcher:
         """The note on the same topic, if there is one."""
         if entry.detail("supersedes"):
             return None
-        stems, title = terms(entry.text), fold(entry.text)
-        related = [n for n in self._notes if fold(n.title) == title or stems & terms(n.title)]
-        same = [note for note in related if fold(note.title) == title]
+        stems, title = terms(entry.text), wording(entry.text)
+        related = [n for n in self._notes if wording(n.title) == title or stems & terms(n.title)]
+        same = [note for note in related if wording(note.title) == title]
         return next(iter(same or [n for n in related if same_topic(n.title, entry.text)]), None)
 
     def note(self, entry: Entry, day: date, session: str = "", dates: Sequence[date] = ()) -> Note:

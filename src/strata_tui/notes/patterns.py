@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from strata_tui.documents.sameness import wording
 from strata_tui.documents.text import fold, short_digest
 from strata_tui.host.files import text_or_nothing
 from strata_tui.host.workspace import Workspace
@@ -73,7 +74,7 @@ def find_patterns(
     said = (Mention(*each) for each in corrections(workspace, sessions, progress))
     distinct: dict[tuple[str, date], Mention] = {}
     for mention in (*mentions_in(workspace, memory), *said, *unwritten):
-        distinct.setdefault((fold(mention.text), mention.day), mention)
+        distinct.setdefault((wording(mention.text), mention.day), mention)
     mentions = sorted(distinct.values(), key=lambda mention: mention.day)[-_MOST_LINES:]
     settled, patterns = settled_digests(workspace), []
     for repeat in find_repeats(

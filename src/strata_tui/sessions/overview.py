@@ -6,7 +6,7 @@ from datetime import date
 
 from msgspec import Struct, field
 
-from strata_tui.documents.text import fold
+from strata_tui.documents.sameness import wording
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.draft import Part
 from strata_tui.model.item import Item, Kind, SessionInfo
@@ -70,20 +70,20 @@ def open_steps(loader: MemoryLoader, memory: Memory, marks: Marks) -> list[OpenS
     # A late close carries no steps forward, so it does not break a step's run.
     late = {(mark.id, mark.until.date()) for mark in marks.closes if mark.is_late}
     history = [
-        (item.date, {fold(step) for step in item.values(Part.NEXT_STEPS)})
+        (item.date, {wording(step) for step in item.values(Part.NEXT_STEPS)})
         for item in sessions_here(loader, memory)
         if (item.title, item.date) not in late
     ]
     steps: dict[str, OpenStep] = {}
     for handoff in current_handoffs(loader, memory):
         for text in handoff.values(Part.NEXT_STEPS):
-            since = _first_day(fold(text), handoff.date, history)
-            steps.setdefault(fold(text) or text, OpenStep(text, since, handoff))
+            since = _first_day(wording(text), handoff.date, history)
+            steps.setdefault(wording(text), OpenStep(text, since, handoff))
     for mark in reversed(marks.of_worktree(loader.workspace)):
         if not mark.is_late:
             break
         for text in mark.late_steps:
-            steps.setdefault(fold(text) or text, OpenStep(text, mark.at.date()))
+            steps.setdefault(wording(text), OpenStep(text, mark.at.date()))
     return list(steps.values())
 
 

@@ -14,7 +14,8 @@ from strata_tui.documents.dates import date_order
 from strata_tui.documents.fields import Fields, Labels, field_lines, read_fields
 from strata_tui.documents.markdown import Markdown, Section, appended
 from strata_tui.documents.regex import regex
-from strata_tui.documents.text import fold, inert, one_line
+from strata_tui.documents.sameness import wording
+from strata_tui.documents.text import inert, one_line
 from strata_tui.host.files import spelled
 from strata_tui.host.git import Git
 from strata_tui.model.draft import Entry
@@ -94,7 +95,7 @@ class Graveyard(System):
         latest: dict[str, int] = {}
         first_seen_in: dict[tuple[str, DeadEndInfo, date | None], Path] = {}
         for item in items:
-            key = fold(item.title.removeprefix(_REVIVED)) or item.title
+            key = wording(item.title.removeprefix(_REVIVED))
             info = item.about(DeadEndInfo)
             identity = item.title, info, item.date
             if first_seen_in.setdefault(identity, item.path) != item.path:

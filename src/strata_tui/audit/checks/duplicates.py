@@ -12,7 +12,7 @@ from strata_tui.audit.finding import Finding, Severity
 from strata_tui.audit.fixes import merging
 from strata_tui.audit.similarity import candidate_pairs, similarity, word_pairs
 from strata_tui.documents.frontmatter import body_of
-from strata_tui.documents.text import fold
+from strata_tui.documents.sameness import wording
 from strata_tui.host.files import text_or_nothing
 from strata_tui.model.item import Item
 
@@ -54,7 +54,7 @@ def _groups(context: AuditContext, notes: list[Item]) -> list[list[Item]]:
 
     equal: dict[tuple[bytes, str], list[int]] = {}
     for position, sketch in enumerate(sketches):
-        title = fold(notes[position].title) if sketch.words < _SHORTEST_RETITLED else ""
+        title = wording(notes[position].title) if sketch.words < _SHORTEST_RETITLED else ""
         if sketch.words:
             equal.setdefault((sketch.digest, title), []).append(position)
     for positions in (positions for positions in equal.values() if len(positions) > 1):
@@ -70,7 +70,7 @@ def _finding(context: AuditContext, group: list[Item]) -> Finding:
     *others, newest = group
     sketches = {note: context.summaries[note.path].sketch for note in group}
     is_equal = len({sketch.digest for sketch in sketches.values()}) == 1
-    is_plain_copy = is_equal and len({(note.system, fold(note.title)) for note in group}) == 1
+    is_plain_copy = is_equal and len({(note.system, wording(note.title)) for note in group}) == 1
     more = f" and {len(others) - 1} more" if len(others) > 1 else ""
     # A merge must leave the text where all who read a copy still find it.
     keepers = [

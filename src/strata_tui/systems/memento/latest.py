@@ -9,6 +9,7 @@ from strata_tui.documents.dates import date_order
 from strata_tui.documents.fields import bullet_lines, says_nothing, split_label
 from strata_tui.documents.markdown import BULLET, Bullet, Markdown, Section, appended
 from strata_tui.documents.regex import regex
+from strata_tui.documents.sameness import contains
 from strata_tui.documents.text import fold, inert, without_emphasis
 from strata_tui.model.draft import Entry, Part
 from strata_tui.model.item import DebtInfo, Item, Kind
@@ -119,8 +120,9 @@ def with_preferences(text: str, preferences: Sequence[str]) -> str:
     """The profile with each preference that it lacks."""
     for preference in preferences:
         page, section = _with_section(text if text.strip() else _TEMPLATE, "profile")
-        held = fold(" ".join(page.lines[section.start + 1 : section.end]))
-        if f" {fold(preference)} " not in f" {held} ":
+        rows = (bullet.text for bullet in page.bullets(section.start + 1, section.end))
+        values = (label[1] if (label := split_label(row)) and label[2] else row for row in rows)
+        if not any(contains(value, preference) for value in values):
             text = _with_rows(page, section, [f"- **Preferences:** {inert(preference)}"])
     return text
 

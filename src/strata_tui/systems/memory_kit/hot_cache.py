@@ -13,6 +13,7 @@ from strata_tui.documents.dates import Dated, date_order, find_date
 from strata_tui.documents.fields import says_nothing
 from strata_tui.documents.markdown import BULLET, HEADING, RULE, Markdown, appended, is_filler
 from strata_tui.documents.regex import regex
+from strata_tui.documents.sameness import wording
 from strata_tui.documents.text import fold, inert, unescaped
 from strata_tui.model.item import Fault, Item, Kind
 from strata_tui.systems.base import OpenedFile
@@ -130,8 +131,8 @@ def with_lines(text: str, facts: Sequence[str], day: date) -> str:
     """The text with dated lines added to its entries, which need not be its last section."""
     page = Markdown(text if text.strip() else _TEMPLATE)
     lines = _dated_lines(page)
-    held = {fold(line.text) or line.text for line in lines if line.found.day == day}
-    rows = [f"[{day}] {inert(f)}" for f in dict.fromkeys(facts) if (fold(f) or f) not in held]
+    held = {wording(line.text) for line in lines if line.found.day == day}
+    rows = [f"[{day}] {inert(f)}" for f in dict.fromkeys(facts) if wording(f) not in held]
     section = page.find(lambda title: fold(title) in ("entries", "entrees"))
     if section:
         inner = next(page.headings(section.start + 1, section.end), (section.end,))[0]

@@ -16,7 +16,8 @@ from strata_tui.documents.fields import (
 )
 from strata_tui.documents.markdown import BULLET, Markdown
 from strata_tui.documents.regex import regex
-from strata_tui.documents.text import fold, inert
+from strata_tui.documents.sameness import wording
+from strata_tui.documents.text import inert
 from strata_tui.model.draft import Part
 from strata_tui.model.item import Item, Kind, SessionInfo
 from strata_tui.systems.base import Closing, OpenedFile
@@ -73,7 +74,7 @@ def parse_handoff(project: str, opened: OpenedFile) -> Iterator[Item]:
 def says_more(text: str, handoff: Item, sessions: Iterable[Item]) -> bool:
     """Whether it has a line that the sessions lack. Steps are carried, or dropped by choice."""
     values = [value for item in sessions for value in item.about(SessionInfo).all_values]
-    known = {fold(value) for value in (*values, *handoff.values(Part.NEXT_STEPS))}
+    known = {wording(value) for value in (*values, *handoff.values(Part.NEXT_STEPS))}
     page = Markdown(text)
     headings = {number for number, _, _ in page.headings()}
     said = (_value_of(line) for number, line in enumerate(page.lines) if number not in headings)
@@ -82,9 +83,9 @@ def says_more(text: str, handoff: Item, sessions: Iterable[Item]) -> bool:
 
 def _value_of(line: str) -> str:
     if bullet := BULLET.match(line):
-        return "" if says_nothing(bullet[3]) else fold(bullet[3])
+        return "" if says_nothing(bullet[3]) else wording(bullet[3])
     label = split_label(line)
-    return fold(label[1] if label and label[2] and SESSION_LABELS.name_of(label[0]) else line)
+    return wording(label[1] if label and label[2] and SESSION_LABELS.name_of(label[0]) else line)
 
 
 def handoff_text(closing: Closing) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from strata_tui.documents.fields import bullet_lines
 from strata_tui.documents.markdown import Markdown, with_rows_under
-from strata_tui.documents.text import fold
+from strata_tui.documents.sameness import wording
 
 _TITLE = "# User Profile\n"
 _SECTION_CUES = {
@@ -21,7 +21,7 @@ _SECTION_CUES = {
 def with_preferences(text: str, preferences: Sequence[str]) -> str:
     """The profile with each preference that it lacks, under the heading that suits it."""
     for preference in preferences:
-        if fold(preference) not in {fold(bullet.text) for bullet in Markdown(text).bullets()}:
+        if wording(preference) not in {wording(bullet.text) for bullet in Markdown(text).bullets()}:
             fitting = (s for s, cue in _SECTION_CUES.items() if re.search(cue, preference, re.I))
             heading = f"## {next(fitting, 'Coding Preferences')}"
             text = with_rows_under(text or _TITLE, heading, bullet_lines([preference]))
