@@ -23,6 +23,7 @@ def header(lines):
         '{"name": "a",\n "metadata": {"type": "feedback"}}',
         "kind: &k feedback\ntype: *k",
         'type: "\\x66eedback"',
+        "description: {name: x} is the payload\nmetadata: {type: feedback}",
         "type: feedback\nmetadata: {type: user}",
     ],
 )
@@ -30,9 +31,25 @@ def test_what_lines_cannot_tell_is_read_as_yaml(lines):
     assert header(lines).get("type") == "feedback"
 
 
-@pytest.mark.parametrize("text", ["{a} and {b}", "*bold* words", "&c", "{id}", "{a: [" * 3000])
+@pytest.mark.parametrize(
+    "text", ["{a} and {b}", "*bold* words", "&c", "&str vs String", "{id}", "{a: [" * 3000]
+)
 def test_prose_that_looks_like_yaml_stays_as_written(text):
     assert header(f"description: {text}").get("description") == text
+
+
+def test_a_windows_path_gains_no_control_characters():
+    assert header(r'name: "In .\env\bin"').get("name") == r"In .\env\bin"
+
+
+def test_a_header_that_is_not_closed_is_read_too():
+    assert read_frontmatter(["---", "metadata: {type: user}", "", "Body"]).get("type") == "user"
+
+
+@pytest.mark.parametrize("lines", ["{date: 2026-01-01, tags: [A b]}", '"tags": [A b]\nname: x'])
+def test_an_edit_leaves_valid_yaml_with_each_key_once(lines):
+    edited = with_value(f"---\n{lines}\n---\nBody\n", "tags", "[a-b]")
+    assert edited.count("tags") == 1 and "tags" in yaml.safe_load(edited.split("---")[1])
 
 
 def test_aliases_are_not_expanded():

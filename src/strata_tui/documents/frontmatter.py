@@ -21,8 +21,8 @@ _ITEM = regex(r"[ \t]*-[ \t\xa0]+(.*)")
 _QUOTED = regex(r"""("(?:[^"\\]|\\.)*"|'(?:[^']|'')*')[ \t]*(?:#.*)?$""")
 _REMARK = regex(r"(?<=[^ \t])[ \t]+#[ \t].*$")
 _BLOCK_SCALAR = regex(r"[|>][+-]?")
-# A flow mapping, an anchor, an alias, or an escape that JSON lacks.
-_BEYOND_LINES = regex(r'[{&]|\*[\w-]+$|".*\\[^"\\/bfnrtu]')
+# A flow mapping, an alias, or a character as YAML's own dumpers escape it.
+_BEYOND_LINES = regex(r'\{|\*[\w-]+$|".*\\(?:x[0-9A-F]{2}|U[0-9A-F]{8})')
 _YAML_OPENING = regex(r"""\{|(["'])[\w-]+\1 *:""")
 _LINES_ALLOWED_ABOVE = 6
 # The loader takes about a second for 100,000 characters.
@@ -142,19 +142,25 @@ def read_frontmatter(lines: list[str]) -> Frontmatter:
         elif line:
             skipped.append(line)
     end = max((value.end for value in values.values()), default=0)
-    return Frontmatter(values, start, end, closed=False) if values else Frontmatter()
+    return (
+        Frontmatter(values, start, end, False, _from_yaml(values, [])) if values else Frontmatter()
+    )
 
 
 def _from_yaml(values: dict[str, Value], skipped: list[str]) -> dict[str, str | list[str]]:
     """The loader sees only those entries, so that a slip in another does not hide them."""
     hard = {key: value.raw for key, value in values.items() if _BEYOND_LINES.match(value.raw)}
-    rows = [line for line in skipped if not line.lstrip().startswith("#")]
-    text = "\n".join([*(f"{key}: {raw}" for key, raw in hard.items()), *rows])
+    # `&str` is a word, unless an alias refers to it.
+    anchors = tuple(f"&{raw[1:]} " for raw in hard.values() if raw[0] == "*")
+    hard = {key: v.raw for key, v in values.items() if key in hard or v.raw.startswith(anchors)}
+    entries = [f"{key}: {raw}" for key, raw in hard.items()]
+    text = "\n".join([*entries, *(line for line in skipped if not line.lstrip().startswith("#"))])
     if not text or len(text) > _MOST_YAML:
         return {}
     from strata_tui.documents.yaml_headers import loaded
 
-    return {key: found for key, found in loaded(text).items() if key in hard or key not in values}
+    found = loaded(text) or {key: v for entry in entries for key, v in loaded(entry).items()}
+    return {key: value for key, value in found.items() if key in hard or key not in values}
 
 
 def _more_keys_follow(lines: list[str], number: int) -> bool:
@@ -185,7 +191,14 @@ def with_value(text: str, key: str, raw: str) -> str:
     header = read_frontmatter(lines)
     if not header.end:
         return f"---\n{key}: {raw}\n---\n\n{text}"
-    if value := header.values.get(key):
+    rows = range(header.start + 1, header.end)
+    if lines[rows.start].startswith("{"):
+        # One flow mapping has no line to set, and a line added to it would break it.
+        return text
+    in_quotes = (n for n in rows if re.match(rf"""(["']){key}\1 *: *\S""", lines[n]))
+    if value := header.values.get(key) or next(
+        (Value("", n, n + 1, False) for n in in_quotes), None
+    ):
         spelled = lines[value.start].partition(":")[0]
         lines[value.start : value.end] = [f"{spelled}: {raw}"]
     else:

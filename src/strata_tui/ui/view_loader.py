@@ -7,7 +7,6 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 from textual.message_pump import MessagePump
@@ -22,9 +21,6 @@ from strata_tui.sessions.overview import read_overview
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.view import MOST_DUE_SHOWN, View
 from strata_tui.ui.watcher import Watcher
-
-if TYPE_CHECKING:
-    pass
 
 
 class ViewLoader:
