@@ -63,6 +63,18 @@ def test_one_line_of_windows_1252(line):
     assert decode(line.encode("cp1252")).text == line
 
 
+@pytest.mark.parametrize(("line", "encoding"), [("Сборка падает.", "cp1251"), ("テスト", "cp932")])
+def test_one_foreign_line_in_a_long_english_note(line, encoding):
+    text = "The build runs on every push, and takes about a minute.\n" * 80 + line
+    assert decode(text.encode(encoding)).text == text
+
+
+def test_a_stray_byte_does_not_hide_invisible_characters(project):
+    path = project.write(project.auto_memory / "a.md", "Run \u202eit\n".encode() + b"Don\x92t\n")
+    assert [hit["rule"] for hit in project.json("scan", path)] == ["bidi-control"]
+    assert "bidi-control" in project.run("audit", "--check", "injection").out
+
+
 def test_utf8_cut_inside_a_character_keeps_the_rest():
     data = "Réglé à moitié\nÉté".encode()[:-1]
     document = decode(data)

@@ -11,13 +11,15 @@ from msgspec import Struct
 
 from strata_tui.audit.citations import cited_paths
 from strata_tui.audit.similarity import Sketch, sketch_of
+from strata_tui.documents.encoding import Document
 from strata_tui.documents.frontmatter import body_of
 from strata_tui.documents.regex import regex
-from strata_tui.host.files import name_key, text_or_nothing
+from strata_tui.host.files import document_or_nothing, name_key
 from strata_tui.host.stamps import Stamp
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.progress import Progress
 from strata_tui.scan import mask_secrets, scan
+from strata_tui.scan.scanner import smuggled_in
 from strata_tui.store.cache import BlobCache
 from strata_tui.store.table import FILE_SUMMARIES
 
@@ -40,9 +42,9 @@ def name_code(stem: str) -> int:
     return crc32(name_key(stem).encode(errors="replace"))
 
 
-def summary_of(text: str) -> FileSummary:
-    is_flagged = bool(scan(text))
-    text = mask_secrets(text) if is_flagged else text
+def summary_of(document: Document) -> FileSummary:
+    is_flagged = bool(scan(document.text) or smuggled_in(document))
+    text = mask_secrets(document.text) if is_flagged else document.text
     body = body_of(text)
     may_name = "-" in body.replace("\n- ", "") or "_" in body or ".md" in body
     names = set(map(name_code, _NAME.findall(body))) if may_name else ()
@@ -69,7 +71,7 @@ def summarise_files(
     added = {}
     for done, (path, key) in enumerate(missing):
         progress(done, len(missing))
-        found[path] = summary_of(text_or_nothing(path))
+        found[path] = summary_of(document_or_nothing(path))
         if key:
             added[key] = msgspec.msgpack.encode(found[path])
     cache.update(added, unused if is_everything else ())

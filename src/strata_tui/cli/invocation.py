@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
+from strata_tui.documents.encoding import Document
 from strata_tui.documents.text import one_line, visible
 from strata_tui.errors import BadInputError, UnreadableError
 from strata_tui.host.files import MAX_FILE_BYTES, as_document, read_document
@@ -115,14 +116,14 @@ def item_json(item: Item) -> dict[str, object]:
     }
 
 
-def read_input(name: str) -> str:
-    """The text of a file, or of standard input for `-`."""
+def read_input(name: str) -> Document:
+    """A file, or standard input for `-`."""
     if name == "-":
-        return as_document(Path("stdin"), sys.stdin.buffer.read(MAX_FILE_BYTES + 1)).text
+        return as_document(Path("stdin"), sys.stdin.buffer.read(MAX_FILE_BYTES + 1))
     document = read_document(Path(name))
     if document is None:
         raise UnreadableError(name, "no such file")
-    return document.text
+    return document
 
 
 @contextmanager

@@ -51,6 +51,11 @@ class Document(Struct, frozen=True):
             for line, ending in _LINE_AND_ENDING.findall(text)
         )
 
+    @property
+    def as_utf8(self) -> str:
+        """What Claude Code makes of a file in an older encoding, or with one stray byte."""
+        return self.text if self.encoding in _UNICODE else self.data.decode(errors="replace")
+
     def _as_legacy(self, line: str) -> bytes:
         for character, stand_in in _ASCII_STAND_INS.items():
             if not character.encode(self.encoding, "ignore"):
@@ -80,8 +85,10 @@ def decode(data: bytes) -> Document:
     # It takes long to load, and some commands read no file.
     import chardet
 
+    # Pages of English would drown out one Russian sentence, so only the telling lines are given.
+    lines = enumerate(data.translate(_BLANK_CONTROLS).splitlines(keepends=True))
     encoding = chardet.detect(
-        data.translate(_BLANK_CONTROLS),
+        b"".join(line for n, line in lines if n < 3 or not line.isascii() or 0 in line),
         max_bytes=len(data) + 1,
         include_encodings=_LIKELY,
         compat_names=False,

@@ -74,13 +74,16 @@ def read_document(path: Path, limit: int = MAX_FILE_BYTES) -> Document | None:
     return None if data is None else as_document(path, data)
 
 
-def text_or_nothing(path: Path) -> str:
-    """A file's text, for questions to which an unreadable file answers no."""
+def document_or_nothing(path: Path) -> Document:
+    """A file, for questions to which an unreadable one answers no."""
     try:
-        document = read_document(path)
+        return read_document(path) or Document()
     except UnreadableError:
-        return ""
-    return document.text if document else ""
+        return Document()
+
+
+def text_or_nothing(path: Path) -> str:
+    return document_or_nothing(path).text
 
 
 def name_key(name: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from strata_tui.documents.encoding import Document
 from strata_tui.scan import credentials, injection, invisible, terms
 from strata_tui.scan.spans import REDACTED, Hit, Rewrite, Span, merge, settle
 
@@ -9,6 +10,9 @@ RULES: frozenset[str] = credentials.RULES | injection.RULES | invisible.RULES | 
 
 # Bounded, so that findings nested on purpose cannot make a scan quadratic.
 _MAX_RESCANS = 4
+
+# These hide or reorder text. The other invisible characters mostly come with pasted text.
+SMUGGLING = ("bidi-control", "tag-character")
 
 _DIFF_SIGNS = ("+", "-", " ")
 
@@ -37,6 +41,13 @@ def scan(text: str, sensitive_terms: Iterable[str] = ()) -> list[Hit]:
             break
         spans = settle([*spans, *map(redacted.in_source, exposed)])
     return _with_lines(text, spans)
+
+
+def smuggled_in(document: Document) -> list[Hit]:
+    """What hides in a file that is not UTF-8, and shows only when it is read as UTF-8."""
+    if document.as_utf8 is document.text:
+        return []
+    return [hit for hit in scan(document.as_utf8) if hit.rule in SMUGGLING]
 
 
 def _with_lines(text: str, spans: list[Span]) -> list[Hit]:

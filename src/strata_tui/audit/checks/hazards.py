@@ -9,12 +9,10 @@ from functools import partial
 from strata_tui.audit.context import AuditContext
 from strata_tui.audit.finding import Finding, Severity
 from strata_tui.audit.fixes import rewriting
-from strata_tui.host.files import text_or_nothing
+from strata_tui.host.files import document_or_nothing
 from strata_tui.model.item import Item
 from strata_tui.scan import Hit, mask_secrets, redact, scan
-
-# These hide or reorder text. The other invisible characters mostly come with pasted text.
-_SMUGGLING = ("bidi-control", "tag-character")
+from strata_tui.scan.scanner import SMUGGLING, smuggled_in
 
 
 def hazards(context: AuditContext) -> Iterator[Finding]:
@@ -25,7 +23,13 @@ def hazards(context: AuditContext) -> Iterator[Finding]:
 
 
 def _in_file(context: AuditContext, item: Item) -> Iterator[Finding]:
-    text = text_or_nothing(item.path)
+    document = document_or_nothing(item.path)
+    for hit in {hit.rule: hit for hit in smuggled_in(document)}.values():
+        check, severity, message = _verdict(hit)
+        yield Finding(
+            check, severity, item.path, hit.line, f"{message}, in a file that is not UTF-8"
+        )
+    text = document.text
     masked, seen = mask_secrets(text).split("\n"), Counter[str]()
     for hit in scan(text):
         seen[hit.rule] += 1
@@ -47,7 +51,7 @@ def _verdict(hit: Hit) -> tuple[str, Severity, str]:
         return "secret", Severity.ERROR, f"a secret ({hit.rule}); replace it at its issuer too"
     if hit.kind == "injection":
         return "injection", Severity.WARNING, f"text that gives the model orders ({hit.rule})"
-    severity = Severity.WARNING if hit.rule in _SMUGGLING else Severity.INFO
+    severity = Severity.WARNING if hit.rule in SMUGGLING else Severity.INFO
     return "injection", severity, f"characters that a reader cannot see ({hit.rule})"
 
 

@@ -76,7 +76,7 @@ def _request(call: Invocation) -> Request:
     options = call.options
     draft_name = "stdin" if options.draft == "-" else options.draft
     return Request(
-        parse_draft(read_input(options.draft), draft_name) if options.draft else None,
+        parse_draft(read_input(options.draft).text, draft_name) if options.draft else None,
         options.session,
         Path(os.path.abspath(options.transcript)) if options.transcript else None,
         options.next,

@@ -29,7 +29,9 @@ def run(call: Invocation) -> int:
         return 0
     if not options.file:
         raise BadInputError("name a file, or - for stdin; draft --schema prints the format")
-    draft = parse_draft(read_input(options.file), "stdin" if options.file == "-" else options.file)
+    draft = parse_draft(
+        read_input(options.file).text, "stdin" if options.file == "-" else options.file
+    )
     known = {*(s.id for s in list_sessions(workspace)[0]), *captured_sessions(workspace)[0]}
     for session in (session for session in draft.sessions if session not in known):
         warn(f"no session {session} in this project so far")

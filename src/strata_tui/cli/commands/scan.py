@@ -8,6 +8,7 @@ from argparse import ArgumentParser
 from strata_tui.cli.invocation import Invocation, read_input, warn
 from strata_tui.errors import UnreadableError
 from strata_tui.scan import scan
+from strata_tui.scan.scanner import smuggled_in
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,12 +19,13 @@ def run(call: Invocation) -> int:
     found, code = [], 0
     for name in call.options.files:
         try:
-            hits = scan(read_input(name), call.loader.workspace.sensitive_terms)
+            document = read_input(name)
         except UnreadableError as error:
             warn(str(error))
             code = error.exit_code
             continue
-        found += [(name, hit) for hit in hits]
+        hits = scan(document.text, call.loader.workspace.sensitive_terms)
+        found += [(name, hit) for hit in (*hits, *smuggled_in(document))]
     value = [
         {
             "path": name if name == "-" else os.path.abspath(name),
