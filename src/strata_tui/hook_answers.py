@@ -24,13 +24,16 @@ from strata_tui.host.places import Places
 from strata_tui.host.project import find_project
 from strata_tui.host.workspace import Workspace
 from strata_tui.memory.loader import MemoryLoader
+from strata_tui.memory.losses import guard_private_files
+from strata_tui.memory.renames import settle_whereabouts
 from strata_tui.model.item import Kind
 from strata_tui.scan import mask_secrets
 from strata_tui.sessions.capturing import catch_up
 from strata_tui.setup.health import log_failure
 from strata_tui.store.fast import answer_path, forget_oldest_files, quick_stamp, stored_answer
 from strata_tui.store.state import StoreFiles, files_of
-from strata_tui.store.table import CAPTURES, CLOSES, HOOK_ANSWERS, PAUSES, QUEUE
+from strata_tui.store.table import CAPTURES, CLOSES, HOOK_ANSWERS, PAUSES, PRIVATE_COPIES, QUEUE
+from strata_tui.writing.private_copies import read_copies
 
 # File times come from a clock that may be this far behind.
 _TICK_NS = 12_000_000
@@ -64,7 +67,10 @@ class HookAnswers:
         self._began = time.time_ns()
         places = Places(self._variables)
         config = load_config(places.config_file)
-        self.loader = MemoryLoader(Workspace(find_project(Path(folder)), places, config, read_only))
+        workspace = Workspace(find_project(Path(folder)), places, config, read_only)
+        if not read_only:
+            settle_whereabouts(workspace)
+        self.loader = MemoryLoader(workspace)
         self._workspace = self.loader.workspace
 
     def triggers(self) -> dict[str, Any]:
@@ -89,6 +95,8 @@ class HookAnswers:
             # A full disk must not cost the session its brief.
             with suppress(StrataError):
                 log_failure(self._workspace.places, "SessionStart", error)
+        if not self.has_brief_memory():
+            guard_private_files(self._workspace, self.loader.load())
         self.settle()
         brief_memory, stamps = self._brief_memory()
         brief = build_brief(self.loader, session, brief_memory)
@@ -120,7 +128,8 @@ class HookAnswers:
             *(item.path for item in own if item.kind not in _NUMEROUS),
             *(problem.path for problem in memory.problems),
             *map(Path, found.sources),
-            files_of(CLOSES, self._workspace).path,
+            *(files_of(store, self._workspace).path for store in (CLOSES, PRIVATE_COPIES)),
+            *(copy.path for copy in read_copies(self._workspace).values()),
         ]
         found.sources = []
         return found, self._store("memory", msgspec.to_builtins(found), sources)

@@ -16,6 +16,7 @@ from strata_tui.audit.checks import (
     limits,
     links,
     loading,
+    lost,
     orphans,
     promotable,
     stale,
@@ -30,6 +31,7 @@ from strata_tui.host.files import text_or_nothing
 from strata_tui.inbox.actions import accept_own_edits
 from strata_tui.memory.links import LinkGraph
 from strata_tui.memory.loader import MemoryLoader
+from strata_tui.memory.losses import guard_private_files
 from strata_tui.model.memory import Memory
 from strata_tui.model.progress import Progress, unwatched
 from strata_tui.scan import scan
@@ -48,6 +50,7 @@ CHECKS: tuple[Check, ...] = (
     orphans.orphans,
     stale.stale_paths,
     duplicates.duplicates,
+    lost.lost,
     stranded.stranded,
     stranded.shared_names,
     loading.settings,
@@ -69,6 +72,7 @@ CHECK_NAMES = (
     "expiring",
     "frontmatter",
     "injection",
+    "lost",
     "merge-conflict",
     "not-loaded",
     "old-handoff",
@@ -103,6 +107,7 @@ def run_audit(
         if done % max(total // _READING_STEPS, 1) == 0:
             progress(_READING_STEPS * done // total, steps)
 
+    guard_private_files(loader.workspace, memory)
     memory = loader.with_other_projects(memory) if all_projects else memory
     context = AuditContext(loader, memory, all_projects, reading, None if all_projects else graph)
     mask, found = Masker(context), dict[str, Finding]()

@@ -29,6 +29,7 @@ from strata_tui.sessions.unclosed import Backlog, Unclosed, conversation_of, rea
 from strata_tui.systems.limits import usage_of
 
 _MOST_SESSIONS = 3
+_MOST_NAMED = 3
 # How many lines of each part the latest session gets. Earlier ones get their goal.
 _LINES = {Part.GOAL: 1, Part.OUTCOME: 1, Part.NEXT_STEPS: 3, Part.DECISIONS: 2, Part.ACTIONS: 3}
 _LABELS = {**HANDOFF_LABELS, Part.NEXT_STEPS: "Left open"}
@@ -54,7 +55,7 @@ def build_brief(
     digest = unclosed_digest(loader, scanner, marks, read_backlog(workspace, marks), session)
     withheld = brief_memory.withheld + scanner.withheld
     text, left_out = fitted(brief_memory, digest, withheld, _program(workspace))
-    notice = scanner.line("; ".join(_notices(loader, brief_memory.withheld)), 400)
+    notice = scanner.line("; ".join(_notices(loader, brief_memory)), 400)
     return Brief(text, f"strata-tui: {notice}" if notice else "", tuple(left_out), withheld)
 
 
@@ -72,8 +73,11 @@ def _program(workspace: Workspace) -> str:
     )
 
 
-def _notices(loader: MemoryLoader, withheld: int) -> Iterator[str]:
+def _notices(loader: MemoryLoader, brief_memory: BriefMemory) -> Iterator[str]:
     workspace, working = loader.workspace, loader.load_working()
+    if lost := brief_memory.lost:
+        names = ", ".join(dict.fromkeys(lost[:_MOST_NAMED]))
+        yield f"{count(len(lost), 'private file')} lost, {names} (strata-tui audit has a copy)"
     if waiting := read_queue(workspace)[0]:
         yield f"{count(len(waiting), 'Draft')} waiting (strata-tui close)"
     for limit in (limit for system in loader.systems for limit in system.limits()):
@@ -81,7 +85,7 @@ def _notices(loader: MemoryLoader, withheld: int) -> Iterator[str]:
         if over := next((gauge for gauge in gauges if gauge.used > gauge.cap), None):
             size = f"{over.used:,} {over.unit} of {over.cap:,}"
             yield f"{limit.path.name} is over its cap, {size} (strata-tui audit)"
-    if withheld:
+    if withheld := brief_memory.withheld:
         yield f"{count(withheld, 'line')} of memory withheld by the scan (strata-tui audit)"
 
 

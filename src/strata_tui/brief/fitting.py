@@ -72,6 +72,7 @@ def fitted(
         _Section(handoff_heading, "handoff line", memory.handoff),
         _Section(_UNREVIEWED, "unreviewed line", Lines(digest, len(digest))),
         _Section(_RULED_OUT, "dead end", memory.dead_ends),
+        _Section("## Open in the repository around this submodule", "step", memory.parent_steps),
         _Section("## About the person", "profile line", memory.profile),
         _Section("## Active decisions and debt", "decision", memory.standing),
         _Section("## Recent sessions", "session", memory.sessions),

@@ -12,11 +12,12 @@ from strata_tui.documents.fields import split_label
 from strata_tui.documents.sameness import contains, restates, wording
 from strata_tui.errors import UnreadableError
 from strata_tui.memory.loader import MemoryLoader, text_of
+from strata_tui.memory.losses import losses
 from strata_tui.model.draft import Part
 from strata_tui.model.item import DeadEndInfo, Item, Kind, SessionInfo
 from strata_tui.model.memory import Memory
 from strata_tui.sessions.closed import read_marks
-from strata_tui.sessions.overview import current_handoffs, open_steps
+from strata_tui.sessions.open_steps import WorkInHand, parent_steps
 from strata_tui.systems.handoffs import SESSION_LABELS
 from strata_tui.systems.markdown_files import read_markdown
 
@@ -54,7 +55,10 @@ class BriefMemory(Struct):
     sessions: Lines = field(default_factory=Lines)
     facts: Lines = field(default_factory=Lines)
     index: Lines = field(default_factory=Lines)
+    parent_steps: Lines = field(default_factory=Lines)
     withheld: int = 0
+    # Private files that are gone, for the person to hear of.
+    lost: list[str] = []
     # The files that it quotes.
     sources: list[str] = []
 
@@ -83,7 +87,8 @@ class _BriefReader:
 
     def brief_memory(self) -> BriefMemory:
         scanner, found = self.scanner, BriefMemory()
-        steps = open_steps(self.loader, self.memory, read_marks(self.workspace))
+        work = WorkInHand(self.loader, self.memory, read_marks(self.workspace))
+        steps, handoffs = work.steps, work.handoffs
         found.steps = scanner.lines(
             (
                 step.text + (f" (since {step.since})" if step.since else "")
@@ -92,7 +97,9 @@ class _BriefReader:
             ),
             1_000,
         )
-        handoffs = current_handoffs(self.loader, self.memory)
+        around = parent_steps(self.loader)
+        found.parent_steps = scanner.lines((step.text for step in around), 300)
+        found.lost = [copy.path.name for copy in losses(self.workspace, self.memory)]
         self._add_handoff(found, [item for item in handoffs if item.path not in self.loaded])
         self._add_dead_ends(found)
         profiles = "\n".join(map(self._text, self._in_force(Kind.PROFILE)))
@@ -110,6 +117,7 @@ class _BriefReader:
         # The latest journal is where the next fact would be added.
         journal = self.memory.newest(Kind.JOURNAL)[:1]
         self.quoted.update(item.path for item in (*handoffs, *sessions, *facts, *journal))
+        self.quoted.update(step.source.path for step in (*steps, *around) if step.source)
         found.withheld, found.sources = scanner.withheld, sorted(map(str, self.quoted))
         return found
 

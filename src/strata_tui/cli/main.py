@@ -17,6 +17,7 @@ from strata_tui.cli.parser import build_parser
 from strata_tui.errors import BadInputError, StrataError, WriteError, cause_of
 from strata_tui.host.unix import STOP_SIGNALS
 from strata_tui.host.workspace import Workspace, open_workspace
+from strata_tui.memory.renames import settle_whereabouts
 from strata_tui.store.state import files_of
 from strata_tui.store.table import JOURNAL
 from strata_tui.store.upkeep import migrate, remove_leftovers
@@ -82,6 +83,7 @@ def _settle(workspace: Workspace, will_write: bool) -> None:
     try:
         remove_leftovers(workspace)
         migrate(workspace)
+        settle_whereabouts(workspace)
         if os.path.lexists(files_of(JOURNAL, workspace).path):
             from strata_tui.writing.writer import settle_journal
 

@@ -32,7 +32,7 @@ from strata_tui.notes.from_draft import proposed_notes, rescued_notes
 from strata_tui.notes.patterns import LASTING_PARTS, Mention, find_patterns
 from strata_tui.notes.promotion import Promotion
 from strata_tui.sessions.closed import Marks, read_marks
-from strata_tui.sessions.overview import open_steps
+from strata_tui.sessions.open_steps import WorkInHand
 from strata_tui.sessions.unclosed import Backlog, Unclosed, read_backlog
 from strata_tui.writing.proposal import Allowance
 
@@ -105,8 +105,9 @@ class Close(Struct):
     unticked_groups: set[str] = set()
     # The person named the sessions, so git and the buffer do not stand in for them.
     is_named: bool = False
-    # It is the one in the worktree's saved draft.
     is_saved: bool = False
+    # The saved draft that it last read or wrote, with the bytes that it had then.
+    saved_as: tuple[Path, bytes] | None = None
     unreadable: list[UnreadableError] = []
     # The open steps as they were found, before any redaction or edit.
     first_steps: frozenset[str] = frozenset()
@@ -119,7 +120,7 @@ class Close(Struct):
         backlog = read_backlog(workspace, marks)
         carried = [
             CarriedStep(Entry(Part.NEXT_STEPS, step.text, source="an earlier handoff"), step.since)
-            for step in open_steps(loader, memory, marks)
+            for step in WorkInHand(loader, memory, marks).steps
         ]
         close = cls(loader, memory, marks, backlog, carried, workspace.config.share_with_team)
         close.first_steps = frozenset(wording(each.entry.text) for each in carried)
@@ -232,7 +233,9 @@ class Close(Struct):
         read = [found.until for found in self.evidence.values() if found.until]
         moments = read or [each.session.last_active for each in self.chosen.values()]
         moments = moments or [session.last_active for session in self.named_sessions]
-        return max(moments, default=self.loader.workspace.now())
+        now = self.loader.workspace.now()
+        # A transcript's clock may be ahead of ours.
+        return min(max(moments, default=now), now)
 
     @property
     def captures(self) -> list[Item]:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from datetime import date
 from itertools import count
 
+from msgspec.structs import replace
+
 from strata_tui.close.choices import Close, StepChoice
 from strata_tui.close.same_work import fingerprint, is_in_memory, name_of
 from strata_tui.close.saved import hand_back
@@ -13,18 +15,19 @@ from strata_tui.documents.sameness import wording
 from strata_tui.documents.text import clip
 from strata_tui.inbox.actions import record_close
 from strata_tui.model.draft import Draft, Entry, Part
-from strata_tui.model.item import Item, Kind
+from strata_tui.model.item import Item, Kind, SessionInfo
 from strata_tui.model.memory import Memory
 from strata_tui.notes.add import keep_lasting
 from strata_tui.notes.promotion import promote
 from strata_tui.scan import mask_secrets
 from strata_tui.sessions.closed import Mark, Marks, add_mark, read_marks
 from strata_tui.sessions.draft_queue import queued_as
-from strata_tui.sessions.overview import current_handoffs, open_steps, sessions_here
+from strata_tui.sessions.open_steps import WorkInHand, sessions_here
 from strata_tui.store.state import files_of
 from strata_tui.store.table import QUEUE
 from strata_tui.systems.base import Closing, Role
 from strata_tui.systems.handoffs import with_next_steps
+from strata_tui.systems.lineage import descent_of, with_descent
 from strata_tui.writing.edits import Edits
 from strata_tui.writing.proposal import Proposal, propose
 
@@ -43,8 +46,10 @@ class _Planning:
         self.workspace = close.loader.workspace
         self.memory: Memory = self.loader.load()
         self.marks: Marks = read_marks(self.workspace)
-        self.handoffs = current_handoffs(self.loader, self.memory)
-        self.open = [step.text for step in open_steps(self.loader, self.memory, self.marks)]
+        self.in_hand = WorkInHand(self.loader, self.memory, self.marks)
+        self.handoffs = self.in_hand.handoffs
+        self.rewritable = [i for i in self.handoffs if i.kind is Kind.HANDOFF and self._keeps(i)]
+        self.open = [step.text for step in self.in_hand.steps]
         self.work = Draft(
             close.draft.id,
             [],
@@ -53,6 +58,11 @@ class _Planning:
         self.fingerprint = fingerprint(self.work, self._offsets())
         self.is_new_work = bool(self.work.entries) and not self._is_recorded()
         self.is_late = self.is_new_work and self._is_late()
+        self.ended = {
+            wording(each.entry.text) for each in close.carried if each.choice is not StepChoice.KEEP
+        }
+        # A late close lists only its own steps, unless no handoff can say which others ended.
+        self.carries = not self.is_late or bool(self.ended and not self.rewritable)
         self.draft = close.planned = self._assembled()
 
     def _offsets(self) -> dict[str, int]:
@@ -88,7 +98,8 @@ class _Planning:
             return True
         closes = self.marks.of_worktree(self.workspace)
         is_dated = bool(self.handoffs and (self.close.chosen or self.close.named_sessions))
-        return is_dated and any(m.until > until and m.fingerprint for m in closes)
+        now = self.workspace.now()
+        return is_dated and any(until < mark.until <= now and mark.fingerprint for mark in closes)
 
     def _assembled(self) -> Draft:
         close = self.close
@@ -114,10 +125,10 @@ class _Planning:
         else:
             # The same work again: steps that were done or dropped since do not come back.
             own += [e for e in close.draft.ticked(Part.NEXT_STEPS) if not self._was_handed_on(e)]
-        draft.extend([*own, *([] if self.is_late else kept)])
+        draft.extend([*own, *(kept if self.carries else [])])
         for each in close.carried:
             is_done = each.choice is StepChoice.DONE and wording(each.entry.text) not in finished
-            if is_done and each.entry.ticked and not self.is_late:
+            if is_done and each.entry.ticked and self.carries:
                 draft.add(Entry(Part.ACTIONS, f"Done: {each.entry.text}"))
         return draft
 
@@ -137,16 +148,14 @@ class _Planning:
         close, edits = self.close, self.edits
         steps = self.draft.sentences(Part.NEXT_STEPS)
         steps_changed = set(map(wording, steps)) != set(map(wording, self.open))
-        rewritable = [i for i in self.handoffs if i.kind is Kind.HANDOFF and self._is_keepers(i)]
         mark = Mark(str(self.workspace.project.root), self.workspace.now(), close.until)
-        if self.is_new_work or close.retired or (steps_changed and not rewritable):
+        if self.is_new_work or close.retired or (steps_changed and not self.rewritable):
             self._record(mark)
-            if self.is_late:
-                self._retire_steps(rewritable)
+            if self.ended and not self.carries:
+                self._hand_on(mark, [step for step in self.open if wording(step) not in self.ended])
         elif steps_changed:
             edits.title, mark.id = "Update the next steps", self.draft.id
-            for item in rewritable:
-                edits.write(item.path, with_next_steps(edits.read(item.path), steps))
+            self._hand_on(mark, steps)
         for promotion in close.promotions:
             promote(self.loader, edits, self.memory, promotion, close.share)
         for entry in (entry for entry in close.withheld if not entry.ticked):
@@ -167,18 +176,32 @@ class _Planning:
         if edits.touched:
             hand_back(close, edits)
 
-    def _retire_steps(self, handoffs: list[Item]) -> None:
-        """All that a late close changes in a newer handoff: steps marked done or dropped."""
-        gone = {
-            wording(each.entry.text)
-            for each in self.close.carried
-            if each.choice is not StepChoice.KEEP
-        }
-        for item in handoffs if gone else ():
-            kept = [step for step in item.values(Part.NEXT_STEPS) if wording(step) not in gone]
-            self.edits.write(item.path, with_next_steps(self.edits.read(item.path), kept))
+    def _hand_on(self, mark: Mark, steps: list[str]) -> None:
+        """Change nothing in the handoff but its steps."""
+        descent = descent_of(steps, self.in_hand.taken_over)
+        mark.handed_off = [descent.name, *descent.after]
+        for item in self.rewritable:
+            text = with_next_steps(self.edits.read(item.path), steps)
+            self.edits.write(item.path, with_descent(text, descent))
 
-    def _is_keepers(self, item: Item) -> bool:
+    def _without_stale_steps(self) -> Draft:
+        """What was drawn from an older day's session may be long done, so it is only recorded."""
+        self.edits.notice("A newer handoff exists, so it is left as it is")
+        if all(not item.date or item.date <= self.close.until.date() for item in self.handoffs):
+            return self.draft
+        drawn = (entry for entry in self.close.draft.ticked(Part.NEXT_STEPS) if not entry.edited)
+        stale = [entry for entry in drawn if wording(entry.text) not in map(wording, self.open)]
+        if stale:
+            self.edits.notice(
+                "Its next steps are recorded but not handed on; add any that still hold"
+            )
+        entries = [
+            Entry(Part.ACTIONS, f"Left open: {entry.text}") if entry in stale else entry
+            for entry in self.draft.entries
+        ]
+        return replace(self.draft, entries=entries)
+
+    def _keeps(self, item: Item) -> bool:
         return self.loader.systems.of(item) in self.loader.systems.keepers(Role.SESSIONS)
 
     def _record(self, mark: Mark) -> None:
@@ -187,11 +210,15 @@ class _Planning:
         captures = tuple(
             c for c in close.captures if not self.is_late or c.date == close.until.date()
         )
+        draft = self._without_stale_steps() if self.is_late else draft
+        steps, day = draft.sentences(Part.NEXT_STEPS), str(close.until.date())
+        after = self.in_hand.taken_over if self.carries else ()
         closing = Closing(
             draft.id,
             close.until,
             draft,
             self.memory,
+            descent_of(steps, after, draft.id, day, self.fingerprint),
             self.is_late,
             close.share,
             captures,
@@ -206,13 +233,7 @@ class _Planning:
         mark.id, mark.is_late = draft.id, self.is_late
         mark.fingerprint, mark.content = self.fingerprint, fingerprint(self.work, {})
         mark.commits = [commit for found in close.evidence.values() for commit in found.commits]
-        if self.is_late:
-            # A session of the handoff's own day ran beside that work, so its steps are not stale.
-            is_parallel = all(not i.date or i.date <= closing.day for i in self.handoffs)
-            steps = draft.ticked(Part.NEXT_STEPS)
-            mark.late_steps = [entry.text for entry in steps if entry.edited or is_parallel]
-            edits.notice("A newer handoff exists, so it is left as it is")
-            if len(mark.late_steps) < len(steps):
-                edits.notice(
-                    "Its next steps are recorded but not handed on; add any that still hold"
-                )
+        files = (i for i in self.memory.of(Kind.HANDOFF) if self._keeps(i) and not i.retired)
+        unwritten = (i for i in files if i.path not in edits.touched)
+        if not self.is_late and all(item.about(SessionInfo).is_session for item in unwritten):
+            mark.handed_off = [closing.descent.name, *after]

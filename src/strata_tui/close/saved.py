@@ -1,8 +1,10 @@
-"""The draft of a close that was left unfinished, one for each worktree."""
+"""The draft of a close that was left unfinished. Two open apps each keep their own."""
 
 from __future__ import annotations
 
+import os
 from datetime import datetime
+from itertools import count
 
 from msgspec import Struct
 
@@ -10,11 +12,12 @@ from strata_tui.close.choices import Close, StepChoice
 from strata_tui.close.evidence import Evidence
 from strata_tui.documents.sameness import wording
 from strata_tui.documents.text import fold
-from strata_tui.host.workspace import Workspace
+from strata_tui.host.files import read_bytes
 from strata_tui.model.draft import Draft
 from strata_tui.model.session import Session
 from strata_tui.sessions.draft_queue import queued_as
-from strata_tui.store.state import files_of
+from strata_tui.sessions.overview import saved_drafts
+from strata_tui.store.state import StoreFiles, files_of
 from strata_tui.store.table import DRAFTS, QUEUE
 from strata_tui.writing.edits import Edits
 
@@ -70,34 +73,49 @@ def _as_saved(close: Close) -> _Saved:
 def save(close: Close) -> None:
     """Keep the person's work so far. The file is private: it may hold what the scan blocks."""
     if not close.loader.workspace.read_only:
-        files_of(DRAFTS, close.loader.workspace).write(_as_saved(close))
-        close.is_saved = True
+        files, value = _own_file(close), _as_saved(close)
+        files.write(value)
+        close.is_saved, close.saved_as = True, (files.path, files.encoded(value))
 
 
-def discard(workspace: Workspace) -> None:
+def _own_file(close: Close) -> StoreFiles:
+    """The one that it was saved in, unless another app has saved there since; else a free one."""
+    if close.saved_as and read_bytes(close.saved_as[0]) in (None, close.saved_as[1]):
+        return StoreFiles(DRAFTS, close.saved_as[0])
+    first = files_of(DRAFTS, close.loader.workspace).path
+    paths = (first.with_stem(f"{first.stem}_{n}") if n > 1 else first for n in count(1))
+    return StoreFiles(DRAFTS, next(path for path in paths if not os.path.lexists(path)))
+
+
+def discard(close: Close) -> None:
     """Forget the unfinished close."""
-    files_of(DRAFTS, workspace).remove()
+    _own_file(close).remove()
 
 
 def start_over(close: Close) -> None:
     """Forget the saved draft, and the queued Draft that it was made from."""
     workspace = close.loader.workspace
-    discard(workspace)
+    discard(close)
     for name in queued_as(workspace, close.draft) if close.is_supplied else ():
         files_of(QUEUE, workspace).remove(name)
 
 
 def hand_back(close: Close, edits: Edits) -> None:
     """With a close: remove its saved draft, and let an undo bring the draft back."""
-    files = files_of(DRAFTS, close.loader.workspace)
-    data = edits.reopens[files.path] = files.encoded(_as_saved(close))
-    if close.is_saved or edits.read_bytes(files.path) == data:
-        edits.keep(files, None)
+    files = _own_file(close)
+    data = files.encoded(_as_saved(close))
+    twins = (path for path in saved_drafts(close.loader.workspace) if read_bytes(path) == data)
+    files = StoreFiles(DRAFTS, next(twins, files.path))
+    edits.reopens[files.path] = data
+    edits.keep(files, None)
 
 
 def resume(close: Close) -> bool:
     """Take up the saved draft, if there is one. Sessions that began or went on since join it."""
-    saved = files_of(DRAFTS, close.loader.workspace).read(_Saved)
+    saved = None
+    for path in saved_drafts(close.loader.workspace)[:1]:
+        close.saved_as = path, read_bytes(path) or b""
+        saved = StoreFiles(DRAFTS, path).read(_Saved)
     if saved is None:
         return False
     close.draft, close.is_supplied, close.share = saved.draft, saved.is_supplied, saved.share

@@ -21,12 +21,14 @@ from strata_tui.inbox.actions import offered
 from strata_tui.inbox.entries import read_inbox
 from strata_tui.inbox.versions import snapshot
 from strata_tui.memory.loader import MemoryLoader
+from strata_tui.memory.losses import guard_private_files
 from strata_tui.model.draft import Draft, Entry
 from strata_tui.model.item import Item
 from strata_tui.model.progress import Progress, unwatched
 from strata_tui.notes.add import already_held
 from strata_tui.sessions.closed import note_first_run
 from strata_tui.sessions.draft_queue import read_queue
+from strata_tui.sessions.overview import saved_drafts
 from strata_tui.sessions.unclosed import Unclosed, session_named
 from strata_tui.store.state import NewerFormatError
 from strata_tui.transcripts.claude.sessions import read_session
@@ -90,6 +92,7 @@ def gather(close: Close, progress: Progress = unwatched) -> None:
     if not close.request.is_dry_run:
         # Without hooks, this may be the only copy of Claude's notes that a restore will have.
         snapshot(close.loader)
+        guard_private_files(close.loader.workspace, close.memory)
 
 
 def review(close: Close) -> Review:
@@ -114,12 +117,14 @@ def finish(close: Close, receipt: Receipt) -> None:
         note_first_run(workspace, close.backlog.latest_day or workspace.today)
         refresh_hooks(close.loader)
     elif close.is_saved:
-        saved.discard(workspace)
+        saved.discard(close)
 
 
 def _resume(close: Close) -> None:
     try:
         close.remark = "Going on with your draft." if saved.resume(close) else ""
+        if len(saved_drafts(close.loader.workspace)) > 1:
+            close.remark += " Another waits behind it."
     except NewerFormatError:
         raise
     except UnreadableError as error:

@@ -6,7 +6,7 @@ import math
 import os
 import subprocess
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -148,4 +148,11 @@ class Git(Struct, frozen=True):
 
     def tracks(self, path: Path) -> bool:
         """Whether a file is in the index, even if it is missing on disk."""
-        return bool(self.run("--literal-pathspecs", "ls-files", "-z", "--", str(path)))
+        return bool(self.tracked([path]))
+
+    def tracked(self, paths: Collection[Path]) -> set[Path]:
+        """Those of the paths that are in the index."""
+        # Asking by folder keeps the command short, however many files there are.
+        asked = {str(path if path.parent == self.root else path.parent) for path in paths}
+        output = self.run("--literal-pathspecs", "ls-files", "-z", "--", *asked) if asked else ""
+        return {self.root / name for name in (output or "").split("\0")}.intersection(paths)

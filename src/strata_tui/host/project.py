@@ -22,6 +22,8 @@ class Project(Struct, frozen=True):
     worktrees: tuple[Path, ...]
     git_dir: Path | None = None
     common_dir: Path | None = None
+    # Where `main` was before it was renamed or moved.
+    former: tuple[Path, ...] = ()
 
     @property
     def name(self) -> str:
@@ -81,6 +83,18 @@ def find_project(folder: Path) -> Project:
             checkouts = [root, *([main] if main != common else []), *_linked_worktrees(common)]
             return Project(launch, root, main, tuple(dict.fromkeys(checkouts)), git_dir, common)
     return Project(launch, launch, launch, (launch,))
+
+
+def superproject_of(project: Project) -> Project | None:
+    """The repository of which this one is a submodule."""
+    for folder in project.main.parents if project.git_dir else ():
+        if _git_dir_in(folder):
+            rows = (line.partition("=") for line in _pointer_in(folder / ".gitmodules").split("\n"))
+            paths = (
+                folder / value.strip().strip('"') for key, _, value in rows if key.strip() == "path"
+            )
+            return find_project(folder) if project.main in paths else None
+    return None
 
 
 def _pointer_in(path: Path) -> str:

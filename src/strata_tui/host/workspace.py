@@ -59,11 +59,12 @@ class Workspace(Struct, frozen=True):
 
         A path that no longer exists is a project that moved, or lives on another machine.
         """
-        if path and self.places.expand(path) == self.project.main:
+        if path and self.places.expand(path) in (self.project.main, *self.project.former):
             return True
         if path and os.path.isdir(self.places.expand(path)):
             return False
-        names = {self.project.name, *(worktree.name for worktree in self.project.worktrees)}
+        folders = (*self.project.worktrees, *self.project.former)
+        names = {self.project.name, *(folder.name for folder in folders)}
         return not name or name.casefold() in {known.casefold() for known in names}
 
 

@@ -6,6 +6,7 @@ import os
 import threading
 from collections.abc import Iterable, Sequence
 from datetime import date
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,20 +15,25 @@ from msgspec.structs import replace
 
 from strata_tui.errors import UnreadableError, cause_of
 from strata_tui.host.files import read_document
+from strata_tui.host.project import superproject_of
 from strata_tui.host.stamps import UNKNOWN, Stamp, Sweep, day_of, fingerprint, stamp_of, sweep
 from strata_tui.host.workspace import Workspace
 from strata_tui.memory.item_cache import ItemCache
+from strata_tui.memory.renames import former_folders
 from strata_tui.model.item import Item
 from strata_tui.model.memory import Memory
 from strata_tui.store.table import ITEMS, OTHER_ITEMS
 from strata_tui.systems.base import OpenedFile, Source, System
 from strata_tui.systems.registry import Systems
+from strata_tui.systems.superproject import INHERITED
 
 
 class MemoryLoader:
     """A project's systems, and what was last read from them. Threads may share one."""
 
     def __init__(self, workspace: Workspace) -> None:
+        project = replace(workspace.project, former=former_folders(workspace))
+        workspace = replace(workspace, project=project)
         self.systems = Systems(workspace)
         terms = [term for system in self.systems for term in system.sensitive_terms()]
         config = replace(
@@ -39,6 +45,12 @@ class MemoryLoader:
             [self.systems.other_projects], ItemCache(workspace, OTHER_ITEMS)
         )
         self._lock = threading.Lock()
+
+    @cached_property
+    def parent(self) -> MemoryLoader | None:
+        """In a submodule, that of the repository around it."""
+        project = superproject_of(self.workspace.project)
+        return MemoryLoader(replace(self.workspace, project=project)) if project else None
 
     def load_working(self) -> Memory:
         """Only what the first screen needs."""
@@ -64,12 +76,13 @@ class MemoryLoader:
     def _memory(self, reading: Reading, complete: bool) -> Memory:
         owners = {(item.project, item.project_path) for item in reading.items}
         ours = {owner for owner in owners if self.workspace.owns(*owner)}
-        return Memory(
-            tuple(item for item in reading.items if (item.project, item.project_path) in ours),
-            tuple(item for item in reading.items if (item.project, item.project_path) not in ours),
-            tuple(reading.problems.values()),
-            complete,
-        )
+        parents = {owner for owner in owners if self.parent and self.parent.workspace.owns(*owner)}
+        here, elsewhere = list[Item](), list[Item]()
+        for item in reading.items:
+            owner = item.project, item.project_path
+            is_here = owner in ours or (owner in parents and item.kind in INHERITED)
+            (here if is_here else elsewhere).append(item)
+        return Memory(tuple(here), tuple(elsewhere), tuple(reading.problems.values()), complete)
 
     def fingerprint(self) -> str:
         """Changes when any project's memory does. Far quicker than a load."""

@@ -60,6 +60,13 @@ class Info(Struct, frozen=True, tag=True, omit_defaults=True):
     """What only one kind of item has."""
 
 
+class Descent(Struct, frozen=True):
+    """The name of a list of next steps, and those of the lists that it took over."""
+
+    name: str
+    after: tuple[str, ...] = ()
+
+
 class SessionInfo(Info, frozen=True):
     """Of a session or a handoff."""
 
@@ -70,6 +77,7 @@ class SessionInfo(Info, frozen=True):
     worktree: str = ""
     # Where a shortened session is kept whole.
     full_record: str = ""
+    descents: tuple[Descent, ...] = ()
     # A handoff that is also its session's only record.
     is_session: bool = False
 

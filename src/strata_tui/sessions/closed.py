@@ -33,9 +33,12 @@ class Mark(Struct):
     # Digests of what was written, with and without the sessions, to know the same work again.
     fingerprint: str = ""
     content: str = ""
-    # A late close leaves the handoff alone, so the steps that the person added wait here.
     is_late: bool = False
+    # The list of steps that it put in the handoff, and those that this took over.
+    handed_off: list[str] = []
+    # The first release kept a late close's steps here. After a purge, its record stands in.
     late_steps: list[str] = []
+    had_late_steps: bool = False
 
     def __post_init__(self) -> None:
         if self.at.tzinfo is None or self.until.tzinfo is None:

@@ -103,6 +103,12 @@ def files_of(store: Store, owner: Workspace | Places) -> StoreFiles:
     return StoreFiles(store, Path(home, store.name.replace("*", key)))
 
 
+def projects_with(store: Store, places: Places) -> dict[str, StoreFiles]:
+    """Every project's part of a store, by the project's key."""
+    keys = names_in(Path(store.home(places.environ)))
+    return {k: StoreFiles(store, Path(store.home(places.environ, k), store.name)) for k in keys}
+
+
 def area_of(store: Store, workspace: Workspace) -> Path:
     """The file or folder that holds a store for all of a project's worktrees."""
     path = files_of(store, workspace).path

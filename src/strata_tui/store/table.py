@@ -60,7 +60,7 @@ HISTORY = Store("history/", "Both versions of each changed file, for undo",
                 most=200, mebibytes=64, holds_text=True)
 INTERRUPTED = Store("interrupted/", "Journals that could not be taken back", "None",
                     holds_text=True)
-DRAFTS = Store("drafts/*.json", "The unfinished close", "One",
+DRAFTS = Store("drafts/*.json", "Unfinished closes", "One for each app that was open",
                scope=WORKTREE, holds_text=True, is_shown=True)
 QUEUE = Store("waiting/*/", "Drafts that wait for the wizard", "{most}; then no more are taken",
               scope=WORKTREE, most=100, holds_text=True, is_shown=True)
@@ -71,11 +71,14 @@ CORRECTIONS = Store("corrections.json", "Your corrections, which outlast their t
                     holds_text=True)
 NOTE_COPIES = Store("inbox/copies/", "Earlier versions of Claude's notes", "{mebibytes} MiB",
                     mebibytes=32, holds_text=True)
+PRIVATE_COPIES = Store("private/", "Copies of the memory files that git does not track",
+                       "{mebibytes} MiB, besides the lost ones", mebibytes=32, holds_text=True)
 NOTE_VERSIONS = Store("inbox/seen.json", "Digests of those versions",
                       "The last {most} of a note, and the one reviewed", most=4)
 REVIEWS = Store("reviews/", "What you decided in the inbox", "One for each note")
-CLOSES = Store("closes/", "Which sessions are closed, and a late close's steps", "None",
-               is_shown=True)
+CLOSES = Store("closes/", "Which sessions are closed", "None", is_shown=True)
+WHEREABOUTS = Store("whereabouts.json", "File names and times, to know the folder after a rename",
+                    "{most} files", most=7)
 FIRST_RUN = Store("first-run.json", "The day from which sessions are due", "One")
 PATTERNS = Store("patterns/", "Digests of the patterns that you dealt with", "None")
 DISMISSED = Store("dismissed.json", "Ids of dismissed findings", "The last {most}", most=20_000)

@@ -1,9 +1,8 @@
-"""Jobs on all stores at once: purging, tidying after a kill, and bringing old ones up to date."""
+"""Jobs on all stores at once: tidying after a kill, and bringing old ones up to date."""
 
 from __future__ import annotations
 
 import os
-import shutil
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -11,24 +10,14 @@ from typing import Any
 from msgspec import Struct
 
 from strata_tui.documents.regex import regex
-from strata_tui.errors import UnreadableError, WriteError, as_write_error
+from strata_tui.errors import UnreadableError, WriteError
 from strata_tui.host.files import names_in
 from strata_tui.host.unix import is_running
 from strata_tui.host.workspace import Workspace
-from strata_tui.store.state import StoreFiles, area_of, files_of
+from strata_tui.store.state import StoreFiles, files_of
 from strata_tui.store.table import CORRECTIONS, OLD_CORRECTIONS, STORES
 
 _TEMPORARY = regex(r"\.(\d{1,10})-\w+\.tmp")
-
-
-def remove_kept_text(workspace: Workspace) -> None:
-    """Delete every copy of the project's text that our state and cache hold."""
-    for path in (area_of(store, workspace) for store in STORES if store.holds_text):
-        with as_write_error(path):
-            if os.path.isdir(path) and not os.path.islink(path):
-                shutil.rmtree(path)
-            elif os.path.lexists(path):
-                path.unlink()
 
 
 def remove_leftovers(workspace: Workspace) -> None:

@@ -15,7 +15,7 @@ from strata_tui.documents.text import inert, inert_block
 from strata_tui.errors import UnreadableError
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import Draft, Entry
-from strata_tui.model.item import Item
+from strata_tui.model.item import Descent, Item
 from strata_tui.model.memory import Memory
 from strata_tui.systems.ledger import NoteLedger
 from strata_tui.systems.limits import Limit
@@ -33,6 +33,8 @@ class Closing(Struct, frozen=True):
     at: datetime
     draft: Draft
     memory: Memory
+    # Written into the session's record and the handoff, beside the steps.
+    descent: Descent
     # A newer handoff exists: record the session, and leave the current state alone.
     is_late: bool = False
     # The person wants git to publish the files that this close creates.

@@ -16,8 +16,9 @@ from strata_tui.documents.markdown import Markdown, Section, appended
 from strata_tui.documents.regex import regex
 from strata_tui.documents.sameness import wording
 from strata_tui.documents.text import inert, one_line
-from strata_tui.host.files import spelled
+from strata_tui.host.files import names_in, spelled
 from strata_tui.host.git import Git
+from strata_tui.host.project import superproject_of
 from strata_tui.model.draft import Entry
 from strata_tui.model.item import DeadEndInfo, Item, Kind
 from strata_tui.systems.base import OpenedFile, Report, Role, Source, System
@@ -43,6 +44,7 @@ _FILE = ".claude/chronicles/graveyard.md"
 _HEADER = (
     "# Graveyard\n\nApproaches that were tried here and failed. Add to it; never delete.\n\n---\n"
 )
+_RESTORED = regex(r"graveyard\.private(?:-\d+)?\.md")
 _REVIVED = "Revived: "
 _CODE_SPAN = regex(r"(?<!`)(`{1,3})(?!`) ?(.{1,400}?) ?\1(?!`)")
 
@@ -56,7 +58,13 @@ class Graveyard(System):
     is_default = True
 
     def _files(self) -> list[Path]:
-        return [spelled(root, _FILE) for root in self.workspace.project.worktrees]
+        """A private one that a shared one displaced is restored beside it."""
+        project = self.workspace.project
+        parent = superproject_of(project)
+        roots = (*(parent.worktrees if parent else ()), *project.worktrees)
+        usual = [spelled(root, _FILE) for root in roots]
+        beside = (path.parent / name for path in usual for name in names_in(path.parent))
+        return [*(path for path in beside if _RESTORED.fullmatch(path.name)), *usual]
 
     def in_use(self) -> bool:
         return any(map(os.path.lexists, self._files()))

@@ -20,6 +20,7 @@ from strata_tui.documents.regex import regex
 from strata_tui.documents.text import clip, fold, inert, without_emphasis
 from strata_tui.model.draft import Draft, Part
 from strata_tui.model.item import SessionInfo
+from strata_tui.systems.lineage import descents_in
 
 SESSION_SPELLINGS: dict[str, str] = {
     Part.GOAL: "Objective|Goal|Goals|Objectif|But",
@@ -91,13 +92,13 @@ def with_lists(lines: Sequence[str], draft: Draft, parts: Iterable[Part]) -> lis
     return [line for block in blocks for line in ("", *block)][1:]
 
 
-def session_info(fields: Fields) -> SessionInfo:
-    """What was read under these labels."""
+def session_info(fields: Fields, lines: Iterable[str] = ()) -> SessionInfo:
+    """What was read under these labels, from these lines."""
     parts = {part: fields[part] for part in Part if fields.get(part)}
     others = [value for name, values in fields.items() if name not in parts for value in values]
     named = ("; ".join(fields.get(name, [])) for name in ("previous", "worktree", "full_record"))
     previous, worktree, full_record = named
-    return SessionInfo(parts, others, previous, worktree, full_record)
+    return SessionInfo(parts, others, previous, worktree, full_record, descents_in(lines))
 
 
 def with_next_steps(text: str, steps: Sequence[str]) -> str:

@@ -83,7 +83,7 @@ def session_file(
         opened.path,
         date=day or (None if faults else opened.changed),
         project=project,
-        info=session_info(fields),
+        info=session_info(fields, opened.text.split("\n")),
         faults=() if day else faults,
     )
 

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from strata_tui.errors import BadInputError
+from strata_tui.host.project import superproject_of
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.item import Item
 from strata_tui.systems.arckit.system import ArcKit
@@ -16,6 +19,7 @@ from strata_tui.systems.memento.system import Memento
 from strata_tui.systems.memory_kit.system import MemoryKit
 from strata_tui.systems.native.system import ClaudeCode, OtherAutoMemory
 from strata_tui.systems.stratavarious.system import StrataVarious
+from strata_tui.systems.superproject import Superproject
 
 # Earlier systems win: a file that two could read, and a role that two could take.
 KNOWN: tuple[type[System], ...] = (
@@ -35,6 +39,9 @@ class Systems:
 
     def __init__(self, workspace: Workspace) -> None:
         self._by_name = {known.name: known(workspace) for known in KNOWN}
+        if parent := superproject_of(workspace.project):
+            around = [known(replace(workspace, project=parent)) for known in KNOWN]
+            self._by_name[Superproject.name] = Superproject(workspace, around)
         self._configured = [name.lower() for name in workspace.config.write_to]
         self.other_projects: System = OtherAutoMemory(workspace)
         self.builtin = next(system for system in self if system.is_builtin)

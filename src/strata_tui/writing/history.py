@@ -98,17 +98,21 @@ def read_record(folder: Path) -> ChangeRecord | None:
     return StoreFiles(HISTORY, folder).read(ChangeRecord, "record.json")
 
 
-def _folders(workspace: Workspace) -> list[Path]:
+def _folders(parent: Path) -> list[Path]:
     """Newest first."""
-    parent = files_of(HISTORY, workspace).path
     numbers = sorted((int(name) for name in names_in(parent) if _ID.fullmatch(name)), reverse=True)
     return [parent / str(number) for number in numbers]
 
 
 def read_history(workspace: Workspace) -> tuple[list[PastChange], list[UnreadableError]]:
     """This project's changes, newest first, and the records that could not be read."""
+    return changes_in(files_of(HISTORY, workspace).path)
+
+
+def changes_in(history: Path) -> tuple[list[PastChange], list[UnreadableError]]:
+    """The same for any project's history."""
     found, errors, undone = [], [], set[str]()
-    for folder in _folders(workspace):
+    for folder in _folders(history):
         try:
             record = read_record(folder)
         except UnreadableError as error:
@@ -123,14 +127,14 @@ def read_history(workspace: Workspace) -> tuple[list[PastChange], list[Unreadabl
 
 def next_folder(workspace: Workspace) -> Path:
     """Where the next change will be kept."""
-    newest = next(iter(_folders(workspace)), None)
+    newest = next(iter(_folders(files_of(HISTORY, workspace).path)), None)
     return files_of(HISTORY, workspace).path / str(int(newest.name) + 1 if newest else 1)
 
 
 def trim_history(workspace: Workspace) -> None:
     """Drop the oldest changes past the limits. The newest always stays."""
     size = 0
-    for index, folder in enumerate(_folders(workspace)):
+    for index, folder in enumerate(_folders(files_of(HISTORY, workspace).path)):
         with suppress(OSError):
             size += sum(path.stat().st_size for path in folder.iterdir())
         if index and (index >= HISTORY.most or size > HISTORY.most_bytes):

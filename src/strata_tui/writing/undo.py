@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import re
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -10,8 +12,10 @@ from strata_tui.errors import BadInputError, WriteError
 from strata_tui.host.files import read_bytes
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.plan import Change, Plan
+from strata_tui.store.state import projects_with
+from strata_tui.store.table import HISTORY
 from strata_tui.writing.diff import merged, opens_an_entry
-from strata_tui.writing.history import FileStep, PastChange, read_history
+from strata_tui.writing.history import FileStep, PastChange, changes_in, read_history
 from strata_tui.writing.proposal import Proposal
 
 
@@ -24,11 +28,15 @@ def propose_undo(workspace: Workspace, identifier: str = "") -> Proposal:
             return Plan("Undo")
         record = stored.record
         made = [(step, _as_shared(step, stored.change(step))) for step in record.steps]
-        staying = [Path(s.path).name for s, c in made if not s.existed and c.before is not None]
-        changes = {
-            Path(step.target): _reverse(step, _still_private(change, staying))
-            for step, change in made
-        }
+        going = {Path(step.path) for step, change in made if change.before is None}
+        changes = {}
+        for step, change in made:
+            try:
+                changes[Path(step.target)] = _reverse(
+                    step, _still_private(workspace, change, going)
+                )
+            except WriteError as error:
+                raise _later_change(workspace, stored, step) or error from None
         for number, name in enumerate(record.reopens):
             # A newer draft that is waiting there is worth more than the old one.
             if read_bytes(path := Path(name)) is None:
@@ -70,17 +78,41 @@ def _as_shared(step: FileStep, made: Change) -> Change:
     return made
 
 
-def _still_private(made: Change, staying: list[str]) -> Change:
-    """A file that stays keeps its line in `info/exclude`, or git would publish it."""
-    if not staying or made.path.parts[-2:] != ("info", "exclude"):
+def _still_private(workspace: Workspace, made: Change, going: set[Path]) -> Change:
+    """A file that stays in any worktree keeps its line in `info/exclude`, or git would show it."""
+    if made.path.parts[-2:] != ("info", "exclude"):
         return made
-    old, endings = (made.before or b"").splitlines(), tuple(f"/{n}".encode() for n in staying)
-    lines = (made.after or b"").splitlines(keepends=True)
+
+    def hides_a_file(line: bytes) -> bool:
+        name = re.sub(r"\\(.)", r"\1", os.fsdecode(line.rstrip(b"\r\n"))).lstrip("/")
+        paths = (root / name for root in workspace.project.worktrees)
+        return any(os.path.lexists(path) and path not in going for path in paths)
+
+    old, lines = (made.before or b"").splitlines(), (made.after or b"").splitlines(keepends=True)
     added = [line for line in lines if line.rstrip(b"\r\n") not in old]
-    gone = [line for line in added if not line.rstrip().endswith(endings)]
+    gone = [line for line in added if not hides_a_file(line)]
     if gone == added:
         return made
     return replace(made, before=b"".join(line for line in lines if line not in gone))
+
+
+def _later_change(workspace: Workspace, blocked: PastChange, step: FileStep) -> WriteError | None:
+    """An error that names the last change to a file, if we made one since, in any project."""
+    later = [
+        (past.record.at, int(past.id), key, past.record.title)
+        for key, files in projects_with(HISTORY, workspace.places).items()
+        for past in changes_in(files.path)[0]
+        if past.record.at > blocked.record.at and not (past.undone or past.record.undoes)
+        if any(other.target == step.target for other in past.record.steps)
+    ]
+    if not later:
+        return None
+    _, number, key, title = max(later)
+    where = "" if key == workspace.project.key else f" in the project {key.rpartition('-')[0]}"
+    return WriteError(
+        f"{step.path}: it was edited since, in the same lines; nothing was undone. "
+        f"First undo change {number}{where} ({title})"
+    )
 
 
 def _reverse(step: FileStep, made: Change) -> Change:
@@ -93,8 +125,7 @@ def _reverse(step: FileStep, made: Change) -> Change:
             if step.internal:
                 return current
             raise WriteError(
-                f"{step.path}: it was edited since, in the same lines; nothing was undone. "
-                "If a later change did that, undo it first"
+                f"{step.path}: it was edited since, in the same lines; nothing was undone"
             ) from error
 
     current = read_bytes(target)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -16,10 +16,11 @@ from strata_tui.host.workspace import Workspace
 from strata_tui.model.plan import Change, Plan
 from strata_tui.store.state import files_of, make_private_folder
 from strata_tui.store.table import WRITER_LOCK
-from strata_tui.store.upkeep import remove_kept_text
 from strata_tui.writing.history import trim_history
 from strata_tui.writing.journal import recover_journal
+from strata_tui.writing.private_copies import keep_copies
 from strata_tui.writing.proposal import Proposal, leads_out, objections_to
+from strata_tui.writing.purge import remove_kept_text
 from strata_tui.writing.transaction import Transaction
 
 _PATIENCE_SECONDS = 60
@@ -68,7 +69,10 @@ def _write(
     if not plan.changes and not plan.undoes:
         return Receipt("", plan.title, warnings=tuple(warnings))
     transaction = Transaction(workspace, plan)
+    paths = [change.path for change in plan.shown]
+    keep_copies(workspace, ())
     identifier = transaction.run()
+    keep_copies(workspace, paths, just_written=True)
     trim_history(workspace)
     written = tuple(change for change in transaction.changes.values() if not change.internal)
     return Receipt(identifier, plan.title, written, (*warnings, *transaction.warnings))
@@ -97,11 +101,11 @@ def settle_journal(workspace: Workspace) -> str:
         return recover_journal(workspace)
 
 
-def purge(workspace: Workspace) -> None:
-    """Forget all the text that we keep for this project: history, copies, drafts and caches."""
+def purge(workspace: Workspace, places: Sequence[Path] = ()) -> None:
+    """Forget all the text that we keep of a project, whose memory lies in some places."""
     with _exclusive(workspace):
         recover_journal(workspace)
-        remove_kept_text(workspace)
+        remove_kept_text(workspace, places)
 
 
 @contextmanager

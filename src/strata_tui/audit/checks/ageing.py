@@ -14,7 +14,7 @@ from strata_tui.documents.text import clip, count
 from strata_tui.documents.word_breaks import terms_of
 from strata_tui.model.item import Item, Kind, NoteInfo
 from strata_tui.sessions.closed import read_marks
-from strata_tui.sessions.overview import current_handoffs
+from strata_tui.sessions.open_steps import WorkInHand
 from strata_tui.sessions.unclosed import read_backlog
 
 _OLD_HANDOFF_DAYS = 14
@@ -28,7 +28,7 @@ _NOTICE_DAYS = 7
 def old_handoffs(context: AuditContext) -> Iterator[Finding]:
     """A handoff that the work has left behind. In a project at rest, an old one is still right."""
     workspace = context.workspace
-    for handoff in current_handoffs(context.loader, context.memory):
+    for handoff in WorkInHand(context.loader, context.memory, read_marks(workspace)).handoffs:
         if handoff.date is None or handoff.date >= workspace.today:
             continue
         is_old = (workspace.today - handoff.date).days >= _OLD_HANDOFF_DAYS

@@ -59,6 +59,8 @@ def _proof(
     project, name = context.workspace.project, folder.name
     if name == folder_name(project.main):
         return "unread since a setting moved its memory"
+    if name in map(folder_name, project.former):
+        return "where this project was before"
     if origin and not is_gone:
         is_part = project.git_dir is not None and find_project(origin).main == project.main
         return "a part of this project whose memory is now the root's" if is_part else ""

@@ -27,7 +27,7 @@ def run(call: Invocation) -> int:
         call.workspace.refuse_if_read_only()
         question = f"Forget {changes}, unfinished drafts and kept copies? This cannot be undone."
         if options.yes or ask(question):
-            purge(call.workspace)
+            purge(call.loader.workspace, [p for s in call.loader.systems for p in s.watched()])
             call.answer([], [f"Forgot {changes}."])
         return 0
     for error in errors:

@@ -11,9 +11,11 @@ from msgspec.structs import asdict
 from strata_tui.cli.invocation import Invocation, columns, warn
 from strata_tui.documents.dates import age
 from strata_tui.documents.text import clip, count
+from strata_tui.memory.losses import guard_private_files, losses
 from strata_tui.model.item import Kind
 from strata_tui.sessions.draft_queue import read_queue
-from strata_tui.sessions.overview import read_overview, sessions_here
+from strata_tui.sessions.open_steps import sessions_here
+from strata_tui.sessions.overview import read_overview
 from strata_tui.setup.health import Health, read_health
 from strata_tui.systems.base import Role
 
@@ -33,11 +35,19 @@ def run(call: Invocation) -> int:
         Counter(i.kind for i in memory.items),
         Counter(i.system for i in memory.items),
     )
+    guard_private_files(loader.workspace, memory)
     last = next((item for item in sessions_here(loader, memory) if item.project), None)
     status = {
         "project": {"name": project.name, "root": project.root, "branch": project.branch},
         "last_close": {"id": last.title, "date": last.date, "path": last.path} if last else None,
         "next_steps": [step.text for step in overview.steps],
+        "parent": {
+            "root": loader.parent.workspace.project.root,
+            "next_steps": [step.text for step in overview.parent_steps],
+        }
+        if loader.parent
+        else None,
+        "lost_files": [copy.path for copy in losses(loader.workspace, memory)],
         "unclosed": [
             {"id": u.id, "date": u.day, "goal": u.goal, "may_be_running": u.may_be_running}
             for u in overview.backlog.due
@@ -75,6 +85,11 @@ def _lines(call: Invocation, status: dict[str, Any]) -> Iterator[str]:
     )
     if status["next_steps"]:
         yield from ("", "Next steps:", *(f"  - {step}" for step in status["next_steps"]))
+    if parent := status["parent"]:
+        yield from ("", f"A submodule of {parent['root'].name}, whose memory is read too")
+        yield from (f"  - {step}" for step in parent["next_steps"])
+    for path in status["lost_files"]:
+        yield f"Lost: {call.workspace.label(path)}; strata-tui audit offers our copy back"
     if unclosed := status["unclosed"]:
         rows = [[u["id"][:8], age(u["date"], today), clip(u["goal"], 70)] for u in unclosed]
         yield from ("", f"{count(len(rows), 'session')} to close:")

@@ -13,6 +13,7 @@ from strata_tui.model.draft import Part
 from strata_tui.model.item import Item
 from strata_tui.systems.base import Closing, OpenedFile
 from strata_tui.systems.handoffs import SESSION_LABELS, with_lists
+from strata_tui.systems.lineage import comment_for
 from strata_tui.systems.markdown_files import read_markdown, session_file, unparsed
 from strata_tui.systems.memento.rows import NAME, entry_of, row_lines, rows_in
 
@@ -54,7 +55,8 @@ def parse_chronicle(project: str, opened: OpenedFile) -> Iterator[Item]:
 def chronicle_text(closing: Closing, retired: list[str]) -> str:
     """A new chronicle. It keeps the lines that this close takes out of `latest.md`."""
     draft = closing.draft
-    lines = [f"# Session: {closing.id}", f"**Date:** {closing.at:%Y-%m-%d %H:%M}"]
+    lines = [f"# Session: {closing.id}", comment_for(closing.descent)]
+    lines.append(f"**Date:** {closing.at:%Y-%m-%d %H:%M}")
     lines += field_lines("Goal", draft.sentences(Part.GOAL))
     for part, heading in _DETAILED.items():
         rows = [line for entry in draft.ticked(part) for line in row_lines(entry)]

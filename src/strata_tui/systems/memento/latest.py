@@ -15,6 +15,7 @@ from strata_tui.model.draft import Entry, Part
 from strata_tui.model.item import DebtInfo, Item, Kind
 from strata_tui.systems.base import CarriedLine, Closing, OpenedFile
 from strata_tui.systems.handoffs import SESSION_LABELS, session_info, with_next_steps
+from strata_tui.systems.lineage import with_descent
 from strata_tui.systems.markdown_files import dated, read_markdown, unparsed
 from strata_tui.systems.memento.chronicle import memento_fields
 from strata_tui.systems.memento.rows import NAME, entry_of, row_lines, rows_in, section_of
@@ -61,7 +62,7 @@ def parse_latest(project: str, opened: OpenedFile) -> Iterator[Item]:
         opened.path,
         date=day,
         project=project,
-        info=session_info(fields),
+        info=session_info(fields, page.lines),
         faults=faults,
     )
     for row in rows_in(page, Part.DEBT):
@@ -113,7 +114,8 @@ def after_close(text: str, closing: Closing) -> str:
     if context := context or draft.sentences(Part.ACTIONS):
         page, section = _with_section(text, Part.OUTCOME)
         text = page.with_body(section, bullet_lines(context))
-    return _dated(_with_queue(text, draft.sentences(Part.NEXT_STEPS)), closing.at)
+    text = _dated(_with_queue(text, draft.sentences(Part.NEXT_STEPS)), closing.at)
+    return with_descent(text, closing.descent)
 
 
 def with_preferences(text: str, preferences: Sequence[str]) -> str:

@@ -18,6 +18,7 @@ from strata_tui.model.draft import Draft, Part
 from strata_tui.model.item import Item, Kind, SessionInfo
 from strata_tui.systems.base import Closing, OpenedFile, Report
 from strata_tui.systems.handoffs import SESSION_LABELS, loose_steps, with_lists
+from strata_tui.systems.lineage import comment_for
 from strata_tui.systems.markdown_files import read_markdown, session_file
 from strata_tui.systems.memory_kit.hot_cache import NAME
 
@@ -104,7 +105,7 @@ def handoff_text(closing: Closing, label: str) -> str:
         "4. Next steps": [f"{number}. {inert(step)}" for number, step in enumerate(steps, 1)],
         "5. [Opening note for next session]": [" ".join(opening)],
     }
-    lines = [f"# Handoff — {closing.id} ({closing.day})"]
+    lines = [f"# Handoff — {closing.id} ({closing.day})", comment_for(closing.descent)]
     if goal := field_lines("Goal", draft.sentences(Part.GOAL)):
         lines += ["", *goal]
     for heading, rows in sections.items():

@@ -22,6 +22,7 @@ from strata_tui.model.draft import Part
 from strata_tui.model.item import Item, Kind, SessionInfo
 from strata_tui.systems.base import Closing, OpenedFile
 from strata_tui.systems.handoffs import SESSION_LABELS, session_info
+from strata_tui.systems.lineage import comment_for, is_comment
 from strata_tui.systems.markdown_files import dated
 from strata_tui.systems.stratavarious.home import NAME
 
@@ -66,7 +67,7 @@ def parse_handoff(project: str, opened: OpenedFile) -> Iterator[Item]:
         opened.path,
         date=day or (None if faults else opened.changed),
         project=project,
-        info=session_info(read_fields(page, SESSION_LABELS)),
+        info=session_info(read_fields(page, SESSION_LABELS), page.lines),
         faults=faults,
     )
 
@@ -82,6 +83,8 @@ def says_more(text: str, handoff: Item, sessions: Iterable[Item]) -> bool:
 
 
 def _value_of(line: str) -> str:
+    if is_comment(line):
+        return ""
     if bullet := BULLET.match(line):
         return "" if says_nothing(bullet[3]) else wording(bullet[3])
     label = split_label(line)
@@ -90,7 +93,7 @@ def _value_of(line: str) -> str:
 
 def handoff_text(closing: Closing) -> str:
     """A new handoff. Empty sections are left out."""
-    lines = [f"# STRATA.md — {closing.day} | {closing.id}"]
+    lines = [f"# STRATA.md — {closing.day} | {closing.id}", comment_for(closing.descent)]
     for heading, parts in _SECTIONS.items():
         values = closing.draft.sentences(parts[0])
         rows = bullet_lines(values)

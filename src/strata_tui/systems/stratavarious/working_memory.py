@@ -19,6 +19,7 @@ from strata_tui.model.draft import Part
 from strata_tui.model.item import Fault, Item, Kind
 from strata_tui.systems.base import Closing, OpenedFile
 from strata_tui.systems.handoffs import SESSION_LABELS, label_of, session_info
+from strata_tui.systems.lineage import comment_for, is_comment
 from strata_tui.systems.markdown_files import dated, file_stem, unparsed
 from strata_tui.systems.stratavarious.home import NAME, Home, project_named
 from strata_tui.writing.edits import Edits
@@ -48,6 +49,7 @@ class SessionBlock(Struct, frozen=True):
     day: date | None
     fields: Fields
     faults: tuple[Fault, ...]
+    comments: tuple[str, ...] = ()
 
 
 def find_blocks(page: Markdown) -> list[SessionBlock]:
@@ -72,7 +74,8 @@ def find_blocks(page: Markdown) -> list[SessionBlock]:
             identifier = when[find_date(when).end :]
         day, faults = dated(when, start + 1, order)
         fields = read_fields(page, SESSION_LABELS, start + 1, end)
-        blocks.append(SessionBlock(start, end, identifier.strip(" —–:-"), day, fields, faults))
+        name, comments = identifier.strip(" —–:-"), filter(is_comment, page.lines[start:end])
+        blocks.append(SessionBlock(start, end, name, day, fields, faults, tuple(comments)))
     return blocks
 
 
@@ -112,7 +115,7 @@ def _item(opened: OpenedFile, block: SessionBlock, named: date | None = None) ->
         day,
         project=project_named(" ".join(fields.get("project", []))),
         project_path=" ".join(fields.get("path", [])),
-        info=session_info(fields),
+        info=session_info(fields, block.comments),
         faults=() if day else block.faults,
     )
 
@@ -126,7 +129,7 @@ def block_lines(workspace: Workspace, closing: Closing, previous: str) -> list[s
         origin["worktree"] = places.abbreviate(project.root)
     lines = [f"## Session — {closing.day} | {closing.id}"]
     lines += [line for key, value in origin.items() for line in field_lines(label_of(key), [value])]
-    lines.append("")
+    lines += [comment_for(closing.descent), ""]
     for part in _PARTS:
         values = closing.draft.sentences(part)
         if part is Part.FILES and values:
@@ -144,7 +147,7 @@ def shortened(page: Markdown, block: SessionBlock, record: str) -> list[str]:
     lines = [page.lines[block.start]]
     for key in _ORIGIN:
         lines += field_lines(label_of(key), block.fields.get(key, [])[:1])
-    lines += [*field_lines("Full record", [record]), ""]
+    lines += [*field_lines("Full record", [record]), *block.comments, ""]
     for part, most in _KEPT_WHEN_SHORTENED.items():
         lines += field_lines(label_of(part), block.fields.get(part, [])[:most])
     return lines

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from strata_tui.documents.dates import short_date
 from strata_tui.model.draft import Part
 from strata_tui.model.item import DebtInfo, Item, Kind
-from strata_tui.sessions.overview import OpenStep
+from strata_tui.sessions.open_steps import OpenStep
 from strata_tui.sessions.unclosed import Unclosed
 from strata_tui.ui.actions import ACTIONS
 from strata_tui.ui.pages.drafts import SessionPages
@@ -59,6 +59,11 @@ class WorkingPane(Pane):
         for step in self.view.overview.steps:
             text = joined(("→ ", "accent"), plain(step.text))
             yield Row(f"step {step.text}", text, step, short_date(step.since, today))
+        if self.view.overview.parent_steps:
+            yield caption("Open in the parent repository")
+        for step in self.view.overview.parent_steps:
+            text = joined(("→ ", "muted"), plain(step.text))
+            yield Row(f"parent step {step.text}", text, step, short_date(step.since, today))
 
     def _unclosed(self) -> Iterator[Row]:
         overview, today = self.view.overview, shell_of(self).workspace.today
@@ -130,7 +135,9 @@ class WorkingPane(Pane):
             page = item_page(shell.loader, value.source, self.view.graph)
             return replace(page, source=lambda: value.text)
         if isinstance(value, OpenStep):
-            return message_page(f"{value.text}\n\nAdded when an older session was closed late.")
+            return message_page(
+                f"{value.text}\n\nIt is not in the handoff yet. The next close puts it there."
+            )
         if isinstance(value, Unclosed):
             return self._session_pages.page(value, self.view.overview.backlog)
         if isinstance(value, Item) or value is None:

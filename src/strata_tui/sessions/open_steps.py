@@ -1,0 +1,230 @@
+"""A worktree's open steps and current handoffs, from all the lists of steps that memory holds."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from datetime import date
+from functools import cached_property
+from itertools import takewhile
+
+from msgspec import Struct
+
+from strata_tui.documents.fields import read_fields
+from strata_tui.documents.markdown import Markdown
+from strata_tui.documents.sameness import wording
+from strata_tui.memory.loader import MemoryLoader
+from strata_tui.memory.losses import text_in_copy
+from strata_tui.model.draft import Part
+from strata_tui.model.item import Descent, Item, Kind, SessionInfo
+from strata_tui.model.memory import Memory
+from strata_tui.sessions.closed import Marks, read_marks
+from strata_tui.sessions.step_graph import StepList, heads, still_open
+from strata_tui.systems.base import Role
+from strata_tui.systems.handoffs import SESSION_LABELS
+from strata_tui.systems.lineage import descents_in, is_as_written, name_for
+from strata_tui.writing.private_copies import lost_files
+
+# A few earlier lists are named too, for a reader that lacks the ones in between.
+_NAMES_GIVEN = 5
+
+
+class OpenStep(Struct, frozen=True):
+    """A next step, the day since which it has been handed on, and where it stands now."""
+
+    text: str
+    since: date | None
+    source: Item | None = None
+
+
+def sessions_here(loader: MemoryLoader, memory: Memory) -> list[Item]:
+    """The recorded sessions of this worktree, newest first."""
+    workspace = loader.workspace
+
+    def is_here(item: Item) -> bool:
+        if written := item.about(SessionInfo).worktree:
+            return workspace.places.expand(written) == workspace.project.root
+        return not item.project_path or workspace.project.root == workspace.project.main
+
+    closed = (i for i in memory.sessions() if Role.SESSIONS in loader.systems.of(i).roles)
+    return [item for item in closed if is_here(item)]
+
+
+class WorkInHand:
+    """Our closes say which lists they took over. Dates rank only what other programs wrote."""
+
+    def __init__(self, loader: MemoryLoader, memory: Memory, marks: Marks) -> None:
+        self._loader, self._memory, self._workspace = loader, memory, loader.workspace
+        self._closes = marks.of_worktree(loader.workspace)
+        self._late = {(mark.id, mark.until.date()) for mark in self._closes if mark.is_late}
+        self._keepers = {system.name for system in loader.systems.keepers(Role.SESSIONS)}
+        self._sessions = [item for item in sessions_here(loader, memory) if item.project]
+        self._adopted = self._of_removed_worktrees()
+        self._lists: dict[str, StepList] = {}
+        self._add_handoffs()
+        self._add_records()
+        self._add_lost_files()
+        self._add_first_late_closes()
+        self._heads = heads(self._lists)
+
+    def _of_removed_worktrees(self) -> list[Item]:
+        """The main checkout takes over their steps."""
+        project, expand = self._workspace.project, self._workspace.places.expand
+        sessions = self._memory.sessions() if project.root == project.private_root else []
+        written = {item.about(SessionInfo).worktree for item in sessions} - {""}
+        gone = {name for name in written if not os.path.isdir(expand(name))}
+        return [item for item in sessions if item.about(SessionInfo).worktree in gone]
+
+    def _add(self, name: str, after: Iterable[str], item: Item) -> StepList:
+        """Several systems may hold the same list."""
+        held = self._lists.setdefault(name, StepList([], [], []))
+        held.steps += item.values(Part.NEXT_STEPS)
+        held.after += after
+        held.items.append(item)
+        return held
+
+    def _add_handoffs(self) -> None:
+        files = {i.system: i for i in self._memory.newest(Kind.HANDOFF)[::-1] if not i.retired}
+        foreign = {i.system: i for i in self._sessions[::-1] if self._is_foreign_record(i)}
+        current = self._newest_systems([*files.values(), *foreign.values()])
+        for system, handoff in sorted(files.items(), key=lambda pair: pair[0] not in self._keepers):
+            descents, steps = handoff.about(SessionInfo).descents, handoff.values(Part.NEXT_STEPS)
+            name, after = _standing_of(descents, steps, "" if descents else handoff.title)
+            is_edited, record = name not in (each.name for each in descents), foreign.get(system)
+            if is_edited and record and _day(record) <= _day(handoff):
+                after.append(_name_of(record))
+            if descents or system in current:
+                self._add(name, after if descents else [*after, *self._replaced(handoff)], handoff)
+        for system, record in foreign.items():
+            if system in current:
+                self._add(_name_of(record), (), record).is_recorded = True
+
+    def _is_foreign_record(self, item: Item) -> bool:
+        return not (item.about(SessionInfo).descents or (item.title, item.date) in self._late)
+
+    def _newest_systems(self, items: Sequence[Item]) -> set[str]:
+        """Those that are up to date. A day still to come is a slip, and outranks nothing."""
+        today = self._workspace.today
+        newest = max((_day(item) for item in items if _day(item) <= today), default=date.min)
+        systems = {item.system for item in items if _day(item) >= newest}
+        return systems & self._keepers or systems
+
+    def _replaced(self, handoff: Item) -> list[str]:
+        """Whoever rewrote our handoff had its steps before them, and left out what they chose."""
+        if handoff.system not in self._keepers:
+            return []
+        return next((mark.handed_off for mark in self._closes[::-1] if mark.handed_off), [])
+
+    def _add_records(self) -> None:
+        left: dict[str, Item] = {}
+        for item in (*self._sessions[::-1], *self._adopted[::-1]):
+            info, steps = item.about(SessionInfo), item.values(Part.NEXT_STEPS)
+            for descent in info.descents:
+                held = self._add(descent.name, descent.after, item)
+                held.is_recorded, held.is_whole = True, is_as_written(descent, held.steps or steps)
+            if not info.descents and item in self._adopted:
+                left[info.worktree] = item
+        for item in left.values():
+            self._add(_name_of(item), (), item).is_recorded = True
+
+    def _add_lost_files(self) -> None:
+        """Git takes a private handoff with its worktree, or in a clean or a merge."""
+        project = self._workspace.project
+        for copy in lost_files(self._workspace):
+            owner = copy.worktree if os.path.isdir(copy.worktree) else project.private_root
+            page = Markdown(text_in_copy(copy) if owner == project.root else "")
+            if descents := descents_in(page.lines):
+                steps = read_fields(page, SESSION_LABELS).get(Part.NEXT_STEPS, [])
+                name, after = _standing_of(descents, steps)
+                self._lists.setdefault(name, StepList(steps, after, [], is_recorded=True))
+
+    def _add_first_late_closes(self) -> None:
+        """The first release kept a late close's steps in its mark, until the next close."""
+        earlier = [mark for mark in self._closes if not mark.handed_off]
+        for mark in takewhile(lambda mark: mark.is_late, earlier[::-1]):
+            key = mark.id, mark.until.date()
+            records = [item for item in self._sessions if (item.title, item.date) == key]
+            listed = records[0].values(Part.NEXT_STEPS) if records and mark.had_late_steps else []
+            if steps := mark.late_steps or listed:
+                self._lists[name_for(*map(str, key))] = StepList(steps, [], [], is_recorded=True)
+
+    @cached_property
+    def handoffs(self) -> list[Item]:
+        """What the next session should start from: one item for each system that is up to date.
+
+        A session stands in where its handoff was not written, or is on another machine.
+        """
+        items = [item for name in self._heads for item in self._lists[name].items]
+        own = [i for i in items if i not in self._adopted and (i.title, i.date) not in self._late]
+        ranked = sorted(own, key=lambda item: (_day(item), item.kind is Kind.HANDOFF))
+        found = {item.system: item for item in ranked if _day(item) == _day(ranked[-1])}
+        return [item for system, item in found.items() if system in self._keepers] or [
+            *found.values()
+        ]
+
+    @cached_property
+    def steps(self) -> list[OpenStep]:
+        """The handoff's first, then those of late closes, other machines and removed worktrees."""
+        sources: dict[str, Item] = {}
+        for item in (item for name in self._heads for item in self._lists[name].items):
+            for text in item.values(Part.NEXT_STEPS):
+                sources.setdefault(wording(text), item)
+        # A late close carries no steps forward, so it does not break a step's run.
+        history = [
+            (item.date, set(map(wording, item.values(Part.NEXT_STEPS))))
+            for item in self._sessions
+            if (item.title, item.date) not in self._late
+        ]
+        found = []
+        for text in still_open(self._lists, self._heads):
+            source = sources.get(wording(text))
+            since = _first_day(wording(text), source.date if source else None, history)
+            found.append(OpenStep(text, since, source))
+        return found
+
+    @property
+    def taken_over(self) -> list[str]:
+        """The lists that a close names if it carries the open steps."""
+        recorded = {name: each for name, each in self._lists.items() if each.is_recorded}
+        needed = list(dict.fromkeys((*self._heads, *heads(recorded))))
+        earlier = (parent for name in needed for parent in self._lists[name].after)
+        return list(dict.fromkeys((*needed, *earlier)))[: max(len(needed), _NAMES_GIVEN)]
+
+
+def parent_steps(loader: MemoryLoader) -> list[OpenStep]:
+    """In a submodule: the open steps of the repository around it, which a close here leaves."""
+    if (parent := loader.parent) is None:
+        return []
+    return WorkInHand(parent, parent.load_working(), read_marks(parent.workspace)).steps
+
+
+def _standing_of(
+    descents: Sequence[Descent], steps: list[str], title: str = ""
+) -> tuple[str, list[str]]:
+    """A handoff's name and what it took over. An edit makes it a list of its own."""
+    if len(descents) == 1 and is_as_written(descents[0], steps):
+        return descents[0].name, list(descents[0].after)
+    after = [name for each in descents for name in (each.name, *each.after)]
+    return name_for(title, list(map(wording, steps)), after), after
+
+
+def _day(item: Item) -> date:
+    return item.date or date.min
+
+
+def _name_of(record: Item) -> str:
+    return name_for(record.system, str(record.date), record.title)
+
+
+def _first_day(
+    step: str, day: date | None, history: list[tuple[date | None, set[str]]]
+) -> date | None:
+    """The start of the unbroken run of days on which the step was listed."""
+    missed = None
+    for earlier, steps in history:
+        if earlier is None or day is None or earlier >= day:
+            continue
+        if missed and earlier < missed:
+            break
+        day, missed = (earlier, None) if step in steps else (day, earlier)
+    return day
