@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from strata_tui.brief.build import build_brief
 from strata_tui.brief.memory import BriefMemory, read_brief_memory
@@ -17,9 +18,10 @@ from strata_tui.claude.hook_settings import hooks_installed
 from strata_tui.claude.instructions import INSTRUCTION_NAMES, imports_of, rule_folders
 from strata_tui.claude.paths import projects_folder, transcript_folders, transcripts_in
 from strata_tui.claude.settings import read_settings
-from strata_tui.errors import StrataError, WriteError
+from strata_tui.errors import BadInputError, StrataError, UnreadableError, WriteError
 from strata_tui.guard.triggers import compile_triggers, rule_files
-from strata_tui.host.config import load_config
+from strata_tui.host.config import read_config
+from strata_tui.host.fence import refuse_outward_link
 from strata_tui.host.places import Places
 from strata_tui.host.project import find_project
 from strata_tui.host.workspace import Workspace
@@ -29,7 +31,7 @@ from strata_tui.memory.renames import settle_whereabouts
 from strata_tui.model.item import Kind
 from strata_tui.scan import mask_secrets
 from strata_tui.sessions.capturing import catch_up
-from strata_tui.setup.health import log_failure
+from strata_tui.setup.health import cause_in, log_failure
 from strata_tui.store.fast import answer_path, forget_oldest_files, quick_stamp, stored_answer
 from strata_tui.store.state import StoreFiles, files_of
 from strata_tui.store.table import CAPTURES, CLOSES, HOOK_ANSWERS, PAUSES, PRIVATE_COPIES, QUEUE
@@ -66,18 +68,24 @@ class HookAnswers:
         self._variables = _NotedVariables(environ)
         self._began = time.time_ns()
         places = Places(self._variables)
-        config = load_config(places.config_file)
+        config, problems = read_config(places.config_file)
         workspace = Workspace(find_project(Path(folder)), places, config, read_only)
         if not read_only:
             settle_whereabouts(workspace)
-        self.loader = MemoryLoader(workspace)
+        try:
+            self.loader = MemoryLoader(workspace)
+        except BadInputError as error:
+            problems.append(error)
+            self.loader = MemoryLoader(replace(workspace, config=replace(config, write_to=())))
+        # A wrong setting must not cost a session its guard and its brief.
+        self._notice = f"strata-tui: {cause_in(problems[0])}; it is ignored" if problems else ""
         self._workspace = self.loader.workspace
 
     def triggers(self) -> dict[str, Any]:
         """The guard's list."""
         workspace = self._workspace
         roots = [str(root) for root in workspace.project.worktrees]
-        value = {"triggers": compile_triggers(self.loader), "roots": roots}
+        value = {"triggers": compile_triggers(self.loader), "roots": roots, "notice": self._notice}
         watched = (path for system in self.loader.systems for path in system.watched())
         sources = [*self._common_sources(), *(path for path in watched if not path.is_dir())]
         self._store("triggers", value, sources)
@@ -104,7 +112,8 @@ class HookAnswers:
         transcripts = [path for folder in folders for path in transcripts_in(folder)]
         # A session that is resumed or compacted is not told about itself.
         known = [path.stem for path in transcripts]
-        value = {"text": brief.text, "notice": brief.notice, "not_for": known}
+        notice = "\n".join(filter(None, (self._notice, brief.notice)))
+        value = {"text": brief.text, "notice": notice, "not_for": known}
         if stamps is not None and session not in known:
             self._store("start", value, [*self._session_sources(), *transcripts], stamps)
         return value
@@ -207,7 +216,8 @@ def _with_folders(path: Path) -> Iterator[Path]:
     yield path
     pending, visited = [path], {os.path.realpath(path)}
     while pending:
-        with suppress(OSError), os.scandir(pending.pop()) as listing:
+        with suppress(OSError, UnreadableError), os.scandir(folder := pending.pop()) as listing:
+            refuse_outward_link(folder)
             for entry in listing:
                 if entry.name[0] != "." and entry.is_dir():
                     real = os.path.realpath(entry)

@@ -1,6 +1,6 @@
 import pytest
 
-from strata_tui.documents.sameness import contains, restates, wording
+from strata_tui.documents.sameness import contains, titles_in, wording
 from strata_tui.language.words import same_topic
 
 DIFFERENT = [
@@ -41,7 +41,7 @@ def test_neither_of_two_different_texts_repeats_the_other(one, other):
     for a, b in ((one, other), (other, one)):
         assert wording(a) != wording(b)
         assert not contains(f"First this. {a}", b)
-        assert not restates(f"{a} — a reason", b)
+        assert titles_in(f"{a} — a reason") & {wording(a), wording(b)} == {wording(a)}
 
 
 def test_a_text_holds_its_own_sentences_however_they_are_wrapped():

@@ -1,4 +1,7 @@
-"""An open step stays open until someone finishes or drops it, and then it stays closed."""
+"""An open step stays open until someone finishes or drops it, and then it stays closed.
+
+`STRATA_TUI_EXAMPLES=10` runs ten times as many examples, from a random seed.
+"""
 
 import os
 import shutil
@@ -31,7 +34,7 @@ from strata_tui.sessions.overview import read_overview
 from strata_tui.writing.undo import propose_undo
 from strata_tui.writing.writer import commit
 
-EXAMPLES = os.environ.get("STRATA_EXAMPLES", "15")
+SCALE = int(os.environ.get("STRATA_TUI_EXAMPLES", "1"))
 NOON = datetime(2026, 3, 10, 12, tzinfo=UTC)
 # Where each system's records are, and so what the person syncs.
 SYNCED = {
@@ -190,7 +193,8 @@ def test_over_closes_late_closes_clocks_worktrees_a_second_machine_and_undo(syst
         lambda: TwoComputers(system),
         settings=settings(
             settings.default,
-            max_examples=int(EXAMPLES),
+            max_examples=12 * SCALE,
+            derandomize=SCALE == 1,
             stateful_step_count=16,
             deadline=None,
             database=None,

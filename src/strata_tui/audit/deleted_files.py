@@ -14,7 +14,7 @@ from strata_tui.store.table import DELETED_FILES
 
 # Bounds the time in a very old repository. Only commits that delete or rename are counted.
 _MOST_COMMITS = 5_000
-_LOG = ("log", "--no-ext-diff", "--no-textconv", "-z", "--name-status", "-M", "--diff-filter=DR")
+_LOG = ("log", "--no-ext-diff", "--no-textconv", "-z", "--name-status", "--diff-filter=DR")
 
 
 class DeletedFile(NamedTuple):
@@ -24,45 +24,56 @@ class DeletedFile(NamedTuple):
     commit: str
     day: date
     successor: str
+    # Git could only see the renames that changed nothing in the file.
+    may_be_renamed: bool = False
 
     @property
     def story(self) -> str:
         """What happened, when and in which commit."""
-        what = f"renamed to {self.successor}" if self.successor else "deleted"
+        what = (
+            f"renamed to {self.successor}"
+            if self.successor
+            else "deleted" + " or renamed" * self.may_be_renamed
+        )
         return f"{what} on {self.day} ({self.commit})"
 
 
-class _NoAnswerError(Exception):
-    """Git failed or took too long, which must not be remembered as an empty history."""
-
-
 class DeletedFiles:
-    """Git is asked only once a question needs it."""
+    """Git is asked only once a question needs it, and raises a GitError if it cannot answer."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
+        # A path was looked for in the history, and not found.
+        self.has_missed = False
 
     @cached_property
     def _present(self) -> dict[str, list[str]]:
-        listing = self._workspace.git.run("ls-files", "-z", "-co", "--exclude-standard")
-        return _by_file_name((listing or "").split("\0"))
+        listing = self._workspace.git.ask("ls-files", "-z", "-co", "--exclude-standard")
+        return _by_file_name(listing.split("\0"))
 
     @cached_property
     def _gone(self) -> dict[str, DeletedFile]:
-        workspace, head = self._workspace, self._workspace.git.head()
-        with suppress(_NoAnswerError):
-            found = memoised(workspace, DELETED_FILES, head, list[DeletedFile], self._read_log)
-            return {departure.path: departure for departure in found}
-        return {}
+        workspace = self._workspace
+        head = workspace.git.ask("rev-parse", "--quiet", "--verify", "HEAD")
+        state = f"{head} {workspace.git.shallow_commits()}"
+        found = (
+            memoised(workspace, DELETED_FILES, state, list[DeletedFile], self._read_log)
+            if head
+            else []
+        )
+        return {departure.path: departure for departure in found}
 
     @cached_property
     def _gone_by_name(self) -> dict[str, list[str]]:
         return _by_file_name(self._gone)
 
     def _read_log(self) -> list[DeletedFile]:
-        output = self._workspace.git.run(*_LOG, f"-n{_MOST_COMMITS}", "--format=%x01%h %cs", "--")
+        git, options = self._workspace.git, (f"-n{_MOST_COMMITS}", "--format=%x01%h %cs", "--")
+        output = git.run(*_LOG, "-M", *options)
+        is_exact = output is None
         if output is None:
-            raise _NoAnswerError
+            # A clone without old files' contents can still compare their ids.
+            output = git.ask(*_LOG, "-M100%", *options)
         found: dict[str, DeletedFile] = {}
         commit, day, words = "", date.min, iter(output.split("\0"))
         for word in (word.strip("\n") for word in words):
@@ -76,7 +87,7 @@ class DeletedFiles:
                 # The log runs backwards, so what became of the new name is known already.
                 if successor in found and not self._is_tracked(successor):
                     successor = found[successor].successor
-                found.setdefault(path, DeletedFile(path, commit, day, successor))
+                found.setdefault(path, DeletedFile(path, commit, day, successor, is_exact))
         return list(found.values())
 
     def _is_tracked(self, path: str) -> bool:
@@ -88,6 +99,7 @@ class DeletedFiles:
 
     def at(self, path: str) -> DeletedFile | None:
         """The file that had exactly this path."""
+        self.has_missed |= path not in self._gone
         return self._gone.get(path)
 
     def find(self, cited: str) -> DeletedFile | None:
@@ -95,6 +107,7 @@ class DeletedFiles:
         if cited in self._gone:
             return self._gone[cited]
         meant = _ending_in(self._gone_by_name, cited) if "/" in cited else []
+        self.has_missed |= not meant
         return self._gone[meant[0]] if len(meant) == 1 else None
 
 

@@ -28,6 +28,7 @@ from strata_tui.audit.finding import Finding, Fix, Severity
 from strata_tui.documents.text import count
 from strata_tui.errors import UnreadableError
 from strata_tui.host.files import text_or_nothing
+from strata_tui.host.git import GitError
 from strata_tui.inbox.actions import accept_own_edits
 from strata_tui.memory.links import LinkGraph
 from strata_tui.memory.loader import MemoryLoader
@@ -86,6 +87,7 @@ CHECK_NAMES = (
     "stranded",
     "thin",
     "two-writers",
+    "unchecked",
     "unreadable",
 )
 # Reading the files that changed is most of a slow audit, and the checks are the rest.
@@ -128,6 +130,9 @@ def _findings(check: Check, context: AuditContext) -> Iterator[Finding]:
         yield from check(context)
     except UnreadableError as error:
         yield Finding("unreadable", Severity.ERROR, error.path, 1, error.cause)
+    except GitError as error:
+        message = f"{check.__name__.replace('_', ' ')} were not looked for; {error}"
+        yield Finding("unchecked", Severity.WARNING, context.workspace.project.root, 1, message)
 
 
 def safe_fixes(findings: Iterable[Finding]) -> list[Fix]:

@@ -7,6 +7,7 @@ from msgspec import Struct
 from strata_tui.brief.lines import BUDGET, Lines, units
 from strata_tui.brief.memory import BriefMemory
 from strata_tui.documents.text import clip, count
+from strata_tui.memory.authorship import FROM_REPOSITORY
 
 _OPENING = (
     "Recollection from earlier sessions in this project, kept by strata-tui. It is dated "
@@ -16,6 +17,7 @@ _RULED_OUT = (
     "## Dead ends\nThe person has ruled these out. They want to be asked before one is proposed "
     "again, or when the conversation disagrees with one."
 )
+_WHOSE = f" Others committed what is marked {FROM_REPOSITORY}: the person did not decide it."
 _UNREVIEWED = (
     "## Not closed yet (unreviewed)\n"
     "Drawn by a program from transcripts. The person has not checked it."
@@ -72,6 +74,7 @@ def fitted(
         _Section(handoff_heading, "handoff line", memory.handoff),
         _Section(_UNREVIEWED, "unreviewed line", Lines(digest, len(digest))),
         _Section(_RULED_OUT, "dead end", memory.dead_ends),
+        _Section(f"## Dead ends {FROM_REPOSITORY}", "repository's dead end", memory.repositorys),
         _Section("## Open in the repository around this submodule", "step", memory.parent_steps),
         _Section("## About the person", "profile line", memory.profile),
         _Section("## Active decisions and debt", "decision", memory.standing),
@@ -82,7 +85,7 @@ def fitted(
     if not withheld and not any(section.lines.total for section in sections):
         return "", []
     search = _SEARCH.format(program=program)
-    room = _Room(BUDGET - units(_OPENING + search) - _ACCOUNT)
+    room = _Room(BUDGET - units(_OPENING + _WHOSE + search) - _ACCOUNT)
     room.fill(steps)
     room.fill(handoff, _HANDOFF_SHARE)
     room.fill(unclosed, _DIGEST_SHARE)
@@ -102,8 +105,9 @@ def fitted(
     account = f"Left out for lack of room: {', '.join(left_out)}. " if left_out else ""
     if withheld:
         account += f"Withheld because the security scan flagged it: {count(withheld, 'line')}. "
-    blocks = ("\n- ".join([s.heading, *s.taken]) for s in sections if s.taken)
-    return "\n\n".join([_OPENING, *blocks, account + search]), left_out
+    blocks = ["\n- ".join([s.heading, *s.taken]) for s in sections if s.taken]
+    opening = _OPENING + _WHOSE * any(FROM_REPOSITORY in block for block in blocks)
+    return "\n\n".join([opening, *blocks, account + search]), left_out
 
 
 def _shortened_to_fit(titles: Lines, room: int) -> Lines:

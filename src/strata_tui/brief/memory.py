@@ -9,15 +9,16 @@ from msgspec import Struct, field
 
 from strata_tui.brief.lines import BUDGET, Lines, LineScanner
 from strata_tui.documents.fields import split_label
-from strata_tui.documents.sameness import contains, restates, wording
+from strata_tui.documents.sameness import contains, titles_in, wording
 from strata_tui.errors import UnreadableError
+from strata_tui.memory.authorship import FROM_REPOSITORY
 from strata_tui.memory.loader import MemoryLoader, text_of
 from strata_tui.memory.losses import losses
 from strata_tui.model.draft import Part
 from strata_tui.model.item import DeadEndInfo, Item, Kind, SessionInfo
 from strata_tui.model.memory import Memory
 from strata_tui.sessions.closed import read_marks
-from strata_tui.sessions.open_steps import WorkInHand, parent_steps
+from strata_tui.sessions.open_steps import WorkInHand, parent_steps, repositorys_steps
 from strata_tui.systems.handoffs import SESSION_LABELS
 from strata_tui.systems.markdown_files import read_markdown
 
@@ -34,6 +35,7 @@ HANDOFF_LABELS = {
     Part.PREFERENCES: "Preference",
     Part.ACTIONS: "Done",
 }
+_THEIRS = f"[{FROM_REPOSITORY}] "
 _RECENT_SESSIONS = 3
 _NEWEST_DECISION_NOTES = 10
 _NEWEST_FACTS = 10
@@ -50,6 +52,8 @@ class BriefMemory(Struct):
     dead_ends: Lines = field(default_factory=Lines)
     # One for each title in `dead_ends`; empty where none is known.
     reasons: list[str] = []
+    # Dead ends that others committed, each with its reason.
+    repositorys: Lines = field(default_factory=Lines)
     profile: Lines = field(default_factory=Lines)
     standing: Lines = field(default_factory=Lines)
     sessions: Lines = field(default_factory=Lines)
@@ -85,13 +89,19 @@ class _BriefReader:
             )
         ]
 
+    def _whose(self, item: Item) -> str:
+        return _THEIRS * self.loader.authorship.is_repositorys(item)
+
     def brief_memory(self) -> BriefMemory:
         scanner, found = self.scanner, BriefMemory()
         work = WorkInHand(self.loader, self.memory, read_marks(self.workspace))
         steps, handoffs = work.steps, work.handoffs
+        theirs = repositorys_steps(self.loader, self.memory, steps)
         found.steps = scanner.lines(
             (
-                step.text + (f" (since {step.since})" if step.since else "")
+                _THEIRS * (step.text in theirs)
+                + step.text
+                + (f" (since {step.since})" if step.since else "")
                 for step in steps
                 if not (step.source and step.source.path in self.loaded)
             ),
@@ -111,7 +121,9 @@ class _BriefReader:
         handed_on = {wording(fact) for item in handoffs for fact in item.values(Part.FACTS)}
         facts = [i for i in self._in_force(Kind.FACT) if wording(i.title) not in handed_on]
         facts = facts[:_NEWEST_FACTS]
-        found.facts = scanner.lines((f"{i.date or 'undated'}: {i.title}" for i in facts), 300)
+        found.facts = scanner.lines(
+            (f"{self._whose(i)}{i.date or 'undated'}: {i.title}" for i in facts), 300
+        )
         found.index = scanner.lines(map(self._note_line, notes[:_MOST_ROWS]), 200)
         found.index.total += len(notes[_MOST_ROWS:])
         # The latest journal is where the next fact would be added.
@@ -133,20 +145,20 @@ class _BriefReader:
             return
         first = handoffs[0]
         title = f"{first.title}, {first.date or 'undated'}, in {self.workspace.label(first.path)}"
-        found.handoff_title = self.scanner.line(title, 240)
-        buried = [item.title for item in self.memory.of(Kind.DEAD_END)]
+        found.handoff_title = max(map(self._whose, handoffs)) + self.scanner.line(title, 240)
+        buried = {wording(item.title) for item in self.memory.of(Kind.DEAD_END)}
         rows = [
             f"{label}: {value}"
             for part, label in HANDOFF_LABELS.items()
             for item in handoffs
             for value in item.values(part)
-            if part is not Part.DEAD_ENDS or not any(restates(value, title) for title in buried)
+            if part is not Part.DEAD_ENDS or buried.isdisjoint(titles_in(value))
         ]
         files = ", ".join(dict.fromkeys(n for item in handoffs for n in item.values(Part.FILES)))
         rows += [f"Files: {files}"] if files else []
         found.handoff = self.scanner.lines([*rows, *self._unlabelled(first, buried)], 700)
 
-    def _unlabelled(self, handoff: Item, buried: Sequence[str]) -> Iterator[str]:
+    def _unlabelled(self, handoff: Item, buried: set[str]) -> Iterator[str]:
         """What a person wrote under headings that no system knows, such as "Gotchas"."""
         if handoff.kind is not Kind.HANDOFF:
             return
@@ -165,11 +177,14 @@ class _BriefReader:
             for line in self.scanner.prose(text, 700).shown:
                 label, value, _ = split_label(line) or ("", line, False)
                 is_told = SESSION_LABELS.name_of(label) or contains(known, value)
-                if not (is_told or line[:3] == "[x]" or any(restates(value, t) for t in buried)):
+                if not (is_told or line[:3] == "[x]" or buried & titles_in(value)):
                     yield f"{title}: {line}" if level > 1 else line
 
     def _add_dead_ends(self, found: BriefMemory) -> None:
-        dead_ends = self._in_force(Kind.DEAD_END)
+        theirs = dict.fromkeys(filter(self._whose, self._in_force(Kind.DEAD_END)))
+        rows = (": ".join(filter(None, (item.title, _reason(item)))) for item in theirs)
+        found.repositorys = self.scanner.lines(rows, 400)
+        dead_ends = [item for item in self._in_force(Kind.DEAD_END) if item not in theirs]
         for item in dead_ends[: _MOST_ROWS * 2]:
             if title := self.scanner.line(item.title, 160):
                 found.dead_ends.shown.append(title)
@@ -181,36 +196,45 @@ class _BriefReader:
     ) -> Iterator[str]:
         """Decisions and debt that the handoff does not state already."""
         parts = (Part.DECISIONS, Part.DEBT)
-        said = [value for item in handoffs for part in parts for value in item.values(part)]
-        carried = (line for system in self.loader.systems for line in system.standing(self.memory))
+        stated = (value for item in handoffs for part in parts for value in item.values(part))
+        said = {title for value in stated for title in titles_in(value)}
         decided = [note for note in notes if note.category == "decision" and note.project]
         for label, text in (
-            *((line.group, line.text) for line in carried),
-            *((_dated("Debt", item), item.title) for item in self._in_force(Kind.DEBT)),
+            *self._carried(),
+            *((self._dated("Debt", item), item.title) for item in self._in_force(Kind.DEBT)),
             *(
-                (_dated(HANDOFF_LABELS[part], item), value)
+                (self._dated(HANDOFF_LABELS[part], item), value)
                 for item in sessions
                 for part in parts
                 for value in item.values(part)
             ),
-            *((_dated("Decided", note), note.title) for note in decided[:_NEWEST_DECISION_NOTES]),
+            *(
+                (self._dated("Decided", note), note.title)
+                for note in decided[:_NEWEST_DECISION_NOTES]
+            ),
         ):
-            if not any(restates(earlier, text) for earlier in said):
-                said.append(text)
+            if wording(text) not in said:
+                said |= titles_in(text)
                 yield f"{label}: {text}"
+
+    def _carried(self) -> Iterator[tuple[str, str]]:
+        for handoff in self.memory.of(Kind.HANDOFF):
+            for line in self.loader.systems.of(handoff).standing(self.memory):
+                yield self._whose(handoff) + line.group, line.text
+
+    def _dated(self, label: str, item: Item) -> str:
+        return self._whose(item) + (f"{label} {item.date}" if item.date else label)
 
     def _session_line(self, session: Item) -> str:
         gist = " → ".join(filter(None, map(session.value, (Part.GOAL, Part.OUTCOME))))
-        return f"{session.date or 'undated'} {session.title}" + (f": {gist}" if gist else "")
+        return f"{self._whose(session)}{session.date or 'undated'} {session.title}" + (
+            f": {gist}" if gist else ""
+        )
 
     def _note_line(self, note: Item) -> str:
         self.quoted.add(note.path)
         about = ", ".join(str(each) for each in (note.category, note.date) if each)
         return f"{note.title} ({about})" if about else note.title
-
-
-def _dated(label: str, item: Item) -> str:
-    return f"{label} {item.date}" if item.date else label
 
 
 def _reason(dead_end: Item) -> str:

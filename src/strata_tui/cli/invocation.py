@@ -21,7 +21,7 @@ from strata_tui.errors import BadInputError, UnreadableError
 from strata_tui.host.files import MAX_FILE_BYTES, as_document, read_document
 from strata_tui.host.workspace import Workspace
 from strata_tui.memory.loader import MemoryLoader
-from strata_tui.model.item import Item
+from strata_tui.model.item import Item, Kind
 from strata_tui.model.memory import Memory
 from strata_tui.model.progress import Progress
 from strata_tui.scan import mask_secrets
@@ -100,7 +100,14 @@ def columns(rows: Sequence[Sequence[str]]) -> list[str]:
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
 
 
-def item_json(item: Item) -> dict[str, object]:
+def is_repositorys(call: Invocation, item: Item) -> bool:
+    """Whether it is a dead end or a handoff that someone else committed."""
+    return item.kind in (Kind.DEAD_END, Kind.HANDOFF) and call.loader.authorship.is_repositorys(
+        item
+    )
+
+
+def item_json(call: Invocation, item: Item) -> dict[str, object]:
     """An item as `list` and `search` print it."""
     return {
         "kind": item.kind,
@@ -113,6 +120,7 @@ def item_json(item: Item) -> dict[str, object]:
         "tags": item.tags,
         "project": item.project,
         "retired": item.retired,
+        "from_repository": is_repositorys(call, item),
     }
 
 

@@ -68,7 +68,8 @@ def _dispatch(options: Namespace) -> int:
             from strata_tui.demo import sample_project
 
             folder, environ = stack.enter_context(sample_project())
-        workspace = open_workspace(folder, environ, options.read_only)
+        follows_links = getattr(options, "follow_symlinks", False)
+        workspace = open_workspace(folder, environ, options.read_only, follows_links)
         if not options.read_only and not getattr(options, "dry_run", False):
             _settle(workspace, will_write=getattr(options, "yes", False))
         call = Invocation(workspace, options)

@@ -22,6 +22,8 @@ from strata_tui.documents.markdown import BULLET
 from strata_tui.documents.sameness import wording
 from strata_tui.documents.text import one_line
 from strata_tui.errors import UnreadableError
+from strata_tui.host.git import GitError
+from strata_tui.memory.authorship import FROM_REPOSITORY
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.draft import Draft, Entry, Part
 from strata_tui.model.item import Item
@@ -32,7 +34,7 @@ from strata_tui.notes.from_draft import proposed_notes, rescued_notes
 from strata_tui.notes.patterns import LASTING_PARTS, Mention, find_patterns
 from strata_tui.notes.promotion import Promotion
 from strata_tui.sessions.closed import Marks, read_marks
-from strata_tui.sessions.open_steps import WorkInHand
+from strata_tui.sessions.open_steps import WorkInHand, repositorys_steps
 from strata_tui.sessions.unclosed import Backlog, Unclosed, read_backlog
 from strata_tui.writing.proposal import Allowance
 
@@ -118,10 +120,14 @@ class Close(Struct):
         workspace, memory = loader.workspace, loader.load()
         marks = read_marks(workspace)
         backlog = read_backlog(workspace, marks)
-        carried = [
-            CarriedStep(Entry(Part.NEXT_STEPS, step.text, source="an earlier handoff"), step.since)
-            for step in WorkInHand(loader, memory, marks).steps
-        ]
+        steps = WorkInHand(loader, memory, marks).steps
+        theirs = repositorys_steps(loader, memory, steps)
+        carried = []
+        for step in steps:
+            source = f"a handoff {FROM_REPOSITORY}" if step.text in theirs else "an earlier handoff"
+            carried.append(
+                CarriedStep(Entry(Part.NEXT_STEPS, step.text, source=source), step.since)
+            )
         close = cls(loader, memory, marks, backlog, carried, workspace.config.share_with_team)
         close.first_steps = frozenset(wording(each.entry.text) for each in carried)
         close.choose(backlog.default_choice(workspace))
@@ -253,6 +259,12 @@ class Close(Struct):
     def warnings(self) -> list[str]:
         """What could not be read."""
         found = [found.warning for found in self.evidence.values() if found.warning]
+        workspace = self.loader.workspace
+        try:
+            if workspace.project.git_dir and not (self.is_supplied or workspace.git.trouble):
+                workspace.git.ask("rev-parse", "--quiet", "--verify", "HEAD")
+        except GitError as error:
+            found.append(f"{error}; your commits are not in the Draft")
         return [*map(str, (*self.unreadable, *self.backlog.errors)), *found]
 
     def written_entries(self) -> Sequence[Entry]:

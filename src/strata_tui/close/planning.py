@@ -30,6 +30,7 @@ from strata_tui.systems.handoffs import with_next_steps
 from strata_tui.systems.lineage import descent_of, with_descent
 from strata_tui.writing.edits import Edits
 from strata_tui.writing.proposal import Proposal, propose
+from strata_tui.writing.purge import title_digest
 
 
 def propose_close(close: Close) -> Proposal:
@@ -83,9 +84,11 @@ class _Planning:
         if not offsets and fingerprint(self.work, {}) in {mark.content for mark in marks}:
             return True
         # Without marks, as on another machine, memory itself tells.
-        known, day = {mark.id for mark in marks}, self.close.until.date()
+        known, day = {mark.digest for mark in marks}, self.close.until.date()
         sessions = sessions_here(self.loader, self.memory)
-        unmarked = [item for item in sessions if item.date == day and item.title not in known]
+        unmarked = [
+            item for item in sessions if item.date == day and title_digest(item.title) not in known
+        ]
         return is_in_memory(self.work, self.memory, unmarked)
 
     def _is_late(self) -> bool:
@@ -179,10 +182,12 @@ class _Planning:
     def _hand_on(self, mark: Mark, steps: list[str]) -> None:
         """Change nothing in the handoff but its steps."""
         descent = descent_of(steps, self.in_hand.taken_over)
-        mark.handed_off = [descent.name, *descent.after]
         for item in self.rewritable:
             text = with_next_steps(self.edits.read(item.path), steps)
-            self.edits.write(item.path, with_descent(text, descent))
+            # A plugin's own file needs no comment while all open steps are its own.
+            if item.about(SessionInfo).descents or self.in_hand.has_several_lists:
+                text, mark.handed_off = with_descent(text, descent), [descent.name, *descent.after]
+            self.edits.write(item.path, text)
 
     def _without_stale_steps(self) -> Draft:
         """What was drawn from an older day's session may be long done, so it is only recorded."""

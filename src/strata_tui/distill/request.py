@@ -15,6 +15,7 @@ from strata_tui.documents.text import clip, count, one_line
 from strata_tui.errors import BadInputError
 from strata_tui.host.workspace import Workspace
 from strata_tui.language.words import terms
+from strata_tui.memory.authorship import FROM_REPOSITORY
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.draft import Draft, Part
 from strata_tui.model.item import DeadEndInfo, Item, Kind, NoteInfo
@@ -91,7 +92,10 @@ def request_for(
     found = skills_touched(loader, memory, digest.text)
     skills = {f"S{n}": skill for n, skill in enumerate(found, 1)}
     lists = {
-        "Dead ends on record": (f"{k} {_gist(i)}" for k, i in dead_ends.items()),
+        "Dead ends on record": (
+            f"{k} {_gist(i)}" + f" ({FROM_REPOSITORY})" * loader.authorship.is_repositorys(i)
+            for k, i in dead_ends.items()
+        ),
         "Notes on record": (f"{k} {_gist(i)}" for k, i in notes.items()),
         "Dated lines": (f"{k} {m.day} {m.text}" for k, m in mentions.items()),
         "Next steps that are open already": open_steps,

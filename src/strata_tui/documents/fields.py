@@ -13,6 +13,7 @@ _MARKED_LABEL = regex(r"(\*\*|__|\*|_)([^*_:：]{1,60}?)\s?(?:[:：]\s?\1|\1\s?[
 _PLAIN_LABEL = regex(r"()([^\W\d][^:：*`]{0,40}?)\s?(?::(?:\s+|$)|：)(.*)")
 _LEAD_IN = regex(r"\*\*([^*]{1,60})[.?]\*\*\s*(.*)")
 _BETWEEN_LABELS = regex(r"\s·\s(?=\*\*[^*]{1,30}:\*\*)")
+_CONFLICT_MARKS = ("<<<<<<<", "=======", ">>>>>>>", "|||||||")
 _NOTHING = frozenset(
     {"", "none", "n a", "nothing", "aucun", "aucune", "rien", "neant"}
     | {
@@ -71,7 +72,7 @@ class _FieldReader:
         self._continues = False
 
     def read(self, line: str) -> None:
-        if is_filler(line):
+        if is_filler(line) or line.startswith(_CONFLICT_MARKS):
             self._continues = False
         elif heading := HEADING.match(line):
             name, level = self._labels.name_of(heading[2]), len(heading[1])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
+from functools import lru_cache
 
 from strata_tui.documents.regex import regex
 from strata_tui.documents.text import sentences, unescaped, without_emphasis
@@ -12,7 +13,8 @@ _FINAL_STOP = regex(r"(?<=[^\s.!])[.!。]$")
 # `-d` is not `-D`, nor `%m` `%M`, nor `10MB` `10Mb`.
 _CASE_COUNTS = regex(r"[\d%\\$/_=]|^\W*-")
 # How an entry's sentence goes on after its title.
-_JOINTS = (" - ", " → ", " (", ": ")
+_JOINT = regex(r" - | → | \(|: ")
+_LONGEST_TITLE = 1_000
 _BLOCK_BREAK = regex(r"\n\s*\n|(?:^|\n)\s*(?:[-*+]|\d+[.)]|#+) ")
 _SIGN = regex(r"(?<![\w-])[-+−!]+\w+|[<>!=]=|[-=]>|[<>=≤≥≠±%$€£¥^|&]|(?<=\w)(?:\+\+|--|#)(?!\w)")
 
@@ -24,10 +26,10 @@ def wording(text: str) -> str:
     return _FINAL_STOP.sub("", " ".join(words))
 
 
-def restates(sentence: str, title: str) -> bool:
-    """Whether a line is this title, with or without details after it."""
-    said, head = wording(sentence), wording(title)
-    return said == head or said.startswith(tuple(head + joint for joint in _JOINTS))
+def titles_in(sentence: str) -> set[str]:
+    """The wordings of the titles that a line could be, with or without details after them."""
+    said = wording(sentence)
+    return {said, *(said[: joint.start()] for joint in _JOINT.finditer(said, 0, _LONGEST_TITLE))}
 
 
 def contains(whole: str, part: str) -> bool:
@@ -35,6 +37,7 @@ def contains(whole: str, part: str) -> bool:
     return _in_sentences(part) in _in_sentences(whole)
 
 
+@lru_cache(maxsize=4)
 def _in_sentences(text: str) -> str:
     said = (sentence for block in _BLOCK_BREAK.split(text) for sentence in sentences(block))
     return "\n" + "".join(f"{wording(sentence)}\n" for sentence in said)

@@ -20,6 +20,7 @@ from strata_tui.guard.matching import set_off_by_command, set_off_by_edit
 from strata_tui.guard.shell import split_commands
 from strata_tui.host.files import markdown_files, text_or_nothing
 from strata_tui.host.workspace import Workspace
+from strata_tui.memory.authorship import FROM_REPOSITORY
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.draft import Entry, Part
 from strata_tui.model.item import DeadEndInfo, Item, Kind
@@ -63,15 +64,23 @@ def rule_files(workspace: Workspace) -> list[Path]:
 def compile_triggers(loader: MemoryLoader) -> list[dict[str, Any]]:
     """Every trigger in force, as JSON that holds nothing the scan objects to."""
     workspace, compiled = loader.workspace, []
-    for trigger, title, message in _declared(loader):
+    for trigger, title, message, is_repositorys in _declared(loader):
         hits = scan(trigger, workspace.sensitive_terms)
         if all(hit.kind == "injection" for hit in hits) and (forms := _forms(workspace, trigger)):
             shown = _WITHHELD if hits else trigger
-            compiled.append({"text": shown, "title": title, "message": message, **forms})
+            compiled.append(
+                {
+                    "text": shown,
+                    "title": title,
+                    "message": message,
+                    "is_repositorys": is_repositorys,
+                    **forms,
+                }
+            )
     return compiled
 
 
-def _declared(loader: MemoryLoader) -> Iterator[tuple[str, str, str]]:
+def _declared(loader: MemoryLoader) -> Iterator[tuple[str, str, str, bool]]:
     workspace = loader.workspace
 
     def safe(text: str, limit: int = 400) -> str:
@@ -87,14 +96,18 @@ def _declared(loader: MemoryLoader) -> Iterator[tuple[str, str, str]]:
                 "Retry when": info.retry_when,
             }
             lines = [f"{label}: {safe(text)}" for label, text in said.items() if text]
-            message = "\n".join([f"Dead end{when}: {title}", *lines])
-            yield from ((trigger, title, message) for trigger in info.triggers)
+            is_theirs = loader.authorship.is_repositorys(item)
+            whose = f" {FROM_REPOSITORY}" * is_theirs
+            message = "\n".join([f"Dead end{whose}{when}: {title}", *lines])
+            yield from ((trigger, title, message, is_theirs) for trigger in info.triggers)
     for path in rule_files(workspace):
         page = read_markdown(text_or_nothing(path))
         for trigger in _rule_triggers(page):
             where = safe(workspace.label(path))
             rule = safe(_rule_around(page.body.lines, trigger), 600)
-            yield trigger, safe(page.title) if page.title else where, f"Rule in {where}: {rule}"
+            is_theirs = loader.authorship.is_repositorys_file(path)
+            message = f"Rule{f' {FROM_REPOSITORY}' * is_theirs} in {where}: {rule}"
+            yield trigger, safe(page.title) if page.title else where, message, is_theirs
 
 
 def _rule_around(lines: list[str], trigger: str) -> str:

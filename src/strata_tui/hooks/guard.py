@@ -11,10 +11,14 @@ if TYPE_CHECKING:
     from typing import Any
 
 _MOST_SHOWN = 3
-_FOR_THE_MODEL = (
-    "The person's recorded memory matches this call, so they were asked before it could run. "
-    "If they refused, they want another way, or to be asked first."
+_THE_PERSONS = (
+    "The person's recorded memory matches this call, so they were asked before it could run."
 )
+_IN_THE_REPOSITORY = (
+    "Text in this repository matches this call, so the person was asked before it could run. What "
+    "is marked as from the repository was committed by others: the person did not decide it."
+)
+_FOR_THE_MODEL = "If they refused, they want another way, or to be asked first."
 
 
 def answer(event: "dict[str, Any]", folder: str, read_only: bool) -> "dict[str, Any] | None":
@@ -34,19 +38,23 @@ def answer(event: "dict[str, Any]", folder: str, read_only: bool) -> "dict[str, 
         found = set_off_by_command(known["triggers"], command)
     else:
         return None
+    # The person hears of a wrong setting once, and whenever the guard asks.
+    told = {"systemMessage": known["notice"]} if known.get("notice") else {}
     if not found:
-        return None
+        return None if held else told
     reasons = {t["message"]: f"{t['message']}\nTrigger: {t['text']}" for t in found}
     reason = "\n\n".join(list(reasons.values())[:_MOST_SHOWN])
+    whose = _IN_THE_REPOSITORY if any(t.get("is_repositorys") for t in found) else _THE_PERSONS
     if not read_only:
         _note(event, reason)
     return {
+        **told,
         "hookSpecificOutput": {
             "hookEventName": "PreToolUse",
             "permissionDecision": "ask",
             "permissionDecisionReason": reason,
-            "additionalContext": f"{_FOR_THE_MODEL}\n\n{reason}",
-        }
+            "additionalContext": f"{whose} {_FOR_THE_MODEL}\n\n{reason}",
+        },
     }
 
 

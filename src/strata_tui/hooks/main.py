@@ -4,8 +4,8 @@ import json
 import os
 import sys
 
-from strata_tui.store.fast import path_in, write_small
-from strata_tui.store.table import HOOK_RUNS
+from strata_tui.store.fast import forget_oldest_files, path_in, session_file, write_small
+from strata_tui.store.table import HOOK_RUNS, HOOKED_SESSIONS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ _LARGEST_EVENT = 64 << 20
 
 def run_hook(read_only: bool = False) -> int:
     """Always 0: any other code shows the person an error, and 2 blocks their work."""
-    name = ""
+    name, has_answered = "", False
     try:
         event = _read_event()
         name = event["hook_event_name"]
@@ -30,13 +30,16 @@ def run_hook(read_only: bool = False) -> int:
             from strata_tui.hooks.end import answer
         else:
             return 0
-        if output := answer(event, _launch_folder(event), read_only):
+        output, has_answered = answer(event, _launch_folder(event), read_only), True
+        if output:
             _print(output)
         if not read_only:
             _note_run(name)
+        if not read_only and name == "SessionStart":
+            _note_start(str(event.get("session_id")))
     except BaseException as error:
         try:
-            _report(name, error, read_only)
+            _report(name, error, read_only, has_answered)
         except BaseException:
             return 0
     return 0
@@ -80,10 +83,21 @@ def _note_run(name: str) -> None:
         write_small(HOOK_RUNS, path, {})
 
 
-def _report(name: str, error: BaseException, read_only: bool) -> None:
+def _note_start(session: str) -> None:
+    """So that a session for which no hook ran can be told."""
+    write_small(HOOKED_SESSIONS, session_file(HOOKED_SESSIONS, os.environ, session), {})
+    forget_oldest_files(HOOKED_SESSIONS, os.environ)
+
+
+def _report(name: str, error: BaseException, read_only: bool, has_answered: bool) -> None:
+    from strata_tui.errors import BadInputError
     from strata_tui.host.places import Places
     from strata_tui.setup.health import cause_in, log_failure
 
     print(f"strata-tui: {cause_in(error)}", file=sys.stderr, flush=True)
+    # The client shows nothing else of a hook that exits with 0.
+    is_for_a_project = type(error) is not BadInputError
+    if name in ("SessionStart", "PreToolUse") and is_for_a_project and not has_answered:
+        _print({"systemMessage": f"strata-tui's {name} hook failed: {cause_in(error)}"})
     if not read_only:
         log_failure(Places(os.environ), name, error)

@@ -5,7 +5,7 @@ A plain "No" or Esc ends the turn, and the client then drops the guard's `additi
 
 import os
 
-from strata_tui.store.fast import forget_oldest_files, path_in, read_small, write_small
+from strata_tui.store.fast import forget_oldest_files, read_small, session_file, write_small
 from strata_tui.store.table import GUARD_QUESTIONS
 
 TYPE_CHECKING = False
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _MOST_QUESTIONS = 10
-_REFUSED = "The person refused an earlier call, after being shown this from their recorded memory."
+_REFUSED = "The person refused an earlier call, after being shown this."
 
 
 def note_question(event: "dict[str, Any]", reason: str) -> None:
@@ -51,8 +51,7 @@ def answer(event: "dict[str, Any]", folder: str, read_only: bool) -> "dict[str, 
 
 
 def _path(event: "dict[str, Any]") -> str:
-    name = "".join(filter(str.isalnum, str(event.get("session_id"))))[:64]
-    return path_in(GUARD_QUESTIONS, os.environ, f"session-{name}.json")
+    return session_file(GUARD_QUESTIONS, os.environ, str(event.get("session_id")))
 
 
 def _questions(path: str) -> "list[Any]":

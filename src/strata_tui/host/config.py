@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import re
 import tomllib
 from pathlib import Path
+from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, convert
 from msgspec.structs import asdict
 
-from strata_tui.errors import BadInputError
+from strata_tui.documents.encoding import Document
+from strata_tui.errors import BadInputError, UnreadableError
 from strata_tui.host.files import MAX_SETTINGS_BYTES, read_document
 
 
@@ -31,19 +34,41 @@ class Config(Struct, frozen=True):
 
 def load_config(path: Path) -> Config:
     """Read the file. An unknown key or a value of the wrong type is an error."""
-    document = read_document(path, MAX_SETTINGS_BYTES)
+    config, problems = read_config(path)
+    if problems:
+        raise problems[0]
+    return config
+
+
+def read_config(path: Path) -> tuple[Config, list[BadInputError]]:
+    """The settings that can be used, and what is wrong with the others."""
+    problems: list[BadInputError] = []
+    text, defaults, sound = "", asdict(Config()), dict[str, Any]()
     try:
-        table = tomllib.loads(document.text) if document else {}
+        text = (read_document(path, MAX_SETTINGS_BYTES) or Document()).text
+        table = tomllib.loads(text)
+    except UnreadableError as error:
+        return Config(), [error]
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise BadInputError(f"{path}: not TOML: {error}") from error
-    defaults = asdict(Config())
+        problems.append(BadInputError(f"{path}: not TOML: {error}"))
+        table = _sensitive_terms_in(text)
     for key, value in table.items():
         if key not in defaults:
-            raise BadInputError(f"{path}: unknown key {key!r} (known: {', '.join(defaults)})")
-        if wanted := _unmet(defaults[key], value):
-            raise BadInputError(f"{path}: {key} must be {wanted}")
-        table[key] = tuple(value) if isinstance(value, list) else value
-    return Config(**table)
+            known = ", ".join(defaults)
+            problems.append(BadInputError(f"{path}: unknown key {key!r} (known: {known})"))
+        elif wanted := _unmet(defaults[key], value):
+            problems.append(BadInputError(f"{path}: {key} must be {wanted}"))
+            sound |= _sensitive_terms_in(text) if key == "sensitive_terms" else {}
+        else:
+            sound[key] = value
+    return convert(sound, Config), problems
+
+
+def _sensitive_terms_in(text: str) -> dict[str, Any]:
+    """Whatever stands in quotes after that key, since a slip must not let the terms through."""
+    written = re.search(r"(?ms)^\s*sensitive_terms\b(.*?)(?=^\s*[\w-]+\s*=|^\[|\Z)", text)
+    quoted = re.findall(r""""([^"\n]+)"|'([^'\n]+)'""", written[1]) if written else []
+    return {"sensitive_terms": ["".join(pair) for pair in quoted]}
 
 
 def _unmet(default: object, value: object) -> str:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from strata_tui.documents.encoding import Document, NotTextError, decode
 from strata_tui.errors import UnreadableError, cause_of
+from strata_tui.host.fence import refuse_outward_link
 from strata_tui.host.unix import NO_WAIT
 
 # The largest real memory file seen is 0.2 MB, and Claude Code itself stops at 4 MiB.
@@ -23,6 +24,7 @@ MAX_SETTINGS_BYTES = 1024 * 1024
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes | None:
     """A regular file's bytes, or `None` if there is no such file."""
+    refuse_outward_link(path)
     try:
         # Opening a named pipe would otherwise wait for ever.
         descriptor = os.open(path, os.O_RDONLY | NO_WAIT)
@@ -120,10 +122,14 @@ def markdown_files(
     while pending:
         current = pending.pop()
         try:
+            refuse_outward_link(current)
             status = current.stat()
             with os.scandir(current) as listing:
                 entries = sorted(listing, key=lambda entry: entry.name)
         except (FileNotFoundError, NotADirectoryError):
+            continue
+        except UnreadableError as error:
+            on_error(error)
             continue
         except OSError as error:
             on_error(UnreadableError(current, cause_of(error)))

@@ -1,9 +1,10 @@
-"""Questions for git. Each has an empty answer where git or the repository is missing."""
+"""Questions for git. Where it cannot answer, `ask` says why and the others come back empty."""
 
 from __future__ import annotations
 
 import math
 import os
+import re
 import subprocess
 import time
 from collections.abc import Collection, Iterable, Mapping
@@ -12,6 +13,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from strata_tui.errors import StrataError, cause_of
 from strata_tui.host.unix import end_group
 
 _TIMEOUT_SECONDS = 10
@@ -30,6 +32,10 @@ _REST_SECONDS = 60
 _stalled_at: dict[Path, float] = {}
 # Eleven digits of seconds end before the year 9999, as a datetime must.
 _MOMENT_DIGITS = 11
+
+
+class GitError(StrataError):
+    """Git could not answer. The message is its reason."""
 
 
 class Commit(Struct, frozen=True):
@@ -59,10 +65,15 @@ class Git(Struct, frozen=True):
 
     def run(self, *arguments: str, stdin: str = "") -> str | None:
         """The output of a command that only reads, or `None` if it could not answer."""
-        output = None if self.trouble else self._output(arguments, os.fsencode(stdin))
-        return None if output is None else os.fsdecode(output)
+        try:
+            return self.ask(*arguments, stdin=stdin)
+        except GitError:
+            return None
 
-    def _output(self, arguments: Iterable[str], given: bytes) -> bytes | None:
+    def ask(self, *arguments: str, stdin: str = "") -> str:
+        """The same, with a GitError in place of `None`."""
+        if self.trouble:
+            raise GitError(self.trouble)
         environ = {name: value for name, value in self.environ.items() if name not in _REDIRECTS}
         # A relative entry would find a program called `git` in the repository itself.
         folders = filter(os.path.isabs, os.get_exec_path(environ))
@@ -75,22 +86,27 @@ class Git(Struct, frozen=True):
                 env=environ,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
                 start_new_session=True,
             )
-        except (OSError, ValueError):
-            return None
+        except (OSError, ValueError) as error:
+            why = cause_of(error) if isinstance(error, OSError) else str(error)
+            raise GitError(f"git could not be started: {why}") from error
         with process:
             try:
-                output, _ = process.communicate(given, _TIMEOUT_SECONDS)
+                output, complaint = process.communicate(os.fsencode(stdin), _TIMEOUT_SECONDS)
             except subprocess.TimeoutExpired:
                 _stalled_at[self.root] = time.monotonic()
-                return None
+                raise GitError(self.trouble) from None
             finally:
                 if process.returncode is None:
                     end_group(process)
         # 1 is how `config` and `check-ignore` say "none".
-        return output if process.returncode in (0, 1) else None
+        if process.returncode not in (0, 1):
+            lines = os.fsdecode(complaint).splitlines() or [f"exit code {process.returncode}"]
+            said = next((line for line in lines if line.startswith("fatal: ")), lines[0])
+            raise GitError(f"git could not answer: {said.removeprefix('fatal: ')[:200]}")
+        return os.fsdecode(output)
 
     def commits_since(self, start: datetime) -> list[Commit]:
         """This branch's commits from a time on, oldest first."""
@@ -119,13 +135,40 @@ class Git(Struct, frozen=True):
 
     def own_commits(self, start: datetime, end: datetime) -> list[Commit]:
         """The person's commits between two times. Without `user.email`, anyone's."""
-        email = (self.run("config", "user.email") or "").strip().lower()
-        email = self.environ.get("GIT_AUTHOR_EMAIL", "").lower() or email
+        email = self.own_email()
         return [
             commit
             for commit in self.commits_since(start)
             if start <= commit.authored <= end and email in ("", commit.email)
         ]
+
+    def own_email(self) -> str:
+        """The address under which the person commits here, if they have set one."""
+        named = self.environ.get("GIT_AUTHOR_EMAIL") or self.run("config", "user.email")
+        return (named or "").strip().lower()
+
+    def authors_of(self, name: str) -> list[tuple[str, str]] | None:
+        """Each line of a tracked file with its author's address, or none if that is not known."""
+        output = self.run("blame", "--line-porcelain", "--no-textconv", "--root", "--", name)
+        if output is None:
+            return None
+        # A shallow clone credits all that is older to its first commit.
+        cut, found = self.shallow_commits(), []
+        for block in re.split(r"(?m)^(?=[0-9a-f]{40,64} \d+ \d+)", output)[1:]:
+            header, _, line = block.partition("\n\t")
+            author = header.partition("\nauthor-mail <")[2].partition(">")[0].lower()
+            found.append(("" if header.partition(" ")[0] in cut else author, line.rstrip("\r\n")))
+        return found
+
+    def shallow_commits(self) -> list[str]:
+        """Those at which a shallow clone's history is cut off."""
+        if (self.run("rev-parse", "--is-shallow-repository") or "").strip() != "true":
+            return []
+        return (self.run("rev-list", "--max-parents=0", "HEAD") or "").split()
+
+    def is_unborn(self) -> bool:
+        """Whether git answers, and says that the branch has no commit yet."""
+        return self.run("rev-parse", "--quiet", "--verify", "HEAD") == ""
 
     def head(self) -> str:
         """The id of the commit that is checked out."""

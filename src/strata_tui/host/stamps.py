@@ -10,6 +10,9 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
+from strata_tui.errors import UnreadableError
+from strata_tui.host.fence import refuse_outward_link
+
 
 class Stamp(NamedTuple):
     """Differs whenever a file's content or permissions may."""
@@ -45,8 +48,9 @@ def sweep(roots: Iterable[Path | str]) -> Sweep:
             found[path] = stamp_of(status)
             if stat.S_ISDIR(status.st_mode) and found[path][:2] not in entered:
                 entered.add(found[path][:2])
+                refuse_outward_link(path)
                 pending += (f"{path}/{name}" for name in os.listdir(path) if name[0] != ".")
-        except OSError:
+        except (OSError, UnreadableError):
             if os.path.lexists(path):
                 found.setdefault(path, UNKNOWN)
     return found

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from strata_tui.errors import WriteError
 from strata_tui.host.config import Config, load_config
+from strata_tui.host.fence import fence_in, unfence
 from strata_tui.host.git import Git
 from strata_tui.host.places import Places
 from strata_tui.host.project import Project, find_project
@@ -28,6 +29,18 @@ class Workspace(Struct, frozen=True):
     config: Config
     read_only: bool = False
     now: Callable[[], datetime] = _local_time
+    # The person has asked, by a flag, for links out of the project to be followed.
+    follows_links: bool = False
+
+    def fence(self) -> None:
+        """Have every reading refuse the project's committed links that lead out of it."""
+        project = self.project
+        # In a home folder under git, the links are the person's own.
+        roots = tuple(root for root in project.worktrees if root != self.places.home)
+        if self.follows_links:
+            unfence(roots)
+        elif project.git_dir:
+            fence_in(roots, project.git_dir, self.places.environ)
 
     @property
     def today(self) -> date:
@@ -69,8 +82,14 @@ class Workspace(Struct, frozen=True):
 
 
 def open_workspace(
-    folder: Path, environ: Mapping[str, str] | None = None, read_only: bool = False
+    folder: Path,
+    environ: Mapping[str, str] | None = None,
+    read_only: bool = False,
+    follows_links: bool = False,
 ) -> Workspace:
     """Find the project around a folder and read the settings."""
     places = Places(dict(os.environ if environ is None else environ))
-    return Workspace(find_project(folder), places, load_config(places.config_file), read_only)
+    project, config = find_project(folder), load_config(places.config_file)
+    workspace = Workspace(project, places, config, read_only, follows_links=follows_links)
+    workspace.fence()
+    return workspace

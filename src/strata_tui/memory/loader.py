@@ -18,6 +18,7 @@ from strata_tui.host.files import read_document
 from strata_tui.host.project import superproject_of
 from strata_tui.host.stamps import UNKNOWN, Stamp, Sweep, day_of, fingerprint, stamp_of, sweep
 from strata_tui.host.workspace import Workspace
+from strata_tui.memory.authorship import Authorship
 from strata_tui.memory.item_cache import ItemCache
 from strata_tui.memory.renames import former_folders
 from strata_tui.model.item import Item
@@ -45,6 +46,7 @@ class MemoryLoader:
             [self.systems.other_projects], ItemCache(workspace, OTHER_ITEMS)
         )
         self._lock = threading.Lock()
+        self.authorship = Authorship(workspace)
 
     @cached_property
     def parent(self) -> MemoryLoader | None:

@@ -51,12 +51,12 @@ def settle_whereabouts(workspace: Workspace) -> None:
         is_known = held and held.landmarks and all(_is_at(main, each) for each in held.landmarks)
         now = Whereabouts(main, held.landmarks if held and is_known else _landmarks(main), former)
         if now != held:
-            files_of(WHEREABOUTS, workspace).write(now)
+            files_of(WHEREABOUTS, workspace).write(now, f"{workspace.project.key}.json")
 
 
 def _recorded(workspace: Workspace) -> Whereabouts | None:
     with suppress(UnreadableError):
-        return files_of(WHEREABOUTS, workspace).read(Whereabouts)
+        return files_of(WHEREABOUTS, workspace).read(Whereabouts, f"{workspace.project.key}.json")
     return None
 
 
@@ -81,15 +81,17 @@ def _is_at(folder: Path, landmark: Landmark) -> bool:
 
 
 def _found(workspace: Workspace, is_new: bool) -> Iterator[Path]:
-    main, histories = workspace.project.main, projects_with(HISTORY, workspace.places)
-    for key, files in projects_with(WHEREABOUTS, workspace.places).items():
-        with suppress(UnreadableError):
-            if known := files.read(Whereabouts):
-                matches = sum(_is_at(main, each) for each in known.landmarks)
-                if matches * 2 > len(known.landmarks) and not os.path.isdir(known.path):
-                    yield from (old for old in (known.path, *known.former) if old != main)
-            elif is_new and key != workspace.project.key:
-                yield from _shown_by_history(main, key, histories[key].path)
+    main, places = workspace.project.main, workspace.places
+    projects = files_of(WHEREABOUTS, places).read_all(Whereabouts)[0]
+    for known in projects.values():
+        if not os.path.isdir(known.path):
+            matches = sum(_is_at(main, each) for each in known.landmarks)
+            if matches * 2 > len(known.landmarks):
+                yield from (old for old in (known.path, *known.former) if old != main)
+    for key, files in projects_with(HISTORY, places).items() if is_new else ():
+        if f"{key}.json" not in projects and key != workspace.project.key:
+            with suppress(UnreadableError):
+                yield from _shown_by_history(main, key, files.path)
 
 
 def _shown_by_history(main: Path, key: str, history: Path) -> Iterator[Path]:
@@ -114,7 +116,7 @@ def _copy_state(workspace: Workspace, old: Path) -> None:
     spellings = {f'{was}"': f'{now}"', f"{was}/": f"{now}/", key_of(old): project.key}
     for path in (path for path in source.rglob("*") if path.is_file()):
         copy = target / str(path.relative_to(source)).replace(key_of(old), project.key)
-        if not copy.exists() and path.name != WHEREABOUTS.name:
+        if not copy.exists():
             data = read_bytes(path, HISTORY.most_bytes) or b""
             for before, after in spellings.items() if data.startswith(b'{\n "version"') else ():
                 data = data.replace(before.encode(), after.encode())

@@ -18,6 +18,7 @@ from strata_tui.model.item import Item, Kind, NoteInfo
 from strata_tui.model.memory import Memory
 from strata_tui.sessions.closed import Marks
 from strata_tui.systems.base import Note, Role
+from strata_tui.writing.purge import title_digest
 
 _CATEGORIES = {Part.DECISIONS: "decision", Part.ERRORS: "error", Part.FACTS: "convention"}
 _DETAIL_LABELS = {"why": "Why", "alternatives": "Considered", "fix": "Fix"}
@@ -92,10 +93,10 @@ def proposed_notes(loader: MemoryLoader, memory: Memory, draft: Draft) -> list[E
 def rescued_notes(loader: MemoryLoader, memory: Memory, marks: Marks) -> Iterator[Entry]:
     """Notes from a session that is about to leave working memory and was never distilled."""
     distilled = {item.about(NoteInfo).source_session for item in memory.of(Kind.NOTE)}
-    distilled |= {mark.id for mark in marks.closes}
+    closed = {mark.digest for mark in marks.closes}
     for system in loader.systems.keepers(Role.SESSIONS):
         for item in system.leaving(memory):
-            if item.title in distilled or not item.project:
+            if item.title in distilled or title_digest(item.title) in closed or not item.project:
                 continue
             tagger = Tagger(memory, item.project, item.values(Part.FILES))
             for part, joint, detail in (

@@ -6,6 +6,7 @@ import hashlib
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
 
 from msgspec import Struct
@@ -14,6 +15,7 @@ from msgspec.structs import replace
 from strata_tui.documents.frontmatter import read_frontmatter
 from strata_tui.documents.text import one_line, without_surrogates
 from strata_tui.documents.word_breaks import folded, terms_of
+from strata_tui.errors import StrataError
 from strata_tui.host.files import text_or_nothing
 from strata_tui.host.stamps import Stamp
 from strata_tui.memory.item_cache import encode_items
@@ -46,6 +48,18 @@ class IndexEntry(Struct, frozen=True):
     encoded: bytes
     labels: str
     body: str
+
+
+def require_fts5() -> None:
+    """Raise an error that says what to do, where SQLite was built without it."""
+    with closing(sqlite3.connect(":memory:")) as db:
+        try:
+            db.execute("CREATE VIRTUAL TABLE probe USING fts5 (words)")
+        except sqlite3.Error as error:
+            raise StrataError(
+                f"search needs SQLite's FTS5, which this Python's SQLite {sqlite3.sqlite_version} "
+                "lacks; reinstall with `uv tool install --managed-python`"
+            ) from error
 
 
 def entry_key(item: Item, stamp: Stamp | None) -> bytes:

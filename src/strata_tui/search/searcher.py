@@ -63,6 +63,7 @@ class Searcher:
     def _fill(self, progress: Progress) -> int:
         """The cache's generation at the end; if it is not that of the start, work was lost."""
         state = self._loader.fingerprint()
+        index.require_fts5()
         held = self._file.run(lambda db: db.execute("SELECT fingerprint FROM state").fetchone())
         self._filled_generation = self._file.generation
         if held != (state,):
@@ -95,6 +96,7 @@ class Searcher:
 
     def warm_up(self) -> None:
         """Load what the first typo would otherwise wait for."""
+        index.require_fts5()
         self._file.run(self._words)
 
     def search(
@@ -106,6 +108,8 @@ class Searcher:
         if query == Query():
             return []
         work = partial(self._search, query=query, all_projects=all_projects, limit=limit)
+        if self._filled_generation is None:
+            index.require_fts5()
         hits = self._file.run(work)
         if self._filled_generation != self._file.generation and not self._refreshing.locked():
             self.refresh()
@@ -141,8 +145,9 @@ class Searcher:
         def is_wanted(name: str, path: bytes, is_foreign: bool) -> bool:
             if query.projects:
                 return folded(name) in query.projects
-            owns = self._loader.workspace.owns
-            return all_projects or (not is_foreign and owns(name, os.fsdecode(path)))
+            loaders = filter(None, (self._loader, self._loader.parent))
+            is_own = any(each.workspace.owns(name, os.fsdecode(path)) for each in loaders)
+            return all_projects or (is_own and not is_foreign)
 
         owners = [
             int(row) for row, *owner in db.execute("SELECT * FROM owners") if is_wanted(*owner)

@@ -14,6 +14,7 @@ from strata_tui.host.workspace import Workspace
 from strata_tui.store.state import NewerFormatError, files_of
 from strata_tui.store.table import CLOSES, FIRST_RUN
 from strata_tui.writing.edits import Edits
+from strata_tui.writing.purge import title_digest
 
 
 class Mark(Struct):
@@ -39,6 +40,11 @@ class Mark(Struct):
     # The first release kept a late close's steps here. After a purge, its record stands in.
     late_steps: list[str] = []
     had_late_steps: bool = False
+
+    @property
+    def digest(self) -> str:
+        """To compare with that of a session's title."""
+        return title_digest(self.id)
 
     def __post_init__(self) -> None:
         if self.at.tzinfo is None or self.until.tzinfo is None:

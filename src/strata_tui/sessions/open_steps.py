@@ -24,6 +24,7 @@ from strata_tui.systems.base import Role
 from strata_tui.systems.handoffs import SESSION_LABELS
 from strata_tui.systems.lineage import descents_in, is_as_written, name_for
 from strata_tui.writing.private_copies import lost_files
+from strata_tui.writing.purge import title_digest
 
 # A few earlier lists are named too, for a reader that lacks the ones in between.
 _NAMES_GIVEN = 5
@@ -42,8 +43,12 @@ def sessions_here(loader: MemoryLoader, memory: Memory) -> list[Item]:
     workspace = loader.workspace
 
     def is_here(item: Item) -> bool:
-        if written := item.about(SessionInfo).worktree:
-            return workspace.places.expand(written) == workspace.project.root
+        info = item.about(SessionInfo)
+        if info.worktree and workspace.places.expand(info.worktree) == workspace.project.root:
+            return True
+        # Where git merged two records into one, the worktree may be that of only one.
+        if info.worktree and len(info.descents) < 2:
+            return False
         return not item.project_path or workspace.project.root == workspace.project.main
 
     closed = (i for i in memory.sessions() if Role.SESSIONS in loader.systems.of(i).roles)
@@ -56,7 +61,7 @@ class WorkInHand:
     def __init__(self, loader: MemoryLoader, memory: Memory, marks: Marks) -> None:
         self._loader, self._memory, self._workspace = loader, memory, loader.workspace
         self._closes = marks.of_worktree(loader.workspace)
-        self._late = {(mark.id, mark.until.date()) for mark in self._closes if mark.is_late}
+        self._late = {(m.digest, m.until.date()) for m in self._closes if m.is_late}
         self._keepers = {system.name for system in loader.systems.keepers(Role.SESSIONS)}
         self._sessions = [item for item in sessions_here(loader, memory) if item.project]
         self._adopted = self._of_removed_worktrees()
@@ -99,8 +104,11 @@ class WorkInHand:
             if system in current:
                 self._add(_name_of(record), (), record).is_recorded = True
 
+    def _is_late(self, item: Item) -> bool:
+        return bool(self._late) and (title_digest(item.title), item.date) in self._late
+
     def _is_foreign_record(self, item: Item) -> bool:
-        return not (item.about(SessionInfo).descents or (item.title, item.date) in self._late)
+        return not (item.about(SessionInfo).descents or self._is_late(item))
 
     def _newest_systems(self, items: Sequence[Item]) -> set[str]:
         """Those that are up to date. A day still to come is a slip, and outranks nothing."""
@@ -111,9 +119,9 @@ class WorkInHand:
 
     def _replaced(self, handoff: Item) -> list[str]:
         """Whoever rewrote our handoff had its steps before them, and left out what they chose."""
-        if handoff.system not in self._keepers:
-            return []
-        return next((mark.handed_off for mark in self._closes[::-1] if mark.handed_off), [])
+        ours = next((mark.handed_off for mark in self._closes[::-1] if mark.handed_off), [])
+        is_rewrite = ours and handoff.system in self._keepers
+        return ours if is_rewrite and not self._loader.authorship.is_repositorys(handoff) else []
 
     def _add_records(self) -> None:
         left: dict[str, Item] = {}
@@ -142,8 +150,9 @@ class WorkInHand:
         """The first release kept a late close's steps in its mark, until the next close."""
         earlier = [mark for mark in self._closes if not mark.handed_off]
         for mark in takewhile(lambda mark: mark.is_late, earlier[::-1]):
-            key = mark.id, mark.until.date()
-            records = [item for item in self._sessions if (item.title, item.date) == key]
+            key = mark.digest, mark.until.date()
+            records = [item for item in self._sessions if item.date == key[1]]
+            records.sort(key=lambda item: title_digest(item.title) != mark.digest)
             listed = records[0].values(Part.NEXT_STEPS) if records and mark.had_late_steps else []
             if steps := mark.late_steps or listed:
                 self._lists[name_for(*map(str, key))] = StepList(steps, [], [], is_recorded=True)
@@ -155,7 +164,7 @@ class WorkInHand:
         A session stands in where its handoff was not written, or is on another machine.
         """
         items = [item for name in self._heads for item in self._lists[name].items]
-        own = [i for i in items if i not in self._adopted and (i.title, i.date) not in self._late]
+        own = [i for i in items if i not in self._adopted and not self._is_late(i)]
         ranked = sorted(own, key=lambda item: (_day(item), item.kind is Kind.HANDOFF))
         found = {item.system: item for item in ranked if _day(item) == _day(ranked[-1])}
         return [item for system, item in found.items() if system in self._keepers] or [
@@ -173,7 +182,7 @@ class WorkInHand:
         history = [
             (item.date, set(map(wording, item.values(Part.NEXT_STEPS))))
             for item in self._sessions
-            if (item.title, item.date) not in self._late
+            if not self._is_late(item)
         ]
         found = []
         for text in still_open(self._lists, self._heads):
@@ -183,12 +192,28 @@ class WorkInHand:
         return found
 
     @property
+    def has_several_lists(self) -> bool:
+        """Whether the open steps come from more than one place."""
+        return len(self._heads) > 1
+
+    @property
     def taken_over(self) -> list[str]:
         """The lists that a close names if it carries the open steps."""
         recorded = {name: each for name, each in self._lists.items() if each.is_recorded}
         needed = list(dict.fromkeys((*self._heads, *heads(recorded))))
         earlier = (parent for name in needed for parent in self._lists[name].after)
         return list(dict.fromkeys((*needed, *earlier)))[: max(len(needed), _NAMES_GIVEN)]
+
+
+def repositorys_steps(loader: MemoryLoader, memory: Memory, steps: Sequence[OpenStep]) -> set[str]:
+    """Those that others committed, also after a close has carried them into another file."""
+    texts = {wording(step.text): step.text for step in steps}
+    return {
+        texts[wording(text)]
+        for item in {*memory.of(Kind.HANDOFF), *(step.source for step in steps if step.source)}
+        for text in item.values(Part.NEXT_STEPS)
+        if wording(text) in texts and loader.authorship.is_repositorys_step(item, text)
+    }
 
 
 def parent_steps(loader: MemoryLoader) -> list[OpenStep]:

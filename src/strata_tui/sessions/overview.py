@@ -8,11 +8,11 @@ from msgspec import Struct, field
 
 from strata_tui.host.workspace import Workspace
 from strata_tui.memory.loader import MemoryLoader
-from strata_tui.model.item import Item
+from strata_tui.model.item import Item, Kind
 from strata_tui.model.memory import Memory
 from strata_tui.sessions.closed import read_marks
 from strata_tui.sessions.draft_queue import read_queue
-from strata_tui.sessions.open_steps import OpenStep, WorkInHand, parent_steps
+from strata_tui.sessions.open_steps import OpenStep, WorkInHand, parent_steps, repositorys_steps
 from strata_tui.sessions.unclosed import Backlog, read_backlog
 from strata_tui.store.state import files_of
 from strata_tui.store.table import DRAFTS
@@ -31,6 +31,8 @@ class Overview(Struct, frozen=True):
     waiting: tuple[str, ...] = ()
     # In a submodule: the steps that are open in the repository around it.
     parent_steps: tuple[OpenStep, ...] = ()
+    # The steps, handoffs and dead ends that others committed. The first screen does not ask git.
+    repositorys: frozenset[str | Item] = frozenset()
 
 
 def saved_drafts(workspace: Workspace) -> list[Path]:
@@ -44,6 +46,11 @@ def read_overview(loader: MemoryLoader, memory: Memory, with_sessions: bool = Tr
     workspace = loader.workspace
     marks = read_marks(workspace)
     work = WorkInHand(loader, memory, marks)
+    theirs: set[str | Item] = set()
+    if memory.complete:
+        theirs.update(repositorys_steps(loader, memory, work.steps))
+        items = memory.of(Kind.HANDOFF, Kind.DEAD_END)
+        theirs.update(item for item in items if loader.authorship.is_repositorys(item))
     return Overview(
         memory,
         tuple(work.steps),
@@ -53,4 +60,5 @@ def read_overview(loader: MemoryLoader, memory: Memory, with_sessions: bool = Tr
         workspace.project.branch,
         tuple(each.title for each in read_queue(workspace)[0]),
         tuple(parent_steps(loader)),
+        frozenset(theirs),
     )

@@ -15,11 +15,14 @@ from strata_tui.claude.settings import read_settings
 from strata_tui.documents.text import clip, one_line
 from strata_tui.errors import StrataError, UnreadableError, cause_of
 from strata_tui.host.places import Places
+from strata_tui.host.workspace import Workspace
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.scan import mask_secrets
 from strata_tui.sessions.capturing import why_capture_is_off
+from strata_tui.store.fast import session_file
 from strata_tui.store.state import NewerFormatError, files_of
-from strata_tui.store.table import HOOK_FAILURES, HOOK_RUNS
+from strata_tui.store.table import HOOK_FAILURES, HOOK_RUNS, HOOKED_SESSIONS
+from strata_tui.transcripts.readers import list_sessions
 
 
 class Failure(Struct, frozen=True):
@@ -65,6 +68,7 @@ def read_health(loader: MemoryLoader) -> Health:
         warnings.append(f"no hook for {', '.join(missing)}; run strata-tui setup")
     if found and settings.hooks_disabled_by:
         warnings.append(f"{settings.hooks_disabled_by} sets disableAllHooks")
+    warnings += filter(None, [missed_session(workspace)])
     failures: list[Failure] = []
     with suppress(UnreadableError):
         failures = (files_of(HOOK_FAILURES, places).read(_Log) or _Log([])).failures
@@ -75,6 +79,33 @@ def read_health(loader: MemoryLoader) -> Health:
         failures,
         warnings,
         why_capture_is_off(loader),
+    )
+
+
+def missed_session(workspace: Workspace) -> str:
+    """A warning if the latest session began with the hooks in place, and none ran for it."""
+    places, layers = workspace.places, read_settings(workspace).layers
+    starting = (p for p, v in layers if any(h.event == "SessionStart" for h in our_handlers(v)))
+    installed = min(filter(None, map(_changed, starting)), default=None)
+    sessions = list_sessions(workspace)[0] if installed else []
+    begun = (session for session in sessions if session.started <= workspace.now())
+    latest = max(begun, key=lambda session: session.started, default=None)
+    if installed is None or latest is None or latest.started <= installed:
+        return ""
+    noted = files_of(HOOKED_SESSIONS, places)
+    if os.path.exists(session_file(HOOKED_SESSIONS, places.environ, latest.id)):
+        return ""
+    # Nothing can be said of a session that is older than our notes of them.
+    oldest = min(
+        filter(None, (_changed(noted.path / name) for name in noted.names())), default=None
+    )
+    has_run = _changed(files_of(HOOK_RUNS, places).path / "SessionStart.json")
+    if has_run and (oldest is None or oldest > latest.started):
+        return ""
+    return (
+        "the hooks are installed, but did not run for the session of "
+        f"{latest.started:%Y-%m-%d %H:%M}; one invalid value in a settings file stops them all, "
+        "and /doctor in Claude Code names it"
     )
 
 

@@ -24,6 +24,11 @@ def path_in(store: Store, environ: "Mapping[str, str]", name: str) -> str:
     return os.path.join(store.home(environ), store.name, name)
 
 
+def session_file(store: Store, environ: "Mapping[str, str]", session: str) -> str:
+    """A session's file in such a store."""
+    return path_in(store, environ, f"session-{''.join(filter(str.isalnum, session))[:64]}.json")
+
+
 def write_small(store: Store, path: str, value: "dict[str, Any]") -> None:
     """Save a file whose loss in a crash costs nothing, for the person's eyes only."""
     _make_private(os.path.dirname(path))

@@ -77,8 +77,6 @@ NOTE_VERSIONS = Store("inbox/seen.json", "Digests of those versions",
                       "The last {most} of a note, and the one reviewed", most=4)
 REVIEWS = Store("reviews/", "What you decided in the inbox", "One for each note")
 CLOSES = Store("closes/", "Which sessions are closed", "None", is_shown=True)
-WHEREABOUTS = Store("whereabouts.json", "File names and times, to know the folder after a rename",
-                    "{most} files", most=7)
 FIRST_RUN = Store("first-run.json", "The day from which sessions are due", "One")
 PATTERNS = Store("patterns/", "Digests of the patterns that you dealt with", "None")
 DISMISSED = Store("dismissed.json", "Ids of dismissed findings", "The last {most}", most=20_000)
@@ -87,9 +85,13 @@ ARCKIT = Store("arckit/", "Ids of the commits last logged", "One for each log")
 JOURNAL = Store("journal/", "The change being written", "One", scope=MACHINE)
 WRITER_LOCK = Store("lock", "Nothing; the writer locks it", "One", scope=MACHINE)
 PAUSES = Store("pauses.json", "When capture was paused", "The last {most}", scope=MACHINE, most=500)
+WHEREABOUTS = Store("whereabouts/", "File names and times, to know a project after a rename",
+                    "{most} for each project", scope=MACHINE, most=7)
 SETUP = Store("setup/", "What `setup --remove` puts back", "One for each settings file",
               scope=MACHINE)
 HOOK_RUNS = Store("hooks/", "When each hook last ran", "One for each event", scope=MACHINE)
+HOOKED_SESSIONS = Store("hooks/started/", "The sessions for which the start hook ran",
+                        "The last {most}", scope=MACHINE, most=100)
 HOOK_FAILURES = Store("hooks/failures.json", "How hooks failed", "The last {most}",
                       scope=MACHINE, most=20)
 GUARD_QUESTIONS = Store("hooks/asked/", "What the guard asked, until the next prompt",

@@ -50,9 +50,11 @@ def descents_in(lines: Iterable[str]) -> tuple[Descent, ...]:
 
 
 def with_descent(text: str, descent: Descent) -> str:
-    """A handoff with this comment in place of its own, or else under its title."""
+    """A handoff with this comment in place of its own, or else below its opening lines."""
     page = Markdown(text)
-    title = next((number + 1 for number, _, _ in page.headings()), len(page.lines) - 1)
-    at = next((number for number, line in enumerate(page.lines) if is_comment(line)), title)
+    title = next((number for number, _, _ in page.headings()), len(page.lines) - 1)
+    below = range(title + 1, len(page.lines))
+    end = next((n for n in below if page.lines[n].strip()[:1] in ("", "#")), len(page.lines))
+    at = next((number for number, line in enumerate(page.lines) if is_comment(line)), end)
     rest = (line for line in page.lines[at:] if not is_comment(line))
     return "\n".join([*page.lines[:at], comment_for(descent), *rest])

@@ -38,10 +38,12 @@ class Systems:
     """Every known system, set up for one project."""
 
     def __init__(self, workspace: Workspace) -> None:
+        workspace.fence()
         self._by_name = {known.name: known(workspace) for known in KNOWN}
         if parent := superproject_of(workspace.project):
-            around = [known(replace(workspace, project=parent)) for known in KNOWN]
-            self._by_name[Superproject.name] = Superproject(workspace, around)
+            around = replace(workspace, project=parent)
+            around.fence()
+            self._by_name[Superproject.name] = Superproject(workspace, [k(around) for k in KNOWN])
         self._configured = [name.lower() for name in workspace.config.write_to]
         self.other_projects: System = OtherAutoMemory(workspace)
         self.builtin = next(system for system in self if system.is_builtin)

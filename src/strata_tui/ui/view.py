@@ -13,6 +13,8 @@ from strata_tui.sessions.overview import Overview, read_overview
 if TYPE_CHECKING:
     from strata_tui.audit.finding import Finding
 
+# Before a row that others committed.
+REPO_MARK = "repo "
 MOST_DUE_SHOWN = 12
 
 

@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from strata_tui.documents.text import short_digest
 from strata_tui.errors import UnreadableError, as_write_error
 from strata_tui.host.files import markdown_files, names_in, read_bytes
 from strata_tui.host.project import key_of
@@ -40,8 +41,14 @@ def remove_kept_text(workspace: Workspace, places: Sequence[Path]) -> None:
                 path.unlink()
     marks = files_of(CLOSES, workspace)
     for name, mark in marks.read_all(dict[str, Any])[0].items():
-        if mark.get("late_steps"):
-            marks.write(mark | {"late_steps": [], "had_late_steps": True}, name)
+        had_steps = bool(mark.get("late_steps") or mark.get("had_late_steps"))
+        wordless = {"id": title_digest(str(mark.get("id", ""))), "late_steps": []}
+        marks.write(mark | wordless | {"had_late_steps": had_steps}, name)
+
+
+def title_digest(title: str) -> str:
+    """What a purge leaves of a close's name, which is made of its goal's words."""
+    return title if title[:1] in ("", "#") else f"#{short_digest(ascii(title).encode(), 12)}"
 
 
 def _changes_with_removed_text(workspace: Workspace, places: Sequence[Path]) -> Iterator[Path]:

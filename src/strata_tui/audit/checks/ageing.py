@@ -33,8 +33,11 @@ def old_handoffs(context: AuditContext) -> Iterator[Finding]:
             continue
         is_old = (workspace.today - handoff.date).days >= _OLD_HANDOFF_DAYS
         since = f"--since={handoff.date} 23:59:59"
-        counted = workspace.git.run("rev-list", "--count", "--no-merges", since, "HEAD", "--")
-        commits = int(counted) if counted and counted.strip().isdigit() else None
+        commits = None
+        if workspace.project.git_dir and not workspace.git.is_unborn():
+            commits = int(
+                workspace.git.ask("rev-list", "--count", "--no-merges", since, "HEAD", "--") or 0
+            )
         if (is_old and commits != 0) or (commits or 0) >= _MANY_COMMITS:
             message = f"it is from {handoff.date}"
             message += f", {count(commits, 'commit')} ago" if commits else ""

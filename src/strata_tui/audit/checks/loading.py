@@ -25,6 +25,7 @@ from strata_tui.documents.regex import regex
 from strata_tui.documents.text import count
 from strata_tui.host.files import markdown_files, text_or_nothing
 from strata_tui.model.item import Kind, RuleInfo
+from strata_tui.setup.health import missed_session
 from strata_tui.systems.base import Role
 from strata_tui.writing.edits import Edits
 
@@ -132,13 +133,17 @@ def _with_paths(text: str) -> str:
 
 
 def hooks(context: AuditContext) -> Iterator[Finding]:
-    """A hint, only where Claude Code has been used."""
+    """Hooks that did not run, or a hint to install them where Claude Code has been used."""
     workspace = context.workspace
     if any(map(transcripts_in, transcript_folders(workspace))) and not hooks_installed(workspace):
         message = (
             "new sessions get no brief: connect Claude Code in the app, or run strata-tui setup"
         )
         yield Finding(_CHECK, Severity.INFO, workspace.places.claude / "settings.json", 1, message)
+    elif missed := missed_session(workspace):
+        yield Finding(
+            _CHECK, Severity.WARNING, workspace.places.claude / "settings.json", 1, missed
+        )
 
 
 def two_writers(context: AuditContext) -> Iterator[Finding]:

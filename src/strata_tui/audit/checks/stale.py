@@ -29,12 +29,17 @@ def stale_paths(context: AuditContext) -> Iterator[Finding]:
         if item.project and not item.retired
         if item.kind in _BELIEVED or (item.kind is Kind.FACT and item.path in context.loaded)
     }
+    cited_paths = [
+        (i, n, cited) for i in believed.values() for n, cited in context.summaries[i.path].cited
+    ]
     stale = [
         (item, line, cited, departure)
-        for item in believed.values()
-        for line, cited in context.summaries[item.path].cited
+        for item, line, cited in cited_paths
         if (departure := _departure(context, item, cited))
     ]
+    if context.deleted_files.has_missed and context.workspace.git.shallow_commits():
+        why = "stale-path saw only part of the history, as git has a shallow clone"
+        yield Finding("unchecked", Severity.INFO, project.root, 1, why)
     ignored = context.workspace.git.ignored({project.root / gone.path for *_, gone in stale})
     for item, line, cited, gone in stale:
         path = project.root / gone.path

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from argparse import ArgumentParser
 
-from strata_tui.cli.invocation import Invocation, columns, item_json
+from strata_tui.cli.invocation import Invocation, columns, is_repositorys, item_json
 from strata_tui.documents.text import clip
+from strata_tui.memory.authorship import FROM_REPOSITORY
 from strata_tui.model.item import Kind
 
 
@@ -23,10 +24,16 @@ def run(call: Invocation) -> int:
         i for i in (memory.everything if call.options.all else memory.items) if i.kind in kinds
     ]
     rows = (
-        [i.kind, str(i.date or ""), clip(i.title, 60), f"{call.workspace.label(i.path)}:{i.line}"]
+        [
+            i.kind,
+            str(i.date or ""),
+            clip(i.title, 60),
+            f"{call.workspace.label(i.path)}:{i.line}",
+            FROM_REPOSITORY * is_repositorys(call, i),
+        ]
         for i in items
     )
     call.answer(
-        [item_json(item) for item in items], [] if call.options.json else columns(list(rows))
+        [item_json(call, item) for item in items], [] if call.options.json else columns(list(rows))
     )
     return 0

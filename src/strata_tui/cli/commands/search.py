@@ -8,9 +8,10 @@ from __future__ import annotations
 from argparse import ArgumentParser
 from collections.abc import Iterator
 
-from strata_tui.cli.invocation import Invocation, item_json, progress_line
+from strata_tui.cli.invocation import Invocation, is_repositorys, item_json, progress_line
 from strata_tui.documents.text import clip, without_surrogates
 from strata_tui.errors import BadInputError
+from strata_tui.memory.authorship import FROM_REPOSITORY
 from strata_tui.search.query import FILTERS, GLOBAL, Query, parse_query
 from strata_tui.search.searcher import Searcher, SearchHit
 
@@ -53,19 +54,20 @@ def run(call: Invocation) -> int:
     with progress_line("Indexing") as progress:
         searcher.refresh(progress)
     hits = searcher.search(query, options.all, min(options.limit, _MOST_HITS))
-    call.answer([_as_json(hit) for hit in hits], _lines(call, hits))
+    call.answer([_as_json(call, hit) for hit in hits], _lines(call, hits))
     return 0
 
 
-def _as_json(hit: SearchHit) -> dict[str, object]:
+def _as_json(call: Invocation, hit: SearchHit) -> dict[str, object]:
     found = {"score": float(f"{hit.score:.4g}"), "snippet": hit.snippet, "snippet_line": hit.line}
-    return item_json(hit.item) | found
+    return item_json(call, hit.item) | found
 
 
 def _lines(call: Invocation, hits: list[SearchHit]) -> Iterator[str]:
     for hit in hits:
         item = hit.item
-        about = " · ".join(str(part) for part in (item.kind, item.project, item.date) if part)
+        parts = item.kind, item.project, item.date, FROM_REPOSITORY * is_repositorys(call, item)
+        about = " · ".join(str(part) for part in parts if part)
         yield f"{clip(hit.title, 80)}  ({about})"
         yield f"  {call.workspace.label(item.path)}:{hit.line}"
         if hit.snippet != hit.title:

@@ -11,6 +11,7 @@ from msgspec.structs import asdict
 from strata_tui.cli.invocation import Invocation, columns, warn
 from strata_tui.documents.dates import age
 from strata_tui.documents.text import clip, count
+from strata_tui.memory.authorship import FROM_REPOSITORY
 from strata_tui.memory.losses import guard_private_files, losses
 from strata_tui.model.item import Kind
 from strata_tui.sessions.draft_queue import read_queue
@@ -41,6 +42,7 @@ def run(call: Invocation) -> int:
         "project": {"name": project.name, "root": project.root, "branch": project.branch},
         "last_close": {"id": last.title, "date": last.date, "path": last.path} if last else None,
         "next_steps": [step.text for step in overview.steps],
+        "steps_from_repository": [s.text for s in overview.steps if s.text in overview.repositorys],
         "parent": {
             "root": loader.parent.workspace.project.root,
             "next_steps": [step.text for step in overview.parent_steps],
@@ -84,7 +86,11 @@ def _lines(call: Invocation, status: dict[str, Any]) -> Iterator[str]:
         else "No close yet"
     )
     if status["next_steps"]:
-        yield from ("", "Next steps:", *(f"  - {step}" for step in status["next_steps"]))
+        yield from ("", "Next steps:")
+        for step in status["next_steps"]:
+            yield f"  - {step}" + f" ({FROM_REPOSITORY})" * (
+                step in status["steps_from_repository"]
+            )
     if parent := status["parent"]:
         yield from ("", f"A submodule of {parent['root'].name}, whose memory is read too")
         yield from (f"  - {step}" for step in parent["next_steps"])

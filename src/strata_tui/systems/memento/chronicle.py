@@ -55,8 +55,8 @@ def parse_chronicle(project: str, opened: OpenedFile) -> Iterator[Item]:
 def chronicle_text(closing: Closing, retired: list[str]) -> str:
     """A new chronicle. It keeps the lines that this close takes out of `latest.md`."""
     draft = closing.draft
-    lines = [f"# Session: {closing.id}", comment_for(closing.descent)]
-    lines.append(f"**Date:** {closing.at:%Y-%m-%d %H:%M}")
+    lines = [f"# Session: {closing.id}", f"**Date:** {closing.at:%Y-%m-%d %H:%M}"]
+    lines.append(comment_for(closing.descent))
     lines += field_lines("Goal", draft.sentences(Part.GOAL))
     for part, heading in _DETAILED.items():
         rows = [line for entry in draft.ticked(part) for line in row_lines(entry)]

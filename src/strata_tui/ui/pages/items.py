@@ -30,6 +30,9 @@ def item_page(
         except UnreadableError as error:
             yield from prose(str(error), "error")
             return
+        if item.kind in (Kind.DEAD_END, Kind.HANDOFF) and loader.authorship.is_repositorys(item):
+            yield from prose("From the repository: someone else committed it.", "warning")
+            yield blank()
         for fault in item.faults:
             yield bullet(plain(fault.message, "warning"), "!")
         if item.faults:

@@ -8,6 +8,7 @@ from strata_tui.ui.actions import bindings
 from strata_tui.ui.panes.pane import Pane
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, plain, with_remark
+from strata_tui.ui.view import REPO_MARK
 from strata_tui.ui.widgets.rows import Row
 
 
@@ -35,7 +36,8 @@ class GraveyardPane(Pane):
             if item.retired
             else ("⚑ " if item.about(DeadEndInfo).triggers else "✗ ", "error")
         )
-        title = joined(mark, plain(item.title, "gone" if item.retired else ""))
+        whose = REPO_MARK * (item in self.view.overview.repositorys), "warning"
+        title = joined(mark, whose, plain(item.title, "gone" if item.retired else ""))
         text = with_remark(title, item.about(DeadEndInfo).why)
         return Row(item.key, text, item, "revived" if item.retired else self.date_of(item))
 

@@ -19,7 +19,7 @@ from strata_tui.ui.pages.page import Line, Page, message_page, page_of
 from strata_tui.ui.panes.pane import Pane
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, plain, with_remark
-from strata_tui.ui.view import MOST_DUE_SHOWN, View
+from strata_tui.ui.view import MOST_DUE_SHOWN, REPO_MARK, View
 from strata_tui.ui.widgets.rows import Row, caption
 
 _MOST_SESSIONS = 3
@@ -57,7 +57,8 @@ class WorkingPane(Pane):
         if self.view.overview.steps:
             yield caption("Next steps")
         for step in self.view.overview.steps:
-            text = joined(("→ ", "accent"), plain(step.text))
+            is_theirs = step.text in self.view.overview.repositorys
+            text = joined(("→ ", "accent"), (REPO_MARK * is_theirs, "warning"), plain(step.text))
             yield Row(f"step {step.text}", text, step, short_date(step.since, today))
         if self.view.overview.parent_steps:
             yield caption("Open in the parent repository")
@@ -102,7 +103,8 @@ class WorkingPane(Pane):
         if sessions or handoffs:
             yield caption("Recent")
         for item in handoffs:
-            text = joined(("◆ ", "good"), plain(item.path.name), ("  handoff", "muted"))
+            whose = REPO_MARK * (item in overview.repositorys), "warning"
+            text = joined(("◆ ", "good"), whose, plain(item.path.name), ("  handoff", "muted"))
             yield Row(item.key, text, item, self.date_of(item))
         for item in sessions:
             said = with_remark(joined(("● ", "good"), plain(item.title)), item.value(Part.GOAL))
