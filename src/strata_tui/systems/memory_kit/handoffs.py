@@ -105,12 +105,12 @@ def handoff_text(closing: Closing, label: str) -> str:
         "4. Next steps": [f"{number}. {inert(step)}" for number, step in enumerate(steps, 1)],
         "5. [Opening note for next session]": [" ".join(opening)],
     }
-    lines = [f"# Handoff — {closing.id} ({closing.day})", comment_for(closing.descent)]
+    lines = [f"# Handoff — {closing.id} ({closing.day})"]
     if goal := field_lines("Goal", draft.sentences(Part.GOAL)):
         lines += ["", *goal]
     for heading, rows in sections.items():
         lines += ["", f"## {heading}", *(rows or ["None."])]
-    return "\n".join(lines) + "\n"
+    return "\n".join([*lines, "", comment_for(closing.descent)]) + "\n"
 
 
 def _under(draft: Draft, own: Part, *labelled: Part) -> list[str]:

@@ -93,7 +93,7 @@ def _value_of(line: str) -> str:
 
 def handoff_text(closing: Closing) -> str:
     """A new handoff. Empty sections are left out."""
-    lines = [f"# STRATA.md — {closing.day} | {closing.id}", comment_for(closing.descent)]
+    lines = [f"# STRATA.md — {closing.day} | {closing.id}"]
     for heading, parts in _SECTIONS.items():
         values = closing.draft.sentences(parts[0])
         rows = bullet_lines(values)
@@ -102,4 +102,4 @@ def handoff_text(closing: Closing) -> str:
         if outcomes := [value for part in parts[1:] for value in closing.draft.sentences(part)]:
             rows += [*([""] if rows else []), *field_lines("Outcome", outcomes)]
         lines += section_lines(f"## {heading}", rows)
-    return "\n".join(lines) + "\n"
+    return "\n".join([*lines, "", comment_for(closing.descent)]) + "\n"
