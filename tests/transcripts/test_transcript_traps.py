@@ -74,6 +74,7 @@ def test_flagged_user_records_are_not_the_person(session, flag):
         "<task-notification>done</task-notification>\nRead the output file",
         "<ide_opened_file>The user opened a.py</ide_opened_file>",
         "[Image #1]",
+        'Another Claude session sent a message:\n<teammate-message id="a">Hi</teammate-message>',
     ],
 )
 def test_the_clients_own_text_is_not_the_person(session, text):

@@ -122,6 +122,11 @@ def _pieces(conversation: Conversation) -> list[_Piece]:
 def _pieces_of(event: Event, closes_turn: bool, failed: set[str]) -> Iterator[_Piece]:
     if isinstance(event, Prompt):
         yield from _said(event)
+        if event.pasted:
+            limit = _LONGEST_PLAN if event.turn <= 1 else _LONGEST_PROMPT
+            yield _Piece(
+                _Rank.RESULT if event.text else _Rank.PERSON, "PASTED", event.pasted, limit
+            )
     elif isinstance(event, Reply):
         rank, limit = (_Rank.RESULT, 2_500) if closes_turn else (_Rank.DETAIL, 500)
         yield _Piece(rank, "CLAUDE", event.text, limit)

@@ -69,6 +69,8 @@ def goal_of(conversation: Conversation) -> Entry | None:
     # A bare command before it, such as `/review`, is the frame for what follows.
     chosen = requests[0] if requests[0].command and first.turn <= requests[0].turn + 2 else first
     text = _described(chosen)
+    if not text and chosen.pasted:
+        return cited(Part.GOAL, _gist(chosen.pasted), chosen, "what you pasted", chosen.pasted)
     only_points = len(text) < _LIMIT // 2 and _POINTS_ELSEWHERE.search(text)
     if (only_points or not _says_what(chosen)) and (subject := _subject_of(conversation)):
         repeats = set(fold(text).split()) <= set(fold(subject).split())
@@ -85,7 +87,8 @@ def _says_what(prompt: Prompt) -> bool:
 
 
 def _described(prompt: Prompt) -> str:
-    gist = _gist(prompt.text)
+    is_lead_in = prompt.pasted and prompt.text.endswith(":")
+    gist = _gist(f"{prompt.text}\n{prompt.pasted}" if is_lead_in else prompt.text)
     if not prompt.command:
         return gist or tidy(prompt.text, _LIMIT)
     name = re.sub(r"[-_]", " ", prompt.command[1:].rpartition(":")[2]).capitalize()

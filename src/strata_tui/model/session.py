@@ -52,6 +52,8 @@ class Prompt(Event, tag="prompt"):
     is_housekeeping: bool = False
     # A plan that the person approved in another session, to be carried out in this one.
     plan: str = ""
+    # What they pasted beside their words. Someone or something else may have written it.
+    pasted: str = ""
 
 
 class Reply(Event, tag="reply"):

@@ -26,12 +26,11 @@ from strata_tui.model.session import (
     opens_turn,
 )
 from strata_tui.transcripts.claude.prompts import typed_prompt
-from strata_tui.transcripts.claude.records import Record, RecordStream, text_in
+from strata_tui.transcripts.claude.records import TEXT_KEPT, Record, RecordStream, text_in
 from strata_tui.transcripts.claude.rewinds import Lineage
 from strata_tui.transcripts.claude.tools import take_result, tool_call
 
 _SYNTHETIC = "<synthetic>"
-_TEXT_KEPT = 40_000
 # A message typed mid-turn is recorded twice, within this many events.
 _ECHO_WITHIN = 8
 
@@ -80,6 +79,10 @@ def subagent_edits(transcript: Path) -> list[ToolCall]:
     return [call for call in calls if call.kind is Tool.EDIT]
 
 
+def _said(event: Event) -> str | None:
+    return event.text + event.pasted if isinstance(event, Prompt) else None
+
+
 class _EventReader:
     def __init__(self, cursor: Cursor, seen: Container[str]) -> None:
         # A copy, so that the same cursor can be read from again.
@@ -116,7 +119,7 @@ class _EventReader:
                     self._state.open_calls[block.id] = call
                     self._add(call, record)
             elif block.type == "text" and not record.is_sidechain and (text := block.text.strip()):
-                self._add(Reply(text[:_TEXT_KEPT]), record)
+                self._add(Reply(text[:TEXT_KEPT]), record)
 
     def _take_user(self, record: Record) -> None:
         blocks, is_result = record.blocks(), False
@@ -128,8 +131,8 @@ class _EventReader:
         if is_result or record.is_meta or record.is_sidechain:
             return
         if record.is_compact_summary:
-            self._add(Compaction(text_in(blocks)[:_TEXT_KEPT]), record)
-        elif prompt := typed_prompt([b.text[:_TEXT_KEPT] for b in blocks if b.type == "text"]):
+            self._add(Compaction(text_in(blocks)[:TEXT_KEPT]), record)
+        elif prompt := typed_prompt([b.text for b in blocks if b.type == "text"]):
             self._state.lineage.add_prompt(record.uuid)
             self._add(prompt, record)
 
@@ -154,12 +157,12 @@ class _EventReader:
                 titles[source] = title
 
     def _recent(self) -> list[str | None]:
-        said = (e.text if isinstance(e, Prompt) else None for e in self.events[-_ECHO_WITHIN:])
+        said = map(_said, self.events[-_ECHO_WITHIN:])
         return [*self._state.recent, *said][-_ECHO_WITHIN:]
 
     def _interject(self, text: str, record: Record) -> None:
-        prompt = typed_prompt([text[:_TEXT_KEPT]])
-        if prompt and not prompt.text.startswith('{"') and prompt.text not in self._recent():
+        prompt = typed_prompt([text])
+        if prompt and not prompt.text.startswith('{"') and _said(prompt) not in self._recent():
             prompt.interjected = True
             self._add(prompt, record)
 

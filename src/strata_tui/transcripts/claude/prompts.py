@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from strata_tui.documents.regex import regex
 from strata_tui.model.session import Prompt
+from strata_tui.transcripts.claude.records import TEXT_KEPT, two_ends
 
 # The client wraps what it adds in tags whose names hold a hyphen or an underscore.
 _CLIENT_TAG = regex(r"<([a-z]+(?:[-_][a-z]+)+)(?: [^<>]{0,300})?>")
@@ -16,6 +17,7 @@ _NOT_TYPED = (
     "Unknown slash command",
     "Unknown skill",
     "Stop hook feedback",
+    "Another Claude session sent a message:",
 )
 # The client's own commands: they steer the session and say nothing about the work.
 _HOUSEKEEPING = regex(
@@ -26,18 +28,39 @@ _HOUSEKEEPING = regex(
 # Approving a plan with a cleared context makes it the next session's prompt.
 _PLAN_PROMPT = "Implement the following plan:"
 _PLAN_EPILOGUE = "If you need specific details from before exiting plan mode"
+_PASTE = regex(r'<pasted_content( id="[^"<>]{0,80}")?>')
+_FROM_AN_AGENT = ("<task-notification", "<teammate-message")
 _ATTACHED = regex(r"\[(?:Image|Pasted text)(?: #\d+|: )[^\]\n]{0,300}\]")
 
 
 def typed_prompt(texts: list[str]) -> Prompt | None:
     """The prompt in a record's text blocks, if the person typed any of it."""
+    parts = [_without_pastes(text) for text in texts]
+    texts = [own[:TEXT_KEPT] for own, _ in parts]
+    pasted = two_ends("\n".join(paste for _, pastes in parts for paste in pastes), TEXT_KEPT)
     whole = "\n".join(texts).lstrip()
     if whole.startswith(("<command-name>", "<command-message>", "<command-args>")):
         name = _inside(whole, "command-name") or _inside(whole, "command-message")
-        return with_meaning(Prompt(_inside(whole, "command-args"), f"/{name.lstrip('/')}"))
+        given = _inside(whole, "command-args")
+        return with_meaning(Prompt(given, f"/{name.lstrip('/')}", pasted=pasted))
     kept = (_without_wrappers(text) for text in texts)
     words = "\n".join(text for text in kept if text and not text.startswith(_NOT_TYPED))
-    return with_meaning(Prompt(words)) if words else None
+    is_typed = words or (pasted and not whole.startswith((*_NOT_TYPED, *_FROM_AN_AGENT)))
+    return with_meaning(Prompt(words, pasted=pasted)) if is_typed else None
+
+
+def _without_pastes(text: str) -> tuple[str, list[str]]:
+    """What stands outside the pastes, and each paste. A closing tag repeats the id."""
+    own, pastes, at = [], [], 0
+    while tag := _PASTE.search(text, at):
+        closings = (f"</pasted_content{tag[1] or ''}>", "</pasted_content>")
+        ends = ((text.find(closing, tag.end()), len(closing)) for closing in closings)
+        if not (end := next((end for end in ends if end[0] >= 0), None)):
+            break
+        own.append(text[at : tag.start()].strip())
+        pastes.append(text[tag.end() : end[0]].strip("\n"))
+        at = sum(end)
+    return ("\n".join([*own, text[at:].strip()]) if pastes else text), pastes
 
 
 def with_meaning(prompt: Prompt) -> Prompt:
@@ -66,7 +89,7 @@ def _without_wrappers(text: str) -> str:
         _, closed, after = text.partition(f"</{tag[1]}>")
         if not closed:
             break
-        if tag[1] in ("task-notification", "teammate-message"):
+        if text.startswith(_FROM_AN_AGENT):
             return ""
         text = after.strip()
     return _ATTACHED.sub("", text).strip()

@@ -30,6 +30,8 @@ _BUFFER_BYTES = 1 << 18
 MAX_LINE_BYTES = 32 * 1024 * 1024
 # Decoded, a line of many small values takes 30 times its size. Images are one value each.
 MAX_VALUES = 1_000_000
+# Of one prompt, reply, command or plan.
+TEXT_KEPT = 40_000
 
 
 class Arguments(TypedDict, total=False):
@@ -180,6 +182,11 @@ def _loose_text(content: object) -> str:
 def as_text(value: object) -> str:
     """A value inside a tool's input or result that should be a string."""
     return without_surrogates(value) if isinstance(value, str) else ""
+
+
+def two_ends(text: str, limit: int) -> str:
+    """A long text without its middle."""
+    return text if len(text) <= limit else f"{text[: limit // 2]}\n…\n{text[-limit // 2 :]}"
 
 
 def text_in(content: Content) -> str:

@@ -21,7 +21,7 @@ from strata_tui.model.session import (
     ToolCall,
 )
 from strata_tui.transcripts.claude.prompts import with_meaning, without_reminders
-from strata_tui.transcripts.claude.records import ContentBlock, Record, as_text
+from strata_tui.transcripts.claude.records import ContentBlock, Record, as_text, two_ends
 
 _KINDS = {
     SHELL_TOOL: Tool.SHELL,
@@ -74,9 +74,7 @@ def take_result(call: ToolCall, block: ContentBlock, record: Record) -> None:
         call.comment = said.partition("\n\nNote: ")[0].strip()[:_OUTPUT_KEPT]
     else:
         call.outcome = "failed" if text.startswith("Exit code") else "slip"
-    if len(text) > _OUTPUT_KEPT:
-        text = f"{text[: _OUTPUT_KEPT // 2]}\n…\n{text[-_OUTPUT_KEPT // 2 :]}"
-    _complete(call, text, record.result() if has_result else {})
+    _complete(call, two_ends(text, _OUTPUT_KEPT), record.result() if has_result else {})
 
 
 def _complete(call: ToolCall, text: str, result: Mapping[str, Any]) -> None:
