@@ -162,6 +162,8 @@ def _done(call: ToolCall, failed: set[str]) -> Iterator[_Piece]:
     elif call.outcome == "failed":
         failed.add(command)
         yield _Piece(_Rank.RESULT, "FAILED", f"{command}\n{call.output}", 1_200)
+    elif call.in_background and call.outcome == "unanswered":
+        yield _Piece(_Rank.DETAIL, "STARTED, RESULT UNKNOWN", command, 300)
     elif call.outcome != "ok":
         return
     elif call.kind is Tool.SHELL:

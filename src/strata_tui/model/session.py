@@ -104,6 +104,8 @@ class ToolCall(Event, tag="call"):
     output: str = ""
     path: str = ""
     creates_file: bool = False
+    # The agent did not wait for it, so it is unanswered until its end is reported.
+    in_background: bool = False
     plan: str = ""
     answers: list[Answer] = []
     tasks: list[Task] = []

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import msgspec
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from strata_tui.errors import UnreadableError
 from strata_tui.host.files import names_in
@@ -25,6 +26,7 @@ from strata_tui.model.session import (
     in_turns,
     opens_turn,
 )
+from strata_tui.transcripts.claude.background import endings_in, task_started
 from strata_tui.transcripts.claude.prompts import typed_prompt
 from strata_tui.transcripts.claude.records import TEXT_KEPT, Record, RecordStream, text_in
 from strata_tui.transcripts.claude.rewinds import Lineage
@@ -40,6 +42,8 @@ class _Progress(Struct):
 
     lineage: Lineage = field(default_factory=Lineage)
     open_calls: dict[str, ToolCall] = {}
+    # The call that started each background task.
+    tasks: dict[str, str] = {}
     # The prompts that opened a turn, and the text of the last few events if they were prompts.
     turns: list[str] = []
     recent: list[str | None] = []
@@ -87,7 +91,7 @@ class _EventReader:
     def __init__(self, cursor: Cursor, seen: Container[str]) -> None:
         # A copy, so that the same cursor can be read from again.
         self._state = msgspec.convert(msgspec.to_builtins(cursor.state or {}), _Progress)
-        self._were_open = list(self._state.open_calls.values())
+        self._were_open = [(call, replace(call)) for call in self._state.open_calls.values()]
         self._seen = seen
         self.events: list[Event] = []
 
@@ -128,6 +132,7 @@ class _EventReader:
                 is_result = True
                 if call := self._state.open_calls.pop(block.tool_use_id, None):
                     take_result(call, block, record)
+                    self._wait_if_in_background(call, record)
         if is_result or record.is_meta or record.is_sidechain:
             return
         if record.is_compact_summary:
@@ -135,15 +140,33 @@ class _EventReader:
         elif prompt := typed_prompt([b.text for b in blocks if b.type == "text"]):
             self._state.lineage.add_prompt(record.uuid)
             self._add(prompt, record)
+        else:
+            self._take_endings(text_in(blocks))
+
+    def _wait_if_in_background(self, call: ToolCall, record: Record) -> None:
+        if call.kind is not Tool.SHELL or call.outcome != "ok":
+            return
+        if (task := task_started(call.output, record)) or call.in_background:
+            call.outcome, call.output, call.in_background = "unanswered", "", True
+            self._state.open_calls[call.id], self._state.tasks[task] = call, call.id
+
+    def _take_endings(self, text: str) -> None:
+        state = self._state
+        for ending in endings_in(text):
+            call = state.open_calls.get(ending.call or state.tasks.pop(ending.task, ""))
+            if call and call.in_background:
+                ending.complete(state.open_calls.pop(call.id))
 
     def _take_bookkeeping(self, record: Record) -> None:
         queue, titles = self._state.queue, self._state.titles
         if record.attachment and record.attachment.type == "queued_command":
+            self._take_endings(text_in(record.attachment.prompt))
             self._interject(text_in(record.attachment.prompt), record)
         elif record.type == "queue-operation":
             # Older clients keep a message typed mid-turn only here: queued, then removed.
             if record.operation == "enqueue":
                 queue.append(text_in(record.content))
+                self._take_endings(queue[-1])
             elif record.operation == "popAll":
                 queue.clear()
             elif queue and (text := queue.pop(0)) and record.operation == "remove":
@@ -183,6 +206,6 @@ class _EventReader:
             Cursor(stream.offset, state),
             state.damaged_lines + stream.ends_torn,
             uuids,
-            [call for call in self._were_open if call.outcome != "unanswered"],
+            [call for call, before in self._were_open if call != before],
             abandoned,
         )

@@ -40,8 +40,8 @@ def typed_prompt(texts: list[str]) -> Prompt | None:
     pasted = two_ends("\n".join(paste for _, pastes in parts for paste in pastes), TEXT_KEPT)
     whole = "\n".join(texts).lstrip()
     if whole.startswith(("<command-name>", "<command-message>", "<command-args>")):
-        name = _inside(whole, "command-name") or _inside(whole, "command-message")
-        given = _inside(whole, "command-args")
+        name = inside(whole, "command-name") or inside(whole, "command-message")
+        given = inside(whole, "command-args")
         return with_meaning(Prompt(given, f"/{name.lstrip('/')}", pasted=pasted))
     kept = (_without_wrappers(text) for text in texts)
     words = "\n".join(text for text in kept if text and not text.startswith(_NOT_TYPED))
@@ -71,7 +71,8 @@ def with_meaning(prompt: Prompt) -> Prompt:
     return prompt
 
 
-def _inside(text: str, tag: str) -> str:
+def inside(text: str, tag: str) -> str:
+    """What stands in the first of the client's tags of this name."""
     return text.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0].strip()
 
 

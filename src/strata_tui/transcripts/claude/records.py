@@ -38,6 +38,7 @@ class Arguments(TypedDict, total=False):
     """What a close reads of a tool call's input. The text of edits is left undecoded."""
 
     command: Any
+    run_in_background: Any
     file_path: Any
     notebook_path: Any
     todos: Any

@@ -42,7 +42,9 @@ def tool_call(name: str, key: str, given: Mapping[str, Any]) -> ToolCall:
     call = ToolCall(_KINDS.get(name, Tool.OTHER), name, key)
     call.command = as_text(given.get("command"))
     call.path = as_text(given.get("file_path") or given.get("notebook_path"))
-    if call.kind is Tool.PLAN:
+    if call.kind is Tool.SHELL:
+        call.in_background = given.get("run_in_background") is True
+    elif call.kind is Tool.PLAN:
         call.plan = as_text(given.get("plan"))
     elif call.kind is Tool.LIST_TASKS:
         todos = ((as_text(t.get("content")), t) for t in _objects(given.get("todos")))
