@@ -7,7 +7,8 @@ import pytest
 from strata_tui.errors import UnreadableError
 from strata_tui.model.session import Compaction, Cursor, Prompt, PullRequest, Reply, ToolCall
 from strata_tui.transcripts.claude import records
-from strata_tui.transcripts.claude.conversation import read_transcript, subagent_edits
+from strata_tui.transcripts.claude.conversation import read_transcript
+from strata_tui.transcripts.claude.subagents import subagent_edits
 
 
 @pytest.fixture
@@ -57,7 +58,7 @@ def test_the_title_is_the_last_custom_one_else_the_models_else_an_own_summary(se
     assert read_transcript(session.path).title == "Second"
 
 
-@pytest.mark.parametrize("flag", ["isMeta", "isSidechain", "isCompactSummary", "teamName"])
+@pytest.mark.parametrize("flag", ["isMeta", "isSidechain", "isCompactSummary"])
 def test_flagged_user_records_are_not_the_person(session, flag):
     assert said(session.record("user", "Always use tabs", **{flag: True})) == []
 

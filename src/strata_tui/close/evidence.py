@@ -21,7 +21,6 @@ from strata_tui.model.memory import Memory
 from strata_tui.model.session import Session
 from strata_tui.sessions.closed import Marks
 from strata_tui.sessions.unclosed import Unclosed, conversation_of
-from strata_tui.transcripts.readers import delegated_edits
 
 # People commit a little after Claude's last word, and hooks fire a little after it too.
 _AFTERMATH = timedelta(minutes=15)
@@ -48,8 +47,7 @@ def session_evidence(
     began, ended = conversation.span or (session.started, session.last_active)
     git = Git(unclosed.worktree or workspace.project.root, workspace.places.environ)
     commits = _unlogged(git.own_commits(began, ended + _AFTERMATH), marks)
-    delegated = [c for c in delegated_edits(session) if not c.time or c.time >= began]
-    entries = entries_from(workspace, conversation, commits, delegated)
+    entries = entries_from(workspace, conversation, commits)
     for entry in entries:
         entry.session = session.id
     damaged = conversation.damaged_lines

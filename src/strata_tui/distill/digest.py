@@ -116,6 +116,9 @@ def _pieces(conversation: Conversation) -> list[_Piece]:
     spoken = [piece for piece in pieces if piece.label.startswith("PERSON")]
     for piece in (*spoken[:1], *spoken[-1:], *pieces[-_LAST_PIECES:]):
         piece.rank = _Rank.EDGE
+    if paths := "\n".join(dict.fromkeys(call.path for call in conversation.delegated)):
+        turn = pieces[-1].turn if pieces else 1
+        pieces.append(_Piece(_Rank.RESULT, "EDITED BY ITS AGENTS", paths, _LONGEST_PROMPT, turn))
     return pieces
 
 

@@ -24,10 +24,7 @@ _ENOUGH_ACTIONS = 3
 
 
 def entries_from(
-    workspace: Workspace,
-    conversation: Conversation,
-    commits: Sequence[Commit],
-    delegated: Sequence[ToolCall] = (),
+    workspace: Workspace, conversation: Conversation, commits: Sequence[Commit]
 ) -> list[Entry]:
     """Everything that the evidence shows, with the doubtful and the surplus unticked."""
     goal = goal_of(conversation)
@@ -38,7 +35,7 @@ def entries_from(
         *tasks_in(conversation),
     ]
     outcome = list(outcome_of(conversation))
-    calls = [*conversation.of(ToolCall), *delegated]
+    calls = [*conversation.of(ToolCall), *conversation.delegated]
     reported = [e for e in reported_actions(conversation) if not _repeats(e, outcome)]
     # Claude's own account fills in where commits and tasks say little, and new files after it.
     created = list(new_files_in(workspace, calls, conversation.cwd))

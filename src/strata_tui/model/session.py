@@ -158,6 +158,8 @@ class Conversation(Struct):
     # What became of earlier readings' events: calls answered since, and those rewound.
     answered: list[ToolCall] = []
     abandoned: Set[str] = frozenset()
+    # The edits of the agents that it started, for callers that add them.
+    delegated: list[ToolCall] = []
 
     @property
     def end(self) -> int:

@@ -74,11 +74,14 @@ class Capture(Struct, frozen=True):
             else:
                 events = msgspec.convert(stored["events"], list[AnyEvent])
             found = [event for event in events if event.uuid not in seen]
+            delegated = msgspec.convert(stored.get("delegated", []), list[ToolCall])
         except (KeyError, TypeError, AttributeError, ValueError) as error:
             raise UnreadableError(files.path / name, "it is damaged or missing") from error
         if closed := self._closed_until(start, marks):
             found = [event for event in found if event.time and event.time > closed]
-        return Conversation(found, self.session.title, self.session.cwd, Cursor(self.session.size))
+            delegated = [call for call in delegated if call.time and call.time > closed]
+        title, cwd, end = self.session.title, self.session.cwd, Cursor(self.session.size)
+        return Conversation(found, title, cwd, end, delegated=delegated)
 
     def _closed_until(self, start: int, marks: Marks) -> datetime | None:
         closes = (mark.until for mark in marks.closes if self.session.id in mark.sessions)
@@ -126,7 +129,8 @@ def keep_copy(
         title or (goal.text if goal else ""),
         max((e.time for e in kept if e.time and goes_on(e)), default=None),
     )
-    files.write({"events": kept}, session.id + _EVENTS)
+    delegated = abridged_events(workspace, [*conversation.delegated])
+    files.write({"events": kept, "delegated": delegated}, session.id + _EVENTS)
     files.write(outline, session.id + _OUTLINE)
 
 

@@ -14,14 +14,14 @@ from strata_tui.errors import UnreadableError
 from strata_tui.host.workspace import Workspace
 from strata_tui.inbox.versions import snapshot
 from strata_tui.memory.loader import MemoryLoader
-from strata_tui.model.session import Conversation, Session
+from strata_tui.model.session import Conversation, Event, Session
 from strata_tui.sessions.captures import current_capture, forget_oldest, keep_copy
 from strata_tui.sessions.closed import note_first_run, read_marks
 from strata_tui.sessions.unclosed import read_backlog
 from strata_tui.store.state import files_of
 from strata_tui.store.table import CAPTURES, PAUSES
 from strata_tui.transcripts.claude.sessions import read_session
-from strata_tui.transcripts.readers import read_conversation, worktree_of
+from strata_tui.transcripts.readers import delegated_edits, read_conversation, worktree_of
 
 # Besides those that the person is reminded of, this many of the latest are worth a copy.
 _LATEST = 20
@@ -35,14 +35,14 @@ class Pauses(Struct):
 
     def leave_out(self, conversation: Conversation) -> None:
         """Drop what happened during a past pause."""
-        kept = [
-            event
-            for event in conversation.events
-            if not (event.time and any(start <= event.time <= end for start, end in self.past))
-        ]
+        kept = list(filter(self._allow, conversation.events))
         if len(kept) < len(conversation.events):
             # The title may describe the part that was left out.
             conversation.events, conversation.title = kept, ""
+        conversation.delegated = list(filter(self._allow, conversation.delegated))
+
+    def _allow(self, event: Event) -> bool:
+        return not (event.time and any(start <= event.time <= end for start, end in self.past))
 
 
 def read_pauses(workspace: Workspace) -> Pauses:
@@ -112,6 +112,7 @@ def _is_on(loader: MemoryLoader) -> bool:
 
 def _copy(loader: MemoryLoader, session: Session) -> bool:
     workspace, conversation = loader.workspace, read_conversation(session)
+    conversation.delegated = delegated_edits(session)
     read_pauses(workspace).leave_out(conversation)
     if conversation.has_work:
         worktree = worktree_of(workspace, session) or workspace.project.root

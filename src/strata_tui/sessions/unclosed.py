@@ -17,7 +17,12 @@ from strata_tui.model.session import Conversation, Cursor, Session
 from strata_tui.scan import mask_secrets
 from strata_tui.sessions.captures import Capture, captured_sessions, goes_on, has_ended
 from strata_tui.sessions.closed import Marks
-from strata_tui.transcripts.readers import list_sessions, read_conversation, worktree_of
+from strata_tui.transcripts.readers import (
+    delegated_edits,
+    list_sessions,
+    read_conversation,
+    worktree_of,
+)
 
 _RUNNING_WINDOW = timedelta(minutes=30)
 
@@ -155,4 +160,7 @@ def conversation_of(
             seen.update(read_conversation(other, end=offset).uuids)
     if unclosed.captured:
         return unclosed.captured.conversation(workspace, unclosed.start, marks, seen)
-    return read_conversation(session, Cursor(unclosed.start), seen)
+    conversation = read_conversation(session, Cursor(unclosed.start), seen)
+    began = conversation.span[0] if conversation.span else session.started
+    conversation.delegated = [c for c in delegated_edits(session) if not c.time or c.time >= began]
+    return conversation

@@ -10,8 +10,9 @@ from msgspec import Struct
 from strata_tui.errors import UnreadableError
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.session import START, Conversation, Cursor, Session, ToolCall
-from strata_tui.transcripts.claude.conversation import read_transcript, subagent_edits
+from strata_tui.transcripts.claude.conversation import read_transcript
 from strata_tui.transcripts.claude.sessions import find_sessions, launch_worktree
+from strata_tui.transcripts.claude.subagents import subagent_edits
 
 Listing = tuple[list[Session], list[UnreadableError]]
 Enough = Callable[[Conversation], bool] | None

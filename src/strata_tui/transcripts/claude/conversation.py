@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container
-from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from strata_tui.errors import UnreadableError
-from strata_tui.host.files import names_in
 from strata_tui.model.session import (
     START,
     Compaction,
@@ -74,15 +71,6 @@ def read_transcript(
     return reader.finish(stream)
 
 
-def subagent_edits(transcript: Path) -> list[ToolCall]:
-    """The edits of the subagents that a session started, which have transcripts of their own."""
-    folder, calls = transcript.with_suffix("") / "subagents", []
-    for name in (name for name in names_in(folder) if name.endswith(".jsonl")):
-        with suppress(UnreadableError):
-            calls += read_transcript(folder / name).of(ToolCall)
-    return [call for call in calls if call.kind is Tool.EDIT]
-
-
 def _said(event: Event) -> str | None:
     return event.text + event.pasted if isinstance(event, Prompt) else None
 
@@ -100,13 +88,11 @@ class _EventReader:
         if record.uuid and (not state.lineage.add(record) or record.uuid in self._seen):
             return
         state.cwd = state.cwd or record.cwd
-        if record.team_name:
-            return
         if record.type == "assistant":
             self._take_assistant(record)
         elif record.type == "user":
             self._take_user(record)
-        elif record.type != "progress" and not record.is_sidechain:
+        elif record.type != "progress" and not record.is_delegated:
             self._take_bookkeeping(record)
 
     def _add(self, event: Event, record: Record) -> None:
@@ -119,10 +105,10 @@ class _EventReader:
         for block in record.blocks():
             if block.type == "tool_use":
                 call = tool_call(block.name, block.id, block.input or {})
-                if not record.is_sidechain or call.kind is Tool.EDIT:
+                if not record.is_delegated or call.kind is Tool.EDIT:
                     self._state.open_calls[block.id] = call
                     self._add(call, record)
-            elif block.type == "text" and not record.is_sidechain and (text := block.text.strip()):
+            elif block.type == "text" and not record.is_delegated and (text := block.text.strip()):
                 self._add(Reply(text[:TEXT_KEPT]), record)
 
     def _take_user(self, record: Record) -> None:
@@ -133,7 +119,7 @@ class _EventReader:
                 if call := self._state.open_calls.pop(block.tool_use_id, None):
                     take_result(call, block, record)
                     self._wait_if_in_background(call, record)
-        if is_result or record.is_meta or record.is_sidechain:
+        if is_result or record.is_meta or record.is_delegated:
             return
         if record.is_compact_summary:
             self._add(Compaction(text_in(blocks)[:TEXT_KEPT]), record)

@@ -21,6 +21,7 @@ from strata_tui.documents.text import without_surrogates
 from strata_tui.errors import UnreadableError, cause_of
 
 _YEARS = range(2000, 3000)
+_LEAD = "team-lead"
 _NULL = msgspec.Raw(b"null")
 
 _RECORD_START = regex(r'\{\s*"(?:parentUuid|type|uuid|sessionId)"')
@@ -102,6 +103,7 @@ class Record(Struct, rename="camel", gc=False):
     is_compact_summary: Any = None
     is_api_error_message: Any = None
     team_name: Any = None
+    agent_name: Any = None
     custom_title: str = ""
     ai_title: str = ""
     summary: str = ""
@@ -123,6 +125,12 @@ class Record(Struct, rename="camel", gc=False):
         if moment.year not in _YEARS:
             return None
         return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+    @property
+    def is_delegated(self) -> bool:
+        """Whether it is a subagent's or a teammate's. A team's lead names the team too."""
+        is_teammates = self.team_name and self.agent_name and self.agent_name != _LEAD
+        return bool(self.is_sidechain or is_teammates)
 
     def blocks(self) -> list[ContentBlock]:
         """The message's content as blocks, also where it is one string."""

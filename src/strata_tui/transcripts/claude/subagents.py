@@ -1,0 +1,20 @@
+"""The agents that a session started, which have transcripts of their own beside it."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from pathlib import Path
+
+from strata_tui.errors import UnreadableError
+from strata_tui.model.session import ToolCall
+from strata_tui.transcripts.claude.conversation import read_transcript
+
+
+def subagent_edits(transcript: Path) -> list[ToolCall]:
+    """Each agent's creation and last edit of each file. A workflow's agents are further down."""
+    edits: list[ToolCall] = []
+    for path in sorted((transcript.with_suffix("") / "subagents").rglob("agent-*.jsonl")):
+        with suppress(UnreadableError):
+            calls = (call for call in read_transcript(path).of(ToolCall) if call.is_edit)
+            edits += {(call.path, call.creates_file): call for call in calls}.values()
+    return edits
