@@ -181,6 +181,42 @@ def test_a_rewind_abandons_its_turns(session, through):
     assert said(session, Reply) == ["Started"]
 
 
+def forked(session, **more):
+    node(session, "1", None, "user", "Start")
+    node(session, "2", "1", "assistant", "Started")
+    for name in "AB":
+        node(session, name, "2", "user", name, **more)
+        node(session, f"{name}2", name, "assistant", "Done")
+        session.raw(type="system", uuid=f"{name}3", parentUuid=f"{name}2")
+    return session
+
+
+def test_a_branch_that_goes_on_was_a_second_terminal(session):
+    first = read_transcript(forked(session).path)
+    node(session, "A4", "A3", "user", "A again")
+
+    assert said(session) == ["Start", "A", "B", "A again"]
+    both = read_transcript(session.path, first.cursor).after(first)
+    assert both.events == read_transcript(session.path).events
+
+
+def test_so_was_one_that_a_client_stood_on_when_it_left(session):
+    forked(session).raw(type="last-prompt", leafUuid="B3")
+    assert said(session.raw(type="progress", uuid="p", parentUuid="A3")) == ["Start", "B"]
+    assert said(session.raw(type="last-prompt", leafUuid="A3")) == ["Start", "A", "B"]
+
+
+def test_a_rewind_in_one_of_two_terminals_still_counts(session):
+    node(forked(session), "A4", "A3", "user", "A again")
+    node(session, "A5", "A3", "user", "A instead")
+    assert said(session) == ["Start", "A", "B", "A instead"]
+
+
+def test_a_client_that_marks_its_rewinds_is_believed(session):
+    assert said(forked(session, version="2.1.358")) == ["Start", "A", "B"]
+    assert said(session.raw(type="last-prompt", leafUuid="0", explicit=True)) == ["Start", "B"]
+
+
 def test_parallel_calls_fork_the_chain_and_all_count(session):
     node(session, "1", None, "user", "Start")
     for uuid, parent in (("a", "1"), ("b", "a")):

@@ -158,6 +158,8 @@ class Conversation(Struct):
     # What became of earlier readings' events: calls answered since, and those rewound.
     answered: list[ToolCall] = []
     abandoned: Set[str] = frozenset()
+    # The reader had to begin again, so this takes the place of earlier readings.
+    is_from_start: bool = False
     # The edits of the agents that it started, for callers that add them.
     delegated: list[ToolCall] = []
 
@@ -171,7 +173,7 @@ class Conversation(Struct):
         answered = {call.id: call for call in self.answered}
         kept = [
             answered.get(event.id, event) if isinstance(event, ToolCall) else event
-            for event in earlier.events
+            for event in (() if self.is_from_start else earlier.events)
             if event.uuid not in self.abandoned
         ]
         return replace(self, events=in_turns([*kept, *self.events]), answered=[])

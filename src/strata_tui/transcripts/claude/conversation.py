@@ -68,6 +68,8 @@ def read_transcript(
             known = len(so_far.events)
             if enough(so_far):
                 break
+    if reader.misjudged_a_rewind():
+        return replace(read_transcript(path, START, seen, enough, end), is_from_start=True)
     return reader.finish(stream)
 
 
@@ -80,6 +82,7 @@ class _EventReader:
         # A copy, so that the same cursor can be read from again.
         self._state = msgspec.convert(msgspec.to_builtins(cursor.state or {}), _Progress)
         self._were_open = [(call, replace(call)) for call in self._state.open_calls.values()]
+        self._were_abandoned = self._state.lineage.abandoned()
         self._seen = seen
         self.events: list[Event] = []
 
@@ -124,7 +127,7 @@ class _EventReader:
         if record.is_compact_summary:
             self._add(Compaction(text_in(blocks)[:TEXT_KEPT]), record)
         elif prompt := typed_prompt([b.text for b in blocks if b.type == "text"]):
-            self._state.lineage.add_prompt(record.uuid)
+            self._state.lineage.add_prompt(record)
             self._add(prompt, record)
         else:
             self._take_endings(text_in(blocks))
@@ -159,6 +162,8 @@ class _EventReader:
                 self._interject(text, record)
         elif record.type == "pr-link" and record.pr_number is not None:
             self._add(PullRequest(str(record.pr_number), record.pr_url), record)
+        elif record.type == "last-prompt":
+            self._state.lineage.add_leaf(record)
         elif record.type == "summary":
             self._state.summaries.append((record.leaf_uuid, record.summary))
         for source, title in (("custom", record.custom_title), ("ai", record.ai_title)):
@@ -174,6 +179,11 @@ class _EventReader:
         if prompt and not prompt.text.startswith('{"') and _said(prompt) not in self._recent():
             prompt.interjected = True
             self._add(prompt, record)
+
+    def misjudged_a_rewind(self) -> bool:
+        """Whether an earlier reading left out turns that were a second terminal's."""
+        lineage = self._state.lineage
+        return any(u in lineage.parents and u not in lineage.branches for u in self._were_abandoned)
 
     def finish(self, stream: RecordStream) -> Conversation:
         state = self._state

@@ -93,6 +93,7 @@ class Record(Struct, rename="camel", gc=False):
     logical_parent_uuid: str | None = None
     timestamp: str = ""
     cwd: str = ""
+    version: str = ""
     message: _Message | None = None
     attachment: _Attachment | None = None
     tool_use_result: msgspec.Raw = _NULL
@@ -108,6 +109,7 @@ class Record(Struct, rename="camel", gc=False):
     ai_title: str = ""
     summary: str = ""
     leaf_uuid: str = ""
+    explicit: Any = None
     operation: str = ""
     content: Content = None
     pr_number: int | str | None = None
