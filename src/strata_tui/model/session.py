@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Set
 from datetime import datetime
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -31,6 +31,17 @@ class Session(Struct, frozen=True):
     has_reply: bool = False
     # Whose reader reads it.
     agent: str = "claude"
+    # Its folder is gone, and is known to have been a worktree of the project that listed it.
+    is_orphaned: bool = False
+
+
+class Presence(IntEnum):
+    """Whether an agent has a session open. Where two of its processes differ, the higher holds."""
+
+    LEFT = 0
+    KILLED = 1
+    UNKNOWN = 2
+    OPEN = 3
 
 
 class Event(Struct, kw_only=True, tag_field="event", omit_defaults=True):

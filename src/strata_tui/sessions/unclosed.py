@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from strata_tui.errors import BadInputError, UnreadableError
 from strata_tui.host.workspace import Workspace
-from strata_tui.model.session import Conversation, Cursor, Session
+from strata_tui.model.session import Conversation, Cursor, Presence, Session
 from strata_tui.scan import mask_secrets
 from strata_tui.sessions.captures import Capture, captured_sessions, goes_on, has_ended
 from strata_tui.sessions.closed import Marks
@@ -21,6 +21,7 @@ from strata_tui.transcripts.readers import (
     delegated_edits,
     list_sessions,
     read_conversation,
+    read_presence,
     worktree_of,
 )
 
@@ -88,22 +89,33 @@ def read_backlog(workspace: Workspace, marks: Marks) -> Backlog:
     own = (s for s in sessions if roots[s.id] == workspace.project.root and _has_work(s, 0))
     latest_day = next((session.last_active.date() for session in own), None)
     nag_from = min(filter(None, (marks.nag_from, latest_day)), default=date.max)
-    unclosed = []
+    unclosed, presence_of = [], read_presence(workspace)
     for session in sessions:
         start, copy = marks.closed_up_to.get(session.id, 0), copies.get(session.id)
         # A transcript that shrank was rewritten, so the offset means nothing.
         start = 0 if start > session.size and not copy else start
         is_open = copy.went_on_after(start, marks) if copy else _has_work(session, start)
         if session.id not in marks.skipped and is_open:
-            is_recent = workspace.now() - session.last_active < _RUNNING_WINDOW
-            if is_recent and has_ended(workspace, session):
-                session = replace(session, ended=True)
+            session, running = _as_it_stands(workspace, session, presence_of(session))
             is_due = roots[session.id] == workspace.project.root
             is_due &= session.last_active.date() >= nag_from
-            running = is_recent and not session.ended
             unclosed.append(Unclosed(session, start, roots[session.id], is_due, running, copy))
     failures = (*errors, *unreadable, *marks.errors)
     return Backlog(tuple(unclosed), tuple(sessions), latest_day, failures)
+
+
+def _as_it_stands(
+    workspace: Workspace, session: Session, presence: Presence
+) -> tuple[Session, bool]:
+    """The session with what is known of its end, and whether it may be running."""
+    if presence is Presence.OPEN:
+        return replace(session, ended=False), True
+    if presence is not Presence.UNKNOWN:
+        return replace(session, ended=session.ended or presence is Presence.LEFT), False
+    is_recent = workspace.now() - session.last_active < _RUNNING_WINDOW
+    if is_recent and has_ended(workspace, session):
+        return replace(session, ended=True), False
+    return session, is_recent and not session.ended
 
 
 def _has_work(session: Session, start: int) -> bool:

@@ -9,8 +9,9 @@ from msgspec import Struct
 
 from strata_tui.errors import UnreadableError
 from strata_tui.host.workspace import Workspace
-from strata_tui.model.session import START, Conversation, Cursor, Session, ToolCall
+from strata_tui.model.session import START, Conversation, Cursor, Presence, Session, ToolCall
 from strata_tui.transcripts.claude.conversation import read_transcript
+from strata_tui.transcripts.claude.running import presence_of_sessions
 from strata_tui.transcripts.claude.sessions import find_sessions, launch_worktree
 from strata_tui.transcripts.claude.subagents import subagent_edits
 
@@ -25,10 +26,13 @@ class TranscriptReader(Struct, frozen=True):
     worktree_of: Callable[[Workspace, Session], Path | None]
     read: Callable[[Path, Cursor, Container[str], Enough, int | None], Conversation]
     delegated_edits: Callable[[Path], list[ToolCall]]
+    presence: Callable[[Workspace], Callable[[str], Presence]]
 
 
 READERS = {
-    "claude": TranscriptReader(find_sessions, launch_worktree, read_transcript, subagent_edits)
+    "claude": TranscriptReader(
+        find_sessions, launch_worktree, read_transcript, subagent_edits, presence_of_sessions
+    )
 }
 
 
@@ -43,6 +47,12 @@ def list_sessions(workspace: Workspace) -> Listing:
 def worktree_of(workspace: Workspace, session: Session) -> Path | None:
     """The worktree in which a session ran, or `None` if it is another project's."""
     return READERS[session.agent].worktree_of(workspace, session)
+
+
+def read_presence(workspace: Workspace) -> Callable[[Session], Presence]:
+    """Tells whether a session was open when this was called."""
+    by_agent = {agent: reader.presence(workspace) for agent, reader in READERS.items()}
+    return lambda session: by_agent[session.agent](session.id)
 
 
 def read_conversation(
