@@ -78,7 +78,11 @@ def transcript_folders(workspace: Workspace) -> list[Path]:
 
     A name cannot be decoded, so `app-old` looks like `app/old`: a transcript's `cwd` decides.
     """
-    stems = {n[:NAME_LIMIT] for root in workspace.project.worktrees for n in _names_for(root)}
+    roots = (str(root) for root in workspace.project.worktrees)
+    spellings = (
+        s for r in roots for s in (r, *(unicodedata.normalize(f, r) for f in ("NFC", "NFD")))
+    )
+    stems = {folder_name(spelling)[:NAME_LIMIT] for spelling in spellings}
     prefixes = tuple(f"{stem}-" for stem in stems)
     parent = projects_folder(workspace)
     exact = stems | {_forced_name(workspace)}

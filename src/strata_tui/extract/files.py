@@ -6,13 +6,17 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import one_line
 from strata_tui.extract.prose import cited
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import Entry, Part
 from strata_tui.model.session import ToolCall
+from strata_tui.transcripts.spelling import respelled
 
 _TEMPORARY = ("/tmp/", "/private/tmp/", "/var/folders/", "/private/var/", "/var/tmp/", "/dev/")
+# Claude removes its own worktrees when it is done, so git no longer lists them.
+_OWN_WORKTREE = regex(r"^\.claude/worktrees/[^/]+/")
 
 
 def files_in(workspace: Workspace, calls: Iterable[ToolCall], launched_in: str) -> Iterator[Entry]:
@@ -27,11 +31,12 @@ def files_in(workspace: Workspace, calls: Iterable[ToolCall], launched_in: str) 
             continue
         seen.add(written)
         path = Path(os.path.normpath(one_line(written).replace("\\", "/")))
+        path = respelled(path, workspace.project.worktrees)
         root = next((root for root in roots if root in path.parents), None)
         if workspace.places.claude in path.parents or (not root and _is_scratch(path)):
             continue
         name = str(path.relative_to(root)) if root else workspace.places.abbreviate(path)
-        yield cited(Part.FILES, name, call, f"a call of {call.name}", "")
+        yield cited(Part.FILES, _OWN_WORKTREE.sub("", name), call, f"a call of {call.name}", "")
 
 
 def new_files_in(

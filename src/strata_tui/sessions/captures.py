@@ -5,6 +5,7 @@ A capture is two files, so that listing the sessions never reads their events.
 
 from __future__ import annotations
 
+import os
 from collections.abc import Container, Iterable
 from contextlib import suppress
 from datetime import datetime
@@ -54,6 +55,11 @@ class Capture(Struct, frozen=True):
     goal: str
     # When the person last spoke or Claude last acted.
     last_work: datetime | None
+
+    def worktree_now(self, workspace: Workspace) -> Path:
+        """The main checkout stands in for a worktree that is gone."""
+        is_there = os.path.isdir(self.worktree)
+        return Path(self.worktree) if is_there else workspace.project.private_root
 
     def went_on_after(self, start: int, marks: Marks) -> bool:
         """Whether there is work past the byte up to which it is closed."""

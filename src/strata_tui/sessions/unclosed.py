@@ -83,7 +83,7 @@ def read_backlog(workspace: Workspace, marks: Marks) -> Backlog:
     sessions, errors = list_sessions(workspace)
     roots = {session.id: worktree_of(workspace, session) for session in sessions}
     copies, unreadable = captured_sessions(workspace, but=roots)
-    roots |= {key: Path(copy.worktree) for key, copy in copies.items()}
+    roots |= {key: copy.worktree_now(workspace) for key, copy in copies.items()}
     sessions += [copy.session for copy in copies.values()]
     sessions.sort(key=lambda session: session.last_active, reverse=True)
     own = (s for s in sessions if roots[s.id] == workspace.project.root and _has_work(s, 0))

@@ -66,7 +66,11 @@ def read_conversation(
 
     `enough` is asked after each new event, for callers that want only the opening.
     """
-    return READERS[session.agent].read(session.path, cursor, seen, enough, end)
+    conversation = READERS[session.agent].read(session.path, cursor, seen, enough, end)
+    if cursor.offset and not cursor.state:
+        # The name may stand before the cursor, and so may the sign that it was only carried over.
+        conversation.title = session.title
+    return conversation
 
 
 def delegated_edits(session: Session) -> list[ToolCall]:

@@ -27,6 +27,7 @@ from strata_tui.transcripts.claude.background import endings_in, task_started
 from strata_tui.transcripts.claude.prompts import typed_prompt
 from strata_tui.transcripts.claude.records import TEXT_KEPT, Record, RecordStream, text_in
 from strata_tui.transcripts.claude.rewinds import Lineage
+from strata_tui.transcripts.claude.titles import Titles
 from strata_tui.transcripts.claude.tools import take_result, tool_call
 
 _SYNTHETIC = "<synthetic>"
@@ -46,7 +47,7 @@ class _Progress(Struct):
     recent: list[str | None] = []
     queue: list[str] = []
     cwd: str = ""
-    titles: dict[str, str] = {}
+    titles: Titles = field(default_factory=Titles)
     summaries: list[tuple[str, str]] = []
     damaged_lines: int = 0
 
@@ -88,6 +89,7 @@ class _EventReader:
 
     def take(self, record: Record) -> None:
         state = self._state
+        state.titles.take(record)
         if record.uuid and (not state.lineage.add(record) or record.uuid in self._seen):
             return
         state.cwd = state.cwd or record.cwd
@@ -147,7 +149,7 @@ class _EventReader:
                 ending.complete(state.open_calls.pop(call.id))
 
     def _take_bookkeeping(self, record: Record) -> None:
-        queue, titles = self._state.queue, self._state.titles
+        queue = self._state.queue
         if record.attachment and record.attachment.type == "queued_command":
             self._take_endings(text_in(record.attachment.prompt))
             self._interject(text_in(record.attachment.prompt), record)
@@ -166,9 +168,6 @@ class _EventReader:
             self._state.lineage.add_leaf(record)
         elif record.type == "summary":
             self._state.summaries.append((record.leaf_uuid, record.summary))
-        for source, title in (("custom", record.custom_title), ("ai", record.ai_title)):
-            if title:
-                titles[source] = title
 
     def _recent(self) -> list[str | None]:
         said = map(_said, self.events[-_ECHO_WITHIN:])
@@ -197,7 +196,7 @@ class _EventReader:
         own = "".join([text for leaf, text in state.summaries if leaf in uuids][-1:])
         return Conversation(
             events,
-            state.titles.get("custom") or state.titles.get("ai") or own,
+            state.titles.own or own,
             state.cwd,
             Cursor(stream.offset, state),
             state.damaged_lines + stream.ends_torn,

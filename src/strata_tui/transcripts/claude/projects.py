@@ -22,7 +22,7 @@ from strata_tui.host.files import markdown_files, names_in
 from strata_tui.host.project import find_project
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.session import Session
-from strata_tui.transcripts.claude.sessions import read_session
+from strata_tui.transcripts.claude.sessions import read_untitled
 
 
 class KnownProject(Struct, frozen=True):
@@ -101,7 +101,7 @@ def sessions_in(folder: Path) -> Iterator[Session]:
     """The readable transcripts in one of the folders."""
     for transcript in transcripts_in(folder):
         try:
-            yield read_session(transcript)
+            yield read_untitled(transcript)
         except UnreadableError:
             continue
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
 from itertools import chain
 from pathlib import Path
@@ -31,6 +31,8 @@ _BUFFER_BYTES = 1 << 18
 MAX_LINE_BYTES = 32 * 1024 * 1024
 # Decoded, a line of many small values takes 30 times its size. Images are one value each.
 MAX_VALUES = 1_000_000
+# What a transcript says of its own start is among its first records.
+HEAD_RECORDS = 200
 # Of one prompt, reply, command or plan.
 TEXT_KEPT = 40_000
 
@@ -79,9 +81,10 @@ class _Message(Struct, gc=False):
     content: Content = None
 
 
-class _Attachment(Struct, gc=False):
+class _Attachment(Struct, rename="camel", gc=False):
     type: str = ""
     prompt: Content = None
+    system_prompt: msgspec.Raw = _NULL
 
 
 class Record(Struct, rename="camel", gc=False):
@@ -225,8 +228,13 @@ class RecordStream:
     def __iter__(self) -> Iterator[Record]:
         return chain.from_iterable(self.lines())
 
-    def lines(self, end: int | None = None) -> Iterator[Sequence[Record]]:
-        """The records of each line, up to the byte `end`. Only a damaged line has several."""
+    def lines(
+        self, end: int | None = None, wanted: Callable[[bytes], bool] | None = None
+    ) -> Iterator[Sequence[Record]]:
+        """The records of each line, up to the byte `end`. Only a damaged line has several.
+
+        Lines that are not `wanted` are passed over without being decoded.
+        """
         if not os.path.isfile(self.path):
             exists = os.path.lexists(self.path)
             raise UnreadableError(self.path, "it is not a file" if exists else "no such file")
@@ -238,6 +246,9 @@ class RecordStream:
                 while line := file.readline(MAX_LINE_BYTES):
                     if end is not None and self.offset + len(line.removesuffix(b"\n")) > end:
                         return
+                    if wanted and not wanted(line) and line.endswith(b"\n"):
+                        self.offset += len(line)
+                        continue
                     if len(line) > MAX_VALUES and _is_too_large(line):
                         self._count_damage(self._pass_line(file, line))
                         continue

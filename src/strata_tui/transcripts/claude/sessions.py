@@ -1,9 +1,10 @@
-"""Listing a project's sessions, each from its transcript's two ends, remembered until it grows."""
+"""Listing a project's sessions, each from its transcript's ends and name, kept until it grows."""
 
 from __future__ import annotations
 
 import os
 import time
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from functools import lru_cache
@@ -20,19 +21,39 @@ from strata_tui.host.workspace import Workspace
 from strata_tui.model.session import Session
 from strata_tui.store.state import files_of, write_private
 from strata_tui.store.table import OUTLINES
-from strata_tui.transcripts.claude.records import RecordStream, text_in
+from strata_tui.transcripts.claude.records import HEAD_RECORDS, RecordStream, text_in
+from strata_tui.transcripts.claude.searching import searched
+from strata_tui.transcripts.claude.titles import Titles
+from strata_tui.transcripts.claude.worktrees import worktree_transcripts
+from strata_tui.transcripts.spelling import respelled
 
-_HEAD_RECORDS = 200
 _TAIL_BYTES = 32 * 1024
 # A transcript this fresh is probably growing, and would have the cache rewritten at every turn.
 _SETTLED_NS = 10 * 60 * 10**9
 _NO_PATH = Path()
-_DECODER = msgspec.json.Decoder(dict[str, tuple[int, Session]], dec_hook=lambda *_: _NO_PATH)
+
+
+class _Stored(msgspec.Struct):
+    version: int
+    sessions: dict[str, tuple[int, Session]]
+
+
+_DECODER = msgspec.json.Decoder(_Stored, dec_hook=lambda *_: _NO_PATH)
 
 
 def read_session(path: Path) -> Session:
     """One transcript's outline."""
+    return _outline(path, *_stamp(path))
+
+
+def read_untitled(path: Path) -> Session:
+    """The same without its name, which takes a pass over the whole file."""
     return _read_ends(path, *_stamp(path))
+
+
+@lru_cache(maxsize=4096)
+def _outline(path: Path, size: int, mtime_ns: int) -> Session:
+    return replace(_read_ends(path, size, mtime_ns), title=searched(path, Titles).own)
 
 
 class _Outlines:
@@ -45,7 +66,8 @@ class _Outlines:
         self._known: dict[str, tuple[int, Session]] = {}
         self._met: dict[str, tuple[int, Session]] = {}
         with suppress(UnreadableError, ValueError, RecursionError):
-            self._known = _DECODER.decode(read_bytes(self._path) or b"{}")
+            stored = _DECODER.decode(read_bytes(self._path) or b"{}")
+            self._known = stored.sessions if stored.version == OUTLINES.version else {}
 
     def session(self, path: Path) -> Session:
         """One transcript's outline, which is read only if the file has changed."""
@@ -55,7 +77,7 @@ class _Outlines:
             self._met[key] = then, held
             started, last_active = held.started.astimezone(), held.last_active.astimezone()
             return replace(held, id=path.stem, path=path, started=started, last_active=last_active)
-        session = _read_ends(path, size, mtime_ns)
+        session = _outline(path, size, mtime_ns)
         is_settled = time.time_ns() - mtime_ns > _SETTLED_NS
         if is_settled and not any(map(_is_secret, (session.title, session.cwd))):
             # JSON cannot carry every file name, and the key has this one.
@@ -66,7 +88,8 @@ class _Outlines:
         """Keep the outlines that were asked for, and forget the others."""
         if self._met != self._known and not self._read_only:
             with suppress(WriteError):
-                write_private(self._path, msgspec.json.encode(self._met, enc_hook=str))
+                stored = _Stored(OUTLINES.version, self._met)
+                write_private(self._path, msgspec.json.encode(stored, enc_hook=str))
 
 
 @lru_cache(maxsize=256)
@@ -87,9 +110,9 @@ def _stamp(path: Path) -> tuple[int, int]:
 
 @lru_cache(maxsize=4096)
 def _read_ends(path: Path, size: int, mtime_ns: int) -> Session:
-    cwd = first_uuid = custom_title = ai_title = ""
+    cwd = first_uuid = ""
     started = last_active = None
-    for record in islice(RecordStream(path, buffer=_TAIL_BYTES), _HEAD_RECORDS):
+    for record in islice(RecordStream(path, buffer=_TAIL_BYTES), HEAD_RECORDS):
         cwd = cwd or record.cwd
         if record.type in ("user", "assistant"):
             first_uuid, started = first_uuid or record.uuid, started or record.time
@@ -100,8 +123,6 @@ def _read_ends(path: Path, size: int, mtime_ns: int) -> Session:
         tail = RecordStream(path, max(size - window, 0), buffer=_TAIL_BYTES, mid_line=window < size)
         for record in tail:
             cwd = record.relocated_cwd or cwd
-            custom_title = record.custom_title or custom_title
-            ai_title = record.ai_title or ai_title
             if record.type in ("user", "assistant") and not record.is_meta:
                 has_reply |= record.type == "assistant" and not record.is_api_error_message
                 said = text_in(record.blocks())
@@ -113,32 +134,50 @@ def _read_ends(path: Path, size: int, mtime_ns: int) -> Session:
         window *= 8
     last_active = last_active or datetime.fromtimestamp(mtime_ns // 10**9).astimezone()
     times = (started or last_active).astimezone(), last_active.astimezone()
-    title, key = custom_title or ai_title, path.name.removesuffix(".jsonl")
-    return Session(key, path, size, cwd, first_uuid, *times, title, ended, has_reply)
+    key = path.name.removesuffix(".jsonl")
+    return Session(key, path, size, cwd, first_uuid, *times, "", ended, has_reply)
 
 
 def find_sessions(workspace: Workspace) -> tuple[list[Session], list[UnreadableError]]:
-    """The sessions of all the project's worktrees, and the unreadable ones."""
-    sessions, errors, outlines = [], [], _Outlines(workspace)
-    for folder in transcript_folders(workspace):
-        for path in transcripts_in(folder):
+    """The sessions of all the project's worktrees, past and present, and the unreadable ones."""
+    errors: dict[Path, UnreadableError] = {}
+    outlines = _Outlines(workspace)
+
+    def readable(paths: Iterable[Path]) -> Iterator[Session]:
+        for path in paths:
             try:
-                session = outlines.session(path)
+                yield outlines.session(path)
             except UnreadableError as error:
-                errors.append(error)
-                continue
-            if launch_worktree(workspace, session):
-                sessions.append(session)
+                errors[path] = error
+
+    filed = (path for folder in transcript_folders(workspace) for path in transcripts_in(folder))
+    placed = [(s, root) for s in readable(filed) if (root := _listed_worktree(workspace, s))]
+    sessions = [session for session, _ in placed]
+    linked = {session.path for session, root in placed if root != workspace.project.main}
+    if others := worktree_transcripts(workspace, linked):
+        listed = {session.path for session in sessions}
+        unlisted = readable(path for path in others if path not in listed)
+        sessions += [replace(s, is_orphaned=True) for s in unlisted if not os.path.isdir(s.cwd)]
     outlines.save()
-    return sessions, errors
+    return sessions, list(errors.values())
 
 
 def launch_worktree(workspace: Workspace, session: Session) -> Path | None:
     """The worktree in which a session ran, or `None` if it is another project's."""
     project = workspace.project
+    root = project.private_root if session.is_orphaned else _listed_worktree(workspace, session)
+    # Git lists a worktree that was simply deleted until it is pruned.
+    is_gone = root and root != project.root and not os.path.isdir(root)
+    return project.private_root if is_gone else root
+
+
+def _listed_worktree(workspace: Workspace, session: Session) -> Path | None:
+    project = workspace.project
     if session.cwd == str(project.root):
         return project.root
-    if session.cwd and (root := project.worktree_of(Path(session.cwd))):
+    if session.cwd and (
+        root := project.worktree_of(respelled(Path(session.cwd), project.worktrees))
+    ):
         return root
     # Filed under our name with a `cwd` that is gone: the project was moved with its sessions.
     if session.cwd and os.path.isdir(session.cwd):
