@@ -8,6 +8,7 @@ from strata_tui.errors import UnreadableError
 from strata_tui.model.session import Compaction, Cursor, Prompt, PullRequest, Reply, ToolCall
 from strata_tui.transcripts.claude import records
 from strata_tui.transcripts.claude.conversation import read_transcript
+from strata_tui.transcripts.claude.copies import ids_in
 from strata_tui.transcripts.claude.subagents import subagent_edits
 
 
@@ -252,7 +253,7 @@ def test_repeated_records_lost_parents_and_cycles_fall_back_to_file_order(sessio
 
 
 def test_a_fork_leaves_out_the_history_that_was_seen(session):
-    seen = read_transcript(session.prompt("Start").path).uuids
+    seen = set(ids_in(session.prompt("Start").path, None))
     session.reply("Started").prompt("Go on")
     assert [p.text for p in read_transcript(session.path, seen=seen).of(Prompt)] == ["Go on"]
 

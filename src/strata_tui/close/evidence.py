@@ -50,8 +50,12 @@ def session_evidence(
     entries = entries_from(workspace, conversation, commits)
     for entry in entries:
         entry.session = session.id
-    damaged = conversation.damaged_lines
-    warning = f"{session.path}: skipped {count(damaged, 'damaged line')}" if damaged else ""
+    damaged, left_out = conversation.damaged_lines, conversation.left_out
+    lost = [f"skipped {count(damaged, 'damaged line')}"] if damaged else []
+    lost += (
+        [f"too long to hold; left out {count(left_out, 'step')} of its middle"] if left_out else []
+    )
+    warning = f"{session.path}: {'; '.join(lost)}" if lost else ""
     return Evidence(entries, ended, conversation.end, [commit.id for commit in commits], warning)
 
 

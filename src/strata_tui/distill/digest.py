@@ -87,7 +87,8 @@ def digest_of(
             turns[number].lines.append(line)
             lines.append(line)
             skipped = False
-    return Digest("\n".join(lines), turns, sum(map(len, pieces.values())) - len(kept))
+    unread = sum(conversation.left_out for conversation in conversations.values())
+    return Digest("\n".join(lines), turns, sum(map(len, pieces.values())) - len(kept) + unread)
 
 
 def _fitting(sessions: list[list[_Piece]], budget: int) -> set[int]:

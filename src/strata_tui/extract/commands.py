@@ -54,9 +54,10 @@ class _Failure(Struct):
     call: ToolCall
     step: str
     message: str
+    # How many edits and passing steps came before it.
+    edits: int
+    passes: int
     explanation: str = ""
-    edited: list[str] = []
-    other_steps: list[str] = []
 
 
 def _steps(command: str) -> list[str]:
@@ -101,32 +102,34 @@ def errors_in(conversation: Conversation) -> Iterator[Entry]:
     """Commands that failed and later passed; and, as next steps, checks that never did."""
     failing: dict[tuple[str, ...], _Failure] = {}
     latest: _Failure | None = None
+    edited: list[str] = []
+    passed: list[str] = []
     for event in conversation.events:
-        if isinstance(event, Reply) and latest and not latest.explanation and not latest.edited:
+        if isinstance(event, Reply) and latest and not latest.explanation:
             latest.explanation = explanation_in(event.text, 190)
         if not isinstance(event, ToolCall):
             continue
         if event.is_edit:
-            for failure in failing.values():
-                failure.edited.append(PurePath(event.path).name)
+            edited += [PurePath(event.path).name] if failing else []
+            latest = None
         matters = event.kind is Tool.SHELL and (failing or event.outcome == "failed")
         steps = _steps(event.command) if matters else []
         if steps and event.outcome == "failed" and not _SLIP.search(event.output):
             step = _failed_step(steps, event.output)
             if _family(step) not in failing and (message := _diagnosis(event.output)):
-                latest = failing[_family(step)] = _Failure(event, step, message)
+                latest = _Failure(event, step, message, len(edited), len(passed))
+                failing[_family(step)] = latest
         elif steps and event.outcome == "ok" and not _STILL_FAILING.search(event.output):
             for step in steps:
-                passed = failing.pop(_family(step), None)
-                if passed and (entry := _overcome(passed, event)):
-                    yield entry
-                for failure in failing.values():
-                    failure.other_steps.append(step)
+                if failure := failing.pop(_family(step), None):
+                    other_step = passed[-1] if len(passed) > failure.passes else ""
+                    yield _overcome(failure, event, edited[failure.edits :], other_step)
+                passed.append(step)
     last_turn = conversation.events[-1].turn if conversation.events else 0
     for failure in failing.values():
         if _CHECK.search(failure.step):
             text = f"Get `{clip(failure.step, 70)}` passing: {failure.message}"
-            still_open = failure.call.turn == last_turn and not failure.other_steps
+            still_open = failure.call.turn == last_turn and failure.passes == len(passed)
             excerpt = failure.call.output
             yield cited(Part.NEXT_STEPS, text, failure.call, "a failed check", excerpt, still_open)
 
@@ -137,13 +140,13 @@ def _failed_step(steps: list[str], output: str) -> str:
     return next(named, steps[-1])
 
 
-def _overcome(failure: _Failure, passing: ToolCall) -> Entry | None:
-    files = list(dict.fromkeys(failure.edited))
+def _overcome(failure: _Failure, passing: ToolCall, edited: list[str], other_step: str) -> Entry:
+    files = list(dict.fromkeys(edited))
     if files:
         more = f" and {len(files) - 3} more" if len(files) > 3 else ""
         remedy = f"edited {', '.join(files[:3])}{more}"
-    elif failure.other_steps:
-        remedy = f"ran `{clip(failure.other_steps[-1], 80)}` first"
+    elif other_step:
+        remedy = f"ran `{clip(other_step, 80)}` first"
     elif passing.command != failure.call.command:
         remedy = f"ran it as `{clip(one_line(passing.command), 100)}`"
     else:

@@ -49,10 +49,8 @@ def requests_in(conversation: Conversation) -> list[Prompt]:
 
 
 def has_goal(conversation: Conversation) -> bool:
-    """Whether enough has been read to name the session."""
-    return isinstance(conversation.events[-1], Prompt) and any(
-        map(_says_what, requests_in(conversation))
-    )
+    """Whether these events are enough to name the session."""
+    return any(map(_says_what, requests_in(conversation)))
 
 
 def goal_of(conversation: Conversation) -> Entry | None:

@@ -165,7 +165,6 @@ class Conversation(Struct):
     cwd: str = ""
     cursor: Cursor = START
     damaged_lines: int = 0
-    uuids: Set[str] = frozenset()
     # What became of earlier readings' events: calls answered since, and those rewound.
     answered: list[ToolCall] = []
     abandoned: Set[str] = frozenset()
@@ -173,6 +172,8 @@ class Conversation(Struct):
     is_from_start: bool = False
     # The edits of the agents that it started, for callers that add them.
     delegated: list[ToolCall] = []
+    # Events from the middle of a session that is too large to hold.
+    left_out: int = 0
 
     @property
     def end(self) -> int:

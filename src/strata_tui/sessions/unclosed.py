@@ -6,6 +6,7 @@ import os
 from collections.abc import Sequence
 from datetime import date, timedelta
 from functools import lru_cache
+from itertools import count
 from pathlib import Path
 
 from msgspec import Struct
@@ -17,15 +18,19 @@ from strata_tui.model.session import Conversation, Cursor, Presence, Session
 from strata_tui.scan import mask_secrets
 from strata_tui.sessions.captures import Capture, captured_sessions, goes_on, has_ended
 from strata_tui.sessions.closed import Marks
+from strata_tui.transcripts.id_set import IdSet
 from strata_tui.transcripts.readers import (
     delegated_edits,
     list_sessions,
     read_conversation,
     read_presence,
+    record_ids,
     worktree_of,
 )
 
 _RUNNING_WINDOW = timedelta(minutes=30)
+# The events within which a session must say what it is for.
+_LONGEST_OPENING = 5_000
 
 
 class Unclosed(Struct, frozen=True):
@@ -126,8 +131,8 @@ def _has_work(session: Session, start: int) -> bool:
 
 @lru_cache(maxsize=4096)
 def _has_work_after(session: Session, start: int) -> bool:
-    def shows_work(so_far: Conversation) -> bool:
-        return any(map(goes_on, so_far.events)) if start else so_far.has_work
+    def shows_work(read: Conversation) -> bool:
+        return any(map(goes_on, read.events)) if start else read.has_work
 
     try:
         return shows_work(read_conversation(session, Cursor(start), enough=shows_work))
@@ -140,8 +145,13 @@ def _opening(session: Session, start: int) -> str:
     # The rules for prose take long to load, and the first screen does not wait for them.
     from strata_tui.extract.goal import goal_of, has_goal
 
+    steps = count()
+
+    def is_enough(new: Conversation) -> bool:
+        return has_goal(new) or next(steps) > _LONGEST_OPENING
+
     try:
-        goal = goal_of(read_conversation(session, Cursor(start), enough=has_goal))
+        goal = goal_of(read_conversation(session, Cursor(start), enough=is_enough))
     except UnreadableError:
         return ""
     return goal.text if goal else ""
@@ -163,13 +173,13 @@ def conversation_of(
     workspace: Workspace, unclosed: Unclosed, others: Sequence[Session], marks: Marks
 ) -> Conversation:
     """A session's unclosed part. History that a fork copied belongs to whichever closes first."""
-    session, seen = unclosed.session, set[str]()
+    session, seen = unclosed.session, IdSet()
     for other in others:
         offset = marks.closed_up_to.get(other.id)
         is_fork = other.id != session.id and other.first_uuid == session.first_uuid != ""
         is_earlier = is_fork or (other.id == session.id and unclosed.start)
         if offset and is_earlier and os.path.isfile(other.path):
-            seen.update(read_conversation(other, end=offset).uuids)
+            seen.update(record_ids(other, offset))
     if unclosed.captured:
         return unclosed.captured.conversation(workspace, unclosed.start, marks, seen)
     conversation = read_conversation(session, Cursor(unclosed.start), seen)

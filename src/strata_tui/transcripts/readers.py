@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterator
 from pathlib import Path
 
 from msgspec import Struct
@@ -11,6 +11,7 @@ from strata_tui.errors import UnreadableError
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.session import START, Conversation, Cursor, Presence, Session, ToolCall
 from strata_tui.transcripts.claude.conversation import read_transcript
+from strata_tui.transcripts.claude.copies import ids_in
 from strata_tui.transcripts.claude.running import presence_of_sessions
 from strata_tui.transcripts.claude.sessions import find_sessions, launch_worktree
 from strata_tui.transcripts.claude.subagents import subagent_edits
@@ -26,12 +27,18 @@ class TranscriptReader(Struct, frozen=True):
     worktree_of: Callable[[Workspace, Session], Path | None]
     read: Callable[[Path, Cursor, Container[str], Enough, int | None], Conversation]
     delegated_edits: Callable[[Path], list[ToolCall]]
+    record_ids: Callable[[Path, int | None], Iterator[str]]
     presence: Callable[[Workspace], Callable[[str], Presence]]
 
 
 READERS = {
     "claude": TranscriptReader(
-        find_sessions, launch_worktree, read_transcript, subagent_edits, presence_of_sessions
+        find_sessions,
+        launch_worktree,
+        read_transcript,
+        subagent_edits,
+        ids_in,
+        presence_of_sessions,
     )
 }
 
@@ -64,13 +71,18 @@ def read_conversation(
 ) -> Conversation:
     """The events from a cursor up to the byte `end`, leaving out records in `seen`.
 
-    `enough` is asked after each new event, for callers that want only the opening.
+    `enough` is shown each line's new events, for callers that want only the opening.
     """
     conversation = READERS[session.agent].read(session.path, cursor, seen, enough, end)
     if cursor.offset and not cursor.state:
         # The name may stand before the cursor, and so may the sign that it was only carried over.
         conversation.title = session.title
     return conversation
+
+
+def record_ids(session: Session, end: int | None = None) -> Iterator[str]:
+    """What a reading of a copy takes as `seen`, to leave out this one up to the byte `end`."""
+    return READERS[session.agent].record_ids(session.path, end)
 
 
 def delegated_edits(session: Session) -> list[ToolCall]:

@@ -23,9 +23,10 @@ from strata_tui.model.session import (
     in_turns,
     opens_turn,
 )
+from strata_tui.transcripts import thinning
 from strata_tui.transcripts.claude.background import endings_in, task_started
 from strata_tui.transcripts.claude.prompts import typed_prompt
-from strata_tui.transcripts.claude.records import TEXT_KEPT, Record, RecordStream, text_in
+from strata_tui.transcripts.claude.records import TEXT_KEPT, Record, RecordStream, text_in, two_ends
 from strata_tui.transcripts.claude.rewinds import Lineage
 from strata_tui.transcripts.claude.titles import Titles
 from strata_tui.transcripts.claude.tools import take_result, tool_call
@@ -33,6 +34,10 @@ from strata_tui.transcripts.claude.tools import take_result, tool_call
 _SYNTHETIC = "<synthetic>"
 # A message typed mid-turn is recorded twice, within this many events.
 _ECHO_WITHIN = 8
+_BYTES_BETWEEN_CHECKS = 4 << 20
+_MOST_RECORDS = 200_000
+# Of each thing that waits for a later record: calls, queued messages and summaries.
+_MOST_WAITING = 500
 
 
 class _Progress(Struct):
@@ -61,14 +66,16 @@ def read_transcript(
 ) -> Conversation:
     """`readers.read_conversation`, for one of Claude Code's files."""
     stream, reader = RecordStream(path, cursor.offset), _EventReader(cursor, seen)
-    so_far, known = Conversation(reader.events), 0
+    checked = cursor.offset
     for records in stream.lines(end):
+        known = len(reader.events)
         for record in records:
             reader.take(record)
-        if enough and len(so_far.events) > known:
-            known = len(so_far.events)
-            if enough(so_far):
-                break
+        if enough and len(reader.events) > known and enough(Conversation(reader.events[known:])):
+            break
+        if stream.offset - checked > _BYTES_BETWEEN_CHECKS:
+            checked = stream.offset
+            reader.stay_in_bounds()
     if reader.misjudged_a_rewind():
         return replace(read_transcript(path, START, seen, enough, end), is_from_start=True)
     return reader.finish(stream)
@@ -86,11 +93,12 @@ class _EventReader:
         self._were_abandoned = self._state.lineage.abandoned()
         self._seen = seen
         self.events: list[Event] = []
+        self._weighed = self._weight = self._left_out = 0
 
     def take(self, record: Record) -> None:
         state = self._state
         state.titles.take(record)
-        if record.uuid and (not state.lineage.add(record) or record.uuid in self._seen):
+        if record.uuid and not state.lineage.add(record):
             return
         state.cwd = state.cwd or record.cwd
         if record.type == "assistant":
@@ -102,7 +110,8 @@ class _EventReader:
 
     def _add(self, event: Event, record: Record) -> None:
         event.uuid, event.time = record.uuid, record.time
-        self.events.append(event)
+        if record.uuid not in self._seen:
+            self.events.append(event)
 
     def _take_assistant(self, record: Record) -> None:
         if record.is_api_error_message or (record.message and record.message.model == _SYNTHETIC):
@@ -156,8 +165,8 @@ class _EventReader:
         elif record.type == "queue-operation":
             # Older clients keep a message typed mid-turn only here: queued, then removed.
             if record.operation == "enqueue":
-                queue.append(text_in(record.content))
-                self._take_endings(queue[-1])
+                self._take_endings(text := text_in(record.content))
+                queue.append(two_ends(text, TEXT_KEPT))
             elif record.operation == "popAll":
                 queue.clear()
             elif queue and (text := queue.pop(0)) and record.operation == "remove":
@@ -167,7 +176,7 @@ class _EventReader:
         elif record.type == "last-prompt":
             self._state.lineage.add_leaf(record)
         elif record.type == "summary":
-            self._state.summaries.append((record.leaf_uuid, record.summary))
+            self._state.summaries.append((record.leaf_uuid, record.summary[:TEXT_KEPT]))
 
     def _recent(self) -> list[str | None]:
         said = map(_said, self.events[-_ECHO_WITHIN:])
@@ -178,6 +187,24 @@ class _EventReader:
         if prompt and not prompt.text.startswith('{"') and _said(prompt) not in self._recent():
             prompt.interjected = True
             self._add(prompt, record)
+
+    def stay_in_bounds(self) -> None:
+        """Give up what matters least, once there is more than a real session comes to."""
+        state, lineage = self._state, self._state.lineage
+        self._weight += sum(map(thinning.weight_of, self.events[self._weighed :]))
+        is_heavy, is_long = self._weight > thinning.MOST, len(lineage.parents) > _MOST_RECORDS
+        if is_heavy or is_long:
+            abandoned = lineage.abandoned()
+            standing = [event for event in self.events if event.uuid not in abandoned]
+            self.events = thinning.thinned(standing) if is_heavy else standing
+            self._left_out += len(standing) - len(self.events)
+            self._weight = sum(map(thinning.weight_of, self.events))
+        if is_long:
+            lineage.forget_all_but(_MOST_RECORDS // 2)
+        self._weighed = len(self.events)
+        state.open_calls = dict(list(state.open_calls.items())[-_MOST_WAITING:])
+        state.tasks = dict(list(state.tasks.items())[-_MOST_WAITING:])
+        del state.queue[:-_MOST_WAITING], state.summaries[:-_MOST_WAITING]
 
     def misjudged_a_rewind(self) -> bool:
         """Whether an earlier reading left out turns that were a second terminal's."""
@@ -200,7 +227,7 @@ class _EventReader:
             state.cwd,
             Cursor(stream.offset, state),
             state.damaged_lines + stream.ends_torn,
-            uuids,
             [call for call, before in self._were_open if call != before],
             abandoned,
+            left_out=self._left_out,
         )

@@ -11,7 +11,7 @@ older ones, a branch is taken back as soon as it goes on.
 from __future__ import annotations
 
 from collections.abc import Set
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from msgspec import Struct
 
@@ -86,6 +86,13 @@ class Lineage(Struct):
         while prompt := self.branches.get(uuid):
             self.branches = {key: at for key, at in self.branches.items() if at != prompt}
             uuid = self.parents.get(prompt, "")
+
+    def forget_all_but(self, latest: int) -> None:
+        """A rewind to a record that is forgotten goes unnoticed."""
+        kept = self.parents = dict(islice(self.parents.items(), len(self.parents) - latest, None))
+        self.asides = {uuid: at for uuid, at in self.asides.items() if uuid in kept}
+        self.branches = {uuid: at for uuid, at in self.branches.items() if uuid in kept}
+        self.prompt_after = {at: uuid for at, uuid in self.prompt_after.items() if uuid in kept}
 
     def abandoned(self) -> Set[str]:
         """The replaced prompts and all that followed from them."""

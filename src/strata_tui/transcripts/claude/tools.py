@@ -21,7 +21,7 @@ from strata_tui.model.session import (
     ToolCall,
 )
 from strata_tui.transcripts.claude.prompts import with_meaning, without_reminders
-from strata_tui.transcripts.claude.records import ContentBlock, Record, as_text, two_ends
+from strata_tui.transcripts.claude.records import TEXT_KEPT, ContentBlock, Record, as_text, two_ends
 
 _KINDS = {
     SHELL_TOOL: Tool.SHELL,
@@ -40,12 +40,12 @@ _OUTPUT_KEPT = 4_000
 def tool_call(name: str, key: str, given: Mapping[str, Any]) -> ToolCall:
     """A call as it was made. Until it is answered, a question's `answers` are its options."""
     call = ToolCall(_KINDS.get(name, Tool.OTHER), name, key)
-    call.command = as_text(given.get("command"))
+    call.command = two_ends(as_text(given.get("command")), TEXT_KEPT)
     call.path = as_text(given.get("file_path") or given.get("notebook_path"))
     if call.kind is Tool.SHELL:
         call.in_background = given.get("run_in_background") is True
     elif call.kind is Tool.PLAN:
-        call.plan = as_text(given.get("plan"))
+        call.plan = as_text(given.get("plan"))[:TEXT_KEPT]
     elif call.kind is Tool.LIST_TASKS:
         todos = ((as_text(t.get("content")), t) for t in _objects(given.get("todos")))
         call.tasks = [Task(text, text, as_text(t.get("status"))) for text, t in todos if text]
@@ -85,7 +85,7 @@ def _complete(call: ToolCall, text: str, result: Mapping[str, Any]) -> None:
     elif call.kind is Tool.EDIT:
         call.creates_file = text.startswith("File created")
     elif call.kind is Tool.PLAN:
-        call.plan = as_text(result.get("plan")) or call.plan
+        call.plan = as_text(result.get("plan"))[:TEXT_KEPT] or call.plan
     elif call.kind is Tool.QUESTION:
         offered = {option.choice: option.description for option in reversed(call.answers)}
         chosen = result["answers"].items() if isinstance(result.get("answers"), dict) else ()
