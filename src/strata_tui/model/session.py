@@ -33,6 +33,10 @@ class Session(Struct, frozen=True):
     agent: str = "claude"
     # Its folder is gone, and is known to have been a worktree of the project that listed it.
     is_orphaned: bool = False
+    # The record of another transcript that this one starts from, such as at a compaction.
+    follows: str = ""
+    # Its last record of work, and the bookkeeping after that.
+    last_uuids: tuple[str, ...] = ()
 
 
 class Presence(IntEnum):

@@ -6,7 +6,7 @@ A capture is two files, so that listing the sessions never reads their events.
 from __future__ import annotations
 
 import os
-from collections.abc import Container, Iterable
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -72,22 +72,29 @@ class Capture(Struct, frozen=True):
         self, workspace: Workspace, start: int, marks: Marks, seen: Container[str]
     ) -> Conversation:
         """The unclosed part. A copy has no bytes to count, so the time of the close decides."""
-        files, name = files_of(CAPTURES, workspace), self.session.id + _EVENTS
-        try:
-            stored = files.read(dict[str, Any], name) or {}
-            if stored["version"] == 1:
-                events: Iterable[Event] = map(from_first_format, stored["events"])
-            else:
-                events = msgspec.convert(stored["events"], list[AnyEvent])
-            found = [event for event in events if event.uuid not in seen]
-            delegated = msgspec.convert(stored.get("delegated", []), list[ToolCall])
-        except (KeyError, TypeError, AttributeError, ValueError) as error:
-            raise UnreadableError(files.path / name, "it is damaged or missing") from error
+        events, delegated = self._stored(workspace)
+        found = [event for event in events if event.uuid not in seen]
         if closed := self._closed_until(start, marks):
             found = [event for event in found if event.time and event.time > closed]
             delegated = [call for call in delegated if call.time and call.time > closed]
         title, cwd, end = self.session.title, self.session.cwd, Cursor(self.session.size)
         return Conversation(found, title, cwd, end, delegated=delegated)
+
+    def uuids(self, workspace: Workspace) -> set[str]:
+        """The records that it is known to have held."""
+        return {*self.session.last_uuids, *(e.uuid for e in self._stored(workspace)[0])} - {""}
+
+    def _stored(self, workspace: Workspace) -> tuple[Sequence[Event], list[ToolCall]]:
+        """Its events, and its agents' edits."""
+        files, name = files_of(CAPTURES, workspace), self.session.id + _EVENTS
+        try:
+            stored = files.read(dict[str, Any], name) or {}
+            if stored["version"] == 1:
+                return list(map(from_first_format, stored["events"])), []
+            delegated = msgspec.convert(stored.get("delegated", []), list[ToolCall])
+            return msgspec.convert(stored["events"], list[AnyEvent]), delegated
+        except (KeyError, TypeError, AttributeError, ValueError) as error:
+            raise UnreadableError(files.path / name, "it is damaged or missing") from error
 
     def _closed_until(self, start: int, marks: Marks) -> datetime | None:
         closes = (mark.until for mark in marks.closes if self.session.id in mark.sessions)

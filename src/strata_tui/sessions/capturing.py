@@ -90,7 +90,8 @@ def catch_up(loader: MemoryLoader, seconds: float, but: str = "") -> None:
     workspace, deadline = loader.workspace, time.monotonic() + seconds
     marks = read_marks(workspace)
     backlog, copied = read_backlog(workspace, marks), False
-    for place, each in enumerate(backlog.unclosed[: CAPTURES.most]):
+    parts = [part for each in backlog.unclosed for part in (each, *each.earlier)]
+    for place, each in enumerate(parts[: CAPTURES.most]):
         is_wanted = (each.is_due or place < _LATEST) and each.id != but and not each.captured
         if time.monotonic() > deadline:
             break

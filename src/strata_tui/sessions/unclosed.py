@@ -6,7 +6,7 @@ import os
 from collections.abc import Sequence
 from datetime import date, timedelta
 from functools import lru_cache
-from itertools import count
+from itertools import count, pairwise
 from pathlib import Path
 
 from msgspec import Struct
@@ -18,6 +18,7 @@ from strata_tui.model.session import Conversation, Cursor, Presence, Session
 from strata_tui.scan import mask_secrets
 from strata_tui.sessions.captures import Capture, captured_sessions, goes_on, has_ended
 from strata_tui.sessions.closed import Marks
+from strata_tui.sessions.continuations import continuations, joined, may_share_history
 from strata_tui.transcripts.id_set import IdSet
 from strata_tui.transcripts.readers import (
     delegated_edits,
@@ -25,6 +26,7 @@ from strata_tui.transcripts.readers import (
     read_conversation,
     read_presence,
     record_ids,
+    records_held,
     worktree_of,
 )
 
@@ -44,6 +46,8 @@ class Unclosed(Struct, frozen=True):
     may_be_running: bool = False
     # Set where the transcript is gone and our copy stands in for it.
     captured: Capture | None = None
+    # The transcripts from which the conversation went on in this one, newest first.
+    earlier: tuple[Unclosed, ...] = ()
 
     @property
     def id(self) -> str:
@@ -58,6 +62,8 @@ class Unclosed(Struct, frozen=True):
     @property
     def goal(self) -> str:
         """A line that names it. Reads the transcript's opening, once."""
+        if self.earlier and not self.session.title:
+            return self.earlier[-1].goal
         if self.captured:
             return self.captured.goal or "(no request)"
         opening = _opening(self.session, self.start)
@@ -106,7 +112,27 @@ def read_backlog(workspace: Workspace, marks: Marks) -> Backlog:
             is_due &= session.last_active.date() >= nag_from
             unclosed.append(Unclosed(session, start, roots[session.id], is_due, running, copy))
     failures = (*errors, *unreadable, *marks.errors)
-    return Backlog(tuple(unclosed), tuple(sessions), latest_day, failures)
+    conversations = _one_for_each_conversation(workspace, unclosed, sessions, copies)
+    return Backlog(conversations, tuple(sessions), latest_day, failures)
+
+
+def _one_for_each_conversation(
+    workspace: Workspace,
+    unclosed: list[Unclosed],
+    sessions: list[Session],
+    captures: dict[str, Capture],
+) -> tuple[Unclosed, ...]:
+    def held(session: Session, wanted: frozenset[str]) -> frozenset[str]:
+        if capture := captures.get(session.id):
+            return wanted & capture.uuids(workspace)
+        return records_held(session, wanted)
+
+    went_on_in = continuations(sessions, {each.id for each in unclosed}, held)
+    last = {each.id: each for each in unclosed if each.id not in went_on_in}
+    for each in unclosed:
+        if later := last.get(went_on_in.get(each.id, "")):
+            last[later.id] = replace(later, earlier=(*later.earlier, each))
+    return tuple(last.values())
 
 
 def _as_it_stands(
@@ -173,16 +199,30 @@ def conversation_of(
     workspace: Workspace, unclosed: Unclosed, others: Sequence[Session], marks: Marks
 ) -> Conversation:
     """A session's unclosed part. History that a fork copied belongs to whichever closes first."""
-    session, seen = unclosed.session, IdSet()
+    parts, seen = (unclosed, *unclosed.earlier), IdSet()
     for other in others:
         offset = marks.closed_up_to.get(other.id)
-        is_fork = other.id != session.id and other.first_uuid == session.first_uuid != ""
-        is_earlier = is_fork or (other.id == session.id and unclosed.start)
-        if offset and is_earlier and os.path.isfile(other.path):
+        is_shared = (
+            part.start if part.id == other.id else may_share_history(part.session, other)
+            for part in parts
+        )
+        if offset and any(is_shared) and os.path.isfile(other.path):
             seen.update(record_ids(other, offset))
-    if unclosed.captured:
-        return unclosed.captured.conversation(workspace, unclosed.start, marks, seen)
-    conversation = read_conversation(session, Cursor(unclosed.start), seen)
-    began = conversation.span[0] if conversation.span else session.started
-    conversation.delegated = [c for c in delegated_edits(session) if not c.time or c.time >= began]
+    conversation = _read_part(workspace, unclosed, marks, seen)
+    # The latest copy knows best what was rewound, so earlier ones only add what it lacks.
+    for later, part in pairwise(parts):
+        seen.update(
+            later.captured.uuids(workspace) if later.captured else record_ids(later.session)
+        )
+        conversation = joined(conversation, _read_part(workspace, part, marks, seen))
+    began = conversation.span[0] if conversation.span else unclosed.session.started
+    conversation.delegated = [c for c in conversation.delegated if not c.time or c.time >= began]
     return conversation
+
+
+def _read_part(workspace: Workspace, part: Unclosed, marks: Marks, seen: IdSet) -> Conversation:
+    if part.captured:
+        return part.captured.conversation(workspace, part.start, marks, seen)
+    read = read_conversation(part.session, Cursor(part.start), seen)
+    # Nothing reads on from here, and a cursor's state can be large.
+    return replace(read, cursor=Cursor(read.end), delegated=delegated_edits(part.session))

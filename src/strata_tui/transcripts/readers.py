@@ -11,7 +11,7 @@ from strata_tui.errors import UnreadableError
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.session import START, Conversation, Cursor, Presence, Session, ToolCall
 from strata_tui.transcripts.claude.conversation import read_transcript
-from strata_tui.transcripts.claude.copies import ids_in
+from strata_tui.transcripts.claude.copies import ids_among, ids_in
 from strata_tui.transcripts.claude.running import presence_of_sessions
 from strata_tui.transcripts.claude.sessions import find_sessions, launch_worktree
 from strata_tui.transcripts.claude.subagents import subagent_edits
@@ -28,6 +28,7 @@ class TranscriptReader(Struct, frozen=True):
     read: Callable[[Path, Cursor, Container[str], Enough, int | None], Conversation]
     delegated_edits: Callable[[Path], list[ToolCall]]
     record_ids: Callable[[Path, int | None], Iterator[str]]
+    records_held: Callable[[Path, frozenset[str]], frozenset[str]]
     presence: Callable[[Workspace], Callable[[str], Presence]]
 
 
@@ -38,6 +39,7 @@ READERS = {
         read_transcript,
         subagent_edits,
         ids_in,
+        ids_among,
         presence_of_sessions,
     )
 }
@@ -83,6 +85,11 @@ def read_conversation(
 def record_ids(session: Session, end: int | None = None) -> Iterator[str]:
     """What a reading of a copy takes as `seen`, to leave out this one up to the byte `end`."""
     return READERS[session.agent].record_ids(session.path, end)
+
+
+def records_held(session: Session, wanted: frozenset[str]) -> frozenset[str]:
+    """Those of a few records that its transcript holds."""
+    return READERS[session.agent].records_held(session.path, wanted)
 
 
 def delegated_edits(session: Session) -> list[ToolCall]:

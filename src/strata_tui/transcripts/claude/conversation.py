@@ -31,7 +31,6 @@ from strata_tui.transcripts.claude.rewinds import Lineage
 from strata_tui.transcripts.claude.titles import Titles
 from strata_tui.transcripts.claude.tools import take_result, tool_call
 
-_SYNTHETIC = "<synthetic>"
 # A message typed mid-turn is recorded twice, within this many events.
 _ECHO_WITHIN = 8
 _BYTES_BETWEEN_CHECKS = 4 << 20
@@ -110,11 +109,11 @@ class _EventReader:
 
     def _add(self, event: Event, record: Record) -> None:
         event.uuid, event.time = record.uuid, record.time
-        if record.uuid not in self._seen:
+        if record.uuid not in self._seen and record.first_id not in self._seen:
             self.events.append(event)
 
     def _take_assistant(self, record: Record) -> None:
-        if record.is_api_error_message or (record.message and record.message.model == _SYNTHETIC):
+        if not record.is_from_the_model:
             return
         for block in record.blocks():
             if block.type == "tool_use":

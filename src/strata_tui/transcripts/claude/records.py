@@ -87,6 +87,10 @@ class _Attachment(Struct, rename="camel", gc=False):
     system_prompt: msgspec.Raw = _NULL
 
 
+class _Origin(Struct, rename="camel", gc=False):
+    message_uuid: str = ""
+
+
 class Record(Struct, rename="camel", gc=False):
     """A message, or some of the client's bookkeeping."""
 
@@ -94,6 +98,7 @@ class Record(Struct, rename="camel", gc=False):
     uuid: str = ""
     parent_uuid: str | None = None
     logical_parent_uuid: str | None = None
+    forked_from: _Origin | None = None
     timestamp: str = ""
     cwd: str = ""
     version: str = ""
@@ -130,6 +135,17 @@ class Record(Struct, rename="camel", gc=False):
         if moment.year not in _YEARS:
             return None
         return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+    @property
+    def first_id(self) -> str:
+        """Its id in the transcript that it was copied from. Some forks renumber their records."""
+        return (self.forked_from and self.forked_from.message_uuid) or self.uuid
+
+    @property
+    def is_from_the_model(self) -> bool:
+        """The client files its own errors and fillers as replies too."""
+        is_filler = self.message and self.message.model == "<synthetic>"
+        return self.type == "assistant" and not self.is_api_error_message and not is_filler
 
     @property
     def is_delegated(self) -> bool:

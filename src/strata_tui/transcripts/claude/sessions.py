@@ -21,13 +21,14 @@ from strata_tui.host.workspace import Workspace
 from strata_tui.model.session import Session
 from strata_tui.store.state import files_of, write_private
 from strata_tui.store.table import OUTLINES
-from strata_tui.transcripts.claude.records import HEAD_RECORDS, RecordStream, text_in
+from strata_tui.transcripts.claude.records import HEAD_RECORDS, Record, RecordStream, text_in
 from strata_tui.transcripts.claude.searching import searched
 from strata_tui.transcripts.claude.titles import Titles
 from strata_tui.transcripts.claude.worktrees import worktree_transcripts
 from strata_tui.transcripts.spelling import respelled
 
 _TAIL_BYTES = 32 * 1024
+_MOST_LAST_UUIDS = 12
 # A transcript this fresh is probably growing, and would have the cache rewritten at every turn.
 _SETTLED_NS = 10 * 60 * 10**9
 _NO_PATH = Path()
@@ -110,15 +111,18 @@ def _stamp(path: Path) -> tuple[int, int]:
 
 @lru_cache(maxsize=4096)
 def _read_ends(path: Path, size: int, mtime_ns: int) -> Session:
-    cwd = first_uuid = ""
+    cwd = first_uuid = follows = ""
     started = last_active = None
     for record in islice(RecordStream(path, buffer=_TAIL_BYTES), HEAD_RECORDS):
         cwd = cwd or record.cwd
+        if not first_uuid:
+            follows = follows or _record_before(record)
         if record.type in ("user", "assistant"):
-            first_uuid, started = first_uuid or record.uuid, started or record.time
+            first_uuid, started = first_uuid or record.first_id, started or record.time
         if cwd and started:
             break
     ended, has_reply, window = False, False, _TAIL_BYTES
+    last_uuids: list[str] = []
     while True:
         tail = RecordStream(path, max(size - window, 0), buffer=_TAIL_BYTES, mid_line=window < size)
         for record in tail:
@@ -129,13 +133,28 @@ def _read_ends(path: Path, size: int, mtime_ns: int) -> Session:
                 if not said.startswith("<local-command"):
                     ended = "<command-name>/exit<" in said
                     last_active = max(filter(None, (last_active, record.time)), default=None)
-        if last_active or window >= size:
+                is_command = said.startswith(("<local-command", "<command-"))
+                if record.is_from_the_model or (record.type == "user" and not is_command):
+                    last_uuids = [record.uuid]
+                    continue
+            if record.uuid and 0 < len(last_uuids) < _MOST_LAST_UUIDS:
+                last_uuids.append(record.uuid)
+        if (last_active and last_uuids) or window >= size:
             break
         window *= 8
     last_active = last_active or datetime.fromtimestamp(mtime_ns // 10**9).astimezone()
     times = (started or last_active).astimezone(), last_active.astimezone()
     key = path.name.removesuffix(".jsonl")
-    return Session(key, path, size, cwd, first_uuid, *times, "", ended, has_reply)
+    session = Session(key, path, size, cwd, first_uuid, *times, "", ended, has_reply)
+    return replace(session, follows=follows, last_uuids=tuple(filter(None, last_uuids)))
+
+
+def _record_before(opening: Record) -> str:
+    """Where a file opens with a compaction or a renumbered copy, what it took that from."""
+    if opening.first_id != opening.uuid:
+        return opening.first_id
+    summed_up = opening.parent_uuid if opening.is_compact_summary else ""
+    return opening.logical_parent_uuid or summed_up or ""
 
 
 def find_sessions(workspace: Workspace) -> tuple[list[Session], list[UnreadableError]]:
