@@ -68,7 +68,8 @@ class _Planning:
 
     def _offsets(self) -> dict[str, int]:
         read = self.close.evidence
-        return {
+        earlier = (part for each in self.close.chosen.values() for part in each.earlier)
+        return {part.id: part.session.size for part in earlier} | {
             key: read[key].offset if key in read else each.session.size
             for key, each in self.close.chosen.items()
         }
