@@ -214,8 +214,12 @@ def test_a_rewind_in_one_of_two_terminals_still_counts(session):
 
 
 def test_a_client_that_marks_its_rewinds_is_believed(session):
-    assert said(forked(session, version="2.1.358")) == ["Start", "A", "B"]
+    assert said(forked(session, version="2.1.358", entrypoint="cli")) == ["Start", "A", "B"]
     assert said(session.raw(type="last-prompt", leafUuid="0", explicit=True)) == ["Start", "B"]
+
+
+def test_the_sdk_rewinds_without_a_mark(session):
+    assert said(forked(session, version="2.1.358", entrypoint="sdk-ts")) == ["Start", "B"]
 
 
 def test_parallel_calls_fork_the_chain_and_all_count(session):

@@ -102,6 +102,7 @@ class Record(Struct, rename="camel", gc=False):
     timestamp: str = ""
     cwd: str = ""
     version: str = ""
+    entrypoint: str = ""
     message: _Message | None = None
     attachment: _Attachment | None = None
     tool_use_result: msgspec.Raw = _NULL

@@ -17,7 +17,7 @@ from msgspec import Struct
 
 from strata_tui.transcripts.claude.records import Record
 
-# The earliest client in which the mark was seen.
+# The earliest client in which the mark was seen. Only its terminal writes one, and not the SDK.
 _MARKS_REWINDS = (2, 1, 358)
 
 
@@ -61,7 +61,7 @@ class Lineage(Struct):
         if point is None:
             return
         earlier, self.prompt_after[point] = self.prompt_after.get(point), record.uuid
-        if earlier and _version_of(record) >= _MARKS_REWINDS:
+        if earlier and record.entrypoint == "cli" and _version_of(record) >= _MARKS_REWINDS:
             self.rival = earlier
         elif earlier:
             self._abandon(earlier)
