@@ -74,3 +74,9 @@ def test_the_compact_set_holds_its_ids_and_no_others():
     ids = IdSet()
     ids.update(map(str, range(0, 40_000, 2)))
     assert [n for n in range(40_000) if str(n) in ids] == list(range(0, 40_000, 2))
+
+
+def test_a_giant_text_is_let_go_before_the_next_is_read(project):
+    transcript = project.transcript("s").prompt(ASKED).reply("🙂" + "x" * 10_000_000)
+    one = peak(transcript)
+    assert peak(transcript.reply("🙂" + "x" * 10_000_000)) < one + 30_000_000

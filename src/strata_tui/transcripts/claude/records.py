@@ -33,6 +33,7 @@ MAX_LINE_BYTES = 32 * 1024 * 1024
 MAX_VALUES = 1_000_000
 # What a transcript says of its own start is among its first records.
 HEAD_RECORDS = 200
+_LONGEST_TEXT = 2_000_000
 # Of one prompt, reply, command or plan.
 TEXT_KEPT = 40_000
 
@@ -273,6 +274,8 @@ class RecordStream:
                         records, whole = [decode_record(line)], True
                     except (ValueError, RecursionError):
                         records, whole = _salvage(line)
+                    if len(line) > _LONGEST_TEXT:
+                        _shorten(records)
                     if not whole:
                         self._count_damage(line.endswith(b"\n"))
                     if self.ends_torn:
@@ -294,6 +297,16 @@ class RecordStream:
                 return False
         self.offset = file.tell()
         return True
+
+
+def _shorten(records: list[Record]) -> None:
+    """One emoji makes a text take four times its size, and a reader holds two records at once."""
+    for message in (record.message for record in records if record.message):
+        if isinstance(message.content, str):
+            message.content = two_ends(message.content, _LONGEST_TEXT)
+        else:
+            for block in message.content or ():
+                block.text = two_ends(block.text, _LONGEST_TEXT)
 
 
 def _is_too_large(line: bytes) -> bool:
