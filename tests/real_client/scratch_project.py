@@ -39,8 +39,11 @@ class ScratchProject:
     def __init__(self):
         require_namespace()
         self.client = os.environ["CLAUDE_BIN"]
-        root = Path(os.environ["SCENARIO_SCRATCH"]).resolve()
+        root = self.root = Path(os.environ["SCENARIO_SCRATCH"]).resolve()
         self.home, self.config, self.project = root / "home", root / "config", root / "project"
+        # The namespace shows this folder as /etc/claude-code.
+        self.managed = root / "etc/claude-code"
+        self.variables = {}
         # Keeps the client's temporary files and sockets out of the shared /tmp.
         self.tmp = root / "tmp"
         for folder in (self.home, self.config, self.project, self.tmp):
@@ -63,6 +66,7 @@ class ScratchProject:
             "ANTHROPIC_BASE_URL": self.model.url,
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
             **dict.fromkeys(("TMPDIR", "CLAUDE_CODE_TMPDIR", "XDG_RUNTIME_DIR"), str(self.tmp)),
+            **self.variables,
         }
 
     def write(self, path, content):
