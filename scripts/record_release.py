@@ -85,6 +85,7 @@ def enter(home):
     os.environ.update(HOME=str(home), PATH=str(programs), TZ="UTC", GIT_CONFIG_NOSYSTEM="1")
     os.environ.update(
         CLAUDE_CONFIG_DIR=str(home / ".claude"),
+        STRATA_TUI_MANAGED_DIR=str(home.with_name("managed")),
         XDG_CACHE_HOME=str(home / ".cache"),
         XDG_CONFIG_HOME=str(home / ".config"),
         XDG_STATE_HOME=str(home / ".local/state"),

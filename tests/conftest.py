@@ -26,6 +26,7 @@ def home(tmp_path, monkeypatch):
         "HOME": home,
         "CLAUDE_CONFIG_DIR": home / ".claude",
         "CODEX_HOME": home / ".codex",
+        "STRATA_TUI_MANAGED_DIR": home.with_name("managed"),
         "XDG_CACHE_HOME": home / ".cache",
         "XDG_CONFIG_HOME": home / ".config",
         "XDG_STATE_HOME": home / ".local/state",

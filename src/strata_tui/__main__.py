@@ -1,10 +1,13 @@
 """The entry point. It picks a front end before importing any, so each starts fast."""
 
+import os
 import sys
 
 
 def main() -> int:
     """Run `strata-tui`, and return its exit code."""
+    if sys.getfilesystemencoding() != "utf-8" and "utf8" not in sys._xoptions:
+        _restart_in_utf8()
     arguments = sys.argv[1:]
     # Exit code 2 from a hook blocks the person's prompt, so no argument parser may see these.
     if _command_in(arguments) == "hook" and "--help" not in arguments and "-h" not in arguments:
@@ -21,6 +24,20 @@ def main() -> int:
     # Or the interpreter would walk over all of them once more as it exits.
     gc.freeze()
     return code
+
+
+def _restart_in_utf8() -> None:
+    """Claude Code takes paths for UTF-8 in any locale. Python decides that only as it starts."""
+    # What we print is still for the person's terminal.
+    os.environ.setdefault("PYTHONIOENCODING", sys.getfilesystemencoding())
+    python = os.fsencode(sys.executable)
+    os.execv(python, [python, b"-X", b"utf8", *map(_in_utf8, sys.orig_argv[1:])])
+
+
+def _in_utf8(argument: str) -> bytes:
+    """A path keeps its bytes. Words were typed in the locale's encoding."""
+    is_path = os.path.lexists(argument)
+    return os.fsencode(argument) if is_path else argument.encode(errors="surrogateescape")
 
 
 def _command_in(arguments: list[str]) -> str:

@@ -17,11 +17,12 @@ from strata_tui.brief.memory import BriefMemory, read_brief_memory
 from strata_tui.claude.hook_settings import hooks_installed
 from strata_tui.claude.instructions import INSTRUCTION_NAMES, imports_of, rule_folders
 from strata_tui.claude.paths import projects_folder, transcript_folders, transcripts_in
-from strata_tui.claude.settings import read_settings
+from strata_tui.claude.settings import managed_drop_ins, read_settings
 from strata_tui.errors import BadInputError, StrataError, UnreadableError, WriteError
 from strata_tui.guard.triggers import compile_triggers, rule_files
 from strata_tui.host.config import read_config
 from strata_tui.host.fence import refuse_outward_link
+from strata_tui.host.files import forms_of
 from strata_tui.host.places import Places
 from strata_tui.host.project import find_project
 from strata_tui.host.workspace import Workspace
@@ -84,7 +85,7 @@ class HookAnswers:
     def triggers(self) -> dict[str, Any]:
         """The guard's list."""
         workspace = self._workspace
-        roots = [str(root) for root in workspace.project.worktrees]
+        roots = [str(form) for root in workspace.project.worktrees for form in forms_of(root)]
         value = {"triggers": compile_triggers(self.loader), "roots": roots, "notice": self._notice}
         watched = (path for system in self.loader.systems for path in system.watched())
         sources = [*self._common_sources(), *(path for path in watched if not path.is_dir())]
@@ -153,7 +154,7 @@ class HookAnswers:
         # Files that are missing count too: they may be written next.
         for folder in (project.launch, *project.launch.parents):
             yield from (folder / name for name in INSTRUCTION_NAMES)
-        yield workspace.places.claude / "CLAUDE.md"
+        yield from (workspace.places.claude / "CLAUDE.md", managed_drop_ins(workspace.places))
         settings = read_settings(workspace)
         yield from (path for path, _ in settings.layers)
         yield from (error.path for error in settings.errors)

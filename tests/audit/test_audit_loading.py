@@ -149,3 +149,18 @@ def test_two_writers_needs_a_plugin_and_not_just_our_own_closes(project):
     project.write(".claude/settings.json", '{"enabledPlugins": {"stratavarious@market": true}}')
 
     assert [f.severity for f in findings(project, "two-writers")] == ["info"]
+
+
+def test_an_import_that_does_not_load_is_given_its_own_reason(project):
+    project.write("CLAUDE.md", "@a.mdc @b.md @../c.md\n")
+    for name in ("a.mdc", "b.md", "../c.md"):
+        project.write(name, "Text.\n")
+    project.write(".claude/settings.json", '{"claudeMdExcludes": ["**/b.md"]}')
+
+    assert sorted(
+        (f.message.split(",")[0], f.severity) for f in findings(project, "not-loaded")
+    ) == [
+        ("@../c.md lies outside the launch folder", "info"),
+        ("@a.mdc has an extension that Claude Code does not import", "warning"),
+        ("@b.md matches claudeMdExcludes", "info"),
+    ]

@@ -136,12 +136,15 @@ def test_plugin_files_follow_and_the_brief_comes_last_once_it_is_hooked(project)
     assert "Backfill old orders" in project.run("context", "--brief").out
 
     hook = {"hooks": [{"type": "command", "command": "strata-tui hook"}]}
-    settings = {"hooks": {"SessionStart": [hook]}, "enabledPlugins": {"stratavarious@market": True}}
+    # What StrataVarious's hook prints never reaches the model.
+    plugins = {"stratavarious@market": True, "memory-kit@market": True}
+    settings = {"hooks": {"SessionStart": [hook]}, "enabledPlugins": plugins}
+    project.write(".claude/memory/MEMORY.md", "# Memory — Hot cache\n")
     project.write(project.claude / "settings.json", json.dumps(settings))
 
     assert [entry.loaded_by for entry in entries(project)] == [
         "Claude Code",
-        "StrataVarious",
+        "Memory Kit",
         "strata-tui",
     ]
     assert entries(project)[-1].text == project.json("context", "--brief")["text"].rstrip("\n")

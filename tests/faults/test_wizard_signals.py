@@ -21,16 +21,16 @@ LEAVE_ALTERNATE_SCREEN, SHOW_CURSOR = b"\x1b[?1049l", b"\x1b[?25h"
 
 
 class Wizard:
-    def __init__(self, project):
+    def __init__(self, project, is_controlling=True, **variables):
         self.keyboard, self.terminal = pty.openpty()
         fcntl.ioctl(self.terminal, termios.TIOCSWINSZ, struct.pack("4H", 30, 100, 0, 0))
         self.modes = termios.tcgetattr(self.terminal)
         self.process = subprocess.Popen(
             [*PROGRAM, "-C", project.root, "close"],
             **dict.fromkeys(["stdin", "stdout", "stderr"], self.terminal),
-            env={**os.environ, "TERM": "xterm-256color"},
+            env={**os.environ, "TERM": "xterm-256color", **variables},
             start_new_session=True,
-            preexec_fn=self.take_terminal,
+            preexec_fn=self.take_terminal if is_controlling else None,
         )
 
     @staticmethod
@@ -46,9 +46,9 @@ class Wizard:
 
 
 @pytest.fixture
-def wizard(project):
+def wizard(project, request):
     project.transcript("s").prompt("Fix the rounding of totals").edit("cart.py").reply("Done.")
-    wizard = Wizard(project)
+    wizard = Wizard(project, **getattr(request, "param", {}))
     try:
         wizard.read_until(b"rounding of totals")
         os.write(wizard.keyboard, b"Backfill")
@@ -80,8 +80,28 @@ def test_a_signal_keeps_the_draft_and_restores_the_terminal(project, wizard, num
     assert_only_the_draft_is_left(project, wizard)
 
 
-def test_closing_the_terminal_keeps_the_draft_and_ends_the_process(project, wizard):
+@pytest.mark.parametrize(
+    "wizard", [{}, {"is_controlling": False}], ids=["SIGHUP", "no signal"], indirect=True
+)
+@pytest.mark.parametrize("queued", [b"", b"\x1b[D\x1b[C" * 600], ids=["idle", "keys queued"])
+def test_closing_the_terminal_keeps_the_draft_and_ends_the_process(project, wizard, queued):
+    os.write(wizard.keyboard, queued)
     os.close(wizard.keyboard)
     wizard.keyboard = -1
-    wizard.process.wait(PATIENCE)
+    assert wizard.process.wait(PATIENCE) == 128 + signal.SIGHUP
     assert_only_the_draft_is_left(project, wizard)
+
+
+@pytest.mark.parametrize("wizard", [{"LC_ALL": "C", "PYTHONUTF8": "0"}], indirect=True)
+def test_the_app_draws_utf8_in_any_locale_and_outlives_other_bytes(wizard):
+    key, shown = "\xe9".encode(), b""
+    os.write(wizard.keyboard, b"\xff")
+    # A key that is read together with the bad byte is lost with it.
+    for _ in range(PATIENCE * 5):
+        os.write(wizard.keyboard, key)
+        while select.select([wizard.keyboard], [], [], 0.2)[0] and key not in shown:
+            shown += os.read(wizard.keyboard, 65536)
+        if key in shown:
+            break
+    assert key in shown
+    assert wizard.process.poll() is None

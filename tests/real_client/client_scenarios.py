@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from client_terminal import Terminal
+from layouts import LAYOUTS, Built
 from scratch_project import ScratchProject, strings
 from scripted_model import http_error, text, tool
 
@@ -227,6 +228,72 @@ def scenario_removal_is_clean(p):
     assert (p.project / "marker").exists()
 
 
+def scenario_invalid_setting_is_noticed(p):
+    set_up(p)
+    settings = json.loads((p.config / "settings.json").read_text())
+    p.write(p.config / "settings.json", {**settings, "permissions": {"allow": "Bash"}})
+
+    p.ask()
+
+    hooks = strata_json(p, "status")["hooks"]
+    assert not hooks["last_ran"]["SessionStart"]
+    assert hooks["warnings"]
+
+
+def scenario_stratavarious_hook_shape(p):
+    """The hook stands in for the plugin's, which prints `additionalContext` at the top level."""
+    p.git_repo()
+    p.write("STRATA.md", "# STRATA.md — 2026-12-01 | x\n\n## Goal\nHANDOFFMARK\n")
+    p.write("output.json", {"additionalContext": "HANDOFFMARK"})
+    hook = {"hooks": [{"type": "command", "command": "cat output.json && touch ran"}]}
+    plugins = {"stratavarious@stratavarious": True}
+    p.write(
+        p.config / "settings.json", {"enabledPlugins": plugins, "hooks": {"SessionStart": [hook]}}
+    )
+
+    assert "HANDOFFMARK" not in p.ask().sent()
+    assert (p.project / "ran").exists()
+    assert strata_json(p, "context") == []
+
+
+def scenario_a_plugins_hook_runs_as_the_policy_says(p):
+    """The plugin stands in for Memory Kit, whose hook passes its MEMORY.md on."""
+    p.git_repo()
+    p.write(".claude/memory/MEMORY.md", "# Memory — Hot cache\n\n- [2026-05-04] KITMARK\n")
+    plugin = {"name": "memory-kit", "source": "./kit"}
+    hook = {"hooks": [{"type": "command", "command": "cat .claude/memory/MEMORY.md"}]}
+    market = {"name": "market", "owner": {"name": "Dev"}, "plugins": [plugin]}
+    p.write("../market/.claude-plugin/marketplace.json", market)
+    p.write("../market/kit/.claude-plugin/plugin.json", {"name": "memory-kit", "version": "1.0.0"})
+    p.write("../market/kit/hooks/hooks.json", {"hooks": {"SessionStart": [hook]}})
+    for words in (("marketplace", "add", p.root / "market"), ("install", "memory-kit@market")):
+        subprocess.run([p.client, "plugin", *words], cwd=p.project, env=p.env(), check=True)
+
+    for policy, runs in [
+        ({}, True),
+        ({"allowManagedHooksOnly": True}, False),
+        ({"allowManagedHooksOnly": True, "enabledPlugins": {"memory-kit@market": True}}, True),
+        ({"strictPluginOnlyCustomization": True}, True),
+    ]:
+        p.write(p.managed / "managed-settings.json", policy)
+        assert ("KITMARK" in p.ask().sent()) == bool(strata_json(p, "context")) == runs, policy
+
+
+def check_layout(p, layout):
+    p.git_repo()
+    built = Built(layout, p.env(), p.project, p.managed, PROGRAM)
+    p.variables = layout.variables
+    sent = p.ask(cwd=built.start).sent()
+
+    built.check(sent)
+    # Here `context` has to find the managed files by itself.
+    listed = strata_json(p, "-C", built.start, "context")
+    assert len(listed) == len(layout.loads), listed
+
+
 if __name__ == "__main__":
     with ScratchProject() as scratch:
-        globals()[f"scenario_{sys.argv[1]}"](scratch)
+        if sys.argv[1] in LAYOUTS:
+            check_layout(scratch, LAYOUTS[sys.argv[1]])
+        else:
+            globals()[f"scenario_{sys.argv[1]}"](scratch)

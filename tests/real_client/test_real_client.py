@@ -14,6 +14,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from layouts import LAYOUTS
 from namespace import run_with_client, why_no_namespace
 
 from strata_tui.guard.matching import set_off_by_command
@@ -106,7 +107,7 @@ def client():
     return path
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", [*NAMES, *LAYOUTS])
 def test_with_the_real_client(name, client):
     # The client's sockets need a short path.
     scratch = Path(tempfile.mkdtemp(prefix="st", dir="/tmp"))

@@ -4,7 +4,7 @@ import pytest
 import stores
 import yaml
 from stores import DRAFT, items
-from support import days_ago
+from support import Project, days_ago
 
 from strata_tui.close.choices import Close
 from strata_tui.close.planning import propose_close
@@ -219,3 +219,33 @@ def test_version_4_hands_off_in_one_file(project):
 
     assert project.json("status")["next_steps"] == ["Finish the importer"]
     assert [str(day.date) for day in items(project, "journal")] == ["2025-03-16"]
+
+
+def test_the_kit_is_found_in_the_nearest_folder_that_has_it(project):
+    app = Project(project.root / "app", git=False)
+    memory = stores.memory_kit(app)
+    project.write("context/handoffs/HANDOFF-TEMPLATE.md", "# Handoff\n")
+    project.write("app/src/context/handoffs/supplier.md", "# Not the Kit's\n")
+    below = Project(app.root / "src", git=False)
+
+    assert app.titles("handoff") == below.titles("handoff") == ["importer"]
+    assert project.titles("handoff") == []
+
+    below.close(id="vat", goal="Add VAT", facts=["VAT is rounded per line"])
+
+    handoff = current_handoff(app)
+    assert "Add VAT" in handoff.read_text()
+    assert "app/context" not in handoff.read_text()
+    assert "VAT is rounded per line" in memory.read_text()
+
+
+def test_the_kit_loads_only_from_the_launch_folder_and_while_hooks_run(project):
+    memory, settings = stores.memory_kit(project), project.claude / "settings.json"
+    plugin = {"enabledPlugins": {"memory-kit@market": True}}
+    project.write(settings, json.dumps(plugin))
+
+    assert project.json("context")[0]["path"] == str(memory)
+    assert Project(project.root / "src", git=False).json("context") == []
+
+    project.write(settings, json.dumps({**plugin, "disableAllHooks": True}))
+    assert project.json("context") == []

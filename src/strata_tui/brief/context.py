@@ -9,8 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from strata_tui.brief.build import build_brief
-from strata_tui.claude.hook_settings import hooks_installed, our_handlers
-from strata_tui.claude.settings import read_settings
+from strata_tui.claude.hook_settings import brief_hook_file
 from strata_tui.documents.markdown import BULLET
 from strata_tui.documents.sameness import wording
 from strata_tui.documents.word_breaks import terms_of
@@ -87,9 +86,7 @@ def read_context(loader: MemoryLoader, memory: Memory) -> list[ContextEntry]:
     files = [file for system in loader.systems for file in system.loaded()]
     files.sort(key=lambda file: file.loaded_by != loader.systems.builtin.label)
     entries = [_entry(file, memory) for file in files]
-    if hooks_installed(loader.workspace):
-        layers = read_settings(loader.workspace).layers
-        path = next(path for path, values in layers if any(our_handlers(values)))
+    if path := brief_hook_file(loader.workspace):
         lines = build_brief(loader).text.rstrip("\n").split("\n")
         entries.append(ContextEntry(path, BRIEF, tuple(enumerate(lines, 1))))
     return _with_repeats([entry for entry in entries if entry.text.strip() or entry.lost])

@@ -12,7 +12,7 @@ from typing import Any
 from msgspec import Struct
 
 from strata_tui.claude.json_text import Route, span_of, with_member, with_value, without_member
-from strata_tui.claude.settings import Settings, read_settings
+from strata_tui.claude.settings import Layer, Settings, has_valid_period, read_settings
 from strata_tui.claude.tool_names import EDIT_TOOLS, SHELL_TOOL
 from strata_tui.errors import BadInputError
 from strata_tui.host.workspace import Workspace
@@ -137,17 +137,45 @@ def _is_empty(text: str, route: Route) -> bool:
 
 
 def voided_files(settings: Settings) -> list[Path]:
-    """Files that parse, but hold a value for which the client silently drops their hooks."""
-    periods = ((path, values.get("cleanupPeriodDays", 1)) for path, values in settings.layers)
-    return [path for path, days in periods if type(days) not in (int, float) or days < 1]
+    """Files that parse, but hold a period for which the client silently drops all of them."""
+    managed = dict(settings.managed)
+    return [p for p, values in settings.layers if p not in managed and not has_valid_period(values)]
+
+
+def why_hooks_are_off(settings: Settings, of_plugins: bool = False) -> str:
+    """What stops the user's and the project's hooks, or their plugins', if anything does."""
+    for key, layers in (
+        ("disableAllHooks", settings.heeded),
+        ("allowManagedHooksOnly", settings.managed),
+        ("strictPluginOnlyCustomization", () if of_plugins else settings.managed),
+    ):
+        found = settings.find(key, among=layers)
+        if found and (found[1] is True or (isinstance(found[1], list) and "hooks" in found[1])):
+            return f"{found[0]} sets {key}"
+    return f"{settings.bare_mode} is set" if settings.bare_mode else ""
+
+
+def _hook_layers(settings: Settings, of_plugins: bool = False) -> tuple[Layer, ...]:
+    """The files whose hooks run. Only the organisation's own switch stops the managed ones."""
+    switch = settings.find("disableAllHooks", among=settings.managed)
+    if (switch and switch[1]) or settings.bare_mode == "CLAUDE_CODE_SIMPLE":
+        return ()
+    return settings.managed if why_hooks_are_off(settings, of_plugins) else settings.heeded
+
+
+def runs_plugin_hooks(settings: Settings, *names: str) -> bool:
+    """Whether a plugin of one of these names is on, and its hooks run."""
+    return settings.enables_plugin(*names, among=_hook_layers(settings, of_plugins=True))
+
+
+def brief_hook_file(workspace: Workspace) -> Path | None:
+    """The file from which a session started here would run our SessionStart hook."""
+    for path, values in _hook_layers(read_settings(workspace)):
+        if any(handler.event == "SessionStart" for handler in our_handlers(values)):
+            return path
+    return None
 
 
 def hooks_installed(workspace: Workspace) -> bool:
     """Whether a session started here would run our SessionStart hook."""
-    settings = read_settings(workspace)
-    voided = voided_files(settings)
-    heeded = (values for path, values in settings.layers if path not in voided)
-    handlers = (handler for values in heeded for handler in our_handlers(values))
-    return not settings.hooks_disabled_by and any(
-        handler.event == "SessionStart" for handler in handlers
-    )
+    return brief_hook_file(workspace) is not None

@@ -1,10 +1,9 @@
-"""The CLAUDE.md files and rules that a session started here is given, and which of their lines."""
+"""The CLAUDE.md files and rules around a project, their imports, and which lines are sent."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,16 +11,27 @@ from strata_tui.claude.settings import read_settings
 from strata_tui.documents.frontmatter import read_frontmatter
 from strata_tui.documents.markdown import BULLET, Markdown
 from strata_tui.documents.regex import regex
-from strata_tui.host.files import markdown_files, spelled, text_or_nothing
+from strata_tui.host.files import spelled, text_or_nothing
+from strata_tui.host.project import Project
 from strata_tui.host.workspace import Workspace
 
 IMPORT_HOPS = 4
 _SHARED = ("CLAUDE.md", ".claude/CLAUDE.md")
+_RULES = ".claude/rules"
 _LOCAL = "CLAUDE.local.md"
-_FALLBACKS = ("AGENTS.md", ".claude/AGENTS.md")
-INSTRUCTION_NAMES = (*_SHARED, _LOCAL, *_FALLBACKS)
-_IMPORT = regex(r"`[^`]*`|(?<!\S)\*{0,3}@((?:[^\s\\]|\\ ){1,400})")
-_NOT_TEXT = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".ico", ".pdf", ".zip")
+AGENTS_NAMES = ("AGENTS.md", ".claude/AGENTS.md")
+INSTRUCTION_NAMES = (*_SHARED, _LOCAL, *AGENTS_NAMES)
+BOTH_KINDS = "claude-md-and-agents-md"
+_IMPORT = regex(r"`[^`]*`|(?<!\S)[*_\[]{0,3}@(?=[A-Za-z0-9._~/-])((?:[^\s\\]|\\ ){1,400})")
+# The client was seen to import these, and none of some thirty others, such as `mdx` and `mdc`.
+_TEXT_EXTENSIONS = """
+    adoc asciidoc astro bash bat c cc cfg clj cljc cljs cmake cmd conf config cpp cjs cs css csv cts
+    cxx dart diff edn ejs elm env erb erl ex exs f f90 f95 fish for go gql gradle graphql h hbs hpp
+    hrl hs htm html hxx ini jade java js json jsx kt kts latex less lhs lock log lua make makefile
+    md mjs ml mli mts org patch php pl pm properties proto ps1 pug py pyi pyw r rake rb rs rst sass
+    sbt scala scss sh sql svelte swift tex text toml ts tsx txt vue xml yaml yml zsh
+"""
+_IMPORTABLE = {"", *_TEXT_EXTENSIONS.split()}
 
 
 class Import(NamedTuple):
@@ -33,9 +43,11 @@ class Import(NamedTuple):
 
 
 def instruction_files(workspace: Workspace) -> list[Path]:
-    """The user's CLAUDE.md, then the project's from the outermost folder in, with their imports."""
-    starts = [path for path, is_rules in _places(workspace) if not is_rules]
-    return _with_imports(workspace, starts, workspace.project.root)
+    """The user's CLAUDE.md, then the project's from the outermost folder in, with their imports.
+
+    These are the files to show and to check. `session_start.py` says which of them load.
+    """
+    return _with_imports(workspace, (path for path, is_rules in _places(workspace) if not is_rules))
 
 
 def rule_folders(workspace: Workspace) -> list[Path]:
@@ -43,26 +55,19 @@ def rule_folders(workspace: Workspace) -> list[Path]:
     return [path for path, is_rules in _places(workspace) if is_rules]
 
 
-def session_files(workspace: Workspace) -> list[Path]:
-    """The instructions, rules and imports that a new session starts with, in its order."""
-    starts: list[Path] = []
-    for path, is_rules in _places(workspace):
-        starts += filter(_always_applies, markdown_files(path)) if is_rules else [path]
-    excluded = [
-        pattern
-        for _, values in read_settings(workspace).layers
-        if isinstance(patterns := values.get("claudeMdExcludes"), list)
-        for pattern in patterns
-        if isinstance(pattern, str)
-    ]
-    wanted = (path for path in starts if not any(fnmatchcase(str(path), p) for p in excluded))
-    return _with_imports(workspace, wanted, workspace.project.launch)
+def is_outer_copy(project: Project, folder: Path) -> bool:
+    """Whether it is in the main checkout, around a worktree that has its own tracked files."""
+    return folder in project.root.parents and folder.is_relative_to(project.client_root)
 
 
-def _always_applies(rule: Path) -> bool:
-    # A rule with `paths:` arrives only once a matching file is touched.
-    paths = read_frontmatter(text_or_nothing(rule).split("\n")).get_list("paths")
-    return set(paths) <= {"**"}
+def claude_names(project: Project, folder: Path) -> tuple[str, ...]:
+    """The files and the folder of rules that count in a folder, in the client's order."""
+    return (_LOCAL,) if is_outer_copy(project, folder) else (*_SHARED, _RULES, _LOCAL)
+
+
+def is_importable(path: Path) -> bool:
+    """Whether the client takes a file of this name for text."""
+    return path.suffix[1:].lower() in _IMPORTABLE
 
 
 def _places(workspace: Workspace) -> list[tuple[Path, bool]]:
@@ -72,34 +77,32 @@ def _places(workspace: Workspace) -> list[tuple[Path, bool]]:
     places = {claude / "CLAUDE.md": False, claude / "rules": True}
     has_own = False
     for folder in folders:
-        # A worktree inside the main checkout has its own copy of the tracked files.
-        is_outer_copy = folder == project.main and folder in project.root.parents
-        for name in (_LOCAL,) if is_outer_copy else (*_SHARED, ".claude/rules", _LOCAL):
+        for name in claude_names(project, folder):
             is_near = folder in (project.launch, project.root)
             path = spelled(folder, name) if is_near else folder / name
             if path not in places:
-                places[path] = name == ".claude/rules"
-                has_own |= not places[path] and os.path.lexists(path)
-    if not has_own:
-        places |= {folder / name: False for folder in folders for name in _FALLBACKS}
-    return list(places.items())
+                places[path] = name == _RULES
+                has_own |= not places[path] and os.path.lexists(folder / name)
+    agents = [f / name for f in folders if not is_outer_copy(project, f) for name in AGENTS_NAMES]
+    if has_own and any(map(os.path.lexists, agents)):
+        has_own = read_settings(workspace).instruction_mode != BOTH_KINDS
+    return [*places.items(), *((path, False) for path in agents if not has_own)]
 
 
-def _with_imports(workspace: Workspace, starts: Iterable[Path], inside: Path) -> list[Path]:
-    """A project's import from outside `inside` loads only once the person has approved it."""
+def _with_imports(workspace: Workspace, starts: Iterable[Path]) -> list[Path]:
+    """A project's imports are followed only inside it."""
     loaded: dict[str, Path] = {}
 
     def load(path: Path, hops: int, anywhere: bool) -> None:
         if loaded.setdefault(os.path.realpath(path), path) is not path:
             return
         for _, _, target in imports_of(workspace, path) if hops else ():
-            approved = anywhere or inside in Path(os.path.realpath(target)).parents
-            if approved and os.path.isfile(target) and target.suffix.lower() not in _NOT_TEXT:
+            is_near = anywhere or workspace.project.root in Path(os.path.realpath(target)).parents
+            if is_near and os.path.isfile(target) and is_importable(target):
                 load(target, hops - 1, anywhere)
 
-    claude = workspace.places.claude
     for start in filter(os.path.lexists, starts):
-        load(start, IMPORT_HOPS, start == claude / "CLAUDE.md" or claude / "rules" in start.parents)
+        load(start, IMPORT_HOPS, start == workspace.places.claude / "CLAUDE.md")
     return list(loaded.values())
 
 
@@ -113,9 +116,12 @@ def imports_of(workspace: Workspace, path: Path) -> Iterator[Import]:
         if "@" not in line or (is_code and not BULLET.match(line)):
             continue
         for match in _IMPORT.finditer(line):
-            written = (match[1] or "").replace("\\ ", " ").partition("#")[0].rstrip(".,;:)*")
-            if written and "\0" not in written:
-                target = os.path.normpath(path.parent / workspace.places.expand(written))
+            written = (match[1] or "").replace("\\ ", " ").partition("#")[0].partition("](")[0]
+            if (written := written.rstrip(".,;:?!)*_")) and "\0" not in written:
+                # The client starts from where the file really is.
+                is_elsewhere = written.startswith("..") or os.path.islink(path)
+                folder = Path(os.path.realpath(path) if is_elsewhere else path).parent
+                target = os.path.normpath(folder / workspace.places.expand(written))
                 yield Import(number + 1, written, Path(target))
 
 

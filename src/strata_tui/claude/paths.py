@@ -8,8 +8,8 @@ import struct
 import unicodedata
 from pathlib import Path
 
-from strata_tui.claude.settings import read_settings
-from strata_tui.host.files import names_in
+from strata_tui.claude.settings import NO, YES, read_settings
+from strata_tui.host.files import form_key, forms_of, names_in
 from strata_tui.host.workspace import Workspace
 
 # Claude Code cuts a longer name here and adds a hash.
@@ -50,20 +50,33 @@ def _names_for(path: Path) -> list[str]:
 
 def memory_folder(workspace: Workspace) -> Path:
     """The project's auto memory, whether or not it exists yet."""
-    setting = read_settings(workspace).find("autoMemoryDirectory")
-    if setting and isinstance(setting[1], str) and setting[1].startswith(("/", "~/")):
-        return Path(os.path.normpath(workspace.places.expand(setting[1])))
+    if chosen := _chosen_memory_folder(workspace):
+        return chosen
     forced = _forced_name(workspace)
-    names = [forced] if forced else _names_for(workspace.project.main)
+    names = [forced] if forced else map(folder_name, forms_of(workspace.project.client_root))
     folders = [projects_folder(workspace) / name / "memory" for name in names]
     return next((folder for folder in folders if os.path.isdir(folder)), folders[0])
 
 
+def _chosen_memory_folder(workspace: Workspace) -> Path | None:
+    """The client takes an absolute path, or one below the home folder, and composes it."""
+    setting = read_settings(workspace).find("autoMemoryDirectory")
+    if not setting or not re.fullmatch(r"~?/[^\0\ud800-\udfff]*", setting[1]):
+        return None
+    folder = Path(os.path.normpath(workspace.places.expand(setting[1])))
+    above = workspace.places.home if setting[1][0] == "~" else Path("/")
+    return Path(form_key(str(folder))) if above in folder.parents else None
+
+
 def auto_memory_is_off(workspace: Workspace) -> str:
     """What switches auto memory off, if anything: a variable, or a settings file's path."""
-    if workspace.places.environ.get("CLAUDE_CODE_DISABLE_AUTO_MEMORY") == "1":
-        return "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
-    setting = read_settings(workspace).find("autoMemoryEnabled")
+    settings, name = read_settings(workspace), "CLAUDE_CODE_DISABLE_AUTO_MEMORY"
+    if settings.files_switched_off_by:
+        return settings.files_switched_off_by
+    # Either answer overrides the setting.
+    if (answer := settings.variable(name)) in (*YES, *NO):
+        return name if answer in YES else ""
+    setting = settings.find("autoMemoryEnabled")
     return str(setting[0]) if setting and setting[1] is False else ""
 
 

@@ -53,6 +53,7 @@ def build_sample(home: Path, now: datetime) -> Workspace:
         "HOME": str(home),
         "CLAUDE_CONFIG_DIR": str(home / ".claude"),
         "CLAUDE_CODE_PROJECT_DIR_NAME": "webshop",
+        "STRATA_TUI_MANAGED_DIR": str(home / "managed"),
         "GIT_CONFIG_NOSYSTEM": "1",
     }
     root = home / "code" / "webshop"

@@ -93,6 +93,33 @@ def name_key(name: str) -> str:
     return name.lower() if name.isascii() else unicodedata.normalize("NFC", name).casefold()
 
 
+def form_key(name: str) -> str:
+    """Equal for names that differ only in Unicode form."""
+    return unicodedata.normalize("NFC", name)
+
+
+def as_stored(path: Path) -> Path:
+    """A path in the Unicode form that its folders list. macOS opens it in any form."""
+    if str(path).isascii():
+        return path
+    folder = Path(path.anchor)
+    for name in path.relative_to(folder).parts:
+        if not os.path.isdir(folder):
+            return path
+        if not name.isascii() and name not in (names := names_in(folder)):
+            name = next((found for found in names if form_key(found) == form_key(name)), name)
+        folder /= name
+    return folder
+
+
+def forms_of(folder: Path) -> list[Path]:
+    """A folder's path as given, composed and decomposed, unless that is another folder's."""
+    forms = (Path(unicodedata.normalize(form, str(folder))) for form in ("NFC", "NFD"))
+    others = [form for form in forms if form != folder]
+    real = os.path.realpath(as_stored(folder)) if others else ""
+    return [folder, *(form for form in others if os.path.realpath(as_stored(form)) == real)]
+
+
 def spelled(folder: Path, relative: str) -> Path:
     """A path under `folder` as it is spelled on disk, or as given where it does not exist."""
     path = folder

@@ -10,7 +10,8 @@ from msgspec import Struct
 
 from strata_tui.documents.text import one_line, short_digest, slug
 from strata_tui.errors import BadInputError, UnreadableError
-from strata_tui.host.files import names_in, read_bytes, text_or_nothing
+from strata_tui.host.files import as_stored, names_in, read_bytes, text_or_nothing
+from strata_tui.host.git import Git
 
 
 class Project(Struct, frozen=True):
@@ -43,9 +44,22 @@ class Project(Struct, frozen=True):
         return self.main if self.main in self.worktrees else self.root
 
     @property
+    def client_root(self) -> Path:
+        """What Claude Code files the project under. It disowns a worktree that git has lost."""
+        if self.git_dir is None or self.git_dir == self.common_dir:
+            return self.root
+        listed = _resolved(self.git_dir / _pointer_in(self.git_dir / "gitdir"))
+        return self.main if listed.parent == self.root else self.root
+
+    @property
     def branch(self) -> str:
         """The branch checked out now, or the start of a detached commit's id."""
         head = text_or_nothing(self.git_dir / "HEAD").strip() if self.git_dir else ""
+        if head == "ref: refs/heads/.invalid":
+            # A reftable repository keeps HEAD in its tables, and this in its place.
+            git = Git(self.root, os.environ)
+            name = (git.run("symbolic-ref", "--quiet", "HEAD") or "").strip()
+            head = f"ref: {name}" if name else git.head()
         return head.removeprefix("ref: refs/heads/") if head.startswith("ref: ") else head[:7]
 
     def worktree_of(self, folder: Path) -> Path | None:
@@ -70,7 +84,7 @@ def key_of(folder: Path) -> str:
 def find_project(folder: Path) -> Project:
     """The project that Claude Code would be in if it were started in `folder`."""
     try:
-        launch = Path(os.path.realpath(folder))
+        launch = _resolved(folder)
     except FileNotFoundError as error:
         raise BadInputError("the current folder no longer exists; cd to one that does") from error
     if not os.path.isdir(launch):
@@ -78,7 +92,7 @@ def find_project(folder: Path) -> Project:
     for root in (launch, *launch.parents):
         if git_dir := _git_dir_in(root):
             shared = _pointer_in(git_dir / "commondir")
-            common = Path(os.path.realpath(git_dir / shared))
+            common = _resolved(git_dir / shared)
             main = root if not shared else common.parent if common.name == ".git" else common
             checkouts = [root, *([main] if main != common else []), *_linked_worktrees(common)]
             return Project(launch, root, main, tuple(dict.fromkeys(checkouts)), git_dir, common)
@@ -97,6 +111,11 @@ def superproject_of(project: Project) -> Project | None:
     return None
 
 
+def _resolved(path: Path) -> Path:
+    """One spelling for each folder, so that it has one key however it was reached."""
+    return as_stored(Path(os.path.realpath(path)))
+
+
 def _pointer_in(path: Path) -> str:
     """The path in one of git's files, which is bytes as the file system has them."""
     try:
@@ -112,7 +131,7 @@ def _git_dir_in(folder: Path) -> Path | None:
     pointer = _pointer_in(marker)
     if not pointer.startswith("gitdir:"):
         return None
-    return Path(os.path.realpath(folder / pointer.removeprefix("gitdir:").strip()))
+    return _resolved(folder / pointer.removeprefix("gitdir:").strip())
 
 
 def _linked_worktrees(common: Path) -> list[Path]:
@@ -120,5 +139,5 @@ def _linked_worktrees(common: Path) -> list[Path]:
     for name in names_in(common / "worktrees"):
         entry = common / "worktrees" / name
         if pointer := _pointer_in(entry / "gitdir"):
-            found.append(Path(os.path.realpath(entry / pointer)).parent)
+            found.append(_resolved(entry / pointer).parent)
     return found

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from asyncio import AbstractEventLoop
 
 NO_FOLLOW, NO_WAIT = os.O_NOFOLLOW, os.O_NONBLOCK
-STOP_SIGNALS = (signal.SIGTERM, signal.SIGHUP)
+HANG_UP = signal.SIGHUP
+STOP_SIGNALS = (signal.SIGTERM, HANG_UP)
 
 
 def on_stop_signal(loop: AbstractEventLoop, stop: Callable[[int], object]) -> None:

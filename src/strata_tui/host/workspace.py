@@ -12,6 +12,7 @@ from msgspec import Struct
 from strata_tui.errors import WriteError
 from strata_tui.host.config import Config, load_config
 from strata_tui.host.fence import fence_in, unfence
+from strata_tui.host.files import as_stored, name_key
 from strata_tui.host.git import Git
 from strata_tui.host.places import Places
 from strata_tui.host.project import Project, find_project
@@ -72,13 +73,14 @@ class Workspace(Struct, frozen=True):
 
         A path that no longer exists is a project that moved, or lives on another machine.
         """
-        if path and self.places.expand(path) in (self.project.main, *self.project.former):
-            return True
-        if path and os.path.isdir(self.places.expand(path)):
-            return False
+        if path:
+            folder = as_stored(self.places.expand(path))
+            is_ours = folder in (self.project.main, *self.project.former)
+            if is_ours or os.path.isdir(folder):
+                return is_ours
         folders = (*self.project.worktrees, *self.project.former)
         names = {self.project.name, *(folder.name for folder in folders)}
-        return not name or name.casefold() in {known.casefold() for known in names}
+        return not name or name_key(name) in set(map(name_key, names))
 
 
 def open_workspace(

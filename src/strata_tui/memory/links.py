@@ -81,6 +81,7 @@ class LinkGraph:
         yield os.path.join(os.path.dirname(source.path), target)
         # Models write a project's paths from its root, wherever the note lies.
         yield f"{self._workspace.project.root}/{target}"
+        yield f"{self._workspace.project.launch}/{target}"
         if source.project_path:
             yield f"{self._workspace.places.expand(source.project_path)}/{target}"
         # A CLAUDE.md is often a link to a file elsewhere, and was written for that place.

@@ -10,7 +10,14 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from strata_tui.claude.hook_settings import EVENTS, VOIDED, our_handlers, voided_files
+from strata_tui.claude.hook_settings import (
+    EVENTS,
+    VOIDED,
+    hooks_installed,
+    our_handlers,
+    voided_files,
+    why_hooks_are_off,
+)
 from strata_tui.claude.settings import read_settings
 from strata_tui.documents.text import clip, one_line
 from strata_tui.errors import StrataError, UnreadableError, cause_of
@@ -66,8 +73,8 @@ def read_health(loader: MemoryLoader) -> Health:
         warnings.append("two copies of strata-tui are hooked in; run strata-tui setup")
     if found and (missing := [e for e in EVENTS if all(h.event != e for _, h in found)]):
         warnings.append(f"no hook for {', '.join(missing)}; run strata-tui setup")
-    if found and settings.hooks_disabled_by:
-        warnings.append(f"{settings.hooks_disabled_by} sets disableAllHooks")
+    if found and (why := why_hooks_are_off(settings)) and not hooks_installed(workspace):
+        warnings.append(why)
     warnings += filter(None, [missed_session(workspace)])
     failures: list[Failure] = []
     with suppress(UnreadableError):

@@ -18,6 +18,7 @@ from strata_tui.claude.hook_settings import (
     our_handlers,
     parse_settings,
     voided_files,
+    why_hooks_are_off,
     with_our_hooks,
     without_our_hooks,
 )
@@ -118,8 +119,8 @@ def _warnings(workspace: Workspace, words: list[str], managed: set[Path]) -> lis
             f"{words[0]} looks temporary, and the hooks stop when it goes; "
             "install with `uv tool install` or `pipx install`, and run setup again"
         )
-    if settings.hooks_disabled_by:
-        found.append(f"{settings.hooks_disabled_by} sets disableAllHooks, so no hook will run")
+    if why := why_hooks_are_off(settings):
+        found.append(f"{why}, so no hook will run")
     found += [f"{path} {VOIDED}" for path in voided_files(settings)]
     return found + [
         f"{path} also runs strata-tui hook; take it out there, or it may run twice"

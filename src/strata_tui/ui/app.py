@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from strata_tui.errors import BadInputError
-from strata_tui.host.unix import on_stop_signal
+from strata_tui.host.unix import HANG_UP, on_stop_signal
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.ui.actions import ACTIONS, bindings
 from strata_tui.ui.screens.home import HomeScreen
 from strata_tui.ui.screens.panes import TALL_FROM, WIDE_FROM
 from strata_tui.ui.shell import Shell
 from strata_tui.ui.styles import THEME_NAMES, starting_theme, themes
+from strata_tui.ui.terminal import TerminalDriver, terminal_is_gone
 from strata_tui.ui.view import first_view
 
 if TYPE_CHECKING:
@@ -26,7 +27,8 @@ if TYPE_CHECKING:
 _CRASH = (
     "strata-tui: unexpected {}; a draft is kept. STRATA_TUI_DEBUG=1 shows where, for a bug report"
 )
-_UNEXPECTED = 70
+_UNEXPECTED, _SIGNALLED = 70, 128
+_TERMINAL_CHECK_SECONDS = 1
 
 
 class StrataApp(Shell, inherit_bindings=False):
@@ -70,7 +72,15 @@ class StrataApp(Shell, inherit_bindings=False):
 
             open_wizard(self, self._close)
         if not self.is_headless:
-            on_stop_signal(asyncio.get_running_loop(), lambda number: self.leave(128 + number))
+            on_stop_signal(asyncio.get_running_loop(), lambda n: self.leave(_SIGNALLED + n))
+            self.set_interval(_TERMINAL_CHECK_SECONDS, self._leave_without_terminal)
+
+    def get_driver_class(self) -> type[TerminalDriver]:
+        return TerminalDriver
+
+    def _leave_without_terminal(self) -> None:
+        if terminal_is_gone():
+            self.leave(_SIGNALLED + HANG_UP)
 
     def on_ready(self) -> None:
         # The app lives all day and does make garbage, so the collector resumes once it is painted.

@@ -6,21 +6,55 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-from strata_tui.claude.paths import projects_folder, transcript_folders
+from strata_tui.claude.paths import transcript_folders, transcripts_in
+from strata_tui.claude.settings import managed_drop_ins, managed_folder, read_settings
+from strata_tui.host.files import name_key
+from strata_tui.host.stamps import Sweep, stamp_of, sweep
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.store.state import area_of
 from strata_tui.store.table import STORES
 
-# A running session's transcript grows all day, and each look at it costs.
+# A running session's transcript grows all day, and each reading of it costs.
 _GROWTH_SECONDS = 20
+_TRANSCRIPT_SECONDS = 2
 _TICK_MS = 500
-_MOST_FOLDERS = 2_000
+# On macOS, each folder that is added restarts the stream of events.
+_MOST_FOLDERS = 16
+# A poll rests this many times as long as it worked.
+_REST_FACTOR = 500
+_LONGEST_REST_SECONDS = 5
+# Which files there are to follow can change without a change in any of them.
+_LAYOUT_SECONDS = 15
+_PASSING = (".tmp", ".lock", ".log", ".d")
+
+
+class _Poll:
+    """Compares stamps, less often the more there are."""
+
+    def __init__(self, look: Callable[[], Sweep], least_rest: float = 0) -> None:
+        self._look, self._least_rest = look, least_rest
+        self._seen, self._due = look(), 0.0
+
+    def changes(self) -> set[str]:
+        if time.monotonic() < self._due:
+            return set()
+        began = time.thread_time()
+        before, self._seen = self._seen, self._look()
+        rest = min((time.thread_time() - began) * _REST_FACTOR, _LONGEST_REST_SECONDS)
+        self._due = time.monotonic() + max(rest, self._least_rest)
+        return {path for path, _ in before.items() ^ self._seen.items()}
 
 
 class Watcher:
-    """Watches folders, never files: an atomic save replaces the file that was being watched."""
+    """The system watches the folders of memory, with all below them. Everything else is polled.
+
+    To hear of a single or a missing file, we would have to watch the folder above it. That may be
+    the home folder or `/`, for which macOS sends every event on the disk.
+    """
 
     def __init__(
         self,
@@ -46,35 +80,75 @@ class Watcher:
 
     def _targets(self) -> list[Path]:
         workspace = self._loader.workspace
-        own = [area_of(store, workspace) for store in STORES if store.is_shown]
-        return [*own, *(path for system in self._loader.systems for path in system.watched())]
+        settings, places = read_settings(workspace), workspace.places
+        managed = managed_folder(places)
+        return [
+            *(area_of(store, workspace) for store in STORES if store.is_shown),
+            *(path for system in self._loader.systems for path in system.watched()),
+            *(path for path, _ in settings.layers),
+            *(error.path for error in settings.errors),
+            *(managed_drop_ins(places), managed / "CLAUDE.md", managed / ".claude/rules"),
+        ]
 
     def _folders(self, targets: list[Path]) -> set[str]:
-        workspace = self._loader.workspace
-        folders = {_nearest_folder(path) for path in (*targets, projects_folder(workspace))}
-        folders |= set(map(str, transcript_folders(workspace)))
-        for target in targets:
-            folders.update(_folders_under(target, _MOST_FOLDERS - len(folders)))
-        return {folder for folder in folders if os.access(folder, os.R_OK | os.X_OK)}
+        """Resolved, because macOS reports events under resolved paths."""
+        real = {os.path.realpath(path) for path in targets if os.path.isdir(path)} - {"/"}
+        outermost = (folder for folder in real if not any(_is_in(folder, up) for up in real))
+        return set(sorted(outermost, key=lambda path: (path.count("/"), path))[:_MOST_FOLDERS])
+
+    def _transcripts(self) -> Sweep:
+        workspace, found = self._loader.workspace, {}
+        for folder in transcript_folders(workspace):
+            for path in transcripts_in(folder):
+                with suppress(OSError):
+                    found[str(path)] = stamp_of(path.stat())
+        return found
 
     def _run(self) -> None:
-        is_polling, is_first = False, True
+        transcripts = _Poll(self._transcripts, _TRANSCRIPT_SECONDS)
         while not self._stop.is_set():
+            targets = self._targets()
             try:
-                self._watch(is_polling, is_first)
-            except (OSError, RuntimeError) as error:
-                # Out of inotify watches, or a folder went between the listing and the watch.
-                is_polling |= not isinstance(error, FileNotFoundError)
-                self._stop.wait(0.3)
-            is_first = False
-            self.is_ready.set()
+                self._follow(targets, self._folders(targets), transcripts)
+            except (OSError, RuntimeError, ValueError, TypeError):
+                # No watches are left, or a folder is closed to us, gone or not named in UTF-8.
+                self._follow(targets, set(), transcripts)
 
-    def _watch(self, is_polling: bool, is_first: bool) -> None:
-        """Returns when the set of folders to watch has changed."""
+    def _follow(self, targets: list[Path], folders: set[str], transcripts: _Poll) -> None:
+        """Watch `folders` and poll the other targets, until there are others to follow."""
+        layout, laid_out = _layout_of(targets), time.monotonic()
+        polled = [
+            str(path)
+            for path, (real, _) in layout.items()
+            if real != "/" and not any(real == up or _is_in(real, up) for up in folders)
+        ]
+        poll = _Poll(partial(sweep, polled))
+        # What changed while nothing was followed would otherwise be missed.
+        has_gap = self.is_ready.is_set()
+        for events in self._batches(folders):
+            self._note_growth(transcripts.changes())
+            heard = [path for path in events if _concerns(path, folders)]
+            # Only a fresh start tells whether a new folder, or one made again, has got its watch.
+            if any(path in folders or os.path.isdir(path) for path in heard):
+                return
+            has_changed = poll.changes() or heard
+            if has_changed or time.monotonic() - laid_out > _LAYOUT_SECONDS:
+                if _layout_of(self._targets()) != layout:
+                    return
+                laid_out = time.monotonic()
+            if has_changed or has_gap:
+                has_gap = False
+                self._on_memory()
+
+    def _batches(self, folders: set[str]) -> Iterator[set[str]]:
+        """The paths that the system reports, and none at each tick."""
+        if not folders:
+            self.is_ready.set()
+            while not self._stop.wait(_TICK_MS / 1000):
+                yield set()
+            return
         from watchfiles import watch
 
-        targets = self._targets()
-        folders, names = self._folders(targets), [str(path).lower() for path in targets]
         batches = watch(
             *folders,
             watch_filter=None,
@@ -83,26 +157,12 @@ class Watcher:
             stop_event=self._stop,
             rust_timeout=_TICK_MS,
             yield_on_timeout=True,
-            force_polling=is_polling or None,
-            recursive=False,
-            ignore_permission_denied=True,
+            # True would hide every failure to set a watch, also the lack of watches.
+            ignore_permission_denied=False,
         )
         self.is_ready.set()
-        # What changed while no watch was set would otherwise be missed.
-        has_gap = not is_first
         for batch in batches:
-            paths = {path for _, path in batch}
-            transcripts = {path for path in paths if path.endswith(".jsonl")}
-            if has_gap or any(_concerns(path.lower(), names) for path in paths - transcripts):
-                self._on_memory()
-            has_gap = False
-            self._note_growth(transcripts)
-            if any(path in folders or os.path.isdir(path) for path in paths - transcripts):
-                was_removed = any(
-                    kind.name == "deleted" and path in folders for kind, path in batch
-                )
-                if was_removed or self._folders(self._targets()) != folders:
-                    return
+            yield {path for _, path in batch}
 
     def _note_growth(self, transcripts: set[str]) -> None:
         now = time.monotonic()
@@ -116,19 +176,23 @@ class Watcher:
             self._on_sessions()
 
 
-def _concerns(path: str, targets: list[str]) -> bool:
-    if os.path.basename(path).startswith(".") and path.endswith((".tmp", ".lock", ".log", ".d")):
-        return False
-    return any(f"{path}/".startswith(f"{t}/") or t.startswith(f"{path}/") for t in targets)
+def _layout_of(targets: list[Path]) -> dict[Path, tuple[str, int]]:
+    """Where each target really is, and which folder that is, if it is one."""
+    layout = {path: (os.path.realpath(path), 0) for path in targets}
+    for path in filter(os.path.isdir, targets):
+        with suppress(OSError):
+            layout[path] = layout[path][0], path.stat().st_ino
+    return layout
 
 
-def _nearest_folder(path: Path) -> str:
-    return str(next(up for up in (path, *path.parents) if os.path.isdir(up)))
+def _is_in(path: str, folder: str) -> bool:
+    return path.startswith(f"{folder}/")
 
 
-def _folders_under(top: Path, most: int) -> Iterator[str]:
-    for number, (folder, inner, _) in enumerate(os.walk(top)):
-        if number >= most:
-            return
-        inner[:] = [name for name in inner if name[0] != "." and name != "node_modules"]
-        yield folder
+def _concerns(path: str, folders: set[str]) -> bool:
+    """False for locks and files being written, and in hidden folders such as a vault's `.git`."""
+    key = name_key(path)
+    above = next((up for up in map(name_key, folders) if _is_in(key, up)), os.path.dirname(key))
+    *between, name = key[len(above) + 1 :].split("/")
+    is_passing = name.startswith(".") and name.endswith(_PASSING)
+    return not is_passing and not any(part.startswith(".") for part in between)

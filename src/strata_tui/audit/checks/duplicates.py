@@ -13,7 +13,7 @@ from strata_tui.audit.fixes import merging
 from strata_tui.audit.similarity import candidate_pairs, similarity, word_pairs
 from strata_tui.documents.frontmatter import body_of
 from strata_tui.documents.sameness import wording
-from strata_tui.host.files import text_or_nothing
+from strata_tui.host.files import name_key, text_or_nothing
 from strata_tui.model.item import Item
 
 _MOST_DIRECTIONS = 4
@@ -43,7 +43,7 @@ def _groups(context: AuditContext, notes: list[Item]) -> list[list[Item]]:
         return word_pairs(body_of(text_or_nothing(notes[position].path)))
 
     def join(one: int, other: int, is_equal: bool) -> None:
-        projects = {notes[one].project.casefold(), notes[other].project.casefold()} - {""}
+        projects = {name_key(notes[one].project), name_key(notes[other].project)} - {""}
         if len(projects) > 1 or groups.get(one, one) is groups.get(other):
             return
         is_equal = is_equal or sketches[one].digest == sketches[other].digest
@@ -58,7 +58,7 @@ def _groups(context: AuditContext, notes: list[Item]) -> list[list[Item]]:
         if sketch.words:
             equal.setdefault((sketch.digest, title), []).append(position)
     for positions in (positions for positions in equal.values() if len(positions) > 1):
-        for one, other in pairwise(sorted(positions, key=lambda n: notes[n].project.casefold())):
+        for one, other in pairwise(sorted(positions, key=lambda n: name_key(notes[n].project))):
             join(one, other, is_equal=True)
     for one, other in candidate_pairs(sketches):
         join(one, other, is_equal=False)
@@ -76,7 +76,7 @@ def _finding(context: AuditContext, group: list[Item]) -> Finding:
     keepers = [
         keeper
         for keeper in sorted(group, key=lambda note: -sketches[note].words)[:_MOST_DIRECTIONS]
-        if all(keeper.project.casefold() in ("", note.project.casefold()) for note in group)
+        if all(name_key(keeper.project) in ("", name_key(note.project)) for note in group)
         and all(keeper.system == note.system for note in group)
     ]
     return Finding(

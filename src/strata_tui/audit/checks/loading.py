@@ -12,13 +12,14 @@ from strata_tui.audit.context import AuditContext
 from strata_tui.audit.finding import Finding, Fix, Severity
 from strata_tui.audit.fixes import rewriting
 from strata_tui.claude.hook_settings import VOIDED, hooks_installed, voided_files
-from strata_tui.claude.instructions import IMPORT_HOPS, Import, imports_of
+from strata_tui.claude.instructions import Import, imports_of
 from strata_tui.claude.paths import (
     auto_memory_is_off,
     memory_folder,
     transcript_folders,
     transcripts_in,
 )
+from strata_tui.claude.session_start import LeftOut, SessionStart
 from strata_tui.claude.settings import read_settings
 from strata_tui.documents.frontmatter import quoted, read_frontmatter
 from strata_tui.documents.regex import regex
@@ -53,7 +54,7 @@ def settings(context: AuditContext) -> Iterator[Finding]:
     unread = f", so {count(len(files), 'file')} in it never load" + "s" * (len(files) == 1)
     is_file = os.path.isabs(switch)
     path, text = (Path(switch), text_or_nothing(Path(switch))) if is_file else (folder, "")
-    match = _SWITCH.search(text)
+    match, is_ours = _SWITCH.search(text), path not in dict(found.managed)
     yield Finding(
         _CHECK,
         Severity.WARNING if is_loss else Severity.INFO,
@@ -61,7 +62,7 @@ def settings(context: AuditContext) -> Iterator[Finding]:
         text.count("\n", 0, match.start()) + 1 if match else 1,
         f"{workspace.label(path) if is_file else switch} switches auto memory off"
         + unread * bool(files),
-        (Fix("switch it on", partial(_switch_on, path)),) if match else (),
+        (Fix("switch it on", partial(_switch_on, path)),) if match and is_ours else (),
         (folder,) if is_file else (),
     )
 
@@ -73,12 +74,13 @@ def _switch_on(path: Path, edits: Edits) -> None:
 def imports(context: AuditContext) -> Iterator[Finding]:
     """`@path` lines, in the instructions that load, whose file does not follow."""
     loaded = {os.path.realpath(path) for path in context.loaded}
+    left_out = SessionStart(context.workspace).left_out
     for item in context.memory.of(Kind.RULE):
         for found in (
             imports_of(context.workspace, item.path) if item.path in context.loaded else ()
         ):
             if _names_a_file(found) and os.path.realpath(found.target) not in loaded:
-                severity, why = _why_not(context, found)
+                severity, why = _why_not(context, found, left_out.get(found.target))
                 yield Finding(_CHECK, severity, item.path, found.line, f"@{found.written} {why}")
 
 
@@ -91,7 +93,7 @@ def _names_a_file(found: Import) -> bool:
     return found.written.startswith(("./", "../")) and not os.path.lexists(found.target)
 
 
-def _why_not(context: AuditContext, found: Import) -> tuple[Severity, str]:
+def _why_not(context: AuditContext, found: Import, why: LeftOut | None) -> tuple[Severity, str]:
     project = context.workspace.project
     is_inside = project.root in found.target.parents
     if not os.path.isfile(found.target):
@@ -103,9 +105,8 @@ def _why_not(context: AuditContext, found: Import) -> tuple[Severity, str]:
             Severity.INFO if is_optional else Severity.WARNING,
             "imports a file that is not there",
         )
-    if project.launch in Path(os.path.realpath(found.target)).parents:
-        return Severity.WARNING, f"is more than {IMPORT_HOPS} imports deep, so it does not load"
-    return Severity.INFO, "lies outside the launch folder, so it loads only once you approve it"
+    is_meant = why in (LeftOut.OUTSIDE, LeftOut.EXCLUDED, LeftOut.SCOPED)
+    return Severity.INFO if is_meant else Severity.WARNING, why.value if why else "does not load"
 
 
 def globs(context: AuditContext) -> Iterator[Finding]:

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 
 from strata_tui.brief.build import build_brief
 from strata_tui.brief.context import ContextEntry, estimate_tokens, read_context
-from strata_tui.claude.hook_settings import hooks_installed
+from strata_tui.claude.hook_settings import hooks_installed, why_hooks_are_off
+from strata_tui.claude.settings import read_settings
 from strata_tui.cli.invocation import Invocation, columns
 from strata_tui.documents.text import count
 
@@ -61,7 +62,8 @@ def _lines(call: Invocation, entries: list[ContextEntry]) -> Iterator[str]:
     total = sum(entry.tokens for entry in entries)
     yield f"About {count(total, 'token')} in all (estimated)." if entries else "Nothing is loaded."
     if not hooks_installed(call.workspace):
-        yield "The brief is not loaded: strata-tui setup adds its hook."
+        why = why_hooks_are_off(read_settings(call.workspace))
+        yield f"The brief is not loaded: {why or 'strata-tui setup adds its hook'}."
 
 
 def _remarks(call: Invocation, entry: ContextEntry) -> Iterator[str]:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from strata_tui.claude.hook_settings import runs_plugin_hooks, why_hooks_are_off
 from strata_tui.claude.settings import read_settings
 from strata_tui.documents.dates import find_date
 from strata_tui.host.files import markdown_files, name_key, names_in, spelled, text_or_nothing
@@ -40,6 +41,7 @@ _HANDOFFS = "context/handoffs"
 _PROMPT = "context/next-session-prompt.md"
 _CONCEPTS = "knowledge/concepts"
 _INDEX = "knowledge/index.md"
+_PLUGIN_NAMES = (NAME, "claude-memory-kit")
 _RECENT_HANDOFFS = 3
 _SECOND_NS = 10**9
 
@@ -51,38 +53,40 @@ class MemoryKit(System):
     label = "Memory Kit"
     roles = frozenset({Role.SESSIONS, Role.NOTES, Role.FACTS, Role.PREFERENCES, Role.RULES})
     group = "Concepts"
+    # Kept once found, since finding it reads files.
+    _subfolder: Path | None = None
+
+    def _possible_roots(self) -> list[Path]:
+        launch, root = self.workspace.project.launch, self.workspace.project.root
+        return [folder for folder in (launch, *launch.parents) if folder.is_relative_to(root)]
+
+    @property
+    def _root(self) -> Path:
+        """The Kit lives where Claude is started: in the nearest folder that has it, or the root."""
+        project = self.workspace.project
+        if self._subfolder is None and project.launch != project.root:
+            self._subfolder = next(filter(_holds_kit, self._possible_roots()[:-1]), None)
+        return self._subfolder or project.root
 
     def _path(self, relative: str) -> Path:
-        return spelled(self.workspace.project.root, relative)
+        return spelled(self._root, relative)
+
+    def _label(self, path: Path) -> str:
+        """A path as the Kit's own files write it."""
+        root = self._root
+        return str(path.relative_to(root)) if root in path.parents else self.workspace.label(path)
 
     def _number(self, variable: str, default: int) -> int:
         """A cap that the environment, or the `env` of Claude Code's settings, overrides."""
-        layers = (values.get("env") for _, values in read_settings(self.workspace).layers)
-        tables = (*layers, dict(self.workspace.places.environ))
-        written = (str(table.get(variable)) for table in tables if isinstance(table, dict))
-        return next((int(text) for text in written if text.isdecimal() and int(text)), default)
-
-    def _plugin_is_on(self) -> bool:
-        return read_settings(self.workspace).enables_plugin(NAME, "claude-memory-kit")
-
-    def _has_handoffs(self) -> bool:
-        """An empty folder switches the Kit's hooks on. One full of other documents is not its."""
-        folder = self._path(_HANDOFFS)
-        names = [name.lower() for name in names_in(folder) if name[0] != "."]
-        if not names or handoffs.TEMPLATE in names:
-            return os.path.isdir(folder)
-        newest_first = reversed(handoffs.handoff_files(folder))
-        return any(handoffs.is_kit_handoff(text_or_nothing(path)) for path in newest_first)
-
-    def _owns_memory(self) -> bool:
-        text = text_or_nothing(self._path(_MEMORY))
-        return bool(text) and hot_cache.is_hot_cache(text, self._has_handoffs())
+        text = read_settings(self.workspace).variable(variable)
+        return int(text) if text.isdecimal() and int(text) else default
 
     def _may_write_memory(self) -> bool:
-        return not text_or_nothing(self._path(_MEMORY)).strip() or self._owns_memory()
+        return not text_or_nothing(self._path(_MEMORY)).strip() or _owns_memory(self._root)
 
     def in_use(self) -> bool:
-        return self._has_handoffs() or self._owns_memory() or self._plugin_is_on()
+        has_files = _holds_kit(self._root)
+        return has_files or read_settings(self.workspace).enables_plugin(*_PLUGIN_NAMES)
 
     def takes(self, role: Role) -> bool:
         if role in (Role.FACTS, Role.PREFERENCES):
@@ -90,7 +94,8 @@ class MemoryKit(System):
         return role in self.roles
 
     def watched(self) -> Iterable[Path]:
-        yield from map(self._path, (_MEMORY, _HANDOFFS))
+        for folder in self._possible_roots():
+            yield from (spelled(folder, _MEMORY), spelled(folder, _HANDOFFS))
         if self.in_use():
             yield from map(self._path, (_PROMPT, _INDEX, _CONCEPTS, "docs/plans", "daily"))
             yield from (place for _, place in clients.client_places(self._path("projects")))
@@ -164,7 +169,7 @@ class MemoryKit(System):
         folder = self._path(_HANDOFFS)
         stems = (f"{closing.id}{f'-{n}' * (n > 1)}-{closing.day}.md" for n in range(1, 10_000))
         path = next(folder / stem for stem in stems if not edits.exists(folder / stem))
-        text = handoffs.handoff_text(closing, self.workspace.label(path))
+        text = handoffs.handoff_text(closing, self._label(path))
         # The Kit goes by file times alone, so this one's must say whether it is the current one.
         newest = max(map(handoffs.changed_at, handoffs.handoff_files(folder)), default=0)
         moment = max(time.time_ns(), newest + _SECOND_NS // 1000)
@@ -223,7 +228,7 @@ class MemoryKit(System):
         if target == path:
             # Today's line may be the promoted wording itself.
             lines = [item for item in lines if item.date != today]
-        pointer = "" if target == path else self.workspace.label(target)
+        pointer = "" if target == path else self._label(target)
         if lines:
             edits.write(path, hot_cache.without_promoted(edits.read(path), lines, pointer, today))
 
@@ -248,9 +253,15 @@ class MemoryKit(System):
         return [limit] if self._may_write_memory() else ()
 
     def loaded(self) -> Sequence[LoadedFile]:
-        """Versions before the plugin were copied into the project, with hooks of their own."""
+        """Its hook looks only in the launch folder, and only once the Kit's files are there."""
+        settings, launch = read_settings(self.workspace), self.workspace.project.launch
+        is_adopted = any(self._path(name).exists() for name in (_MEMORY, _HANDOFFS))
+        # Versions before the plugin were copied into the project, with hooks of their own.
         has_own_hook = self._path(".claude/hooks/session-start.py").exists() and self.in_use()
-        if not (self._plugin_is_on() or has_own_hook):
+        hook_runs = runs_plugin_hooks(settings, *_PLUGIN_NAMES) or (
+            has_own_hook and not why_hooks_are_off(settings)
+        )
+        if not (hook_runs and is_adopted and self._root == launch):
             return ()
         current = handoffs.handoff_files(self._path(_HANDOFFS))[-1:]
         caps = {self._path(_MEMORY): 40_000, **dict.fromkeys(current, 6_000)}
@@ -267,3 +278,22 @@ class MemoryKit(System):
 
     def revise(self, edits: Edits, path: Path, text: str) -> None:
         edits.write(path, text, keep_mtime=path.parent == self._path(_HANDOFFS))
+
+
+def _holds_kit(root: Path) -> bool:
+    return _has_handoffs(root) or _owns_memory(root)
+
+
+def _has_handoffs(root: Path) -> bool:
+    """An empty folder switches the Kit's hooks on. One full of other documents is not its."""
+    folder = spelled(root, _HANDOFFS)
+    names = [name.lower() for name in names_in(folder) if name[0] != "."]
+    if not names or handoffs.TEMPLATE in names:
+        return os.path.isdir(folder)
+    newest_first = reversed(handoffs.handoff_files(folder))
+    return any(handoffs.is_kit_handoff(text_or_nothing(path)) for path in newest_first)
+
+
+def _owns_memory(root: Path) -> bool:
+    text = text_or_nothing(spelled(root, _MEMORY))
+    return bool(text) and hot_cache.is_hot_cache(text, _has_handoffs(root))

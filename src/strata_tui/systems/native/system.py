@@ -9,13 +9,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from strata_tui.claude.instructions import (
-    instruction_files,
-    rule_folders,
-    sent_lines,
-    session_files,
-)
+from strata_tui.claude.instructions import instruction_files, rule_folders, sent_lines
 from strata_tui.claude.paths import ARCHIVE, auto_memory_is_off, memory_folder
+from strata_tui.claude.session_start import Given, SessionStart
 from strata_tui.documents.links import read_links
 from strata_tui.documents.text import inert, inert_block
 from strata_tui.host.files import markdown_files, names_in, spelled
@@ -128,11 +124,11 @@ class ClaudeCode(System):
 
     def loaded(self) -> Sequence[LoadedFile]:
         files = [
-            LoadedFile(path, self.label, Limit(path, counted=sent_lines))
-            for path in session_files(self.workspace)
+            LoadedFile(given.path, self.label, Limit(given.path, counted=partial(_sent, given)))
+            for given in SessionStart(self.workspace).given
         ]
         if not auto_memory_is_off(self.workspace):
-            index = self._index_files()[0]
+            index = memory_folder(self.workspace) / "MEMORY.md"
             files.append(LoadedFile(index, self.label, notes.limit_of(index)))
         return files
 
@@ -141,6 +137,10 @@ class ClaudeCode(System):
 
     def archive_folder(self, item: Item) -> Path | None:
         return item.path.parent / ARCHIVE if item.kind is Kind.NOTE else None
+
+
+def _sent(given: Given, text: str) -> list[tuple[int, str]]:
+    return sent_lines(text) if given.text is None else [*enumerate(given.text.splitlines(), 1)]
 
 
 class OtherAutoMemory(ClaudeCode):

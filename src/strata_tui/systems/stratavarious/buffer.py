@@ -9,6 +9,7 @@ from pathlib import Path
 
 from strata_tui.documents.regex import regex
 from strata_tui.documents.text import clip, one_line, short_digest
+from strata_tui.host.files import as_stored
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.item import Item, Kind, TurnInfo
 from strata_tui.systems.base import OpenedFile
@@ -46,7 +47,7 @@ def parse_buffer(workspace: Workspace, opened: OpenedFile) -> Iterator[Item]:
         except (ValueError, OverflowError):
             continue
         cwd = fields.get("cwd", "").replace("\0", "")
-        root = project.worktree_of(workspace.places.expand(cwd)) if cwd else None
+        root = project.worktree_of(as_stored(workspace.places.expand(cwd))) if cwd else None
         intent, files = fields.get("intent", ""), filter(None, fields.get("files", "").split(", "))
         yield Item(
             Kind.CAPTURE,

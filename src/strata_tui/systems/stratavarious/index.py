@@ -8,6 +8,7 @@ from pathlib import Path
 from strata_tui.documents.markdown import Markdown, appended, with_rows_under
 from strata_tui.documents.regex import regex
 from strata_tui.documents.text import one_line
+from strata_tui.host.files import name_key
 from strata_tui.model.item import Item, Kind
 from strata_tui.systems.stratavarious.home import NAME
 from strata_tui.writing.edits import Edits
@@ -43,13 +44,13 @@ class IndexText:
     def __init__(self, text: str) -> None:
         title, only = _IS_TITLE.search(text), _FILTER.search(text)
         self.start = title.start() if title else None
-        self.project = only[1].strip().casefold() if only else "all"
+        self.project = name_key(only[1].strip()) if only else "all"
         # Upstream's builder stops at about its cap. One that runs well past it lists everything.
         self.is_full = bool(_CUT.search(text)) or abs(text.count("\n") - MOST_LINES) <= 5
 
     def wants(self, project: str) -> bool:
         """Whether its filter lets a project's notes in."""
-        return not project or self.project in ("all", project.casefold())
+        return not project or self.project in ("all", name_key(project))
 
     def covers(self, item: Item) -> bool:
         """Whether a note ought to have a row."""

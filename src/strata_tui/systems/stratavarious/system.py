@@ -20,7 +20,6 @@ from strata_tui.model.plan import ForeignLock
 from strata_tui.systems.base import (
     Closing,
     Index,
-    LoadedFile,
     Note,
     OpenedFile,
     Report,
@@ -211,17 +210,6 @@ class StrataVarious(System):
                 sessions=working_memory.MOST_SESSIONS,
             ),
             Limit(home.index, index.MOST_LINES, bytes=_MOST_BYTES_INJECTED, cuts=True),
-        ]
-
-    def loaded(self) -> Sequence[LoadedFile]:
-        if not self._plugin_is_on():
-            return ()
-        home, given = self._home, spelled(self.workspace.project.launch, "STRATA.md")
-        is_long = len(text_or_nothing(given).encode(errors="replace")) > _MOST_BYTES_INJECTED
-        return [
-            LoadedFile(given, self.label, Limit(given, 200, cuts=True) if is_long else None),
-            LoadedFile(home.index, self.label, self.limits()[1]),
-            LoadedFile(home.profile, self.label),
         ]
 
     def repaired(self, item: Item, text: str) -> str:
