@@ -44,10 +44,6 @@ def _forced_name(workspace: Workspace) -> str:
     return name if environ.get("CLAUDE_CONFIG_DIR") and "/" not in name and name != ".." else ""
 
 
-def _names_for(path: Path) -> list[str]:
-    return [folder_name(path), folder_name(unicodedata.normalize("NFC", str(path)))]
-
-
 def memory_folder(workspace: Workspace) -> Path:
     """The project's auto memory, whether or not it exists yet."""
     if chosen := _chosen_memory_folder(workspace):
@@ -91,7 +87,7 @@ def transcript_folders(workspace: Workspace) -> list[Path]:
 
     A name cannot be decoded, so `app-old` looks like `app/old`: a transcript's `cwd` decides.
     """
-    roots = (str(root) for root in workspace.project.worktrees)
+    roots = map(str, (*workspace.project.worktrees, *workspace.project.former))
     spellings = (
         s for r in roots for s in (r, *(unicodedata.normalize(f, r) for f in ("NFC", "NFD")))
     )

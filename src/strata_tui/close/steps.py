@@ -31,7 +31,7 @@ from strata_tui.sessions.draft_queue import read_queue
 from strata_tui.sessions.overview import saved_drafts
 from strata_tui.sessions.unclosed import Unclosed, session_named
 from strata_tui.store.state import NewerFormatError
-from strata_tui.transcripts.claude.sessions import read_session
+from strata_tui.transcripts.readers import session_at
 from strata_tui.writing.proposal import Checked, Proposal, objections_to
 from strata_tui.writing.writer import Receipt
 
@@ -147,7 +147,7 @@ def _queued_draft(close: Close) -> Draft | None:
 def _named_sessions(close: Close) -> Iterator[Unclosed]:
     sessions = [session_named(close.backlog.all, given) for given in close.request.sessions]
     if path := close.request.transcript:
-        session = read_session(path)
+        session = session_at(path)
         if session.size and not session.first_uuid and not session.has_reply and not session.cwd:
             raise BadInputError(f"{path}: it holds no record of a session")
         sessions.append(session)

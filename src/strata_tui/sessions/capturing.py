@@ -20,8 +20,12 @@ from strata_tui.sessions.closed import note_first_run, read_marks
 from strata_tui.sessions.unclosed import read_backlog
 from strata_tui.store.state import files_of
 from strata_tui.store.table import CAPTURES, PAUSES
-from strata_tui.transcripts.claude.sessions import read_session
-from strata_tui.transcripts.readers import delegated_edits, read_conversation, worktree_of
+from strata_tui.transcripts.readers import (
+    delegated_edits,
+    read_conversation,
+    session_at,
+    worktree_of,
+)
 
 # Besides those that the person is reminded of, this many of the latest are worth a copy.
 _LATEST = 20
@@ -78,7 +82,7 @@ def capture(loader: MemoryLoader, transcript: Path, ended: bool) -> None:
         return
     # A session in which nothing was asked leaves no transcript.
     if os.path.isfile(transcript):
-        session = read_session(transcript)
+        session = session_at(transcript)
         _copy(loader, replace(session, ended=session.ended or ended))
     snapshot(loader)
 

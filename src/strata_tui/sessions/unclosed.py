@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 from functools import lru_cache
 from itertools import count, pairwise
@@ -85,8 +85,8 @@ class Backlog(Struct, frozen=True):
 
     def default_choice(self, workspace: Workspace) -> list[Unclosed]:
         """This worktree's unclosed sessions of its latest day."""
-        root = workspace.project.root
-        return [u for u in self.unclosed if u.worktree == root and u.day == self.latest_day]
+        root, day = workspace.project.root, self.latest_day or date.max
+        return [u for u in self.unclosed if u.worktree == root and u.day >= day]
 
 
 def read_backlog(workspace: Workspace, marks: Marks) -> Backlog:
@@ -98,7 +98,7 @@ def read_backlog(workspace: Workspace, marks: Marks) -> Backlog:
     sessions += [copy.session for copy in copies.values()]
     sessions.sort(key=lambda session: session.last_active, reverse=True)
     own = (s for s in sessions if roots[s.id] == workspace.project.root and _has_work(s, 0))
-    latest_day = next((session.last_active.date() for session in own), None)
+    latest_day = _latest_day(own, workspace.today)
     nag_from = min(filter(None, (marks.nag_from, latest_day)), default=date.max)
     unclosed, presence_of = [], read_presence(workspace)
     for session in sessions:
@@ -114,6 +114,15 @@ def read_backlog(workspace: Workspace, marks: Marks) -> Backlog:
     failures = (*errors, *unreadable, *marks.errors)
     conversations = _one_for_each_conversation(workspace, unclosed, sessions, copies)
     return Backlog(conversations, tuple(sessions), latest_day, failures)
+
+
+def _latest_day(newest_first: Iterable[Session], today: date) -> date | None:
+    """A session with a wrong clock must not hide the real latest day for a year."""
+    day = None
+    for session in newest_first:
+        if (day := session.last_active.date()) <= today:
+            return day
+    return day and today
 
 
 def _one_for_each_conversation(

@@ -13,7 +13,7 @@ from strata_tui.model.session import START, Conversation, Cursor, Presence, Sess
 from strata_tui.transcripts.claude.conversation import read_transcript
 from strata_tui.transcripts.claude.copies import ids_among, ids_in
 from strata_tui.transcripts.claude.running import presence_of_sessions
-from strata_tui.transcripts.claude.sessions import find_sessions, launch_worktree
+from strata_tui.transcripts.claude.sessions import find_sessions, launch_worktree, read_session
 from strata_tui.transcripts.claude.subagents import subagent_edits
 
 Listing = tuple[list[Session], list[UnreadableError]]
@@ -24,6 +24,7 @@ class TranscriptReader(Struct, frozen=True):
     """All that the program needs of an agent's transcripts."""
 
     sessions: Callable[[Workspace], Listing]
+    session_at: Callable[[Path], Session]
     worktree_of: Callable[[Workspace, Session], Path | None]
     read: Callable[[Path, Cursor, Container[str], Enough, int | None], Conversation]
     delegated_edits: Callable[[Path], list[ToolCall]]
@@ -35,6 +36,7 @@ class TranscriptReader(Struct, frozen=True):
 READERS = {
     "claude": TranscriptReader(
         find_sessions,
+        read_session,
         launch_worktree,
         read_transcript,
         subagent_edits,
@@ -51,6 +53,11 @@ def list_sessions(workspace: Workspace) -> Listing:
     sessions = (session for own, _ in found for session in own)
     errors = [error for _, own in found for error in own]
     return sorted(sessions, key=lambda session: session.last_active, reverse=True), errors
+
+
+def session_at(transcript: Path, agent: str = "claude") -> Session:
+    """The session of a transcript that a hook or the person names."""
+    return READERS[agent].session_at(transcript)
 
 
 def worktree_of(workspace: Workspace, session: Session) -> Path | None:

@@ -198,6 +198,8 @@ def _listed_worktree(workspace: Workspace, session: Session) -> Path | None:
         root := project.worktree_of(respelled(Path(session.cwd), project.worktrees))
     ):
         return root
+    if session.cwd and any(map(Path(session.cwd).is_relative_to, project.former)):
+        return project.private_root
     # Filed under our name with a `cwd` that is gone: the project was moved with its sessions.
     if session.cwd and os.path.isdir(session.cwd):
         return None
