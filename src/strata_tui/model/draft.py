@@ -33,17 +33,26 @@ class Part(StrEnum):
         return "What worked" if self is Part.WORKED else self.replace("_", " ").capitalize()
 
 
-# Details that hold several values (`tags`, `triggers`) keep one on each line.
+# What a line needs to become a note.
+_FOR_ITS_NOTE = ("title", "cues", "supersedes")
+# Details that hold several values keep one on each line.
 DETAILS: dict[Part, tuple[str, ...]] = {
-    Part.DECISIONS: ("why", "alternatives"),
-    Part.ERRORS: ("fix",),
-    Part.DEAD_ENDS: ("why", "instead", "context", "retry_when", "triggers"),
-    Part.DEBT: ("revisit_when",),
-    Part.NOTES: ("category", "tags", "body", "supersedes"),
+    Part.DECISIONS: ("why", "alternatives", *_FOR_ITS_NOTE),
+    Part.ERRORS: ("fix", *_FOR_ITS_NOTE),
+    Part.WORKED: _FOR_ITS_NOTE,
+    Part.DEAD_ENDS: ("why", "instead", "context", "retry_when", "triggers", "cues"),
+    Part.DEBT: ("revisit_when", *_FOR_ITS_NOTE),
+    Part.FACTS: _FOR_ITS_NOTE,
+    Part.PREFERENCES: ("scope", *_FOR_ITS_NOTE),
+    Part.NOTES: ("category", "tags", "body", "cues", "supersedes"),
 }
+# These are in the JSON and in forms only where they have a value.
+OPTIONAL_DETAILS = ("scope", *_FOR_ITS_NOTE)
+# The `scope` of a preference that does not follow the person into other projects.
+THIS_PROJECT = "project"
 # In JSON these parts are one text, with a line for each entry.
 SINGLE_TEXTS = (Part.GOAL, Part.OUTCOME)
-LIST_DETAILS = ("tags", "triggers")
+LIST_DETAILS = ("tags", "triggers", "cues")
 CATEGORIES = ("decision", "convention", "error", "pattern", "skill", "preference", "environment")
 
 
@@ -62,6 +71,15 @@ class Entry(Struct, eq=False):
     edited: bool = False
     # Set on notes proposed from other entries.
     proposed: bool = False
+    # For such a note, the text of the entry that it keeps.
+    note_on: str = ""
+    # The name of its thread, if it has one.
+    thread: str = ""
+    # The session's own words on which it rests.
+    quote: str = ""
+    by_claude: bool = False
+    # Why the person should look twice.
+    doubt: str = ""
 
     def detail(self, name: str) -> str:
         """A detail, or nothing."""
@@ -116,7 +134,7 @@ class Draft(Struct):
         """`add` for each, in one pass."""
 
         def key(entry: Entry) -> object:
-            return entry.identity, frozenset(entry.details.items())
+            return entry.identity, entry.thread, frozenset(entry.details.items())
 
         known, held = {key(entry): entry for entry in reversed(self.entries)}, []
         for entry in entries:
@@ -126,6 +144,12 @@ class Draft(Struct):
             same.ticked |= entry.ticked
             held.append(same)
         return held
+
+    @property
+    def for_profile(self) -> list[str]:
+        """The ticked preferences that hold in every project."""
+        ticked = self.ticked(Part.PREFERENCES)
+        return [entry.text for entry in ticked if entry.detail("scope") != THIS_PROJECT]
 
     @property
     def is_empty(self) -> bool:

@@ -12,6 +12,7 @@ from strata_tui.model.draft import (
     CATEGORIES,
     DETAILS,
     LIST_DETAILS,
+    OPTIONAL_DETAILS,
     SINGLE_TEXTS,
     Draft,
     Entry,
@@ -57,7 +58,7 @@ def draft_to_json(draft: Draft) -> dict[str, Any]:
 def _entry_to_json(entry: Entry) -> dict[str, Any]:
     value: dict[str, Any] = {"title" if entry.part is Part.NOTES else "text": entry.text}
     for name in DETAILS.get(entry.part, ()):
-        if name == "supersedes" and not entry.detail(name):
+        if name in OPTIONAL_DETAILS and not entry.detail(name):
             continue
         value[name] = entry.listed(name) if name in LIST_DETAILS else entry.detail(name)
     return value

@@ -37,6 +37,8 @@ class Session(Struct, frozen=True):
     follows: str = ""
     # Its last record of work, and the bookkeeping after that.
     last_uuids: tuple[str, ...] = ()
+    # The one checked out at its last message: work begun on a main branch often ends on its own.
+    branch: str = ""
 
 
 class Presence(IntEnum):

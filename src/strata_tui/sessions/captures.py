@@ -135,9 +135,10 @@ def keep_copy(
     files.read_if_sound(Capture, session.id + _OUTLINE)
     kept = abridged_events(workspace, conversation.events)
     title = scrubbed(workspace.sensitive_terms, conversation.title)
+    branch = scrubbed(workspace.sensitive_terms, session.branch)
     goal = goal_of(Conversation(kept, title))
     outline = Capture(
-        replace(session, title=title, size=conversation.end, has_reply=True),
+        replace(session, title=title, branch=branch, size=conversation.end, has_reply=True),
         str(worktree),
         title or (goal.text if goal else ""),
         max((e.time for e in kept if e.time and goes_on(e)), default=None),

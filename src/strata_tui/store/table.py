@@ -110,7 +110,7 @@ DELETED_FILES = Store("departures-*.sqlite", "The files that git shows were dele
 PROMOTABLE = Store("promotable-*.sqlite", "The audit's patterns", "One answer",
                    is_cache=True, scope=LAUNCH, version=CODE)
 OUTLINES = Store("sessions-1.json", "Each transcript's title and times",
-                 "The transcripts that exist", is_cache=True, version=2)
+                 "The transcripts that exist", is_cache=True, version=3)
 WORKTREE_SESSIONS = Store("worktree-sessions.json", "Which transcripts are of other worktrees",
                           "The transcripts that exist", is_cache=True)
 OLD_CORRECTIONS = Store("corrections.json", "Corrections as earlier releases kept them",

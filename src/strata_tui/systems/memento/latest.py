@@ -109,7 +109,7 @@ def after_close(text: str, closing: Closing) -> str:
     for part in (Part.DECISIONS, Part.DEBT):
         for entry in draft.ticked(part):
             text = _with_entry(text, entry)
-    text = with_preferences(text, draft.sentences(Part.PREFERENCES))
+    text = with_preferences(text, draft.for_profile)
     context = [*draft.sentences(Part.GOAL), *draft.sentences(Part.OUTCOME)]
     if context := context or draft.sentences(Part.ACTIONS):
         page, section = _with_section(text, Part.OUTCOME)

@@ -15,7 +15,6 @@ from strata_tui.claude.hook_settings import runs_plugin_hooks, why_hooks_are_off
 from strata_tui.claude.settings import read_settings
 from strata_tui.documents.dates import find_date
 from strata_tui.host.files import markdown_files, name_key, names_in, spelled, text_or_nothing
-from strata_tui.model.draft import Part
 from strata_tui.model.item import Item, Kind, SessionInfo
 from strata_tui.model.memory import Memory
 from strata_tui.systems.base import (
@@ -162,7 +161,7 @@ class MemoryKit(System):
             return
         if not closing.is_late and (state := handoffs.current_state(closing.draft)):
             self._write_memory(edits, hot_cache.with_state(edits.read(path), state))
-        if preferences := closing.draft.sentences(Part.PREFERENCES):
+        if preferences := closing.draft.for_profile:
             self.keep_facts(edits, preferences, closing.day)
 
     def _hand_off(self, edits: Edits, closing: Closing) -> None:

@@ -13,7 +13,6 @@ from msgspec.structs import replace
 from strata_tui.claude.settings import read_settings
 from strata_tui.documents.dates import find_date
 from strata_tui.host.files import markdown_files, name_key, spelled, text_or_nothing
-from strata_tui.model.draft import Part
 from strata_tui.model.item import Fault, Item, Kind, SessionInfo
 from strata_tui.model.memory import Memory
 from strata_tui.model.plan import ForeignLock
@@ -129,7 +128,7 @@ class StrataVarious(System):
         if not closing.is_late:
             self._hand_off(edits, closing)
         journal.add_close(workspace, edits, home, closing)
-        if preferences := closing.draft.sentences(Part.PREFERENCES):
+        if preferences := closing.draft.for_profile:
             with edits.group("profile", optional=True):
                 self.keep_preferences(edits, preferences, closing.day)
         self._clear_buffer(edits, closing)

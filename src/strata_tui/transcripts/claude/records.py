@@ -102,6 +102,7 @@ class Record(Struct, rename="camel", gc=False):
     forked_from: _Origin | None = None
     timestamp: str = ""
     cwd: str = ""
+    git_branch: str = ""
     version: str = ""
     entrypoint: str = ""
     message: _Message | None = None

@@ -29,6 +29,7 @@ from strata_tui.transcripts.spelling import respelled
 
 _TAIL_BYTES = 32 * 1024
 _MOST_LAST_UUIDS = 12
+_LONGEST_BRANCH = 200
 # A transcript this fresh is probably growing, and would have the cache rewritten at every turn.
 _SETTLED_NS = 10 * 60 * 10**9
 _NO_PATH = Path()
@@ -80,7 +81,7 @@ class _Outlines:
             return replace(held, id=path.stem, path=path, started=started, last_active=last_active)
         session = _outline(path, size, mtime_ns)
         is_settled = time.time_ns() - mtime_ns > _SETTLED_NS
-        if is_settled and not any(map(_is_secret, (session.title, session.cwd))):
+        if is_settled and not any(map(_is_secret, (session.title, session.cwd, session.branch))):
             # JSON cannot carry every file name, and the key has this one.
             self._met[key] = mtime_ns, replace(session, id="", path=_NO_PATH)
         return session
@@ -111,7 +112,7 @@ def _stamp(path: Path) -> tuple[int, int]:
 
 @lru_cache(maxsize=4096)
 def _read_ends(path: Path, size: int, mtime_ns: int) -> Session:
-    cwd = first_uuid = follows = ""
+    cwd = first_uuid = follows = branch = ""
     started = last_active = None
     for record in islice(RecordStream(path, buffer=_TAIL_BYTES), HEAD_RECORDS):
         cwd = cwd or record.cwd
@@ -128,6 +129,8 @@ def _read_ends(path: Path, size: int, mtime_ns: int) -> Session:
         for record in tail:
             cwd = record.relocated_cwd or cwd
             if record.type in ("user", "assistant") and not record.is_meta:
+                # The client writes HEAD where none is checked out, as during a rebase.
+                branch = record.git_branch if record.git_branch not in ("", "HEAD") else branch
                 has_reply |= record.type == "assistant" and not record.is_api_error_message
                 said = text_in(record.blocks())
                 if not said.startswith("<local-command"):
@@ -146,7 +149,8 @@ def _read_ends(path: Path, size: int, mtime_ns: int) -> Session:
     times = (started or last_active).astimezone(), last_active.astimezone()
     key = path.name.removesuffix(".jsonl")
     session = Session(key, path, size, cwd, first_uuid, *times, "", ended, has_reply)
-    return replace(session, follows=follows, last_uuids=tuple(filter(None, last_uuids)))
+    last, name = tuple(filter(None, last_uuids)), "-".join(branch[:_LONGEST_BRANCH].split())
+    return replace(session, follows=follows, last_uuids=last, branch=name)
 
 
 def _record_before(opening: Record) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from strata_tui.documents.text import one_line
-from strata_tui.model.draft import CATEGORIES, DETAILS, Entry, Part
+from strata_tui.model.draft import CATEGORIES, DETAILS, OPTIONAL_DETAILS, Entry, Part
 from strata_tui.notes.add import propose_entry
 from strata_tui.ui.dialogs.preview import PreviewScreen
 from strata_tui.ui.dialogs.questions import Answers, Field, Form
@@ -20,6 +20,8 @@ _HINTS = {
     "tags": "chosen for you if left empty",
     "supersedes": "title of the note it replaces",
     "triggers": "commands or paths, one a line",
+    "cues": "when it should come back, one a line",
+    "scope": "empty for all projects",
     "retry_when": "what would have to change",
 }
 
@@ -34,12 +36,11 @@ def edit_entry(
 ) -> None:
     """Let the person change an entry. `done` is called only if they save."""
     fields = [Field("text", _TEXT_LABELS.get(entry.part, "Text"), entry.text, is_required=True)]
-    names = DETAILS.get(entry.part, ()) if details else ()
+    names = [name for name in DETAILS.get(entry.part, ()) if details and _is_asked(entry, name)]
     for name in sorted(names, key=lambda name: name != "body"):
         value = " ".join(entry.listed(name)) if name == "tags" else entry.detail(name)
-        field = Field(
-            name, detail_label(name), value, _HINTS.get(name, ""), name in ("body", "triggers")
-        )
+        is_long = name in ("body", "triggers", "cues")
+        field = Field(name, detail_label(name), value, _HINTS.get(name, ""), is_long)
         fields.append(replace(field, is_required=entry.part is Part.DEAD_ENDS and name == "why"))
     if not names:
         fields[0] = replace(fields[0], is_long=len(entry.text) > min(shell.size.width - 6, 60))
@@ -57,6 +58,11 @@ def edit_entry(
         done()
 
     shell.push_screen(Form(title or entry.part.label, fields, _check, verb), keep)
+
+
+def _is_asked(entry: Entry, name: str) -> bool:
+    is_usual = name not in OPTIONAL_DETAILS or (entry.part, name) == (Part.NOTES, "supersedes")
+    return is_usual or bool(entry.detail(name))
 
 
 def _category(typed: str) -> str:
