@@ -30,6 +30,7 @@ from strata_tui.model.item import Item
 from strata_tui.model.memory import Memory
 from strata_tui.model.progress import Progress, unwatched
 from strata_tui.model.session import Session
+from strata_tui.model.thread import Thread
 from strata_tui.notes.from_draft import proposed_notes, rescued_notes
 from strata_tui.notes.patterns import LASTING_PARTS, Mention, find_patterns
 from strata_tui.notes.promotion import Promotion
@@ -97,6 +98,9 @@ class Close(Struct):
     chosen: dict[str, Unclosed] = {}
     skipped: set[str] = set()
     evidence: dict[str, Evidence] = {}
+    # Those that the handoff holds, and those of the chosen sessions, the current branch's first.
+    open_threads: list[Thread] = []
+    threads: list[Thread] = []
     promotions: list[Promotion] = []
     retired: set[str] = set()
     quarantined: list[Entry] = []

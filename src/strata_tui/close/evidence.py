@@ -37,6 +37,9 @@ class Evidence(Struct):
     offset: int = 0
     commits: list[str] = []
     warning: str = ""
+    # Claude's name for the work, and the open thread that it says the session continues.
+    name: str = ""
+    continues: str = ""
 
 
 def session_evidence(
