@@ -39,6 +39,10 @@ class WriteError(StrataError):
     exit_code = 4
 
 
+class LockedError(WriteError):
+    """Another program holds a lock."""
+
+
 class ConflictError(WriteError):
     """A file changed between the preview and the write."""
 

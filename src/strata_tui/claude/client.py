@@ -8,7 +8,8 @@ import shutil
 import subprocess
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from contextlib import suppress
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
 
@@ -39,6 +40,9 @@ class ClientError(StrataError):
 class CancelledError(ClientError):
     """The person did not wait for the answer."""
 
+    def __init__(self) -> None:
+        super().__init__("the call to Claude was stopped")
+
 
 class Question(Struct, frozen=True):
     """`text` goes to stdin, and must not open with a slash."""
@@ -55,7 +59,6 @@ class ClientAnswer(Struct, frozen=True):
 
     value: dict[str, Any]
     cost_usd: float | None
-    seconds: float
 
 
 def find_client(environ: Mapping[str, str]) -> str:
@@ -66,10 +69,16 @@ def find_client(environ: Mapping[str, str]) -> str:
     raise ClientError("claude was not found on the PATH; install Claude Code")
 
 
+def has_client(environ: Mapping[str, str]) -> bool:
+    """Whether there is one to ask."""
+    with suppress(ClientError):
+        return bool(find_client(environ))
+    return False
+
+
 def ask_claude(
     environ: Mapping[str, str],
     question: Question,
-    progress: Callable[[float], None],
     cancel: threading.Event,
 ) -> ClientAnswer:
     """Block until the answer. However this ends, no process of the call is left."""
@@ -100,13 +109,12 @@ def ask_claude(
             try:
                 while process.poll() is None:
                     if cancel.wait(_POLL_SECONDS):
-                        raise CancelledError("the call to Claude was cancelled")
-                    if (waited := time.monotonic() - began) > question.timeout_seconds:
+                        raise CancelledError
+                    if time.monotonic() - began > question.timeout_seconds:
                         raise ClientError(
                             f"claude gave no answer in {question.timeout_seconds} s; "
                             "raise distill_timeout_seconds"
                         )
-                    progress(waited)
             finally:
                 end_group(process, _GRACE_SECONDS)
             out.seek(0)
@@ -117,7 +125,7 @@ def ask_claude(
     result = _result_in(process.returncode, said, complaint)
     cost = result.get("total_cost_usd")
     known_cost = float(cost) if isinstance(cost, int | float) else None
-    return ClientAnswer(result["structured_output"], known_cost, time.monotonic() - began)
+    return ClientAnswer(result["structured_output"], known_cost)
 
 
 def _result_in(code: int, said: bytes, complaint: bytes) -> dict[str, Any]:
@@ -135,6 +143,8 @@ def _result_in(code: int, said: bytes, complaint: bytes) -> dict[str, Any]:
         why = _quoted(result.get("result") or result.get("errors") or result.get("subtype"))
         if result.get("api_error_status") in (401, 403) or "/login" in why:
             raise ClientError(f"claude is not logged in ({why}); run claude, then /login")
+        if result.get("api_error_status") in (429, 529):
+            raise ClientError(f"claude is rate-limited ({why}); try again later")
         raise ClientError(f"claude failed ({why}); {_TRY_IT}")
     if not isinstance(result.get("structured_output"), dict):
         raise ClientError("claude answered in prose, without the Draft; ask again")

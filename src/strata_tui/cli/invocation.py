@@ -28,6 +28,7 @@ from strata_tui.scan import mask_secrets
 
 if TYPE_CHECKING:
     from strata_tui.close.choices import Close
+    from strata_tui.harvest.gathering import Harvest
 
 _QUIET_SECONDS = 0.5
 
@@ -57,15 +58,15 @@ class Invocation(Struct, dict=True):
         else:
             say("\n".join(lines))
 
-    def open_app(self, close: Close | None = None) -> int:
-        """Run the app, or only the wizard for a close."""
+    def open_app(self, close: Close | None = None, harvest: Harvest | None = None) -> int:
+        """Run the app, which opens on a close or a harvest if it is given one."""
         if not (sys.stdin.isatty() and sys.stdout.isatty()):
             raise BadInputError("the app needs a terminal; see strata-tui --help for commands")
         # Textual draws only after a change; at its own 60, a key would wait up to 17 ms for that.
         os.environ.setdefault("TEXTUAL_FPS", "240")
         from strata_tui.ui.app import run_app
 
-        return run_app(self.loader, close)
+        return run_app(self.loader, close, harvest)
 
 
 def _masked(value: Any) -> Any:

@@ -75,6 +75,8 @@ class Request(Struct, frozen=True):
     # Go on with the saved draft, or else with the last day that was left unclosed.
     resumes: bool = False
     is_dry_run: bool = False
+    # Whether to have Claude write, where a flag has said so.
+    distills: bool | None = None
 
 
 class Close(Struct):
@@ -214,7 +216,7 @@ class Close(Struct):
         earlier = {entry.identity: entry for entry in self.draft.entries if entry.proposed}
         self.draft.entries = [e for e in self.draft.entries if e.edited or not e.proposed]
         held = {e.excerpt or e.text for e in self.draft.of(Part.NOTES)}
-        notes = [] if self.is_supplied else proposed_notes(self.loader, self.memory, self.draft)
+        notes = proposed_notes(self.loader, self.memory, self.draft, self.is_supplied)
         if not self.draft.is_empty:
             notes += rescued_notes(self.loader, self.memory, self.marks)
         for note in notes:

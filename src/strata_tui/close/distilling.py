@@ -1,86 +1,160 @@
-"""Claude in a close: what it is asked, and its Draft in place of the offline one."""
+"""Claude in a close: which sessions it reads, and its entries in place of the offline ones."""
 
 from __future__ import annotations
 
-from strata_tui.claude.client import find_client
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from msgspec.structs import replace
+
 from strata_tui.close.choices import Close, StepChoice
-from strata_tui.distill.answer import AUTHOR, JUDGED, Distilled, is_judged
-from strata_tui.distill.request import DistillRequest, request_for
+from strata_tui.close.evidence import Evidence
+from strata_tui.distill.answers import Distilled, distilled_from, material_of, stored_answers
+from strata_tui.distill.request import Background, dated_lines, request_for
+from strata_tui.errors import UnreadableError
 from strata_tui.model.draft import SINGLE_TEXTS, Entry, Part
-from strata_tui.notes.promotion import Promotion, Target
-from strata_tui.sessions.unclosed import conversation_of
+from strata_tui.notes.patterns import DAYS_IN_A_PATTERN, Pattern
+from strata_tui.notes.promotion import Promotion
+from strata_tui.sessions.unclosed import Unclosed
 
-# The offline Draft only offers these, so a tick on one is the person's.
-_ONLY_OFFERED = (Part.DEAD_ENDS, Part.PREFERENCES, Part.FACTS)
+JUDGED = "a pattern, in Claude's judgement"
 _MENTIONS_THAT_MAKE_IT_THE_SAME = 2
+_PLAN_OPENING = 200
 
 
-def prepare(close: Close) -> DistillRequest:
-    """Reads the chosen sessions and calls nothing. Raises if there is no client or no session."""
-    workspace, sessions = close.loader.workspace, close.backlog.all
-    find_client(workspace.places.environ)
-    read = {
-        key: conversation_of(workspace, each, sessions, close.marks)
-        for key, each in close.chosen.items()
-    }
-    kept = (each.entry for each in close.carried if each.choice is StepChoice.KEEP)
-    steps = [entry.text for entry in (*close.intentions, *kept)]
-    return request_for(close.loader, close.memory, read, sessions, close.draft, steps)
-
-
-def merge(close: Close, distilled: Distilled) -> None:
-    """Entries that the person edited or ticked stay, and what they unticked stays unticked."""
-    draft, sessions = close.draft, set(distilled.draft.sessions)
-    # A session may have been unticked while Claude was writing.
-    new = [entry for entry in distilled.draft.entries if entry.session in close.chosen]
-    written = {entry.part for entry in new}
-    drawn = (
-        entry for key, found in close.evidence.items() if key in sessions for entry in found.entries
+def background_of(close: Close) -> Background:
+    """As the Close is now. Other threads may read it while the Close changes."""
+    return Background(
+        close.loader,
+        close.memory,
+        close.backlog.all,
+        [(each.entry.text, each.since) for each in close.carried if each.choice is StepChoice.KEEP],
+        list(close.open_threads),
+        [
+            f"{entry.part}: {entry.sentence()}"
+            for entry in (*close.intentions, *close.draft.entries)
+            if entry.edited and entry.ticked
+        ],
+        list(close.chosen.values()),
     )
-    replaced = {entry for entry in drawn if not _stays(entry, written)}
-    kept = [entry for entry in draft.entries if entry not in replaced]
-    known = {entry.identity for entry in kept if not entry.proposed}
-    refused = {e.identity for e in replaced if not e.ticked and not _was_only_offered(e)}
-    reworded = {(e.part, e.session) for e in kept if e.edited and e.ticked}
-    new = [entry for entry in new if entry.identity not in known]
-    for entry in new:
-        is_single = entry.part in SINGLE_TEXTS
-        is_said = is_single and not reworded.isdisjoint(
-            {(entry.part, entry.session), (entry.part, "")}
-        )
-        entry.ticked &= entry.identity not in refused and not is_said
-    draft.entries = [*kept, *new]
-    draft.id = draft.id or distilled.draft.id
-    # Held as evidence, they leave with their session, and are saved with the draft.
-    for key, found in close.evidence.items():
-        found.entries = [entry for entry in found.entries if entry not in replaced]
-        found.entries += [entry for entry in new if entry.session == key]
-    close.propose_notes()
-    _add_patterns(close, distilled)
 
 
-def _was_only_offered(entry: Entry) -> bool:
-    return entry.part in _ONLY_OFFERED and not entry.source.startswith(AUTHOR)
+def as_far_as_read(close: Close, sessions: Iterable[Unclosed]) -> list[Distilled]:
+    """Each session with the answers that are stored. It calls nothing."""
+    workspace, found = close.loader.workspace, []
+    for each in sessions:
+        # The offline Draft says why a session cannot be read.
+        with suppress(UnreadableError):
+            material = material_of(workspace, each, close.backlog.all, close.marks)
+            found.append(distilled_from(material, stored_answers(workspace, each)))
+    return found
 
 
-def _stays(entry: Entry, written: set[Part]) -> bool:
-    if entry.edited or entry.part is Part.FILES:
-        return True
-    if entry.part in SINGLE_TEXTS:
-        return entry.part not in written
-    return entry.ticked and _was_only_offered(entry)
+def merge_stored(close: Close) -> list[Distilled]:
+    """Use what Claude has written of the chosen sessions already."""
+    workspace, chosen = close.loader.workspace, () if close.is_supplied else close.chosen.values()
+    found = as_far_as_read(close, (each for each in chosen if stored_answers(workspace, each)))
+    merge(close, found)
+    return found
 
 
-def _add_patterns(close: Close, distilled: Distilled) -> None:
-    held = [
-        each
-        for each in close.promotions
-        if not is_judged(each) or each.target is not Target.LATER or each.entry.edited
+def texts_to_send(background: Background, sessions: Iterable[Distilled]) -> list[str]:
+    """One for each call. A later call of a chain also gets the answers before it."""
+    return [
+        request_for(background, each, part).question.text
+        for each in sessions
+        for part in each.unread
     ]
-    for pattern in distilled.patterns:
-        own = {mention.digest for mention in pattern.mentions}
-        shared = (sum(m.digest in own for m in each.pattern.mentions) for each in held)
-        if max(shared, default=0) < _MENTIONS_THAT_MAKE_IT_THE_SAME:
-            held.append(Promotion.of(pattern))
-            held[-1].entry.source = JUDGED
-    close.promotions = held
+
+
+def chains_of(close: Close, sessions: Iterable[Distilled]) -> list[list[str]]:
+    """A session waits for those whose work it goes on with: its branch's, or its plan's."""
+    chains: dict[str, list[str]] = {}
+    proposed_in: dict[str, str] = {}
+    for each in sessions:
+        plans = [line.text for line in each.material.lines if line.is_plan]
+        carried = (chain for start, chain in proposed_in.items() if plans and start in plans[0])
+        branch = branch_thread_of(close, each.material.unclosed.session)
+        chain = branch or next(carried, each.session)
+        chains.setdefault(chain, []).append(each.session)
+        proposed_in |= {plan.strip()[:_PLAN_OPENING]: chain for plan in plans}
+    return list(chains.values())
+
+
+def merge(close: Close, sessions: Iterable[Distilled]) -> None:
+    """What the person edited or kept stays, and what they unticked stays unticked."""
+    for each in sessions:
+        # A session may have been unticked while Claude was writing.
+        found = close.evidence.get(each.session)
+        if not found or not each.answers or (found.is_distilled and each.unread):
+            continue
+        if found.stamp != each.stamp:
+            _replace_entries(close, found, each)
+            _set_aside_withdrawn(close, each)
+            found.stamp = each.stamp
+            found.name = next((answer.name for answer in each.answers if answer.name), "")
+            found.continues = next((a.continues for a in each.answers if a.continues), "")
+        if not each.unread:
+            # A running session may have gone on since; that is left for the next close.
+            found.offset, found.is_distilled = min(found.offset, each.material.end), True
+    assign_threads(close)
+    close.propose_notes()
+
+
+def _replace_entries(close: Close, found: Evidence, distilled: Distilled) -> None:
+    parts = distilled.parts
+    replaced = {entry for entry in found.entries if not _stays(entry, parts)}
+    kept = [entry for entry in found.entries if entry not in replaced]
+    ticks = {e.identity: e.ticked for e in replaced if e.by_claude or not (e.ticked or e.quote)}
+    reworded = {(e.part, e.quote) for e in close.draft.entries if e.edited and e.by_claude}
+    taken = {e.part for e in kept if e.part in SINGLE_TEXTS and e.edited and e.ticked}
+    known = {entry.identity for entry in kept}
+    new = list(_current(distilled))
+    new = [e for e in new if e.identity not in known and (e.part, e.quote) not in reworded]
+    for entry in new:
+        entry.ticked = ticks.get(entry.identity, entry.ticked) and entry.part not in taken
+    close.draft.entries = [*(e for e in close.draft.entries if e not in replaced), *new]
+    # Held as evidence, they leave with their session, and are saved with the draft.
+    found.entries = [*kept, *new]
+
+
+def _current(distilled: Distilled) -> Iterator[Entry]:
+    """Copies of the entries. Where turns are still unread, nobody knows how things stand."""
+    for entry in distilled.entries:
+        copy = replace(entry, details=dict(entry.details))
+        if distilled.unread and entry.part is not Part.GOAL:
+            copy.doubt = copy.doubt or "the session went on after Claude wrote this"
+            copy.ticked &= entry.part is not Part.OUTCOME
+        yield copy
+
+
+def _stays(entry: Entry, spoken_for: set[Part]) -> bool:
+    if entry.edited or entry.by_claude:
+        return entry.edited
+    if entry.quote:
+        # A passage was only offered, so a tick on it is the person's.
+        return entry.ticked or Part.OUTCOME not in spoken_for
+    return entry.part in (Part.FILES, Part.ACTIONS) or entry.part not in spoken_for
+
+
+def _set_aside_withdrawn(close: Close, distilled: Distilled) -> None:
+    gone = {text for answer in distilled.answers for text in answer.withdrawn}
+    for entry in close.draft.entries:
+        if entry.by_claude and entry.text in gone and entry.session != distilled.session:
+            entry.ticked &= entry.edited or entry.part is Part.GOAL
+            entry.doubt = entry.doubt if entry.ticked else "a later session overruled it"
+
+
+def add_judged_patterns(close: Close) -> None:
+    """Those that Claude saw, and that no search for repeated words would find."""
+    workspace = close.loader.workspace
+    answers = [a for each in close.chosen.values() for a in stored_answers(workspace, each)]
+    judged = {text: set(lines) for answer in answers for text, lines in answer.patterns.items()}
+    dated = dated_lines(background_of(close)) if judged else []
+    for text, digests in judged.items():
+        pattern = Pattern(text, tuple(mention for mention in dated if mention.digest in digests))
+        shared = (sum(m.digest in digests for m in p.pattern.mentions) for p in close.promotions)
+        is_new = max(shared, default=0) < _MENTIONS_THAT_MAKE_IT_THE_SAME
+        if is_new and len(pattern.dates) >= DAYS_IN_A_PATTERN:
+            close.promotions.insert(0, Promotion.of(pattern))
+            close.promotions[0].entry.source = JUDGED

@@ -40,6 +40,10 @@ class Evidence(Struct):
     # Claude's name for the work, and the open thread that it says the session continues.
     name: str = ""
     continues: str = ""
+    # Of the answers of Claude's that the entries come from.
+    stamp: str = ""
+    # Claude has read all of it.
+    is_distilled: bool = False
 
 
 def session_evidence(

@@ -13,8 +13,10 @@ from msgspec.structs import replace
 
 from strata_tui.close import saved
 from strata_tui.close.choices import Close, Request
+from strata_tui.close.distilling import merge_stored
 from strata_tui.close.planning import propose_close
 from strata_tui.close.security import objections_in, withhold_personal
+from strata_tui.distill.answers import Distilled
 from strata_tui.errors import BadInputError, UnreadableError
 from strata_tui.host.project import find_project
 from strata_tui.inbox.actions import offered
@@ -86,13 +88,15 @@ def begin_in(worktree: Path, close: Close) -> Close:
     return moved
 
 
-def gather(close: Close, progress: Progress = unwatched) -> None:
-    """Draw the offline Draft from the chosen sessions."""
+def gather(close: Close, progress: Progress = unwatched) -> list[Distilled]:
+    """Draw the offline Draft, and put in what Claude has written of the sessions already."""
     close.gather(progress)
+    stored = [] if close.request.distills is False else merge_stored(close)
     if not close.request.is_dry_run:
         # Without hooks, this may be the only copy of Claude's notes that a restore will have.
         snapshot(close.loader)
         guard_private_files(close.loader.workspace, close.memory)
+    return stored
 
 
 def review(close: Close) -> Review:

@@ -1,187 +1,184 @@
-"""Sessions as scanned text for a model, fitted to a budget with corrections and endings kept."""
+"""A session as lines for a model: all that was said, whole, and a little of what was run."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from enum import IntEnum
+from collections.abc import Iterator, Sequence
+from itertools import groupby, zip_longest
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from strata_tui.documents.text import one_line
-from strata_tui.extract.corrections import sentences_of
-from strata_tui.host.workspace import Workspace
-from strata_tui.language.cues import is_correction, sounds_like_dead_end
-from strata_tui.model.session import Compaction, Conversation, Event, Prompt, Reply, Tool, ToolCall
+from strata_tui.documents.text import sentences, short_digest
+from strata_tui.model.session import (
+    Compaction,
+    Conversation,
+    Event,
+    Prompt,
+    PullRequest,
+    Reply,
+    Tool,
+    ToolCall,
+)
 from strata_tui.scan.scrubbing import abridged
 
-BUDGET = 120_000
-_LAST_PIECES = 6
-_LONGEST_PROMPT = 2_000
-_LONGEST_PLAN = 6_000
-# For a label, a turn's heading and the mark of a gap.
-_OVERHEAD = 50
+# In characters. One call reads one part.
+LONGEST_PART = 150_000
+MOST_PARTS = 8
+_WHOLE = 40_000
+_LONGEST_PASTE = 12_000
+_LONGEST_LEAD_IN = 100
+# For a turn's heading, and the indent of a text's later lines.
+_OVERHEAD = 20
+PERSON = "PERSON"
+_APPROVED, _UNAPPROVED = "APPROVED PLAN", "PLAN, NOT APPROVED"
 
 
-class _Rank(IntEnum):
-    """What is given up last comes first."""
+class Passage(Struct, frozen=True):
+    """`key` knows its event again. A line without text is not sent, but counts as read."""
 
-    EDGE = 0
-    CORRECTION = 1
-    PERSON = 2
-    RESULT = 3
-    DETAIL = 4
-
-
-class _Piece(Struct):
-    rank: _Rank
-    label: str
-    text: str
-    limit: int
-    turn: int = 0
+    key: str
+    turn: int
+    label: str = ""
+    text: str = ""
+    limit: int = _WHOLE
 
     @property
     def size(self) -> int:
-        return min(len(self.text), self.limit) + len(self.label) + _OVERHEAD
+        return min(len(self.text), self.limit) + len(self.label) + _OVERHEAD if self.text else 0
+
+    @property
+    def is_persons(self) -> bool:
+        return self.label.startswith(PERSON)
+
+    @property
+    def is_plan(self) -> bool:
+        return self.label in (_APPROVED, _UNAPPROVED)
+
+    @property
+    def is_said(self) -> bool:
+        """Whether it is words, and not a tool's doing."""
+        return bool(self.text) and self.limit >= _LONGEST_PASTE
 
 
-class SentTurn(Struct):
-    """A turn as it was sent. `number` counts within its session."""
-
-    session: str
-    number: int
-    lines: list[str] = []
-
-
-class Digest(Struct, frozen=True):
-    """`turns` are numbered through all sessions, as the model cites them."""
-
-    text: str
-    turns: dict[int, SentTurn]
-    left_out: int
-
-
-def digest_of(
-    workspace: Workspace, conversations: Mapping[str, Conversation], budget: int = BUDGET
-) -> Digest:
-    """Only what fits is scanned, so a huge transcript costs no more than a long one."""
-    pieces = {key: _pieces(conversation) for key, conversation in conversations.items()}
-    kept = _fitting(list(pieces.values()), budget)
-    turns: dict[int, SentTurn] = {}
-    lines: list[str] = []
-    for count, (key, conversation) in enumerate(conversations.items(), 1):
-        when = f", {conversation.span[0]:%Y-%m-%d %H:%M}" if conversation.span else ""
-        lines.append(f"## Session {count}{when}")
-        offset, skipped = max(turns, default=0), False
-        for piece in pieces[key]:
-            if id(piece) not in kept:
-                skipped = True
-                continue
-            lines += ["[…]"] if skipped else []
-            if (number := offset + piece.turn) not in turns:
-                turns[number] = SentTurn(key, piece.turn)
-                lines.append(f"### Turn {number}")
-            text = abridged(workspace.sensitive_terms, piece.text, piece.limit)
-            text = text.replace(f"{conversation.cwd}/", "") if conversation.cwd[1:] else text
-            # Indented, no line of a tool's output can pass for the person's.
-            line = f"{piece.label}: " + "\n  ".join(filter(str.strip, text.splitlines()))
-            turns[number].lines.append(line)
-            lines.append(line)
-            skipped = False
-    unread = sum(conversation.left_out for conversation in conversations.values())
-    return Digest("\n".join(lines), turns, sum(map(len, pieces.values())) - len(kept) + unread)
+def lines_of(conversation: Conversation) -> list[Passage]:
+    """In order, and not yet scanned."""
+    lines: list[Passage] = []
+    events, seen = conversation.events, set[tuple[int, str, str]]()
+    for event, following in zip_longest(events, events[1:]):
+        # A summary only repeats the turns before it, where we have those.
+        is_echo = isinstance(event, Compaction) and bool(seen) and not conversation.left_out
+        silent = Passage(_key_of(event), max(event.turn, 1))
+        lines.append(silent)
+        for label, text, limit in () if is_echo else _told_by(event, following):
+            if label != "EDITED" or (silent.turn, label, text) not in seen:
+                seen.add((silent.turn, label, text[:300]))
+                lines.append(replace(silent, label=label, text=text, limit=limit))
+    if lines and (paths := "\n".join(dict.fromkeys(c.path for c in conversation.delegated))):
+        lines.append(replace(lines[-1], label="EDITED BY ITS AGENTS", text=paths, limit=2_000))
+    return lines
 
 
-def _fitting(sessions: list[list[_Piece]], budget: int) -> set[int]:
-    """By rank, and within a rank from each session's end backwards."""
-    ranked = sorted(
-        ((p, len(pieces) - place) for pieces in sessions for place, p in enumerate(pieces)),
-        key=lambda each: (each[0].rank, each[1]),
-    )
-    kept = set()
-    for piece, _ in ranked:
-        if piece.size <= budget:
-            budget -= piece.size
-            kept.add(id(piece))
-    return kept
+def _key_of(event: Event) -> str:
+    # A call that has been answered since is news.
+    said = event.outcome if isinstance(event, ToolCall) else ""
+    name = event.uuid or f"{event.time} {getattr(event, 'text', '')[:80]}"
+    return short_digest(ascii((name, said)).encode(), 10)
 
 
-def _pieces(conversation: Conversation) -> list[_Piece]:
-    pieces: list[_Piece] = []
-    events, failed = conversation.events, set[str]()
-    for event, following in zip(events, [*events[1:], None], strict=False):
-        closes_turn = following is None or isinstance(following, Prompt)
-        for piece in _pieces_of(event, closes_turn, failed):
-            piece.turn = max(event.turn, 1)
-            if not pieces or (piece.label, piece.text) != (pieces[-1].label, pieces[-1].text):
-                pieces.append(piece)
-    spoken = [piece for piece in pieces if piece.label.startswith("PERSON")]
-    for piece in (*spoken[:1], *spoken[-1:], *pieces[-_LAST_PIECES:]):
-        piece.rank = _Rank.EDGE
-    if paths := "\n".join(dict.fromkeys(call.path for call in conversation.delegated)):
-        turn = pieces[-1].turn if pieces else 1
-        pieces.append(_Piece(_Rank.RESULT, "EDITED BY ITS AGENTS", paths, _LONGEST_PROMPT, turn))
-    return pieces
-
-
-def _pieces_of(event: Event, closes_turn: bool, failed: set[str]) -> Iterator[_Piece]:
-    if isinstance(event, Prompt):
-        yield from _said(event)
+def _told_by(event: Event, following: Event | None) -> Iterator[tuple[str, str, int]]:
+    if isinstance(event, Prompt) and not event.is_housekeeping:
+        label = f"{PERSON}, interrupting" if event.interjected else PERSON
+        if text := f"{event.command} {event.text}".strip():
+            yield _APPROVED if event.plan else label, text, _WHOLE
         if event.pasted:
-            limit = _LONGEST_PLAN if event.turn <= 1 else _LONGEST_PROMPT
-            yield _Piece(
-                _Rank.RESULT if event.text else _Rank.PERSON, "PASTED", event.pasted, limit
-            )
+            yield "PASTED", event.pasted, _LONGEST_PASTE
     elif isinstance(event, Reply):
-        rank, limit = (_Rank.RESULT, 2_500) if closes_turn else (_Rank.DETAIL, 500)
-        yield _Piece(rank, "CLAUDE", event.text, limit)
+        if not (isinstance(following, ToolCall) and _is_lead_in(event.text)):
+            yield "CLAUDE", event.text, _WHOLE
     elif isinstance(event, Compaction):
-        yield _Piece(_Rank.RESULT, "SUMMARY SO FAR", event.text, _LONGEST_PLAN)
+        yield "SUMMARY SO FAR", event.text, _WHOLE
+    elif isinstance(event, PullRequest):
+        yield "PULL REQUEST", event.url or event.number, 300
     elif isinstance(event, ToolCall):
-        yield from _done(event, failed)
+        yield from _done(event)
+        if event.comment:
+            yield f"{PERSON}, refusing that", event.comment, _WHOLE
 
 
-def _said(prompt: Prompt) -> Iterator[_Piece]:
-    if not prompt.text:
-        return
-    label = "PERSON, interrupting" if prompt.interjected else "PERSON"
-    text = f"/{prompt.command.lstrip('/')} {prompt.text}" if prompt.command else prompt.text
-    limit = _LONGEST_PLAN if prompt.turn <= 1 else _LONGEST_PROMPT
-    corrections = [s for s in sentences_of(text) if is_correction(s) or sounds_like_dead_end(s)]
-    is_whole = len(text) <= limit
-    corrects = is_whole and (prompt.interjected or bool(corrections))
-    yield _Piece(_Rank.CORRECTION if corrects else _Rank.PERSON, label, text, limit)
-    if corrections and not is_whole:
-        yield _Piece(_Rank.CORRECTION, "PERSON, within that", "\n".join(corrections), 1_000)
+def _is_lead_in(text: str) -> bool:
+    """One short sentence before a call only announces it."""
+    return len(text) <= _LONGEST_LEAD_IN and "\n" not in text and len(sentences(text)) < 2
 
 
-def _done(call: ToolCall, failed: set[str]) -> Iterator[_Piece]:
-    command = call.command
-    target = command or call.path
-    if call.comment:
-        label = f"PERSON, refusing {one_line(call.name)[:40]}"
-        yield _Piece(_Rank.PERSON, "PROPOSED", target or call.plan or call.name, 400)
-        yield _Piece(_Rank.CORRECTION, label, call.comment, _LONGEST_PROMPT)
+def _done(call: ToolCall) -> Iterator[tuple[str, str, int]]:
+    if call.kind is Tool.PLAN and call.plan:
+        yield _APPROVED if call.outcome == "ok" else _UNAPPROVED, call.plan, _WHOLE
     elif call.outcome == "refused":
-        yield _Piece(_Rank.RESULT, "NOT ALLOWED TO RUN", target or call.name, 300)
+        yield "NOT ALLOWED TO RUN", call.command or call.path or call.name, 400
     elif call.outcome == "failed":
-        failed.add(command)
-        yield _Piece(_Rank.RESULT, "FAILED", f"{command}\n{call.output}", 1_200)
+        yield "FAILED", f"{call.command}\n{call.output}", 1_200
     elif call.in_background and call.outcome == "unanswered":
-        yield _Piece(_Rank.DETAIL, "STARTED, RESULT UNKNOWN", command, 300)
+        yield "STARTED, RESULT UNKNOWN", call.command, 300
     elif call.outcome != "ok":
         return
     elif call.kind is Tool.SHELL:
-        # The run that shows a failure to be fixed is worth as much as the failure.
-        rank = _Rank.RESULT if command in failed else _Rank.DETAIL
-        failed.discard(command)
-        yield _Piece(rank, "RAN", f"{command}\n{call.output}", 300)
+        yield "RAN", f"{call.command}\n{call.output}", 500
     elif call.is_edit:
-        yield _Piece(_Rank.DETAIL, "EDITED", target, 300)
-    elif call.kind is Tool.PLAN:
-        yield _Piece(_Rank.PERSON, "APPROVED PLAN", call.plan, _LONGEST_PLAN)
-    elif call.answers:
-        said = "\n".join(f"{each.question} → {each.choice}" for each in call.answers)
-        yield _Piece(_Rank.CORRECTION, "PERSON, answering", said, _LONGEST_PROMPT)
-    elif call.tasks:
-        listed = (f"{task.status}: {task.text or f'task {task.id}'}" for task in call.tasks)
-        yield _Piece(_Rank.DETAIL, "TASKS", "\n".join(listed), 600)
+        yield "EDITED", call.path, 300
+    else:
+        for each in call.answers:
+            yield "CLAUDE, asking", each.question, _WHOLE
+            meaning = f" ({each.description})" if each.description else ""
+            yield f"{PERSON}, answering", each.choice + meaning, _WHOLE
+
+
+def in_parts(lines: Sequence[Passage]) -> list[list[Passage]]:
+    """As few parts as hold them, cut between turns where a turn fits in one."""
+    parts: list[list[Passage]] = [[]]
+    room = LONGEST_PART
+    for _, grouped in groupby(_fitting(lines), key=lambda line: line.turn):
+        turn = list(grouped)
+        is_short = sum(line.size for line in turn) <= LONGEST_PART // 4
+        for run in [turn] if is_short else (list(g) for _, g in groupby(turn, lambda n: n.key)):
+            if (size := sum(line.size for line in run)) > room and parts[-1]:
+                parts.append([])
+                room = LONGEST_PART
+            parts[-1] += run
+            room -= size
+    return parts
+
+
+def _fitting(lines: Sequence[Passage]) -> list[Passage]:
+    """Past the limit, tools' lines go first and the person's last, each from the start on."""
+    surplus = sum(line.size for line in lines) - LONGEST_PART * MOST_PARTS * 3 // 4
+    kept, opening = list(lines), lines[0].key if lines else ""
+    for place, line in sorted(enumerate(lines), key=lambda e: (e[1].is_persons, e[1].is_said)):
+        if surplus > 0 and line.key != opening:
+            surplus -= line.size
+            kept[place] = replace(line, text="")
+    return kept
+
+
+def is_shortened(part: Sequence[Passage]) -> bool:
+    """Whether lines were given up for length."""
+    return any(line.label and not line.text for line in part)
+
+
+def scanned(terms: Sequence[str], part: Sequence[Passage], cwd: str) -> list[Passage]:
+    """The lines as they are sent."""
+
+    def sent(line: Passage) -> Passage:
+        text = abridged(terms, line.text, line.limit)
+        return replace(line, text=text.replace(f"{cwd}/", "") if cwd[1:] else text)
+
+    return [sent(line) for line in part if line.text]
+
+
+def as_text(lines: Sequence[Passage]) -> str:
+    """Turn by turn. Indented, no line of a tool's output can pass for the person's."""
+    rows = []
+    for turn, grouped in groupby(lines, key=lambda line: line.turn):
+        rows.append(f"## Turn {turn}")
+        for line in grouped:
+            rows.append(f"{line.label}: " + "\n  ".join(filter(str.strip, line.text.splitlines())))
+    return "\n".join(rows)

@@ -1,138 +1,169 @@
-"""Everything that would be sent to Claude, put together so that the person can see it first."""
+"""Everything that one call sends, put together so that the person can see it first."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from datetime import date, timedelta
+from typing import TypeVar
 
 from msgspec import Struct
 
 from strata_tui.claude.client import Question
-from strata_tui.distill.digest import Digest, digest_of
+from strata_tui.distill.answers import Distilled, Material
+from strata_tui.distill.digest import Passage, as_text, is_shortened, scanned
 from strata_tui.distill.prompt import INSTRUCTIONS, answer_schema
 from strata_tui.distill.skills import Skill, skills_touched
 from strata_tui.documents.sameness import wording
 from strata_tui.documents.text import clip, count, one_line
-from strata_tui.errors import BadInputError
+from strata_tui.host.git import Git
 from strata_tui.host.workspace import Workspace
 from strata_tui.language.words import terms
 from strata_tui.memory.authorship import FROM_REPOSITORY
 from strata_tui.memory.loader import MemoryLoader
-from strata_tui.model.draft import Draft, Part
+from strata_tui.model.draft import Entry, Part
+from strata_tui.model.draft_json import Schema
 from strata_tui.model.item import DeadEndInfo, Item, Kind, NoteInfo
 from strata_tui.model.memory import Memory
-from strata_tui.model.session import Conversation, Session
+from strata_tui.model.session import Session
+from strata_tui.model.thread import Thread
 from strata_tui.notes.patterns import DAYS_IN_A_PATTERN, Mention, mentions_in, settled_digests
 from strata_tui.scan.scrubbing import scrubbed
 from strata_tui.sessions.corrections import corrections
+from strata_tui.sessions.unclosed import Unclosed
 
 # Input that opens with a slash would be run as a command.
-_FIRST_LINE = "Write the Draft for the sessions recorded below."
+_FIRST_LINE = "Write the Draft for the session recorded below."
 _MOST_DEAD_ENDS = 80
 _MOST_NOTES = 60
 _MOST_DATED_LINES = 150
-_LONGEST_ROW = 240
+_MOST_COMMITS = 30
+_LONGEST_ROW = 300
 _CHARACTERS_IN_A_TOKEN = 4
+
+T = TypeVar("T")
+
+
+class Background(Struct, frozen=True):
+    """What is known besides the sessions that are to be read."""
+
+    loader: MemoryLoader
+    memory: Memory
+    all_sessions: Sequence[Session] = ()
+    # Each open step, and the day since which it is open.
+    steps: Sequence[tuple[str, date | None]] = ()
+    threads: Sequence[Thread] = ()
+    persons_entries: Sequence[str] = ()
+    # The sessions that are closed together, oldest first. The last is asked for patterns.
+    together: Sequence[Unclosed] = ()
 
 
 class DistillRequest(Struct, frozen=True):
     """The question, and what each label in it stands for."""
 
     question: Question
-    environ: Mapping[str, str]
-    sessions: tuple[str, ...]
-    digest: Digest
+    day: date
+    read: list[str]
+    lines: list[Passage]
     held: dict[str, Item]
+    steps: dict[str, str]
+    earlier: dict[str, Entry]
     mentions: dict[str, Mention]
     skills: dict[str, Skill]
 
-    @property
-    def text(self) -> str:
-        """All that is sent besides our fixed instructions."""
-        return self.question.text
 
-    @property
-    def model(self) -> str:
-        return self.question.model
-
-    @property
-    def tokens(self) -> int:
-        """A rough count, with the instructions."""
-        return (len(self.text) + len(self.question.instructions)) // _CHARACTERS_IN_A_TOKEN
-
-    @property
-    def summary(self) -> str:
-        """What will be sent, its size and the model, to follow the word "sending"."""
-        sent = [f"a scanned digest of {count(len(self.sessions), 'session')}"]
-        sent[0] += " (shortened to fit)" if self.digest.left_out else ""
-        if lines := len(self.held) + len(self.mentions):
-            sent.append(f"{count(lines, 'line')} of memory and past corrections")
-        sent += [count(len(self.skills), "skill")] if self.skills else []
-        size = f"{len(self.text):,} characters, about {self.tokens:,} tokens"
-        return f"{', '.join(sent)} to Claude ({self.model}): {size}"
+def size_in_words(characters: int, calls: int) -> str:
+    """With a rough count of tokens, which includes the instructions of each call."""
+    tokens = (characters + calls * len(INSTRUCTIONS)) // _CHARACTERS_IN_A_TOKEN
+    return f"{characters:,} characters in {count(calls, 'call')}, about {tokens:,} tokens"
 
 
 def request_for(
-    loader: MemoryLoader,
-    memory: Memory,
-    conversations: Mapping[str, Conversation],
-    all_sessions: Sequence[Session],
-    draft: Draft,
-    open_steps: Iterable[str],
+    background: Background, distilled: Distilled, part: list[Passage], before: Sequence[Entry] = ()
 ) -> DistillRequest:
-    """It calls nothing. `draft` is what is known so far, with the person's own entries."""
-    workspace = loader.workspace
-    digest = digest_of(workspace, conversations)
-    if not digest.turns:
-        raise BadInputError("no session is being closed, so Claude has nothing to read")
-    said = terms(digest.text)
+    """It calls nothing. `before` is what Claude wrote of the thread's earlier sessions."""
+    loader, memory, material = background.loader, background.memory, distilled.material
+    workspace, unclosed = loader.workspace, material.unclosed
+    lines = scanned(workspace.sensitive_terms, part, material.cwd)
+    record, day = as_text(lines), material.span[1].date()
+    said, is_last = terms(record), part is distilled.unread[-1]
     dead_ends = _labelled("D", _closest(memory.newest(Kind.DEAD_END), said)[:_MOST_DEAD_ENDS])
     notes = _labelled("N", _closest(memory.newest(Kind.NOTE), said)[:_MOST_NOTES])
-    dated = _dated_lines(workspace, memory, all_sessions)
-    mentions = {f"L{n}": mention for n, mention in enumerate(dated, 1)}
-    found = skills_touched(loader, memory, digest.text)
-    skills = {f"S{n}": skill for n, skill in enumerate(found, 1)}
+    written = [entry for entry in (*before, *distilled.entries) if entry.ticked]
+    open_steps = [text for text, since in background.steps if not since or since <= day]
+    open_steps += [entry.text for entry in written if entry.part is Part.NEXT_STEPS]
+    ended = {entry.ends for entry in written}
+    steps = _labelled("O", (text for text in dict.fromkeys(open_steps) if text not in ended))
+    earlier = _labelled("E", (e for e in written if e.part not in (Part.NEXT_STEPS, Part.ACTIONS)))
+    judges = is_last and unclosed in background.together[-1:]
+    mentions = _labelled("L", dated_lines(background) if judges else ())
+    skills = _labelled("S", skills_touched(loader, memory, record) if background.together else ())
+    later = (each for each in background.together if each.session.started > material.span[1])
     lists = {
         "Dead ends on record": (
-            f"{k} {_gist(i)}" + f" ({FROM_REPOSITORY})" * loader.authorship.is_repositorys(i)
+            f"{k} {gist_of(i)}" + f" ({FROM_REPOSITORY})" * loader.authorship.is_repositorys(i)
             for k, i in dead_ends.items()
         ),
-        "Notes on record": (f"{k} {_gist(i)}" for k, i in notes.items()),
+        "Notes on record": (f"{k} {gist_of(i)}" for k, i in notes.items()),
         "Dated lines": (f"{k} {m.day} {m.text}" for k, m in mentions.items()),
-        "Next steps that are open already": open_steps,
-        "Written by the person for this Draft, and not to be repeated": (
-            f"{e.part}: {e.sentence()}" for e in draft.entries if e.edited and e.ticked
+        "Threads": (
+            f"{t.name}: {t.goal} — {t.state}" for t in background.threads if not t.is_branch
         ),
-        "Commits in these hours": (
-            e.text for e in draft.of(Part.ACTIONS) if e.source.startswith("commit ")
+        "Open steps": (f"{k} {text}" for k, text in steps.items()),
+        "Earlier items, which you wrote of the turns before these": (
+            f"{k} {e.part}: {e.sentence()}" for k, e in earlier.items()
         ),
+        "Written by the person for this Draft, and not to be repeated": background.persons_entries,
+        "Commits from the session's start to a day after its end, of any session": _commits(
+            workspace, material
+        ),
+        "Later sessions": (f"{each.session.started:%Y-%m-%d %H:%M} {each.goal}" for each in later),
+        "Left open in Claude's task list, which may be out of date": material.open_tasks * is_last,
     }
-    blocks = [
-        _FIRST_LINE,
-        scrubbed(workspace.sensitive_terms, f"Project: {workspace.project.name}"),
-    ]
-    for heading, texts in lists.items():
-        if rows := [
-            clip(one_line(scrubbed(workspace.sensitive_terms, text)), _LONGEST_ROW)
-            for text in texts
-        ]:
-            blocks.append("\n".join([f"# {heading}", *rows]))
+    branch = f", on the branch {unclosed.session.branch}" * bool(unclosed.session.branch)
+    when = " to ".join(f"{moment:%Y-%m-%d %H:%M}" for moment in material.span)
+    about = f"Project: {workspace.project.name}\nSession: {when}{branch}"
+    blocks = [_FIRST_LINE, scrubbed(workspace.sensitive_terms, about)]
+    blocks += filter(None, (listed(workspace, heading, rows) for heading, rows in lists.items()))
     for label, skill in skills.items():
         blocks.append(f"# Skill {label}: {skill.name}\n  " + skill.text.replace("\n", "\n  "))
-    blocks += [f"# The sessions\n{digest.text}", "The record ends here. Write the Draft."]
+    shortened = " Some of its lines were left out for length." * is_shortened(part)
+    more = "" if is_last else " The session goes on, and you will be given the rest later."
+    blocks += [
+        f"# The session\n{record}",
+        f"The record ends here.{shortened}{more} Write the Draft.",
+    ]
+    question = question_for(workspace, INSTRUCTIONS, "\n\n".join(blocks), answer_schema())
+    read = list(dict.fromkeys(line.key for line in sorted(part, key=lambda line: line.is_said)))
+    held = dead_ends | notes
+    return DistillRequest(question, day, read, lines, held, steps, earlier, mentions, skills)
+
+
+def question_for(workspace: Workspace, instructions: str, text: str, schema: Schema) -> Question:
+    """For the model that the person has set."""
     config = workspace.config
-    question = Question(
-        INSTRUCTIONS,
-        "\n\n".join(blocks),
-        answer_schema(),
-        config.distill_model,
-        config.distill_timeout_seconds,
+    return Question(
+        instructions, text, schema, config.distill_model, config.distill_timeout_seconds
     )
-    held, environ = dead_ends | notes, workspace.places.environ
-    return DistillRequest(question, environ, tuple(conversations), digest, held, mentions, skills)
+
+
+def listed(
+    workspace: Workspace, heading: str, texts: Iterable[str], limit: int = _LONGEST_ROW
+) -> str:
+    """Scanned rows under a heading, or nothing if there are none."""
+    rows = [clip(one_line(scrubbed(workspace.sensitive_terms, t)), limit) for t in texts]
+    return "\n".join([f"# {heading}", *rows]) if rows else ""
+
+
+def _commits(workspace: Workspace, material: Material) -> list[str]:
+    git = Git(material.unclosed.worktree or workspace.project.root, workspace.places.environ)
+    commits = git.own_commits(material.span[0], material.span[1] + timedelta(days=1))
+    return [
+        f"{c.authored.astimezone():%Y-%m-%d %H:%M} {c.subject}" for c in commits[:_MOST_COMMITS]
+    ]
 
 
 def _closest(items: Iterable[Item], said: frozenset[str]) -> list[Item]:
-    """Those in force, first the ones whose title has most in common with the sessions."""
+    """Those in force, first the ones whose title has most in common with the session."""
 
     def shared(item: Item) -> float:
         words = terms(item.title)
@@ -141,21 +172,22 @@ def _closest(items: Iterable[Item], said: frozenset[str]) -> list[Item]:
     return sorted((item for item in items if not item.retired), key=shared, reverse=True)
 
 
-def _labelled(letter: str, items: Iterable[Item]) -> dict[str, Item]:
-    return {f"{letter}{number}": item for number, item in enumerate(items, 1)}
+def _labelled(letter: str, values: Iterable[T]) -> dict[str, T]:
+    return {f"{letter}{number}": value for number, value in enumerate(values, 1)}
 
 
-def _gist(item: Item) -> str:
+def gist_of(item: Item) -> str:
+    """A note or a dead end in one row."""
     more = item.about(DeadEndInfo).why or item.about(NoteInfo).description
     return f"({item.date or 'undated'}) {item.title}" + (f" — {more}" if more else "")
 
 
-def _dated_lines(
-    workspace: Workspace, memory: Memory, sessions: Sequence[Session]
-) -> list[Mention]:
+def dated_lines(background: Background) -> list[Mention]:
     """The latest lines that no promotion has dealt with, if they span enough days for a pattern."""
-    said = (Mention(*each) for each in corrections(workspace, sessions))
-    distinct = {(wording(m.text), m.day): m for m in (*said, *mentions_in(workspace, memory))}
+    workspace = background.loader.workspace
+    said = (Mention(*each) for each in corrections(workspace, background.all_sessions))
+    held = mentions_in(workspace, background.memory)
+    distinct = {(wording(m.text), m.day): m for m in (*said, *held)}
     settled = settled_digests(workspace)
     open_lines = (mention for mention in distinct.values() if mention.digest not in settled)
     latest = sorted(open_lines, key=lambda mention: mention.day)[-_MOST_DATED_LINES:]

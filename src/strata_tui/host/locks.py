@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from strata_tui.errors import UnreadableError, WriteError, as_write_error
+from strata_tui.errors import LockedError, UnreadableError, as_write_error
 from strata_tui.host.files import read_bytes
 from strata_tui.host.unix import NO_FOLLOW, is_running, share_lock, try_lock
 
@@ -77,7 +77,7 @@ def _wait_for(take: Callable[[], bool], path: Path, patience: float) -> None:
     with as_write_error(path):
         while not take():
             if time.monotonic() > deadline:
-                raise WriteError(
+                raise LockedError(
                     f"{path}: another program holds this lock; try again when it is done"
                 )
             time.sleep(_POLL_SECONDS)

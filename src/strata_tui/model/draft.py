@@ -80,6 +80,8 @@ class Entry(Struct, eq=False):
     by_claude: bool = False
     # Why the person should look twice.
     doubt: str = ""
+    # The open step that it finishes or drops.
+    ends: str = ""
 
     def detail(self, name: str) -> str:
         """A detail, or nothing."""

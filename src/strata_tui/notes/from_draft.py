@@ -13,18 +13,29 @@ from strata_tui.documents.sameness import wording
 from strata_tui.documents.text import clip, fold, sentences, slug
 from strata_tui.language.words import same_topic, terms
 from strata_tui.memory.loader import MemoryLoader
-from strata_tui.model.draft import Draft, Entry, Part
+from strata_tui.model.draft import OPTIONAL_DETAILS, THIS_PROJECT, Draft, Entry, Part
 from strata_tui.model.item import Item, Kind, NoteInfo
 from strata_tui.model.memory import Memory
 from strata_tui.sessions.closed import Marks
 from strata_tui.systems.base import Note, Role
 from strata_tui.writing.purge import title_digest
 
-_CATEGORIES = {Part.DECISIONS: "decision", Part.ERRORS: "error", Part.FACTS: "convention"}
-_DETAIL_LABELS = {"why": "Why", "alternatives": "Considered", "fix": "Fix"}
+_CATEGORIES = {
+    Part.DECISIONS: "decision",
+    Part.ERRORS: "error",
+    Part.FACTS: "convention",
+    Part.PREFERENCES: "preference",
+    Part.WORKED: "pattern",
+    Part.DEBT: "decision",
+}
+_ALWAYS_OFFERED = (Part.DECISIONS, Part.ERRORS, Part.FACTS)
+_DETAIL_LABELS = {
+    "why": "Why",
+    "alternatives": "Considered",
+    "fix": "Fix",
+    "revisit_when": "Revisit when",
+}
 _TITLE_LIMIT = 80
-_WORKFLOW_STEPS = 5
-_MOST_TICKED = 3
 
 _FEWEST, _MOST = 3, 7
 _LANGUAGES = {
@@ -69,25 +80,28 @@ _KIND_OF_WORK = {
 }
 
 
-def proposed_notes(loader: MemoryLoader, memory: Memory, draft: Draft) -> list[Entry]:
-    """Notes for the ticked decisions, errors and facts, and one for a workflow."""
+def proposed_notes(
+    loader: MemoryLoader, memory: Memory, draft: Draft, is_supplied: bool = False
+) -> list[Entry]:
+    """A note for each ticked entry that should outlast working memory.
+
+    A supplied Draft lists its own notes, and gets more only where an entry has a note's details.
+    """
     tagger = Tagger(memory, loader.workspace.project.name, draft.sentences(Part.FILES))
     goals = {entry.session: entry.text for entry in draft.ticked(Part.GOAL)}
-    notes: list[Entry] = []
-    for part in _CATEGORIES:
-        for entry in draft.ticked(part):
-            # What a rule picked out of a transcript is a note only if it carries its reason.
-            is_sure = entry.edited or (part is Part.DECISIONS and bool(entry.detail("why")))
-            is_sure &= entry.edited or sum(note.ticked for note in notes) < _MOST_TICKED
-            notes.append(_note_on(entry, goals.get(entry.session, ""), tagger, is_sure))
-    for session, goal in goals.items():
-        steps = [entry.text for entry in draft.ticked(Part.ACTIONS) if entry.session == session]
-        if len(steps) >= _WORKFLOW_STEPS:
-            body = "\n".join(f"{number}. {step}" for number, step in enumerate(steps, 1))
-            notes.append(
-                _note(f"How to: {goal}", body, "skill", tagger, False, "this session's steps")
-            )
-    return notes
+    notes: dict[str, Entry] = {}
+    for entry in (entry for part in _CATEGORIES for entry in draft.ticked(part)):
+        is_meant = entry.by_claude or any(map(entry.detail, OPTIONAL_DETAILS))
+        if entry.part is Part.PREFERENCES:
+            # The others go to the profile, which follows the person into every project.
+            is_meant = entry.detail("scope") == THIS_PROJECT
+        if is_meant or (entry.part in _ALWAYS_OFFERED and not is_supplied):
+            is_sure = is_meant or entry.edited or bool(entry.quote)
+            note = _note_on(entry, goals.get(entry.session, ""), tagger, is_sure)
+            if note.text in notes:
+                note.text = clip(entry.text, _TITLE_LIMIT)
+            notes.setdefault(note.text, note)
+    return list(notes.values())
 
 
 def rescued_notes(loader: MemoryLoader, memory: Memory, marks: Marks) -> Iterator[Entry]:
@@ -108,25 +122,33 @@ def rescued_notes(loader: MemoryLoader, memory: Memory, marks: Marks) -> Iterato
                     text, _, more = value.partition(joint)
                     entry = Entry(part, text, {detail: more} if more else {})
                     note = _note_on(entry, item.value(Part.GOAL), tagger, bool(more))
-                    note.source = f"{item.title}, which is leaving working memory"
+                    note.source, note.note_on = f"{item.title}, which is leaving working memory", ""
                     yield note
 
 
 def _note_on(entry: Entry, goal: str, tagger: Tagger, ticked: bool) -> Entry:
-    title = clip(next(iter(sentences(entry.text)), entry.text).rstrip("."), _TITLE_LIMIT)
-    lines = [entry.text] if title != entry.text.rstrip(".") or not entry.details else []
-    lines += [
+    opening = entry.detail("title") or next(iter(sentences(entry.text)), entry.text)
+    title, category = clip(opening.rstrip("."), _TITLE_LIMIT), _CATEGORIES[entry.part]
+    told = [
         f"**{label}:** {entry.detail(n)}" for n, label in _DETAIL_LABELS.items() if entry.detail(n)
     ]
-    lines += [f"**Context:** {goal}"] if goal else []
-    source = f"the {entry.part.label.lower().removesuffix('s')} above"
-    return _note(title, "\n\n".join(lines), _CATEGORIES[entry.part], tagger, ticked, source)
-
-
-def _note(title: str, body: str, category: str, tagger: Tagger, ticked: bool, source: str) -> Entry:
+    lines = [entry.text] if title != entry.text.rstrip(".") or not told else []
+    body = "\n\n".join([*lines, *told, *([f"**Context:** {goal}"] if goal else [])])
     tags = "\n".join(tagger.tags(f"{title}\n{body}", category))
     details = {"category": category, "tags": tags, "body": body}
-    return Entry(Part.NOTES, clip(title, _TITLE_LIMIT), details, ticked, source, proposed=True)
+    details |= {name: entry.detail(name) for name in ("cues", "supersedes") if entry.detail(name)}
+    return Entry(
+        Part.NOTES,
+        title,
+        details,
+        ticked,
+        f"the {entry.part.label.lower().removesuffix('s')} above",
+        session=entry.session,
+        turn=entry.turn,
+        thread=entry.thread,
+        proposed=True,
+        note_on=entry.text,
+    )
 
 
 class NoteMatcher:

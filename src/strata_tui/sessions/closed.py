@@ -7,6 +7,7 @@ from datetime import date, datetime
 from functools import cached_property
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from strata_tui.documents.text import short_digest
 from strata_tui.errors import UnreadableError, WriteError
@@ -27,6 +28,8 @@ class Mark(Struct):
     id: str = ""
     # Each session, with the byte of its transcript up to which it is closed.
     sessions: dict[str, int] = {}
+    # The same, for those of which the person has reviewed what Claude wrote.
+    distilled: dict[str, int] = {}
     skipped: list[str] = []
     commits: list[str] = []
     # The commit that was checked out. What leads up to it is not new work for the next close.
@@ -67,6 +70,11 @@ class Marks(Struct, frozen=True, dict=True):
             for session, offset in mark.sessions.items():
                 offsets[session] = max(offset, offsets.get(session, 0))
         return offsets
+
+    @cached_property
+    def of_distilled(self) -> Marks:
+        """As if only those sessions were closed whose lasting knowledge is in memory."""
+        return replace(self, closes=tuple(replace(m, sessions=m.distilled) for m in self.closes))
 
     @cached_property
     def skipped(self) -> frozenset[str]:

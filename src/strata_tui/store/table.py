@@ -69,6 +69,8 @@ CAPTURES = Store("captures/", "Short, scanned copies of sessions", "{most}; clos
                  version=2, most=200, holds_text=True)
 CORRECTIONS = Store("corrections.json", "Your corrections, which outlast their transcripts", "None",
                     holds_text=True)
+ANSWERS = Store("answers/", "What Claude wrote of each session, so that it is paid for once",
+                "One for each session", holds_text=True)
 NOTE_COPIES = Store("inbox/copies/", "Earlier versions of Claude's notes", "{mebibytes} MiB",
                     mebibytes=32, holds_text=True)
 PRIVATE_COPIES = Store("private/", "Copies of the memory files that git does not track",
@@ -85,6 +87,7 @@ ARCKIT = Store("arckit/", "Ids of the commits last logged", "One for each log")
 JOURNAL = Store("journal/", "The change being written", "One", scope=MACHINE)
 WRITER_LOCK = Store("lock", "Nothing; the writer locks it", "One", scope=MACHINE)
 PAUSES = Store("pauses.json", "When capture was paused", "The last {most}", scope=MACHINE, most=500)
+CONSENT = Store("consent.json", "Whether the wizard may ask Claude", "One", scope=MACHINE)
 WHEREABOUTS = Store("whereabouts/", "File names and times, to know a project after a rename",
                     "{most} for each project", scope=MACHINE, most=7)
 SETUP = Store("setup/", "What `setup --remove` puts back", "One for each settings file",

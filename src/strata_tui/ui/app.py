@@ -23,6 +23,7 @@ from strata_tui.ui.view import first_view
 
 if TYPE_CHECKING:
     from strata_tui.close.choices import Close
+    from strata_tui.harvest.gathering import Harvest
 
 _CRASH = (
     "strata-tui: unexpected {}; a draft is kept. STRATA_TUI_DEBUG=1 shows where, for a bug report"
@@ -32,7 +33,7 @@ _TERMINAL_CHECK_SECONDS = 1
 
 
 class StrataApp(Shell, inherit_bindings=False):
-    """With `close`, it opens on the wizard."""
+    """With `close`, it opens on the wizard, and with `harvest` on that."""
 
     CSS_PATH = "app.tcss"
     BINDINGS = bindings("Everywhere")
@@ -42,10 +43,12 @@ class StrataApp(Shell, inherit_bindings=False):
     TITLE = "strata"
     DEFAULT_MODE = "project"
 
-    def __init__(self, loader: MemoryLoader, close: Close | None = None) -> None:
+    def __init__(
+        self, loader: MemoryLoader, close: Close | None = None, harvest: Harvest | None = None
+    ) -> None:
         _check_config(loader)
         super().__init__(loader)
-        self._close, self.animation_level = close, "none"
+        self._close, self._harvest, self.animation_level = close, harvest, "none"
         for theme in themes():
             self.register_theme(theme)
         self.theme = starting_theme(self.workspace.config.theme, self.workspace.places.environ)
@@ -71,6 +74,8 @@ class StrataApp(Shell, inherit_bindings=False):
             from strata_tui.ui.wizard.screen import open_wizard
 
             open_wizard(self, self._close)
+        if self._harvest:
+            self.home.open_harvest(self._harvest)
         if not self.is_headless:
             on_stop_signal(asyncio.get_running_loop(), lambda n: self.leave(_SIGNALLED + n))
             self.set_interval(_TERMINAL_CHECK_SECONDS, self._leave_without_terminal)
@@ -143,10 +148,15 @@ def _check_config(loader: MemoryLoader) -> None:
             raise BadInputError(f"{path}: [keys] {name} names no key")
 
 
-def run_app(loader: MemoryLoader, close: Close | None = None) -> int:
+def run_app(
+    loader: MemoryLoader, close: Close | None = None, harvest: Harvest | None = None
+) -> int:
     """Run until the person quits, and return the exit code."""
     # Loading threads would otherwise hold the interpreter for 5 ms at each step of a repaint.
     sys.setswitchinterval(0.001)
-    app = StrataApp(loader, close)
-    app.run()
+    app = StrataApp(loader, close, harvest)
+    try:
+        app.run()
+    finally:
+        app.jobs.stop_all()
     return _UNEXPECTED if app.return_code == 1 else app.return_code or 0

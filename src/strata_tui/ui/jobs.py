@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
+from weakref import WeakSet
 
 from textual.message_pump import MessagePump
 
@@ -23,6 +24,17 @@ class Jobs:
         self._latest: dict[tuple[int, str], object] = {}
         # Tests and the screenshot script wait for this to reach zero.
         self.running = 0
+        self._stops: WeakSet[threading.Event] = WeakSet()
+
+    def stop_signal(self) -> threading.Event:
+        """For a job that can be stopped. Quitting sets it."""
+        self._stops.add(signal := threading.Event())
+        return signal
+
+    def stop_all(self) -> None:
+        """Set every such signal."""
+        for signal in self._stops:
+            signal.set()
 
     def start(
         self,

@@ -52,6 +52,9 @@ class Shell(App[None]):
             self._show_complaints(_READING_SECONDS)
         await super().on_event(event)
 
+    def on_unmount(self) -> None:
+        self.jobs.stop_all()
+
     @property
     def workspace(self) -> Workspace:
         """The project on show."""

@@ -8,17 +8,28 @@ from __future__ import annotations
 
 import os
 import sys
+import threading
 from argparse import ArgumentParser, BooleanOptionalAction
 from pathlib import Path
 
-from msgspec.structs import replace
-
+from strata_tui.claude.client import find_client
 from strata_tui.cli.confirm import add_write_flags, allowed_rules, write
 from strata_tui.cli.invocation import Invocation, read_input, warn
 from strata_tui.close import steps
 from strata_tui.close.choices import Close, Request
+from strata_tui.close.distilling import (
+    as_far_as_read,
+    background_of,
+    chains_of,
+    merge,
+    texts_to_send,
+)
+from strata_tui.distill.calls import CallReport, Calls, reports_as_json
+from strata_tui.distill.request import size_in_words
+from strata_tui.documents.text import count
 from strata_tui.errors import BadInputError, StrataError
 from strata_tui.model.draft_json import draft_to_json, parse_draft
+from strata_tui.scan.scanner import mask_secrets
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -41,9 +52,6 @@ def run(call: Invocation) -> int:
         call.workspace.refuse_if_read_only()
     if options.distill and options.draft:
         raise BadInputError("--distill writes the Draft, so it cannot go with --draft")
-    if options.distill is not None:
-        config = replace(call.workspace.config, always_distill=options.distill)
-        call.workspace = replace(call.workspace, config=config)
     close = steps.begin(call.loader, _request(call))
     if worktree := close.other_worktree:
         warn(f"closing in {worktree}, where the work was done")
@@ -62,8 +70,10 @@ def run(call: Invocation) -> int:
     steps.gather(close)
     for warning in (*map(str, close.memory.problems), *close.warnings):
         warn(warning)
-    wants_claude = call.workspace.config.always_distill and not close.is_supplied
-    more = {"distilled": _distill(close)} if wants_claude else {}
+    asks = call.workspace.config.always_distill if options.distill is None else options.distill
+    more = {"distilled": _distill(close)} if asks and not close.is_supplied else {}
+    for doubt in _doubts(close):
+        warn(doubt)
     review = steps.review(close)
     outcome = write(call, review.proposal, review)
     if outcome.receipt:
@@ -84,26 +94,54 @@ def _request(call: Invocation) -> Request:
         frozenset(allowed_rules(call)),
         takes_queued_draft=not options.distill,
         is_dry_run=options.dry_run,
+        distills=options.distill,
     )
 
 
 def _distill(close: Close) -> dict[str, object] | None:
-    """Any failure is one line, and the close goes on with the offline Draft."""
-    from strata_tui.close.distilling import merge, prepare
-    from strata_tui.distill.answer import distill, doubt_of
-
+    """A failure is one line, and leaves that session its offline Draft."""
+    workspace, background = close.loader.workspace, background_of(close)
+    found = as_far_as_read(close, background.together)
     try:
-        request = prepare(close)
-        warn(f"sending {request.summary}")
-        result = distill(request)
+        if not found:
+            raise BadInputError("no session is being closed, so Claude has nothing to read")
+        if texts := texts_to_send(background, found):
+            find_client(workspace.places.environ)
+            sessions = count(sum(bool(each.unread) for each in found), "session")
+            size, model = (
+                size_in_words(sum(map(len, texts)), len(texts)),
+                workspace.config.distill_model,
+            )
+            warn(f"sending a scanned digest of {sessions} to Claude ({model}): {size}")
     except StrataError as error:
         warn(f"{error}; the offline Draft is kept")
         return None
-    merge(close, result)
-    warn(result.summary)
-    doubts = [f"{e.text}: {doubt}" for e in close.draft.entries if (doubt := doubt_of(e))]
-    for doubt in doubts:
-        warn(doubt)
-    if result.patterns or result.skill_patch:
+    materials = {each.session: each.material for each in found}
+    reports = {key: CallReport(each.unclosed) for key, each in materials.items()}
+    calls = Calls(background, lambda each: materials[each.id], threading.Event())
+    calls.run([[reports[key] for key in chain] for chain in chains_of(close, found)], _tell)
+    read = [
+        each.distilled for each in reports.values() if each.distilled and each.distilled.answers
+    ]
+    merge(close, read)
+    if any(answer.patterns or answer.skill_patch for each in read for answer in each.answers):
         warn("Claude also proposed patterns or a change to a skill, which only the wizard offers")
-    return {"model": request.model, "cost_usd": result.cost_usd, "doubts": doubts}
+    done = list(reports.values())
+    told = {
+        "model": workspace.config.distill_model,
+        "doubts": _doubts(close),
+        **reports_as_json(done),
+    }
+    return told if read else None
+
+
+def _tell(report: CallReport) -> None:
+    warn(f"{report.summary}; the offline Draft is kept" if report.error else report.summary)
+
+
+def _doubts(close: Close) -> list[str]:
+    return [
+        f"{mask_secrets(entry.text)}: {entry.doubt}" + "; left out" * (not entry.ticked)
+        for entry in close.draft.entries
+        if entry.doubt
+    ]

@@ -16,8 +16,12 @@ _NOT_TYPED = (
     "Base directory for this skill:",
     "Unknown slash command",
     "Unknown skill",
-    "Stop hook feedback",
     "Another Claude session sent a message:",
+)
+# What a hook printed, as the client hands it on, such as after "Stop hook feedback:".
+_FROM_A_HOOK = regex(
+    r"(?:[A-Z][a-z]+)+(?::\S+)? hook (?:feedback|success|(?:blocking )?error|additional context"
+    r"|stopped continuation)(?::| from command)|(?:\w+ )?[Oo]peration (?:stopped|blocked) by hook:"
 )
 # The client's own commands: they steer the session and say nothing about the work.
 _HOUSEKEEPING = regex(
@@ -44,9 +48,13 @@ def typed_prompt(texts: list[str]) -> Prompt | None:
         given = inside(whole, "command-args")
         return with_meaning(Prompt(given, f"/{name.lstrip('/')}", pasted=pasted))
     kept = (_without_wrappers(text) for text in texts)
-    words = "\n".join(text for text in kept if text and not text.startswith(_NOT_TYPED))
-    is_typed = words or (pasted and not whole.startswith((*_NOT_TYPED, *_FROM_AN_AGENT)))
+    words = "\n".join(text for text in kept if text and _is_typed(text))
+    is_typed = words or (pasted and _is_typed(whole) and not whole.startswith(_FROM_AN_AGENT))
     return with_meaning(Prompt(words, pasted=pasted)) if is_typed else None
+
+
+def _is_typed(text: str) -> bool:
+    return not (text.startswith(_NOT_TYPED) or _FROM_A_HOOK.match(text))
 
 
 def _without_pastes(text: str) -> tuple[str, list[str]]:

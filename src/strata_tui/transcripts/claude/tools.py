@@ -73,7 +73,9 @@ def take_result(call: ToolCall, block: ContentBlock, record: Record) -> None:
     elif record.tool_denial_kind or text.startswith(_REFUSALS):
         call.outcome = "refused"
         said = record.user_feedback or text.partition("the user said:\n")[2]
-        call.comment = said.partition("\n\nNote: ")[0].strip()[:_OUTPUT_KEPT]
+        # A rule or a hook refused it, so whatever was said is not the person's.
+        said = "" if record.tool_denial_kind == "permission-rule" else said
+        call.comment = said.partition("\n\nNote: ")[0].strip()[:TEXT_KEPT]
     else:
         call.outcome = "failed" if text.startswith("Exit code") else "slip"
     _complete(call, two_ends(text, _OUTPUT_KEPT), record.result() if has_result else {})

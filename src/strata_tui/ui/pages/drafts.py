@@ -23,17 +23,22 @@ def detail_label(name: str) -> str:
 
 
 def entry_page(entry: Entry, remarks: Sequence[str] = ()) -> Page:
-    """The entry in full, and the turn or commit that it came from."""
+    """The entry in full, why to look twice, and the words or the commit that it came from."""
     lines = [Line(inline(veiled(entry.text), "bold"))]
+    for remark in (*([f"Check it: {entry.doubt}."] if entry.doubt else []), *remarks):
+        lines += [blank(), bullet(joined((remark, "warning")), "!")]
     details = {name: veiled(value) for name, value in entry.details.items() if value}
-    body = details.pop("body", "")
+    body, _ = details.pop("body", ""), details.pop("title", "")
+    if entry.part is Part.PREFERENCES:
+        details["scope"] = "this project" if details.get("scope") else "all your projects"
     lines += [blank()] * bool(details)
     lines += [labelled(detail_label(n), inline(v.replace("\n", ", "))) for n, v in details.items()]
     lines += [blank(), *markdown_lines(body)] if body else []
-    for remark in remarks:
-        lines += [blank(), bullet(joined((remark, "warning")), "!")]
     if entry.source:
         lines += heading(f"From {entry.source}")
+        lines += (
+            [*prose(f"“{veiled(entry.quote)}”"), blank()] if entry.by_claude and entry.quote else []
+        )
         lines += prose(veiled(entry.excerpt), "muted") if not entry.proposed else []
     return page_of(f"entry {id(entry)}", entry.part.label, lines)
 

@@ -12,6 +12,7 @@ from strata_tui.ui.screens.panes import PanesScreen
 from strata_tui.ui.shell import shell_of
 
 if TYPE_CHECKING:
+    from strata_tui.harvest.gathering import Harvest
     from strata_tui.search.searcher import Searcher, SearchHit
 
 
@@ -29,6 +30,16 @@ class HomeScreen(PanesScreen):
         usual = self.view.overview.backlog.default_choice(shell.workspace)
         is_other = isinstance(value, Unclosed) and value not in usual
         open_wizard(shell, only=value.id if is_other else "")
+
+    def action_harvest(self) -> None:
+        self.open_harvest(None)
+
+    def open_harvest(self, harvest: Harvest | None) -> None:
+        """Begin one, or go on with the one that the command line began."""
+        from strata_tui.ui.screens.harvest import HarvestScreen
+
+        if shell_of(self).may_write():
+            self.app.push_screen(HarvestScreen(harvest))
 
     def action_search(self) -> None:
         from strata_tui.search.searcher import Searcher

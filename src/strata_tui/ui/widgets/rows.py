@@ -33,6 +33,8 @@ class Row(Struct):
     text: Text | Callable[[int], Text]
     value: Any = None
     aside: str = ""
+    # A further line of the row above, which shares its cursor.
+    goes_on: bool = False
 
 
 def caption(text: str) -> Row:
@@ -111,8 +113,8 @@ class RowList(Canvas):
         old, self.cursor, self._was_moved = self.cursor, self._nearest(index, direction), True
         self._reveal()
         if old != self.cursor:
-            self.refresh_line(old)
-            self.refresh_line(self.cursor)
+            for first in (old, self.cursor):
+                self.refresh_lines(first, self._last_under_cursor(first) - first + 1)
             self.follower()
 
     def _nearest(self, index: int, direction: int) -> int:
@@ -126,12 +128,22 @@ class RowList(Canvas):
     def _reveal(self) -> None:
         top, height = self.scroll_offset.y, self.size.height
         first = self.cursor
-        while first and not self.rows[first - 1].key and self.cursor - first < 2:
+        while first and self._is_caption(first - 1) and self.cursor - first < 2:
             first -= 1
+        last = self._last_under_cursor()
         if first < top:
             self.scroll_by_lines(first - top)
-        elif height and self.cursor >= top + height:
-            self.scroll_by_lines(self.cursor - top - height + 1)
+        elif height and last >= top + height:
+            self.scroll_by_lines(last - top - height + 1)
+
+    def _is_caption(self, index: int) -> bool:
+        return not (self.rows[index].key or self.rows[index].goes_on)
+
+    def _last_under_cursor(self, cursor: int | None = None) -> int:
+        last = self.cursor if cursor is None else cursor
+        while last + 1 < len(self.rows) and self.rows[last + 1].goes_on:
+            last += 1
+        return last
 
     def repaint(self) -> None:
         """Draw again the rows that now look different, as after a change to what they read."""
@@ -157,7 +169,7 @@ class RowList(Canvas):
     def _look(self, index: int, width: int) -> _Look:
         row = self.rows[index] if index < len(self.rows) else caption("")
         under = ""
-        if index == self.cursor and row.key:
+        if self.row and self.cursor <= index <= self._last_under_cursor():
             under = "cursor" if self.has_focus else "resting" * self.keeps_cursor
         if (index, width) not in self._looks:
             aside = joined((f" {row.aside}" if row.aside and width > 24 else "", "muted"), " ")
@@ -173,8 +185,8 @@ class RowList(Canvas):
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
         index = offset.y + self.scroll_offset.y if offset else len(self.rows)
-        if index < len(self.rows) and self.rows[index].key:
-            self.move_to(index)
+        if index < len(self.rows) and not self._is_caption(index):
+            self.move_to(index, -1)
             if event.chain == 2:
                 self.action_open()
 

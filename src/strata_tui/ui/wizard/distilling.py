@@ -1,119 +1,154 @@
-"""Having Claude write the Draft: what will be sent, the wait, and the answer."""
+"""Claude at work behind the wizard: asking the person, the calls, and the answers that wait."""
 
 from __future__ import annotations
 
-import threading
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable, Sequence
 
-from textual.app import ComposeResult
-from textual.screen import ModalScreen
+from textual.message_pump import MessagePump
 
-from strata_tui.claude.client import CancelledError
+from strata_tui.claude.client import ClientError, find_client, has_client
 from strata_tui.close.choices import Close
-from strata_tui.close.distilling import merge, prepare
-from strata_tui.distill.answer import Distilled, distill
-from strata_tui.distill.request import DistillRequest
-from strata_tui.distill.skills import propose_skill_patch
+from strata_tui.close.distilling import as_far_as_read, background_of, chains_of, texts_to_send
+from strata_tui.distill.answers import Distilled, forget_answers
+from strata_tui.distill.calls import CallReport, Calls
+from strata_tui.distill.consent import Consent, keep_consent, read_consent
 from strata_tui.errors import StrataError
-from strata_tui.ui.actions import bindings
-from strata_tui.ui.dialogs.preview import preview
+from strata_tui.sessions.capturing import why_capture_is_off
+from strata_tui.sessions.unclosed import Unclosed
 from strata_tui.ui.dialogs.questions import Choice
-from strata_tui.ui.pages.page import Line, Page, heading, message_page, prose
-from strata_tui.ui.shell import Shell, shell_of
-from strata_tui.ui.styles import plain
-from strata_tui.ui.widgets.bars import KeyBar
-from strata_tui.ui.widgets.reader import Reader
+from strata_tui.ui.shell import shell_of
+from strata_tui.ui.wizard.consent import ConsentScreen
 
 
-class DistillScreen(ModalScreen[Distilled | None]):
-    """Nothing is sent before the person's key, unless their config says always to."""
+class Author:
+    """It never changes the Close: the Summary takes what has `arrived`, when that is in view.
 
-    BINDINGS = bindings("Ask Claude")
+    Calls go on after the wizard is left, since their answers are kept. Quitting ends them.
+    """
 
-    def __init__(self, close: Close, sends_at_once: bool) -> None:
-        super().__init__()
-        self._close, self._sends_at_once = close, sends_at_once
-        self._request: DistillRequest | None = None
-        self._is_sent = False
-        self._cancel = threading.Event()
-        self.reader = Reader()
+    def __init__(self, owner: MessagePump, close: Close, on_news: Callable[[], object]) -> None:
+        self._owner, self._close, self._on_news = owner, close, on_news
+        self._shell = shell = shell_of(owner)
+        self._stop, self._has_asked = shell.jobs.stop_signal(), False
+        self.reports: dict[str, CallReport] = {}
+        self.arrived: list[Distilled] = []
+        consent, flag = read_consent(shell.workspace), close.request.distills
+        is_possible = has_client(shell.workspace.places.environ) and not close.is_supplied
+        # A pause is a wish for privacy that is newer than the standing yes.
+        is_standing = consent is Consent.ALWAYS and not why_capture_is_off(close.loader)
+        self._may_send = is_possible and is_standing if flag is None else flag
+        self._may_ask = is_possible and consent is not Consent.NEVER and flag is None
 
-    def compose(self) -> ComposeResult:
-        yield self.reader
-        yield KeyBar()
+    @property
+    def chosen(self) -> list[CallReport]:
+        """The reports of the sessions that are being closed."""
+        return [each for key, each in list(self.reports.items()) if key in self._close.chosen]
 
-    def on_mount(self) -> None:
-        self.reader.add_class("dialog")
-        self.reader.show(message_page("Preparing the digest…", "Ask Claude"))
-        shell_of(self).jobs.start(
-            self, "distill", partial(prepare, self._close), self._offer, self._fail
-        )
+    @property
+    def writing(self) -> list[CallReport]:
+        return [each for each in self.chosen if not each.is_over]
 
-    def on_unmount(self) -> None:
-        self._cancel.set()
+    @property
+    def failed(self) -> list[CallReport]:
+        return [each for each in self.chosen if each.error]
 
-    def _offer(self, request: DistillRequest) -> None:
-        def lines(_: int) -> Iterator[Line]:
-            yield from prose(
-                f"This sends {request.summary}. It runs on your own login, and your edits stay."
+    def begin(self) -> None:
+        """Start on the chosen sessions, if the person has said yes."""
+        if self._may_send:
+            self._write(
+                [each for key, each in self._close.chosen.items() if key not in self.reports]
             )
-            yield from heading("The text that is sent")
-            yield from prose(request.text, "muted")
 
-        self._request = request
-        self.reader.show(Page("request", "Ask Claude", lines))
-        self.refresh_bindings()
-        if self._sends_at_once:
-            self.action_send()
+    def begin_or_ask(self) -> None:
+        """The same, or else ask them, once."""
+        self.begin()
+        if self._may_ask and not (self._may_send or self._has_asked) and self._close.chosen:
+            self._has_asked = True
+            self._prepare(lambda: None)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "send" or (self._request is not None and not self._is_sent)
-
-    def action_send(self) -> None:
-        assert self._request
-        self._is_sent = True
-        self.refresh_bindings()
-        work = partial(distill, self._request, self._report, self._cancel)
-        # Quitting waits for the cancelled client to be gone.
-        shell_of(self).jobs.start(self, "distill", work, self.dismiss, self._fail, must_finish=True)
-
-    def _report(self, seconds: float) -> None:
-        self.call_later(self._wait, seconds)
-
-    def _wait(self, seconds: float) -> None:
-        self.reader.border_title = plain(f"Claude is writing… {seconds:.0f} s")
-
-    def _fail(self, error: StrataError) -> None:
-        if not isinstance(error, CancelledError):
-            shell_of(self).complain(f"{error}; the offline Draft is kept.")
-        self.dismiss(None)
-
-    def action_cancel_sending(self) -> None:
-        self._cancel.set()
-        shell_of(self).jobs.cancel(self, "distill")
-        self.dismiss(None)
-
-
-def ask_claude(
-    shell: Shell, close: Close, changed: Callable[[], object], at_once: bool = False
-) -> None:
-    """`changed` is called once the Close holds Claude's Draft."""
-
-    def answered(distilled: Distilled | None) -> None:
-        if distilled is None:
+    def on_request(self) -> None:
+        """The person's key: try the failed again, or ask for the first time, or afresh."""
+        if self.failed:
+            self._write([each.unclosed for each in self.failed])
             return
-        merge(close, distilled)
-        changed()
-        shell.tell(f"{distilled.summary}.")
-        if patch := distilled.skill_patch:
-            options = [(True, "See the diff", ""), (False, "Not now", "")]
-            intro = f"Claude proposes a change to the skill {patch.skill.name}. {patch.why}"
-            shell.push_screen(
-                Choice("Change a skill?", options, intro=intro),
-                lambda wanted: (
-                    preview(shell, propose_skill_patch(shell.loader, patch)) if wanted else None
-                ),
-            )
+        try:
+            find_client(self._shell.workspace.places.environ)
+        except ClientError as error:
+            self._shell.complain(f"{error}; the offline Draft is kept.")
+        else:
+            self._prepare(self._offer_to_read_again)
 
-    shell.push_screen(DistillScreen(close, at_once), answered)
+    def stop(self) -> None:
+        """End the calls. The sessions keep their offline Draft."""
+        self._stop.set()
+        self._stop = self._shell.jobs.stop_signal()
+
+    def _prepare(self, all_is_read: Callable[[], object]) -> None:
+        close, background = self._close, background_of(self._close)
+
+        def prepare() -> tuple[int, list[str]]:
+            sessions = [each for each in as_far_as_read(close, background.together) if each.unread]
+            return len(sessions), texts_to_send(background, sessions)
+
+        def ask(prepared: tuple[int, list[str]]) -> None:
+            if not prepared[0]:
+                all_is_read()
+            elif self._may_send:
+                self._write(background.together)
+            else:
+                self._shell.push_screen(ConsentScreen(*prepared), self._answered)
+
+        self._shell.jobs.start(self._owner, "consent", prepare, ask)
+
+    def _answered(self, consent: Consent | None) -> None:
+        if consent is None:
+            return
+        try:
+            keep_consent(self._shell.workspace, consent)
+        except StrataError as error:
+            self._shell.complain(f"Your answer could not be kept: {error}")
+        self._may_send = consent is not Consent.NEVER
+        if consent is Consent.NEVER:
+            self._shell.tell(
+                f"{self._shell.key('distill')} asks Claude, should you change your mind."
+            )
+        self.begin()
+
+    def _offer_to_read_again(self) -> None:
+        def answered(is_wanted: bool | None) -> None:
+            if is_wanted:
+                self._write(list(self._close.chosen.values()), afresh=True)
+
+        options = [(False, "Keep this Draft", ""), (True, "Read them again", "paid for again")]
+        self._shell.push_screen(Choice("Claude has read these sessions", options), answered)
+
+    def _write(self, sessions: Sequence[Unclosed], afresh: bool = False) -> None:
+        if not sessions:
+            return
+        close, background, stop = self._close, background_of(self._close), self._stop
+        reports = {each.id: CallReport(each) for each in sessions}
+        self.reports |= reports
+
+        def write() -> None:
+            found = as_far_as_read(close, sessions)
+            for each in found if afresh else ():
+                forget_answers(self._shell.workspace, each)
+            chains, materials = (
+                chains_of(close, found),
+                {each.session: each.material for each in found},
+            )
+            calls = Calls(background, lambda each: materials[each.id], stop)
+            calls.run([[reports[key] for key in chain] for chain in chains], self._tell)
+
+        def over(error: StrataError | None) -> None:
+            for report in reports.values():
+                report.end(error)
+            self._on_news()
+
+        # Quitting waits for the stopped clients to be gone.
+        self._shell.jobs.start(self._owner, f"write {id(reports)}", write, over, over, True)
+        self._on_news()
+
+    def _tell(self, report: CallReport) -> None:
+        self.arrived += filter(None, [report.distilled])
+        self._owner.call_later(self._on_news)

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from functools import partial
 
+from strata_tui.close.distilling import add_judged_patterns
 from strata_tui.documents.text import count
+from strata_tui.model.progress import Progress
 from strata_tui.notes.promotion import Promotion, Target
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.dialogs.questions import Choice
@@ -39,7 +41,11 @@ class Patterns(WizardStep):
         self._shows_all = False
 
     def enter(self) -> None:
-        self.work("Looking for repetition", self.close.review_patterns, lambda _: self._fill())
+        def look(progress: Progress) -> None:
+            self.close.review_patterns(progress)
+            add_judged_patterns(self.close)
+
+        self.work("Looking for repetition", look, lambda _: self._fill())
 
     def _fill(self) -> None:
         promotions = self.close.promotions

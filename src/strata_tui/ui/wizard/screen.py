@@ -25,6 +25,7 @@ from strata_tui.ui.styles import joined
 from strata_tui.ui.widgets.bars import Bar, KeyBar
 from strata_tui.ui.widgets.changes import Changes
 from strata_tui.ui.wizard.confirm import Confirm, ReceiptScreen
+from strata_tui.ui.wizard.distilling import Author
 from strata_tui.ui.wizard.intentions import Intentions
 from strata_tui.ui.wizard.patterns import Patterns
 from strata_tui.ui.wizard.security import Security
@@ -50,11 +51,12 @@ class Wizard(Screen[None]):
         super().__init__()
         self.close: Close | None = None
         self._given, self._only = close, only
+        self._author: Author | None = None
         security = Security()
-        self.intentions, self.confirm = Intentions(), Confirm(security)
+        self.intentions, self.summary, self.confirm = Intentions(), Summary(), Confirm(security)
         self.steps: tuple[WizardStep, ...] = (
             self.intentions,
-            Summary(),
+            self.summary,
             Patterns(),
             security,
             self.confirm,
@@ -101,6 +103,8 @@ class Wizard(Screen[None]):
         )
         for step in self.steps:
             step.close = self.close
+        self._author = self.summary.author = Author(self, close, self.summary.take_news)
+        self._author.begin()
         self.intentions.enter()
         if remark:
             shell_of(self).tell(f"{remark} {shell_of(self).key('start_over')} starts over.")
@@ -178,6 +182,7 @@ class Wizard(Screen[None]):
         preview = self.confirm.preview
         return {
             "switch_box": "list" if self.intentions.box.has_focus else "text",
+            "distill": "retry" if self._author and self._author.failed else "ask Claude",
             "write": "leave" if preview and not preview.plan.changes else "write",
         }
 
@@ -217,7 +222,8 @@ class Wizard(Screen[None]):
 
     def on_changes_written(self, event: Changes.Written) -> None:
         shell, close, receipt = shell_of(self), self.close, event.receipt
-        assert close
+        assert close and self._author
+        self._author.stop()
         self.close = None
         self.dismiss(None)
         shell.jobs.start(

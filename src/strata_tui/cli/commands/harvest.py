@@ -1,0 +1,89 @@
+"""Have Claude draw decisions, causes, dead ends and corrections from old sessions.
+
+It says what would be sent and opens the review. With --yes it reads, and writes what is ticked.
+--dry-run alone sends nothing. If it is stopped, the next run goes on from there.
+"""
+
+from __future__ import annotations
+
+import re
+import sys
+import threading
+from argparse import ArgumentParser
+from datetime import date, timedelta
+
+from strata_tui.claude.client import CancelledError
+from strata_tui.cli.confirm import add_write_flags, allowed_rules, write
+from strata_tui.cli.invocation import Invocation, warn
+from strata_tui.distill.calls import CallReport, reports_as_json
+from strata_tui.documents.dates import find_date
+from strata_tui.documents.text import clip, count
+from strata_tui.errors import BadInputError
+from strata_tui.harvest.gathering import Harvest, begin_harvest, read_sessions
+from strata_tui.harvest.planning import propose_harvest
+from strata_tui.harvest.sifting import sift
+from strata_tui.hook_answers import refresh_hooks
+from strata_tui.model.draft_json import draft_to_json
+from strata_tui.scan.scanner import mask_secrets
+
+_DAYS_IN = {"d": 1, "w": 7, "m": 30, "y": 365}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--since", metavar="WHEN", help="a date, or an age such as 30d, 2w or 6m")
+    parser.add_argument("--limit", type=int, metavar="N", help="only the newest N sessions")
+    parser.add_argument("--share", action="store_true", help="let git publish new files")
+    add_write_flags(parser)
+
+
+def run(call: Invocation) -> int:
+    options = call.options
+    if options.limit is not None and options.limit < 1:
+        raise BadInputError("--limit must be 1 or more")
+    if not options.dry_run:
+        call.workspace.refuse_if_read_only()
+    since = _day_of(options.since, call.workspace.today) if options.since else date.min
+    harvest = begin_harvest(call.loader, since, options.limit)
+    harvest.share |= options.share
+    harvest.allowed.rules |= allowed_rules(call)
+    warn(harvest.offer)
+    if harvest.crops and not options.yes and not options.dry_run:
+        if options.json or not (sys.stdin.isatty() and sys.stdout.isatty()):
+            raise BadInputError("no terminal to ask on; pass --yes to send and write")
+        return call.open_app(harvest=harvest)
+
+    cancel = threading.Event()
+    if options.yes and harvest.unread:
+        read_sessions(harvest, cancel, lambda report: _tell(harvest, report))
+    cost = sift(harvest, cancel if options.yes else None)
+    doubts = [f"{mask_secrets(e.text)}: {e.doubt}" for e in harvest.draft.entries if e.doubt]
+    for warning in (*harvest.warnings, *doubts):
+        warn(warning)
+    failed = [report.error for report in harvest.reports if report.error]
+    if failed and not harvest.ripe:
+        raise failed[0]
+    if failed:
+        warn(f"{count(len(failed), 'session')} could not be read; run harvest again for those")
+    outcome = write(call, propose_harvest(harvest))
+    if outcome.receipt and outcome.receipt.id:
+        refresh_hooks(call.loader)
+    spent = reports_as_json(harvest.reports, cost)
+    counts = {"sessions": len(harvest.crops), "unread": len(harvest.unread)}
+    counts["unread_characters"] = sum(crop.unread_characters for crop in harvest.unread)
+    told = {"draft": draft_to_json(harvest.draft), "doubts": doubts, **counts, **spent}
+    call.answer(told | outcome.as_json(), [])
+    return outcome.exit_code
+
+
+def _tell(harvest: Harvest, report: CallReport) -> None:
+    if not isinstance(report.error, CancelledError):
+        done = sum(each.is_over for each in harvest.reports)
+        warn(f"{done} of {len(harvest.reports)}, {report.summary}")
+
+
+def _day_of(said: str, today: date) -> date:
+    if age := re.fullmatch(r"(\d{1,3}) ?(d|w|m|y|days?|weeks?|months?|years?)(?: ago)?", said):
+        return today - timedelta(days=int(age[1]) * _DAYS_IN[age[2][0]])
+    if day := {"today": today, "yesterday": today - timedelta(1)}.get(said) or find_date(said).day:
+        return day
+    raise BadInputError(f"--since {clip(said, 40)}: give a date, or an age such as 30d, 2w or 6m")

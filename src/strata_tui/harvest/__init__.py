@@ -1,0 +1,1 @@
+"""Drawing lasting knowledge from old sessions, without touching the handoff."""

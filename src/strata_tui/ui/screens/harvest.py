@@ -1,0 +1,177 @@
+"""The harvest: what would be sent, the reading with its progress, and one ranked review."""
+
+from __future__ import annotations
+
+import textwrap
+import threading
+from enum import Enum, auto
+from functools import partial
+
+from strata_tui.claude.client import CancelledError
+from strata_tui.distill.calls import CallReport, spending
+from strata_tui.errors import StrataError
+from strata_tui.harvest.gathering import Harvest, begin_harvest, read_sessions
+from strata_tui.harvest.planning import propose_harvest
+from strata_tui.harvest.sifting import sift
+from strata_tui.model.draft import Entry
+from strata_tui.ui.actions import bindings
+from strata_tui.ui.dialogs.preview import preview
+from strata_tui.ui.flows.entries import edit_entry
+from strata_tui.ui.pages.drafts import draft_lines, entry_page
+from strata_tui.ui.pages.page import Page, page_of, prose
+from strata_tui.ui.shell import shell_of
+from strata_tui.ui.styles import joined, plain
+from strata_tui.ui.widgets.entry_rows import entry_rows
+from strata_tui.ui.widgets.rows import Row
+from strata_tui.ui.widgets.split import Listing
+
+
+class _Stage(Enum):
+    BUSY = auto()
+    OFFER = auto()
+    READING = auto()
+    REVIEW = auto()
+
+
+class HarvestScreen(Listing[None]):
+    """Nothing is sent before the person's key, and leaving stops the calls."""
+
+    BINDINGS = bindings("Harvest")
+    OPENS = ""
+
+    def __init__(self, harvest: Harvest | None) -> None:
+        super().__init__("Harvest")
+        self._harvest, self._stage = harvest, _Stage.BUSY
+        self._stop: threading.Event | None = None
+
+    def on_mount(self) -> None:
+        shell = shell_of(self)
+
+        def show(done: int, total: int) -> None:
+            if self._harvest is None:
+                self._wait(f"Measuring the sessions… {done + 1} of {total}")
+
+        begin = partial(begin_harvest, shell.loader, progress=shell.progress_for(show))
+        shell.jobs.start(self, "harvest", lambda: self._harvest or begin(), self._offer, self._fail)
+        self._clock = self.set_interval(1, self._fill, pause=True)
+
+    def on_unmount(self) -> None:
+        self.action_stop_harvest()
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._fill)
+
+    def _wait(self, doing: str) -> None:
+        self._stage, self.list.empty = _Stage.BUSY, doing
+        self.list.show([])
+
+    def _fail(self, error: StrataError) -> None:
+        shell_of(self).complain(str(error))
+        self.dismiss(None)
+
+    def _offer(self, harvest: Harvest) -> None:
+        self._harvest = harvest
+        self._clock.pause()
+        self._enter(_Stage.OFFER)
+
+    def _enter(self, stage: _Stage) -> None:
+        assert self._harvest
+        self._stage = stage
+        while self._harvest.warnings:
+            shell_of(self).complain(self._harvest.warnings.pop(0))
+        self.list.show([], "")
+        self._fill()
+
+    def _fill(self) -> None:
+        harvest, width = self._harvest, self.list.line_width
+        if harvest is None or self._stage is _Stage.BUSY:
+            return
+        spent = f" · {spending(harvest.reports)}" * bool(harvest.reports)
+        if self._stage is _Stage.REVIEW:
+            entries, painter = harvest.draft.entries, shell_of(self).painter
+            days = {key: f"{crop.day:%d %b}" for key, crop in harvest.crops.items()}
+            self.list.show(
+                [r for e in entries for r in entry_rows(e, width, painter, days[e.session])]
+            )
+            self.list.empty = "Claude found nothing that lasts and that memory lacks."
+            self.summarise(f"{sum(e.ticked for e in entries)} of {len(entries)} ticked{spent}")
+            return
+        said = textwrap.wrap(harvest.offer, max(width - 3, 10)) * (self._stage is _Stage.OFFER)
+        rows = [Row("", plain(line)) for line in ([*said, ""] if said else [])]
+        self.list.show([*rows, *map(_report_row, harvest.reports)])
+        self.summarise(f"{len(harvest.ripe)} of {len(harvest.crops)} read{spent}")
+
+    def page(self) -> Page:
+        value = self.list.value
+        if isinstance(value, Entry):
+            return entry_page(value)
+        assert self._harvest
+        lines = [*draft_lines(self._harvest.crops[value.unclosed.id].entries)][1:]
+        said = prose(str(value.error), "error") if value.error else lines
+        return page_of(f"{value.unclosed.id} {value.is_over}", "Found", said)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        harvest, stage = self._harvest, self._stage
+        is_entry = isinstance(self.list.value, Entry)
+        return {
+            "start_harvest": stage is _Stage.OFFER and bool(harvest and harvest.unread),
+            "stop_harvest": stage is _Stage.READING,
+            "finish_harvest": stage in (_Stage.OFFER, _Stage.REVIEW)
+            and bool(harvest and harvest.ripe),
+            "tick_find": is_entry,
+            "edit_find": is_entry,
+        }.get(action, True)
+
+    def key_labels(self) -> dict[str, str]:
+        return {"finish_harvest": "see the diff" if self._stage is _Stage.REVIEW else "review"}
+
+    def action_start_harvest(self) -> None:
+        harvest, jobs = self._harvest, shell_of(self).jobs
+        assert harvest
+        self._stop = jobs.stop_signal()
+
+        def over(_: None) -> None:
+            self._offer(harvest)
+            if not harvest.unread:
+                self.action_finish_harvest()
+
+        work = partial(read_sessions, harvest, self._stop, lambda _: self.call_later(self._fill))
+        jobs.start(self, "harvest", work, over, self._fail, must_finish=True)
+        self._enter(_Stage.READING)
+        self._clock.resume()
+
+    def action_stop_harvest(self) -> None:
+        if self._stop:
+            self._stop.set()
+
+    def action_finish_harvest(self) -> None:
+        harvest, shell = self._harvest, shell_of(self)
+        assert harvest
+        if self._stage is _Stage.REVIEW:
+            preview(shell, propose_harvest(harvest), lambda: self.dismiss(None))
+            return
+        self._stop = shell.jobs.stop_signal()
+        self._wait("Claude is merging repeats, and ranking what was found…")
+        work, review = partial(sift, harvest, self._stop), lambda _: self._enter(_Stage.REVIEW)
+        shell.jobs.start(self, "harvest", work, review, self._fail, must_finish=True)
+
+    def action_tick_find(self) -> None:
+        self.list.value.ticked ^= True
+        self.list.pin()
+        self._fill()
+
+    def action_edit_find(self) -> None:
+        self.list.pin()
+        edit_entry(shell_of(self), self.list.value, self._fill)
+
+
+def _report_row(report: CallReport) -> Row:
+    mark = (" ◐  ", "accent") if report.began else (" ·  ", "muted")
+    if report.is_over and not isinstance(report.error, CancelledError):
+        mark = (" ✗  ", "error") if report.error else (" ✓  ", "good")
+    elif report.is_over:
+        mark = (" ·  ", "muted")
+    unclosed = report.unclosed
+    return Row(
+        unclosed.id, lambda _: joined(mark, plain(unclosed.goal)), report, f"{unclosed.day:%d %b}"
+    )

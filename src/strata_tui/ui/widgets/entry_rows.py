@@ -1,0 +1,54 @@
+"""A Draft's entry as rows of a list: a tick, a word for its kind, and its point."""
+
+from __future__ import annotations
+
+from rich.cells import cell_len
+from rich.console import Console
+
+from strata_tui.model.draft import Entry, Part
+from strata_tui.ui.pages.page import Line
+from strata_tui.ui.styles import joined, plain, tick, veiled
+from strata_tui.ui.widgets.reader import wrapped
+from strata_tui.ui.widgets.rows import Row
+
+_KINDS = {
+    Part.GOAL: "goal",
+    Part.OUTCOME: "state",
+    Part.DECISIONS: "decided",
+    Part.DEAD_ENDS: "dead end",
+    Part.PREFERENCES: "you said",
+    Part.ERRORS: "cause",
+    Part.DEBT: "debt",
+    Part.FACTS: "fact",
+    Part.WORKED: "worked",
+    Part.NOTES: "note",
+    Part.NEXT_STEPS: "next",
+    Part.ACTIONS: "did",
+    Part.FILES: "file",
+}
+# What needs a judgement comes first.
+PARTS_IN_ORDER = tuple(_KINDS)
+_KIND_WIDTH = max(map(len, _KINDS.values())) + 1
+_COLUMN_FROM = 60
+_MOST_LINES = 3
+
+
+def entry_rows(entry: Entry, width: int, painter: Console, aside: str = "") -> list[Row]:
+    """Wrapped to a few lines, so that a Draft can be read without moving the cursor."""
+    said = entry.text if entry.part is Part.NOTES else entry.detail("title") or entry.sentence()
+    kind = "step" if entry.ends else _KINDS[entry.part]
+    kind = kind.ljust(_KIND_WIDTH) if width >= _COLUMN_FROM else f"{kind} "
+    box = tick(entry.ticked)
+    hang = len(box[0]) + len(kind) * (width >= _COLUMN_FROM)
+    text = joined(
+        box,
+        (kind, "accent" if entry.ticked else "muted"),
+        ("? " * bool(entry.doubt), "warning"),
+        plain(veiled(said), "" if entry.ticked else "muted"),
+    )
+    room = max(width - 2 - (cell_len(aside) + 1) * bool(aside), hang + 8)
+    first, *rest = wrapped(Line(text, hang), painter, room)
+    if len(rest) >= _MOST_LINES:
+        # The list cuts what is too long for its row, and marks the cut.
+        rest[_MOST_LINES - 2 :] = [joined(*rest[_MOST_LINES - 2 : _MOST_LINES])]
+    return [Row(str(id(entry)), first, entry, aside), *(Row("", t, goes_on=True) for t in rest)]
