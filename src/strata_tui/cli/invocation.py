@@ -121,6 +121,9 @@ def item_json(call: Invocation, item: Item) -> dict[str, object]:
         "project": item.project,
         "retired": item.retired,
         "from_repository": is_repositorys(call, item),
+        "cues": item.recall.cues,
+        "origin_session": item.recall.origin_session or None,
+        "origin_turn": item.recall.origin_turn or None,
     }
 
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 
@@ -20,6 +20,9 @@ _KEY = regex(r"([ \t]*)([^\W\d][\w-]*)[ \t\xa0]*:(?:[ \t\xa0]+(.*)|$)")
 _ITEM = regex(r"[ \t]*-[ \t\xa0]+(.*)")
 _QUOTED = regex(r"""("(?:[^"\\]|\\.)*"|'(?:[^']|'')*')[ \t]*(?:#.*)?$""")
 _REMARK = regex(r"(?<=[^ \t])[ \t]+#[ \t].*$")
+_IN_QUOTES = r""""(?:[^"\\]|\\.)*"|'(?:[^']|'')*'"""
+_LIST_PART = regex(rf"\s*({_IN_QUOTES}|[^,]+)")
+_FLOW_LIST = regex(r"\[(.*)\]([ \t]+#[^\"']*)?")
 _BLOCK_SCALAR = regex(r"[|>][+-]?")
 # A flow mapping, an alias, or a character as YAML's own dumpers escape it.
 _BEYOND_LINES = regex(r'\{|\*[\w-]+$|".*\\(?:x[0-9A-F]{2}|U[0-9A-F]{8})')
@@ -72,8 +75,9 @@ class Frontmatter(Struct, frozen=True):
         if isinstance(found := self.from_yaml.get(key), list):
             return found
         text, value = self.get(key), self.values.get(key)
-        inner = text[1:-1] if text.startswith("[") and text.endswith("]") else text
-        parts = (value and value.items) or re.findall(r"""\s*("[^"]*"|'[^']*'|[^,]+)""", inner)
+        # Within a list's quotes, ` # ` starts no remark.
+        flow = (value and _FLOW_LIST.fullmatch(value.raw)) or _FLOW_LIST.fullmatch(text)
+        parts = (value and value.items) or _LIST_PART.findall(flow[1] if flow else text)
         return [part for raw in parts if (part := unquoted(raw.strip()))]
 
     def tags(self) -> tuple[str, ...]:
@@ -204,6 +208,22 @@ def with_value(text: str, key: str, raw: str) -> str:
     else:
         lines.insert(header.end - 1 if header.closed else header.end, f"{key}: {raw}")
     return "\n".join(lines)
+
+
+def with_items(text: str, key: str, items: Sequence[str]) -> str:
+    """The text with the items that a key's list lacks added to it, in the style that it has."""
+    lines = text.split("\n")
+    header = read_frontmatter(lines)
+    held, value = header.get_list(key), header.values.get(key)
+    if not (new := [quoted(item) for item in items if item not in held]):
+        return text
+    if value and value.items:
+        indent = lines[value.end - 1].partition("-")[0]
+        lines[value.end : value.end] = [f"{indent}- {item}" for item in new]
+        return "\n".join(lines)
+    if value and held and (flow := _FLOW_LIST.fullmatch(value.raw)):
+        return with_value(text, key, f"[{', '.join([flow[1].rstrip(', '), *new])}]{flow[2] or ''}")
+    return with_value(text, key, f"[{', '.join([*map(quoted, held), *new])}]")
 
 
 def with_closed_header(text: str) -> str:

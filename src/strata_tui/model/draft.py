@@ -80,6 +80,8 @@ class Entry(Struct, eq=False):
     by_claude: bool = False
     # Why the person should look twice.
     doubt: str = ""
+    # The turn of `session` that it rests on, or 0.
+    turn: int = 0
 
     def detail(self, name: str) -> str:
         """A detail, or nothing."""

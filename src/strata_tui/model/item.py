@@ -95,6 +95,11 @@ class NoteInfo(Info, frozen=True, gc=False):
     source_session: str = ""
     # About the person, and so not the team's business.
     is_personal: bool = False
+    # The words, errors and files at which it will matter again.
+    cues: tuple[str, ...] = ()
+    # The agent's id of the session that it came from. `source_session` names a close.
+    origin_session: str = ""
+    origin_turn: int = 0
 
 
 class DeadEndInfo(Info, frozen=True):
@@ -107,6 +112,10 @@ class DeadEndInfo(Info, frozen=True):
     triggers: tuple[str, ...] = ()
     revived: tuple[str, ...] = ()
     works_because: tuple[str, ...] = ()
+    # As of a note.
+    cues: tuple[str, ...] = ()
+    origin_session: str = ""
+    origin_turn: int = 0
 
 
 class DebtInfo(Info, frozen=True):
@@ -168,6 +177,11 @@ class Item(Struct, frozen=True, eq=False):
     def about(self, kind: type[InfoT]) -> InfoT:
         """Its `info` if that is of this kind, and else an empty one."""
         return self.info if isinstance(self.info, kind) else kind()
+
+    @property
+    def recall(self) -> NoteInfo | DeadEndInfo:
+        """The info that has its cues and the session that it came from."""
+        return self.info if isinstance(self.info, DeadEndInfo) else self.about(NoteInfo)
 
     def values(self, part: Part) -> list[str]:
         """What a session or a handoff lists under a part."""

@@ -30,11 +30,15 @@ def keep_lasting(
     if facts := [fact for fact in draft.sentences(Part.FACTS) if wording(fact) not in known]:
         systems.keeper(Role.FACTS).keep_facts(edits, facts, day)
     matcher = NoteMatcher(loader, memory)
-    for entry in (entry for entry in draft.ticked(Part.NOTES) if entry not in held):
-        note = matcher.note(entry, day, draft.id)
-        if not (note.into and holds(note.into, entry)):
+    for entry in draft.ticked(Part.NOTES):
+        note, keeper = matcher.note(entry, day, draft.id), systems.keeper(Role.NOTES)
+        same = held.get(entry) or (note.into if note.into and holds(note.into, entry) else None)
+        if same is None:
             with edits.group(f"note: {entry.text}", optional=True):
-                systems.keeper(Role.NOTES).keep_note(edits, note, memory)
+                keeper.keep_note(edits, note, memory)
+        elif note.supersedes and note.supersedes.path != same.path:
+            with edits.group(f"note: {entry.text}", optional=True):
+                keeper.supersede(edits, note.supersedes, same.path, day)
     if dead_ends := [entry for entry in draft.ticked(Part.DEAD_ENDS) if entry not in held]:
         with edits.group("graveyard", optional=True):
             systems.keeper(Role.DEAD_ENDS).keep_dead_ends(edits, dead_ends, day, share)
@@ -79,10 +83,10 @@ def already_held(memory: Memory, entries: Iterable[Entry]) -> dict[Entry, Item]:
 
 
 def holds(item: Item, entry: Entry) -> bool:
-    """Whether an item says all that a note or a dead end does."""
+    """Whether an item says all that a note or a dead end does. Cues say nothing."""
     if entry.part is Part.DEAD_ENDS:
         info = item.about(DeadEndInfo)
-        texts = (name for name in entry.details if name != "triggers")
+        texts = (name for name in entry.details if name not in ("triggers", "cues"))
         return set(entry.listed("triggers")) <= set(info.triggers) and all(
             contains(getattr(info, name, ""), one_line(entry.detail(name))) for name in texts
         )

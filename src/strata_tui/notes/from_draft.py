@@ -161,7 +161,18 @@ class NoteMatcher:
         )
         into = self.home_of(entry)
         return Note(
-            entry.text, body, category, tuple(tags), day, session, tuple(dates), into, replaced
+            entry.text,
+            body,
+            category,
+            tuple(tags),
+            day,
+            session,
+            tuple(dates),
+            into,
+            replaced,
+            cues=tuple(entry.listed("cues")),
+            origin_session=entry.session,
+            origin_turn=entry.turn,
         )
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from strata_tui.documents.frontmatter import read_frontmatter
+from strata_tui.documents.frontmatter import quoted, read_frontmatter
 from strata_tui.documents.text import one_line, without_surrogates
 from strata_tui.documents.word_breaks import folded, terms_of
 from strata_tui.errors import StrataError
@@ -74,7 +74,9 @@ def entries_of(path: Path, items: Iterable[tuple[bytes, Item]]) -> Iterator[Inde
     lines = masked.split("\n")
     header = read_frontmatter(lines)
     for key, item in items:
+        cues = item.recall.cues
         if masked != text or not encode_items([item]) or not _is_plain(item, text):
+            cues = tuple(cue for cue in cues if cue in masked or quoted(cue) in masked)
             item = _without_secrets(item, masked)
         if item.last_line is None:
             # Blank lines stand in for the header, so that lines keep their numbers.
@@ -85,10 +87,12 @@ def entries_of(path: Path, items: Iterable[tuple[bytes, Item]]) -> Iterator[Inde
             ]
             if "description" in header.values:
                 own[header.values["description"].start] = header.get("description")
+            if cues and "cues" in header.values:
+                own[header.values["cues"].start] = " · ".join(cues)
         else:
             own = lines[item.line - 1 : item.last_line]
         name = item.path.stem if item.last_line is None else ""
-        labels = without_surrogates(" ".join([*item.tags, item.category, name]))
+        labels = without_surrogates(" ".join([*item.tags, item.category, name, *cues]))
         yield IndexEntry(key, item, encode_items([item]) or b"", labels, "\n".join(own))
 
 

@@ -63,6 +63,10 @@ class Note(Struct, frozen=True):
     dates: tuple[date, ...] = ()
     into: Item | None = None
     supersedes: Item | None = None
+    cues: tuple[str, ...] = ()
+    # The agent's id of the session that it came from. `session` names the close.
+    origin_session: str = ""
+    origin_turn: int = 0
 
     def text_under(self, header: Mapping[str, object]) -> str:
         """A new file: the header, the title and the body."""
@@ -197,6 +201,10 @@ class System:
 
     def keep_note(self, edits: Edits, note: Note, memory: Memory) -> Path:
         """Write a note and list it in the index. Role: NOTES."""
+        raise NotImplementedError
+
+    def supersede(self, edits: Edits, old: Item, successor: Path, day: date) -> None:
+        """Take one of its notes out of force, and out of the index. Role: NOTES."""
         raise NotImplementedError
 
     def keep_facts(self, edits: Edits, facts: Sequence[str], day: date) -> None:

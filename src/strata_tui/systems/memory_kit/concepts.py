@@ -15,7 +15,7 @@ from strata_tui.documents.frontmatter import (
     read_frontmatter,
     with_value,
 )
-from strata_tui.documents.links import read_links
+from strata_tui.documents.links import is_whole_row, links_in_line, read_links
 from strata_tui.documents.markdown import Markdown, appended, with_rows_under
 from strata_tui.documents.text import fold, inert, inert_block, one_line
 from strata_tui.model.draft import CATEGORIES
@@ -23,6 +23,7 @@ from strata_tui.model.item import Fault, Item, Kind
 from strata_tui.systems.base import Note, OpenedFile
 from strata_tui.systems.markdown_files import header_faults, read_markdown, with_sound_header
 from strata_tui.systems.memory_kit.hot_cache import NAME, with_placeholder_filled
+from strata_tui.systems.note_origin import note_info, origin_keys, with_origin
 
 ARCHIVE = "_archive"
 _INDEX_TEMPLATE = "# Knowledge index\n\nOne line for each article in `concepts/`.\n\n## Index\n"
@@ -47,6 +48,7 @@ def parse_concept(project: str, opened: OpenedFile) -> Iterator[Item]:
         tags=header.tags(),
         project=project,
         retired=status == "archived" or opened.path.parent.name == ARCHIVE,
+        info=note_info(header),
         links=read_links(page.body),
         faults=tuple(faults),
     )
@@ -71,7 +73,7 @@ def concept_text(note: Note) -> str:
         "tags": [tag.lstrip("#") for tag in note.tags],
         "category": note.category,
     }
-    return note.text_under(header)
+    return note.text_under(header | origin_keys(note))
 
 
 def with_addition(text: str, note: Note) -> str:
@@ -84,6 +86,7 @@ def with_addition(text: str, note: Note) -> str:
         if new := [str(day) for day in note.dates or [note.day] if str(day) not in sources]:
             listed = (s if re.fullmatch(r"[\w./-]+", s) else quoted(s) for s in (*sources, *new))
             text = with_value(text, "compiled-from", f"[{', '.join(listed)}]")
+    text = with_origin(text, note)
     body = f"\n\n{inert_block(note.body)}" if note.body.strip() else ""
     return appended(text, f"## [{note.day}] {one_line(note.title)}{body}")
 
@@ -100,6 +103,19 @@ def with_index_row(text: str, concept: Path, summary: str) -> str:
     section = page.find(lambda title: fold(title) == "index")
     filled = with_placeholder_filled(page, section.start, section.end, [row]) if section else ""
     return filled or with_rows_under(text or _INDEX_TEMPLATE, "## Index", [row])
+
+
+def without_index_row(text: str, concept: Path) -> str:
+    """The index without an article's own row. Other mentions of it stay."""
+
+    def is_its_row(line: str) -> bool:
+        links = links_in_line(line, rows=False) if concept.stem in line else ()
+        return any(
+            Path(link.target).name in (concept.stem, concept.name) and is_whole_row(line, link)
+            for link in links
+        )
+
+    return "\n".join(line for line in text.split("\n") if not is_its_row(line))
 
 
 def rule_text(rule: Note) -> str:

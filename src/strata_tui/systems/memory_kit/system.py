@@ -204,11 +204,20 @@ class MemoryKit(System):
         taken = {name_key(item.path.name) for item in memory.items if item.system == NAME}
         path = edits.free_path(self._path(_CONCEPTS), file_stem(note.title, "concept"), taken)
         edits.write(path, concepts.concept_text(note))
-        if (old := note.supersedes) and self._is_concept(old):
-            edits.write(old.path, concepts.superseded(edits.read(old.path), path, note.day))
+        if note.supersedes:
+            self.supersede(edits, note.supersedes, path, note.day)
         with edits.group("knowledge index", best_effort=True):
             self._add_row(edits, path, note.title)
         return path
+
+    def supersede(self, edits: Edits, old: Item, successor: Path, day: date) -> None:
+        if not self._is_concept(old):
+            return
+        edits.write(old.path, concepts.superseded(edits.read(old.path), successor, day))
+        # The Kit gives its index to every session.
+        with edits.group("knowledge index", best_effort=True):
+            if edits.exists(index := self._path(_INDEX)):
+                edits.write(index, concepts.without_index_row(edits.read(index), old.path))
 
     def _add_row(self, edits: Edits, concept: Path, title: str) -> None:
         index = self._path(_INDEX)

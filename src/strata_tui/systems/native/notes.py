@@ -28,6 +28,7 @@ from strata_tui.systems.markdown_files import (
     whole_file,
     with_sound_header,
 )
+from strata_tui.systems.note_origin import note_info
 from strata_tui.writing.edits import Edits
 
 _ARCHIVES = frozenset({ARCHIVE, "archive", "archived"})
@@ -58,7 +59,7 @@ def parse(
         alias=header.get("name"),
         retired=not _ARCHIVES.isdisjoint(opened.path.parts[len(folder.parts) : -1]),
         origin=origin,
-        info=NoteInfo(description, is_personal=is_personal) if description or is_personal else None,
+        info=note_info(header, description, is_personal=is_personal),
         links=read_links(page.body),
         faults=tuple(_faults(page)),
     )

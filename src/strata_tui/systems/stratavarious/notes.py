@@ -14,7 +14,7 @@ from strata_tui.documents.regex import regex
 from strata_tui.documents.text import fold, inert_block
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import CATEGORIES
-from strata_tui.model.item import Fault, Item, Kind, NoteInfo
+from strata_tui.model.item import Fault, Item, Kind
 from strata_tui.systems.base import Note, OpenedFile
 from strata_tui.systems.markdown_files import (
     MarkdownFile,
@@ -22,6 +22,7 @@ from strata_tui.systems.markdown_files import (
     read_markdown,
     with_sound_header,
 )
+from strata_tui.systems.note_origin import note_info, origin_keys, with_origin
 from strata_tui.systems.stratavarious.home import NAME, RESERVED_FOLDERS, project_named
 
 _TAG = regex(r"[a-z0-9_-]+")
@@ -35,7 +36,6 @@ def parse_note(folders: Sequence[str], opened: OpenedFile) -> Iterator[Item]:
     is_in_project = len(folders) > 1 and folders[0].lower() not in RESERVED_FOLDERS
     has_project = header.has("projet") or header.has("project")
     project = folders[0] if is_in_project and not has_project else header.get("projet", "project")
-    session = header.get("source_session")
     category = _category(header.get("categorie", "category", "catégorie"), *folders[-1:])
     day = find_date(header.get("date")).day
     yield Item(
@@ -49,7 +49,7 @@ def parse_note(folders: Sequence[str], opened: OpenedFile) -> Iterator[Item]:
         project=project_named(project),
         project_path=header.get("project_path"),
         retired="_archive" in folders or header.get("deprecated").lower() in ("true", "yes"),
-        info=NoteInfo(source_session=session) if session else None,
+        info=note_info(header, source_session=header.get("source_session")),
         links=read_links(page.body),
         faults=tuple(_faults(page, category, day)),
     )
@@ -131,11 +131,13 @@ def note_text(workspace: Workspace, note: Note) -> str:
         "projet": workspace.project.name,
         "project_path": workspace.places.abbreviate(workspace.project.main),
     }
-    return note.text_under(values | ({"source_session": note.session} if note.session else {}))
+    closed = {"source_session": note.session} if note.session else {}
+    return note.text_under(values | closed | origin_keys(note))
 
 
 def with_update(text: str, note: Note) -> str:
-    """An existing note with a dated addition. Its header and its old text stay as they are."""
+    """An existing note with a dated addition. Its old text stays as it is."""
+    text = with_origin(text, note)
     return appended(text, f"## Update — {note.day}\n\n{inert_block(note.body or note.title)}")
 
 

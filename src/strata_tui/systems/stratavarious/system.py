@@ -174,14 +174,18 @@ class StrataVarious(System):
         folder = home.note_folder(note.category, project)
         path = edits.free_path(folder, file_stem(note.title, "note"), taken)
         edits.write(path, notes.note_text(self.workspace, note))
-        if old := note.supersedes:
-            edits.write(old.path, notes.superseded(edits.read(old.path), path, note.day))
+        if note.supersedes:
+            self.supersede(edits, note.supersedes, path, note.day)
         with edits.group("index", best_effort=True):
-            if old and edits.exists(home.index):
-                edits.write(home.index, index.without_row(edits.read(home.index), old.path))
             if index.IndexText(edits.read(home.index)).wants(project):
                 index.add_row(edits, home.index, path, note.title, note.category)
         return path
+
+    def supersede(self, edits: Edits, old: Item, successor: Path, day: date) -> None:
+        edits.write(old.path, notes.superseded(edits.read(old.path), successor, day))
+        with edits.group("index", best_effort=True):
+            if edits.exists(path := self._home.index):
+                edits.write(path, index.without_row(edits.read(path), old.path))
 
     def keep_facts(self, edits: Edits, facts: Sequence[str], day: date) -> None:
         journal.add_facts(self.workspace, edits, self._home, facts, day)

@@ -42,6 +42,7 @@ def item_page(
         )
         if item.kind is Kind.DEAD_END:
             yield from _amendments(item, text)
+        yield from _recall(item)
         if graph and item.last_line is None:
             yield from _connections(loader, item, graph)
 
@@ -74,6 +75,17 @@ def _amendments(item: Item, text: str) -> Iterator[Line]:
     if added:
         yield from heading("Added later")
         yield from (labelled(label, value) for label, value in added)
+
+
+def _recall(item: Item) -> Iterator[Line]:
+    info = item.recall
+    if info.cues:
+        yield from heading("Cues")
+        yield from (bullet(plain(cue, "code")) for cue in info.cues)
+    if info.origin_session:
+        turn = f", turn {info.origin_turn}" if info.origin_turn else ""
+        yield from heading("Source")
+        yield labelled("Session", info.origin_session + turn)
 
 
 def _connections(loader: MemoryLoader, item: Item, graph: LinkGraph) -> Iterator[Line]:
