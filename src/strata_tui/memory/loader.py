@@ -26,6 +26,7 @@ from strata_tui.model.memory import Memory
 from strata_tui.store.table import ITEMS, OTHER_ITEMS
 from strata_tui.systems.base import OpenedFile, Source, System
 from strata_tui.systems.registry import Systems
+from strata_tui.systems.revivals import with_revivals
 from strata_tui.systems.superproject import INHERITED
 
 
@@ -80,7 +81,7 @@ class MemoryLoader:
         ours = {owner for owner in owners if self.workspace.owns(*owner)}
         parents = {owner for owner in owners if self.parent and self.parent.workspace.owns(*owner)}
         here, elsewhere = list[Item](), list[Item]()
-        for item in reading.items:
+        for item in with_revivals(reading.items):
             owner = item.project, item.project_path
             is_here = owner in ours or (owner in parents and item.kind in INHERITED)
             (here if is_here else elsewhere).append(item)

@@ -16,6 +16,7 @@ from strata_tui.documents.markdown import Markdown, Section, appended
 from strata_tui.documents.regex import regex
 from strata_tui.documents.sameness import wording
 from strata_tui.documents.text import inert, one_line
+from strata_tui.documents.wrapped_fields import Unwrapped
 from strata_tui.host.files import names_in, spelled
 from strata_tui.host.git import Git
 from strata_tui.host.project import superproject_of
@@ -23,6 +24,8 @@ from strata_tui.model.draft import Entry
 from strata_tui.model.item import DeadEndInfo, Item, Kind
 from strata_tui.systems.base import OpenedFile, Report, Role, Source, System
 from strata_tui.systems.markdown_files import dated, unparsed
+from strata_tui.systems.note_origin import turn_number
+from strata_tui.systems.reopened import is_reopened
 from strata_tui.writing.edits import Edits
 from strata_tui.writing.privacy import keep_private
 
@@ -38,6 +41,9 @@ DEAD_END_SPELLINGS = {
     "triggers": "Trigger|Triggers|Déclencheur",
     "revived": "Revived",
     "works_because": "Works because",
+    "cues": "Cue",
+    "origin_session": "Origin session",
+    "origin_turn": "Origin turn",
 }
 _LABELS = Labels(DEAD_END_SPELLINGS)
 _FILE = ".claude/chronicles/graveyard.md"
@@ -45,8 +51,11 @@ _HEADER = (
     "# Graveyard\n\nApproaches that were tried here and failed. Add to it; never delete.\n\n---\n"
 )
 _RESTORED = regex(r"graveyard\.private(?:-\d+)?\.md")
-_REVIVED = "Revived: "
+REVIVED = "Revived: "
+_TEXTS = ("why", "instead", "retry_when", "context")
 _CODE_SPAN = regex(r"(?<!`)(`{1,3})(?!`) ?(.{1,400}?) ?\1(?!`)")
+
+_CUE_LINE = regex(r"\*\*Cue:\*\* (?:`([^`]+)`|(`{2,}) (.+) \2)\s*$")
 
 
 class Graveyard(System):
@@ -76,10 +85,14 @@ class Graveyard(System):
         return self._files()
 
     def _parse(self, opened: OpenedFile) -> Iterator[Item]:
-        page, project = Markdown(opened.text), self.workspace.project.name
+        page, project = Unwrapped(opened.text, _LABELS), self.workspace.project.name
+        cues = _take_cues(page)
         order, sections = date_order(opened.text), _entries(page)
         for section in sections:
             fields = read_fields(page, _LABELS, section.start + 1, section.end)
+            lines = range(section.start + 1, section.end)
+            info = dead_end_info(fields, [cues[number] for number in lines if number in cues])
+            prose = [line for _, line in page.prose(lines.start, lines.stop)]
             written = " ".join(fields.get("date") or fields.get("revived", []))
             day, faults = dated(written, section.start + 1, order)
             yield Item(
@@ -91,7 +104,8 @@ class Graveyard(System):
                 page.content_end(section.start, section.end),
                 day,
                 project=project,
-                info=dead_end_info(fields),
+                retired=is_reopened(section.title.removeprefix(REVIVED), prose),
+                info=info,
                 faults=faults,
             )
         if not sections and page.bullets():
@@ -103,16 +117,16 @@ class Graveyard(System):
         latest: dict[str, int] = {}
         first_seen_in: dict[tuple[str, DeadEndInfo, date | None], Path] = {}
         for item in items:
-            key = wording(item.title.removeprefix(_REVIVED))
+            key = wording(item.title.removeprefix(REVIVED))
             info = item.about(DeadEndInfo)
             identity = item.title, info, item.date
             if first_seen_in.setdefault(identity, item.path) != item.path:
                 continue
-            revives = item.title.startswith(_REVIVED) and bool(info.revived)
-            only_adds_triggers = info.triggers and info == DeadEndInfo(triggers=info.triggers)
+            revives = item.title.startswith(REVIVED) and bool(info.revived)
+            only_adds_triggers = info.triggers and not any(getattr(info, name) for name in _TEXTS)
             if key in latest and (revives or only_adds_triggers):
                 held = settled[latest[key]]
-                info = _amended(held.about(DeadEndInfo), info)
+                info = amended(held.about(DeadEndInfo), info)
                 settled[latest[key]] = replace(held, info=info, retired=held.retired or revives)
             else:
                 latest[key] = len(settled)
@@ -127,7 +141,7 @@ class Graveyard(System):
 
     def revive(self, edits: Edits, dead_end: Item, why: str) -> None:
         lines = [
-            f"## {_REVIVED}{one_line(dead_end.title)}",
+            f"## {REVIVED}{one_line(dead_end.title)}",
             f"**Revived:** {self.workspace.today}",
             *field_lines("Works because", [why] if why.strip() else []),
         ]
@@ -163,7 +177,9 @@ def _entries(page: Markdown) -> list[Section]:
     entries: list[Section] = []
     for section, following in zip(sections, [*sections[1:], None], strict=False):
         if entries and section.start < entries[-1].end:
-            continue
+            if not _is_appended(page, section):
+                continue
+            entries[-1] = replace(entries[-1], end=section.start)
         inner = following.start if following and following.start < section.end else None
         is_category = inner and not read_fields(page, _LABELS, section.start + 1, inner)
         if not (
@@ -174,6 +190,25 @@ def _entries(page: Markdown) -> list[Section]:
     return entries
 
 
+def _is_appended(page: Markdown, section: Section) -> bool:
+    """Where a person's entries are `#` headings, ours end up under the last of them."""
+    opening = page.lines[section.start + 1 : section.start + 2]
+    return section.level == 2 and "".join(opening).startswith(("**Added:**", "**Revived:**"))
+
+
+def _take_cues(page: Markdown) -> dict[int, str]:
+    """Our cues, by line. Read as fields, `None` or one that holds a label would be lost."""
+    cues = {n: m[1] or m[3] for n, line in page.prose() if (m := _CUE_LINE.match(line))}
+    for number in cues:
+        page.is_prose[number] = False
+    return cues
+
+
+def _cue_line(cue: str) -> str:
+    fence = "`" * (1 + max(map(len, re.findall("`+", cue)), default=0))
+    return f"**Cue:** {fence} {cue} {fence}" if "`" in cue else f"**Cue:** `{cue}`"
+
+
 def _is_label(page: Markdown, section: Section) -> bool:
     """A dead end may itself be called "Context", but then it has a date of its own."""
     if not _LABELS.name_of(section.title):
@@ -182,23 +217,31 @@ def _is_label(page: Markdown, section: Section) -> bool:
     return not own.get("date")
 
 
-def dead_end_info(fields: Fields) -> DeadEndInfo:
+def dead_end_info(fields: Fields, cues: Sequence[str] = ()) -> DeadEndInfo:
     """What was read under a dead end's labels."""
-    texts = {n: "; ".join(fields.get(n, [])) for n in ("why", "instead", "retry_when", "context")}
+    texts = {n: "; ".join(fields.get(n, [])) for n in _TEXTS}
     return DeadEndInfo(
-        **texts,
+        texts["why"],
+        texts["instead"],
+        texts["retry_when"],
+        texts["context"],
         triggers=(*triggers_in(fields.get("triggers", [])),),
         revived=(*fields.get("revived", []),),
         works_because=(*fields.get("works_because", []),),
+        cues=(*dict.fromkeys([*cues, *triggers_in(fields.get("cues", []))]),),
+        origin_session="".join(fields.get("origin_session", [])[:1]),
+        origin_turn=turn_number("".join(fields.get("origin_turn", [])[:1])),
     )
 
 
-def _amended(held: DeadEndInfo, later: DeadEndInfo) -> DeadEndInfo:
+def amended(held: DeadEndInfo, later: DeadEndInfo) -> DeadEndInfo:
+    """With what a later entry adds to the lists."""
     return replace(
         held,
         triggers=held.triggers + later.triggers,
         revived=held.revived + later.revived,
         works_because=held.works_because + later.works_because,
+        cues=(*dict.fromkeys(held.cues + later.cues),),
     )
 
 
@@ -224,4 +267,8 @@ def _entry_lines(entry: Entry, day: date) -> list[str]:
         lines.append(
             f"**Trigger:** `` {trigger} ``" if "`" in trigger else f"**Trigger:** `{trigger}`"
         )
+    lines += map(_cue_line, dict.fromkeys(map(one_line, entry.listed("cues"))))
+    if entry.session:
+        lines += field_lines("Origin session", [entry.session])
+        lines += field_lines("Origin turn", [str(entry.turn)] if entry.turn else [])
     return lines

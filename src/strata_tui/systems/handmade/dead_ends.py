@@ -14,10 +14,16 @@ from msgspec import Struct
 
 from strata_tui.documents.dates import find_date
 from strata_tui.documents.fields import Fields, read_fields, says_nothing, split_label
-from strata_tui.documents.markdown import Bullet, Markdown, Section, tables
+from strata_tui.documents.markdown import BULLET, Bullet, Markdown, Section, tables
 from strata_tui.documents.regex import regex
 from strata_tui.documents.text import fold, without_emphasis
-from strata_tui.systems.handmade.vocabulary import ABOUT_THE_LOG, FAILURE, LooseLabels
+from strata_tui.systems.handmade.vocabulary import (
+    ABOUT_THE_LOG,
+    FAILURE,
+    SAYS_WHAT_WORKS,
+    SHOWS_THE_FORMAT,
+    LooseLabels,
+)
 
 _LABELS = LooseLabels()
 _REASONS = ("why", "result", "retry_when", "lesson")
@@ -25,7 +31,7 @@ _NAME_OF_THE_LOG = regex(r"(?:known |the )?(?:dead ?ends?|failed approaches)(?: 
 _TEMPLATE = regex(r"<[^<>]+>$|^\[[^\[\]]+\]$|YYYY")
 _POINT_AND_REASON = regex(r"\*\*(.+?)\*\*[\s:.—–-]*(.*)|(.+?)(?:\s[—–]\s|\s-\s|:\s)(.+)")
 _DATED_LINE = regex(r"(\d{4}-\d\d-\d\d)\s?[|:—–-]\s(.+?)\s[|—–-]\s(.+)")
-_SHAPE = regex(r"\D{0,12}?\d")
+_SHAPE = regex(r"(\D{0,12}?)(\d{1,9})")
 
 _SUMMARY = regex(r"<summary>(.+)</summary>")
 _TAG = regex(r"</?(?:b|i|em|strong|code|h\d)>")
@@ -83,10 +89,21 @@ def _unheaded(page: Markdown, nodes: list[_Node]) -> Iterator[LoggedDeadEnd]:
     for start, end, title in spans or [(0, len(page.lines), "")]:
         day = find_date(title)
         is_titled = bool(fold(title[: day.start] + title[day.end :]))
-        runs = [] if start in left_out else runs_in(page, start, end, is_titled)
+        if start in left_out:
+            yield from _appended_runs(page, start, end, title)
+            continue
+        runs = runs_in(page, start, end, is_titled)
         # One entry under a day's heading is that heading's.
         if runs[1:] or not title:
             yield from (LoggedDeadEnd(*run, title) for run in runs)
+
+
+def _appended_runs(page: Markdown, start: int, end: int, title: str) -> Iterator[LoggedDeadEnd]:
+    """Under a heading about the log, only a label that speaks of failure makes an entry."""
+    if not (SHOWS_THE_FORMAT.search(fold(title)) or _TEMPLATE.search(title)):
+        for run in runs_in(page, start, end, is_titled=False):
+            if any(map(FAILURE.search, _reason_labels(page, run.start + 1, run.end))):
+                yield LoggedDeadEnd(*run)
 
 
 def _outline(page: Markdown) -> list[_Node]:
@@ -109,7 +126,63 @@ def _outline(page: Markdown) -> list[_Node]:
         if parent and parent.is_leaf:
             parent.is_leaf, parent.own_end = False, section.start
         nodes.append(_Node(section, parent, section.end))
+    _free_appended(page, nodes)
     return nodes
+
+
+def _free_appended(page: Markdown, nodes: list[_Node]) -> None:
+    """People add entries at the end of the file, which may be under "Conclusions".
+
+    Such a section ends at its first heading that is written like an entry.
+    """
+    styles: set[frozenset[str]] = set()
+    ended: set[int] = set()
+    last: _Node | None = None
+    for node in nodes:
+        if (parent := node.parent) and parent.is_about_the_log():
+            if parent.section.start not in ended and not _is_entry_under(
+                page, node, parent, styles, last
+            ):
+                continue
+            ended.add(parent.section.start)
+            node.parent = None
+        if node.is_leaf and not node.is_about_the_log():
+            styles.add(_reason_labels(page, node.section.start + 1, node.own_end))
+            last = node
+
+
+def _is_entry_under(
+    page: Markdown, node: _Node, parent: _Node, styles: set[frozenset[str]], last: _Node | None
+) -> bool:
+    if _TEMPLATE.search(node.section.title) or fold(node.section.title).startswith("example"):
+        return False
+    about, labels = (
+        fold(parent.section.title),
+        _reason_labels(page, node.section.start + 1, node.section.end),
+    )
+    if SHOWS_THE_FORMAT.search(about) and node.section.start == parent.own_end:
+        # The first heading is the sample, unless a fence or a comment has shown one.
+        above = page.lines[parent.section.start : parent.own_end]
+        if not any(line.lstrip().startswith(("```", "~~~", "<!--")) for line in above):
+            return False
+    if any(map(FAILURE.search, labels)):
+        return True
+    if SAYS_WHAT_WORKS.search(about):
+        return False
+    return bool(labels and labels in styles) or bool(last and _is_next(last, node))
+
+
+def _reason_labels(page: Markdown, start: int, end: int) -> frozenset[str]:
+    """How an entry spells the labels of its reasons."""
+    texts = (row[3] if (row := BULLET.match(line)) else line for _, line in page.prose(start, end))
+    labels = [label[0] for text in texts if (label := split_label(text.strip()))]
+    labels += [title for _, _, title in page.headings(start, end)]
+    return frozenset(fold(label) for label in labels if _LABELS.name_of(label) in _REASONS)
+
+
+def _is_next(last: _Node, node: _Node) -> bool:
+    before, now = _SHAPE.match(last.section.title), _SHAPE.match(node.section.title)
+    return bool(before and now and (before[1], int(before[2]) + 1) == (now[1], int(now[2])))
 
 
 def _is_field_of(page: Markdown, parent: _Node, section: Section) -> bool:

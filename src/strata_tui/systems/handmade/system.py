@@ -8,17 +8,20 @@ from pathlib import Path
 
 from strata_tui.documents.dates import date_order, find_date
 from strata_tui.documents.fields import read_fields
-from strata_tui.documents.markdown import Markdown, with_hash_headings
+from strata_tui.documents.markdown import BULLET, Markdown, with_hash_headings
 from strata_tui.documents.regex import regex
 from strata_tui.documents.text import clip, fold
+from strata_tui.documents.wrapped_fields import Unwrapped
 from strata_tui.host.files import names_in
 from strata_tui.model.draft import Part
 from strata_tui.model.item import Fault, Item, Kind, SessionInfo
 from strata_tui.systems.base import OpenedFile, Report, Source, System
 from strata_tui.systems.graveyard import dead_end_info
 from strata_tui.systems.handmade.dead_ends import LoggedDeadEnd, find_dead_ends
+from strata_tui.systems.handmade.vocabulary import LooseLabels
 from strata_tui.systems.handoffs import SESSION_LABELS, loose_steps, newest_date
 from strata_tui.systems.markdown_files import dated, read_markdown, whole_file
+from strata_tui.systems.reopened import is_reopened
 
 _FILE_NAME = regex(r"(?:(hand[-_ ]?off)|dead[-_ ]?ends|failed[-_ ]?approaches)\.md", re.I)
 _FOLDERS = ("", ".claude", "docs")
@@ -26,8 +29,7 @@ _RETIRED_NOTICE = regex(
     r"\b(?:this (?:file|document|handoff)|handoff(?: md)?) (?:is |has been |was )?(?:now )?"
     r"(?:retired|deprecated|obsolete|superseded|archived|no longer)|^(?:retired|deprecated)\b"
 )
-_NO_LONGER_DEAD = regex(r"(?:revived|reopened|accepted|adopted|promoted|kept|success)")
-_KEPT_FIELDS = ("context", "why", "instead", "retry_when", "triggers", "status")
+_KEPT_FIELDS = ("context", "why", "instead", "retry_when", "triggers", "cues")
 _LONGEST_EMPTY_LOG = 600
 
 
@@ -77,16 +79,19 @@ class Handmade(System):
         )
 
     def _log(self, opened: OpenedFile) -> Iterator[Item]:
-        page, order = _page(opened), date_order(opened.text)
+        body_start, order = read_markdown(opened.text).header.end, date_order(opened.text)
+        page = Unwrapped(with_hash_headings(opened.text), LooseLabels(), body_start)
         entries = find_dead_ends(page)
-        yield from (self._dead_end(opened, entry, order) for entry in entries)
+        yield from (self._dead_end(opened, page, entry, order) for entry in entries)
         if not entries and opened.text.strip():
             why = "no dead end could be told apart in it, so it is shown as text"
             is_empty = len(opened.text) < _LONGEST_EMPTY_LOG and not page.bullets()
             faults = () if is_empty else (Fault(why, is_hint=True, check="unreadable"),)
             yield whole_file(opened, Kind.TEXT, self.name, self.workspace.project.name, "", faults)
 
-    def _dead_end(self, opened: OpenedFile, entry: LoggedDeadEnd, order: bool | None) -> Item:
+    def _dead_end(
+        self, opened: OpenedFile, page: Unwrapped, entry: LoggedDeadEnd, order: bool | None
+    ) -> Item:
         found, title = entry.fields, entry.title
         tried = " ".join(found.get("tried", []))
         written = " ".join([*found.get("date", []), title, tried[:20], entry.group])
@@ -96,17 +101,20 @@ class Handmade(System):
         fields = {name: found.get(name, []) for name in _KEPT_FIELDS}
         fields["why"] = fields["why"] or found.get("result") or found.get("lesson", [])
         fields["triggers"] = [value for value in fields["triggers"] if "`" in value]
-        state = fold(" ".join(fields["status"]))
+        lines = [line for _, line in page.prose(entry.start + 1, entry.end)]
+        status = "".join(found.get("status", [])[-1:])
+        # A list row's mark may stand after its reason.
+        row = BULLET.match(page.lines[entry.start])
         return Item(
             Kind.DEAD_END,
             self.name,
             clip(title, 200),
             opened.path,
             entry.start + 1,
-            entry.end,
+            page.wrapped_end(entry.end),
             day,
             project=self.workspace.project.name,
-            retired=title.startswith("~~") or bool(_NO_LONGER_DEAD.match(state)),
+            retired=is_reopened(row[3] if row else title, lines, status, entry.group),
             info=dead_end_info(fields),
             faults=faults,
         )

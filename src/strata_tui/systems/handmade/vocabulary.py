@@ -36,7 +36,8 @@ _PATTERNS = {
     "status": r"status|state|verdict|statut|estado|状态",
     "date": r"(?:\w+ )?date|when|fecha|datum|日期",
     "context": r"goal|intent|motivation|background|contexto",
-    "aside": r"evidence|files(?: \w+)?|time spent|closed by|references?|commits?|when to avoid.*",
+    "aside": r"evidence|files(?: \w+)?|time spent|closed by|references?|commits?|when to avoid.*"
+    r"|(?:re ?opened|update)(?: \d+)*",
 }
 _COMPILED = {name: regex(pattern) for name, pattern in _PATTERNS.items()}
 
@@ -50,6 +51,9 @@ ABOUT_THE_LOG = regex(
     r"|(?:add|adding|writing) (?:an? )?(?:new )?entr(?:y|ies))$"
     r"|how to (?:use|add|read|write|log)|why (?:these|they|all|this file)|(?:do not|don t) over"
 )
+# Headings under these are samples or successes, however much they look like entries.
+SHOWS_THE_FORMAT = regex(r"\b(?:format|template|example|how to|entry|entries)")
+SAYS_WHAT_WORKS = regex(r"\b(?:work(?:s|ed)|current|next|open)\b")
 FAILURE = regex(
     r"\b(?:tried|fail\w*|ruled out|abandon\w*|rejected|revert\w*|attempts?|approach\w*|retry\w*"
     r"|(?:did|does|do)(?: not|n t) (?:work|help|repeat)|echou\w*|echec|essay\w*)\b|不可用|失败|失敗"

@@ -1,0 +1,73 @@
+"""Text that was wrapped by hand, read as if each value stood on one line."""
+
+from __future__ import annotations
+
+from strata_tui.documents.fields import Labels, split_label
+from strata_tui.documents.markdown import BULLET, HEADING, Markdown, is_filler
+from strata_tui.documents.regex import regex
+
+# A table, a quote, HTML, a conflict mark, or a line that is all bold.
+_STANDS_ALONE = regex(r"\s*(?:[|>]|</?(?:details|summary)|[<=]{7}|\*\*[^*]+\*\*\s*(?:\(.*\))?\s*$)")
+_DATED = regex(r"\W{0,3}\d{4}-\d\d-\d\d\W*\s[|—–-]\s|\W{0,3}\d{4}-\d\d-\d\d\W{0,3}:")
+_FULL_LINE = 60
+
+
+class Unwrapped(Markdown):
+    """A page whose wrapped lines are joined to their first, and so are no prose of their own.
+
+    Every line keeps its number.
+    """
+
+    def __init__(self, text: str, labels: Labels, body_start: int = 0) -> None:
+        super().__init__(text, body_start)
+        self._joined: set[int] = set()
+        rests: dict[int, list[str]] = {}
+        first, above = -1, ""
+        for number, line in enumerate(self.lines):
+            if not self.is_prose[number] or _is_apart(line):
+                first = -1
+            elif first >= 0 and _continues(line, above, self.lines[first], labels):
+                rests.setdefault(first, []).append(line.strip())
+                self.is_prose[number] = False
+                self._joined.add(number)
+            else:
+                first = number
+            above = line
+        for first, rest in rests.items():
+            self.lines[first] = " ".join([self.lines[first].rstrip(), *rest])
+
+    def wrapped_end(self, end: int) -> int:
+        """`end`, moved on over the lines that were joined to the one before it."""
+        while end in self._joined:
+            end += 1
+        return end
+
+
+def _is_apart(line: str) -> bool:
+    return is_filler(line) or bool(HEADING.match(line) or _STANDS_ALONE.match(line))
+
+
+def _continues(line: str, above: str, first: str, labels: Labels) -> bool:
+    if BULLET.match(line) or _DATED.match(line) or line.count(" | ") > 1 or "-|-" in line:
+        return False
+    label = split_label(line.strip())
+    if label is None:
+        # A lead-in such as `**What it showed.**` opens a value, unless a sentence is under way.
+        return not line.lstrip().startswith("**") or _was_cut(above)
+    row = BULLET.match(first)
+    opener = split_label(row[3] if row else first.strip())
+    if label[2]:
+        return False
+    if label[0][0].islower() and opener and not opener[0][0].islower():
+        # "…the server said / error: refused" is one sentence.
+        return not _ends_sentence(above)
+    is_other_style = not labels.name_of(label[0]) or bool(opener and opener[2])
+    return is_other_style and _was_cut(above)
+
+
+def _ends_sentence(line: str) -> bool:
+    return line.rstrip("*_) ").endswith((".", "!", "?", "。"))
+
+
+def _was_cut(line: str) -> bool:
+    return len(line) >= _FULL_LINE and not _ends_sentence(line)
