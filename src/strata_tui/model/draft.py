@@ -82,6 +82,8 @@ class Entry(Struct, eq=False):
     doubt: str = ""
     # The open step that it finishes or drops.
     ends: str = ""
+    # The turn of `session` that it rests on, or 0.
+    turn: int = 0
 
     def detail(self, name: str) -> str:
         """A detail, or nothing."""
