@@ -18,6 +18,7 @@ from strata_tui.close.evidence import (
     session_evidence,
     trim_draft,
 )
+from strata_tui.close.threads import assign_threads, branch_thread_of
 from strata_tui.documents.markdown import BULLET
 from strata_tui.documents.sameness import wording
 from strata_tui.documents.text import one_line
@@ -34,8 +35,10 @@ from strata_tui.model.thread import Thread
 from strata_tui.notes.from_draft import proposed_notes, rescued_notes
 from strata_tui.notes.patterns import LASTING_PARTS, Mention, find_patterns
 from strata_tui.notes.promotion import Promotion
+from strata_tui.sessions.branches import Branches
 from strata_tui.sessions.closed import Marks, read_marks
 from strata_tui.sessions.open_steps import WorkInHand, repositorys_steps
+from strata_tui.sessions.open_threads import live_threads
 from strata_tui.sessions.unclosed import Backlog, Unclosed, read_backlog
 from strata_tui.writing.proposal import Allowance
 
@@ -86,6 +89,7 @@ class Close(Struct):
     backlog: Backlog
     carried: list[CarriedStep]
     share: bool
+    branches: Branches
     request: Request = Request()
     # What the person should know about how it began.
     remark: str = ""
@@ -101,6 +105,8 @@ class Close(Struct):
     # Those that the handoff holds, and those of the chosen sessions, the current branch's first.
     open_threads: list[Thread] = []
     threads: list[Thread] = []
+    # The names of those that the person has ended.
+    ended_threads: set[str] = set()
     promotions: list[Promotion] = []
     retired: set[str] = set()
     quarantined: list[Entry] = []
@@ -124,15 +130,16 @@ class Close(Struct):
         workspace, memory = loader.workspace, loader.load()
         marks = read_marks(workspace)
         backlog = read_backlog(workspace, marks)
-        steps = WorkInHand(loader, memory, marks).steps
-        theirs = repositorys_steps(loader, memory, steps)
+        work, branches = WorkInHand(loader, memory, marks), Branches(workspace)
+        theirs = repositorys_steps(loader, memory, work.steps)
         carried = []
-        for step in steps:
+        for step in work.steps:
             source = f"a handoff {FROM_REPOSITORY}" if step.text in theirs else "an earlier handoff"
-            carried.append(
-                CarriedStep(Entry(Part.NEXT_STEPS, step.text, source=source), step.since)
-            )
-        close = cls(loader, memory, marks, backlog, carried, workspace.config.share_with_team)
+            entry = Entry(Part.NEXT_STEPS, step.text, source=source, thread=step.thread)
+            carried.append(CarriedStep(entry, step.since))
+        share = workspace.config.share_with_team
+        close = cls(loader, memory, marks, backlog, carried, share, branches)
+        close.open_threads = live_threads(work.threads, work.busy, branches)
         close.first_steps = frozenset(wording(each.entry.text) for each in carried)
         close.choose(backlog.default_choice(workspace))
         return close
@@ -184,6 +191,7 @@ class Close(Struct):
         """Bring the Draft in line with the chosen sessions. What the person edited stays."""
         if self.is_supplied:
             self.propose_notes()
+            assign_threads(self)
             return
         wanted = list(self.chosen) or ([] if self.is_named else [_LOOSE])
         dropped = [
@@ -194,11 +202,15 @@ class Close(Struct):
         for done, key in enumerate(fresh):
             progress(done, len(fresh))
             found = self.evidence[key] = self._read(key)
+            # Before repeats are dropped: the same words on two branches are two entries.
+            for entry in found.entries if key in self.chosen else ():
+                entry.thread = branch_thread_of(self, self.chosen[key].session)
             held = set(self.draft.extend(found.entries))
             found.entries = [entry for entry in found.entries if entry in held]
         self.propose_notes()
         while fresh and trim_draft(self.draft, len(wanted)):
             self.propose_notes()
+        assign_threads(self)
 
     def _read(self, key: str) -> Evidence:
         workspace = self.loader.workspace

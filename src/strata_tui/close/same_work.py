@@ -30,9 +30,14 @@ def name_of(work: Draft) -> str:
     weights = Counter(entry.session for entry in work.entries)
     goals = sorted(work.of(Part.GOAL), key=lambda goal: -weights[goal.session])
     line = next((entry.text for entry in (*goals, *work.of(Part.ACTIONS))), "")
+    return telling_name(line, "session")
+
+
+def telling_name(line: str, fallback: str) -> str:
+    """The first few words of a line that say something, joined by hyphens."""
     words = fold(_PATH.sub(r"\1", mask_secrets(line[:500])).replace("'", "")).split()
     telling = [word for word in words if word not in STOP_WORDS and word != "redacted"]
-    return file_stem(" ".join((telling or words)[:_ID_WORDS]), "session")
+    return file_stem(" ".join((telling or words)[:_ID_WORDS]), fallback)
 
 
 def fingerprint(work: Draft, offsets: Mapping[str, int]) -> str:

@@ -29,6 +29,8 @@ class _Source(Struct):
     until: datetime | None
     offset: int
     commits: list[str]
+    name: str = ""
+    continues: str = ""
 
 
 class _Saved(Struct):
@@ -44,6 +46,7 @@ class _Saved(Struct):
     share: bool = False
     # The first release's choices, by a key that is blind to symbols.
     fates: dict[str, StepChoice] = {}
+    ended_threads: list[str] = []
 
 
 def _as_saved(close: Close) -> _Saved:
@@ -62,11 +65,14 @@ def _as_saved(close: Close) -> _Saved:
                 found.until,
                 found.offset,
                 found.commits,
+                found.name,
+                found.continues,
             )
             for key, found in close.evidence.items()
         },
         sorted(close.retired),
         close.share,
+        ended_threads=sorted(close.ended_threads),
     )
 
 
@@ -120,6 +126,7 @@ def resume(close: Close) -> bool:
         return False
     close.draft, close.is_supplied, close.share = saved.draft, saved.is_supplied, saved.share
     close.skipped, close.retired, close.is_saved = set(saved.skipped), set(saved.retired), True
+    close.ended_threads = set(saved.ended_threads)
     close.set_intentions(saved.intentions)
     for each in close.carried:
         earlier = saved.fates.get(fold(each.entry.text), StepChoice.KEEP)
@@ -132,7 +139,14 @@ def resume(close: Close) -> bool:
         if key in close.chosen and _went_on(close.chosen[key].session, source):
             close.draft.entries = [e for e in close.draft.entries if e.edited or e not in entries]
         else:
-            close.evidence[key] = Evidence(entries, source.until, source.offset, source.commits)
+            close.evidence[key] = Evidence(
+                entries,
+                source.until,
+                source.offset,
+                source.commits,
+                name=source.name,
+                continues=source.continues,
+            )
     return True
 
 

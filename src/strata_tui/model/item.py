@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from strata_tui.documents.links import Link
 from strata_tui.model.draft import Part
+from strata_tui.model.thread import Thread, tagged
 
 # Notes of these types are about the person, and not the team's business.
 PERSONAL_TYPES = ("user", "feedback")
@@ -80,6 +81,21 @@ class SessionInfo(Info, frozen=True):
     descents: tuple[Descent, ...] = ()
     # A handoff that is also its session's only record.
     is_session: bool = False
+    # The threads that it is about, and those that a handoff only carries forward.
+    threads: tuple[Thread, ...] = ()
+    other_threads: tuple[Thread, ...] = ()
+    # The thread of each value in `parts`, where any has one.
+    threads_of: dict[Part, list[str]] = {}
+
+    def by_thread(self, part: Part) -> list[tuple[str, str]]:
+        """A part's values, each after the name of its thread."""
+        values = self.parts.get(part, [])
+        return list(zip(self.threads_of.get(part) or [""] * len(values), values, strict=True))
+
+    @property
+    def steps(self) -> list[str]:
+        """Each with its thread before it, since the same words in two threads are two steps."""
+        return [tagged(thread, text) for thread, text in self.by_thread(Part.NEXT_STEPS)]
 
     @property
     def all_values(self) -> list[str]:

@@ -6,6 +6,12 @@ from datetime import date
 
 from msgspec import Struct
 
+from strata_tui.documents.regex import regex
+
+_PREFIX = regex(r"\[(?:thread: ?(\S+)|no thread)\] +(?=\S)")
+# Opens an outcome that a later session of its thread has overtaken.
+SUPERSEDED = "Superseded: "
+
 
 class Thread(Struct, frozen=True):
     """Its name has no spaces. It is the branch's, or on a main branch that of the work."""
@@ -18,8 +24,30 @@ class Thread(Struct, frozen=True):
     day: date | None = None
     goal: str = ""
     state: str = ""
+    # The hour and minute on that day, by which two records of one day are ranked.
+    time: str = ""
+    # The person said so.
+    is_ended: bool = False
 
     @property
     def is_branch(self) -> bool:
         """Whether it has its branch to itself."""
         return bool(self.name) and self.name == self.branch
+
+    @property
+    def moment(self) -> tuple[date, str]:
+        """Sorts threads by when they were last worked on."""
+        return self.day or date.min, self.time
+
+
+def tagged(thread: str, text: str, implied: str = "") -> str:
+    """A line with its thread before it, unless that is the one that goes without saying."""
+    if thread == implied and not _PREFIX.match(text):
+        return text
+    return f"[thread: {thread}] {text}" if thread else f"[no thread] {text}"
+
+
+def untagged(line: str, implied: str = "") -> tuple[str, str]:
+    """The reverse: a line's thread and its text."""
+    match = _PREFIX.match(line) if line[:1] == "[" else None
+    return (match[1] or "", line[match.end() :]) if match else (implied, line)

@@ -18,7 +18,9 @@ from strata_tui.memory.losses import text_in_copy
 from strata_tui.model.draft import Part
 from strata_tui.model.item import Descent, Item, Kind, SessionInfo
 from strata_tui.model.memory import Memory
+from strata_tui.model.thread import Thread
 from strata_tui.sessions.closed import Marks, read_marks
+from strata_tui.sessions.open_threads import threads_in
 from strata_tui.sessions.step_graph import StepList, heads, still_open
 from strata_tui.systems.base import Role
 from strata_tui.systems.handoffs import SESSION_LABELS
@@ -36,6 +38,7 @@ class OpenStep(Struct, frozen=True):
     text: str
     since: date | None
     source: Item | None = None
+    thread: str = ""
 
 
 def sessions_here(loader: MemoryLoader, memory: Memory) -> list[Item]:
@@ -190,6 +193,17 @@ class WorkInHand:
             since = _first_day(wording(text), source.date if source else None, history)
             found.append(OpenStep(text, since, source))
         return found
+
+    @cached_property
+    def threads(self) -> list[Thread]:
+        """As the files have them: `live_threads` knows which have ended since."""
+        items = [item for name in self._heads for item in self._lists[name].items]
+        return threads_in(items, [*self._sessions, *self._adopted], self.busy)
+
+    @property
+    def busy(self) -> list[str]:
+        """The threads that have open steps."""
+        return list(dict.fromkeys(step.thread for step in self.steps))
 
     @property
     def has_several_lists(self) -> bool:
