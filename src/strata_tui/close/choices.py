@@ -20,7 +20,6 @@ from strata_tui.close.evidence import (
 )
 from strata_tui.close.threads import assign_threads, branch_thread_of
 from strata_tui.documents.markdown import BULLET
-from strata_tui.documents.sameness import wording
 from strata_tui.documents.text import one_line
 from strata_tui.errors import UnreadableError
 from strata_tui.host.git import GitError
@@ -140,7 +139,7 @@ class Close(Struct):
         share = workspace.config.share_with_team
         close = cls(loader, memory, marks, backlog, carried, share, branches)
         close.open_threads = live_threads(work.threads, work.busy, branches)
-        close.first_steps = frozenset(wording(each.entry.text) for each in carried)
+        close.first_steps = frozenset(each.entry.step_key for each in carried)
         close.choose(backlog.default_choice(workspace))
         return close
 

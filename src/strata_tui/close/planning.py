@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 from datetime import date
+from functools import cached_property
 from itertools import count
 
 from msgspec.structs import replace
 
 from strata_tui.close.choices import Close, StepChoice
+from strata_tui.close.handed_threads import HandedThreads
 from strata_tui.close.same_work import fingerprint, is_in_memory, name_of
 from strata_tui.close.saved import hand_back
 from strata_tui.close.security import quarantine
+from strata_tui.close.threads import assign_threads
 from strata_tui.documents.sameness import wording
 from strata_tui.documents.text import clip
 from strata_tui.inbox.actions import record_close
 from strata_tui.model.draft import Draft, Entry, Part
 from strata_tui.model.item import Item, Kind, SessionInfo
 from strata_tui.model.memory import Memory
+from strata_tui.model.thread import tagged, untagged
 from strata_tui.notes.add import keep_lasting
 from strata_tui.notes.promotion import promote
 from strata_tui.scan import mask_secrets
@@ -26,8 +30,9 @@ from strata_tui.sessions.open_steps import WorkInHand, sessions_here
 from strata_tui.store.state import files_of
 from strata_tui.store.table import QUEUE
 from strata_tui.systems.base import Closing, Role
-from strata_tui.systems.handoffs import with_next_steps
+from strata_tui.systems.handoffs import handed_on
 from strata_tui.systems.lineage import descent_of, with_descent
+from strata_tui.systems.thread_rows import implied_by
 from strata_tui.writing.edits import Edits
 from strata_tui.writing.proposal import Proposal, propose
 from strata_tui.writing.purge import title_digest
@@ -37,6 +42,14 @@ def propose_close(close: Close) -> Proposal:
     """It shares the Close's sets, so a choice made in either holds for both."""
     planner = propose("Close", lambda edits: _Planning(close, edits).plan()).planner
     return Proposal(planner, close.allowed, close.unticked_groups, redacted=close.redacted)
+
+
+def _steps_in(draft: Draft) -> list[str]:
+    return [tagged(entry.thread, entry.text) for entry in draft.ticked(Part.NEXT_STEPS)]
+
+
+def _threads_of(steps: list[str]) -> list[str]:
+    return list(dict.fromkeys(untagged(step)[0] for step in steps))
 
 
 class _Planning:
@@ -50,7 +63,9 @@ class _Planning:
         self.in_hand = WorkInHand(self.loader, self.memory, self.marks)
         self.handoffs = self.in_hand.handoffs
         self.rewritable = [i for i in self.handoffs if i.kind is Kind.HANDOFF and self._keeps(i)]
-        self.open = [step.text for step in self.in_hand.steps]
+        self.open = [step.line for step in self.in_hand.steps]
+        assign_threads(close)
+        self.threads = HandedThreads(close, self.in_hand)
         self.work = Draft(
             close.draft.id,
             [],
@@ -60,8 +75,9 @@ class _Planning:
         self.is_new_work = bool(self.work.entries) and not self._is_recorded()
         self.is_late = self.is_new_work and self._is_late()
         self.ended = {
-            wording(each.entry.text) for each in close.carried if each.choice is not StepChoice.KEEP
+            each.entry.step_key for each in close.carried if each.choice is not StepChoice.KEEP
         }
+        self.ends_a_thread = any(self.threads.marked(each) != each for each in self.in_hand.threads)
         # A late close lists only its own steps, unless no handoff can say which others ended.
         self.carries = not self.is_late or bool(self.ended and not self.rewritable)
         self.draft = close.planned = self._assembled()
@@ -117,24 +133,47 @@ class _Planning:
             if each.choice is StepChoice.KEEP and each.entry.ticked
         ]
         kept += [
-            Entry(Part.NEXT_STEPS, text)
-            for text in self.open
-            if wording(text) not in close.first_steps
+            Entry(Part.NEXT_STEPS, step.text, thread=step.thread)
+            for step in self.in_hand.steps
+            if wording(step.line) not in close.first_steps
         ]
-        finished = {wording(entry.text) for entry in self.work.of(Part.ACTIONS) if self.is_new_work}
-        kept = [entry for entry in kept if wording(entry.text) not in finished]
+        actions = self.work.of(Part.ACTIONS) if self.is_new_work else []
+        finished = {self._as_step(entry).step_key for entry in actions}
+        kept = [entry for entry in kept if entry.step_key not in finished]
         own = [entry for entry in close.intentions if entry.ticked]
         if self.is_new_work or not self.work.entries or not self.handoffs:
             own += close.draft.ticked(Part.NEXT_STEPS)
         else:
             # The same work again: steps that were done or dropped since do not come back.
             own += [e for e in close.draft.ticked(Part.NEXT_STEPS) if not self._was_handed_on(e)]
-        draft.extend([*own, *(kept if self.carries else [])])
+        draft.extend([*map(self._as_step, own), *(kept if self.carries else [])])
         for each in close.carried:
-            is_done = each.choice is StepChoice.DONE and wording(each.entry.text) not in finished
+            is_done = each.choice is StepChoice.DONE and each.entry.step_key not in finished
             if is_done and each.entry.ticked and self.carries:
-                draft.add(Entry(Part.ACTIONS, f"Done: {each.entry.text}"))
+                draft.add(Entry(Part.ACTIONS, f"Done: {each.entry.text}", thread=each.entry.thread))
         return draft
+
+    def _as_step(self, entry: Entry) -> Entry:
+        """In the thread that its text names, or that of the open step which it only restates."""
+        thread, text = untagged(entry.text, entry.thread or implied_by(self.close.threads))
+        same = self._threads_of_steps.get(wording(text), [])
+        if text == entry.text and thread not in same:
+            # Only a branch tells two pieces of work apart for sure.
+            threads = (*self.threads.own, *self.in_hand.threads)
+            branches = {each.name for each in threads if each.is_branch}
+            branches.add(self.close.branches.current_thread)
+            alike = (
+                n for n in same if not (n and thread) or branches.isdisjoint({n, thread} - {""})
+            )
+            thread = next(alike, thread)
+        return replace(entry, text=text, thread=thread)
+
+    @cached_property
+    def _threads_of_steps(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for step in self.in_hand.steps:
+            found.setdefault(wording(step.text), []).append(step.thread)
+        return found
 
     def _was_handed_on(self, entry: Entry) -> bool:
         sessions = self.memory.of(Kind.SESSION, Kind.HANDOFF)
@@ -150,14 +189,14 @@ class _Planning:
 
     def plan(self) -> None:
         close, edits = self.close, self.edits
-        steps = self.draft.sentences(Part.NEXT_STEPS)
-        steps_changed = set(map(wording, steps)) != set(map(wording, self.open))
+        steps = _steps_in(self.draft)
+        is_changed = set(map(wording, steps)) != set(map(wording, self.open)) or self.ends_a_thread
         mark = Mark(str(self.workspace.project.root), self.workspace.now(), close.until)
-        if self.is_new_work or close.retired or (steps_changed and not self.rewritable):
+        if self.is_new_work or close.retired or (is_changed and not self.rewritable):
             self._record(mark)
-            if self.ended and not self.carries:
+            if (self.ended or self.ends_a_thread) and not self.carries:
                 self._hand_on(mark, [step for step in self.open if wording(step) not in self.ended])
-        elif steps_changed:
+        elif is_changed:
             edits.title, mark.id = "Update the next steps", self.draft.id
             self._hand_on(mark, steps)
         for promotion in close.promotions:
@@ -181,10 +220,12 @@ class _Planning:
             hand_back(close, edits)
 
     def _hand_on(self, mark: Mark, steps: list[str]) -> None:
-        """Change nothing in the handoff but its steps."""
+        """Change nothing in the handoff but its steps and threads."""
         descent = descent_of(steps, self.in_hand.taken_over)
         for item in self.rewritable:
-            text = with_next_steps(self.edits.read(item.path), steps)
+            own = [self.threads.marked(thread) for thread in item.about(SessionInfo).threads]
+            others = self.threads.others(own, _threads_of(steps))
+            text = handed_on(self.edits.read(item.path), steps, own, others)
             # A plugin's own file needs no comment while all open steps are its own.
             if item.about(SessionInfo).descents or self.in_hand.has_several_lists:
                 text, mark.handed_off = with_descent(text, descent), [descent.name, *descent.after]
@@ -196,13 +237,17 @@ class _Planning:
         if all(not item.date or item.date <= self.close.until.date() for item in self.handoffs):
             return self.draft
         drawn = (entry for entry in self.close.draft.ticked(Part.NEXT_STEPS) if not entry.edited)
-        stale = [entry for entry in drawn if wording(entry.text) not in map(wording, self.open)]
+        drawn = (entry for entry in drawn if not self.threads.is_untouched_branch(entry.thread))
+        stale = {self._as_step(entry).step_key for entry in drawn} - set(map(wording, self.open))
+        stale -= {self._as_step(entry).step_key for entry in self.close.intentions}
         if stale:
             self.edits.notice(
                 "Its next steps are recorded but not handed on; add any that still hold"
             )
         entries = [
-            Entry(Part.ACTIONS, f"Left open: {entry.text}") if entry in stale else entry
+            Entry(Part.ACTIONS, f"Left open: {entry.text}", thread=entry.thread)
+            if entry.part is Part.NEXT_STEPS and entry.step_key in stale
+            else entry
             for entry in self.draft.entries
         ]
         return replace(self.draft, entries=entries)
@@ -217,18 +262,20 @@ class _Planning:
             c for c in close.captures if not self.is_late or c.date == close.until.date()
         )
         draft = self._without_stale_steps() if self.is_late else draft
-        steps, day = draft.sentences(Part.NEXT_STEPS), str(close.until.date())
+        steps, day = _steps_in(draft), str(close.until.date())
         after = self.in_hand.taken_over if self.carries else ()
         closing = Closing(
             draft.id,
             close.until,
-            draft,
+            self.threads.grouped(draft),
             self.memory,
             descent_of(steps, after, draft.id, day, self.fingerprint),
             self.is_late,
             close.share,
             captures,
             frozenset(close.retired),
+            tuple(self.threads.own),
+            self.threads.others(self.threads.own, _threads_of(steps)) if self.carries else (),
         )
         for system in self.loader.systems.keepers(Role.SESSIONS):
             system.keep_session(edits, closing)

@@ -13,6 +13,7 @@ from strata_tui.language.vocabulary import STOP_WORDS
 from strata_tui.model.draft import Draft, Entry, Part
 from strata_tui.model.item import Item
 from strata_tui.model.memory import Memory
+from strata_tui.model.thread import SUPERSEDED
 from strata_tui.notes.add import already_held
 from strata_tui.scan import mask_secrets
 from strata_tui.systems.markdown_files import file_stem
@@ -61,4 +62,5 @@ def is_in_memory(work: Draft, memory: Memory, sessions: Sequence[Item]) -> bool:
 
 
 def _says(session: Item, entry: Entry) -> bool:
-    return wording(entry.sentence()) in map(wording, session.values(entry.part))
+    values = (value.removeprefix(SUPERSEDED) for value in session.values(entry.part))
+    return wording(entry.sentence()) in map(wording, values)

@@ -10,7 +10,6 @@ from msgspec import Struct
 
 from strata_tui.close.choices import Close, StepChoice
 from strata_tui.close.evidence import Evidence
-from strata_tui.documents.sameness import wording
 from strata_tui.documents.text import fold
 from strata_tui.host.files import read_bytes
 from strata_tui.model.draft import Draft
@@ -55,7 +54,7 @@ def _as_saved(close: Close) -> _Saved:
         close.draft,
         close.is_supplied,
         [entry.text for entry in close.intentions],
-        {wording(each.entry.text): each.choice for each in close.carried},
+        {each.entry.step_key: each.choice for each in close.carried},
         list(close.chosen),
         [each.id for each in close.backlog.unclosed],
         sorted(close.skipped),
@@ -130,7 +129,7 @@ def resume(close: Close) -> bool:
     close.set_intentions(saved.intentions)
     for each in close.carried:
         earlier = saved.fates.get(fold(each.entry.text), StepChoice.KEEP)
-        each.choice = saved.step_choices.get(wording(each.entry.text), earlier)
+        each.choice = saved.step_choices.get(each.entry.step_key, earlier)
     new = [] if saved.is_supplied else [key for key in close.chosen if key not in saved.offered]
     close.choose(each for each in close.backlog.unclosed if each.id in (*saved.chosen, *new))
     held = close.draft.entries

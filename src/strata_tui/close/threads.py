@@ -7,10 +7,8 @@ from datetime import datetime
 from itertools import count
 from typing import TYPE_CHECKING
 
-from msgspec.structs import replace
-
 from strata_tui.close.same_work import telling_name
-from strata_tui.model.draft import Entry, Part
+from strata_tui.model.draft import SINGLE_TEXTS, Entry, Part
 from strata_tui.model.item import SessionInfo
 from strata_tui.model.session import Session
 from strata_tui.model.thread import Thread, untagged
@@ -127,8 +125,9 @@ def _with_work(close: Close, thread: Thread, sessions: Sequence[Session]) -> Thr
     """As this close leaves it. Its state is empty if its latest session has no outcome."""
     ids = tuple(key for session in sessions for key in _ids_of(close, session))
     ended = ended_at(close, sessions[-1].id if sessions else "")
-    goals = in_order(close.draft.ticked(Part.GOAL), thread.name, ids)
-    outcomes = in_order(close.draft.ticked(Part.OUTCOME), thread.name, ids)
+    goals, outcomes = (
+        in_order(close.draft.ticked(part), thread.name, ids) for part in SINGLE_TEXTS
+    )
     state = " ".join(entry.text for entry in outcomes if entry.session in ("", *ids[-1:]))
     goal = goals[-1].text if goals else ""
     return Thread(thread.name, thread.branch, ids, ended.date(), goal, state, f"{ended:%H:%M}")

@@ -8,6 +8,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from strata_tui.documents.sameness import wording
+from strata_tui.model.thread import tagged
 
 
 class Part(StrEnum):
@@ -93,6 +94,11 @@ class Entry(Struct, eq=False):
     def identity(self) -> tuple[Part, str]:
         """Equal for two entries that say the same thing."""
         return self.part, self.text if self.part is Part.FILES else wording(self.text)
+
+    @property
+    def step_key(self) -> str:
+        """Equal for the same next step. The same words in two threads are two steps."""
+        return wording(tagged(self.thread, self.text))
 
     def sentence(self) -> str:
         """The entry with its details, on one line."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cached_property
 
 from strata_tui.host.files import text_or_nothing
 from strata_tui.host.workspace import Workspace
@@ -13,7 +14,7 @@ _HEADS, _ORIGIN = "refs/heads/", "refs/remotes/origin/"
 
 
 class Branches:
-    """As they were when this was made. Only `unfinished` starts git."""
+    """As they were when this was made. Only `unfinished` starts git, once."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, project = workspace, workspace.project
@@ -30,6 +31,7 @@ class Branches:
             return ""
         return "-".join(scrubbed(self._workspace.sensitive_terms, branch).split())
 
+    @cached_property
     def unfinished(self) -> set[str] | None:
         """The threads of branches that are checked out or not merged, if git can tell."""
         git = self._workspace.git

@@ -18,12 +18,12 @@ from strata_tui.memory.losses import text_in_copy
 from strata_tui.model.draft import Part
 from strata_tui.model.item import Descent, Item, Kind, SessionInfo
 from strata_tui.model.memory import Memory
-from strata_tui.model.thread import Thread
+from strata_tui.model.thread import Thread, tagged, untagged
 from strata_tui.sessions.closed import Marks, read_marks
 from strata_tui.sessions.open_threads import threads_in
 from strata_tui.sessions.step_graph import StepList, heads, still_open
 from strata_tui.systems.base import Role
-from strata_tui.systems.handoffs import SESSION_LABELS
+from strata_tui.systems.handoffs import SESSION_LABELS, session_info
 from strata_tui.systems.lineage import descents_in, is_as_written, name_for
 from strata_tui.writing.private_copies import lost_files
 from strata_tui.writing.purge import title_digest
@@ -39,6 +39,11 @@ class OpenStep(Struct, frozen=True):
     since: date | None
     source: Item | None = None
     thread: str = ""
+
+    @property
+    def line(self) -> str:
+        """With its thread before it."""
+        return tagged(self.thread, self.text)
 
 
 def sessions_here(loader: MemoryLoader, memory: Memory) -> list[Item]:
@@ -86,7 +91,7 @@ class WorkInHand:
     def _add(self, name: str, after: Iterable[str], item: Item) -> StepList:
         """Several systems may hold the same list."""
         held = self._lists.setdefault(name, StepList([], [], []))
-        held.steps += item.values(Part.NEXT_STEPS)
+        held.steps += _steps_of(item)
         held.after += after
         held.items.append(item)
         return held
@@ -96,7 +101,7 @@ class WorkInHand:
         foreign = {i.system: i for i in self._sessions[::-1] if self._is_foreign_record(i)}
         current = self._newest_systems([*files.values(), *foreign.values()])
         for system, handoff in sorted(files.items(), key=lambda pair: pair[0] not in self._keepers):
-            descents, steps = handoff.about(SessionInfo).descents, handoff.values(Part.NEXT_STEPS)
+            descents, steps = handoff.about(SessionInfo).descents, _steps_of(handoff)
             name, after = _standing_of(descents, steps, "" if descents else handoff.title)
             is_edited, record = name not in (each.name for each in descents), foreign.get(system)
             if is_edited and record and _day(record) <= _day(handoff):
@@ -129,7 +134,7 @@ class WorkInHand:
     def _add_records(self) -> None:
         left: dict[str, Item] = {}
         for item in (*self._sessions[::-1], *self._adopted[::-1]):
-            info, steps = item.about(SessionInfo), item.values(Part.NEXT_STEPS)
+            info, steps = item.about(SessionInfo), _steps_of(item)
             for descent in info.descents:
                 held = self._add(descent.name, descent.after, item)
                 held.is_recorded, held.is_whole = True, is_as_written(descent, held.steps or steps)
@@ -145,7 +150,7 @@ class WorkInHand:
             owner = copy.worktree if os.path.isdir(copy.worktree) else project.private_root
             page = Markdown(text_in_copy(copy) if owner == project.root else "")
             if descents := descents_in(page.lines):
-                steps = read_fields(page, SESSION_LABELS).get(Part.NEXT_STEPS, [])
+                steps = session_info(read_fields(page, SESSION_LABELS)).steps
                 name, after = _standing_of(descents, steps)
                 self._lists.setdefault(name, StepList(steps, after, [], is_recorded=True))
 
@@ -156,7 +161,7 @@ class WorkInHand:
             key = mark.digest, mark.until.date()
             records = [item for item in self._sessions if item.date == key[1]]
             records.sort(key=lambda item: title_digest(item.title) != mark.digest)
-            listed = records[0].values(Part.NEXT_STEPS) if records and mark.had_late_steps else []
+            listed = _steps_of(records[0]) if records and mark.had_late_steps else []
             if steps := mark.late_steps or listed:
                 self._lists[name_for(*map(str, key))] = StepList(steps, [], [], is_recorded=True)
 
@@ -179,19 +184,19 @@ class WorkInHand:
         """The handoff's first, then those of late closes, other machines and removed worktrees."""
         sources: dict[str, Item] = {}
         for item in (item for name in self._heads for item in self._lists[name].items):
-            for text in item.values(Part.NEXT_STEPS):
+            for text in _steps_of(item):
                 sources.setdefault(wording(text), item)
         # A late close carries no steps forward, so it does not break a step's run.
         history = [
-            (item.date, set(map(wording, item.values(Part.NEXT_STEPS))))
+            (item.date, set(map(wording, _steps_of(item))))
             for item in self._sessions
             if not self._is_late(item)
         ]
         found = []
-        for text in still_open(self._lists, self._heads):
-            source = sources.get(wording(text))
-            since = _first_day(wording(text), source.date if source else None, history)
-            found.append(OpenStep(text, since, source))
+        for line in still_open(self._lists, self._heads):
+            source, (thread, text) = sources.get(wording(line)), untagged(line)
+            since = _first_day(wording(line), source.date if source else None, history)
+            found.append(OpenStep(text, since, source, thread))
         return found
 
     @cached_property
@@ -245,6 +250,10 @@ def _standing_of(
         return descents[0].name, list(descents[0].after)
     after = [name for each in descents for name in (each.name, *each.after)]
     return name_for(title, list(map(wording, steps)), after), after
+
+
+def _steps_of(item: Item) -> list[str]:
+    return item.about(SessionInfo).steps
 
 
 def _day(item: Item) -> date:

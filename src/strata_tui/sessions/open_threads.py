@@ -44,7 +44,7 @@ def live_threads(
     """Without those that have ended, in the order shown."""
     left = [thread for thread in threads if thread.name in busy or not thread.is_ended]
     idle = {t.name for t in left if t.is_branch and t.name not in (*busy, branches.current_thread)}
-    unfinished = branches.unfinished() if idle and asks_git else None
+    unfinished = branches.unfinished if idle and asks_git else None
     over = set() if unfinished is None else idle - unfinished
     return current_first((thread for thread in left if thread.name not in over), branches)
 

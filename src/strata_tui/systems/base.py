@@ -17,8 +17,10 @@ from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import Draft, Entry
 from strata_tui.model.item import Descent, Item
 from strata_tui.model.memory import Memory
+from strata_tui.model.thread import Thread
 from strata_tui.systems.ledger import NoteLedger
 from strata_tui.systems.limits import Limit
+from strata_tui.systems.thread_rows import filed
 from strata_tui.writing.edits import Edits
 
 Report = Callable[[UnreadableError], None]
@@ -43,6 +45,14 @@ class Closing(Struct, frozen=True):
     captures: tuple[Item, ...] = ()
     # Standing lines (see `System.standing`) that the person no longer wants carried forward.
     retired: frozenset[str] = frozenset()
+    # Its own, and the live ones that a handoff carries forward.
+    threads: tuple[Thread, ...] = ()
+    other_threads: tuple[Thread, ...] = ()
+
+    @property
+    def filed(self) -> Draft:
+        """The Draft for a record or a handoff, whose lines say which thread they belong to."""
+        return filed(self.draft, self.threads)
 
     @property
     def day(self) -> date:

@@ -12,10 +12,11 @@ from strata_tui.documents.text import inert, without_emphasis
 from strata_tui.model.draft import Part
 from strata_tui.model.item import Item
 from strata_tui.systems.base import Closing, OpenedFile
-from strata_tui.systems.handoffs import SESSION_LABELS, with_lists
+from strata_tui.systems.handoffs import SESSION_LABELS, with_lists, with_threads
 from strata_tui.systems.lineage import comment_for
 from strata_tui.systems.markdown_files import read_markdown, session_file, unparsed
 from strata_tui.systems.memento.rows import NAME, entry_of, row_lines, rows_in
+from strata_tui.systems.thread_rows import own_rows
 
 _TITLE = regex(r"session\b\s*[:：—–-]?\s*(.*)", re.IGNORECASE)
 _DETAILED = {
@@ -54,7 +55,7 @@ def parse_chronicle(project: str, opened: OpenedFile) -> Iterator[Item]:
 
 def chronicle_text(closing: Closing, retired: list[str]) -> str:
     """A new chronicle. It keeps the lines that this close takes out of `latest.md`."""
-    draft = closing.draft
+    draft = closing.filed
     lines = [f"# Session: {closing.id}", f"**Date:** {closing.at:%Y-%m-%d %H:%M}"]
     lines.append(comment_for(closing.descent))
     lines += field_lines("Goal", draft.sentences(Part.GOAL))
@@ -66,5 +67,7 @@ def chronicle_text(closing: Closing, retired: list[str]) -> str:
     lines += section_lines("## No Longer Carried Forward", retired)
     steps = bullet_lines(draft.sentences(Part.NEXT_STEPS), "- [ ]")
     lines += section_lines("## Next Actions", steps)
-    summary = with_lists([*map(inert, draft.sentences(Part.OUTCOME))], draft, _IN_SUMMARY)
-    return "\n".join([*lines, *section_lines("## Session Summary", summary)]) + "\n"
+    outcomes = draft.sentences(Part.OUTCOME)
+    told = bullet_lines(outcomes) if outcomes[1:] else [*map(inert, outcomes)]
+    lines += section_lines("## Session Summary", with_lists(told, draft, _IN_SUMMARY))
+    return with_threads("\n".join(lines) + "\n", own_rows(closing.draft, closing.threads), ())

@@ -5,20 +5,24 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 
+from msgspec.structs import replace
+
 from strata_tui.documents.dates import date_order
 from strata_tui.documents.fields import bullet_lines, says_nothing, split_label
 from strata_tui.documents.markdown import BULLET, Bullet, Markdown, Section, appended
 from strata_tui.documents.regex import regex
 from strata_tui.documents.sameness import contains
 from strata_tui.documents.text import fold, inert, without_emphasis
-from strata_tui.model.draft import Entry, Part
+from strata_tui.model.draft import Draft, Entry, Part
 from strata_tui.model.item import DebtInfo, Item, Kind
+from strata_tui.model.thread import SUPERSEDED
 from strata_tui.systems.base import CarriedLine, Closing, OpenedFile
-from strata_tui.systems.handoffs import SESSION_LABELS, session_info, with_next_steps
+from strata_tui.systems.handoffs import SESSION_LABELS, session_info, with_next_steps, with_threads
 from strata_tui.systems.lineage import with_descent
 from strata_tui.systems.markdown_files import dated, read_markdown, unparsed
 from strata_tui.systems.memento.chronicle import memento_fields
 from strata_tui.systems.memento.rows import NAME, entry_of, row_lines, rows_in, section_of
+from strata_tui.systems.thread_rows import filed, own_rows
 
 _HEADINGS: dict[str, str] = {
     Part.DECISIONS: "Active Decisions",
@@ -54,7 +58,9 @@ def parse_latest(project: str, opened: OpenedFile) -> Iterator[Item]:
     written = " ".join(labelled) if number is None else page.lines[number]
     day, faults = dated(written, (number or 0) + 1, date_order(opened.text))
     day = day or (None if faults else opened.changed)
-    title = "Current project state"
+    title, info = "Current project state", session_info(fields, page.lines)
+    # Its decisions and debt come from many closes, so they belong to no one thread.
+    threads_of = {part: names for part, names in info.threads_of.items() if part not in _CARRIED}
     yield Item(
         Kind.HANDOFF,
         NAME,
@@ -62,7 +68,7 @@ def parse_latest(project: str, opened: OpenedFile) -> Iterator[Item]:
         opened.path,
         date=day,
         project=project,
-        info=session_info(fields, page.lines),
+        info=replace(info, threads_of=threads_of),
         faults=faults,
     )
     for row in rows_in(page, Part.DEBT):
@@ -110,12 +116,24 @@ def after_close(text: str, closing: Closing) -> str:
         for entry in draft.ticked(part):
             text = _with_entry(text, entry)
     text = with_preferences(text, draft.for_profile)
-    context = [*draft.sentences(Part.GOAL), *draft.sentences(Part.OUTCOME)]
-    if context := context or draft.sentences(Part.ACTIONS):
+    context = _context(closing)
+    if context or closing.threads:
         page, section = _with_section(text, Part.OUTCOME)
-        text = page.with_body(section, bullet_lines(context))
-    text = _dated(_with_queue(text, draft.sentences(Part.NEXT_STEPS)), closing.at)
-    return with_descent(text, closing.descent)
+        said = filed(Draft(entries=context), closing.threads).sentences(Part.OUTCOME)
+        text = page.with_body(section, bullet_lines(said))
+    text = _dated(_with_queue(text, closing.filed.sentences(Part.NEXT_STEPS)), closing.at)
+    rows = own_rows(Draft(entries=context), closing.threads)
+    return with_descent(with_threads(text, rows, closing.other_threads), closing.descent)
+
+
+def _context(closing: Closing) -> list[Entry]:
+    """Each thread's goal and latest outcome, which this file holds under one heading."""
+    draft, goals = closing.draft, {thread.name: thread.goal for thread in closing.threads}
+    told = [
+        entry for entry in draft.ticked(Part.GOAL) if goals.get(entry.thread) in (None, entry.text)
+    ]
+    told += [entry for entry in draft.ticked(Part.OUTCOME) if not entry.text.startswith(SUPERSEDED)]
+    return [replace(entry, part=Part.OUTCOME) for entry in told or draft.ticked(Part.ACTIONS)]
 
 
 def with_preferences(text: str, preferences: Sequence[str]) -> str:

@@ -10,17 +10,18 @@ from pathlib import Path
 
 from strata_tui.documents.dates import find_date
 from strata_tui.documents.fields import bullet_lines, field_lines, read_fields
-from strata_tui.documents.markdown import Markdown
+from strata_tui.documents.markdown import Markdown, appended
 from strata_tui.documents.regex import regex
 from strata_tui.documents.text import clip, inert, stopped
 from strata_tui.host.files import markdown_files
 from strata_tui.model.draft import Draft, Part
 from strata_tui.model.item import Item, Kind, SessionInfo
 from strata_tui.systems.base import Closing, OpenedFile, Report
-from strata_tui.systems.handoffs import SESSION_LABELS, loose_steps, with_lists
+from strata_tui.systems.handoffs import SESSION_LABELS, loose_steps, with_lists, with_threads
 from strata_tui.systems.lineage import comment_for
 from strata_tui.systems.markdown_files import read_markdown, session_file
 from strata_tui.systems.memory_kit.hot_cache import NAME
+from strata_tui.systems.thread_rows import own_rows
 
 TEMPLATE = "handoff-template.md"
 _TITLE = regex(r"handoff\s*[—–:-]+\s*(.*?)\s*(?:\(([^()]*\d{4}[^()]*)\))?$", re.IGNORECASE)
@@ -82,8 +83,10 @@ def parse_prompt(project: str, opened: OpenedFile) -> Iterator[Item]:
     )
 
 
-def current_state(draft: Draft) -> str:
-    """Two or three sentences for the hot cache's header; none if the Draft tells of no work."""
+def current_state(closing: Closing) -> str:
+    """Two or three sentences for the hot cache's header; none if the close tells of no work."""
+    first = closing.threads[0].name if closing.threads else ""
+    draft = Draft(entries=[entry for entry in closing.draft.entries if entry.thread in ("", first)])
     told = [*draft.sentences(Part.GOAL)[-1:], *draft.sentences(Part.OUTCOME)[-1:]]
     told = told or draft.sentences(Part.ACTIONS)[-2:]
     told += [f"Next: {step}" for step in draft.sentences(Part.NEXT_STEPS)[:1] if told]
@@ -92,12 +95,14 @@ def current_state(draft: Draft) -> str:
 
 def handoff_text(closing: Closing, label: str) -> str:
     """A new handoff with all five sections. `label` is its own path."""
-    draft = closing.draft
+    draft = closing.filed
     steps = draft.sentences(Part.NEXT_STEPS)
     # It names no step, so that it stays true when only the steps are updated. Of a long
     # handoff the Kit injects this section first and may cut the rest, hence the path.
     opening = [f"Start with the first open step under 4 in `{label}`."]
-    opening += [f"Do not retry: {inert(e.text).rstrip('.')}." for e in draft.ticked(Part.DEAD_ENDS)]
+    opening += [
+        f"Do not retry: {inert(e.text).rstrip('.')}." for e in closing.draft.ticked(Part.DEAD_ENDS)
+    ]
     sections = {
         "1. What was done": _under(draft, Part.ACTIONS, *_DONE),
         "2. Where things stand": _under(draft, Part.OUTCOME, Part.DEBT),
@@ -110,7 +115,10 @@ def handoff_text(closing: Closing, label: str) -> str:
         lines += ["", *goal]
     for heading, rows in sections.items():
         lines += ["", f"## {heading}", *(rows or ["None."])]
-    return "\n".join([*lines, "", comment_for(closing.descent)]) + "\n"
+    text = with_threads(
+        "\n".join(lines), own_rows(closing.draft, closing.threads), closing.other_threads
+    )
+    return appended(text, comment_for(closing.descent))
 
 
 def _under(draft: Draft, own: Part, *labelled: Part) -> list[str]:

@@ -159,7 +159,7 @@ class MemoryKit(System):
         if not self._may_write_memory():
             edits.notice(f"{path} is not Memory Kit's, so it is left as it is")
             return
-        if not closing.is_late and (state := handoffs.current_state(closing.draft)):
+        if not closing.is_late and (state := handoffs.current_state(closing)):
             self._write_memory(edits, hot_cache.with_state(edits.read(path), state))
         if preferences := closing.draft.for_profile:
             self.keep_facts(edits, preferences, closing.day)

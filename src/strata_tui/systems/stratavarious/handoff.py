@@ -14,17 +14,19 @@ from strata_tui.documents.fields import (
     section_lines,
     split_label,
 )
-from strata_tui.documents.markdown import BULLET, Markdown
+from strata_tui.documents.markdown import BULLET, Markdown, appended
 from strata_tui.documents.regex import regex
 from strata_tui.documents.sameness import wording
 from strata_tui.documents.text import inert
 from strata_tui.model.draft import Part
 from strata_tui.model.item import Item, Kind, SessionInfo
+from strata_tui.model.thread import untagged
 from strata_tui.systems.base import Closing, OpenedFile
-from strata_tui.systems.handoffs import SESSION_LABELS, session_info
+from strata_tui.systems.handoffs import SESSION_LABELS, session_info, with_threads
 from strata_tui.systems.lineage import comment_for, is_comment
 from strata_tui.systems.markdown_files import dated
 from strata_tui.systems.stratavarious.home import NAME
+from strata_tui.systems.thread_rows import own_rows, thread_rows
 
 _TITLE = regex(r"strata(?:\.md)?\s*[—–:-]+\s*(.*)", re.IGNORECASE)
 _SECTIONS = {
@@ -76,6 +78,8 @@ def says_more(text: str, handoff: Item, sessions: Iterable[Item]) -> bool:
     """Whether it has a line that the sessions lack. Steps are carried, or dropped by choice."""
     values = [value for item in sessions for value in item.about(SessionInfo).all_values]
     known = {wording(value) for value in (*values, *handoff.values(Part.NEXT_STEPS))}
+    info = handoff.about(SessionInfo)
+    known.update(map(_value_of, thread_rows([*info.threads, *info.other_threads])))
     page = Markdown(text)
     headings = {number for number, _, _ in page.headings()}
     said = (_value_of(line) for number, line in enumerate(page.lines) if number not in headings)
@@ -86,20 +90,23 @@ def _value_of(line: str) -> str:
     if is_comment(line):
         return ""
     if bullet := BULLET.match(line):
-        return "" if says_nothing(bullet[3]) else wording(bullet[3])
+        return "" if says_nothing(bullet[3]) else wording(untagged(bullet[3])[1])
     label = split_label(line)
-    return wording(label[1] if label and label[2] and SESSION_LABELS.name_of(label[0]) else line)
+    value = label[1] if label and label[2] and SESSION_LABELS.name_of(label[0]) else line
+    return wording(untagged(value)[1])
 
 
 def handoff_text(closing: Closing) -> str:
     """A new handoff. Empty sections are left out."""
-    lines = [f"# STRATA.md — {closing.day} | {closing.id}"]
+    lines, draft = [f"# STRATA.md — {closing.day} | {closing.id}"], closing.filed
     for heading, parts in _SECTIONS.items():
-        values = closing.draft.sentences(parts[0])
+        values = draft.sentences(parts[0])
         rows = bullet_lines(values)
         if parts[0] is Part.GOAL and len(values) == 1:
             rows = [inert(values[0])]
-        if outcomes := [value for part in parts[1:] for value in closing.draft.sentences(part)]:
+        if outcomes := [value for part in parts[1:] for value in draft.sentences(part)]:
             rows += [*([""] if rows else []), *field_lines("Outcome", outcomes)]
         lines += section_lines(f"## {heading}", rows)
-    return "\n".join([*lines, "", comment_for(closing.descent)]) + "\n"
+    rows = own_rows(closing.draft, closing.threads)
+    text = with_threads("\n".join(lines), rows, closing.other_threads)
+    return appended(text, comment_for(closing.descent))

@@ -22,6 +22,7 @@ from strata_tui.systems.handoffs import SESSION_LABELS, label_of, session_info
 from strata_tui.systems.lineage import comment_for, is_comment
 from strata_tui.systems.markdown_files import dated, file_stem, unparsed
 from strata_tui.systems.stratavarious.home import NAME, Home, project_named
+from strata_tui.systems.thread_rows import own_rows
 from strata_tui.writing.edits import Edits
 
 _HEADING = regex(r"session\b\s*(?:[—–:-]|(?=\d|du ))\s*(.*)", re.IGNORECASE)
@@ -130,8 +131,11 @@ def block_lines(workspace: Workspace, closing: Closing, previous: str) -> list[s
     lines = [f"## Session — {closing.day} | {closing.id}"]
     lines += [line for key, value in origin.items() for line in field_lines(label_of(key), [value])]
     lines += [comment_for(closing.descent), ""]
+    if rows := own_rows(closing.draft, closing.threads):
+        lines += [f"**{label_of('threads')}:**", *rows, ""]
+    draft = closing.filed
     for part in _PARTS:
-        values = closing.draft.sentences(part)
+        values = draft.sentences(part)
         if part is Part.FILES and values:
             values = [", ".join(values)]
         elif part is Part.NEXT_STEPS:
@@ -148,6 +152,7 @@ def shortened(page: Markdown, block: SessionBlock, record: str) -> list[str]:
     for key in _ORIGIN:
         lines += field_lines(label_of(key), block.fields.get(key, [])[:1])
     lines += [*field_lines("Full record", [record]), *block.comments, ""]
+    lines += field_lines(label_of("threads"), block.fields.get("threads", []))
     for part, most in _KEPT_WHEN_SHORTENED.items():
         lines += field_lines(label_of(part), block.fields.get(part, [])[:most])
     return lines
