@@ -13,6 +13,7 @@ from strata_tui.language.vocabulary import STOP_WORDS
 from strata_tui.model.draft import Draft, Entry, Part
 from strata_tui.model.item import Item
 from strata_tui.model.memory import Memory
+from strata_tui.model.thread import SUPERSEDED
 from strata_tui.notes.add import already_held
 from strata_tui.scan import mask_secrets
 from strata_tui.systems.markdown_files import file_stem
@@ -30,9 +31,14 @@ def name_of(work: Draft) -> str:
     weights = Counter(entry.session for entry in work.entries)
     goals = sorted(work.of(Part.GOAL), key=lambda goal: -weights[goal.session])
     line = next((entry.text for entry in (*goals, *work.of(Part.ACTIONS))), "")
+    return telling_name(line, "session")
+
+
+def telling_name(line: str, fallback: str) -> str:
+    """The first few words of a line that say something, joined by hyphens."""
     words = fold(_PATH.sub(r"\1", mask_secrets(line[:500])).replace("'", "")).split()
     telling = [word for word in words if word not in STOP_WORDS and word != "redacted"]
-    return file_stem(" ".join((telling or words)[:_ID_WORDS]), "session")
+    return file_stem(" ".join((telling or words)[:_ID_WORDS]), fallback)
 
 
 def fingerprint(work: Draft, offsets: Mapping[str, int]) -> str:
@@ -56,4 +62,5 @@ def is_in_memory(work: Draft, memory: Memory, sessions: Sequence[Item]) -> bool:
 
 
 def _says(session: Item, entry: Entry) -> bool:
-    return wording(entry.sentence()) in map(wording, session.values(entry.part))
+    values = (value.removeprefix(SUPERSEDED) for value in session.values(entry.part))
+    return wording(entry.sentence()) in map(wording, values)

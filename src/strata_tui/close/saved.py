@@ -10,7 +10,6 @@ from msgspec import Struct
 
 from strata_tui.close.choices import Close, StepChoice
 from strata_tui.close.evidence import Evidence
-from strata_tui.documents.sameness import wording
 from strata_tui.documents.text import fold
 from strata_tui.host.files import read_bytes
 from strata_tui.model.draft import Draft
@@ -29,6 +28,8 @@ class _Source(Struct):
     until: datetime | None
     offset: int
     commits: list[str]
+    name: str = ""
+    continues: str = ""
 
 
 class _Saved(Struct):
@@ -44,6 +45,7 @@ class _Saved(Struct):
     share: bool = False
     # The first release's choices, by a key that is blind to symbols.
     fates: dict[str, StepChoice] = {}
+    ended_threads: list[str] = []
 
 
 def _as_saved(close: Close) -> _Saved:
@@ -52,7 +54,7 @@ def _as_saved(close: Close) -> _Saved:
         close.draft,
         close.is_supplied,
         [entry.text for entry in close.intentions],
-        {wording(each.entry.text): each.choice for each in close.carried},
+        {each.entry.step_key: each.choice for each in close.carried},
         list(close.chosen),
         [each.id for each in close.backlog.unclosed],
         sorted(close.skipped),
@@ -62,11 +64,14 @@ def _as_saved(close: Close) -> _Saved:
                 found.until,
                 found.offset,
                 found.commits,
+                found.name,
+                found.continues,
             )
             for key, found in close.evidence.items()
         },
         sorted(close.retired),
         close.share,
+        ended_threads=sorted(close.ended_threads),
     )
 
 
@@ -120,10 +125,11 @@ def resume(close: Close) -> bool:
         return False
     close.draft, close.is_supplied, close.share = saved.draft, saved.is_supplied, saved.share
     close.skipped, close.retired, close.is_saved = set(saved.skipped), set(saved.retired), True
+    close.ended_threads = set(saved.ended_threads)
     close.set_intentions(saved.intentions)
     for each in close.carried:
         earlier = saved.fates.get(fold(each.entry.text), StepChoice.KEEP)
-        each.choice = saved.step_choices.get(wording(each.entry.text), earlier)
+        each.choice = saved.step_choices.get(each.entry.step_key, earlier)
     new = [] if saved.is_supplied else [key for key in close.chosen if key not in saved.offered]
     close.choose(each for each in close.backlog.unclosed if each.id in (*saved.chosen, *new))
     held = close.draft.entries
@@ -132,7 +138,14 @@ def resume(close: Close) -> bool:
         if key in close.chosen and _went_on(close.chosen[key].session, source):
             close.draft.entries = [e for e in close.draft.entries if e.edited or e not in entries]
         else:
-            close.evidence[key] = Evidence(entries, source.until, source.offset, source.commits)
+            close.evidence[key] = Evidence(
+                entries,
+                source.until,
+                source.offset,
+                source.commits,
+                name=source.name,
+                continues=source.continues,
+            )
     return True
 
 
