@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 
 import pytest
+from client_support import Client
 
 GIT = shutil.which("git")
 KEPT_VARIABLES = ("PYTEST_", "TEXTUAL_SNAPSHOT_", "LANG", "LC_", "TMPDIR", "SYSTEMROOT")
@@ -48,3 +49,8 @@ def project(home, monkeypatch):
 
     monkeypatch.setenv("STRATA_TUI_DEBUG", "1")
     return Project(home / "code" / "webshop")
+
+
+@pytest.fixture
+def client():
+    return Client()

@@ -5,7 +5,7 @@ import json
 import pytest
 from hook_support import end, told
 
-from strata_tui.distill.digest import digest_of
+from strata_tui.distill.digest import as_text, lines_of, scanned
 from strata_tui.model.session import ToolCall
 from strata_tui.sessions.closed import read_marks
 from strata_tui.sessions.unclosed import conversation_of, read_backlog
@@ -54,7 +54,9 @@ def test_a_workflows_edits_reach_the_draft_the_brief_the_digest_and_the_capture(
     workspace = project.loader().workspace
     marks = read_marks(workspace)
     read = conversation_of(workspace, read_backlog(workspace, marks).unclosed[0], [], marks)
-    assert digest_of(workspace, {"s": read}).text.endswith("EDITED BY ITS AGENTS: agent-1.py")
+    assert as_text(scanned((), lines_of(read), read.cwd)).endswith(
+        "EDITED BY ITS AGENTS: agent-1.py"
+    )
 
     end(project, lead)
     for path in (lead.path, run / "agent-1.jsonl"):

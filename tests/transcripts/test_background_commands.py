@@ -2,7 +2,7 @@
 
 import pytest
 
-from strata_tui.distill.digest import digest_of
+from strata_tui.distill.digest import as_text, lines_of, scanned
 from strata_tui.model.session import ToolCall
 from strata_tui.transcripts.claude.conversation import read_transcript
 
@@ -37,8 +37,8 @@ def test_starting_it_fixes_nothing(project, how):
     draft = project.json("close", "--dry-run")["draft"]
     assert draft["errors"] == []
     assert draft["next_steps"] == [{"text": "Get `make test` passing: AssertionError: 1 != 2"}]
-    digest = digest_of(project.loader().workspace, {"s": read_transcript(transcript.path)})
-    assert digest.text.endswith("STARTED, RESULT UNKNOWN: make test")
+    digest = as_text(scanned((), lines_of(read_transcript(transcript.path)), ""))
+    assert digest.endswith("STARTED, RESULT UNKNOWN: make test")
 
 
 @pytest.mark.parametrize(

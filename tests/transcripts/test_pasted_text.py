@@ -2,7 +2,7 @@
 
 import pytest
 
-from strata_tui.distill.digest import digest_of
+from strata_tui.distill.digest import lines_of
 from strata_tui.model.session import Prompt
 from strata_tui.transcripts.claude.conversation import read_transcript
 
@@ -66,5 +66,5 @@ def test_a_colon_leads_on_to_the_pasted_error(project):
 
 def test_claude_is_not_told_that_the_person_said_it(project):
     conversation = read_transcript(project.transcript("s").prompt(paste() + ASKED).path)
-    lines = digest_of(project.loader().workspace, {"s": conversation}).turns[1].lines
-    assert lines == [f"PERSON: {ASKED}", "PASTED: " + LOG.replace("\n", "\n  ")]
+    lines = [(line.label, line.text) for line in lines_of(conversation) if line.text]
+    assert lines == [("PERSON", ASKED), ("PASTED", LOG)]

@@ -20,6 +20,7 @@ from strata_tui.close.evidence import (
 )
 from strata_tui.close.threads import assign_threads, branch_thread_of
 from strata_tui.documents.markdown import BULLET
+from strata_tui.documents.sameness import wording
 from strata_tui.documents.text import one_line
 from strata_tui.errors import UnreadableError
 from strata_tui.host.git import GitError
@@ -289,3 +290,18 @@ class Close(Struct):
         steps = (each.entry for each in self.carried if each.choice is not StepChoice.DROP)
         promoted = (each.entry for each in self.promotions if each.writes)
         return [e for e in (*self.intentions, *self.draft.entries, *steps, *promoted) if e.ticked]
+
+    def ended_by_sessions(self) -> set[Entry]:
+        """The steps, open before or set by this Draft, that a ticked entry finishes or drops."""
+        places, ended = {key: place for place, key in enumerate(self.chosen)}, set[Entry]()
+        steps = [*(each.entry for each in self.carried), *self.draft.of(Part.NEXT_STEPS)]
+        for entry in (entry for entry in self.draft.entries if entry.ends and entry.ticked):
+            same = [
+                step
+                for step in steps
+                if wording(step.text) == wording(entry.ends)
+                and places.get(step.session, -1) <= places.get(entry.session, -1)
+            ]
+            is_plain = len({step.thread for step in same}) == 1
+            ended.update(step for step in same if is_plain or step.thread == entry.thread)
+        return ended

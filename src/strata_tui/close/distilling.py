@@ -9,12 +9,14 @@ from msgspec.structs import replace
 
 from strata_tui.close.choices import Close, StepChoice
 from strata_tui.close.evidence import Evidence
+from strata_tui.close.threads import assign_threads, branch_thread_of
 from strata_tui.distill.answers import Distilled, distilled_from, material_of, stored_answers
 from strata_tui.distill.request import Background, dated_lines, request_for
 from strata_tui.errors import UnreadableError
 from strata_tui.model.draft import SINGLE_TEXTS, Entry, Part
 from strata_tui.notes.patterns import DAYS_IN_A_PATTERN, Pattern
 from strata_tui.notes.promotion import Promotion
+from strata_tui.sessions.open_steps import OpenStep
 from strata_tui.sessions.unclosed import Unclosed
 
 JUDGED = "a pattern, in Claude's judgement"
@@ -28,7 +30,11 @@ def background_of(close: Close) -> Background:
         close.loader,
         close.memory,
         close.backlog.all,
-        [(each.entry.text, each.since) for each in close.carried if each.choice is StepChoice.KEEP],
+        [
+            OpenStep(each.entry.text, each.since, thread=each.entry.thread)
+            for each in close.carried
+            if each.choice is StepChoice.KEEP
+        ],
         list(close.open_threads),
         [
             f"{entry.part}: {entry.sentence()}"
@@ -97,8 +103,8 @@ def merge(close: Close, sessions: Iterable[Distilled]) -> None:
         if not each.unread:
             # A running session may have gone on since; that is left for the next close.
             found.offset, found.is_distilled = min(found.offset, each.material.end), True
-    assign_threads(close)
     close.propose_notes()
+    assign_threads(close)
 
 
 def _replace_entries(close: Close, found: Evidence, distilled: Distilled) -> None:

@@ -66,16 +66,20 @@ class _Planning:
         self.open = [step.line for step in self.in_hand.steps]
         assign_threads(close)
         self.threads = HandedThreads(close, self.in_hand)
+        names = [close.evidence[key].name for key in close.chosen if key in close.evidence]
         self.work = Draft(
-            close.draft.id,
+            close.draft.id or (names[0] if len(names) == 1 else ""),
             [],
             [e for e in close.draft.entries if e.ticked and e.part is not Part.NEXT_STEPS],
         )
         self.fingerprint = fingerprint(self.work, self._offsets())
         self.is_new_work = bool(self.work.entries) and not self._is_recorded()
         self.is_late = self.is_new_work and self._is_late()
+        self.settled = close.ended_by_sessions()
         self.ended = {
-            each.entry.step_key for each in close.carried if each.choice is not StepChoice.KEEP
+            each.entry.step_key
+            for each in close.carried
+            if each.choice is not StepChoice.KEEP or each.entry in self.settled
         }
         self.ends_a_thread = any(self.threads.marked(each) != each for each in self.in_hand.threads)
         # A late close lists only its own steps, unless no handoff can say which others ended.
@@ -139,6 +143,7 @@ class _Planning:
         ]
         actions = self.work.of(Part.ACTIONS) if self.is_new_work else []
         finished = {self._as_step(entry).step_key for entry in actions}
+        finished |= {entry.step_key for entry in self.settled}
         kept = [entry for entry in kept if entry.step_key not in finished]
         own = [entry for entry in close.intentions if entry.ticked]
         if self.is_new_work or not self.work.entries or not self.handoffs:
@@ -146,6 +151,7 @@ class _Planning:
         else:
             # The same work again: steps that were done or dropped since do not come back.
             own += [e for e in close.draft.ticked(Part.NEXT_STEPS) if not self._was_handed_on(e)]
+        own = [entry for entry in own if entry not in self.settled]
         draft.extend([*map(self._as_step, own), *(kept if self.carries else [])])
         for each in close.carried:
             is_done = each.choice is StepChoice.DONE and each.entry.step_key not in finished
@@ -212,6 +218,15 @@ class _Planning:
         quarantine(self.workspace, edits, close.quarantined)
         closed = self.marks.closed_up_to
         mark.sessions = {key: n for key, n in self._offsets().items() if n > closed.get(key, 0)}
+        read = self.marks.of_distilled.closed_up_to
+        mark.distilled = {
+            part.id: mark.sessions[part.id]
+            for key, each in close.chosen.items()
+            if key in close.evidence and close.evidence[key].is_distilled
+            for part in (each, *each.earlier)
+            # An earlier part that was closed without Claude is still worth a harvest.
+            if part.id in mark.sessions and part.start <= read.get(part.id, 0)
+        }
         mark.skipped = sorted(close.skipped - self.marks.skipped)
         if mark.id or mark.sessions or mark.skipped:
             mark.head = self.workspace.git.head()

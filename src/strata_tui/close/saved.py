@@ -30,6 +30,8 @@ class _Source(Struct):
     commits: list[str]
     name: str = ""
     continues: str = ""
+    stamp: str = ""
+    is_distilled: bool = False
 
 
 class _Saved(Struct):
@@ -66,6 +68,8 @@ def _as_saved(close: Close) -> _Saved:
                 found.commits,
                 found.name,
                 found.continues,
+                found.stamp,
+                found.is_distilled,
             )
             for key, found in close.evidence.items()
         },
@@ -145,6 +149,8 @@ def resume(close: Close) -> bool:
                 source.commits,
                 name=source.name,
                 continues=source.continues,
+                stamp=source.stamp,
+                is_distilled=source.is_distilled,
             )
     return True
 

@@ -19,6 +19,7 @@ from strata_tui.claude.paths import memory_folder
 from strata_tui.close.choices import Close, StepChoice
 from strata_tui.close.planning import propose_close
 from strata_tui.demo import story
+from strata_tui.demo.answers import keep_sample_answers
 from strata_tui.demo.transcript import Transcript
 from strata_tui.host.workspace import Workspace, open_workspace
 from strata_tui.inbox.actions import propose_resolve
@@ -71,6 +72,7 @@ def build_sample(home: Path, now: datetime) -> Workspace:
     record_sessions(home / ".claude", root, now)
     for path in (home / ".claude").rglob("*.jsonl"):
         _date(path, now)
+    keep_sample_answers(MemoryLoader(_at(workspace, now)))
     return _at(workspace, now)
 
 

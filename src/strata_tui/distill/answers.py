@@ -166,8 +166,9 @@ def keep_answer(workspace: Workspace, session: Session, answer: KeptAnswer) -> N
 
 def forget_answers(workspace: Workspace, distilled: Distilled) -> None:
     """So that its session is read afresh."""
+    read = [answer.read for answer in distilled.answers]
     for name in _file_names(distilled.material.unclosed):
-        kept = [each for each in _stored(workspace, name) if each not in distilled.answers]
+        kept = [each for each in _stored(workspace, name) if each.read not in read]
         files_of(ANSWERS, workspace).write(_Answers(kept), name)
 
 

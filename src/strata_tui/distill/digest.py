@@ -65,11 +65,9 @@ def lines_of(conversation: Conversation) -> list[Passage]:
     lines: list[Passage] = []
     events, seen = conversation.events, set[tuple[int, str, str]]()
     for event, following in zip_longest(events, events[1:]):
-        # A summary only repeats the turns before it, where we have those.
-        is_echo = isinstance(event, Compaction) and bool(seen) and not conversation.left_out
         silent = Passage(_key_of(event), max(event.turn, 1))
         lines.append(silent)
-        for label, text, limit in () if is_echo else _told_by(event, following):
+        for label, text, limit in _told_by(event, following):
             if label != "EDITED" or (silent.turn, label, text) not in seen:
                 seen.add((silent.turn, label, text[:300]))
                 lines.append(replace(silent, label=label, text=text, limit=limit))
@@ -96,6 +94,7 @@ def _told_by(event: Event, following: Event | None) -> Iterator[tuple[str, str, 
         if not (isinstance(following, ToolCall) and _is_lead_in(event.text)):
             yield "CLAUDE", event.text, _WHOLE
     elif isinstance(event, Compaction):
+        # It knows what was read and edited, which the lines before it do not show.
         yield "SUMMARY SO FAR", event.text, _WHOLE
     elif isinstance(event, PullRequest):
         yield "PULL REQUEST", event.url or event.number, 300

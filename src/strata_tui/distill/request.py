@@ -25,10 +25,11 @@ from strata_tui.model.draft_json import Schema
 from strata_tui.model.item import DeadEndInfo, Item, Kind, NoteInfo
 from strata_tui.model.memory import Memory
 from strata_tui.model.session import Session
-from strata_tui.model.thread import Thread
+from strata_tui.model.thread import Thread, tagged
 from strata_tui.notes.patterns import DAYS_IN_A_PATTERN, Mention, mentions_in, settled_digests
 from strata_tui.scan.scrubbing import scrubbed
 from strata_tui.sessions.corrections import corrections
+from strata_tui.sessions.open_steps import OpenStep
 from strata_tui.sessions.unclosed import Unclosed
 
 # Input that opens with a slash would be run as a command.
@@ -49,8 +50,7 @@ class Background(Struct, frozen=True):
     loader: MemoryLoader
     memory: Memory
     all_sessions: Sequence[Session] = ()
-    # Each open step, and the day since which it is open.
-    steps: Sequence[tuple[str, date | None]] = ()
+    steps: Sequence[OpenStep] = ()
     threads: Sequence[Thread] = ()
     persons_entries: Sequence[str] = ()
     # The sessions that are closed together, oldest first. The last is asked for patterns.
@@ -89,7 +89,9 @@ def request_for(
     dead_ends = _labelled("D", _closest(memory.newest(Kind.DEAD_END), said)[:_MOST_DEAD_ENDS])
     notes = _labelled("N", _closest(memory.newest(Kind.NOTE), said)[:_MOST_NOTES])
     written = [entry for entry in (*before, *distilled.entries) if entry.ticked]
-    open_steps = [text for text, since in background.steps if not since or since <= day]
+    # A session cannot have finished a step that was set after it.
+    threads = {step.text: step.thread for step in background.steps if (step.since or day) <= day}
+    open_steps = list(threads)
     open_steps += [entry.text for entry in written if entry.part is Part.NEXT_STEPS]
     ended = {entry.ends for entry in written}
     steps = _labelled("O", (text for text in dict.fromkeys(open_steps) if text not in ended))
@@ -108,7 +110,7 @@ def request_for(
         "Threads": (
             f"{t.name}: {t.goal} — {t.state}" for t in background.threads if not t.is_branch
         ),
-        "Open steps": (f"{k} {text}" for k, text in steps.items()),
+        "Open steps": (f"{k} {tagged(threads.get(text, ''), text)}" for k, text in steps.items()),
         "Earlier items, which you wrote of the turns before these": (
             f"{k} {e.part}: {e.sentence()}" for k, e in earlier.items()
         ),

@@ -153,10 +153,6 @@ def read_sessions(
     find_client(harvest.loader.workspace.places.environ)
     reports = harvest.reports = [CallReport(crop.unclosed) for crop in harvest.unread]
     # Its answer serves the session's close too, if that is still to come.
-    background = Background(harvest.loader, harvest.memory, steps=_open_steps(harvest))
-    Calls(background, harvest.material, cancel).run([[report] for report in reports], take)
-
-
-def _open_steps(harvest: Harvest) -> list[tuple[str, date | None]]:
     in_hand = WorkInHand(harvest.loader, harvest.memory, read_marks(harvest.loader.workspace))
-    return [(step.text, step.since) for step in in_hand.steps]
+    background = Background(harvest.loader, harvest.memory, steps=in_hand.steps)
+    Calls(background, harvest.material, cancel).run([[report] for report in reports], take)

@@ -42,8 +42,8 @@ def summary_rows(
 ) -> Iterator[Row]:
     """A step that a later session has ended shows only as that."""
     notes, place = notes_by_entry(close.draft), {key: n for n, key in enumerate(close.chosen)}
-    hidden, ended = set(notes.values()), {e.ends for e in close.draft.entries if e.ticked}
-    shown = [e for e in close.draft.entries if e not in hidden and e.text not in ended]
+    hidden = {*notes.values(), *close.ended_by_sessions()}
+    shown = [entry for entry in close.draft.entries if entry not in hidden]
     shown.sort(key=lambda e: (PARTS_IN_ORDER.index(e.part), place.get(e.session, len(place))))
     thread_of = {key: thread.name for thread in close.threads for key in thread.sessions}
     names = [*(thread.name for thread in close.threads), *(entry.thread for entry in shown)]
