@@ -136,7 +136,7 @@ def scenario_a_draft_is_distilled(p):
     p.write("private.txt", "FILEMARK")
     p.write("CLAUDE.md", "LEAKMARK")
     p.ask(f"{GOAL}, as in @{p.project}/private.txt")
-    decisions = [{"text": "Stream rows", "why": "Files pass 2 GB", "turn": 1}]
+    decisions = [{"text": "Stream rows", "why": "Files pass 2 GB", "turn": 1, "quote": GOAL}]
     answer = {"goal": "Stream imports", "decisions": decisions, "facts": [{"text": "X", "turn": 9}]}
     p.model.script = [[tool("StructuredOutput", **answer)]]
     earlier, transcripts = len(p.model.requests), p.transcripts()
@@ -153,6 +153,43 @@ def scenario_a_draft_is_distilled(p):
     assert GOAL in sent
     assert not any(mark in sent for mark in ("FILEMARK", "LEAKMARK", "Recollection from"))
     assert p.transcripts() == transcripts
+
+
+def scenario_a_day_is_written_session_by_session_and_the_past_harvested(p):
+    set_up(p)
+    asked = {
+        "importer": GOAL,
+        "mailer": "Send each confirmation once",
+        "search": "Fold accents now",
+    }
+
+    def answer(request):
+        sent = "\n".join(strings(request))
+        if "Tidy these items" in sent:
+            return [tool("StructuredOutput", ranked=[{"item": "I2"}], minor=["I1"])]
+        record = sent.rpartition("# The session\n")[2]
+        name, said = next(each for each in asked.items() if each[1] in record)
+        cause = {"text": f"The {name} had a cause", "turn": 1, "quote": said, "cues": [name]}
+        return [
+            tool("StructuredOutput", id=f"mend-{name}", goal=f"Mend the {name}", errors=[cause])
+        ]
+
+    for said in asked.values():
+        p.ask(said)
+    p.model.script = [answer] * 4
+    first = p.transcripts()[0].stem
+
+    closed = strata_json(p, "close", "--session", first, "--distill", "--yes")
+    harvested = strata_json(p, "harvest", "--yes")
+    earlier = len(p.model.requests)
+    rest = strata_json(p, "close", "--distill", "--yes")
+
+    assert (closed["distilled"]["calls"], harvested["calls"]) == (1, 2)
+    assert len(harvested["draft"]["errors"]) == 1
+    assert rest["distilled"]["calls"] == 0 and len(p.model.requests) == earlier
+    p.ask("Where were we?")
+    told = "\n".join(strings(p.model.requests[-1]))
+    assert all(f"mend-{name}" in told and f"The {name} had a cause" in told for name in asked)
 
 
 def scenario_logged_out_keeps_the_offline_draft(p):

@@ -41,6 +41,7 @@ class HarvestScreen(Listing[None]):
 
     def __init__(self, harvest: Harvest | None) -> None:
         super().__init__("Harvest")
+        self.list.rewrap = self._fill
         self._harvest, self._stage = harvest, _Stage.BUSY
         self._stop: threading.Event | None = None
 
@@ -57,9 +58,6 @@ class HarvestScreen(Listing[None]):
 
     def on_unmount(self) -> None:
         self.action_stop_harvest()
-
-    def on_resize(self) -> None:
-        self.call_after_refresh(self._fill)
 
     def _wait(self, doing: str) -> None:
         self._stage, self.list.empty = _Stage.BUSY, doing

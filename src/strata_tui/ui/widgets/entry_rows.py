@@ -42,7 +42,7 @@ def entry_rows(entry: Entry, width: int, painter: Console, aside: str = "") -> l
     hang = len(box[0]) + len(kind) * (width >= _COLUMN_FROM)
     text = joined(
         box,
-        (kind, "accent" if entry.ticked else "muted"),
+        (kind, "code" if entry.ticked else "muted"),
         ("? " * bool(entry.doubt), "warning"),
         plain(veiled(said), "" if entry.ticked else "muted"),
     )

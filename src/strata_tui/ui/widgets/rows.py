@@ -68,6 +68,9 @@ class RowList(Canvas):
         self.keeps_cursor = True
         # Called when the cursor's row changes. A message would put the reader a frame behind.
         self.follower: Callable[[], object] = lambda: None
+        # Called when the width changes, for an owner that wraps its rows.
+        self.rewrap: Callable[[], object] = lambda: None
+        self._wrapped_for = 0
         self._was_moved = False
         self._looks: LRUCache[tuple[int, int], Runs] = LRUCache(300)
         self._drawn: LRUCache[tuple[_Look, Style], Strip] = LRUCache(150)
@@ -180,6 +183,9 @@ class RowList(Canvas):
         return (mark, *self._looks[index, width]), under
 
     def on_resize(self) -> None:
+        if self._wrapped_for != self.line_width:
+            self._wrapped_for = self.line_width
+            self.rewrap()
         self.call_after_refresh(self._reveal)
 
     def on_click(self, event: events.Click) -> None:

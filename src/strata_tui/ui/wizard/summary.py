@@ -36,6 +36,7 @@ class Summary(WizardStep):
 
     def __init__(self) -> None:
         super().__init__("Draft")
+        self.list.rewrap = self._rewrap
         self._unfolded: set[str] = set()
         self._matcher: NoteMatcher | None = None
         self._read: dict[str, Distilled] = {}
@@ -73,9 +74,9 @@ class Summary(WizardStep):
         is_waiting = self.display and (author.writing or author.arrived)
         (self._clock.resume if is_waiting else self._clock.pause)()
 
-    def on_resize(self) -> None:
-        if self._matcher and not self.is_busy:
-            self.call_after_refresh(self.take_news)
+    def _rewrap(self) -> None:
+        if self._matcher and self.display and not self.is_busy:
+            self.fill()
 
     def fill(self, cursor: Entry | None = None) -> None:
         """List the Draft as it is now."""
