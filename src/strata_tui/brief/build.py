@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 import shlex
 from collections.abc import Iterator
+from contextlib import suppress
 
 from msgspec import Struct
 
 from strata_tui.brief.fitting import fitted
-from strata_tui.brief.lines import LineScanner
-from strata_tui.brief.memory import HANDOFF_LABELS, BriefMemory, read_brief_memory
+from strata_tui.brief.lines import Line, Lines, LineScanner
+from strata_tui.brief.memory import BriefMemory, read_brief_memory
 from strata_tui.claude.hook_settings import our_handlers
 from strata_tui.claude.settings import read_settings
 from strata_tui.documents.text import count
@@ -30,9 +31,13 @@ from strata_tui.systems.limits import usage_of
 
 _MOST_SESSIONS = 3
 _MOST_NAMED = 3
-# How many lines of each part the latest session gets. Earlier ones get their goal.
-_LINES = {Part.GOAL: 1, Part.OUTCOME: 1, Part.NEXT_STEPS: 3, Part.DECISIONS: 2, Part.ACTIONS: 3}
-_LABELS = {**HANDOFF_LABELS, Part.NEXT_STEPS: "Left open"}
+_MOST_FILES = 6
+# A label for each part, and how many of its lines the latest session gets.
+_PARTS = {
+    Part.NEXT_STEPS: ("Left open", 3),
+    Part.DECISIONS: ("Decided", 2),
+    Part.ACTIONS: ("Done", 2),
+}
 
 
 class Brief(Struct, frozen=True):
@@ -91,30 +96,26 @@ def _notices(loader: MemoryLoader, brief_memory: BriefMemory) -> Iterator[str]:
 
 def unclosed_digest(
     loader: MemoryLoader, scanner: LineScanner, marks: Marks, backlog: Backlog, current: str
-) -> list[str]:
+) -> Lines:
     """A few lines on this worktree's sessions since its last close, without the `current` one."""
     if why_capture_is_off(loader):
-        return []
+        return Lines()
     closed = max((mark.until for mark in marks.of_worktree(loader.workspace)), default=None)
     forgotten = [
         each
         for each in backlog.due
         if each.id != current and (closed is None or each.session.last_active > closed)
     ]
-    lines: list[str] = []
+    lines: list[Line] = []
     for each in forgotten[:_MOST_SESSIONS]:
-        try:
-            said = scanner.lines(
-                _digest(loader, each, marks, backlog, brief=bool(lines)), 260
-            ).shown
-        except UnreadableError:
-            continue
-        if said:
-            is_over = each.session.ended or has_ended(loader.workspace, each.session)
-            end = "" if is_over else ", no end recorded"
-            when = f"{each.session.last_active.astimezone():%Y-%m-%d %H:%M}"
-            lines += [f"Session of {when}{end}. {said[0]}", *said[1:]]
-    return lines
+        session = each.session
+        is_over = session.ended or has_ended(loader.workspace, session)
+        name = f"Session of {session.last_active.astimezone():%Y-%m-%d %H:%M}"
+        name += f" on {session.branch}" * bool(session.branch) + ", no end recorded" * (not is_over)
+        with suppress(UnreadableError):
+            said = _digest(loader, each, marks, backlog, brief=bool(lines))
+            lines += [Line(text, name) for text in said]
+    return scanner.lines(lines, 700)
 
 
 def _digest(
@@ -123,7 +124,10 @@ def _digest(
     conversation = conversation_of(loader.workspace, unclosed, backlog.all, marks)
     read_pauses(loader.workspace).leave_out(conversation)
     draft = Draft(entries=entries_from(loader.workspace, conversation, []))
-    for part, most in ({Part.GOAL: 1} if brief else _LINES).items():
-        yield from (f"{_LABELS[part]}: {line}" for line in draft.sentences(part)[:most])
+    yield from (f"Goal: {goal}" for goal in draft.sentences(Part.GOAL)[:1])
+    for report in draft.of(Part.OUTCOME)[-1:]:
+        yield f"Claude's last report, quoted: “{report.quote or report.text}”"
+    for part, (label, most) in () if brief else _PARTS.items():
+        yield from (f"{label}: {line}" for line in draft.sentences(part)[:most])
     if not brief and (files := draft.sentences(Part.FILES)):
-        yield f"Files: {', '.join(files)}"
+        yield f"Files: {', '.join(files[:_MOST_FILES])}" + ", …" * (len(files) > _MOST_FILES)

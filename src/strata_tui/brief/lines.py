@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
+from strata_tui.documents.markdown import BULLET
+from strata_tui.documents.wrapping import unwrapped
 from strata_tui.host.workspace import Workspace
 from strata_tui.scan import scan
 from strata_tui.scan.scrubbing import safe_line
@@ -19,10 +21,17 @@ def units(text: str) -> int:
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
-class Lines(Struct):
-    """The first of `total` lines: as many as a brief could ever hold."""
+class Line(Struct, frozen=True):
+    """The lines of a `group` are shown together, below its name."""
 
-    shown: list[str] = []
+    text: str
+    group: str = ""
+
+
+class Lines(Struct):
+    """The best of `total` lines, best first: as many as a brief could ever hold."""
+
+    shown: list[Line] = []
     total: int = 0
 
 
@@ -39,27 +48,34 @@ class LineScanner:
         self.withheld += line is None
         return line or ""
 
-    def lines(self, texts: Iterable[str], limit: int) -> Lines:
-        """Each text as a line. Those past the budget are only counted."""
-        found, size = Lines(), 0
-        for text in dict.fromkeys(texts):
-            if size > BUDGET:
+    def lines(self, given: Iterable[Line], limit: int) -> Lines:
+        """Each line that passes. Those that not even a shortened brief could hold are counted."""
+        found, size, groups = Lines(), 0, {"": ""}
+        for line in dict.fromkeys(given):
+            if size > BUDGET * 2:
                 found.total += 1
-            elif line := self.line(text, limit):
-                found.shown.append(line)
+            elif text := self.line(line.text, limit):
+                if line.group not in groups:
+                    groups[line.group] = self.line(line.group, 160) or "(withheld)"
+                found.shown.append(Line(text, groups[line.group]))
                 found.total += 1
-                size += len(line)
+                size += len(text)
         return found
 
-    def prose(self, text: str, limit: int) -> Lines:
-        """A file's lines. It is scanned whole first: a key or a phrase can span several."""
-        text = text[: BUDGET * 8]
+    def prose(self, text: str) -> Iterator[str]:
+        """A file's paragraphs and list items. It is scanned whole: a phrase can span several."""
+        text = unwrapped(text[: BUDGET * 8])
         flagged = {
             number
             for hit in scan(text, self._terms)
             for number in range(hit.line, hit.line + text.count("\n", hit.start, hit.end) + 1)
         }
-        self.withheld += len(flagged)
-        rows = (row for number, row in enumerate(text.split("\n"), 1) if number not in flagged)
-        said = (row.strip().removeprefix("- ") for row in rows if not row.startswith("#"))
-        return self.lines((row for row in said if row.strip("-*_ ") and row[:4] != "<!--"), limit)
+        for number, row in enumerate(text.split("\n"), 1):
+            bullet = BULLET.match(row)
+            said = bullet[3] if bullet else row.strip()
+            if number in flagged:
+                self.withheld += bool(said)
+            elif bullet and bullet[2] in ("x", "X"):
+                continue
+            elif said.strip("-*_|: ") and not row.startswith(("#", "<!--")):
+                yield said

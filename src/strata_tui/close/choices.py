@@ -36,7 +36,7 @@ from strata_tui.notes.patterns import LASTING_PARTS, Mention, find_patterns
 from strata_tui.notes.promotion import Promotion
 from strata_tui.sessions.branches import Branches
 from strata_tui.sessions.closed import Marks, read_marks
-from strata_tui.sessions.open_steps import WorkInHand, repositorys_steps
+from strata_tui.sessions.open_steps import WorkInHand
 from strata_tui.sessions.open_threads import live_threads
 from strata_tui.sessions.unclosed import Backlog, Unclosed, read_backlog
 from strata_tui.writing.proposal import Allowance
@@ -130,7 +130,7 @@ class Close(Struct):
         marks = read_marks(workspace)
         backlog = read_backlog(workspace, marks)
         work, branches = WorkInHand(loader, memory, marks), Branches(workspace)
-        theirs = repositorys_steps(loader, memory, work.steps)
+        theirs = work.repositorys
         carried = []
         for step in work.steps:
             source = f"a handoff {FROM_REPOSITORY}" if step.text in theirs else "an earlier handoff"
@@ -185,6 +185,16 @@ class Close(Struct):
             for text in dict.fromkeys(map(one_line, texts))
             if text
         ]
+
+    def steps_of(self, thread: str) -> list[CarriedStep]:
+        """The open steps of a thread, or those of none."""
+        return [each for each in self.carried if each.entry.thread == thread]
+
+    def end_thread(self, name: str, is_ended: bool = True) -> None:
+        """End it and drop its open steps, or take both back. What is done stays done."""
+        (self.ended_threads.add if is_ended else self.ended_threads.discard)(name)
+        for each in (each for each in self.steps_of(name) if each.choice is not StepChoice.DONE):
+            each.choice = StepChoice.DROP if is_ended else StepChoice.KEEP
 
     def gather(self, progress: Progress = unwatched) -> None:
         """Bring the Draft in line with the chosen sessions. What the person edited stays."""

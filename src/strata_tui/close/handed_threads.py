@@ -8,16 +8,14 @@ from msgspec.structs import replace
 
 from strata_tui.close.choices import Close
 from strata_tui.close.threads import ended_at, in_order
-from strata_tui.documents.regex import regex
 from strata_tui.model.draft import Draft, Entry, Part
-from strata_tui.model.thread import SUPERSEDED, Thread
+from strata_tui.model.thread import SUPERSEDED, Thread, dated
 from strata_tui.sessions.open_steps import WorkInHand
 from strata_tui.sessions.open_threads import live_threads
 
 _MOST_WITHOUT_STEPS = 5
 # The records hold them all.
 _MOST_SESSIONS_CARRIED = 3
-_DATED = regex(r"As of [^,]+, before later work: ")
 
 
 class HandedThreads:
@@ -45,9 +43,7 @@ class HandedThreads:
             last = outcomes[-1].session
             day = ended_at(self._close, last).date()
             state = " ".join(entry.text for entry in outcomes if entry.session == last)
-        if not state or _DATED.match(state):
-            return state
-        return f"As of {day or 'an earlier day'}, before later work: {state}"
+        return dated(state, day)
 
     def is_overtaken(self, thread: Thread) -> bool:
         """Whether later work on it is recorded already. A day still to come is a slip."""
@@ -93,14 +89,14 @@ class HandedThreads:
         entries = [entry for entry in draft.entries if entry.part is not Part.NEXT_STEPS]
         names = {thread.name for thread in self.own}
         own = (
-            self._dated(entry, thread)
+            self._as_of_now(entry, thread)
             for thread in self.own
             for entry in in_order(entries, thread.name, thread.sessions)
         )
         rest = (entry for entry in entries if entry.thread not in names)
         return replace(draft, entries=[*own, *rest, *draft.of(Part.NEXT_STEPS)])
 
-    def _dated(self, entry: Entry, thread: Thread) -> Entry:
+    def _as_of_now(self, entry: Entry, thread: Thread) -> Entry:
         is_latest = entry.session in ("", *thread.sessions[-1:]) and not self.is_overtaken(thread)
         is_past = entry.part is Part.OUTCOME and not is_latest
         return replace(entry, text=SUPERSEDED + entry.text) if is_past else entry

@@ -26,7 +26,7 @@ from strata_tui.notes.promotion import promote
 from strata_tui.scan import mask_secrets
 from strata_tui.sessions.closed import Mark, Marks, add_mark, read_marks
 from strata_tui.sessions.draft_queue import queued_as
-from strata_tui.sessions.open_steps import WorkInHand, sessions_here
+from strata_tui.sessions.open_steps import WorkInHand, digest_of, sessions_here
 from strata_tui.store.state import files_of
 from strata_tui.store.table import QUEUE
 from strata_tui.systems.base import Closing, Role
@@ -214,6 +214,7 @@ class _Planning:
         mark.sessions = {key: n for key, n in self._offsets().items() if n > closed.get(key, 0)}
         mark.skipped = sorted(close.skipped - self.marks.skipped)
         if mark.id or mark.sessions or mark.skipped:
+            mark.repositorys = sorted(map(digest_of, self.in_hand.repositorys))
             mark.head = self.workspace.git.head()
             add_mark(self.workspace, edits, mark)
         if edits.touched:

@@ -9,6 +9,7 @@ from msgspec import Struct
 from strata_tui.documents.regex import regex
 
 _PREFIX = regex(r"\[(?:thread: ?(\S+)|no thread)\] +(?=\S)")
+_DATED = regex(r"^As of [^,]+, before later work: ")
 # Opens an outcome that a later session of its thread has overtaken.
 SUPERSEDED = "Superseded: "
 
@@ -38,6 +39,16 @@ class Thread(Struct, frozen=True):
     def moment(self) -> tuple[date, str]:
         """Sorts threads by when they were last worked on."""
         return self.day or date.min, self.time
+
+
+def dated(state: str, day: date | None) -> str:
+    """A state after which there was more work, of which nothing is known."""
+    is_plain = state and state == undated(state)
+    return f"As of {day or 'an earlier day'}, before later work: {state}" if is_plain else state
+
+
+def undated(state: str) -> str:
+    return _DATED.sub("", state)
 
 
 def tagged(thread: str, text: str, implied: str = "") -> str:

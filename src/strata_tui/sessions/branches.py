@@ -20,6 +20,7 @@ class Branches:
         self._workspace, project = workspace, workspace.project
         head = text_or_nothing(project.common_dir / _ORIGIN / "HEAD") if project.common_dir else ""
         self._main = _MAIN | {head.strip().removeprefix(f"ref: {_ORIGIN}")}
+        self.main_refs = [at + name for name in self._main if name for at in (_HEADS, _ORIGIN)]
         branch = project.branch
         # Empty where a commit is checked out by its id.
         self.checked_out = "" if re.fullmatch("[0-9a-f]{7}", branch) else branch
@@ -39,8 +40,7 @@ class Branches:
         if listed is None:
             return None
         places = dict(line.partition(" ")[::2] for line in listed.splitlines())
-        mains = [ref for name in self._main for ref in (_HEADS + name, _ORIGIN + name)]
-        outside = (f"--no-merged={ref}" for ref in mains if ref in places)
+        outside = (f"--no-merged={ref}" for ref in self.main_refs if ref in places)
         unmerged = git.run("for-each-ref", "--format=%(refname)", *outside, _HEADS)
         if unmerged is None:
             return None

@@ -37,6 +37,8 @@ class Mark(Struct):
     is_late: bool = False
     # The list of steps that it put in the handoff, and those that this took over.
     handed_off: list[str] = []
+    # Digests of the carried steps, goals and states that others had committed.
+    repositorys: list[str] = []
     # The first release kept a late close's steps here. After a purge, its record stands in.
     late_steps: list[str] = []
     had_late_steps: bool = False

@@ -18,7 +18,7 @@ from strata_tui.memory.losses import text_in_copy
 from strata_tui.model.draft import Part
 from strata_tui.model.item import Descent, Item, Kind, SessionInfo
 from strata_tui.model.memory import Memory
-from strata_tui.model.thread import Thread, tagged, untagged
+from strata_tui.model.thread import Thread, tagged, undated, untagged
 from strata_tui.sessions.closed import Marks, read_marks
 from strata_tui.sessions.open_threads import threads_in
 from strata_tui.sessions.step_graph import StepList, heads, still_open
@@ -112,11 +112,12 @@ class WorkInHand:
             if system in current:
                 self._add(_name_of(record), (), record).is_recorded = True
 
-    def _is_late(self, item: Item) -> bool:
+    def is_late(self, item: Item) -> bool:
+        """Whether a record was written while a newer handoff existed."""
         return bool(self._late) and (title_digest(item.title), item.date) in self._late
 
     def _is_foreign_record(self, item: Item) -> bool:
-        return not (item.about(SessionInfo).descents or self._is_late(item))
+        return not (item.about(SessionInfo).descents or self.is_late(item))
 
     def _newest_systems(self, items: Sequence[Item]) -> set[str]:
         """Those that are up to date. A day still to come is a slip, and outranks nothing."""
@@ -172,7 +173,7 @@ class WorkInHand:
         A session stands in where its handoff was not written, or is on another machine.
         """
         items = [item for name in self._heads for item in self._lists[name].items]
-        own = [i for i in items if i not in self._adopted and not self._is_late(i)]
+        own = [i for i in items if i not in self._adopted and not self.is_late(i)]
         ranked = sorted(own, key=lambda item: (_day(item), item.kind is Kind.HANDOFF))
         found = {item.system: item for item in ranked if _day(item) == _day(ranked[-1])}
         return [item for system, item in found.items() if system in self._keepers] or [
@@ -190,7 +191,7 @@ class WorkInHand:
         history = [
             (item.date, set(map(wording, _steps_of(item))))
             for item in self._sessions
-            if not self._is_late(item)
+            if not self.is_late(item)
         ]
         found = []
         for line in still_open(self._lists, self._heads):
@@ -210,6 +211,27 @@ class WorkInHand:
         """The threads that have open steps."""
         return list(dict.fromkeys(step.thread for step in self.steps))
 
+    @cached_property
+    def repositorys(self) -> set[str]:
+        """The steps, goals and states that others committed, also once a close has carried them."""
+        authorship = self._loader.authorship
+        texts = [step.text for step in self.steps]
+        texts += [text for thread in self.threads for text in (thread.goal, thread.state) if text]
+        # Carrying a line can change its prefix, and git then credits it to the person.
+        theirs = {digest for mark in self._closes[-1:] for digest in mark.repositorys}
+        heads = (item for name in self._heads for item in self._lists[name].items)
+        for item in {*self._memory.of(Kind.HANDOFF), *heads}:
+            info = item.about(SessionInfo)
+            steps = (
+                s for s in item.values(Part.NEXT_STEPS) if authorship.is_repositorys_step(item, s)
+            )
+            told = (
+                text for t in (*info.threads, *info.other_threads) for text in (t.goal, t.state)
+            )
+            said = (text for text in told if text and authorship.is_repositorys_step(item, text))
+            theirs.update(map(digest_of, (*steps, *said)))
+        return {text for text in texts if digest_of(text) in theirs} if theirs else set()
+
     @property
     def has_several_lists(self) -> bool:
         """Whether the open steps come from more than one place."""
@@ -224,15 +246,9 @@ class WorkInHand:
         return list(dict.fromkeys((*needed, *earlier)))[: max(len(needed), _NAMES_GIVEN)]
 
 
-def repositorys_steps(loader: MemoryLoader, memory: Memory, steps: Sequence[OpenStep]) -> set[str]:
-    """Those that others committed, also after a close has carried them into another file."""
-    texts = {wording(step.text): step.text for step in steps}
-    return {
-        texts[wording(text)]
-        for item in {*memory.of(Kind.HANDOFF), *(step.source for step in steps if step.source)}
-        for text in item.values(Part.NEXT_STEPS)
-        if wording(text) in texts and loader.authorship.is_repositorys_step(item, text)
-    }
+def digest_of(text: str) -> str:
+    """By which a mark knows a step, a goal or a state again."""
+    return name_for(wording(undated(text)))
 
 
 def parent_steps(loader: MemoryLoader) -> list[OpenStep]:

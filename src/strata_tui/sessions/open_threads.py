@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
+from typing import Protocol
 
 from msgspec.structs import replace
 
@@ -47,6 +48,29 @@ def live_threads(
     unfinished = branches.unfinished if idle and asks_git else None
     over = set() if unfinished is None else idle - unfinished
     return current_first((thread for thread in left if thread.name not in over), branches)
+
+
+class _Step(Protocol):
+    @property
+    def text(self) -> str: ...
+    @property
+    def thread(self) -> str: ...
+
+
+def threads_to_json(threads: Iterable[Thread], steps: Sequence[_Step]) -> list[dict[str, object]]:
+    """The public form, in `status` and `close`."""
+    return [
+        {
+            "name": thread.name,
+            "branch": thread.branch or None,
+            "date": thread.day,
+            "goal": thread.goal,
+            "state": thread.state,
+            "next_steps": [step.text for step in steps if step.thread == thread.name],
+            "sessions": list(thread.sessions),
+        }
+        for thread in threads
+    ]
 
 
 def is_current(thread: Thread, branches: Branches) -> bool:

@@ -10,9 +10,12 @@ from strata_tui.host.workspace import Workspace
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.item import Item, Kind
 from strata_tui.model.memory import Memory
+from strata_tui.model.thread import Thread
+from strata_tui.sessions.branches import Branches
 from strata_tui.sessions.closed import read_marks
 from strata_tui.sessions.draft_queue import read_queue
-from strata_tui.sessions.open_steps import OpenStep, WorkInHand, parent_steps, repositorys_steps
+from strata_tui.sessions.open_steps import OpenStep, WorkInHand, parent_steps
+from strata_tui.sessions.open_threads import live_threads
 from strata_tui.sessions.unclosed import Backlog, read_backlog
 from strata_tui.store.state import files_of
 from strata_tui.store.table import DRAFTS
@@ -33,6 +36,8 @@ class Overview(Struct, frozen=True):
     parent_steps: tuple[OpenStep, ...] = ()
     # The steps, handoffs and dead ends that others committed. The first screen does not ask git.
     repositorys: frozenset[str | Item] = frozenset()
+    # The live ones, the current branch's first. Nor does it ask which branches are merged.
+    threads: tuple[Thread, ...] = ()
 
 
 def saved_drafts(workspace: Workspace) -> list[Path]:
@@ -48,7 +53,7 @@ def read_overview(loader: MemoryLoader, memory: Memory, with_sessions: bool = Tr
     work = WorkInHand(loader, memory, marks)
     theirs: set[str | Item] = set()
     if memory.complete:
-        theirs.update(repositorys_steps(loader, memory, work.steps))
+        theirs.update(work.repositorys)
         items = memory.of(Kind.HANDOFF, Kind.DEAD_END)
         theirs.update(item for item in items if loader.authorship.is_repositorys(item))
     return Overview(
@@ -61,4 +66,5 @@ def read_overview(loader: MemoryLoader, memory: Memory, with_sessions: bool = Tr
         tuple(each.title for each in read_queue(workspace)[0]),
         tuple(parent_steps(loader)),
         frozenset(theirs),
+        tuple(live_threads(work.threads, work.busy, Branches(workspace), memory.complete)),
     )

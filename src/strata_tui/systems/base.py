@@ -145,6 +145,8 @@ class System:
     is_default: ClassVar[bool] = False
     # The agent's own memory: it loads these files itself, and writes them without a review.
     is_builtin: ClassVar[bool] = False
+    # Its handoff lists every decision and debt that is in force, not only the last close's.
+    carries_decisions: ClassVar[bool] = False
     # The vault tree's group for its notes. Without one they are grouped by category.
     group: ClassVar[str] = ""
 

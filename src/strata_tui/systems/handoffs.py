@@ -77,7 +77,16 @@ _CUES = (
 )
 _NOT_STEPS = regex(r"\b(?:not|never|don t|avoid|done|completed|prompt|note)s?\b")
 _NOT_YET = regex(r"(?:what (?:\w+ )?)?not (?:yet )?(?:done|finished|started)(?: yet)?")
-_DONE = regex(r"~~|[✅✔☑]|\[?DONE\b")
+_DONE = regex(r"~~|<(?:s|del)>|[✅✔☑]|\[?DONE\b|\[[-~]\]")
+_GIVEN_UP = (
+    r"(?:cancell?ed|dropped|abandoned|obsolete|superseded|descoped|won['’]?t ?(?:do|fix)"
+    r"|no longer needed)"
+)
+# The word has to stand as a verdict on the row: "Refund cancelled orders" is a step.
+_CANCELLED = regex(
+    rf"(?:^\W*|[(\[]|\s[-–—→]+\s\W*)(?:(?i:{_GIVEN_UP})(?=\.?$|[:)\]]|\s[-–—(]|\s(?:on )?\d{{4}}-)"
+    r"|(?:CANCELL?ED|DROPPED|ABANDONED)[,.;])"
+)
 _NUMBERING = regex(r"^\W{0,3}\d{1,2}[.)]\s+")
 _DATE_LABEL = regex(r"\b(?:date|updated?|written|as of|jour|generated)\b")
 _HEADER_LINES = 15
@@ -272,11 +281,16 @@ def _is_under_label(line: str, label_line: str) -> bool:
     return line[:1] in ("", " ", "\t") or bool(BULLET.match(line) and label_line[0] != "-")
 
 
+def is_over(row: str) -> bool:
+    """Whether a row says of itself that it is done or cancelled."""
+    return bool(_DONE.match(row) or _CANCELLED.search(without_emphasis(row)))
+
+
 def _steps_in(page: Markdown, block: Section) -> list[str]:
     start, end = block.start + 1, block.end
     inner = page.sections(start, end)
     numbered = [s.title for s in inner if s.level == inner[0].level and _NUMBERING.match(s.title)]
-    finished = [s for s in inner if _DONE.match(s.title) or _NOT_STEPS.search(fold(s.title))]
+    finished = [s for s in inner if is_over(s.title) or _NOT_STEPS.search(fold(s.title))]
     bullets = [
         bullet
         for bullet in page.bullets(start, end)
@@ -289,8 +303,8 @@ def _steps_in(page: Markdown, block: Section) -> list[str]:
         texts = [label[1]]
     else:
         rows = [c for table in tables(page) for n, c in table.rows.items() if start <= n < end]
-        cells = [max(row, key=len) for row in rows if not any(map(_DONE.match, row))]
+        cells = [max(row, key=len) for row in rows if not any(map(is_over, row))]
         texts = cells or [section.title for section in inner] or page.paragraphs(start, end)[:1]
     texts = [without_emphasis(_NUMBERING.sub("", text)).strip() for text in texts]
-    open_ones = (t for t in texts if not (_DONE.match(t) or says_nothing(t) or is_filler(t)))
+    open_ones = (t for t in texts if not (is_over(t) or says_nothing(t) or is_filler(t)))
     return [clip(text, _STEP_LIMIT) for text in open_ones]

@@ -87,7 +87,9 @@ SCOPES: dict[str, tuple[Action, ...]] = {
     ),
     "Wizard: intentions": (
         Action("switch_box", "tab", "text/list", "Between the text box and the list"),
-        Action("change", "space", "change", "Keep, done or drop a step; tick a session"),
+        Action(
+            "change", "space", "change", "Keep, done or drop a step; end a thread; tick a session"
+        ),
         Action("skip_session", "s", "skip", "Never offer this session again"),
     ),
     "Wizard: summary": (

@@ -18,7 +18,9 @@ from strata_tui.cli.invocation import Invocation, read_input, warn
 from strata_tui.close import steps
 from strata_tui.close.choices import Close, Request
 from strata_tui.errors import BadInputError, StrataError
+from strata_tui.model.draft import Part
 from strata_tui.model.draft_json import draft_to_json, parse_draft
+from strata_tui.sessions.open_threads import threads_to_json
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -68,7 +70,10 @@ def run(call: Invocation) -> int:
     outcome = write(call, review.proposal, review)
     if outcome.receipt:
         steps.finish(close, outcome.receipt)
-    call.answer({"draft": draft_to_json(close.planned), **outcome.as_json(), **more}, [])
+    threads = threads_to_json(close.threads, close.planned.ticked(Part.NEXT_STEPS))
+    call.answer(
+        {"draft": draft_to_json(close.planned), "threads": threads, **outcome.as_json(), **more}, []
+    )
     return outcome.exit_code
 
 

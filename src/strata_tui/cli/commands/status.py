@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from datetime import date
 from typing import Any
 
 from msgspec.structs import asdict
@@ -16,7 +17,8 @@ from strata_tui.memory.losses import guard_private_files, losses
 from strata_tui.model.item import Kind
 from strata_tui.sessions.draft_queue import read_queue
 from strata_tui.sessions.open_steps import sessions_here
-from strata_tui.sessions.overview import read_overview
+from strata_tui.sessions.open_threads import threads_to_json
+from strata_tui.sessions.overview import Overview, read_overview
 from strata_tui.setup.health import Health, read_health
 from strata_tui.systems.base import Role
 
@@ -42,6 +44,7 @@ def run(call: Invocation) -> int:
         "project": {"name": project.name, "root": project.root, "branch": project.branch},
         "last_close": {"id": last.title, "date": last.date, "path": last.path} if last else None,
         "next_steps": [step.text for step in overview.steps],
+        "threads": threads_to_json(overview.threads, overview.steps),
         "steps_from_repository": [s.text for s in overview.steps if s.text in overview.repositorys],
         "parent": {
             "root": loader.parent.workspace.project.root,
@@ -73,11 +76,11 @@ def run(call: Invocation) -> int:
             if by_system[system.name] or system in keepers or system.in_use()
         ],
     }
-    call.answer(status, [*_lines(call, status), *_hook_lines(call, health)])
+    call.answer(status, [*_lines(call, status, overview), *_hook_lines(call, health)])
     return 0
 
 
-def _lines(call: Invocation, status: dict[str, Any]) -> Iterator[str]:
+def _lines(call: Invocation, status: dict[str, Any], overview: Overview) -> Iterator[str]:
     project, last, today = status["project"], status["last_close"], call.workspace.today
     yield project["name"] + (f" ({project['branch']})" if project["branch"] else "")
     yield (
@@ -85,12 +88,7 @@ def _lines(call: Invocation, status: dict[str, Any]) -> Iterator[str]:
         if last
         else "No close yet"
     )
-    if status["next_steps"]:
-        yield from ("", "Next steps:")
-        for step in status["next_steps"]:
-            yield f"  - {step}" + f" ({FROM_REPOSITORY})" * (
-                step in status["steps_from_repository"]
-            )
+    yield from _thread_lines(overview, today)
     if parent := status["parent"]:
         yield from ("", f"A submodule of {parent['root'].name}, whose memory is read too")
         yield from (f"  - {step}" for step in parent["next_steps"])
@@ -112,6 +110,21 @@ def _lines(call: Invocation, status: dict[str, Any]) -> Iterator[str]:
     yield from ("", f"Memory: {', '.join(held) or 'empty'}")
     names = [s["name"] + " (keeps sessions)" * s["keeps_sessions"] for s in status["systems"]]
     yield f"Systems: {', '.join(names)}"
+
+
+def _thread_lines(overview: Overview, today: date) -> Iterator[str]:
+    def marked(text: str) -> str:
+        return text + f" ({FROM_REPOSITORY})" * (text in overview.repositorys)
+
+    def steps_of(name: str) -> list[str]:
+        return [f"  - {marked(step.text)}" for step in overview.steps if step.thread == name]
+
+    for thread in overview.threads:
+        title = ", ".join(filter(None, (thread.name, age(thread.day, today))))
+        yield from ("", ": ".join(filter(None, (title, marked(thread.goal)))))
+        yield from [f"  {marked(thread.state)}"] * bool(thread.state) + steps_of(thread.name)
+    if loose := steps_of(""):
+        yield from ("", "Next steps:", *loose)
 
 
 def _hook_lines(call: Invocation, health: Health) -> Iterator[str]:

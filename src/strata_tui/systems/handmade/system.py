@@ -11,6 +11,7 @@ from strata_tui.documents.fields import read_fields
 from strata_tui.documents.markdown import Markdown, with_hash_headings
 from strata_tui.documents.regex import regex
 from strata_tui.documents.text import clip, fold
+from strata_tui.documents.wrapping import unwrapped
 from strata_tui.host.files import names_in
 from strata_tui.model.draft import Part
 from strata_tui.model.item import Fault, Item, Kind, SessionInfo
@@ -59,7 +60,8 @@ class Handmade(System):
         """An undated one stays undated: a checkout's file time would outrank every real handoff."""
         if not opened.text.strip():
             return
-        page = _page(opened)
+        header_end = read_markdown(opened.text).header.end
+        page = Markdown(unwrapped(with_hash_headings(opened.text), header_end), header_end)
         day, problem = newest_date(page, opened.changed)
         opening = [fold(line) for _, line in page.prose() if line.strip()][:4]
         is_retired = any(map(_RETIRED_NOTICE.search, opening))

@@ -25,6 +25,7 @@ class Memento(System):
     name = NAME
     label = "Memento"
     roles = frozenset({Role.SESSIONS, Role.PREFERENCES})
+    carries_decisions = True
 
     def _path(self, name: str) -> Path:
         return spelled(self.workspace.project.root, f".claude/chronicles/{name}")

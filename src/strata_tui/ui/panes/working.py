@@ -1,4 +1,4 @@
-"""Working memory: next steps first, then the sessions to close, recent sessions and debt."""
+"""Working memory: each thread with its steps, then the sessions to close, recent sessions and debt."""
 
 from __future__ import annotations
 
@@ -10,12 +10,14 @@ from msgspec.structs import replace
 from strata_tui.documents.dates import short_date
 from strata_tui.model.draft import Part
 from strata_tui.model.item import DebtInfo, Item, Kind
+from strata_tui.model.thread import Thread
 from strata_tui.sessions.open_steps import OpenStep
 from strata_tui.sessions.unclosed import Unclosed
 from strata_tui.ui.actions import ACTIONS
 from strata_tui.ui.pages.drafts import SessionPages
 from strata_tui.ui.pages.items import item_page
 from strata_tui.ui.pages.page import Line, Page, message_page, page_of
+from strata_tui.ui.pages.threads import thread_page, thread_text
 from strata_tui.ui.panes.pane import Pane
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, plain, with_remark
@@ -54,17 +56,30 @@ class WorkingPane(Pane):
 
     def _steps(self) -> Iterator[Row]:
         today = shell_of(self).workspace.today
-        if self.view.overview.steps:
-            yield caption("Next steps")
-        for step in self.view.overview.steps:
-            is_theirs = step.text in self.view.overview.repositorys
-            text = joined(("→ ", "accent"), (REPO_MARK * is_theirs, "warning"), plain(step.text))
-            yield Row(f"step {step.text}", text, step, short_date(step.since, today))
+        for thread in self.view.overview.threads:
+            yield from self._thread(thread)
+        if loose := self._steps_of(""):
+            yield from (caption("Next steps"), *loose)
         if self.view.overview.parent_steps:
             yield caption("Open in the parent repository")
         for step in self.view.overview.parent_steps:
             text = joined(("→ ", "muted"), plain(step.text))
             yield Row(f"parent step {step.text}", text, step, short_date(step.since, today))
+
+    def _thread(self, thread: Thread) -> Iterator[Row]:
+        is_theirs = not self.view.overview.repositorys.isdisjoint((thread.goal, thread.state))
+        text = joined((REPO_MARK * is_theirs, "warning"), thread_text(thread))
+        steps = self._steps_of(thread.name)
+        when = "" if steps else short_date(thread.day, shell_of(self).workspace.today)
+        yield from (Row(f"thread {thread.name}", text, thread, when), *steps)
+
+    def _steps_of(self, thread: str) -> list[Row]:
+        overview, today, rows = self.view.overview, shell_of(self).workspace.today, []
+        for step in (step for step in overview.steps if step.thread == thread):
+            is_theirs = step.text in overview.repositorys
+            text = joined(("→ ", "accent"), (REPO_MARK * is_theirs, "warning"), plain(step.text))
+            rows.append(Row(f"step {step.line}", text, step, short_date(step.since, today)))
+        return rows
 
     def _unclosed(self) -> Iterator[Row]:
         overview, today = self.view.overview, shell_of(self).workspace.today
@@ -133,6 +148,10 @@ class WorkingPane(Pane):
         value, shell = self.value, shell_of(self)
         if value is None and self.view.overview.memory.complete:
             return page_of("start", "Where to start", map(self._key_line, _FIRST_KEYS))
+        if isinstance(value, Thread):
+            overview = self.view.overview
+            steps = [step.text for step in overview.steps if step.thread == value.name]
+            return thread_page(value, steps, overview.backlog.all)
         if isinstance(value, OpenStep) and value.source:
             page = item_page(shell.loader, value.source, self.view.graph)
             return replace(page, source=lambda: value.text)

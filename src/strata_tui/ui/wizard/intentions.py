@@ -11,14 +11,17 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 
 from strata_tui.close.choices import CarriedStep, StepChoice
+from strata_tui.close.threads import branch_thread_of
 from strata_tui.documents.dates import age, short_date
 from strata_tui.documents.text import count
+from strata_tui.model.thread import Thread
 from strata_tui.sessions.unclosed import Unclosed
 from strata_tui.systems.base import CarriedLine, Role
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.dialogs.questions import text_box
 from strata_tui.ui.pages.drafts import SessionPages
 from strata_tui.ui.pages.page import Page, blank, labelled, page_of, prose
+from strata_tui.ui.pages.threads import thread_page, thread_text
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, plain, tick
 from strata_tui.ui.widgets.rows import Row, caption
@@ -34,7 +37,7 @@ _FATES = {
 
 
 class Intentions(WizardStep):
-    """A text box above the open steps and the sessions."""
+    """A text box above the open steps and the sessions, thread by thread."""
 
     TITLE = "Intentions"
     BINDINGS = bindings("Wizard: intentions")
@@ -96,7 +99,7 @@ class Intentions(WizardStep):
         event.stop()
 
     def _fill(self) -> None:
-        self.list.show([*self._steps(), *self._sessions(), *self._standing()])
+        self.list.show([*self._threads(), *self._standing()])
         # A week of open steps pushes the sessions out of sight.
         chosen = len(self.close.chosen)
         told = f"closes {count(chosen, 'session')}" if chosen else "no session ticked"
@@ -105,26 +108,59 @@ class Intentions(WizardStep):
     def _is_cramped(self) -> bool:
         return self.app.size.width < _WORDY_FROM
 
-    def _steps(self) -> Iterator[Row]:
+    def _threads(self) -> Iterator[Row]:
+        """The current branch first. Threads that ask for no choice come last."""
+        close, sessions = self.close, self._sessions()
+        known = {thread.name: thread for thread in close.open_threads}
+        current = {close.branches.current_thread} & {*known, *sessions}
+        idle = []
+        for name in filter(None, dict.fromkeys((*current, *known, *sessions))):
+            head = (
+                self._thread_row(known[name])
+                if name in known
+                else Row("", thread_text(Thread(name)))
+            )
+            rows = [*self._steps(name), *sessions.get(name, ())]
+            if rows or name in current:
+                yield from (head, *rows)
+            else:
+                idle.append(head)
+        for title, rows in (
+            ("Open next steps", [*self._steps("")]),
+            ("Sessions to close", sessions.get("", [])),
+            ("Threads with no open step", idle),
+        ):
+            yield from (caption(title), *rows) if rows else ()
+
+    def _thread_row(self, thread: Thread) -> Row:
+        is_ended = thread.name in self.close.ended_threads
+        text = joined(("end  " * is_ended, "muted"), thread_text(thread, "gone" * is_ended))
+        return Row(f"thread {thread.name}", text, thread)
+
+    def _steps(self, thread: str) -> Iterator[Row]:
         today = shell_of(self).workspace.today
-        if self.close.carried:
-            yield caption("Open next steps")
-        for number, each in enumerate(self.close.carried):
+        for number, each in enumerate(self.close.steps_of(thread)):
             text = plain(each.entry.text, "" if each.choice is StepChoice.KEEP else "gone")
             since = (short_date if self._is_cramped() else age)(each.since, today)
-            yield Row(f"step {number}", joined(_FATES[each.choice], text), each, since)
+            yield Row(f"step {thread} {number}", joined(_FATES[each.choice], text), each, since)
 
-    def _sessions(self) -> Iterator[Row]:
+    def _sessions(self) -> dict[str, list[Row]]:
+        """By thread, as far as that is known before they are read."""
         close, workspace = self.close, shell_of(self).workspace
         offered = {**close.chosen, **{each.id: each for each in close.backlog.unclosed}}
-        if offered:
-            yield caption("Sessions to close")
+        homes = {key: thread.name for thread in close.open_threads for key in thread.sessions}
+        live = {thread.name for thread in close.open_threads}
+        found: dict[str, list[Row]] = {}
         for each in sorted(offered.values(), key=lambda u: u.session.last_active, reverse=True):
             running = "running" if self._is_cramped() else "may be running"
             when = running if each.may_be_running else short_date(each.day, workspace.today)
             if each.worktree and each.worktree != workspace.project.root:
                 when = each.worktree.name + f" · {when}" * (not self._is_cramped())
-            yield Row(f"session {each.id}", partial(self._session_text, each), each, when)
+            name = branch_thread_of(close, each.session) or homes.get(each.id, "")
+            # Months of old branches would each take a heading.
+            rows = found.setdefault(name if each.is_due or name in live else "", [])
+            rows.append(Row(f"session {each.id}", partial(self._session_text, each), each, when))
+        return found
 
     def _session_text(self, unclosed: Unclosed, width: int) -> Text:
         if unclosed.id in self.close.skipped:
@@ -147,6 +183,10 @@ class Intentions(WizardStep):
         value, shell = self.list.value, shell_of(self)
         if isinstance(value, Unclosed):
             return self._pages.page(value, self.close.backlog)
+        if isinstance(value, Thread):
+            steps = [each.entry.text for each in self.close.steps_of(value.name)]
+            how = f"{shell.key('change').capitalize()} ends the thread and drops its open steps."
+            return thread_page(value, steps, self.close.backlog.all, how)
         if isinstance(value, CarriedLine):
             how = f"Every close carries it forward until you drop it with {shell.key('change')}."
             return page_of(
@@ -176,6 +216,10 @@ class Intentions(WizardStep):
             value.choice = list(StepChoice)[
                 (list(StepChoice).index(value.choice) + 1) % len(StepChoice)
             ]
+            if value.choice is StepChoice.KEEP:
+                close.ended_threads.discard(value.entry.thread)
+        elif isinstance(value, Thread):
+            close.end_thread(value.name, value.name not in close.ended_threads)
         elif isinstance(value, CarriedLine):
             close.retired ^= {value.text}
         else:

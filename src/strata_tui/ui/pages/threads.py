@@ -1,0 +1,61 @@
+"""A thread's row and its page: goal, state, open steps, and the sessions to go back to."""
+
+from __future__ import annotations
+
+import os
+import shlex
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+from rich.text import Text
+
+from strata_tui.model.session import Session
+from strata_tui.model.thread import Thread
+from strata_tui.ui.pages.page import Line, Page, blank, bullet, heading, page_of, prose
+from strata_tui.ui.styles import joined, plain
+
+
+def thread_text(thread: Thread, style: str = "") -> Text:
+    """Its name and goal, on one line."""
+    goal = joined((" · ", "muted"), plain(thread.goal, style)) if thread.goal else ""
+    return joined(plain(thread.name, style or "caption"), goal)
+
+
+def thread_page(
+    thread: Thread, steps: Sequence[str], known: Sequence[Session], hint: str = ""
+) -> Page:
+    """The copy key takes the command that reopens its latest session."""
+    lines = [*prose(thread.goal or thread.name, "bold")]
+    where = f"on {thread.branch}" if thread.branch and not thread.is_branch else ""
+    if about := ", ".join(filter(None, (f"Last worked on {thread.day}" * bool(thread.day), where))):
+        lines += prose(about, "muted")
+    if thread.state:
+        lines += [*heading("Where it stands"), *prose(thread.state)]
+    if steps:
+        lines += [*heading("Next steps"), *(bullet(plain(step), "→") for step in steps)]
+    sessions = {session.id: session for session in known if session.id in thread.sessions}
+    if thread.sessions:
+        lines += heading("Sessions")
+    for key in reversed(thread.sessions):
+        lines += _session_lines(key, sessions.get(key))
+    lines += [blank(), *prose(hint, "muted")] if hint else []
+    commands = (_resume_command(sessions.get(key)) for key in reversed(thread.sessions))
+    page, command = (
+        page_of(f"thread {thread.name}", thread.name, lines),
+        next(filter(None, commands), ""),
+    )
+    return replace(page, source=lambda: command) if command else page
+
+
+def _resume_command(session: Session | None) -> str:
+    """Only for a transcript that is here: an id in a file may be anyone's text."""
+    is_here = session and session.agent == "claude" and os.path.isfile(session.path)
+    return shlex.join(["claude", "--resume", session.id]) if session and is_here else ""
+
+
+def _session_lines(key: str, session: Session | None) -> Iterator[Line]:
+    when = f"{session.last_active.astimezone():%d %b %H:%M}  " if session else ""
+    command = _resume_command(session)
+    yield bullet(joined(when, plain(session.title if session and command else key)))
+    said = plain(command, "accent") if command else joined(("No transcript to resume", "muted"))
+    yield Line(joined("  ", said), 2)
