@@ -1,4 +1,4 @@
-"""Working memory: each thread with its steps, then the sessions to close, recent sessions and debt."""
+"""Working memory: each thread with its steps, the sessions to close, recent ones and debt."""
 
 from __future__ import annotations
 
