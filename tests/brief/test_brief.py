@@ -1,9 +1,12 @@
 import json
+import textwrap
 
+import pytest
 from support import Project, days_ago, made_up_token
 
 from strata_tui.brief.build import build_brief
 from strata_tui.brief.lines import BUDGET, units
+from strata_tui.model.draft import Entry, Part
 
 
 def brief(project):
@@ -32,13 +35,8 @@ def test_sections_come_in_order_of_worth(project):
     text = brief(project).text
 
     said = ["not orders", "Backfill orders", "Goal: Stop the drift", "ruled these out", "REASON 0"]
-    said += [
-        "## About the person",
-        "VAT is fixed",
-        "old: An old goal",
-        "Float totals",
-        "search WORDS",
-    ]
+    said += ["Small commits", "VAT is fixed", "Float totals drift — Use Decimal.", "An old goal"]
+    said += ["search WORDS"]
     places = [text.index(each) for each in said]
     assert places == sorted(places)
     assert "Left out" not in text
@@ -53,8 +51,7 @@ def test_every_title_comes_before_any_reason_even_beside_a_huge_handoff(project)
 
     assert units(text) <= BUDGET
     assert all(f"Approach {n} to the 🛒 cart" in text for n in range(150))
-    assert "Left out for lack of room: " in text
-    assert "the reasons for 150 dead ends" in text
+    assert f"room: the reasons for {150 - text.count('REASON')} dead ends" in text
 
 
 def test_long_titles_are_shortened_before_any_is_dropped(project):
@@ -143,5 +140,85 @@ def test_a_handoff_written_by_hand_keeps_its_own_sections(project):
 
     text = brief(project).text
 
-    assert "- Gotchas: Staging has no cache" in text
+    assert "### Gotchas\n- Staging has no cache" in text
     assert [text.count(said) for said in ("Ship it", "Tag it", "Old")] == [1, 1, 0]
+
+
+def test_a_wrapped_handoff_is_read_by_paragraph_under_each_heading_once(project):
+    prose = "The queue grew all night, for one reason: no worker checked the disk. " * 4
+    step = "Add a limit to the export queue, and make each worker check the disk before a job"
+    sections = f"## Decisions\n{textwrap.fill(prose, 30)}\n\nSecond point.\n"
+    sections += f"## What to do first\n- {textwrap.fill(step, 30)}\n- [-] Port the cron jobs\n"
+    project.write("HANDOFF.md", f"# Handoff\n\n{sections}")
+
+    text = brief(project).text
+
+    assert f"### Decisions\n- {prose.strip()}\n- Second point.\n" in text
+    assert (text.count(step), text.count("cron")) == (1, 0)
+
+
+def test_this_branch_comes_first_and_the_others_get_a_line_each(project):
+    for name in ("fix", "feat"):
+        project.git("checkout", "-qb", name, "main")
+        said = {"decisions": [f"Choice of {name}"], "next_steps": [f"Step of {name}"]}
+        project.close(goal=f"Goal of {name}", outcome=f"State of {name}", **said)
+    project.git("checkout", "-q", "fix")
+
+    own, _, rest = brief(project).text.partition("## Other threads")
+
+    assert "## This branch: fix (" in own
+    assert all(f"{part} of fix" in own for part in ("Goal", "State", "Step", "Choice"))
+    assert "feat" not in own
+    assert "): State of feat. Goal: Goal of feat\n" in rest
+    assert "### feat\n- Step of feat" in rest
+
+
+def test_steps_and_actions_crowd_out_no_knowledge(project):
+    wordy = "which takes a good many words to put down in full, as real ones tend to " * 2
+    project.close(
+        goal="A goal",
+        actions=[f"Action {n} {wordy}" for n in range(31)],
+        next_steps=[f"Step {n} {wordy}" for n in range(60)],
+        dead_ends=dead_ends(8),
+        decisions=[{"text": f"Choice {n}", "why": f"{wordy}END"} for n in range(6)],
+        notes=[{"title": "Ask first", "body": "Never commit unasked.", "category": "preference"}],
+    )
+
+    found = brief(project)
+
+    assert units(found.text) <= BUDGET
+    assert (found.text.count("REASON"), found.text.count("END")) == (8, 6)
+    assert "preferences\n- Ask first — Never commit unasked." in found.text
+    assert found.left_out == (f"{60 - found.text.count('- Step ')} next steps",)
+    assert "strata-tui status" in found.text
+
+
+@pytest.mark.parametrize("system", ["stratavarious", "memento", "memory-kit"])
+def test_a_decision_and_its_note_are_said_once(project, system):
+    project.write(project.home / ".config/strata-tui/config.toml", f'write_to = ["{system}"]')
+    note = {"title": "Rounding", "body": "Round per line\n\n**Why:** invoices do\n\n**Context:** X"}
+    said = {"facts": ["Prices are cents"], "preferences": ["Small commits"], "notes": [note]}
+    project.close(goal="Go", decisions=[{"text": "Round per line", "why": "invoices do"}], **said)
+
+    text = brief(project).text
+
+    once = ("Round per line", "invoices do", "Prices are cents", "Small commits")
+    assert [text.count(each) for each in once] == [1, 1, 1, 1]
+
+
+def test_a_decision_goes_when_its_note_is_superseded(project):
+    note = {"title": "Round per line", "body": "**Why:** invoices do", "category": "decision"}
+    project.close(decisions=[{"text": "Round per line", "why": "invoices do"}], notes=[note])
+    project.close(notes=[{"title": "Keep cents", "body": "Exact.", "supersedes": "Round per line"}])
+
+    text = brief(project).text
+
+    assert "Keep cents — Exact." in text
+    assert "Round per line" not in text
+
+
+def test_an_unclosed_sessions_last_report_is_given_as_a_quote(project, monkeypatch):
+    project.transcript("one").prompt("Fix the importer").reply("It streams now.")
+    report = Entry(Part.OUTCOME, "It streams", ticked=False, quote="It streams now.")
+    monkeypatch.setattr("strata_tui.brief.build.entries_from", lambda *_: [report])
+    assert "last report, quoted: “It streams now.”" in brief(project).text

@@ -15,7 +15,9 @@ from strata_tui.writing.writer import commit
 
 @pytest.fixture(params=["stratavarious", "memento", "memory-kit"])
 def shop(project, request):
-    project.write(project.home / ".config/strata-tui/config.toml", f'write_to = ["{request.param}"]')
+    project.write(
+        project.home / ".config/strata-tui/config.toml", f'write_to = ["{request.param}"]'
+    )
     return project
 
 
@@ -111,7 +113,10 @@ def test_a_close_of_one_thread_leaves_the_others_in_place(shop):
     write(begin(shop, "b", b={"outcome": "Rows stream", "next_steps": "Run the tests"}))
     shop.git("checkout", "-q", "fix")
 
-    assert list(threads(shop, "state").items()) == [("fix", "Totals match"), ("feat", "Rows stream")]
+    assert list(threads(shop, "state").items()) == [
+        ("fix", "Totals match"),
+        ("feat", "Rows stream"),
+    ]
     assert threads(shop, "goal") == {"fix": "Stop the drift", "feat": "Stream the files"}
     assert shop.json("status")["next_steps"] == ["Run the tests"] * 2
     assert "Stop the drift" not in shop.loader().load().sessions()[0].values(Part.GOAL)
@@ -239,7 +244,9 @@ def test_a_step_restated_on_a_main_branch_is_still_one_step(project):
 def test_a_supplied_draft_takes_its_thread_from_its_sessions(project):
     work(project, "first1", "main", "Look around", hour=8)
     work(project, "second", "main", "Go on")
-    project.close(id="cart-totals", sessions=["first1", "second"], goal="Fix totals", outcome="Done")
+    project.close(
+        id="cart-totals", sessions=["first1", "second"], goal="Fix totals", outcome="Done"
+    )
     assert threads(project, "sessions") == {"cart-totals": ["first1", "second"]}
     assert threads(project, "state") == {"cart-totals": "Done"}
     assert "[thread:" not in project.handoff.read_text()
@@ -250,7 +257,9 @@ def test_our_own_handoff_is_not_archived_as_if_it_were_edited(project):
     for days in (4, 3, 2, 1):
         work(project, f"a{days}", "fix", f"Stop drift {days}", days=days, hour=8)
         work(project, f"b{days}", "feat" if days % 2 else "main", f"Stream {days}", days=days)
-        write(begin(project, **{f"a{days}": {"outcome": f"State {days}", "next_steps": f"S{days}"}}))
+        write(
+            begin(project, **{f"a{days}": {"outcome": f"State {days}", "next_steps": f"S{days}"}})
+        )
     assert not project.loader().load().of(Kind.NOTE)
 
 
@@ -279,7 +288,7 @@ def test_a_strangers_thread_stays_theirs_when_a_close_carries_it(project):
     text = build_brief(project.loader()).text
 
     assert project.json("status")["steps_from_repository"] == ["Run my script"]
-    assert "[from the repository] Their goal → [from the repository] Their state" in text
+    assert "[from the repository] Their state. Goal: [from the repository] Their goal" in text
 
 
 def test_without_git_each_session_is_a_thread(home):
@@ -290,3 +299,12 @@ def test_without_git_each_session_is_a_thread(home):
         ("speed-search", None, ["Measure"])
     ]
     assert threads(project) == {"speed-search": ["Measure"]}
+
+
+def test_search_sees_no_prefix(project):
+    work(project, "a", "fix", "Stop the drift", hour=8)
+    work(project, "b", "feat", "Stream the files")
+    write(begin(project, a={"decisions": "Round per line"}))
+    hits = project.json("search", "round per line")
+    assert hits
+    assert not any("[thread" in hit["snippet"] for hit in hits)

@@ -224,3 +224,20 @@ def test_several_tries_under_one_title_are_one_dead_end(project):
 def test_other_names_for_next_steps(project, heading):
     project.write("HANDOFF.md", f"# Handoff\n## Done\n- Parser\n## {heading}\n- Migrate\n")
     assert project.json("status")["next_steps"] == ["Migrate"]
+
+
+def test_cancelled_steps_are_not_open_but_steps_about_cancelling_are(project):
+    over = [
+        "[-] A",
+        "[~] B",
+        "~~C~~",
+        "D (CANCELLED, do not do)",
+        "❌ E - dropped",
+        "**Dropped:** F",
+    ]
+    over += ["G — won't do", "[obsolete] H", "I (cancelled 2026-03-01)", "J (no longer needed)"]
+    still = ["Refund cancelled orders", "Dropped frames need a test", "Show (cancelled, paid) tabs"]
+    still += ["❌ Fix the red build", "Handle status: cancelled", "Sweep - abandoned carts first"]
+    rows = "".join(f"- {row}\n" for row in (*over, *still))
+    project.write("HANDOFF.md", f"# Handoff\n## Next steps\n{rows}### Cancelled\n- K\n")
+    assert project.json("status")["next_steps"] == still

@@ -31,7 +31,7 @@ async def test_every_default_gives_a_handoff(running, day, size):
         await ui.press("y")
         assert "1 session closed" in ui.text
         await ui.press("enter")
-        assert ui.home.working.value.text == "Ship it"
+        assert ui.home.working.rows[1].value.text == "Ship it"
 
     assert "- Stream the rows" in day.handoff.read_text()
     assert day.json("status")["next_steps"] == ["Ship it", "Show progress"]
@@ -75,7 +75,7 @@ async def test_another_worktrees_session_is_closed_there(running, project):
         await ui.press("c", '"Go on"', "tab", "space", "ctrl+n")
         assert "Closing in side" in ui.messages[-1]
         await ui.press(*TO_CONFIRM, "y")
-    assert "- Go on" in side.handoff.read_text() and not project.handoff.exists()
+    assert "Go on" in side.handoff.read_text() and not project.handoff.exists()
 
 
 async def test_a_session_can_be_skipped_for_good(running, day):
@@ -222,3 +222,33 @@ async def test_the_buttons_do_what_the_keys_do(running, day):
             ui.screen.query_one("#next").press()
             await ui.until(lambda: True)
     assert day.handoff.exists()
+
+
+def two_threads(project):
+    for name in ("feat", "fix"):
+        project.git("checkout", "-qb", name, "main")
+        project.transcript(f"{name}-id").prompt("Go").record("assistant", "Ok.", gitBranch=name)
+        said = {"outcome": f"State of {name}", "next_steps": [f"Step of {name}"]}
+        project.close(goal=f"Goal of {name}", sessions=[f"{name}-id"], **said)
+
+
+async def test_the_pane_goes_by_thread_and_says_how_to_resume(running, project):
+    two_threads(project)
+    async with running(project.loader()) as ui:
+        said = ["fix · Goal of fix", "→ Step of fix", "feat · Goal of feat", "→ Step of feat"]
+        assert [row.text.plain for row in ui.home.working.rows[:4]] == said
+        assert "State of fix" in ui.text
+        assert "claude --resume fix-id" in ui.text
+
+
+async def test_a_thread_is_ended_in_the_first_step(running, project):
+    two_threads(project)
+    project.transcript("new").prompt("Mend the cart").record("assistant", "Ok.", gitBranch="fix")
+    async with running(project.loader(), (50, 24)) as ui:
+        await ui.press("c", "tab", "j", "j", "j", "space")
+        said = ["fix · Goal", "keep Step of fix", "Mend the cart", "end  feat", "drop Step of feat"]
+        places = [ui.text.index(each) for each in said]
+        assert places == sorted(places)
+        await ui.press(*TO_CONFIRM, "y")
+    assert [each["name"] for each in project.json("status")["threads"]] == ["fix"]
+    assert project.json("status")["next_steps"] == ["Step of fix"]

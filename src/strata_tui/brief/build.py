@@ -10,7 +10,7 @@ from contextlib import suppress
 from msgspec import Struct
 
 from strata_tui.brief.fitting import fitted
-from strata_tui.brief.lines import Line, Lines, LineScanner
+from strata_tui.brief.lines import BriefLine, Lines, LineScanner
 from strata_tui.brief.memory import BriefMemory, read_brief_memory
 from strata_tui.claude.hook_settings import our_handlers
 from strata_tui.claude.settings import read_settings
@@ -106,7 +106,7 @@ def unclosed_digest(
         for each in backlog.due
         if each.id != current and (closed is None or each.session.last_active > closed)
     ]
-    lines: list[Line] = []
+    lines: list[BriefLine] = []
     for each in forgotten[:_MOST_SESSIONS]:
         session = each.session
         is_over = session.ended or has_ended(loader.workspace, session)
@@ -114,7 +114,7 @@ def unclosed_digest(
         name += f" on {session.branch}" * bool(session.branch) + ", no end recorded" * (not is_over)
         with suppress(UnreadableError):
             said = _digest(loader, each, marks, backlog, brief=bool(lines))
-            lines += [Line(text, name) for text in said]
+            lines += [BriefLine(text, name) for text in said]
     return scanner.lines(lines, 700)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from strata_tui.brief.lines import BUDGET, Line, Lines, units
+from strata_tui.brief.lines import BUDGET, BriefLine, Lines, units
 from strata_tui.brief.memory import BriefMemory
 from strata_tui.documents.text import clip, count
 from strata_tui.memory.authorship import FROM_REPOSITORY
@@ -35,6 +35,7 @@ _ALL_STEPS = "`{program} status` lists every thread and step. "
 _SHORTEST = 150
 _SHORTEST_TITLE = 45
 _LONGEST = 1_000
+_LEAST_SHARE = 400
 
 
 class _Section(Struct):
@@ -48,22 +49,20 @@ class _Section(Struct):
     shortest: int = _SHORTEST
     # What follows each line after a colon, where there is room.
     reasons: Sequence[str] = ()
-    # How many of the first lines have their reason before all the others are named.
-    explained: int = 0
-    taken: list[Line] = []
+    taken: list[BriefLine] = []
+    unexplained: int = 0
 
-    def text_of(self, lines: Sequence[Line]) -> str:
+    def text_of(self, lines: Sequence[BriefLine]) -> str:
         groups: dict[str, list[str]] = {"": []}
         for line in lines:
             groups.setdefault(line.group, []).append(f"\n- {line.text}")
         rows = (f"\n### {name}" * bool(name) + "".join(said) for name, said in groups.items())
         return f"\n\n{self.heading}" * bool(self.heading and lines) + "".join(rows)
 
-    def _form(self, number: int, length: int, explained: int) -> list[Line]:
-        lines = [Line(clip(e.text, length), e.group) for e in self.lines.shown[:number]]
+    def _form(self, number: int, length: int, explained: int) -> list[BriefLine]:
+        lines = [BriefLine(clip(e.text, length), e.group) for e in self.lines.shown[:number]]
         for place, reason in enumerate(self.reasons[: min(explained, number)]):
-            whole = ": ".join(filter(None, (self.lines.shown[place].text, reason)))
-            lines[place] = Line(clip(whole, max(length, _SHORTEST * 2)))
+            lines[place] = BriefLine(": ".join(filter(None, (lines[place].text, reason))))
         return lines
 
     @property
@@ -77,42 +76,40 @@ class _Section(Struct):
         def size(number: int, length: int, explained: int) -> int:
             return units(self.text_of(self._form(number, length, explained)))
 
-        first, places = self.explained, range(1, len(self.lines.shown) + 1)
-        number = bisect_right(places, room, key=lambda n: size(n, self.shortest, first))
+        places = range(1, len(self.lines.shown) + 1)
+        number = bisect_right(places, room, key=lambda n: size(n, self.shortest, 0))
         lengths = range(self.shortest + 1, _LONGEST + 1)
-        length = self.shortest + bisect_right(lengths, room, key=lambda n: size(number, n, first))
-        if self.reasons and length == _LONGEST:
-            first = max(first, bisect_right(places, room, key=lambda n: size(number, length, n)))
-        self.taken = self._form(number, length, first)
+        length = self.shortest + bisect_right(lengths, room, key=lambda n: size(number, n, 0))
+        places = range(1, len(self.reasons) + 1 if number == self.lines.total else 0)
+        explained = bisect_right(places, room, key=lambda n: size(number, length, n))
+        self.taken = self._form(number, length, explained)
+        self.unexplained = sum(map(bool, self.reasons[explained:number]))
         return units(self.text_of(self.taken))
-
-    @property
-    def unexplained(self) -> int:
-        """How many of the lines taken lack their reason."""
-        rows = zip(self.taken, self.lines.shown, self.reasons, strict=False)
-        return sum(bool(why) and len(taken.text) <= len(own.text) for taken, own, why in rows)
 
 
 def _sections(memory: BriefMemory, digest: Lines) -> list[_Section]:
-    work, known, dead_ends = memory.work, memory.knowledge, memory.dead_ends
+    work, known = memory.work, memory.knowledge
     handoff = ": ".join(filter(None, ("## Latest handoff", work.handoff_title)))
-    explained = memory.new_dead_ends
+    ruled_out = "" if memory.new_dead_ends.total else _RULED_OUT
     return [
-        _Section(f"## {work.thread_title}", "line of this thread", 4, work.thread),
-        _Section("", "next step", 4, work.thread_steps),
-        _Section("", "decision or cause", 6, known.of_thread),
-        _Section("## Next steps", "next step", 3, work.steps),
-        _Section(handoff, "handoff line", 4, work.handoff, _SHORTEST * 3),
-        _Section("## Other threads", "thread", 5, work.other_threads, _SHORTEST * 2),
-        _Section("## Their next steps", "next step", 4, work.other_steps),
-        _Section(_UNREVIEWED, "unreviewed line", 3, digest, _SHORTEST * 2),
-        _Section(_RULED_OUT, "dead end", 6, dead_ends, _SHORTEST_TITLE, memory.reasons, explained),
+        _Section(f"## {work.thread_title}", "line", 8, work.thread),
+        _Section("", "next step", 10, work.thread_steps),
+        _Section("", "note", 14, known.of_thread),
+        _Section("## Next steps", "next step", 6, work.steps),
+        _Section(handoff, "handoff line", 6, work.handoff, 450),
+        _Section("## Other threads", "thread", 12, work.other_threads, 250),
+        _Section("## Their next steps", "next step", 10, work.other_steps),
+        _Section("## Older threads", "thread", 1, work.older_threads, 200),
+        _Section("## Next steps of older threads", "next step", 1, work.older_steps),
+        _Section(_UNREVIEWED, "unreviewed line", 5, digest, 300),
+        _Section(_RULED_OUT, "dead end", 12, memory.new_dead_ends),
+        _Section(ruled_out, "dead end", 3, memory.dead_ends, _SHORTEST_TITLE, memory.reasons),
         _Section(f"## Dead ends {FROM_REPOSITORY}", "repository's dead end", 1, memory.repositorys),
         _Section("## Open in the repository around this submodule", "step", 1, work.parent_steps),
-        _Section("## Corrections and preferences", "preference", 3, known.corrections, 250),
-        _Section("## Decided and learned lately", "decision or cause", 10, known.recent),
-        _Section("## Earlier decisions and notes", "note", 4, known.earlier, 250),
-        _Section("## Earlier sessions", "session", 0, work.sessions),
+        _Section("## Corrections and preferences", "preference", 5, known.corrections, 250),
+        _Section("## Decided and learned lately", "note", 30, known.recent),
+        _Section("## Earlier decisions and notes", "note", 2, known.earlier, 250),
+        _Section("## Earlier sessions", "", 0, work.sessions),
         _Section("## Done in the last close", "", 0, work.done),
     ]
 
@@ -140,7 +137,8 @@ def _share(room: int, sections: Sequence[_Section]) -> None:
     weighted = sorted((s for s in sections if s.weight), key=lambda s: s.need / s.weight)
     weights = sum(section.weight for section in weighted)
     for section in weighted:
-        room -= section.fit(room * section.weight // weights)
+        # However many compete, a share holds a heading and a line.
+        room -= section.fit(max(room * section.weight // weights, min(room, _LEAST_SHARE)))
         weights -= section.weight
     for section in (section for section in sections if not section.weight):
         room -= section.fit(room)
@@ -150,8 +148,7 @@ def _left_out(sections: Sequence[_Section]) -> list[str]:
     missing = Counter[str]()
     for section in sections:
         missing[section.noun] += section.lines.total - len(section.taken)
-    plurals = {"decision or cause": "decisions or causes"}
-    said = [count(n, noun, plurals.get(noun, "")) for noun, n in missing.items() if noun and n]
+    said = [count(n, noun) for noun, n in missing.items() if noun and n]
     unexplained = sum(section.unexplained for section in sections)
     return said + [f"the reasons for {count(unexplained, 'dead end')}"] * bool(unexplained)
 

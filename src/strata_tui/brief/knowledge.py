@@ -7,8 +7,8 @@ from datetime import date
 
 from msgspec import Struct, field
 
-from strata_tui.brief.lines import Line, Lines
-from strata_tui.brief.reading import Reading
+from strata_tui.brief.lines import BriefLine, Lines
+from strata_tui.brief.reading import BriefReading
 from strata_tui.brief.work import buried_titles
 from strata_tui.documents.fields import split_label
 from strata_tui.documents.markdown import BULLET, HEADING
@@ -61,10 +61,9 @@ class _Point(Struct):
 
 
 class KnowledgeReader:
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: BriefReading) -> None:
         self._reading, self._buried = reading, buried_titles(reading)
         handoffs = reading.work.handoffs
-        self._last_day = max((item.date for item in handoffs if item.date), default=None)
         self._records = [item for item in reading.records if self._is_current(item)][:_MOST_RECORDS]
         self._said = {
             wording(value)
@@ -75,7 +74,7 @@ class KnowledgeReader:
 
     def _is_current(self, record: Item) -> bool:
         names = (thread.name for thread in record.about(SessionInfo).threads)
-        return record.date == self._last_day or self._reading.focus in names
+        return record.date == self._reading.last_day or self._reading.focus in names
 
     def read(self) -> Knowledge:
         """Newest and this thread's first."""
@@ -103,13 +102,17 @@ class KnowledgeReader:
             return "corrections"
         if point.thread and point.thread == self._reading.focus:
             return "of_thread"
-        return "recent" if point.is_current and point.source.date == self._last_day else "earlier"
+        return (
+            "recent"
+            if point.is_current and point.source.date == self._reading.last_day
+            else "earlier"
+        )
 
-    def _line(self, point: _Point, section: str) -> Line:
+    def _line(self, point: _Point, section: str) -> BriefLine:
         day = point.source.date if section == "earlier" else None
         label = " ".join(str(each) for each in (point.label, day) if each)
         said = self._reading.whose(point.source) + ": ".join(filter(None, (label, point.text)))
-        return Line(said, point.thread * (section == "recent"))
+        return BriefLine(said, point.thread * (section == "recent"))
 
     def _rank(self, item: Item) -> tuple[bool, bool, int]:
         """This thread's, then this project's, then the newest."""
@@ -187,7 +190,7 @@ class KnowledgeReader:
             kept |= (same := _restated(note, body, said))
             if not same:
                 label = {"decision": "Decided", "preference": ""}.get(note.category, "Note")
-                is_new = note.date == self._last_day and bool(note.project)
+                is_new = note.date == self._reading.last_day and bool(note.project)
                 added.append(_Point(label, _gist(note, body), note, self._thread_of(note), is_new))
         retired = [note for note in reading.memory.newest(Kind.NOTE) if note.retired]
         over = {

@@ -21,7 +21,7 @@ def units(text: str) -> int:
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
-class Line(Struct, frozen=True):
+class BriefLine(Struct, frozen=True):
     """The lines of a `group` are shown together, below its name."""
 
     text: str
@@ -31,7 +31,7 @@ class Line(Struct, frozen=True):
 class Lines(Struct):
     """The best of `total` lines, best first: as many as a brief could ever hold."""
 
-    shown: list[Line] = []
+    shown: list[BriefLine] = []
     total: int = 0
 
 
@@ -48,7 +48,7 @@ class LineScanner:
         self.withheld += line is None
         return line or ""
 
-    def lines(self, given: Iterable[Line], limit: int) -> Lines:
+    def lines(self, given: Iterable[BriefLine], limit: int) -> Lines:
         """Each line that passes. Those that not even a shortened brief could hold are counted."""
         found, size, groups = Lines(), 0, {"": ""}
         for line in dict.fromkeys(given):
@@ -57,7 +57,7 @@ class LineScanner:
             elif text := self.line(line.text, limit):
                 if line.group not in groups:
                     groups[line.group] = self.line(line.group, 160) or "(withheld)"
-                found.shown.append(Line(text, groups[line.group]))
+                found.shown.append(BriefLine(text, groups[line.group]))
                 found.total += 1
                 size += len(text)
         return found

@@ -8,8 +8,8 @@ from pathlib import Path
 from msgspec import Struct, field
 
 from strata_tui.brief.knowledge import Knowledge, KnowledgeReader
-from strata_tui.brief.lines import BUDGET, Line, Lines
-from strata_tui.brief.reading import Reading
+from strata_tui.brief.lines import BUDGET, BriefLine, Lines
+from strata_tui.brief.reading import BriefReading
 from strata_tui.brief.work import Work, WorkReader
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.memory.losses import losses
@@ -27,11 +27,11 @@ class BriefMemory(Struct):
 
     work: Work
     knowledge: Knowledge
+    # The newest day's, each with its reason, and then the titles of the others.
+    new_dead_ends: Lines = field(default_factory=Lines)
     dead_ends: Lines = field(default_factory=Lines)
     # One for each title in `dead_ends`; empty where none is known.
     reasons: list[str] = []
-    # How many of them are from the newest one's day.
-    new_dead_ends: int = 0
     # Dead ends that others committed, each with its reason.
     repositorys: Lines = field(default_factory=Lines)
     withheld: int = 0
@@ -43,7 +43,7 @@ class BriefMemory(Struct):
 
 def read_brief_memory(loader: MemoryLoader, memory: Memory) -> BriefMemory:
     """Everything that the client does not load by itself."""
-    reading = Reading(loader, memory)
+    reading = BriefReading(loader, memory)
     found = BriefMemory(WorkReader(reading).read(), KnowledgeReader(reading).read())
     _add_dead_ends(reading, found)
     found.lost = [copy.path.name for copy in losses(loader.workspace, memory)]
@@ -54,7 +54,7 @@ def read_brief_memory(loader: MemoryLoader, memory: Memory) -> BriefMemory:
     return found
 
 
-def _git_files(reading: Reading) -> Iterator[Path]:
+def _git_files(reading: BriefReading) -> Iterator[Path]:
     """Those that change when another thread becomes the current one, or when one ends."""
     project, busy = reading.workspace.project, reading.work.busy
     if project.git_dir and project.common_dir:
@@ -65,19 +65,28 @@ def _git_files(reading: Reading) -> Iterator[Path]:
             yield from (project.common_dir / name for name in ("packed-refs", *refs))
 
 
-def _add_dead_ends(reading: Reading, found: BriefMemory) -> None:
+def _add_dead_ends(reading: BriefReading, found: BriefMemory) -> None:
     scanner, items = reading.scanner, reading.in_force(Kind.DEAD_END)
     theirs = dict.fromkeys(filter(reading.whose, items))
-    rows = (Line(": ".join(filter(None, (item.title, _reason(item))))) for item in theirs)
+    rows = (_whole(item.title, _reason(item)) for item in theirs)
     found.repositorys = scanner.lines(rows, 400)
     own = [item for item in items if item not in theirs]
+    is_day = sum(item.date == own[0].date for item in own) <= _MOST_NEW_DEAD_ENDS
     for item in own[:_MOST_DEAD_ENDS]:
-        if title := scanner.line(item.title, 300):
-            found.dead_ends.shown.append(Line(title))
-            found.reasons.append(scanner.line(_reason(item), 600))
+        if not (title := scanner.line(item.title, 300)):
+            continue
+        reason = scanner.line(_reason(item), 600)
+        if is_day and item.date == own[0].date:
+            found.new_dead_ends.shown.append(_whole(title, reason))
+            found.new_dead_ends.total += 1
+        else:
+            found.dead_ends.shown.append(BriefLine(title))
+            found.reasons.append(reason)
     found.dead_ends.total = len(found.reasons) + len(own[_MOST_DEAD_ENDS:])
-    new = sum(item.date == own[0].date for item in own)
-    found.new_dead_ends = new if new <= _MOST_NEW_DEAD_ENDS else 0
+
+
+def _whole(title: str, reason: str) -> BriefLine:
+    return BriefLine(": ".join(filter(None, (title, reason))))
 
 
 def _reason(dead_end: Item) -> str:

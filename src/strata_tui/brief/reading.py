@@ -18,7 +18,7 @@ from strata_tui.sessions.open_threads import is_current, live_threads
 THEIRS = f"[{FROM_REPOSITORY}] "
 
 
-class Reading:
+class BriefReading:
     """`focus` is the name of the thread that the new session most likely goes on with."""
 
     def __init__(self, loader: MemoryLoader, memory: Memory) -> None:
@@ -31,6 +31,7 @@ class Reading:
         self.branches = Branches(self.workspace)
         self.threads = live_threads(self.work.threads, self.work.busy, self.branches)
         self.focus = next((t.name for t in self.threads if is_current(t, self.branches)), "")
+        self.last_day = max((item.date for item in self.work.handoffs if item.date), default=None)
         self.records = [item for item in memory.sessions() if item.project]
 
     def in_force(self, *kinds: Kind) -> list[Item]:

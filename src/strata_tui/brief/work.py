@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 
 from msgspec import Struct, field
 
-from strata_tui.brief.lines import Line, Lines
-from strata_tui.brief.reading import THEIRS, Reading
+from strata_tui.brief.lines import BriefLine, Lines
+from strata_tui.brief.reading import THEIRS, BriefReading
 from strata_tui.documents.fields import says_nothing, split_label
 from strata_tui.documents.sameness import contains, titles_in, wording
+from strata_tui.documents.text import stopped
 from strata_tui.model.draft import SINGLE_TEXTS, Part
 from strata_tui.model.item import Item, Kind, SessionInfo
 from strata_tui.model.thread import SUPERSEDED, Thread
@@ -26,7 +27,7 @@ _ENDED = "Ended since: the branch is merged or gone"
 
 
 class Work(Struct):
-    """Each section's lines. `steps` are those of no thread."""
+    """Each section's lines. `steps` have no thread; older threads had no work on the last day."""
 
     thread_title: str = ""
     thread: Lines = field(default_factory=Lines)
@@ -36,13 +37,15 @@ class Work(Struct):
     handoff: Lines = field(default_factory=Lines)
     other_threads: Lines = field(default_factory=Lines)
     other_steps: Lines = field(default_factory=Lines)
+    older_threads: Lines = field(default_factory=Lines)
+    older_steps: Lines = field(default_factory=Lines)
     parent_steps: Lines = field(default_factory=Lines)
     sessions: Lines = field(default_factory=Lines)
     done: Lines = field(default_factory=Lines)
 
 
 class WorkReader:
-    def __init__(self, reading: Reading) -> None:
+    def __init__(self, reading: BriefReading) -> None:
         self._reading, self._work = reading, reading.work
         self._handoffs = [item for item in self._work.handoffs if item.path not in reading.loaded]
         self._days = {thread.name: thread.day for thread in reading.threads}
@@ -57,19 +60,25 @@ class WorkReader:
             kind = "This branch" if thread.is_branch else "The latest thread"
             found.thread_title = reading.scanner.line(f"{kind}: {_named(thread)}", 200) or kind
             goal, state = self._goal_and_state(thread)
-            told = [Line(f"{k}: {text}") for k, text in (("Goal", goal), ("State", state)) if text]
+            told = [
+                BriefLine(f"{k}: {text}") for k, text in (("Goal", goal), ("State", state)) if text
+            ]
             found.thread = lines(told)
             # The lines that follow need its heading.
-            found.thread = found.thread if found.thread.total else lines([Line("Still open")])
+            found.thread = found.thread if found.thread.total else lines([BriefLine("Still open")])
             found.thread_steps = lines(
-                Line(f"Next: {self._step(step)}") for step in steps if step.thread == thread.name
+                BriefLine(f"Next: {self._step(step)}")
+                for step in steps
+                if step.thread == thread.name
             )
-        found.steps = lines(Line(self._step(step)) for step in steps if not step.thread)
-        found.other_threads = lines(self._other_threads())
-        others = _in_turns(step for step in steps if step.thread not in ("", reading.focus))
-        found.other_steps = lines(Line(self._step(step), step.thread) for step in others)
+        found.steps = lines(BriefLine(self._step(step)) for step in steps if not step.thread)
+        others = [thread for thread in self._threads() if thread.name != reading.focus]
+        older = [thread for thread in others if thread.day != reading.last_day]
+        newer = [thread for thread in others if thread not in older]
+        found.other_threads, found.other_steps = self._in_short(newer, steps)
+        found.older_threads, found.older_steps = self._in_short(older, steps)
         around = parent_steps(reading.loader)
-        found.parent_steps = lines(Line(step.text) for step in around)
+        found.parent_steps = lines(BriefLine(step.text) for step in around)
         if self._handoffs:
             self._add_handoff(found, self._handoffs[0])
         found.sessions = reading.scanner.lines(self._sessions(), 300)
@@ -77,7 +86,7 @@ class WorkReader:
         reading.quoted.update(item.path for item in self._work.handoffs)
         return found
 
-    def _lines(self, given: Iterable[Line]) -> Lines:
+    def _lines(self, given: Iterable[BriefLine]) -> Lines:
         return self._reading.scanner.lines(given, _LONGEST)
 
     def _marked(self, text: str) -> str:
@@ -93,14 +102,26 @@ class WorkReader:
             return "", ""
         return self._marked(thread.goal), self._marked(thread.state)
 
-    def _other_threads(self) -> Iterator[Line]:
-        reading = self._reading
+    def _threads(self) -> list[Thread]:
+        """The live ones, and those of the last close that git has ended since."""
         latest = {t.name for item in self._handoffs for t in item.about(SessionInfo).threads}
         over = latest - set(self._days)
-        ended = [each for each in self._work.threads if each.name in over and not each.is_ended]
-        for thread in (each for each in (*reading.threads, *ended) if each.name != reading.focus):
-            gist = " → ".join(filter(None, self._goal_and_state(thread)))
-            yield Line(": ".join(filter(None, (_named(thread), gist))), _ENDED * (thread in ended))
+        ended = (each for each in self._work.threads if each.name in over and not each.is_ended)
+        return [*self._reading.threads, *ended]
+
+    def _in_short(self, threads: list[Thread], steps: list[OpenStep]) -> tuple[Lines, Lines]:
+        """A line for each, and their steps in turns, so that a long list hides no other."""
+        told, own = [], {thread.name: list[BriefLine]() for thread in threads}
+        for thread in threads:
+            goal, state = self._goal_and_state(thread)
+            # The goal comes last, where a lack of room cuts: the name hints at it.
+            gist = " ".join(filter(None, (state and stopped(state), goal and f"Goal: {goal}")))
+            group = _ENDED * (thread.name not in self._days)
+            told.append(BriefLine(": ".join(filter(None, (_named(thread), gist))), group))
+        for step in (step for step in steps if step.thread in own):
+            own[step.thread].append(BriefLine(self._step(step), step.thread))
+        in_turns = (line for turn in zip_longest(*own.values()) for line in turn if line)
+        return self._lines(told), self._lines(in_turns)
 
     def _add_handoff(self, found: Work, first: Item) -> None:
         reading, handoffs = self._reading, self._handoffs
@@ -117,14 +138,14 @@ class WorkReader:
             if not thread
         ]
         self._told.update(text for _, text in told)
-        rows = [Line(f"{part.label}: {text}") for part, text in told]
+        rows = [BriefLine(f"{part.label}: {text}") for part, text in told]
         found.handoff = self._lines([*rows, *self._unlabelled(first)])
-        done = [Line(whose + text) for text in first.values(Part.ACTIONS)[-_MOST_DONE:]]
+        done = [BriefLine(whose + text) for text in first.values(Part.ACTIONS)[-_MOST_DONE:]]
         files = ", ".join(first.values(Part.FILES))
-        done += [Line(f"{whose}Files: {files}")] if files else []
+        done += [BriefLine(f"{whose}Files: {files}")] if files else []
         found.done = reading.scanner.lines(done, 200)
 
-    def _unlabelled(self, handoff: Item) -> list[Line]:
+    def _unlabelled(self, handoff: Item) -> list[BriefLine]:
         """What a person wrote under headings that its system does not read, such as "Gotchas"."""
         reading = self._reading
         if handoff.kind is not Kind.HANDOFF:
@@ -151,10 +172,10 @@ class WorkReader:
                 is_told = is_read(label) or contains(known, value) or contains(known, line)
                 is_told |= wording(line).startswith(clipped) or bool(buried & titles_in(value))
                 if not (is_told or is_over(line) or says_nothing(line)):
-                    lines.append(Line(line, title * (level > 1)))
+                    lines.append(BriefLine(line, title * (level > 1)))
         return sorted(lines, key=lambda line: SESSION_LABELS.name_of(line.group) == Part.ACTIONS)
 
-    def _sessions(self) -> Iterator[Line]:
+    def _sessions(self) -> Iterator[BriefLine]:
         """Their goals. An outcome is given only where no thread says how things stand now."""
         reading = self._reading
         for record in reading.records[:_RECENT_SESSIONS]:
@@ -169,10 +190,10 @@ class WorkReader:
             self._told.update(goals)
             if goals:
                 gist = " → ".join(filter(None, map("; ".join, (goals, outcomes))))
-                yield Line(f"{reading.whose(record)}{record.date or 'undated'}: {gist}")
+                yield BriefLine(f"{reading.whose(record)}{record.date or 'undated'}: {gist}")
 
 
-def buried_titles(reading: Reading) -> set[str]:
+def buried_titles(reading: BriefReading) -> set[str]:
     """The wordings of the dead ends that have an entry of their own."""
     return {wording(item.title) for item in reading.memory.of(Kind.DEAD_END)}
 
@@ -181,12 +202,3 @@ def _named(thread: Thread) -> str:
     facts = (f"on {thread.branch}" * bool(thread.branch and not thread.is_branch), thread.day)
     about = ", ".join(str(each) for each in facts if each)
     return f"{thread.name} ({about})" if about else thread.name
-
-
-def _in_turns(steps: Iterable[OpenStep]) -> list[OpenStep]:
-    """Each thread's first step, then each one's second, so that a long list hides no other."""
-    met, ranked = Counter[str](), []
-    for step in steps:
-        met[step.thread] += 1
-        ranked.append((met[step.thread], step))
-    return [step for _, step in sorted(ranked, key=lambda pair: pair[0])]

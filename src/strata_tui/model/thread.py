@@ -58,6 +58,11 @@ def tagged(thread: str, text: str, implied: str = "") -> str:
     return f"[thread: {thread}] {text}" if thread else f"[no thread] {text}"
 
 
+def without_prefixes(text: str) -> str:
+    """A file's text as it would be without threads."""
+    return _PREFIX.sub("", text)
+
+
 def untagged(line: str, implied: str = "") -> tuple[str, str]:
     """The reverse: a line's thread and its text."""
     match = _PREFIX.match(line) if line[:1] == "[" else None

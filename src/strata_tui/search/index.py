@@ -19,7 +19,8 @@ from strata_tui.errors import StrataError
 from strata_tui.host.files import text_or_nothing
 from strata_tui.host.stamps import Stamp
 from strata_tui.memory.item_cache import encode_items
-from strata_tui.model.item import Item, Kind, Origin
+from strata_tui.model.item import Item, Kind, Origin, SessionInfo
+from strata_tui.model.thread import without_prefixes
 from strata_tui.scan import mask_secrets
 from strata_tui.search.query import category_key
 
@@ -87,6 +88,8 @@ def entries_of(path: Path, items: Iterable[tuple[bytes, Item]]) -> Iterator[Inde
                 own[header.values["description"].start] = header.get("description")
         else:
             own = lines[item.line - 1 : item.last_line]
+        if item.about(SessionInfo).threads_of:
+            own = [without_prefixes(line) for line in own]
         name = item.path.stem if item.last_line is None else ""
         labels = without_surrogates(" ".join([*item.tags, item.category, name]))
         yield IndexEntry(key, item, encode_items([item]) or b"", labels, "\n".join(own))
