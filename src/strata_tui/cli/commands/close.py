@@ -28,8 +28,10 @@ from strata_tui.distill.calls import CallReport, Calls, reports_as_json
 from strata_tui.distill.request import size_in_words
 from strata_tui.documents.text import count
 from strata_tui.errors import BadInputError, StrataError
+from strata_tui.model.draft import Part
 from strata_tui.model.draft_json import draft_to_json, parse_draft
 from strata_tui.scan.scanner import mask_secrets
+from strata_tui.sessions.open_threads import threads_to_json
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -78,7 +80,10 @@ def run(call: Invocation) -> int:
     outcome = write(call, review.proposal, review)
     if outcome.receipt:
         steps.finish(close, outcome.receipt)
-    call.answer({"draft": draft_to_json(close.planned), **outcome.as_json(), **more}, [])
+    threads = threads_to_json(close.threads, close.planned.ticked(Part.NEXT_STEPS))
+    call.answer(
+        {"draft": draft_to_json(close.planned), "threads": threads, **outcome.as_json(), **more}, []
+    )
     return outcome.exit_code
 
 
