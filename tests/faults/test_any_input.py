@@ -14,8 +14,8 @@ from support import Project
 
 from strata_tui.documents.frontmatter import quoted, read_frontmatter, with_value
 from strata_tui.documents.markdown import Markdown
+from strata_tui.documents.shell import readings, split_commands
 from strata_tui.extract.draft import entries_from
-from strata_tui.guard.shell import readings, split_commands
 from strata_tui.scan import mask_secrets, redact, scan
 from strata_tui.transcripts.claude.conversation import read_transcript
 from strata_tui.transcripts.claude.sessions import read_session

@@ -4,9 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import files_under, made_up_token
 
+from strata_tui.documents.shell import readings, split_commands
 from strata_tui.errors import BadInputError
 from strata_tui.guard.matching import set_off_by_command
-from strata_tui.guard.shell import readings, split_commands
 from strata_tui.guard.triggers import propose_triggers, try_triggers
 from strata_tui.model.item import Kind
 from strata_tui.notes.add import propose_revival

@@ -33,7 +33,8 @@ LEAVES += (
     "store.fast",
     "store.table",
     "guard.matching",
-    "guard.shell",
+    "documents",
+    "documents.shell",
 )
 
 

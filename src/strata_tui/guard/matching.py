@@ -29,7 +29,7 @@ def set_off_by_command(triggers: "list[Trigger]", line: str) -> "list[Trigger]":
     ]
     if not possible:
         return []
-    from strata_tui.guard.shell import readings, split_commands
+    from strata_tui.documents.shell import readings, split_commands
 
     commands = [readings(command) for command in split_commands(line)]
     return [trigger for trigger in possible if _runs(trigger["commands"], commands)]

@@ -14,10 +14,10 @@ from strata_tui.claude.instructions import instruction_files, rule_folders
 from strata_tui.documents.fields import split_label
 from strata_tui.documents.markdown import BULLET
 from strata_tui.documents.regex import regex
+from strata_tui.documents.shell import split_commands
 from strata_tui.documents.text import clip, one_line
 from strata_tui.errors import BadInputError
 from strata_tui.guard.matching import set_off_by_command, set_off_by_edit
-from strata_tui.guard.shell import split_commands
 from strata_tui.host.files import markdown_files, text_or_nothing
 from strata_tui.host.workspace import Workspace
 from strata_tui.memory.authorship import FROM_REPOSITORY
