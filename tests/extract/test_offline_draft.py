@@ -1,13 +1,12 @@
 """Each kind of entry that the offline Draft draws from a transcript."""
 
-import json
 from datetime import timedelta
 
 import pytest
 from support import days_ago
 
 from strata_tui.close.choices import Close
-from strata_tui.model.draft import Part
+from strata_tui.model.draft import THIS_PROJECT, Part
 
 PLAN = """# Plan: Round totals per line
 
@@ -35,10 +34,22 @@ def asked(session):
     return session.prompt("Fix the rounding of totals in the cart")
 
 
-def entries(project, part, ticked=True):
+def gathered(project):
     close = Close.begin(project.loader())
     close.gather()
-    return [entry.sentence() for entry in close.draft.of(part) if entry.ticked is ticked]
+    return close
+
+
+def entries(project, part, ticked=True):
+    return [e.sentence() for e in gathered(project).draft.of(part) if e.ticked is ticked]
+
+
+def commit(session, subject, key="1a2b3c4", command="git commit -am x"):
+    return session.run(command, f"[main {key}] {subject}\n 1 file changed")
+
+
+def during(minutes):
+    return days_ago(1) + timedelta(minutes=minutes)
 
 
 def command(name, words=""):
@@ -68,7 +79,7 @@ def command(name, words=""):
         ([f"Implement the following plan:\n\n{PLAN}"], "Round totals per line"),
         (
             ["Totals drift. It began in May. Can you find the cause?"],
-            "Totals drift. Find the cause",
+            "Totals drift. It began in May. Find the cause",
         ),
         (
             ["Add export formats for:\n\n- CSV\n- PDF\n\nThanks."],
@@ -97,150 +108,143 @@ def test_a_title_is_the_best_goal(project, asked):
     assert entries(project, Part.GOAL) == ["Cart rounding"]
 
 
-def test_a_request_that_only_points_to_a_pull_request_gets_its_subject(project, session):
-    session.prompt("Go through the comments on the PR.").reply(
-        "## What needs a change\n\nRounding."
-    )
-    session.run("git commit -am x", "[main 1a2b3c4] Round each line of the cart")
-    goal = "Go through the comments on the PR: Round each line of the cart"
-    assert entries(project, Part.GOAL) == [goal]
-
-
-def test_a_bare_request_borrows_the_answers_heading(project, session):
-    session.prompt(command("/review", "12")).reply("# Totals are rounded per line\n\nLooks fine.")
-    assert entries(project, Part.GOAL) == ["Review 12: Totals are rounded per line"]
+def test_a_plans_heading_is_better_than_a_title_made_of_it_or_a_bare_request(project, session):
+    session.prompt("yes").run("ls").prompt("ok").prompt("go on")
+    session.call("ExitPlanMode", {"plan": PLAN}).raw(type="custom-title", customTitle="round-it")
+    assert entries(project, Part.GOAL) == ["Round totals per line"]
 
 
 @pytest.mark.parametrize(
-    ("reply", "outcome"),
+    ("first", "offered"),
     [
-        (
-            "Done! Totals now match the invoices. Want me to commit?",
-            ["Totals now match the invoices."],
-        ),
-        (
-            "Here's what changed:\n\n- Moved totals to Decimal\n\nAll tests pass.",
-            ["Moved totals to Decimal", "All tests pass."],
-        ),
-        (
-            "All three comments are settled:\n\n- **2 accepted** (naming)\n- **1 turned down** (wrong)",
-            ["All three comments are settled: 2 accepted; 1 turned down"],
-        ),
-        (
-            "Summary:\n\n### 1. `cart.py` — Added a rounding helper\nIt is small.",
-            ["`cart.py` — Added a rounding helper"],
-        ),
-        (
-            "| File | Fix |\n|---|---|\n| cart.py | Replaced floats with Decimal |",
-            ["Replaced floats with Decimal"],
-        ),
-        (
-            "The plan is in `plan.md`. Two options:\n\n**Now** - I do it all today\n\nWhich one?",
-            ["The plan is in `plan.md`."],
-        ),
-        ("Done.", []),
+        (command("/review", "12"), "Review 12"),
+        ("cart.py:3:1: error: unused import\n    import os", "cart.py:3:1: error: unused import"),
+        ("commit and push", "Do the same for the tax module"),
     ],
 )
-def test_the_outcome_is_what_the_closing_reply_states(project, asked, reply, outcome):
-    asked.reply("Let me read the cart first.").edit("cart.py").reply(reply)
-    assert entries(project, Part.OUTCOME) == outcome
+def test_a_session_that_does_not_say_what_it_is_for_has_no_goal(project, session, first, offered):
+    session.prompt(first).edit("cart.py").prompt("Do the same for the tax module").reply("Done.")
+    assert (entries(project, Part.GOAL), entries(project, Part.GOAL, False)) == ([], [offered])
+    assert project.run("close", "--yes").code == 0
+    assert "cart.py" in project.working_memory.read_text()
 
 
-def test_the_outcome_has_the_cause_the_work_and_the_last_change_but_no_aside(project, asked):
-    cause = "The problem is that the cart sums floats before it rounds them."
-    asked.reply(f"{cause} Let me fix it.").edit("cart.py").reply(
-        "Totals now use Decimal throughout."
-    )
-    asked.prompt("Do the same for the tax module").edit("tax.py").reply(
-        "Tax now uses Decimal as well."
-    )
-    asked.prompt("What is banker's rounding, by the way?").reply("It rounds halves to even. " * 20)
-    assert entries(project, Part.OUTCOME) == [
-        cause,
-        "Totals now use Decimal throughout.",
-        "On “Do the same for the tax module”: Tax now uses Decimal as well.",
-    ]
-
-
-def test_a_question_has_its_answer_as_outcome(project, session):
-    session.prompt("Why do the totals drift by a cent?").reply(
-        "The cart sums floats before rounding."
-    )
-    assert entries(project, Part.OUTCOME) == ["The cart sums floats before rounding."]
+def test_nothing_that_is_only_said_is_ticked(project, asked):
+    asked.call("ExitPlanMode", {"plan": PLAN}).run("pytest", "FAILED test_total", 1).run("pytest")
+    asked.tasks(completed=["Add a helper"]).run("ruff check", "a.py:1:1: F401 unused", 1)
+    asked.reply("Added a helper.\n\n## Next steps\n\n- Backfill old orders")
+    asked.record("user", "7. Pending Tasks:\n   - Tell support", isCompactSummary=True)
+    asked.prompt("Never use floats for money. Add refunds tomorrow.")
+    assert [e.part for e in gathered(project).draft.entries if e.ticked] == [Part.GOAL]
 
 
 def test_files_are_the_successful_edits_relative_to_the_project(project, asked):
-    asked.edit("src/cart.py").edit("src/cart.py").edit(project.claude / "plans/p.md").edit(
-        "/var/tmp/x.py"
-    )
-    asked.call("NotebookEdit", {"notebook_path": str(project.root / "a.ipynb")}).edit(
-        "/etc/shop.conf"
-    )
+    for name in ("src/cart.py", "src/cart.py", project.claude / "plans/p.md", "/var/tmp/x.py"):
+        asked.edit(name)
+    asked.call("NotebookEdit", {"notebook_path": str(project.root / "a.ipynb")})
+    asked.edit("/etc/shop.conf").edit(".git/hooks/pre-push").edit(".claude/plans/p.md")
     asked.call("Read", {"file_path": str(project.root / "read.py")})
-    asked.call(
-        "Edit",
-        {"file_path": str(project.root / "no.py")},
-        "<tool_use_error>String to replace not found",
-        True,
-    )
+    asked.call("Edit", {"file_path": str(project.root / "no.py")}, "<tool_use_error>No match", True)
     assert entries(project, Part.FILES) == ["src/cart.py", "a.ipynb", "/etc/shop.conf"]
-    assert entries(project, Part.ERRORS) == entries(project, Part.ERRORS, ticked=False) == []
 
 
-def test_actions_are_own_commits_pull_requests_and_finished_tasks(project, asked):
-    during = days_ago(1) + timedelta(minutes=3)
-    project.commit("Earlier work", {"a": ""}, days_ago(3))
-    project.commit("Round per line", {"b": ""}, during)
-    project.git(
-        "commit",
-        "--allow-empty",
-        "-m",
-        "Theirs",
-        "--author",
-        "O <o@example.com>",
-        "--date",
-        during.isoformat(),
-    )
-    asked.run("git commit -am x", "[main 1a2b3c4] Round per line").run(
-        "git commit -am x", "[fix 2a2b3c4] Cover refunds"
-    )
-    asked.run("cd /tmp/x && git init && git commit", "[main 3a2b3c4] Scratch")
-    asked.run("gh pr create", "https://example.com/pull/9").tasks(
-        completed=["Task 1: Add a helper", "Run the tests"]
-    )
+BOTH = ["src/cart.py", "tax.py"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "files"),
+    [
+        (["git checkout -- tax.py"], ["src/cart.py"]),
+        (["git restore src"], ["tax.py"]),
+        (["cd src", "git -c a=b restore cart.py"], ["tax.py"]),
+        (["git -C src checkout ."], ["tax.py"]),
+        (["git reset --hard"], []),
+        (["rm -f t*.py && ls"], ["src/cart.py"]),
+        (["git mv tax.py vat.py"], ["src/cart.py", "vat.py"]),
+        (["mv tax.py src/"], ["src/cart.py", "src/tax.py"]),
+        (["mv src lib"], ["tax.py", "lib/cart.py"]),
+        (["mv tax.py /var/tmp/"], ["src/cart.py"]),
+        (["git stash"], []),
+        (["git stash && pytest", "git stash pop"], BOTH),
+        (["git restore --staged tax.py", "git rm --cached tax.py", "git checkout -b fix"], BOTH),
+        (["cd /var/tmp/x && git reset --hard", "cd $DIR; rm tax.py"], BOTH),
+        (["echo 'git reset --hard; rm tax.py'"], BOTH),
+    ],
+)
+def test_a_file_counts_while_its_edit_stands(project, asked, lines, files):
+    asked.edit("src/cart.py").edit("tax.py")
+    for line in lines:
+        asked.run(line)
+    assert entries(project, Part.FILES) == files
+
+
+def test_a_restore_takes_nothing_committed_refused_or_edited_again(project, asked):
+    asked.edit("a.py").edit("b.py").edit("c.py")
+    commit(asked, "Add a", command="git add a.py && git commit -m x").run("git checkout .")
+    asked.edit("c.py").refuse("git restore c.py", "")
+    assert entries(project, Part.FILES) == ["a.py", "c.py"]
+
+
+def test_actions_are_the_commits_that_git_reported_and_pull_requests(project, asked):
+    project.commit("Round per line", {"b": ""}, during(3))
+    commit(asked, "Round per line")
+    commit(asked, "Merge branch 'main'", "2a2b3c4")
+    commit(asked, "Scratch", "3a2b3c4", "cd /var/tmp/x && git init && git commit")
+    commit(asked, "Only shown", "4a2b3c4", "cat log; git status")
+    asked.run("gh pr create", "https://example.com/pull/9")
     assert entries(project, Part.ACTIONS) == [
-        "Round per line",
-        "Cover refunds",
         "Pull request https://example.com/pull/9",
-        "Add a helper",
+        "Round per line",
     ]
 
 
-def test_reported_changes_and_new_files_fill_in_for_commits(project, asked):
-    asked.call("Write", {"file_path": str(project.root / "money.py")}, "File created successfully")
-    asked.call("Write", {"file_path": str(project.root / "cart.py")}, "The file has been updated.")
-    asked.reply(
-        f"{'Totals match the invoices in each of the orders that we have on record' * 2}.\n\n- Removed the float helper"
-    )
-    assert entries(project, Part.ACTIONS) == ["Removed the float helper", "Created money.py"]
+@pytest.mark.parametrize(
+    ("line", "output", "actions", "files"),
+    [
+        ("git revert HEAD", '[main 3a2b3c4] Revert "Cache"', ["Round"], ["cart.py"]),
+        ("git reset --hard HEAD~1", "", ["Round"], ["cart.py"]),
+        ("git reset --hard 1a2b3c4", "", ["Round"], ["cart.py"]),
+        ("git reset --soft HEAD^^", "", [], ["cart.py", "cache.py"]),
+        ("git reset --hard origin/main", "", [], ["cart.py", "cache.py"]),
+        ("git reset HEAD cart.py", "", ["Round", "Cache"], ["cart.py", "cache.py"]),
+        ("git commit --amend", "[main 3a2b3c4] Keep", ["Round", "Keep"], ["cart.py", "cache.py"]),
+    ],
+)
+def test_a_commit_that_was_undone_is_not_work_done(project, asked, line, output, actions, files):
+    commit(asked.edit("cart.py"), "Round")
+    commit(asked.edit("cache.py"), "Cache", "2a2b3c4").run(line, output)
+    assert (entries(project, Part.ACTIONS), entries(project, Part.FILES)) == (actions, files)
 
 
-@pytest.mark.parametrize("approved", [True, False])
-def test_decisions_come_from_approved_plans_only(project, asked, approved):
-    asked.call(
-        "ExitPlanMode",
-        {"plan": PLAN},
-        "" if approved else "The user doesn't want to proceed",
-        not approved,
-    )
-    decisions = [
-        "Quantize each line before summing — Totals drift by a cent. Customers have noticed.",
-        "Keep Decimal — floats drift",
-    ]
-    assert entries(project, Part.DECISIONS) == (decisions if approved else [])
+def test_a_commit_of_the_same_hours_needs_a_tie_to_the_session(project, asked):
+    asked.edit("cart.py").run("git commit -qm 'Quiet one'").reply("Done.")
+    project.commit("Before the edit", {"cart.py": "0"}, during(1))
+    project.commit("By hand", {"cart.py": "1"}, during(8))
+    project.commit("Quiet one", {"made.py": ""}, during(9))
+    project.commit("Parallel work", {"mail.py": ""}, during(10))
+    assert entries(project, Part.ACTIONS) == ["By hand", "Quiet one"]
+    assert entries(project, Part.ACTIONS, False) == ["Before the edit", "Parallel work"]
+    assert len(gathered(project).evidence["s"].commits) == 2
+
+
+def test_commits_are_those_of_the_sessions_branch(project, asked):
+    asked.edit("cart.py").record("assistant", [{"type": "text", "text": "Done."}], gitBranch="fix")
+    project.git("checkout", "-qb", "fix")
+    project.commit("Ours", {"cart.py": "1"}, during(8))
+    project.git("checkout", "-q", "main")
+    project.commit("Theirs", {"cart.py": "2"}, during(9))
+    assert entries(project, Part.ACTIONS) == ["Ours"]
+
+
+def test_a_revert_by_hand_undoes_a_commit_too(project, asked):
+    commit(asked.edit("cart.py"), "Cache totals")
+    project.commit('Revert "Cache totals"', {"cart.py": ""}, during(8))
+    assert entries(project, Part.ACTIONS) == []
+    assert entries(project, Part.DEAD_ENDS, False) == ["Cache totals"]
 
 
 def test_an_answered_question_is_a_decision_unless_it_only_steers(project, asked):
+    asked.call("AskUserQuestion", {}, toolUseResult={"answers": {"Where to round?": "At the end"}})
     answers = {"Where to round?": "On each line (Recommended)", "Ready to proceed?": "Yes"}
     questions = [
         {"options": [{"label": "On each line (Recommended)", "description": "As invoices do"}]}
@@ -252,111 +256,101 @@ def test_an_answered_question_is_a_decision_unless_it_only_steers(project, asked
     assert entries(project, Part.DECISIONS, ticked=False) == ["Ready to proceed? Yes"]
 
 
-def test_an_error_is_a_command_that_failed_and_later_passed(project, asked):
-    why = "The total is a float while the invoice holds a Decimal"
-    asked.run("pytest -q | tail", "\x1b[31mE   AssertionError: 10.01 != 10", 1).reply(
-        f"{why}. Let me fix it."
-    )
-    asked.edit("cart.py").run("pytest tests/test_cart.py")
-    asked.run("npm test", "Error: Cannot find module", 1).run("npm install").run("npm test")
-    assert entries(project, Part.ERRORS) == [
-        f"`pytest -q` failed: AssertionError: 10.01 != 10 → {why} (edited cart.py)",
-        "`npm test` failed: Error: Cannot find module → ran `npm install` first",
-    ]
+def create(session, *subjects):
+    for number, subject in enumerate(subjects):
+        session.call("TaskCreate", {"subject": subject}, toolUseResult={"task": {"id": number}})
+    return session
 
 
-@pytest.mark.parametrize(
-    ("line", "output"),
-    [
-        ("ls build", "error: missing"),
-        ("pytest --x", "error: unrecognized arguments"),
-        ("python -c 'x'", "NameError: x"),
-    ],
-)
-def test_a_wrong_guess_is_no_error(project, asked, line, output):
-    asked.run(line, output, 2).run(line)
-    assert entries(project, Part.ERRORS) == []
+def update(session, number, status):
+    return session.call("TaskUpdate", {"taskId": str(number), "status": status})
 
 
 def test_open_tasks_are_next_steps_in_both_forms_of_list(project, asked):
-    asked.tasks(pending=["Dropped later"]).tasks(
-        pending=["Backfill old orders", "Run the tests"]
-    ).run("pytest")
-    for number, subject in enumerate(["Tell support", "Add a helper", "Deleted"]):
-        asked.call("TaskCreate", {"subject": subject}, toolUseResult={"task": {"id": str(number)}})
-    asked.call("TaskUpdate", {"taskId": "1", "status": "completed"}).call(
-        "TaskUpdate", {"taskId": "2", "status": "deleted"}
-    )
+    asked.tasks(pending=["Dropped later"]).edit("cart.py").tasks(pending=["Backfill old orders"])
+    create(asked, "Tell support", "Add a helper", "Deleted")
+    update(update(asked, 1, "completed"), 2, "deleted").reply("That is all for today.")
     assert entries(project, Part.NEXT_STEPS) == ["Backfill old orders", "Tell support"]
-    assert entries(project, Part.ACTIONS) == ["Add a helper"]
 
 
-def test_a_failing_check_named_steps_and_an_unanswered_request_are_next_steps(project, asked):
-    asked.reply("Totals are right.\n\n## Next steps\n\n- Backfill old orders")
-    asked.prompt("Add refunds to the cart as well").run("pytest", "FAILED test_refund", 1)
-    assert entries(project, Part.NEXT_STEPS) == [
-        "Get `pytest` passing: FAILED test_refund",
-        "Backfill old orders",
-        "Finish the last request: Add refunds to the cart as well",
-    ]
+def test_a_task_is_open_if_the_work_was_cut_off_and_doubtful_once_it_is_reported(project, asked):
+    asked.tasks(in_progress=["Add a helper"]).reply("Starting.").edit("cart.py")
+    assert entries(project, Part.NEXT_STEPS) == ["Add a helper"]
+    asked.reply("The helper is in.")
+    assert entries(project, Part.NEXT_STEPS, False) == ["Add a helper"]
 
 
-def test_a_compaction_summary_gives_its_pending_tasks_and_errors(project, asked):
-    summary = "4. Errors and fixes:\n   - Totals overflowed, fixed by widening\n   - The old_string was not found\n\n7. Pending Tasks:\n   - Backfill old orders"
-    asked.reply("Working.").record("user", summary, isCompactSummary=True)
-    assert entries(project, Part.NEXT_STEPS) == ["Backfill old orders"]
-    assert entries(project, Part.ERRORS, ticked=False) == ["Totals overflowed, fixed by widening"]
-    asked.edit("orders.py")
-    assert entries(project, Part.NEXT_STEPS) == []
+def test_a_task_that_the_work_passed_over_is_doubtful(project, asked):
+    create(asked, "Add a helper", "Use it", "Tell support").edit("cart.py")
+    update(asked, 1, "completed").reply("Done.")
+    assert entries(project, Part.NEXT_STEPS) == ["Tell support"]
+    assert entries(project, Part.NEXT_STEPS, False) == ["Add a helper"]
 
 
 @pytest.mark.parametrize(
-    ("words", "part", "text"),
+    ("reply", "passage"),
     [
-        ("Never use floats for money.", Part.PREFERENCES, "Never use floats for money."),
-        (
-            "N'utilise jamais de float pour les prix.",
-            Part.PREFERENCES,
-            "N'utilise jamais de float pour les prix.",
-        ),
-        ("Remember that prices are in cents", Part.FACTS, "prices are in cents"),
-        ("We will do refunds tomorrow.", Part.NEXT_STEPS, "We will do refunds tomorrow."),
-        (
-            "We tried Redis for the cart and it didn't work.",
-            Part.DEAD_ENDS,
-            "We tried Redis for the cart and it didn't work.",
-        ),
+        ("Totals match. **Refunds** do not.", "Totals match. Refunds do not."),
+        ("## Summary\n\nChanged:\n\n- Totals\n- Tax", "Changed: Totals. Tax"),
+        ("Run:\n```\nmake\n```\nIt still fails.", "Run: […] It still fails."),
+        ("The results:\n\n| a | b |\n|---|---|", "The results: […]"),
+        ("`★ Insight ─────`\nFloats drift.\n`──────────`\n\nTotals match.", "Totals match."),
+        ("Totals match. " + "word " * 80, "Totals match."),
     ],
 )
-def test_cue_phrases_are_offered_unticked(project, asked, words, part, text):
-    asked.reply("Done.").prompt(words).reply("Noted.")
-    assert (entries(project, part), entries(project, part, ticked=False)) == ([], [text])
+def test_the_last_report_is_offered_as_a_quote(project, asked, reply, passage):
+    asked.reply("An earlier state.").prompt("go on").reply("Reading.").edit("cart.py").reply(reply)
+    (entry,) = gathered(project).draft.of(Part.OUTCOME)
+    assert (entry.text, entry.quote, entry.ticked) == (f"“{passage}”", passage, False)
+    assert entry.source.startswith("Claude's last report (turn 2")
+    assert entry.excerpt == reply.strip()
 
 
-def test_refusals_and_reverts_are_offered_unticked(project, asked):
-    project.commit(
-        'Revert "Cache totals"\n\nThey went stale.', {"a": ""}, days_ago(1) + timedelta(minutes=2)
-    )
-    asked.refuse("pip install x", "This project is managed with uv").reply("Too slow.").run(
-        "git restore cart.py"
-    )
-    assert entries(project, Part.PREFERENCES, ticked=False) == ["This project is managed with uv"]
-    assert entries(project, Part.DEAD_ENDS, ticked=False) == [
-        "Cache totals — They went stale.",
-        "Work undone by `git restore cart.py` — Too slow.",
+def test_a_report_on_the_work_follows_a_last_one_that_is_an_aside(project, asked):
+    asked.edit("cart.py").reply("Totals match.").prompt("push").run("git push").reply("Pushed.")
+    assert entries(project, Part.OUTCOME, False) == ["“Pushed.”", "“Totals match.”"]
+    asked.prompt("Now the tax").edit("tax.py")
+    (entry,) = gathered(project).draft.of(Part.OUTCOME)
+    assert entry.doubt == "Files were edited after this."
+
+
+@pytest.mark.parametrize("approved", [True, False])
+def test_only_an_approved_plan_is_offered(project, asked, approved):
+    result = "" if approved else "The user doesn't want to proceed"
+    asked.call("ExitPlanMode", {"plan": PLAN.partition("## Approach")[0]}, result, not approved)
+    quote = "“Round totals per line: Totals drift by a cent. Customers have noticed.”"
+    assert entries(project, Part.DECISIONS, False) == [quote] * approved
+
+
+def test_corrections_are_ranked_quotes_and_few(project, asked):
+    asked.reply("I used floats.").prompt("N'utilise jamais de float pour les prix.")
+    asked.refuse("pip install x", "This project is managed with uv").prompt("commit this")
+    asked.prompt("No, keep the helper in this file")
+    for name in ("one", "two", "three"):
+        queued = {"type": "queued_command", "prompt": f"the ledger has column {name} too"}
+        asked.raw(type="attachment", attachment=queued)
+    offered = gathered(project).draft.of(Part.PREFERENCES)
+    assert [entry.quote for entry in offered] == [
+        "N'utilise jamais de float pour les prix.",
+        "No, keep the helper in this file",
+        "This project is managed with uv",
+        "the ledger has column three too",
+        "the ledger has column two too",
     ]
+    assert all(not e.ticked and e.details == {"scope": THIS_PROJECT} for e in offered)
+    assert offered[0].excerpt.startswith("Claude: I used floats.\n\nYou: N'utilise")
+    assert offered[2].source.startswith("you, refusing a call (turn 2")
+
+
+def test_a_refusal_of_what_failed_before_is_offered_as_a_dead_end(project, asked):
+    asked.refuse("pip install pandas", "We tried pandas and it didn't work")
+    (entry,) = gathered(project).draft.of(Part.DEAD_ENDS)
+    assert (entry.text, entry.ticked) == ("“We tried pandas and it didn't work”", False)
+    assert entry.details == {"triggers": "pip install pandas"}
 
 
 def test_a_long_session_still_makes_a_short_draft(project, asked):
     for number in range(40):
-        text = f"Part {number} " + "of the cart with a long description " * 6
-        asked.call("ExitPlanMode", {"plan": f"# {text}\n## Context\n{text}"}).tasks(
-            completed=[text]
-        )
-        asked.run(f"make t{number}", f"Error: {text}", 1).edit(f"{number}.py").run(
-            f"make t{number}"
-        )
+        commit(asked.edit(f"{number}.py"), f"Part {number} of the cart", f"{number:07}")
     draft = project.json("close", "--dry-run")["draft"]
-    assert len(json.dumps(draft, indent=2)) <= 6000
-    assert len(draft["files"]) == 40
-    assert all(draft[part] for part in ("goal", "actions", "decisions", "errors"))
+    assert (len(draft["actions"]), len(draft["files"])) == (10, 40)

@@ -16,7 +16,6 @@ from strata_tui.close.evidence import (
     is_during,
     loose_evidence,
     session_evidence,
-    trim_draft,
 )
 from strata_tui.documents.markdown import BULLET
 from strata_tui.documents.sameness import wording
@@ -197,8 +196,6 @@ class Close(Struct):
             held = set(self.draft.extend(found.entries))
             found.entries = [entry for entry in found.entries if entry in held]
         self.propose_notes()
-        while fresh and trim_draft(self.draft, len(wanted)):
-            self.propose_notes()
 
     def _read(self, key: str) -> Evidence:
         workspace = self.loader.workspace

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator, Sequence
 from datetime import datetime, time, timedelta
 
 from msgspec import Struct
 
 from strata_tui.documents.text import count
-from strata_tui.extract.draft import commit_entries, entries_from
+from strata_tui.extract.changes import commit_entries
+from strata_tui.extract.draft import entries_from
 from strata_tui.extract.prose import tidy
 from strata_tui.host.git import Commit, Git
 from strata_tui.host.workspace import Workspace
 from strata_tui.language.cues import is_chore
 from strata_tui.model.draft import Draft, Entry, Part
-from strata_tui.model.draft_json import draft_to_json
 from strata_tui.model.item import Item, Kind, TurnInfo
 from strata_tui.model.memory import Memory
 from strata_tui.model.session import Session
@@ -24,9 +23,6 @@ from strata_tui.sessions.unclosed import Unclosed, conversation_of
 
 # People commit a little after Claude's last word, and hooks fire a little after it too.
 _AFTERMATH = timedelta(minutes=15)
-# One session's ticked entries, as indented JSON: about a page and a half.
-_MOST_CHARACTERS = 5_800
-_TRIMMED_FIRST = (Part.WORKED, Part.ERRORS, Part.ACTIONS, Part.DECISIONS, Part.NEXT_STEPS)
 
 
 class Evidence(Struct):
@@ -45,11 +41,11 @@ class Evidence(Struct):
 def session_evidence(
     workspace: Workspace, unclosed: Unclosed, others: Sequence[Session], marks: Marks
 ) -> Evidence:
-    """From a transcript, and the person's commits in its hours."""
+    """From a transcript, and the person's commits on its branch in its hours."""
     session, conversation = unclosed.session, conversation_of(workspace, unclosed, others, marks)
     began, ended = conversation.span or (session.started, session.last_active)
     git = Git(unclosed.worktree or workspace.project.root, workspace.places.environ)
-    commits = _unlogged(git.own_commits(began, ended + _AFTERMATH), marks)
+    commits = _unlogged(git.own_commits(began, ended + _AFTERMATH, session.branch), marks)
     entries = entries_from(workspace, conversation, commits)
     for entry in entries:
         entry.session = session.id
@@ -59,7 +55,10 @@ def session_evidence(
         [f"too long to hold; left out {count(left_out, 'step')} of its middle"] if left_out else []
     )
     warning = f"{session.path}: {'; '.join(lost)}" if lost else ""
-    return Evidence(entries, ended, conversation.end, [commit.id for commit in commits], warning)
+    # A commit that this session does not claim is left for the close of the one that does.
+    claimed = {entry.text for entry in entries if entry.part is Part.ACTIONS and not entry.doubt}
+    ids = [commit.id for commit in commits if tidy(commit.subject) in claimed]
+    return Evidence(entries, ended, conversation.end, ids, warning)
 
 
 def _unlogged(commits: list[Commit], marks: Marks) -> list[Commit]:
@@ -80,13 +79,15 @@ def loose_evidence(workspace: Workspace, marks: Marks, captures: Sequence[Item])
     commits = [c for c in commits if closes or c.authored.astimezone().date() == last_day]
     draft = Draft()
     draft.extend([*capture_entries(captures), *commit_entries(commits)])
+    done = set(draft.sentences(Part.ACTIONS))
+    standing = [commit for commit in commits if tidy(commit.subject) in done]
     draft.extend(
         Entry(Part.FILES, name, source=f"commit {commit.id[:7]}")
-        for commit in commits
+        for commit in standing
         for name in commit.files
     )
-    if commits and not draft.of(Part.GOAL):
-        main = max(reversed(commits), key=lambda commit: len(commit.files))
+    if standing and not draft.of(Part.GOAL):
+        main = max(reversed(standing), key=lambda commit: len(commit.files))
         draft.entries.insert(
             0, Entry(Part.GOAL, tidy(main.subject), source=f"commit {main.id[:7]}")
         )
@@ -111,30 +112,18 @@ def is_during(capture: Item, session: Session) -> bool:
 
 
 def capture_entries(captures: Sequence[Item]) -> Iterator[Entry]:
-    """The first request as the goal, later ones as actions, and errors as candidates."""
+    """The first request as the goal, later ones as what was asked, and errors as candidates."""
     part = Part.GOAL
     for capture in captures:
         source = f"the buffer, {moment_of(capture):%d %b %H:%M}"
         turn = capture.about(TurnInfo)
         intent, errors = turn.intent, turn.errors
         if intent and not intent.startswith("<") and not is_chore(intent):
-            yield Entry(part, tidy(intent), source=source, excerpt=intent)
+            text = tidy(intent if part is Part.GOAL else f"Asked: {intent}")
+            yield Entry(part, text, source=source, excerpt=intent)
             part = Part.ACTIONS
         if errors:
             yield Entry(Part.ERRORS, tidy(errors), ticked=False, source=source, excerpt=errors)
         for name in turn.files:
             inside = name.removeprefix(f"{turn.worktree}/") if turn.worktree else name
             yield Entry(Part.FILES, inside, source=source)
-
-
-def trim_draft(draft: Draft, sessions: int) -> bool:
-    """If the Draft is too long to be read, untick one drawn entry. Says whether it did."""
-    size = len(json.dumps(draft_to_json(draft), indent=2))
-    if size <= _MOST_CHARACTERS * max(sessions, 1):
-        return False
-    drawn = {p: [e for e in draft.ticked(p) if e.session and not e.edited] for p in _TRIMMED_FIRST}
-    fullest = max(drawn.values(), key=lambda entries: sum(len(e.sentence()) for e in entries[1:]))
-    if len(fullest) < 2:
-        return False
-    fullest[-1].ticked = False
-    return True

@@ -1,71 +1,105 @@
-"""The person's own corrections. Most concern the task in hand, so none is ticked."""
+"""The person's own words, told from what they pasted by its shape, and the corrections in them."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import groupby
 
-from strata_tui.documents.markdown import Markdown
+from strata_tui.documents.markdown import BULLET, Markdown
 from strata_tui.documents.regex import regex
-from strata_tui.documents.text import sentences
-from strata_tui.extract.prose import cited, opening, tidy
-from strata_tui.language.cues import is_chore, is_correction, sounds_like_dead_end
-from strata_tui.model.draft import Entry, Part
-from strata_tui.model.session import Conversation, Event, Prompt, ToolCall
+from strata_tui.documents.text import one_line, sentences
+from strata_tui.extract.prose import tidy
+from strata_tui.language.cues import is_correction, looks_pasted
+from strata_tui.model.session import Conversation, Event, Prompt, Reply, ToolCall
+from strata_tui.scan import mask_secrets
 
 # Longer than this, a prompt is a plan, a specification or a paste.
 _LONGEST_REMARK = 1_200
-# Only a few are offered, and judging one is slow, so a very long session gives its latest.
-_MOST_REMARKS_READ = 60
-_FOR_LATER = regex(
-    r"\b(?:tomorrow|next (?:session|time we)|for later|in a (?:follow-?up|later|separate) (?:pr|"
-    r"session)|demain|prochaine session|pour plus tard)\b|^todo\b",
-    re.IGNORECASE,
-)
-_PLAIN_COMMAND = regex(r"[\w./-]{1,40}(?: [\w./@=:-]{1,60}){1,5}")
-_REMEMBER = regex(r"(?:remember|note|retiens|souviens-toi)(?: that| que|:)\s+(.+)", re.I)
+_READ = 6_000
+# A terminal's marks, at which a paste starts on the line of the person's words.
+_PASTE_STARTS = regex(r"(?<=:) {1,8}(?=[$>•] )|(?<=\S) {1,8}(?=[❯➜⎿⏺] )")
+# A fence that is never closed, indented text, a tag or a rule that a program printed.
+_PRINTED = regex(r"\s*(?:```|~~~|[➜⏺✓✔✗✘⚠│╭]|[=─━*#-]{3}|\[[^\]]{1,40}\] )|\t| {2,}\S")
+_QUOTATION = regex(r'"(?:[^"\s]+ ){3,}[^"]*"|“(?:[^”\s]+ ){3,}[^”]*”|`(?:[^`\s]+ ){3,}[^`]*`')
+# People let a prompt wrap. So many lines with no blank or list mark between were printed.
+_LINES_IN_A_BLOCK = 3
+# What the person quotes back is from the last few replies and results.
+_RECENT = 20
 
 
-def spoken(conversation: Conversation) -> Iterator[tuple[Event, str]]:
-    """What the person said in passing: short prompts, and comments on refused calls."""
-    for event in conversation.events:
-        text = event.comment if isinstance(event, ToolCall) else ""
-        text = event.text if isinstance(event, Prompt) and not event.command else text
-        if 0 < len(text) <= _LONGEST_REMARK:
-            yield event, text
+def own_words(text: str) -> tuple[list[list[str]], list[str]]:
+    """The paragraphs that were typed, as lines, and the lines from where a paste starts.
+
+    A fence and a quotation end. A bare paste does not, so nothing after it counts as typed.
+    """
+    page = Markdown(_PASTE_STARTS.sub("\n\t", text[:_READ]))
+    typed: list[list[str]] = []
+    rest: list[str] = []
+    numbered = groupby(enumerate(page.lines), lambda each: bool(each[1].strip()))
+    is_introduced = False
+    for block in (list(group) for has_text, group in numbered if has_text):
+        lines: list[str] = []
+        for number, line in block:
+            item = None if line.startswith("\t") else BULLET.match(line)
+            if not page.is_prose[number] or line.startswith(">"):
+                rest, is_introduced = rest or page.lines[number:], False
+            elif _is_printed(item[3] if item else line) or (is_introduced and not item):
+                # The lines just above belong to the paste, unless they lead in to it or are a list.
+                is_typed = lines and (lines[0].endswith(":") or item or is_introduced)
+                start = number if is_typed else block[0][0]
+                return [*typed, lines] if is_typed else typed, rest or page.lines[start:]
+            else:
+                lines.append(line.strip())
+                is_introduced = lines[-1].endswith(":")
+        typed += [lines] if lines else []
+    return typed, rest
+
+
+def _is_printed(line: str) -> bool:
+    return bool(_PRINTED.match(line)) or looks_pasted(line)
 
 
 def sentences_of(text: str) -> list[str]:
-    """A remark's sentences, without its code."""
-    return [tidy(s) for _, line in Markdown(text).prose() for s in sentences(line)]
+    """The sentences that the person typed themselves."""
+    found = []
+    for lines in own_words(text)[0]:
+        if sum(not BULLET.match(line) for line in lines) >= _LINES_IN_A_BLOCK:
+            break
+        found += [tidy(s, _LONGEST_REMARK) for line in lines for s in sentences(line)]
+    return [sentence for sentence in found if sentence]
 
 
-def remarks_in(conversation: Conversation) -> Iterator[Entry]:
-    """Preferences, facts, dead ends and plans for later that the person may want to keep."""
-    for event, text in list(spoken(conversation))[-_MOST_REMARKS_READ:]:
-        is_refusal = isinstance(event, ToolCall)
-        what = "your comment on a refused call" if is_refusal else "your words"
-        found = [(part, line) for s in sentences_of(text) for part, line in _classified(s)]
-        if is_refusal and not found and not is_chore(text) and not text.rstrip().endswith("?"):
-            found = [(Part.PREFERENCES, opening(text))]
-        for part, line in found:
-            entry = cited(part, line, event, what, text, ticked=False)
-            command = event.command.strip() if isinstance(event, ToolCall) else ""
-            if part is Part.DEAD_ENDS and _PLAIN_COMMAND.fullmatch(command):
-                # What was refused is the dead end, and the comment is its reason.
-                entry.text, entry.details = (
-                    f"Running `{command}`",
-                    {"why": line, "triggers": command},
-                )
-            yield entry
+def spoken(
+    conversation: Conversation, latest: int = 0, clean: Callable[[str], str] = str
+) -> Iterator[tuple[Event, list[str]]]:
+    """The sentences of the person's short prompts and comments, without what they quote back."""
+    events = conversation.events
+    remarks = [(at, text) for at, event in enumerate(events) if (text := _remark(event))]
+    for at, text in remarks[-latest:]:
+        shown = one_line(" ".join(map(_shown, events[max(at - _RECENT, 0) : at])))
+        if said := [s for s in sentences_of(clean(text)) if len(s.split()) < 4 or s not in shown]:
+            yield events[at], said
 
 
-def _classified(sentence: str) -> Iterator[tuple[Part, str]]:
-    if fact := _REMEMBER.match(sentence):
-        yield Part.FACTS, fact[1]
-    elif _FOR_LATER.search(sentence):
-        yield Part.NEXT_STEPS, sentence
-    elif sounds_like_dead_end(sentence):
-        yield Part.DEAD_ENDS, sentence
-    elif is_correction(sentence):
-        yield Part.PREFERENCES, sentence
+def _remark(event: Event) -> str:
+    text = event.comment if isinstance(event, ToolCall) else ""
+    if isinstance(event, Prompt) and not event.command and not event.plan:
+        text = event.text
+    return text if len(text) <= _LONGEST_REMARK else ""
+
+
+def _shown(event: Event) -> str:
+    if isinstance(event, ToolCall):
+        return "" if event.comment else event.output
+    return event.text[:_READ] if isinstance(event, Reply) else ""
+
+
+def unquoted(sentence: str) -> str:
+    """The sentence without the messages that it cites, which are not the person's opinion."""
+    return _QUOTATION.sub("it", sentence)
+
+
+def corrections_in(conversation: Conversation) -> Iterator[tuple[Event, str]]:
+    """Each sentence that corrects Claude or states a way of working, with secrets masked."""
+    for event, said in spoken(conversation, clean=mask_secrets):
+        yield from ((event, sentence) for sentence in said if is_correction(unquoted(sentence)))

@@ -1,21 +1,21 @@
-"""What a session was for: its title, its plan's heading, or its first real request."""
+"""What a session was for: its title, its plan's heading, or the request that started the work."""
 
 from __future__ import annotations
 
 import re
-from itertools import chain, takewhile
+from collections.abc import Iterator
+from itertools import chain
 
-from strata_tui.documents.markdown import Markdown
+from strata_tui.documents.markdown import BULLET, Markdown
 from strata_tui.documents.regex import regex
-from strata_tui.documents.text import clip, fold, sentences, stopped
-from strata_tui.extract.commands import commits_in
-from strata_tui.extract.plans import approved_plans, plan_title
-from strata_tui.extract.prose import cited, tidy
+from strata_tui.documents.text import clip, sentences
+from strata_tui.extract.corrections import own_words
+from strata_tui.extract.prose import cited, doubted, fitting, tidy
 from strata_tui.language.cues import is_chore
 from strata_tui.model.draft import Entry, Part
-from strata_tui.model.session import Conversation, Prompt, Reply
+from strata_tui.model.session import Conversation, Event, Prompt, ToolCall
 
-_LIMIT = 200
+_LIMIT = 280
 _PLEASANTRY = regex(
     r"^(?:(?:ok(?:ay)?|hey|hi|hello|so|right|now|alright|great|cool|thanks|claude|q|bon|alors|"
     r"salut|bonjour)\b[\s,:.!-]+)*"
@@ -23,132 +23,120 @@ _PLEASANTRY = regex(
     r"(?:please\s+)?",
     re.IGNORECASE,
 )
-_REQUEST = regex(
-    r"\?$|\b(?:can|could|would|should) (?:you|we)\b|\b(?:let'?s|please|help me|I(?:'d| would) like"
-    r"|(?:I|we) (?:want|need|should)|peux-tu|je (?:veux|voudrais)|il faut)\b",
-    re.IGNORECASE,
-)
 _PULL_REQUEST = regex(r"(?:PR:? )?https?://\S{1,200}?/(?:pull|merge_requests)/(\d+)\S*")
 _ISSUE = regex(r"https?://\S{1,200}?/issues/(\d+)\S*")
-# A short request about one of these leaves it to the answer to say what the subject is.
-_POINTS_ELSEWHERE = regex(r"\b(?:PR|MR|pull request|issue #\d+)\b")
-# These head a part of any review, and name no subject.
-_STOCK_HEADING = regex(
-    r"\W*(?:what|why|how|\d+\b|key|potential|minor|issues?|questions?|things|suggest)", re.I
+_PLAN_WORD = regex(
+    r"^(?:implementation )?plan\s*[:—–-]\s*| ?[:—–-]? ?(?:implementation )?plan$", re.I
 )
-_LINE_MARK = regex(r"^\s*(?:#+|[-*+]|\d+[.)])\s+")
-_PASTED = regex(r"\s*(?:[$>❯➜|{}\[\]]|\d{4}-\d\d-\d\d|at \S+\(|\S+:\d+:)|\s{4}|\t")
-# A terminal's prompt or bullet after a colon: what was pasted starts on the same line.
-_PASTE_FOLLOWS = regex(r":\s{1,8}(?=[$>❯➜•⎿] )")
-_COMPLAINT = regex(r"\b(?:errors?|fail(?:ed|ure)?|fatal|panic|exception|denied|cannot)\b", re.I)
+_COMPLAINT = regex(r"(?:error|fail(?:ed|ure)?|fatal|panic|exception|denied|cannot)\b", re.I)
 
 
-def requests_in(conversation: Conversation) -> list[Prompt]:
-    """The prompts that ask for something."""
-    return [p for p in conversation.of(Prompt) if not p.is_housekeeping]
+def approved_plans(conversation: Conversation) -> list[tuple[Event, str]]:
+    """Each plan's text, with the prompt or the call that brought it."""
+    return [
+        (event, plan)
+        for event in conversation.events
+        if isinstance(event, Prompt) or (isinstance(event, ToolCall) and event.outcome == "ok")
+        if (plan := event.plan.strip())
+    ]
+
+
+def plan_title(plan: str) -> str:
+    """A plan's first heading, unless that is a word such as "Plan" or "Context"."""
+    heading = next((title for _, _, title in Markdown(plan).headings()), "")
+    title = _PLAN_WORD.sub("", tidy(heading))
+    return title if len(title.split()) > 1 or not title.isascii() else ""
 
 
 def has_goal(conversation: Conversation) -> bool:
     """Whether these events are enough to name the session."""
-    return any(map(_says_what, requests_in(conversation)))
+    return any(_says_what(prompt) or prompt.plan for prompt in _requests(conversation))
 
 
 def goal_of(conversation: Conversation) -> Entry | None:
-    """The best line that the session offers."""
-    if conversation.title:
-        return Entry(Part.GOAL, tidy(conversation.title, _LIMIT), source="the session's title")
-    requests = requests_in(conversation)
-    first = next(filter(_says_what, requests), requests[0] if requests else None)
-    for event, plan in approved_plans(conversation)[:1]:
-        if (first is None or event.turn <= first.turn + 1) and (title := plan_title(plan)):
-            return cited(Part.GOAL, clip(title, _LIMIT), event, "the plan's heading", plan)
-    if first is None:
+    """The best line that the session offers. One that only tells it from others is unticked."""
+    title, requests = tidy(conversation.title, _LIMIT), _requests(conversation)
+    first = next(filter(_says_what, _before_the_work(conversation)), None)
+    # On approving a plan, the client makes a title such as `fix-cart-totals` of it.
+    for event, plan in approved_plans(conversation)[:1] if " " not in title else ():
+        if (first is None or event.turn <= first.turn + 1) and (heading := plan_title(plan)):
+            return cited(Part.GOAL, heading, event, "the plan's heading", plan)
+    if title:
+        return Entry(Part.GOAL, title, source="the session's title")
+    if not requests:
         return None
-    # A bare command before it, such as `/review`, is the frame for what follows.
-    chosen = requests[0] if requests[0].command and first.turn <= requests[0].turn + 2 else first
-    text = _described(chosen)
-    if not text and chosen.pasted:
-        return cited(Part.GOAL, _gist(chosen.pasted), chosen, "what you pasted", chosen.pasted)
-    only_points = len(text) < _LIMIT // 2 and _POINTS_ELSEWHERE.search(text)
-    if (only_points or not _says_what(chosen)) and (subject := _subject_of(conversation)):
-        repeats = set(fold(text).split()) <= set(fold(subject).split())
-        text = clip(subject if repeats else f"{text.rstrip('.')}: {subject}", _LIMIT)
-    return cited(Part.GOAL, text, chosen, "your request", chosen.text or chosen.command)
+    is_chat = not requests[0].command and _gist(requests[0])
+    chosen = first or next(filter(_says_what, requests if is_chat else ()), requests[0])
+    words = "\n".join(filter(None, (chosen.text, chosen.pasted)))
+    text = _described(chosen) or _telling_line(words.split("\n"))
+    entry = cited(Part.GOAL, text, chosen, "your request", words or chosen.command)
+    return doubted(entry, "" if first else "The session does not say what it was for.")
+
+
+def _requests(conversation: Conversation) -> list[Prompt]:
+    return [prompt for prompt in conversation.of(Prompt) if not prompt.is_housekeeping]
+
+
+def _before_the_work(conversation: Conversation) -> Iterator[Prompt]:
+    """A request after the first call is a follow-up, and one typed mid-turn is an aside."""
+    has_begun = False
+    for event in conversation.events:
+        if isinstance(event, ToolCall) and has_begun:
+            return
+        if isinstance(event, Prompt) and not event.is_housekeeping and not event.interjected:
+            has_begun = True
+            yield event
 
 
 def _says_what(prompt: Prompt) -> bool:
-    gist = _gist(prompt.text)
+    gist = _gist(prompt)
     words = len(gist.split())
-    if not gist.isascii() and len(gist) >= 6 * max(words, 1):
-        return not is_chore(gist)
-    return words >= 6 or (words >= 3 and not is_chore(gist))
+    is_unspaced = not gist.isascii() and len(gist) >= 6 * words
+    return words >= 6 or ((words >= 3 or is_unspaced) and not is_chore(gist))
 
 
 def _described(prompt: Prompt) -> str:
-    is_lead_in = prompt.pasted and prompt.text.endswith(":")
-    gist = _gist(f"{prompt.text}\n{prompt.pasted}" if is_lead_in else prompt.text)
+    gist = _gist(prompt)
     if not prompt.command:
-        return gist or tidy(prompt.text, _LIMIT)
+        return gist
     name = re.sub(r"[-_]", " ", prompt.command[1:].rpartition(":")[2]).capitalize()
     joint = ": " if len(gist.split()) >= 3 else " "
     return clip(f"{name}{joint}{gist}".strip(), _LIMIT)
 
 
-def _subject_of(conversation: Conversation) -> str:
-    """What tells a request as bare as "review 158" apart: the answer's heading, or a commit."""
-    replies = conversation.of(Reply)[:12]
-    firsts = (next(Markdown(reply.text).headings(), None) for reply in replies)
-    headings = (first[2] for first in firsts if first and not _STOCK_HEADING.match(first[2]))
-    subjects = (entry.text for entry in commits_in(conversation))
-    return tidy(next((t for t in chain(headings, subjects) if len(t.split()) >= 4), ""))
+def _gist(prompt: Prompt) -> str:
+    """The first sentences that were typed. One that ends in a colon gets what it introduces."""
+    text = (prompt.plan or prompt.text)[:6000]
+    typed, rest = own_words(_ISSUE.sub(r"issue #\1", _PULL_REQUEST.sub(r"PR #\1", text)))
+    said: list[str] = []
+    in_list = False
+    for line in (line for lines in typed for line in lines):
+        item = BULLET.match(line)
+        if item and said and (in_list or said[-1].endswith(":")):
+            said[-1] += f"{';' * (in_list and said[-1][-1:] not in '.?:')} {item[3]}"
+            in_list = True
+        elif in_list or (said and said[-1].endswith(":")):
+            break
+        else:
+            said += filter(None, map(_direct, sentences(item[3] if item else line.lstrip("# "))))
+    if said and said[-1].endswith(":"):
+        said[-1] += f" {_telling_line([*rest, *prompt.pasted.splitlines()])}"
+    return fitting((tidy(sentence, _LIMIT) for sentence in said), _LIMIT)
 
 
-def _gist(text: str) -> str:
-    """The first sentence, and the one that asks for something if that comes later."""
-    text = _ISSUE.sub(r"issue #\1", _PULL_REQUEST.sub(r"PR #\1", text[:6000]))
-    text = _PASTE_FOLLOWS.sub(":\n", text)
-    lines = [line for _, line in Markdown(text).prose() if line.strip()]
-    typed = [line for line in lines if not _PASTED.match(line)] or lines
-    parts = [sentence for line in typed for sentence in sentences(_LINE_MARK.sub("", line))]
-    parts = [part for part in parts if _PLEASANTRY.sub("", f"{part} ").strip()]
-    if not parts:
-        return ""
-    # What follows a colon was pasted, so a request found there is not the person's.
-    own = next((at for at, part in enumerate(parts) if part.endswith(":")), len(parts))
-    asking = next((part for part in parts[1 : own + 1] if _REQUEST.search(part)), "")
-    chosen = [parts[0]]
-    if asking and (not _REQUEST.search(parts[0]) or len(parts[0]) < 50):
-        chosen.append(asking)
-    elif parts[1:] and own > 0 and len(_direct(parts[0])) < 50:
-        chosen.append(parts[1])
-    said = [_direct(part) for part in chosen]
-    if chosen[-1].endswith(":"):
-        said.append(_introduced(text.partition(chosen[-1][-30:])[2]))
-    *first, last = [part for part in said if part] or [""]
-    last = tidy(last, _LIMIT // 2 if len(" ".join(first)) > _LIMIT // 2 else _LIMIT)
-    opening = " ".join(map(stopped, first))
-    if len(opening) > max(_LIMIT - len(last) - 1, _LIMIT // 2):
-        opening = tidy(opening, _LIMIT - len(last) - 2)
-    return tidy(f"{opening} {last}", _LIMIT)
-
-
-def _introduced(text: str) -> str:
-    """What a colon leads to: a list's items, or the line of a paste that says what went wrong."""
-    lines = [line for line in text.split("\n") if line.strip() and "```" not in line]
-    items = [_LINE_MARK.sub("", line) for line in takewhile(_LINE_MARK.match, lines)]
-    if items:
-        return tidy("; ".join(items).replace("?;", "?"), _LIMIT)
-    complaints = (line for line in lines if _COMPLAINT.search(line))
-    prose = (line for line in lines if not _PASTED.match(line))
-    line = next(chain(complaints, prose, lines), "")
-    return next(iter(sentences(re.sub(r"^[^\w`\"'(\[./-]+", "", line))), "")
+def _telling_line(lines: list[str]) -> str:
+    """The line of a paste that says what went wrong, or else the first of its output."""
+    lines = [line[:1000] for line in lines if line.strip() and "```" not in line]
+    printed = (line for line in lines if not line.lstrip().startswith(("$ ", "❯ ", "➜ ")))
+    line = next(chain(filter(_COMPLAINT.search, lines), printed, lines), "")
+    return tidy(re.sub(r"^[^\w`\"'(\[./-]+", "", line) or line, _LIMIT // 2)
 
 
 def _direct(sentence: str) -> str:
     """The request itself: "Fix it" for "Okay, can you fix it?"."""
-    match = _PLEASANTRY.match(sentence)
+    match = _PLEASANTRY.match(f"{sentence} ")
     rest = sentence[match.end() :] if match else sentence
-    rest = rest.rstrip("?") if match and match["asks"] else rest
+    rest = rest.rstrip("? ") if match and match["asks"] else rest
     return (
         rest[:1].upper() + rest[1:] if rest.partition(" ")[0].replace("'", "").isalpha() else rest
     )

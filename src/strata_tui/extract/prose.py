@@ -1,10 +1,10 @@
-"""Cutting short, whole statements out of prompts, replies and plans."""
+"""Cutting short, whole passages out of prompts, replies and plans."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from strata_tui.documents.markdown import BULLET, Bullet, Markdown
+from strata_tui.documents.markdown import BULLET, HEADING, RULE, Markdown
 from strata_tui.documents.regex import regex
 from strata_tui.documents.text import clip, one_line, sentences, stopped, without_emphasis
 from strata_tui.model.draft import Entry, Part
@@ -12,11 +12,11 @@ from strata_tui.model.session import Event
 
 LINE_LIMIT = 200
 _EXCERPT_LIMIT = 1_500
+_GAP = "[…]"
 _LINK = regex(r"(?<![\w\]])\[([^\[\]@/]{1,200}|[\w./-]{1,200})\]\([^()\s]{1,400}\)")
-_DECORATION = regex(r"^[\s✅✓✔☑🎉❌⚠\ufe0f•→-]+(?=\S)|[\s✅✓✔🎉]{1,8}$")
-_TITLE_LINE = regex(
-    r"#{1,6}\s+(.+)|(?:\d+\.\s+)?\*\*([^*]{2,60})\*\*:?|(?:\d+\.\s+)?([A-ZÀ-Ý][^.:`]{2,50}):"
-)
+_DECORATION = regex(r"^[\s•→-]+(?=\S)")
+# The box in which an output style has Claude explain something by the way.
+_ASIDE = regex(r"(?ms)^`?★[^\n]*─.*?^`?─{5,}`?$")
 
 
 def tidy(text: str, limit: int = LINE_LIMIT) -> str:
@@ -26,12 +26,6 @@ def tidy(text: str, limit: int = LINE_LIMIT) -> str:
     return clip(plain.rstrip(" :"), limit)
 
 
-def whole_sentences(text: str) -> list[str]:
-    """A paragraph's sentences, without one that only leads in to a list or to code."""
-    found = sentences(tidy(text, 2_000))
-    return found[:-1] if text.rstrip("* ").endswith(":") else found
-
-
 def fitting(parts: Iterable[str], limit: int = LINE_LIMIT) -> str:
     """As many of the sentences as fit whole, on one line."""
     kept = ""
@@ -39,41 +33,35 @@ def fitting(parts: Iterable[str], limit: int = LINE_LIMIT) -> str:
         if kept and len(kept) + len(part) + 2 > limit:
             break
         kept = f"{stopped(kept)} {part}" if kept else part
-    return clip(kept, limit)
+    return clip(kept.rstrip(":"), limit)
 
 
 def opening(text: str, limit: int = LINE_LIMIT) -> str:
-    """The start of a paragraph."""
-    return fitting(whole_sentences(text) or [tidy(text, limit)], limit)
+    """The first sentences of some Markdown. A mark stands for the code and tables left out."""
+    kept: list[str] = []
+    for sentence in _sentences_in(Markdown(_ASIDE.sub("", text[: limit * 20])), limit * 3):
+        if kept and len(" ".join([*kept, sentence])) > limit:
+            break
+        kept += [sentence] if sentence != _GAP or kept[-1:] not in ([], [_GAP]) else []
+    while kept[1:] and kept[-1].endswith((":", _GAP)):
+        kept.pop()
+    *first, last = kept or [""]
+    ended = [each if each == _GAP else stopped(each) for each in first]
+    return clip(" ".join([*ended, f"{last} {_GAP}" if last.endswith(":") else last]), limit * 2)
 
 
-def bullet_text(bullet: Bullet, limit: int = LINE_LIMIT) -> str:
-    """A list item; one that only introduces its nested items gets them too."""
-    text = bullet.text
-    if bullet.children and (text.rstrip("*").endswith(":") or len(tidy(text).split()) < 5):
-        text = f"{tidy(text)}: {'; '.join(child.rstrip(':') for child in bullet.children)}"
-    return opening(text, limit)
-
-
-def titled_parts(page: Markdown) -> Iterator[tuple[str, int, int]]:
-    """Each title with the lines under it. Models also write titles as bold or `Title:` lines."""
-    titles = [
-        (number, tidy(match[1] or match[2] or match[3]))
-        for number, line in page.prose()
-        if (match := _TITLE_LINE.fullmatch(line.rstrip()))
-    ]
-    for (start, title), end in zip(titles, [*(n for n, _ in titles[1:]), None], strict=False):
-        yield title, start + 1, len(page.lines) if end is None else end
-
-
-def points_in(page: Markdown, start: int, end: int) -> list[str]:
-    """The list items between two lines, or else the start of the first paragraph."""
-    bullets = [bullet for bullet in page.bullets(start, end) if not bullet.done]
-    if bullets:
-        return [bullet_text(bullet) for bullet in bullets]
-    lines = (line for _, line in page.prose(start, end) if not BULLET.match(line))
-    first = "\n".join(line.strip() for line in lines).strip().partition("\n\n")[0]
-    return [opening(first)] if first and first[0] not in "|>" else []
+def _sentences_in(page: Markdown, limit: int) -> Iterator[str]:
+    paragraph = ""
+    for line, is_prose in zip([*page.lines, ""], [*page.is_prose, True], strict=False):
+        is_text = is_prose and not line.lstrip().startswith("|")
+        item, heading = BULLET.match(line), HEADING.match(line)
+        if paragraph and (item or heading or not is_text or not line.strip()):
+            yield from sentences(tidy(paragraph, limit) + ":" * paragraph.rstrip("*").endswith(":"))
+            paragraph = ""
+        if not is_text:
+            yield _GAP
+        elif not heading and not RULE.match(line):
+            paragraph = f"{paragraph} {item[3] if item else line}".strip()
 
 
 def cited(
@@ -83,3 +71,17 @@ def cited(
     when = f", {event.time.astimezone():%H:%M}" if event.time else ""
     source = f"{what} (turn {max(event.turn, 1)}{when})"
     return Entry(part, text, {}, ticked, source, excerpt[:_EXCERPT_LIMIT])
+
+
+def doubted(entry: Entry, why: str) -> Entry:
+    """The entry, unticked if there is a reason to doubt it."""
+    entry.doubt, entry.ticked = why, entry.ticked and not why
+    return entry
+
+
+def quoted(part: Part, passage: str, event: Event, speaker: str, around: str) -> Entry:
+    """A passage that the person may keep. Its excerpt is the part of `around` where it stands."""
+    start = max(around.find(passage[:30]) - _EXCERPT_LIMIT // 2, 0)
+    entry = cited(part, f"“{passage}”", event, speaker, around[start:], ticked=False)
+    entry.quote = passage
+    return entry

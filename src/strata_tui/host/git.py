@@ -108,8 +108,10 @@ class Git(Struct, frozen=True):
             raise GitError(f"git could not answer: {said.removeprefix('fatal: ')[:200]}")
         return os.fsdecode(output)
 
-    def commits_since(self, start: datetime) -> list[Commit]:
-        """This branch's commits from a time on, oldest first."""
+    def commits_since(self, start: datetime, branch: str = "") -> list[Commit]:
+        """A branch's commits from a time on, oldest first. If there is none such, this one's."""
+        named = f"refs/heads/{branch}"
+        exists = branch and self.run("rev-parse", "--quiet", "--verify", named)
         output = self.run(
             "log",
             "--no-merges",
@@ -120,6 +122,7 @@ class Git(Struct, frozen=True):
             "-z",
             f"--since=@{max(int(start.timestamp()), 0)} +0000",
             "--format=%x01%H%x02%at%x02%ct%x02%ae%x02%s%x02%b%x02",
+            *([named, "--"] if exists else []),
         )
         commits = []
         for record in os.fsencode(output or "").decode("utf-8", "replace").split("\x01"):
@@ -133,12 +136,12 @@ class Git(Struct, frozen=True):
                 commits.append(Commit(parts[0], authored, committed, email, subject, body, files))
         return commits[::-1]
 
-    def own_commits(self, start: datetime, end: datetime) -> list[Commit]:
+    def own_commits(self, start: datetime, end: datetime, branch: str = "") -> list[Commit]:
         """The person's commits between two times. Without `user.email`, anyone's."""
         email = self.own_email()
         return [
             commit
-            for commit in self.commits_since(start)
+            for commit in self.commits_since(start, branch)
             if start <= commit.authored <= end and email in ("", commit.email)
         ]
 

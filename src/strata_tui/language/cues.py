@@ -125,6 +125,11 @@ _PASTED = regex(
     r"|^\S+\.\w+:\d+|\.\w+:\d+:\d+|\d\d:\d\d:\d\d|\{\s*$|\S {4,}\S|:="
     r"|^traceback\b|\b(?:warn|info|debug)\]"
 )
+# A log line's level, a linter's code, or the name of a warning's class.
+_LOGGED = regex(
+    r"^(?:\S+ ){0,2}\W?(?:WARN(?:ING)?|ERR(?:OR)?|INFO|DEBUG|FAIL(?:ED)?|[A-Z]{1,3}\d{3,4}:)(?!\w)"
+    r"|^\S*[a-z](?:Warning|Exception):"
+)
 _THIS_TASK = _any_of(
     r"for now|right now|this time|for the moment|today|yet|just this|this one|that one",
     r"(?:this|that) (?:file|line|function|test|pr|commit|case|change)",
@@ -177,7 +182,8 @@ def is_chore(text: str) -> bool:
 
 def looks_pasted(text: str) -> bool:
     """Program output or code, as opposed to prose."""
-    return _PASTED.search(fold(text[:_LONGEST_READ])) is not None
+    text = text[:_LONGEST_READ]
+    return bool(_PASTED.search(fold(text)) or _LOGGED.search(text))
 
 
 def is_correction(text: str) -> bool:

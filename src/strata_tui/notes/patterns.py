@@ -7,6 +7,7 @@ from datetime import date
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from strata_tui.documents.sameness import wording
 from strata_tui.documents.text import fold, short_digest
@@ -74,6 +75,9 @@ def find_patterns(
     said = (Mention(*each) for each in corrections(workspace, sessions, progress))
     distinct: dict[tuple[str, date], Mention] = {}
     for mention in (*mentions_in(workspace, memory), *said, *unwritten):
+        # A quote that a close kept is the remark itself, and not a second mention of it.
+        if mention.text.startswith("“") and mention.text.endswith("”"):
+            mention = replace(mention, text=mention.text[1:-1])
         distinct.setdefault((wording(mention.text), mention.day), mention)
     mentions = sorted(distinct.values(), key=lambda mention: mention.day)[-_MOST_LINES:]
     settled, patterns = settled_digests(workspace), []

@@ -10,20 +10,22 @@ from pathlib import Path
 from msgspec import Struct
 
 from strata_tui.errors import UnreadableError, WriteError
-from strata_tui.extract.corrections import sentences_of, spoken
+from strata_tui.extract.corrections import corrections_in
 from strata_tui.host.workspace import Workspace
-from strata_tui.language.cues import is_correction
 from strata_tui.model.progress import Progress, unwatched
 from strata_tui.model.session import Session
-from strata_tui.scan import mask_secrets
 from strata_tui.store.state import files_of
 from strata_tui.store.table import CORRECTIONS, OLD_CORRECTIONS
 from strata_tui.transcripts.readers import read_conversation
+
+# A transcript that older rules read is read again: they took pasted output for corrections.
+_RULES = 1
 
 
 class _Known(Struct):
     size: int
     said: list[tuple[str, date]]
+    rules: int = 0
 
 
 class _Corrections(Struct):
@@ -41,11 +43,12 @@ def corrections(
     for store in (OLD_CORRECTIONS, CORRECTIONS):
         with suppress(UnreadableError):
             known |= (files_of(store, workspace).read(_Corrections) or _Corrections()).sessions
-    stale = [s for s in sessions if (held := known.get(str(s.path))) is None or held.size != s.size]
+    read = {(name, held.size) for name, held in known.items() if held.rules == _RULES}
+    stale = [session for session in sessions if (str(session.path), session.size) not in read]
     for done, session in enumerate(stale):
         progress(done, len(stale))
         with suppress(UnreadableError):
-            known[str(session.path)] = _Known(session.size, list(_said_in(session)))
+            known[str(session.path)] = _Known(session.size, list(_said_in(session)), _RULES)
     if stale and not workspace.read_only:
         with suppress(WriteError):
             files_of(CORRECTIONS, workspace).write(_Corrections(known))
@@ -53,6 +56,5 @@ def corrections(
 
 
 def _said_in(session: Session) -> Iterator[tuple[str, date]]:
-    for event, text in spoken(read_conversation(session)):
-        for sentence in filter(is_correction, sentences_of(mask_secrets(text))):
-            yield sentence, (event.time or session.last_active).astimezone().date()
+    for event, sentence in corrections_in(read_conversation(session)):
+        yield sentence, (event.time or session.last_active).astimezone().date()
