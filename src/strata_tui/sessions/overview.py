@@ -20,6 +20,9 @@ from strata_tui.sessions.unclosed import Backlog, read_backlog
 from strata_tui.store.state import files_of
 from strata_tui.store.table import DRAFTS
 
+# A harvest is offered from so many sessions on, until memory holds so many lasting items.
+_HISTORY_FROM, _LITTLE_MEMORY = 5, 10
+
 
 class Overview(Struct, frozen=True):
     """`backlog` is empty unless transcripts were asked for."""
@@ -38,6 +41,16 @@ class Overview(Struct, frozen=True):
     repositorys: frozenset[str | Item] = frozenset()
     # The live ones, the current branch's first. Nor does it ask which branches are merged.
     threads: tuple[Thread, ...] = ()
+    has_harvested: bool = False
+
+    @property
+    def to_harvest(self) -> int:
+        """The number of sessions, where there is history and little memory."""
+        sessions = sum(session.has_reply for session in self.backlog.all)
+        is_little = (
+            self.memory.complete and len(self.memory.of(Kind.NOTE, Kind.DEAD_END)) < _LITTLE_MEMORY
+        )
+        return sessions * (sessions >= _HISTORY_FROM and is_little and not self.has_harvested)
 
 
 def saved_drafts(workspace: Workspace) -> list[Path]:
@@ -67,4 +80,5 @@ def read_overview(loader: MemoryLoader, memory: Memory, with_sessions: bool = Tr
         tuple(parent_steps(loader)),
         frozenset(theirs),
         tuple(live_threads(work.threads, work.busy, Branches(workspace), memory.complete)),
+        has_harvested=any(mark.distilled and not mark.sessions for mark in marks.closes),
     )

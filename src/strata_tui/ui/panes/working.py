@@ -27,7 +27,7 @@ from strata_tui.ui.widgets.rows import Row, caption
 _MOST_SESSIONS = 3
 _FIRST_KEYS = ("setup", "projects", "new_note", "bury", "close_session", "help")
 # The values of rows that lead to another screen: the actions that open it.
-TO_WIZARD, TO_TIMELINE = "close_session", "timeline"
+TO_WIZARD, TO_TIMELINE, TO_HARVEST = "close_session", "timeline", "harvest"
 
 
 class WorkingPane(Pane):
@@ -104,6 +104,9 @@ class WorkingPane(Pane):
         backlog = self.view.overview.backlog
         if rest := len(backlog.unclosed) - len(backlog.due[:MOST_DUE_SHOWN]):
             yield Row("older", joined((f"… {rest} more, not closed", "muted")), TO_TIMELINE)
+        if old := self.view.overview.to_harvest:
+            text = joined(("✦ ", "accent"), f"Harvest memory from {old} old sessions")
+            yield Row("harvest", text, TO_HARVEST)
 
     def _recent(self) -> Iterator[Row]:
         overview = self.view.overview
@@ -141,7 +144,7 @@ class WorkingPane(Pane):
 
     def key_labels(self, has_reader: bool) -> dict[str, str]:
         if isinstance(self.value, str):
-            return {"open": "go on" if self.value == TO_WIZARD else "list"}
+            return {"open": {TO_WIZARD: "go on", TO_TIMELINE: "list"}.get(self.value, "open")}
         return super().key_labels(has_reader)
 
     def page(self) -> Page:
@@ -163,6 +166,13 @@ class WorkingPane(Pane):
             return self._session_pages.page(value, self.view.overview.backlog)
         if isinstance(value, Item) or value is None:
             return super().page()
+        if value == TO_HARVEST:
+            return message_page(
+                "Memory holds little yet, but your old sessions hold decisions, causes, dead ends "
+                f"and corrections. Press {shell.key('harvest')} to see how much Claude would "
+                "read. Nothing is sent before your yes.",
+                "Harvest",
+            )
         if value == TO_WIZARD:
             return message_page(f"Press {shell.key('close_session')} to go on with it.", "Draft")
         return message_page(
