@@ -42,7 +42,7 @@ class _Made(Struct, eq=False):
     files: set[str]
 
 
-class Changes:
+class Replay:
     """A session's files and commits. A file counts while it is uncommitted or in such a commit."""
 
     def __init__(self, workspace: Workspace, conversation: Conversation) -> None:

@@ -32,7 +32,7 @@ def own_words(text: str) -> tuple[list[list[str]], list[str]]:
 
     A fence and a quotation end. A bare paste does not, so nothing after it counts as typed.
     """
-    page = Markdown(_PASTE_STARTS.sub("\n\t", text[:_READ]))
+    page = Markdown(_PASTE_STARTS.sub("\n\t", text))
     typed: list[list[str]] = []
     rest: list[str] = []
     numbered = groupby(enumerate(page.lines), lambda each: bool(each[1].strip()))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from strata_tui.extract.changes import Changes, pull_requests_in
+from strata_tui.extract.changes import Replay, pull_requests_in
 from strata_tui.extract.goal import goal_of
 from strata_tui.extract.quotes import plans_in, remarks_in, reports_in
 from strata_tui.extract.tasks import answers_in, open_tasks_in
@@ -22,7 +22,7 @@ def entries_from(
     workspace: Workspace, conversation: Conversation, commits: Sequence[Commit]
 ) -> list[Entry]:
     """`commits` are those of the session's hours, whoever's work they are."""
-    goal, changes = goal_of(conversation), Changes(workspace, conversation)
+    goal, changes = goal_of(conversation), Replay(workspace, conversation)
     distinct: dict[tuple[Part, str], Entry] = {}
     for entry in (
         *([goal] if goal else []),
@@ -39,6 +39,9 @@ def entries_from(
             entry.text = entry.text.replace(f"{conversation.cwd}/", "")
         if entry.text:
             distinct.setdefault(entry.identity, entry)
+    # A close records a session by its ticked lines, so a poor goal is better than no line.
+    if goal and not any(e.ticked and e.part is not Part.NEXT_STEPS for e in distinct.values()):
+        goal.ticked = True
     return [
         entry
         for part in Part
