@@ -184,16 +184,18 @@ def test_a_late_close_does_not_make_a_step_younger(project):
     assert step.since == days_ago(6).date()
 
 
-def test_a_short_last_reply_is_the_outcome_and_a_refusal_makes_a_whole_dead_end(project):
+def test_a_kept_quote_is_written_as_a_quote_and_a_refusal_brings_its_trigger(project):
     comment = "We tried pandas and it didn't work, it held every row"
     session = project.transcript("one").prompt("Make refunds work for whole orders")
     session.refuse("pip install pandas", comment).reply("Full refunds work.")
     close = Close.begin(project.loader())
     close.gather()
 
-    assert close.draft.sentences(Part.OUTCOME) == ["Full refunds work."]
+    assert close.draft.sentences(Part.OUTCOME) == []
+    close.draft.of(Part.OUTCOME)[0].ticked = True
+    assert close.draft.sentences(Part.OUTCOME) == ["“Full refunds work.”"]
     (dead_end,) = close.draft.of(Part.DEAD_ENDS)
-    assert dead_end.details == {"why": comment, "triggers": "pip install pandas"}
+    assert (dead_end.quote, dead_end.details) == (comment, {"triggers": "pip install pandas"})
 
 
 def test_a_link_in_a_comment_is_not_a_link(project):

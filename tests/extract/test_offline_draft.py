@@ -354,3 +354,24 @@ def test_a_long_session_still_makes_a_short_draft(project, asked):
         commit(asked.edit(f"{number}.py"), f"Part {number} of the cart", f"{number:07}")
     draft = project.json("close", "--dry-run")["draft"]
     assert (len(draft["actions"]), len(draft["files"])) == (10, 40)
+
+
+def test_a_poor_goal_is_ticked_where_nothing_else_would_close_the_session(project, session):
+    session.prompt(command("/review", "12")).reply("It looks fine.")
+    assert project.json("close", "--yes")["draft"]["goal"] == "Review 12"
+    assert gathered(project).backlog.unclosed == ()
+
+
+def test_a_plan_that_was_turned_down_still_names_a_session_with_no_request(project, session):
+    session.prompt(command("/debug"))
+    session.call("ExitPlanMode", {"plan": PLAN}, "The user doesn't want to proceed", True)
+    assert entries(project, Part.GOAL) == ["Round totals per line"]
+
+
+def test_an_answer_keeps_its_whole_question_and_is_doubtful_after_a_second_plan(project, asked):
+    answers = {"Totals drift. Is there a helper? Or do we write one?": "Write one"}
+    asked.call("AskUserQuestion", {}, toolUseResult={"answers": answers})
+    asked.call("ExitPlanMode", {"plan": PLAN})
+    assert entries(project, Part.DECISIONS) == ["Is there a helper? Or do we write one? Write one"]
+    asked.call("ExitPlanMode", {"plan": PLAN})
+    assert entries(project, Part.DECISIONS) == []

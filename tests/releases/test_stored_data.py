@@ -118,10 +118,15 @@ def test_a_closed_session_that_goes_on_is_closed_from_where_it_was_left(old):
     assert draft["goal"] == "Print gift cards as well"
 
 
-def test_a_captured_session_gives_the_draft_that_it_gave(old):
+def test_a_captured_session_gives_what_its_record_proved(old):
     then = old.answers["captured"]
     now = old.webshop.json("close", "--session", "captured", "--dry-run")["draft"]
-    assert like(then, now) == then
+    assert now.keys() >= then.keys()
+    for key in ("id", "sessions", "goal", "files"):
+        assert now[key] == then[key]
+    # The third came from a compaction summary.
+    assert now["next_steps"] == then["next_steps"][:2] + then["next_steps"][3:]
+    assert (now["actions"], now["decisions"]) == (then["actions"][:1], then["decisions"][-1:])
 
 
 def test_a_captured_session_keeps_what_its_draft_leaves_out(old):

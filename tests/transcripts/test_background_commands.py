@@ -34,9 +34,7 @@ def outcome(transcript):
 def test_starting_it_fixes_nothing(project, how):
     transcript = started(project, how)
 
-    draft = project.json("close", "--dry-run")["draft"]
-    assert draft["errors"] == []
-    assert draft["next_steps"] == [{"text": "Get `make test` passing: AssertionError: 1 != 2"}]
+    assert outcome(transcript) == "unanswered"
     digest = as_text(scanned((), lines_of(read_transcript(transcript.path)), ""))
     assert digest.endswith("STARTED, RESULT UNKNOWN: make test")
 

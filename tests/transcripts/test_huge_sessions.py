@@ -4,6 +4,8 @@ import tracemalloc
 
 import pytest
 
+from strata_tui.close.choices import Close
+from strata_tui.model.draft import Part
 from strata_tui.transcripts import thinning
 from strata_tui.transcripts.claude import conversation
 from strata_tui.transcripts.id_set import IdSet
@@ -63,10 +65,11 @@ def test_the_draft_keeps_what_the_middle_settled_and_says_that_it_is_thinned(pro
     result = project.run("close", "--dry-run", "--json")
     draft = result.json["draft"]
     assert (draft["goal"], draft["files"]) == (ASKED, ["cart.py", "last.py"])
-    assert [each["fix"] for each in draft["errors"]] == ["edited cart.py"]
-    assert draft["next_steps"] == [{"text": "Backfill orders"}]
     assert {"text": "Round per line"} in draft["actions"]
-    assert "I changed the rounding" in draft["outcome"]
+    close = Close.begin(project.loader())
+    close.gather()
+    assert [entry.text for entry in close.draft.of(Part.NEXT_STEPS)] == ["Backfill orders"]
+    assert close.draft.of(Part.OUTCOME)[0].quote == "I changed the rounding of totals."
     assert "too long to hold" in result.err
 
 

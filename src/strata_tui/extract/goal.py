@@ -57,8 +57,12 @@ def goal_of(conversation: Conversation) -> Entry | None:
     """The best line that the session offers. One that only tells it from others is unticked."""
     title, requests = tidy(conversation.title, _LIMIT), _requests(conversation)
     first = next(filter(_says_what, _before_the_work(conversation)), None)
+    plans = approved_plans(conversation)
+    if not plans and not first:
+        # Even a plan that was turned down says what the session was about.
+        plans = [(call, call.plan) for call in conversation.of(ToolCall) if call.plan]
     # On approving a plan, the client makes a title such as `fix-cart-totals` of it.
-    for event, plan in approved_plans(conversation)[:1] if " " not in title else ():
+    for event, plan in plans[:1] if " " not in title else ():
         if (first is None or event.turn <= first.turn + 1) and (heading := plan_title(plan)):
             return cited(Part.GOAL, heading, event, "the plan's heading", plan)
     if title:

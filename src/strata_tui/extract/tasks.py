@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from strata_tui.documents.regex import regex
 from strata_tui.documents.text import sentences
-from strata_tui.extract.prose import cited, doubted, opening, tidy
+from strata_tui.extract.prose import LINE_LIMIT, cited, doubted, opening, tidy
 from strata_tui.model.draft import Entry, Part
 from strata_tui.model.session import Answer, Conversation, Prompt, Reply, Tool, ToolCall
 
@@ -66,17 +66,22 @@ def open_tasks_in(conversation: Conversation) -> Iterator[Entry]:
 
 def answers_in(conversation: Conversation) -> Iterator[Entry]:
     """Each question's last answer, as a decision."""
-    calls = (call for call in conversation.of(ToolCall) if call.outcome == "ok")
-    latest = {given.question: (given, call) for call in calls for given in call.answers}
-    return (_decision(given, call) for given, call in latest.values() if given.choice.strip())
+    calls = [call for call in conversation.of(ToolCall) if call.outcome == "ok"]
+    plans = [at for at, call in enumerate(calls) if call.kind is Tool.PLAN]
+    latest = {a.question: (a, at) for at, call in enumerate(calls) for a in call.answers}
+    for given, at in latest.values():
+        # The next plan is built on the answer. One after that may have gone another way.
+        is_replanned = len(plans) > 1 and at < plans[-2]
+        if given.choice.strip():
+            yield doubted(_decision(given, calls[at]), "The plan changed since." * is_replanned)
 
 
 def _decision(given: Answer, call: ToolCall) -> Entry:
     question, answer = given.question, _RECOMMENDED.sub("", given.choice)
-    asked = next(reversed([s for s in sentences(question) if "?" in s]), question)
+    asked = " ".join(s for s in sentences(question) if "?" in s) or question
     # An answer that asks back, or only steers the session, settles nothing that lasts.
     settles = not _ABOUT_THE_FLOW.search(asked) and "?" not in answer
-    asked, chosen = tidy(asked), tidy(answer)
+    asked, chosen = tidy(asked, 2 * LINE_LIMIT), tidy(answer)
     # The choice comes first, as it titles the note; a bare yes needs its question first.
     is_bare = len(chosen.split()) < 3
     text = f"{asked} {chosen}" if is_bare else f"{chosen.rstrip('.')} (asked: {asked})"
