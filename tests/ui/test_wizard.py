@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from support import days_ago, made_up_token
@@ -33,7 +34,7 @@ async def test_every_default_gives_a_handoff(running, day, size):
         await ui.press("enter")
         assert ui.home.working.rows[1].value.text == "Ship it"
 
-    assert "- Stream the rows" in day.handoff.read_text()
+    assert "## Goal\nFix the importer for large files" in day.handoff.read_text()
     assert day.json("status")["next_steps"] == ["Ship it", "Show progress"]
     assert not day.json("status")["saved_draft"]
 
@@ -92,7 +93,7 @@ async def test_entries_are_ticked_edited_and_added(running, day):
 
     handoff = day.handoff.read_text()
     assert "Fix the importer for large files today" in handoff
-    assert "now streams" not in handoff
+    assert "now streams its rows.”" in handoff
     assert "- Stream — It fits in memory" in handoff
     assert day.titles("note") == ["Stream"]
 
@@ -104,7 +105,7 @@ async def test_quitting_keeps_the_draft_and_starting_over_drops_it(running, day)
         await ui.press("c")
         assert "Half a thought" in ui.text
         await ui.press("ctrl+n")
-        assert "[ ] Fix the importer" in ui.text
+        assert re.search(r"\[ \] goal +Fix the importer", ui.text)
         await ui.press("ctrl+r", "2")
         assert "Half a thought" not in ui.text
     assert not day.json("status")["saved_draft"]
