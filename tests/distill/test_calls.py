@@ -92,7 +92,12 @@ def test_a_slow_client_is_ended(project, client, session):
 def test_an_interrupt_leaves_no_child(project, client):
     a_day(project, 6)
     client.prints("", held=True)
-    process = subprocess.Popen([*PROGRAM, *DISTILL, "--yes"], cwd=project.root)
+    # A test run in a shell's background would hand down an ignored SIGINT.
+    process = subprocess.Popen(
+        [*PROGRAM, *DISTILL, "--yes"],
+        cwd=project.root,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
     while len(client.calls) < 4 and process.poll() is None:
         time.sleep(0.02)
 

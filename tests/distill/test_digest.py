@@ -33,6 +33,14 @@ def test_all_that_was_said_goes_whole(project):
     ]
 
 
+def test_a_command_that_the_record_ends_on_is_sent(project):
+    transcript = project.transcript("s").prompt("Commit and push").run("git add .")
+    push = {"type": "tool_use", "id": "last", "name": "Bash", "input": {"command": "git push"}}
+    transcript.raw(type="assistant", message={"role": "assistant", "content": [push]})
+
+    assert sent(transcript).endswith("STARTED, RESULT UNKNOWN: git push")
+
+
 def test_task_lists_lead_ins_and_repeated_edits_take_no_room(project):
     transcript = project.transcript("s").prompt("Fix it").reply("Let me look at the file:")
     transcript.tasks(pending=["Look"]).edit("a.py").edit("a.py")

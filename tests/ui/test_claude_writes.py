@@ -1,5 +1,6 @@
 import asyncio
 import os
+import re
 
 import pytest
 from client_support import RATE_LIMITED, proved
@@ -61,6 +62,24 @@ async def test_a_day_of_five_sessions_takes_eight_keys(running, day, client, siz
 
     assert len(day.titles("note")) == len(client.calls) == 5
     assert all(f"State {n}" in day.handoff.read_text() for n in range(5))
+
+
+async def test_an_unproved_entry_is_marked_and_unticked(running, project, client):
+    project.transcript("s", days_ago(1)).prompt("Fix the importer today").reply("Done.")
+    client.answers(goal="By Claude", facts=[proved("Invented", "words that nobody said")])
+
+    async with running(project.loader()) as ui:
+        await ui.press("c", "ctrl+n", "y")
+        assert "By Claude" in ui.text and re.search(r"\[ \].*!.*Invented", ui.text)
+
+
+async def test_without_a_client_the_offline_draft_stays(running, project):
+    project.transcript("s", days_ago(1)).prompt("Fix the importer today").reply("Done.")
+
+    async with running(project.loader()) as ui:
+        await ui.press("c", "ctrl+n", "d")
+        assert "the offline Draft is kept" in ui.messages[-1]
+        assert re.search(r"\[x\] goal +Fix the importer", ui.text)
 
 
 async def test_after_always_writing_starts_as_the_wizard_opens(running, day, client):

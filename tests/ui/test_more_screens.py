@@ -1,8 +1,4 @@
-import json
-import sys
-
-import pytest
-from support import Project, days_ago
+from support import Project
 
 
 async def test_the_context_view_marks_the_cut(running, project):
@@ -74,47 +70,3 @@ async def test_memento_debt_shows_and_a_decision_is_retired(running, project):
         await ui.press("c", "tab", "j", "j", "space", *["ctrl+n"] * 4, "y")
 
     assert "Use Decimal" in latest.read_text() and "jQuery" not in latest.read_text()
-
-
-@pytest.fixture
-def client(project, home):
-    """Installs a stand-in for `claude` that runs some Python."""
-    project.transcript("one", days_ago(0, hour=0)).prompt("Fix the importer for large files").reply(
-        "Done."
-    )
-
-    def install(code):
-        path = home.parent / "bin/claude"
-        path.write_text(f"#!{sys.executable}\n{code}\n")
-        path.chmod(0o755)
-
-    return install
-
-
-async def test_claude_writes_the_draft_only_after_a_yes(running, project, client, home):
-    answer = {
-        "goal": "By Claude",
-        "facts": [{"text": "Invented", "turn": 99}],
-    }
-    client(
-        f"open({str(home / 'called')!r}, 'w'); print({json.dumps({'is_error': False, 'structured_output': answer, 'total_cost_usd': 0.01})!r})"
-    )
-
-    async with running(project.loader()) as ui:
-        await ui.press("c", "ctrl+n", "d")
-        assert "characters" in ui.text and not (home / "called").exists()
-        await ui.press("y")
-        assert "By Claude" in ui.text and "! Invented" in ui.text
-        assert "$0.0100" in ui.messages[-1]
-
-
-async def test_cancelling_or_a_missing_client_keeps_the_offline_draft(running, project, client):
-    async with running(project.loader()) as ui:
-        await ui.press("c", "ctrl+n", "d")
-        assert "the offline Draft is kept" in ui.messages[-1]
-
-        client("import time; time.sleep(600)")
-        await ui.press("d")
-        await ui.pilot.press("y")
-        await ui.press("escape")
-        assert "[x] Fix the importer" in ui.text

@@ -34,7 +34,7 @@ _EARLIER_RECORDS = 3
 _NEWEST_FACTS = 10
 # More than a brief could hold. Each is read from its file.
 _MOST_NOTES = 40
-_LONGEST = 700
+_LONGEST = 1_000
 _LONGEST_NOTE = 4_000
 
 

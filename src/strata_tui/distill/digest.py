@@ -116,7 +116,7 @@ def _done(call: ToolCall) -> Iterator[tuple[str, str, int]]:
         yield "NOT ALLOWED TO RUN", call.command or call.path or call.name, 400
     elif call.outcome == "failed":
         yield "FAILED", f"{call.command}\n{call.output}", 1_200
-    elif call.in_background and call.outcome == "unanswered":
+    elif call.kind is Tool.SHELL and call.outcome == "unanswered":
         yield "STARTED, RESULT UNKNOWN", call.command, 300
     elif call.outcome != "ok":
         return
