@@ -70,7 +70,7 @@ async def test_an_unproved_entry_is_marked_and_unticked(running, project, client
 
     async with running(project.loader()) as ui:
         await ui.press("c", "ctrl+n", "y")
-        assert "By Claude" in ui.text and re.search(r"\[ \].*!.*Invented", ui.text)
+        assert "By Claude" in ui.text and re.search(r"\[ \] fact +\? Invented", ui.text)
 
 
 async def test_without_a_client_the_offline_draft_stays(running, project):

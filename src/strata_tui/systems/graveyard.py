@@ -16,7 +16,7 @@ from strata_tui.documents.markdown import Markdown, Section, appended
 from strata_tui.documents.regex import regex
 from strata_tui.documents.sameness import wording
 from strata_tui.documents.text import inert, one_line
-from strata_tui.documents.wrapped_fields import Unwrapped
+from strata_tui.documents.wrapping import Unwrapped
 from strata_tui.host.files import names_in, spelled
 from strata_tui.host.git import Git
 from strata_tui.host.project import superproject_of

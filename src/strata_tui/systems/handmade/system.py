@@ -11,8 +11,7 @@ from strata_tui.documents.fields import read_fields
 from strata_tui.documents.markdown import BULLET, Markdown, with_hash_headings
 from strata_tui.documents.regex import regex
 from strata_tui.documents.text import clip, fold
-from strata_tui.documents.wrapped_fields import Unwrapped
-from strata_tui.documents.wrapping import unwrapped
+from strata_tui.documents.wrapping import Unwrapped, unwrapped
 from strata_tui.host.files import names_in
 from strata_tui.model.draft import Part
 from strata_tui.model.item import Fault, Item, Kind, SessionInfo
