@@ -70,13 +70,13 @@ def _continues(line: str, above: str, first: str, labels: Labels) -> bool:
     opener = split_label(row[3] if row else first.strip())
     if label[2]:
         return False
-    if label[0][0].islower() and opener and not opener[0][0].islower():
+    is_known, is_lower = bool(labels.name_of(label[0])), label[0][0].islower()
+    if is_lower and (not opener[0][0].islower() if opener else not is_known):
         # "…the server said / error: refused" is one sentence.
         return not _ends_sentence(above)
-    if len(label[0].split()) > _LONGEST_LABEL and not labels.name_of(label[0]):
-        # A wrapped sentence can have a colon in it too.
+    if not is_known and len(label[0].split()) > _LONGEST_LABEL:
         return True
-    is_other_style = not labels.name_of(label[0]) or bool(opener and opener[2])
+    is_other_style = not is_known or bool(opener and opener[2])
     return is_other_style and _was_cut(above)
 
 
