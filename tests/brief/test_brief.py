@@ -222,3 +222,28 @@ def test_an_unclosed_sessions_last_report_is_given_as_a_quote(project, monkeypat
     report = Entry(Part.OUTCOME, "It streams", ticked=False, quote="It streams now.")
     monkeypatch.setattr("strata_tui.brief.build.entries_from", lambda *_: [report])
     assert "last report, quoted: “It streams now.”" in brief(project).text
+
+
+def test_a_step_struck_out_of_our_own_handoff_is_over(project):
+    steps = ["Rewrite in Rust", "Port to Windows", "Show the status (cancelled)"]
+    project.close(id="a", goal="A", next_steps=steps)
+    text = project.handoff.read_text().replace(steps[0], f"~~{steps[0]}~~")
+    project.handoff.write_text(text.replace(steps[1], f"[-] {steps[1]}"))
+
+    assert project.json("status")["next_steps"] == steps[2:]
+    assert "Rust" not in brief(project).text and "Windows" not in brief(project).text
+    project.run("close", "--next", "Ship it", "--yes")
+    assert project.json("status")["next_steps"] == ["Ship it", steps[2]]
+
+
+def test_this_branchs_causes_are_whole_before_other_threads_details(project):
+    for name in ("fix", "feat", "docs"):
+        project.git("checkout", "-qb", name, "main")
+        cause = "The lock is taken twice by the worker. " * 15
+        errors = [{"text": f"{name} {n}: {cause}", "fix": f"Remedy {name} {n}"} for n in range(6)]
+        project.close(goal=f"Goal of {name}", errors=errors)
+    project.git("checkout", "-q", "fix")
+
+    text = brief(project).text
+
+    assert all(f"Remedy fix {n}" in text for n in range(6)) and "Goal of docs" in text

@@ -94,7 +94,7 @@ def _sections(memory: BriefMemory, digest: Lines) -> list[_Section]:
     return [
         _Section(f"## {work.thread_title}", "line", 8, work.thread),
         _Section("", "next step", 10, work.thread_steps),
-        _Section("", "note", 14, known.of_thread),
+        _Section("", "note", 60 if work.is_on_branch else 14, known.of_thread),
         _Section("## Next steps", "next step", 6, work.steps),
         _Section(handoff, "handoff line", 6, work.handoff, 450),
         _Section("## Other threads", "thread", 12, work.other_threads, 250),

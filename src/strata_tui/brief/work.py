@@ -30,6 +30,8 @@ class Work(Struct):
     """Each section's lines. `steps` have no thread; older threads had no work on the last day."""
 
     thread_title: str = ""
+    # The thread is the checked-out branch's, and not only the latest.
+    is_on_branch: bool = False
     thread: Lines = field(default_factory=Lines)
     thread_steps: Lines = field(default_factory=Lines)
     steps: Lines = field(default_factory=Lines)
@@ -49,6 +51,8 @@ class WorkReader:
         self._reading, self._work = reading, reading.work
         self._handoffs = [item for item in self._work.handoffs if item.path not in reading.loaded]
         self._days = {thread.name: thread.day for thread in reading.threads}
+        # The threads of the last close, which may span days.
+        self._latest = {t.name for item in self._handoffs for t in item.about(SessionInfo).threads}
         # Goals and outcomes that have a line already.
         self._told: set[str] = set()
 
@@ -57,6 +61,7 @@ class WorkReader:
         reading, found, lines = self._reading, Work(), self._lines
         steps = [s for s in self._work.steps if not (s.source and s.source.path in reading.loaded)]
         if thread := next((each for each in reading.threads if each.name == reading.focus), None):
+            found.is_on_branch = thread.is_branch
             kind = "This branch" if thread.is_branch else "The latest thread"
             found.thread_title = reading.scanner.line(f"{kind}: {_named(thread)}", 200) or kind
             goal, state = self._goal_and_state(thread)
@@ -73,7 +78,7 @@ class WorkReader:
             )
         found.steps = lines(BriefLine(self._step(step)) for step in steps if not step.thread)
         others = [thread for thread in self._threads() if thread.name != reading.focus]
-        older = [thread for thread in others if thread.day != reading.last_day]
+        older = [t for t in others if t.day != reading.last_day and t.name not in self._latest]
         newer = [thread for thread in others if thread not in older]
         found.other_threads, found.other_steps = self._in_short(newer, steps)
         found.older_threads, found.older_steps = self._in_short(older, steps)
@@ -104,8 +109,7 @@ class WorkReader:
 
     def _threads(self) -> list[Thread]:
         """The live ones, and those of the last close that git has ended since."""
-        latest = {t.name for item in self._handoffs for t in item.about(SessionInfo).threads}
-        over = latest - set(self._days)
+        over = self._latest - set(self._days)
         ended = (each for each in self._work.threads if each.name in over and not each.is_ended)
         return [*self._reading.threads, *ended]
 

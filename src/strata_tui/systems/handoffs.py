@@ -78,6 +78,8 @@ _CUES = (
 _NOT_STEPS = regex(r"\b(?:not|never|don t|avoid|done|completed|prompt|note)s?\b")
 _NOT_YET = regex(r"(?:what (?:\w+ )?)?not (?:yet )?(?:done|finished|started)(?: yet)?")
 _DONE = regex(r"~~|<(?:s|del)>|[✅✔☑]|\[?DONE\b|\[[-~]\]")
+# In a list that a close writes, only a mark ends a step: any words may be the step's own.
+_STRUCK = regex(r"\[-\] |~~[^~]+~~(?:$|\s+[(—–-])")
 _GIVEN_UP = (
     r"(?:cancell?ed|dropped|abandoned|obsolete|superseded|descoped|won['’]?t ?(?:do|fix)"
     r"|no longer needed)"
@@ -114,6 +116,8 @@ def session_info(fields: Fields, lines: Iterable[str] = ()) -> SessionInfo:
     )
     implied = implied_by(own)
     said = {p: [untagged(value, implied) for value in fields[p]] for p in Part if fields.get(p)}
+    if Part.NEXT_STEPS in said:
+        said[Part.NEXT_STEPS] = [e for e in said[Part.NEXT_STEPS] if not _STRUCK.match(e[1])]
     others = [value for name, values in fields.items() if name not in said for value in values]
     named = ("; ".join(fields.get(name, [])) for name in ("previous", "worktree", "full_record"))
     previous, worktree, full_record = named
@@ -193,7 +197,8 @@ def with_next_steps(text: str, steps: Sequence[str]) -> str:
         else [marker + inert(step)]
         for step in steps
     ]
-    rows += [page.lines[bullet.start : bullet.end] for bullet in bullets if bullet.done]
+    over = (b for b in bullets if b.done or _STRUCK.match(untagged(b.text)[1]))
+    rows += [page.lines[bullet.start : bullet.end] for bullet in over]
     for number, row in enumerate(rows, 1):
         row[0] = re.sub(r"^(\s*)\d+", rf"\g<1>{number}", row[0])
     taken = {number for bullet in bullets for number in range(bullet.start, bullet.end)}
