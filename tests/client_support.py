@@ -30,6 +30,13 @@ def proved(text, quote, **more):
     return {"text": text, "quote": quote, "turn": 1, **more}
 
 
+def on_branch(transcript, branch):
+    records = map(json.loads, transcript.path.read_text().splitlines())
+    transcript.path.write_text(
+        "".join(json.dumps(r | {"gitBranch": branch}) + "\n" for r in records)
+    )
+
+
 class Client:
     def __init__(self):
         self.path = Path(os.environ["PATH"]) / "claude"

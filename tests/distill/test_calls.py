@@ -6,7 +6,7 @@ import subprocess
 import time
 
 import pytest
-from client_support import RATE_LIMITED, proved
+from client_support import RATE_LIMITED, on_branch, proved
 from support import PROGRAM, days_ago, made_up_token
 
 from strata_tui.distill import digest
@@ -18,13 +18,6 @@ DISTILL = ("close", "--distill")
 
 def configure(project, text):
     project.write(project.home / ".config/strata-tui/config.toml", text)
-
-
-def on_branch(transcript, branch):
-    records = map(json.loads, transcript.path.read_text().splitlines())
-    transcript.path.write_text(
-        "".join(json.dumps(r | {"gitBranch": branch}) + "\n" for r in records)
-    )
 
 
 def a_day(project, sessions):
@@ -203,6 +196,32 @@ def test_turns_closed_apart_are_not_paid_for_again_after_both_are_undone(project
     facts = project.json(*DISTILL, "--dry-run")["draft"]["facts"]
 
     assert [fact["text"] for fact in facts] == ["First", "Second"] and len(client.calls) == 2
+
+
+def test_a_replaced_decision_stays_replaced_after_both_closes_are_undone(project, client, session):
+    client.answers(decisions=[proved("Use glue. It is cheap.", STREAMS)])
+    project.run(*DISTILL, "--yes")
+    session.prompt("No, use nails for it").reply("It is nailed.")
+    client.answers(decisions=[proved("Use nails", "use nails for it", supersedes="N1")])
+    project.run(*DISTILL, "--yes")
+    project.run("undo", "--yes")
+    project.run("undo", "--yes")
+
+    project.run(*DISTILL, "--yes")
+
+    assert project.titles("note") == ["Use nails"] and "glue" not in project.handoff.read_text()
+
+
+def test_a_session_that_is_tried_again_is_told_what_later_ones_settled(project, client):
+    a_day(project, 2)
+    client.prints(RATE_LIMITED, 1, on="part 0")
+    client.answers(on="part 1", decisions=[proved("Use nails", "Part 1 is built")])
+    assert "undo this close, then" in project.run(*DISTILL, "--yes").err
+    project.run("undo", "--yes")
+    client.answers(on="part 0", goal="Build it")
+
+    assert "undo this close" not in project.run(*DISTILL, "--yes").err
+    assert "have finished\ndecisions: Use nails" in client.sent[-1] and len(client.calls) == 3
 
 
 def test_what_was_rewound_takes_its_items_along(project, client, session):

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from client_support import RATE_LIMITED, proved
+from client_support import RATE_LIMITED, on_branch, proved
 from support import days_ago
 
 TIDY = "Tidy these items"
@@ -90,15 +90,45 @@ def test_repeats_are_merged_and_only_the_later_overrules(past, client):
     assert harvested["doubts"] == ["Choice D: it is overruled by “Choice A”"]
 
 
-def test_without_the_last_call_only_the_same_words_are_merged(past, client):
+def test_the_same_words_are_merged_without_claude(past, client):
     for n, text in enumerate(["Use C++", "Use C#", "use C#.", "Unproved"]):
         client.answers(on=f"part {n}", facts=[proved(text, f"Part {n % 3} is built")])
-    client.prints(RATE_LIMITED, 1, on=TIDY)
 
     result = past.run("harvest", "--yes", "--json")
 
     assert [fact["text"] for fact in result.json["draft"]["facts"]] == ["Use C#", "Use C++"]
-    assert "nothing is overruled" in result.err and len(past.titles("note")) == 2
+    assert len(past.titles("note")) == 2
+
+
+def test_nothing_is_written_until_the_finds_are_merged(past, client):
+    client.prints(RATE_LIMITED, 1, on=TIDY)
+    failed = past.run("harvest", "--yes")
+    assert failed.code and "could not be merged" in failed.err and not past.titles("note")
+
+    client.answers(on=TIDY, overruled=[{"item": "I4", "by": "I1"}])
+    past.run("harvest", "--yes")
+
+    assert len(past.titles("note")) == 3 and len(sessions_sent(client)) == 4
+
+
+def test_a_close_brings_back_nothing_that_the_harvest_overruled(project, client):
+    for n in range(2):
+        transcript = project.transcript(f"s{n}", days_ago(1, hour=n + 1))
+        transcript.prompt(f"Work on part {n} today").reply(f"Part {n} is built.").leave()
+        on_branch(transcript, "feat/parts")
+    first, second = "Part 0 is built", "Part 1 is built"
+    client.answers(
+        on="part 0", decisions=[proved("Use glue", first)], next_steps=[proved("Nail it", first)]
+    )
+    ended = [{"step": "O1", "how": "finished", "quote": second}]
+    client.answers(on="part 1", decisions=[proved("Use nails", second)], ended_steps=ended)
+    client.answers(on=TIDY, overruled=[{"item": "I2", "by": "I1"}])
+    project.run("harvest", "--yes")
+
+    closed = project.json("close", "--yes")["draft"]
+
+    assert [each["text"] for each in closed["decisions"]] == project.titles("note") == ["Use nails"]
+    assert project.json("status")["next_steps"] == [] and len(client.calls) == 3
 
 
 def test_a_close_and_a_harvest_share_their_answers(past, client):

@@ -9,6 +9,9 @@ from client_terminal import Terminal
 from scratch_project import ScratchProject, strings
 from scripted_model import text, tool
 
+from strata_tui.model.session import ToolCall
+from strata_tui.transcripts.claude.conversation import read_transcript
+
 PROGRAM = str(Path(sys.executable).with_name("strata-tui"))
 APPROVED = ("--permission-mode", "acceptEdits")
 GOAL = "Make the invoice importer stream large files"
@@ -61,20 +64,16 @@ def rerun_in_the_background(p, fix):
     rerun = [tool("Bash", command="sh test.sh", run_in_background=True)]
     first, wait = [tool("Bash", command="sh test.sh")], [tool("Bash", command="sleep 1.5")]
     p.ask(GOAL, script=[first, write(p.project, fix), rerun, wait, [text("That is all.")]])
-    return draft(p)
+    calls = read_transcript(p.transcripts()[0]).of(ToolCall)
+    return [call.outcome for call in calls if call.command == "sh test.sh"]
 
 
 def scenario_a_background_run_is_no_pass(p):
-    found = rerun_in_the_background(p, "cart.py")
-
-    assert found["errors"] == []
-    assert found["next_steps"] == [{"text": "Get `sh test.sh` passing: AssertionError: 1 != 2"}]
+    assert rerun_in_the_background(p, "cart.py") == ["failed", "failed"]
 
 
 def scenario_a_background_run_passes_when_its_end_says_so(p):
-    assert [each["fix"] for each in rerun_in_the_background(p, "fixed")["errors"]] == [
-        "edited fixed"
-    ]
+    assert rerun_in_the_background(p, "fixed") == ["failed", "ok"]
 
 
 def scenario_a_workflows_edits_count(p):

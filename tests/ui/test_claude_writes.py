@@ -211,3 +211,17 @@ async def test_a_harvest_can_be_stopped_and_taken_up_again(running, day, client)
         client.release()
         await ui.press("y")
         assert "5 of 5 ticked" in ui.text and len(client.calls) == 7
+
+
+async def test_a_failed_merge_is_tried_again_and_choices_are_not_lost_unasked(running, day, client):
+    client.prints(RATE_LIMITED, 1, on="Tidy these items")
+    async with running(day.loader(), (50, 24)) as ui:
+        await ui.press("H", "y")
+        assert "could not be merged" in ui.messages[-1]
+        client.answers(on="Tidy these items", ranked=[])
+        await ui.press("ctrl+n", "space")
+        assert "^n diff" in ui.text
+        await ui.press("escape", "enter")
+        assert "4 of 5 ticked" in ui.text
+        await ui.press("escape", "2")
+        assert ui.screen is ui.home and len(client.calls) == 7

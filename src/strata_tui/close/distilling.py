@@ -12,10 +12,13 @@ from strata_tui.close.evidence import Evidence
 from strata_tui.close.threads import assign_threads, branch_thread_of
 from strata_tui.distill.answers import Distilled, distilled_from, material_of, stored_answers
 from strata_tui.distill.request import Background, dated_lines, request_for
+from strata_tui.documents.sameness import wording
 from strata_tui.errors import UnreadableError
 from strata_tui.model.draft import SINGLE_TEXTS, Entry, Part
+from strata_tui.notes.from_draft import note_title
 from strata_tui.notes.patterns import DAYS_IN_A_PATTERN, Pattern
 from strata_tui.notes.promotion import Promotion
+from strata_tui.sessions.closed import entry_digest
 from strata_tui.sessions.open_steps import OpenStep
 from strata_tui.sessions.unclosed import Unclosed
 
@@ -118,6 +121,8 @@ def _replace_entries(close: Close, found: Evidence, distilled: Distilled) -> Non
     new = list(_current(distilled))
     new = [e for e in new if e.identity not in known and (e.part, e.quote) not in reworded]
     for entry in new:
+        if entry_digest(entry) in close.marks.declined:
+            entry.ticked, entry.source = False, f"{entry.source}; left out of the harvest"
         entry.ticked = ticks.get(entry.identity, entry.ticked) and entry.part not in taken
     close.draft.entries = [*(e for e in close.draft.entries if e not in replaced), *new]
     # Held as evidence, they leave with their session, and are saved with the draft.
@@ -149,6 +154,12 @@ def _set_aside_withdrawn(close: Close, distilled: Distilled) -> None:
         if entry.by_claude and entry.text in gone and entry.session != distilled.session:
             entry.ticked &= entry.edited or entry.part is Part.GOAL
             entry.doubt = entry.doubt if entry.ticked else "a later session overruled it"
+    # After an undo, the note that an entry replaces is an entry again.
+    for newer in (e for e in distilled.entries if e.ticked and e.detail("supersedes")):
+        title = wording(newer.detail("supersedes"))
+        for entry in (e for e in close.draft.entries if e.by_claude and e.ticked and not e.edited):
+            if entry.identity != newer.identity and wording(note_title(entry)) == title:
+                entry.ticked, entry.doubt = False, "a later turn overruled it"
 
 
 def add_judged_patterns(close: Close) -> None:

@@ -113,10 +113,10 @@ class Calls:
             except StrataError as error:
                 report.end(error)
             report.end()
-            on_report(report)
             if report.distilled:
                 gone = {text for each in report.distilled.answers for text in each.withdrawn}
                 before = [*(e for e in before if e.text not in gone), *report.distilled.entries]
+            on_report(report)
 
     def _read(self, report: CallReport, before: Sequence[Entry]) -> None:
         workspace, session = self._background.loader.workspace, report.unclosed.session

@@ -9,7 +9,7 @@ from typing import TypeVar
 from msgspec import Struct
 
 from strata_tui.claude.client import Question
-from strata_tui.distill.answers import Distilled, Material
+from strata_tui.distill.answers import Distilled, Material, stored_answers
 from strata_tui.distill.digest import Passage, as_text, is_shortened, scanned
 from strata_tui.distill.prompt import INSTRUCTIONS, answer_schema
 from strata_tui.distill.skills import Skill, skills_touched
@@ -38,6 +38,7 @@ _MOST_DEAD_ENDS = 80
 _MOST_NOTES = 60
 _MOST_DATED_LINES = 150
 _MOST_COMMITS = 30
+_SETTLING = (Part.OUTCOME, Part.DECISIONS, Part.DEAD_ENDS, Part.ERRORS, Part.ACTIONS)
 _LONGEST_ROW = 300
 _CHARACTERS_IN_A_TOKEN = 4
 
@@ -99,7 +100,7 @@ def request_for(
     judges = is_last and unclosed in background.together[-1:]
     mentions = _labelled("L", dated_lines(background) if judges else ())
     skills = _labelled("S", skills_touched(loader, memory, record) if background.together else ())
-    later = (each for each in background.together if each.session.started > material.span[1])
+    later = [each for each in background.together if each.session.started > material.span[1]]
     lists = {
         "Dead ends on record": (
             f"{k} {gist_of(i)}" + f" ({FROM_REPOSITORY})" * loader.authorship.is_repositorys(i)
@@ -119,6 +120,9 @@ def request_for(
             workspace, material
         ),
         "Later sessions": (f"{each.session.started:%Y-%m-%d %H:%M} {each.goal}" for each in later),
+        "Written of later sessions. Leave out what they overrule or have finished": _settled(
+            workspace, (e for e in later if e.session.branch == unclosed.session.branch)
+        ),
         "Left open in Claude's task list, which may be out of date": material.open_tasks * is_last,
     }
     branch = f", on the branch {unclosed.session.branch}" * bool(unclosed.session.branch)
@@ -154,6 +158,13 @@ def listed(
     """Scanned rows under a heading, or nothing if there are none."""
     rows = [clip(one_line(scrubbed(workspace.sensitive_terms, t)), limit) for t in texts]
     return "\n".join([f"# {heading}", *rows]) if rows else ""
+
+
+def _settled(workspace: Workspace, later: Iterable[Unclosed]) -> list[str]:
+    """After a retry, a session is read when those that follow it have been."""
+    answers = (answer for each in later for answer in stored_answers(workspace, each))
+    entries = (claim.entry for answer in answers for claim in answer.claims if claim.entry.ticked)
+    return [f"{e.part}: {e.sentence()}" for e in entries if e.part in _SETTLING][:_MOST_NOTES]
 
 
 def _commits(workspace: Workspace, material: Material) -> list[str]:

@@ -25,6 +25,7 @@ from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.draft import Draft, Entry, Part
 from strata_tui.model.memory import Memory
 from strata_tui.model.progress import Progress, unwatched
+from strata_tui.sessions.branches import Branches
 from strata_tui.sessions.capturing import why_capture_is_off
 from strata_tui.sessions.closed import Marks, read_marks
 from strata_tui.sessions.open_steps import WorkInHand
@@ -155,4 +156,10 @@ def read_sessions(
     # Its answer serves the session's close too, if that is still to come.
     in_hand = WorkInHand(harvest.loader, harvest.memory, read_marks(harvest.loader.workspace))
     background = Background(harvest.loader, harvest.memory, steps=in_hand.steps)
-    Calls(background, harvest.material, cancel).run([[report] for report in reports], take)
+    branches, chains = Branches(harvest.loader.workspace), dict[str, list[CallReport]]()
+    for report in reports:
+        each = report.unclosed
+        # As a close would read them, so that a later one can finish an earlier one's steps.
+        thread = branches.thread_of(each.session.branch) if each.is_due else ""
+        chains.setdefault(thread or each.id, []).insert(0, report)
+    Calls(background, harvest.material, cancel).run(list(chains.values()), take)

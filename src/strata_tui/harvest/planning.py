@@ -9,7 +9,7 @@ from strata_tui.harvest.gathering import Harvest
 from strata_tui.model.draft import Draft, Part
 from strata_tui.notes.add import keep_lasting
 from strata_tui.notes.from_draft import proposed_notes
-from strata_tui.sessions.closed import Mark, add_mark
+from strata_tui.sessions.closed import Mark, add_mark, entry_digest
 from strata_tui.systems.base import Role
 from strata_tui.writing.edits import Edits
 from strata_tui.writing.proposal import Proposal, propose
@@ -36,7 +36,12 @@ def propose_harvest(harvest: Harvest) -> Proposal:
             now = workspace.now()
             read = {p.id: p.session.size for crop in crops for p in crop.unclosed.earlier}
             read |= {crop.unclosed.id: crop.end for crop in crops}
-            add_mark(workspace, edits, Mark(str(workspace.project.root), now, now, distilled=read))
+            found = {entry_digest(entry) for crop in crops for entry in crop.entries}
+            declined = found - {entry_digest(entry) for entry in draft.entries if entry.ticked}
+            root = str(workspace.project.root)
+            add_mark(
+                workspace, edits, Mark(root, now, now, distilled=read, declined=sorted(declined))
+            )
 
     proposal = propose(f"Harvest {count(len(crops), 'session')}", build)
     return replace(proposal, allowed=harvest.allowed)

@@ -122,8 +122,10 @@ def _answer(
         question = question_for(workspace, INSTRUCTIONS, text, _SCHEMA)
         answer = ask_claude(workspace.places.environ, question, cancel)
     except ClientError as error:
-        harvest.warnings.append(f"{error}; only exact repeats are merged, and nothing is overruled")
-        return {}, None
+        # Without this answer, a decision would be kept beside the one that reversed it.
+        raise ClientError(
+            f"the finds could not be merged: {error}. All that was read is kept for the next try"
+        ) from error
     if not workspace.read_only:
         files.write(_Sifting(digest, answer.value), _FILE)
     return answer.value, answer.cost_usd

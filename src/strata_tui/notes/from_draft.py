@@ -126,9 +126,14 @@ def rescued_notes(loader: MemoryLoader, memory: Memory, marks: Marks) -> Iterato
                     yield note
 
 
-def _note_on(entry: Entry, goal: str, tagger: Tagger, ticked: bool) -> Entry:
+def note_title(entry: Entry) -> str:
+    """That of the note which would keep the entry."""
     opening = entry.detail("title") or next(iter(sentences(entry.text)), entry.text)
-    title, category = clip(opening.rstrip("."), _TITLE_LIMIT), _CATEGORIES[entry.part]
+    return clip(opening.rstrip("."), _TITLE_LIMIT)
+
+
+def _note_on(entry: Entry, goal: str, tagger: Tagger, ticked: bool) -> Entry:
+    title, category = note_title(entry), _CATEGORIES[entry.part]
     told = [
         f"**{label}:** {entry.detail(n)}" for n, label in _DETAIL_LABELS.items() if entry.detail(n)
     ]

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from strata_tui.documents.text import short_digest
 from strata_tui.errors import UnreadableError, WriteError
 from strata_tui.host.workspace import Workspace
+from strata_tui.model.draft import Entry
 from strata_tui.store.state import NewerFormatError, files_of
 from strata_tui.store.table import CLOSES, FIRST_RUN
 from strata_tui.writing.edits import Edits
@@ -30,6 +31,8 @@ class Mark(Struct):
     sessions: dict[str, int] = {}
     # The same, for those of which the person has reviewed what Claude wrote.
     distilled: dict[str, int] = {}
+    # Digests of the finds that a harvest left out, so that a close does not bring them back.
+    declined: list[str] = []
     skipped: list[str] = []
     commits: list[str] = []
     # The commit that was checked out. What leads up to it is not new work for the next close.
@@ -79,6 +82,11 @@ class Marks(Struct, frozen=True, dict=True):
         return replace(self, closes=tuple(replace(m, sessions=m.distilled) for m in self.closes))
 
     @cached_property
+    def declined(self) -> frozenset[str]:
+        """By `entry_digest`."""
+        return frozenset(digest for mark in self.closes for digest in mark.declined)
+
+    @cached_property
     def skipped(self) -> frozenset[str]:
         """The sessions that are never offered again."""
         return frozenset(session for mark in self.closes for session in mark.skipped)
@@ -90,6 +98,11 @@ class Marks(Struct, frozen=True, dict=True):
 
 class _FirstRun(Struct):
     nag_from: date
+
+
+def entry_digest(entry: Entry) -> str:
+    """Knows a session's entry again, without its words: marks outlast a purge."""
+    return short_digest(ascii((entry.session, entry.part.value, entry.text)).encode(), 12)
 
 
 def read_marks(workspace: Workspace) -> Marks:

@@ -110,9 +110,9 @@ SCOPES: dict[str, tuple[Action, ...]] = {
     "Harvest": (
         Action("start_harvest", "y", "read them", "Have Claude read the sessions that are left"),
         Action("stop_harvest", "x", "stop", "Stop reading; the answers so far are kept"),
+        Action("finish_harvest", "ctrl+n", "next", "Review what was found, and then see the diff"),
         Action("tick_find", "space", "tick", "Tick the entry"),
         Action("edit_find", "e", "edit", "Edit the entry"),
-        Action("finish_harvest", "ctrl+n", "next", "Review what was found, and then see the diff"),
     ),
     "Wizard: patterns": (
         Action("promote", "space", "promote", "Choose what the pattern becomes"),

@@ -16,6 +16,7 @@ from strata_tui.harvest.sifting import sift
 from strata_tui.model.draft import Entry
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.dialogs.preview import preview
+from strata_tui.ui.dialogs.questions import Choice
 from strata_tui.ui.flows.entries import edit_entry
 from strata_tui.ui.pages.drafts import draft_lines, entry_page
 from strata_tui.ui.pages.page import Page, page_of, prose
@@ -44,6 +45,7 @@ class HarvestScreen(Listing[None]):
         self.list.rewrap = self._fill
         self._harvest, self._stage = harvest, _Stage.BUSY
         self._stop: threading.Event | None = None
+        self._has_choices = False
 
     def on_mount(self) -> None:
         shell = shell_of(self)
@@ -121,7 +123,7 @@ class HarvestScreen(Listing[None]):
         }.get(action, True)
 
     def key_labels(self) -> dict[str, str]:
-        return {"finish_harvest": "see the diff" if self._stage is _Stage.REVIEW else "review"}
+        return {"finish_harvest": "diff" if self._stage is _Stage.REVIEW else "review"}
 
     def action_start_harvest(self) -> None:
         harvest, jobs = self._harvest, shell_of(self).jobs
@@ -151,14 +153,34 @@ class HarvestScreen(Listing[None]):
         self._stop = shell.jobs.stop_signal()
         self._wait("Claude is merging repeats, and ranking what was found…")
         work, review = partial(sift, harvest, self._stop), lambda _: self._enter(_Stage.REVIEW)
-        shell.jobs.start(self, "harvest", work, review, self._fail, must_finish=True)
+
+        def offer_again(error: StrataError) -> None:
+            shell.complain(str(error))
+            self._offer(harvest)
+
+        shell.jobs.start(self, "harvest", work, review, offer_again, must_finish=True)
+
+    def action_back(self) -> None:
+        def answered(is_leaving: bool | None) -> None:
+            if is_leaving:
+                self.dismiss(None)
+
+        if self._has_choices and not self.reader.has_focus:
+            options = [(False, "Go on with the review", ""), (True, "Leave", "they are lost")]
+            shell_of(self).push_screen(
+                Choice("Your ticks and edits are not written", options), answered
+            )
+        else:
+            super().action_back()
 
     def action_tick_find(self) -> None:
         self.list.value.ticked ^= True
+        self._has_choices = True
         self.list.pin()
         self._fill()
 
     def action_edit_find(self) -> None:
+        self._has_choices = True
         self.list.pin()
         edit_entry(shell_of(self), self.list.value, self._fill)
 
