@@ -241,7 +241,7 @@ def test_this_branchs_causes_are_whole_before_other_threads_details(project):
         project.git("checkout", "-qb", name, "main")
         cause = "The lock is taken twice by the worker. " * 15
         errors = [{"text": f"{name} {n}: {cause}", "fix": f"Remedy {name} {n}"} for n in range(6)]
-        project.close(goal=f"Goal of {name}", errors=errors)
+        project.close(goal=f"Goal of {name}", errors=errors, next_steps=[f"Finish {name}"])
     project.git("checkout", "-q", "fix")
 
     text = brief(project).text

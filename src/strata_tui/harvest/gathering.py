@@ -76,6 +76,8 @@ class Harvest(Struct):
     backlog: Backlog
     crops: dict[str, Crop] = {}
     draft: Draft = field(default_factory=Draft)
+    # Not worth keeping for months, though a handoff may still need them.
+    minor: list[Entry] = []
     reports: list[CallReport] = []
     warnings: list[str] = []
     share: bool = False

@@ -37,7 +37,8 @@ def propose_harvest(harvest: Harvest) -> Proposal:
             read = {p.id: p.session.size for crop in crops for p in crop.unclosed.earlier}
             read |= {crop.unclosed.id: crop.end for crop in crops}
             found = {entry_digest(entry) for crop in crops for entry in crop.entries}
-            declined = found - {entry_digest(entry) for entry in draft.entries if entry.ticked}
+            fit = (entry for entry in draft.entries if entry.ticked or entry in harvest.minor)
+            declined = found - set(map(entry_digest, fit))
             root = str(workspace.project.root)
             add_mark(
                 workspace, edits, Mark(root, now, now, distilled=read, declined=sorted(declined))

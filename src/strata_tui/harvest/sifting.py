@@ -80,6 +80,7 @@ def sift(harvest: Harvest, cancel: threading.Event | None) -> float | None:
     answer, cost = _answer(harvest, items, notes, days, cancel)
     ranked, merged = _ranked(answer, items, days)
     _set_aside(answer, items, notes, days)
+    harvest.minor = [entry for entry in _named(answer.get("minor"), items) if not entry.doubt]
     entries = [entry for entry in entries if entry not in merged]
     _untick_blocked(harvest, entries)
     entries.sort(
