@@ -73,6 +73,15 @@ async def test_an_unproved_entry_is_marked_and_unticked(running, project, client
         assert "By Claude" in ui.text and re.search(r"\[ \] fact +\? Invented", ui.text)
 
 
+async def test_a_long_entry_ends_in_a_mark_without_a_gap(running, project, client):
+    project.transcript("s", days_ago(1)).prompt("Fix the importer today").reply("Done.")
+    client.answers(goal="Streaming " * 30)
+
+    async with running(project.loader(), (50, 24)) as ui:
+        await ui.press("c", "ctrl+n", "y")
+        assert re.search(r"(Streaming ?){4}…", ui.text)
+
+
 async def test_without_a_client_the_offline_draft_stays(running, project):
     project.transcript("s", days_ago(1)).prompt("Fix the importer today").reply("Done.")
 

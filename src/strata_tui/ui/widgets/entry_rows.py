@@ -49,6 +49,5 @@ def entry_rows(entry: Entry, width: int, painter: Console, aside: str = "") -> l
     room = max(width - 2 - (cell_len(aside) + 1) * bool(aside), hang + 8)
     first, *rest = wrapped(Line(text, hang), painter, room)
     if len(rest) >= _MOST_LINES:
-        # The list cuts what is too long for its row, and marks the cut.
-        rest[_MOST_LINES - 2 :] = [joined(*rest[_MOST_LINES - 2 : _MOST_LINES])]
+        rest[_MOST_LINES - 2 :] = [joined(rest[_MOST_LINES - 2], "…")]
     return [Row(str(id(entry)), first, entry, aside), *(Row("", t, goes_on=True) for t in rest)]
