@@ -224,6 +224,14 @@ def test_a_session_that_is_tried_again_is_told_what_later_ones_settled(project, 
     assert "have finished\ndecisions: Use nails" in client.sent[-1] and len(client.calls) == 3
 
 
+def test_a_close_of_commits_alone_suggests_no_second_try(project, client):
+    project.commit("Add the exporter", {"export.py": ""})
+
+    result = project.run(*DISTILL, "--yes")
+
+    assert project.handoff.exists() and "try again" not in result.err
+
+
 def test_what_was_rewound_takes_its_items_along(project, client, session):
     facts = [proved("Stays", STREAMS), proved("Goes", "deploy it to staging")]
     client.answers(outcome="On staging", facts=facts)

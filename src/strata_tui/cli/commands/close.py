@@ -80,7 +80,7 @@ def run(call: Invocation) -> int:
     outcome = write(call, review.proposal, review)
     if outcome.receipt:
         steps.finish(close, outcome.receipt)
-        if more and not all(found.is_distilled for found in close.evidence.values()):
+        if more and not all(close.evidence[key].is_distilled for key in close.chosen):
             warn("to have Claude try again: undo this close, then close --distill")
     threads = threads_to_json(close.threads, close.planned.ticked(Part.NEXT_STEPS))
     call.answer(
