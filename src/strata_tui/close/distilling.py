@@ -100,6 +100,7 @@ def merge(close: Close, sessions: Iterable[Distilled]) -> None:
         if found.stamp != each.stamp:
             _replace_entries(close, found, each)
             _set_aside_withdrawn(close, each)
+            _set_aside_superseded(close, each)
             found.stamp = each.stamp
             found.name = next((answer.name for answer in each.answers if answer.name), "")
             found.continues = next((a.continues for a in each.answers if a.continues), "")
@@ -154,7 +155,10 @@ def _set_aside_withdrawn(close: Close, distilled: Distilled) -> None:
         if entry.by_claude and entry.text in gone and entry.session != distilled.session:
             entry.ticked &= entry.edited or entry.part is Part.GOAL
             entry.doubt = entry.doubt if entry.ticked else "a later session overruled it"
-    # After an undo, the note that an entry replaces is an entry again.
+
+
+def _set_aside_superseded(close: Close, distilled: Distilled) -> None:
+    """After an undo, the note that an entry replaces is an entry again."""
     for newer in (e for e in distilled.entries if e.ticked and e.detail("supersedes")):
         title = wording(newer.detail("supersedes"))
         for entry in (e for e in close.draft.entries if e.by_claude and e.ticked and not e.edited):

@@ -38,6 +38,7 @@ _MOST_DEAD_ENDS = 80
 _MOST_NOTES = 60
 _MOST_DATED_LINES = 150
 _MOST_COMMITS = 30
+_MOST_SETTLED = 60
 _SETTLING = (Part.OUTCOME, Part.DECISIONS, Part.DEAD_ENDS, Part.ERRORS, Part.ACTIONS)
 _LONGEST_ROW = 300
 _CHARACTERS_IN_A_TOKEN = 4
@@ -164,7 +165,7 @@ def _settled(workspace: Workspace, later: Iterable[Unclosed]) -> list[str]:
     """After a retry, a session is read when those that follow it have been."""
     answers = (answer for each in later for answer in stored_answers(workspace, each))
     entries = (claim.entry for answer in answers for claim in answer.claims if claim.entry.ticked)
-    return [f"{e.part}: {e.sentence()}" for e in entries if e.part in _SETTLING][:_MOST_NOTES]
+    return [f"{e.part}: {e.sentence()}" for e in entries if e.part in _SETTLING][:_MOST_SETTLED]
 
 
 def _commits(workspace: Workspace, material: Material) -> list[str]:
