@@ -73,5 +73,6 @@ def test_a_cache_of_another_version_is_not_believed(project):
     os.utime(work(named(project.transcript("s"))).path, (1e9, 1e9))
     goal(project)
     (cache,) = project.cache.rglob("sessions-*.json")
-    cache.write_text(cache.read_text().replace(NAME, "Old").replace('"version":3', '"version":2'))
+    version = f'"version":{OUTLINES.version}'
+    cache.write_text(cache.read_text().replace(NAME, "Old").replace(version, '"version":2'))
     assert goal(project) == NAME

@@ -5,7 +5,15 @@ import json
 import pytest
 
 from strata_tui.errors import UnreadableError
-from strata_tui.model.session import Compaction, Cursor, Prompt, PullRequest, Reply, ToolCall
+from strata_tui.model.session import (
+    Compaction,
+    Cursor,
+    Extent,
+    Prompt,
+    PullRequest,
+    Reply,
+    ToolCall,
+)
 from strata_tui.transcripts.claude import records
 from strata_tui.transcripts.claude.conversation import read_transcript
 from strata_tui.transcripts.claude.copies import ids_in
@@ -259,7 +267,9 @@ def test_repeated_records_lost_parents_and_cycles_fall_back_to_file_order(sessio
 def test_a_fork_leaves_out_the_history_that_was_seen(session):
     seen = set(ids_in(session.prompt("Start").path, None))
     session.reply("Started").prompt("Go on")
-    assert [p.text for p in read_transcript(session.path, seen=seen).of(Prompt)] == ["Go on"]
+    assert [p.text for p in read_transcript(session.path, extent=Extent(seen)).of(Prompt)] == [
+        "Go on"
+    ]
 
 
 def test_subagents_give_their_edits_and_nothing_else(project, session):

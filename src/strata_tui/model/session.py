@@ -5,7 +5,7 @@ Captures store these values by their tags and field names.
 
 from __future__ import annotations
 
-from collections.abc import Set
+from collections.abc import Callable, Container, Set
 from datetime import datetime
 from enum import IntEnum, StrEnum
 from pathlib import Path
@@ -39,6 +39,8 @@ class Session(Struct, frozen=True):
     last_uuids: tuple[str, ...] = ()
     # The one checked out at its last message: work begun on a main branch often ends on its own.
     branch: str = ""
+    # A program ran it, with nobody at a terminal.
+    is_headless: bool = False
 
 
 class Presence(IntEnum):
@@ -56,6 +58,9 @@ class Event(Struct, kw_only=True, tag_field="event", omit_defaults=True):
     uuid: str = ""
     time: datetime | None = None
     turn: int = 0
+    # Only a whole reading fills these: who else did it, and its record's id before a fork.
+    by: Literal["", "subagent", "team"] = ""
+    copy_of: str = ""
 
 
 class Prompt(Event, tag="prompt"):
@@ -75,6 +80,12 @@ class Prompt(Event, tag="prompt"):
 
 class Reply(Event, tag="reply"):
     """The agent's prose."""
+
+    text: str
+
+
+class Report(Event, tag="report"):
+    """What a subagent or a teammate said to the agent. Only a whole reading has these."""
 
     text: str
 
@@ -146,7 +157,7 @@ class PullRequest(Event, tag="pull request"):
     url: str
 
 
-AnyEvent = Prompt | Reply | ToolCall | Compaction | PullRequest
+AnyEvent = Prompt | Reply | Report | ToolCall | Compaction | PullRequest
 E = TypeVar("E", bound=Event)
 
 
@@ -161,6 +172,21 @@ class Cursor(Struct, frozen=True):
 
 
 START = Cursor()
+
+
+class Extent(Struct, frozen=True):
+    """How much of a transcript a reading takes."""
+
+    # The records to leave out, and the byte to stop at.
+    seen: Container[str] = ()
+    end: int | None = None
+    # Is shown each line's new events, for callers that want only the opening.
+    enough: Callable[[Conversation], bool] | None = None
+    # Keep what was rewound, what teammates did and the reports, and thin nothing out.
+    is_whole: bool = False
+
+
+USUAL = Extent()
 
 
 class Conversation(Struct):
@@ -218,12 +244,13 @@ def _is_words(event: Event) -> bool:
 
 def opens_turn(event: Event) -> bool:
     """Whether it is a prompt that the agent was waiting for."""
-    return isinstance(event, Prompt) and not event.interjected
+    return isinstance(event, Prompt) and not event.interjected and not event.by
 
 
-def in_turns(events: list[Event], turn: int = 0) -> list[Event]:
-    """The events, numbered on from a turn."""
+def in_turns(events: list[Event], turn: int = 0, rewound: Container[str] = ()) -> list[Event]:
+    """The events, numbered on from a turn. A rewound one shares the number of its replacement."""
     for event in events:
-        turn += opens_turn(event)
-        event.turn = turn
+        is_rewound = event.uuid in rewound
+        turn += opens_turn(event) and not is_rewound
+        event.turn = turn + is_rewound
     return events

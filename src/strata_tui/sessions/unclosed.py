@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from strata_tui.errors import BadInputError, UnreadableError
 from strata_tui.host.workspace import Workspace
-from strata_tui.model.session import Conversation, Cursor, Presence, Session
+from strata_tui.model.session import Conversation, Cursor, Extent, Presence, Session
 from strata_tui.scan import mask_secrets
 from strata_tui.sessions.captures import Capture, captured_sessions, goes_on, has_ended
 from strata_tui.sessions.closed import Marks
@@ -170,7 +170,7 @@ def _has_work_after(session: Session, start: int) -> bool:
         return any(map(goes_on, read.events)) if start else read.has_work
 
     try:
-        return shows_work(read_conversation(session, Cursor(start), enough=shows_work))
+        return shows_work(read_conversation(session, Cursor(start), Extent(enough=shows_work)))
     except UnreadableError:
         return False
 
@@ -186,7 +186,7 @@ def _opening(session: Session, start: int) -> str:
         return has_goal(new) or next(steps) > _LONGEST_OPENING
 
     try:
-        goal = goal_of(read_conversation(session, Cursor(start), enough=is_enough))
+        goal = goal_of(read_conversation(session, Cursor(start), Extent(enough=is_enough)))
     except UnreadableError:
         return ""
     return goal.text if goal else ""
@@ -232,6 +232,6 @@ def conversation_of(
 def _read_part(workspace: Workspace, part: Unclosed, marks: Marks, seen: IdSet) -> Conversation:
     if part.captured:
         return part.captured.conversation(workspace, part.start, marks, seen)
-    read = read_conversation(part.session, Cursor(part.start), seen)
+    read = read_conversation(part.session, Cursor(part.start), Extent(seen))
     # Nothing reads on from here, and a cursor's state can be large.
     return replace(read, cursor=Cursor(read.end), delegated=delegated_edits(part.session))

@@ -67,6 +67,8 @@ QUEUE = Store("waiting/*/", "Drafts that wait for the wizard", "{most}; then no 
 QUARANTINE = Store("quarantine/", "Entries left out at the security step", "None", holds_text=True)
 CAPTURES = Store("captures/", "Short, scanned copies of sessions", "{most}; closed ones go first",
                  version=2, most=200, holds_text=True)
+FORGOTTEN = Store("forgotten.json", "Ids of the sessions that you had forgotten", "None",
+                  is_shown=True)
 CORRECTIONS = Store("corrections.json", "Your corrections, which outlast their transcripts", "None",
                     holds_text=True)
 ANSWERS = Store("answers/", "What Claude wrote of each session, so that it is paid for once",
@@ -113,7 +115,7 @@ DELETED_FILES = Store("departures-*.sqlite", "The files that git shows were dele
 PROMOTABLE = Store("promotable-*.sqlite", "The audit's patterns", "One answer",
                    is_cache=True, scope=LAUNCH, version=CODE)
 OUTLINES = Store("sessions-1.json", "Each transcript's title and times",
-                 "The transcripts that exist", is_cache=True, version=3)
+                 "The transcripts that exist", is_cache=True, version=4)
 WORKTREE_SESSIONS = Store("worktree-sessions.json", "Which transcripts are of other worktrees",
                           "The transcripts that exist", is_cache=True)
 OLD_CORRECTIONS = Store("corrections.json", "Corrections as earlier releases kept them",

@@ -2,57 +2,95 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+import msgspec
 from msgspec import Struct
 
+from strata_tui.claude.paths import projects_folder, transcript_folders
 from strata_tui.errors import UnreadableError
 from strata_tui.host.workspace import Workspace
-from strata_tui.model.session import START, Conversation, Cursor, Presence, Session, ToolCall
+from strata_tui.model.session import (
+    START,
+    USUAL,
+    Conversation,
+    Cursor,
+    Extent,
+    Presence,
+    Session,
+    ToolCall,
+)
+from strata_tui.store.state import files_of
+from strata_tui.store.table import FORGOTTEN
 from strata_tui.transcripts.claude.conversation import read_transcript
 from strata_tui.transcripts.claude.copies import ids_among, ids_in
 from strata_tui.transcripts.claude.running import presence_of_sessions
 from strata_tui.transcripts.claude.sessions import find_sessions, launch_worktree, read_session
 from strata_tui.transcripts.claude.subagents import subagent_edits
+from strata_tui.transcripts.forgotten import forgotten_ids
+from strata_tui.transcripts.outlines import Outlines
 
 Listing = tuple[list[Session], list[UnreadableError]]
-Enough = Callable[[Conversation], bool] | None
 
 
 class TranscriptReader(Struct, frozen=True):
     """All that the program needs of an agent's transcripts."""
 
-    sessions: Callable[[Workspace], Listing]
+    # As people call it.
+    name: str
+    sessions: Callable[[Workspace, Outlines], Listing]
+    # The folders and files that change when the project gains a session, or one gains a title.
+    watched: Callable[[Workspace], Iterable[Path]]
     session_at: Callable[[Path], Session]
     worktree_of: Callable[[Workspace, Session], Path | None]
-    read: Callable[[Path, Cursor, Container[str], Enough, int | None], Conversation]
-    delegated_edits: Callable[[Path], list[ToolCall]]
+    read: Callable[[Path, Cursor, Extent], Conversation]
+    # The fields of a cursor's state that hold only ids, and so need no scan.
+    ids_in_state: tuple[str, ...]
+    delegated_edits: Callable[[Path, int], list[ToolCall]]
     record_ids: Callable[[Path, int | None], Iterator[str]]
     records_held: Callable[[Path, frozenset[str]], frozenset[str]]
     presence: Callable[[Workspace], Callable[[str], Presence]]
+    # The command that reopens a session in its folder.
+    resuming: Callable[[Session], list[str]]
 
 
 READERS = {
     "claude": TranscriptReader(
+        "Claude",
         find_sessions,
+        lambda workspace: (projects_folder(workspace), *transcript_folders(workspace)),
         read_session,
         launch_worktree,
         read_transcript,
+        ("lineage", "turns", "tasks"),
         subagent_edits,
         ids_in,
         ids_among,
         presence_of_sessions,
+        lambda session: ["claude", "--resume", session.id],
     )
 }
 
 
 def list_sessions(workspace: Workspace) -> Listing:
     """The sessions of all the project's worktrees, newest first, and the unreadable ones."""
-    found = [reader.sessions(workspace) for reader in READERS.values()]
-    sessions = (session for own, _ in found for session in own)
+    try:
+        forgotten = forgotten_ids(workspace)
+    except UnreadableError as error:
+        return [], [error]
+    outlines = Outlines(workspace, forgotten)
+    found = [reader.sessions(workspace, outlines) for reader in READERS.values()]
+    outlines.save()
+    sessions = (session for own, _ in found for session in own if session.id not in forgotten)
     errors = [error for _, own in found for error in own]
     return sorted(sessions, key=lambda session: session.last_active, reverse=True), errors
+
+
+def watched_for_sessions(workspace: Workspace) -> list[Path]:
+    """With the transcripts themselves, all that a listing depends on."""
+    own = files_of(FORGOTTEN, workspace).path
+    return [own, *(path for reader in READERS.values() for path in reader.watched(workspace))]
 
 
 def session_at(transcript: Path, agent: str = "claude") -> Session:
@@ -72,17 +110,10 @@ def read_presence(workspace: Workspace) -> Callable[[Session], Presence]:
 
 
 def read_conversation(
-    session: Session,
-    cursor: Cursor = START,
-    seen: Container[str] = (),
-    enough: Enough = None,
-    end: int | None = None,
+    session: Session, cursor: Cursor = START, extent: Extent = USUAL
 ) -> Conversation:
-    """The events from a cursor up to the byte `end`, leaving out records in `seen`.
-
-    `enough` is shown each line's new events, for callers that want only the opening.
-    """
-    conversation = READERS[session.agent].read(session.path, cursor, seen, enough, end)
+    """The events from a cursor on."""
+    conversation = READERS[session.agent].read(session.path, cursor, extent)
     if cursor.offset and not cursor.state:
         # The name may stand before the cursor, and so may the sign that it was only carried over.
         conversation.title = session.title
@@ -99,6 +130,21 @@ def records_held(session: Session, wanted: frozenset[str]) -> frozenset[str]:
     return READERS[session.agent].records_held(session.path, wanted)
 
 
-def delegated_edits(session: Session) -> list[ToolCall]:
-    """The edits of the agents that a session started."""
-    return READERS[session.agent].delegated_edits(session.path)
+def delegated_edits(session: Session, since_ns: int = 0) -> list[ToolCall]:
+    """The edits of the agents that a session started, from their transcripts changed since."""
+    return READERS[session.agent].delegated_edits(session.path, since_ns)
+
+
+def storable(session: Session, cursor: Cursor, clean: Callable[[str], str]) -> Cursor:
+    """A cursor whose state is plain JSON values, with all its text put through `clean`."""
+
+    def cleaned(value: object) -> object:
+        if isinstance(value, dict):
+            return {key: cleaned(inner) for key, inner in value.items()}
+        if isinstance(value, list | tuple):
+            return list(map(cleaned, value))
+        return clean(value) if isinstance(value, str) else value
+
+    ids = READERS[session.agent].ids_in_state
+    state = msgspec.to_builtins(cursor.state or {})
+    return Cursor(cursor.offset, {k: v if k in ids else cleaned(v) for k, v in state.items()})

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container
 from pathlib import Path
 
 import msgspec
@@ -11,10 +10,12 @@ from msgspec.structs import replace
 
 from strata_tui.model.session import (
     START,
+    USUAL,
     Compaction,
     Conversation,
     Cursor,
     Event,
+    Extent,
     Prompt,
     PullRequest,
     Reply,
@@ -26,7 +27,15 @@ from strata_tui.model.session import (
 from strata_tui.transcripts import thinning
 from strata_tui.transcripts.claude.background import endings_in, task_started
 from strata_tui.transcripts.claude.prompts import typed_prompt
-from strata_tui.transcripts.claude.records import TEXT_KEPT, Record, RecordStream, text_in, two_ends
+from strata_tui.transcripts.claude.records import (
+    TEXT_KEPT,
+    Content,
+    Record,
+    RecordStream,
+    text_in,
+    two_ends,
+)
+from strata_tui.transcripts.claude.reports import report_of, reports_in
 from strata_tui.transcripts.claude.rewinds import Lineage
 from strata_tui.transcripts.claude.titles import Titles
 from strata_tui.transcripts.claude.tools import take_result, tool_call
@@ -56,17 +65,11 @@ class _Progress(Struct):
     damaged_lines: int = 0
 
 
-def read_transcript(
-    path: Path,
-    cursor: Cursor = START,
-    seen: Container[str] = (),
-    enough: Callable[[Conversation], bool] | None = None,
-    end: int | None = None,
-) -> Conversation:
+def read_transcript(path: Path, cursor: Cursor = START, extent: Extent = USUAL) -> Conversation:
     """`readers.read_conversation`, for one of Claude Code's files."""
-    stream, reader = RecordStream(path, cursor.offset), _EventReader(cursor, seen)
-    checked = cursor.offset
-    for records in stream.lines(end):
+    stream, reader = RecordStream(path, cursor.offset), _EventReader(cursor, extent)
+    checked, enough = cursor.offset, extent.enough
+    for records in stream.lines(extent.end):
         known = len(reader.events)
         for record in records:
             reader.take(record)
@@ -75,8 +78,8 @@ def read_transcript(
         if stream.offset - checked > _BYTES_BETWEEN_CHECKS:
             checked = stream.offset
             reader.stay_in_bounds()
-    if reader.misjudged_a_rewind():
-        return replace(read_transcript(path, START, seen, enough, end), is_from_start=True)
+    if not extent.is_whole and reader.misjudged_a_rewind():
+        return replace(read_transcript(path, START, extent), is_from_start=True)
     return reader.finish(stream)
 
 
@@ -85,12 +88,12 @@ def _said(event: Event) -> str | None:
 
 
 class _EventReader:
-    def __init__(self, cursor: Cursor, seen: Container[str]) -> None:
+    def __init__(self, cursor: Cursor, extent: Extent) -> None:
         # A copy, so that the same cursor can be read from again.
         self._state = msgspec.convert(msgspec.to_builtins(cursor.state or {}), _Progress)
         self._were_open = [(call, replace(call)) for call in self._state.open_calls.values()]
         self._were_abandoned = self._state.lineage.abandoned()
-        self._seen = seen
+        self._seen, self._is_whole = extent.seen, extent.is_whole
         self.events: list[Event] = []
         self._weighed = self._weight = self._left_out = 0
 
@@ -109,19 +112,24 @@ class _EventReader:
 
     def _add(self, event: Event, record: Record) -> None:
         event.uuid, event.time = record.uuid, record.time
+        if self._is_whole:
+            event.copy_of = record.first_id if record.forked_from else ""
+            if record.is_delegated:
+                event.by = "subagent" if record.is_sidechain else "team"
         if record.uuid not in self._seen and record.first_id not in self._seen:
             self.events.append(event)
 
     def _take_assistant(self, record: Record) -> None:
         if not record.is_from_the_model:
             return
+        is_wanted = not record.is_delegated or (self._is_whole and not record.is_sidechain)
         for block in record.blocks():
             if block.type == "tool_use":
                 call = tool_call(block.name, block.id, block.input or {})
-                if not record.is_delegated or call.kind is Tool.EDIT:
+                if is_wanted or call.kind is Tool.EDIT:
                     self._state.open_calls[block.id] = call
                     self._add(call, record)
-            elif block.type == "text" and not record.is_delegated and (text := block.text.strip()):
+            elif block.type == "text" and is_wanted and (text := block.text.strip()):
                 self._add(Reply(text[:TEXT_KEPT]), record)
 
     def _take_user(self, record: Record) -> None:
@@ -132,7 +140,12 @@ class _EventReader:
                 if call := self._state.open_calls.pop(block.tool_use_id, None):
                     take_result(call, block, record)
                     self._wait_if_in_background(call, record)
-        if is_result or record.is_meta or record.is_delegated:
+                    if self._is_whole and (report := report_of(call, block, record)):
+                        self._add(report, record)
+        if is_result or record.is_sidechain:
+            return
+        self._take_reports(blocks, record)
+        if record.is_meta or record.is_delegated:
             return
         if record.is_compact_summary:
             self._add(Compaction(text_in(blocks)[:TEXT_KEPT]), record)
@@ -141,6 +154,10 @@ class _EventReader:
             self._add(prompt, record)
         else:
             self._take_endings(text_in(blocks))
+
+    def _take_reports(self, content: Content, record: Record) -> None:
+        for report in reports_in(text_in(content)) if self._is_whole else ():
+            self._add(report, record)
 
     def _wait_if_in_background(self, call: ToolCall, record: Record) -> None:
         if call.kind is not Tool.SHELL or call.outcome != "ok":
@@ -160,6 +177,7 @@ class _EventReader:
         queue = self._state.queue
         if record.attachment and record.attachment.type == "queued_command":
             self._take_endings(text_in(record.attachment.prompt))
+            self._take_reports(record.attachment.prompt, record)
             self._interject(text_in(record.attachment.prompt), record)
         elif record.type == "queue-operation":
             # Older clients keep a message typed mid-turn only here: queued, then removed.
@@ -192,7 +210,7 @@ class _EventReader:
         state, lineage = self._state, self._state.lineage
         self._weight += sum(map(thinning.weight_of, self.events[self._weighed :]))
         is_heavy, is_long = self._weight > thinning.MOST, len(lineage.parents) > _MOST_RECORDS
-        if is_heavy or is_long:
+        if (is_heavy or is_long) and not self._is_whole:
             abandoned = lineage.abandoned()
             standing = [event for event in self.events if event.uuid not in abandoned]
             self.events = thinning.thinned(standing) if is_heavy else standing
@@ -214,7 +232,8 @@ class _EventReader:
         state = self._state
         abandoned, uuids = state.lineage.abandoned(), state.lineage.parents.keys()
         turn = sum(uuid not in abandoned for uuid in state.turns)
-        events = in_turns([event for event in self.events if event.uuid not in abandoned], turn)
+        kept = [event for event in self.events if self._is_whole or event.uuid not in abandoned]
+        events = in_turns(kept, turn, abandoned)
         state.turns += [event.uuid for event in events if opens_turn(event)]
         state.recent = self._recent()
         state.damaged_lines += stream.damaged_lines

@@ -3,54 +3,38 @@
 from __future__ import annotations
 
 import os
-import time
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from datetime import datetime
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
-import msgspec
 from msgspec.structs import replace
 
 from strata_tui.claude.paths import folder_name, transcript_folders, transcripts_in
-from strata_tui.errors import UnreadableError, WriteError, cause_of
-from strata_tui.host.files import read_bytes
+from strata_tui.errors import UnreadableError
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.session import Session
-from strata_tui.store.state import files_of, write_private
-from strata_tui.store.table import OUTLINES
 from strata_tui.transcripts.claude.records import HEAD_RECORDS, Record, RecordStream, text_in
 from strata_tui.transcripts.claude.searching import searched
 from strata_tui.transcripts.claude.titles import Titles
 from strata_tui.transcripts.claude.worktrees import worktree_transcripts
+from strata_tui.transcripts.outlines import Outlines, size_and_time
 from strata_tui.transcripts.spelling import respelled
 
 _TAIL_BYTES = 32 * 1024
 _MOST_LAST_UUIDS = 12
 _LONGEST_BRANCH = 200
-# A transcript this fresh is probably growing, and would have the cache rewritten at every turn.
-_SETTLED_NS = 10 * 60 * 10**9
-_NO_PATH = Path()
-
-
-class _Stored(msgspec.Struct):
-    version: int
-    sessions: dict[str, tuple[int, Session]]
-
-
-_DECODER = msgspec.json.Decoder(_Stored, dec_hook=lambda *_: _NO_PATH)
 
 
 def read_session(path: Path) -> Session:
     """One transcript's outline."""
-    return _outline(path, *_stamp(path))
+    return _outline(path, *size_and_time(path))
 
 
 def read_untitled(path: Path) -> Session:
     """The same without its name, which takes a pass over the whole file."""
-    return _read_ends(path, *_stamp(path))
+    return _read_ends(path, *size_and_time(path))
 
 
 @lru_cache(maxsize=4096)
@@ -58,68 +42,18 @@ def _outline(path: Path, size: int, mtime_ns: int) -> Session:
     return replace(_read_ends(path, size, mtime_ns), title=searched(path, Titles).own)
 
 
-class _Outlines:
-    """The project's sessions from earlier runs. A cache that cannot be used is made again."""
-
-    def __init__(self, workspace: Workspace) -> None:
-        self._path = files_of(OUTLINES, workspace).path
-        self._read_only = workspace.read_only
-        # By path, each with the time of its file's last change.
-        self._known: dict[str, tuple[int, Session]] = {}
-        self._met: dict[str, tuple[int, Session]] = {}
-        with suppress(UnreadableError, ValueError, RecursionError):
-            stored = _DECODER.decode(read_bytes(self._path) or b"{}")
-            self._known = stored.sessions if stored.version == OUTLINES.version else {}
-
-    def session(self, path: Path) -> Session:
-        """One transcript's outline, which is read only if the file has changed."""
-        key, (size, mtime_ns) = ascii(str(path)), _stamp(path)
-        then, held = self._known.get(key, (0, None))
-        if held and (held.size, then) == (size, mtime_ns):
-            self._met[key] = then, held
-            started, last_active = held.started.astimezone(), held.last_active.astimezone()
-            return replace(held, id=path.stem, path=path, started=started, last_active=last_active)
-        session = _outline(path, size, mtime_ns)
-        is_settled = time.time_ns() - mtime_ns > _SETTLED_NS
-        if is_settled and not any(map(_is_secret, (session.title, session.cwd, session.branch))):
-            # JSON cannot carry every file name, and the key has this one.
-            self._met[key] = mtime_ns, replace(session, id="", path=_NO_PATH)
-        return session
-
-    def save(self) -> None:
-        """Keep the outlines that were asked for, and forget the others."""
-        if self._met != self._known and not self._read_only:
-            with suppress(WriteError):
-                stored = _Stored(OUTLINES.version, self._met)
-                write_private(self._path, msgspec.json.encode(stored, enc_hook=str))
-
-
-@lru_cache(maxsize=256)
-def _is_secret(text: str) -> bool:
-    # Imported here because a run that finds everything cached need not load the scan.
-    from strata_tui.scan import mask_secrets
-
-    return mask_secrets(text) != text
-
-
-def _stamp(path: Path) -> tuple[int, int]:
-    try:
-        status = os.stat(path)
-    except OSError as error:
-        raise UnreadableError(path, cause_of(error)) from error
-    return status.st_size, status.st_mtime_ns
-
-
 @lru_cache(maxsize=4096)
 def _read_ends(path: Path, size: int, mtime_ns: int) -> Session:
     cwd = first_uuid = follows = branch = ""
     started = last_active = None
+    is_headless = False
     for record in islice(RecordStream(path, buffer=_TAIL_BYTES), HEAD_RECORDS):
         cwd = cwd or record.cwd
         if not first_uuid:
             follows = follows or _record_before(record)
         if record.type in ("user", "assistant"):
             first_uuid, started = first_uuid or record.first_id, started or record.time
+            is_headless = record.entrypoint.startswith("sdk")
         if cwd and started:
             break
     ended, has_reply, window = False, False, _TAIL_BYTES
@@ -150,7 +84,7 @@ def _read_ends(path: Path, size: int, mtime_ns: int) -> Session:
     key = path.name.removesuffix(".jsonl")
     session = Session(key, path, size, cwd, first_uuid, *times, "", ended, has_reply)
     last, name = tuple(filter(None, last_uuids)), "-".join(branch[:_LONGEST_BRANCH].split())
-    return replace(session, follows=follows, last_uuids=last, branch=name)
+    return replace(session, follows=follows, last_uuids=last, branch=name, is_headless=is_headless)
 
 
 def _record_before(opening: Record) -> str:
@@ -161,15 +95,16 @@ def _record_before(opening: Record) -> str:
     return opening.logical_parent_uuid or summed_up or ""
 
 
-def find_sessions(workspace: Workspace) -> tuple[list[Session], list[UnreadableError]]:
+def find_sessions(
+    workspace: Workspace, outlines: Outlines
+) -> tuple[list[Session], list[UnreadableError]]:
     """The sessions of all the project's worktrees, past and present, and the unreadable ones."""
     errors: dict[Path, UnreadableError] = {}
-    outlines = _Outlines(workspace)
 
     def readable(paths: Iterable[Path]) -> Iterator[Session]:
         for path in paths:
             try:
-                yield outlines.session(path)
+                yield outlines.session(path, _outline)
             except UnreadableError as error:
                 errors[path] = error
 
@@ -181,7 +116,6 @@ def find_sessions(workspace: Workspace) -> tuple[list[Session], list[UnreadableE
         listed = {session.path for session in sessions}
         unlisted = readable(path for path in others if path not in listed)
         sessions += [replace(s, is_orphaned=True) for s in unlisted if not os.path.isdir(s.cwd)]
-    outlines.save()
     return sessions, list(errors.values())
 
 

@@ -10,11 +10,13 @@ from strata_tui.model.session import ToolCall
 from strata_tui.transcripts.claude.conversation import read_transcript
 
 
-def subagent_edits(transcript: Path) -> list[ToolCall]:
+def subagent_edits(transcript: Path, since_ns: int = 0) -> list[ToolCall]:
     """Each agent's creation and last edit of each file. A workflow's agents are further down."""
     edits: list[ToolCall] = []
     for path in sorted((transcript.with_suffix("") / "subagents").rglob("agent-*.jsonl")):
-        with suppress(UnreadableError):
+        with suppress(UnreadableError, OSError):
+            if path.stat().st_ctime_ns < since_ns:
+                continue
             calls = (call for call in read_transcript(path).of(ToolCall) if call.is_edit)
             edits += {(call.path, call.creates_file): call for call in calls}.values()
     return edits
