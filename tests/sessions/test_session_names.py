@@ -4,6 +4,8 @@ import os
 
 import pytest
 
+from strata_tui.store.table import OUTLINES
+
 ASKED, NAME = "Upgrade the database driver to version five", "Coupon rules"
 
 
