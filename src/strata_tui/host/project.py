@@ -99,6 +99,12 @@ def find_project(folder: Path) -> Project:
     return Project(launch, launch, launch, (launch,))
 
 
+def worktree_pointers(project: Project) -> list[Path]:
+    """Git's files that change when a worktree is added, moved or removed."""
+    folder = project.common_dir and project.common_dir / "worktrees"
+    return [folder / name / "gitdir" for name in names_in(folder)] if folder else []
+
+
 def superproject_of(project: Project) -> Project | None:
     """The repository of which this one is a submodule."""
     for folder in project.main.parents if project.git_dir else ():

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import date
 from functools import cached_property
 from pathlib import Path
@@ -13,9 +14,9 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from strata_tui.errors import UnreadableError, cause_of
+from strata_tui.errors import BadInputError, UnreadableError, cause_of
 from strata_tui.host.files import read_document
-from strata_tui.host.project import superproject_of
+from strata_tui.host.project import find_project, superproject_of
 from strata_tui.host.stamps import UNKNOWN, Stamp, Sweep, day_of, fingerprint, stamp_of, sweep
 from strata_tui.host.workspace import Workspace
 from strata_tui.memory.authorship import Authorship
@@ -54,6 +55,17 @@ class MemoryLoader:
         """In a submodule, that of the repository around it."""
         project = superproject_of(self.workspace.project)
         return MemoryLoader(replace(self.workspace, project=project)) if project else None
+
+    def notice_worktrees(self) -> None:
+        """Take in those that were added or removed since the project was opened."""
+        project = self.workspace.project
+        with suppress(BadInputError):
+            now = find_project(project.root)
+            if now.main == project.main and now.worktrees != project.worktrees:
+                project = replace(project, worktrees=now.worktrees)
+                workspace = replace(self.workspace, project=project)
+                workspace.fence()
+                self.workspace = workspace
 
     def load_working(self) -> Memory:
         """Only what the first screen needs."""

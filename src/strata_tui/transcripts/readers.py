@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 
 import msgspec
@@ -11,6 +11,7 @@ from msgspec import Struct
 from strata_tui.claude.paths import projects_folder, transcript_folders
 from strata_tui.errors import UnreadableError
 from strata_tui.host.workspace import Workspace
+from strata_tui.model.live import LiveSession
 from strata_tui.model.session import (
     START,
     USUAL,
@@ -25,7 +26,7 @@ from strata_tui.store.state import files_of
 from strata_tui.store.table import FORGOTTEN
 from strata_tui.transcripts.claude.conversation import read_transcript
 from strata_tui.transcripts.claude.copies import ids_among, ids_in
-from strata_tui.transcripts.claude.running import presence_of_sessions
+from strata_tui.transcripts.claude.running import open_sessions, presence_of_sessions
 from strata_tui.transcripts.claude.sessions import find_sessions, launch_worktree, read_session
 from strata_tui.transcripts.claude.subagents import subagent_edits
 from strata_tui.transcripts.forgotten import forgotten_ids
@@ -53,6 +54,8 @@ class TranscriptReader(Struct, frozen=True):
     presence: Callable[[Workspace], Callable[[str], Presence]]
     # The command that reopens a session in its folder.
     resuming: Callable[[Session], list[str]]
+    # Those that are running now, given the listed ones by id. It is called every second.
+    running: Callable[[Workspace, Mapping[str, Session]], Iterable[LiveSession]]
 
 
 READERS = {
@@ -69,6 +72,7 @@ READERS = {
         ids_among,
         presence_of_sessions,
         lambda session: ["claude", "--resume", session.id],
+        open_sessions,
     )
 }
 
@@ -107,6 +111,11 @@ def read_presence(workspace: Workspace) -> Callable[[Session], Presence]:
     """Tells whether a session was open when this was called."""
     by_agent = {agent: reader.presence(workspace) for agent, reader in READERS.items()}
     return lambda session: by_agent[session.agent](session.id)
+
+
+def running_sessions(workspace: Workspace, known: Mapping[str, Session]) -> list[LiveSession]:
+    """As the agents tell it: not masked, and once for each terminal."""
+    return [live for reader in READERS.values() for live in reader.running(workspace, known)]
 
 
 def read_conversation(

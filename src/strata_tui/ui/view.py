@@ -8,6 +8,7 @@ from msgspec import Struct, field
 
 from strata_tui.memory.links import LinkGraph
 from strata_tui.memory.loader import MemoryLoader
+from strata_tui.model.live import LiveSession
 from strata_tui.sessions.overview import Overview, read_overview
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ class View(Struct, frozen=True):
     # How many notes wait in the inbox, and an estimate of the tokens that a new session loads.
     inbox: int = 0
     tokens: int = 0
+    live: tuple[LiveSession, ...] = ()
 
 
 def first_view(loader: MemoryLoader) -> View:

@@ -14,13 +14,17 @@ from textual.message_pump import MessagePump
 from strata_tui.errors import StrataError
 from strata_tui.host.unix import release_freed_memory
 from strata_tui.memory.links import LinkGraph
+from strata_tui.model.live import LiveSession
 from strata_tui.model.progress import Progress, unwatched
 from strata_tui.sessions.closed import note_first_run
 from strata_tui.sessions.draft_queue import listening
+from strata_tui.sessions.live import live_sessions
 from strata_tui.sessions.overview import read_overview
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.view import MOST_DUE_SHOWN, View
-from strata_tui.ui.watcher import Watcher
+from strata_tui.ui.watcher import Paced, Watcher
+
+_LIVE_SECONDS = 1
 
 
 class ViewLoader:
@@ -40,6 +44,7 @@ class ViewLoader:
         self._watcher = Watcher(
             self._loader, partial(later, self.reload), partial(later, self._regard_sessions)
         )
+        self._watcher.on_tick = Paced(self._look_for_live, _LIVE_SECONDS)
 
     def start(self) -> None:
         """Load the rest, and keep it fresh."""
@@ -58,6 +63,17 @@ class ViewLoader:
     def _regard_sessions(self) -> None:
         self._want(self._sessions)
 
+    def _look_for_live(self) -> None:
+        """Not a stage, so that a question does not wait behind an audit."""
+        view = self.view
+        live = tuple(live_sessions(self._loader.workspace, view.overview.backlog.all))
+        if live != view.live:
+            self._owner.call_later(self._show_live, live)
+
+    def _show_live(self, live: tuple[LiveSession, ...]) -> None:
+        self.view = replace(self.view, live=live)
+        self._show(self.view)
+
     def _want(self, *stages: Callable[[View], View]) -> None:
         self._wanted.update(stages)
         stage = next((each for each in self._stages if each in self._wanted), None)
@@ -69,8 +85,8 @@ class ViewLoader:
             )
 
     def _loaded(self, view: View) -> None:
-        self.view, self._is_busy = view, False
-        self._show(view)
+        self.view, self._is_busy = replace(view, live=self.view.live), False
+        self._show(self.view)
         self._want()
 
     def _failed(self, error: StrataError) -> None:

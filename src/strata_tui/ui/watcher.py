@@ -1,4 +1,4 @@
-"""Telling the app when memory or a transcript changes on disk."""
+"""Telling the app when memory, a transcript or a worktree changes on disk."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from pathlib import Path
 from strata_tui.claude.paths import transcript_folders, transcripts_in
 from strata_tui.claude.settings import managed_drop_ins, managed_folder, read_settings
 from strata_tui.host.files import name_key
+from strata_tui.host.project import worktree_pointers
 from strata_tui.host.stamps import Sweep, stamp_of, sweep
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.store.state import area_of
@@ -32,20 +33,35 @@ _LAYOUT_SECONDS = 15
 _PASSING = (".tmp", ".lock", ".log", ".d")
 
 
+class Paced:
+    """Does a job when it is due, which is less often the longer it takes."""
+
+    def __init__(self, job: Callable[[], object], least_rest: float = 0) -> None:
+        self._job, self._least_rest, self._due = job, least_rest, 0.0
+
+    def __call__(self) -> None:
+        if time.monotonic() >= self._due:
+            began = time.thread_time()
+            self._job()
+            rest = min((time.thread_time() - began) * _REST_FACTOR, _LONGEST_REST_SECONDS)
+            self._due = time.monotonic() + max(rest, self._least_rest)
+
+
 class _Poll:
     """Compares stamps, less often the more there are."""
 
     def __init__(self, look: Callable[[], Sweep], least_rest: float = 0) -> None:
-        self._look, self._least_rest = look, least_rest
-        self._seen, self._due = look(), 0.0
+        self._look, self._seen = look, look()
+        self._look_if_due = Paced(self._look_again, least_rest)
+
+    def _look_again(self) -> None:
+        self._seen = self._look()
 
     def changes(self) -> set[str]:
-        if time.monotonic() < self._due:
+        before = self._seen
+        self._look_if_due()
+        if before is self._seen:
             return set()
-        began = time.thread_time()
-        before, self._seen = self._seen, self._look()
-        rest = min((time.thread_time() - began) * _REST_FACTOR, _LONGEST_REST_SECONDS)
-        self._due = time.monotonic() + max(rest, self._least_rest)
         return {path for path, _ in before.items() ^ self._seen.items()}
 
 
@@ -67,6 +83,8 @@ class Watcher:
         self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
         self._seen_growing: dict[str, float] = {}
         self._held_back = False
+        # More to look at on this thread, which must not take long.
+        self.on_tick: Callable[[], object] = lambda: None
         self.is_ready = threading.Event()
 
     def start(self) -> None:
@@ -104,7 +122,12 @@ class Watcher:
                     found[str(path)] = stamp_of(path.stat())
         return found
 
+    def _worktree_pointers(self) -> Sweep:
+        return sweep(worktree_pointers(self._loader.workspace.project))
+
     def _run(self) -> None:
+        self._worktrees = _Poll(self._worktree_pointers, _TRANSCRIPT_SECONDS)
+        self._loader.notice_worktrees()
         transcripts = _Poll(self._transcripts, _TRANSCRIPT_SECONDS)
         while not self._stop.is_set():
             targets = self._targets()
@@ -126,7 +149,11 @@ class Watcher:
         # What changed while nothing was followed would otherwise be missed.
         has_gap = self.is_ready.is_set()
         for events in self._batches(folders):
+            if self._worktrees.changes():
+                self._loader.notice_worktrees()
+                self._on_sessions()
             self._note_growth(transcripts.changes())
+            self.on_tick()
             heard = [path for path in events if _concerns(path, folders)]
             # Only a fresh start tells whether a new folder, or one made again, has got its watch.
             if any(path in folders or os.path.isdir(path) for path in heard):

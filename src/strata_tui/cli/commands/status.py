@@ -11,11 +11,13 @@ from msgspec.structs import asdict
 
 from strata_tui.cli.invocation import Invocation, columns, warn
 from strata_tui.documents.dates import age
-from strata_tui.documents.text import clip, count
+from strata_tui.documents.text import clip, count, one_line
 from strata_tui.memory.authorship import FROM_REPOSITORY
 from strata_tui.memory.losses import guard_private_files, losses
 from strata_tui.model.item import Kind
+from strata_tui.model.live import LiveSession
 from strata_tui.sessions.draft_queue import read_queue
+from strata_tui.sessions.live import live_sessions
 from strata_tui.sessions.open_steps import sessions_here
 from strata_tui.sessions.open_threads import threads_to_json
 from strata_tui.sessions.overview import Overview, read_overview
@@ -40,6 +42,7 @@ def run(call: Invocation) -> int:
     )
     guard_private_files(loader.workspace, memory)
     last = next((item for item in sessions_here(loader, memory) if item.project), None)
+    live = live_sessions(call.workspace, overview.backlog.all)
     status = {
         "project": {"name": project.name, "root": project.root, "branch": project.branch},
         "last_close": {"id": last.title, "date": last.date, "path": last.path} if last else None,
@@ -53,8 +56,15 @@ def run(call: Invocation) -> int:
         if loader.parent
         else None,
         "lost_files": [copy.path for copy in losses(loader.workspace, memory)],
+        "live": list(map(asdict, live)),
         "unclosed": [
-            {"id": u.id, "date": u.day, "goal": u.goal, "may_be_running": u.may_be_running}
+            {
+                "id": u.id,
+                "agent": u.session.agent,
+                "date": u.day,
+                "goal": u.goal,
+                "may_be_running": u.may_be_running,
+            }
             for u in overview.backlog.due
         ],
         "older_unclosed": len(overview.backlog.unclosed) - len(overview.backlog.due),
@@ -76,11 +86,13 @@ def run(call: Invocation) -> int:
             if by_system[system.name] or system in keepers or system.in_use()
         ],
     }
-    call.answer(status, [*_lines(call, status, overview), *_hook_lines(call, health)])
+    call.answer(status, [*_lines(call, status, overview, live), *_hook_lines(call, health)])
     return 0
 
 
-def _lines(call: Invocation, status: dict[str, Any], overview: Overview) -> Iterator[str]:
+def _lines(
+    call: Invocation, status: dict[str, Any], overview: Overview, live: list[LiveSession]
+) -> Iterator[str]:
     project, last, today = status["project"], status["last_close"], call.workspace.today
     yield project["name"] + (f" ({project['branch']})" if project["branch"] else "")
     yield (
@@ -88,6 +100,9 @@ def _lines(call: Invocation, status: dict[str, Any], overview: Overview) -> Iter
         if last
         else "No close yet"
     )
+    if live:
+        rows = [[each.id[:8], each.place, clip(one_line(each.activity), 70)] for each in live]
+        yield from ("", "Running:", *(f"  {row}" for row in columns(rows)))
     yield from _thread_lines(overview, today)
     if parent := status["parent"]:
         yield from ("", f"A submodule of {parent['root'].name}, whose memory is read too")

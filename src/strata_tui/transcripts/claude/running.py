@@ -3,21 +3,28 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
+from strata_tui.claude.paths import folder_name, projects_folder
 from strata_tui.errors import UnreadableError
 from strata_tui.host.files import names_in, read_bytes
 from strata_tui.host.unix import is_running
 from strata_tui.host.workspace import Workspace
-from strata_tui.model.session import Presence
+from strata_tui.model.live import LiveSession, Status
+from strata_tui.model.session import Presence, Session
+from strata_tui.transcripts.claude.records import as_text
+from strata_tui.transcripts.claude.waiting import with_question
+from strata_tui.transcripts.spelling import respelled
 
 # Places in /proc/PID/stat, counted from the end of the program's name.
 _STATE, _START = 0, 19
+_STATUSES: dict[str, Status] = {"busy": "busy", "waiting": "waiting"}
 
 
 class _Client(Struct, rename="camel"):
@@ -25,21 +32,50 @@ class _Client(Struct, rename="camel"):
     session_id: str
     proc_start: str | int | None = None
     pid_domain: str | None = None
+    # Of any type, so that a change in these never hides that a session is open.
+    cwd: object = None
+    status: object = None
+    waiting_for: object = None
+
+
+def _folder(workspace: Workspace) -> Path:
+    return workspace.places.claude / "sessions"
+
+
+def _clients(workspace: Workspace) -> Iterator[_Client]:
+    folder = _folder(workspace)
+    for name in (name for name in names_in(folder) if name.endswith(".json")):
+        with suppress(UnreadableError, ValueError, RecursionError):
+            yield msgspec.json.decode(read_bytes(folder / name) or b"", type=_Client)
 
 
 def presence_of_sessions(workspace: Workspace) -> Callable[[str], Presence]:
     """What the clients' files say now of a session's id. Older clients keep none."""
-    folder = workspace.places.claude / "sessions"
     found: dict[str, Presence] = {}
-    for name in (name for name in names_in(folder) if name.endswith(".json")):
-        with suppress(UnreadableError, ValueError, RecursionError):
-            client = msgspec.json.decode(read_bytes(folder / name) or b"", type=_Client)
-            # One session can be open in several terminals.
-            found[client.session_id] = max(
-                _presence(client), found.get(client.session_id, Presence.LEFT)
-            )
-    otherwise = Presence.LEFT if os.access(folder, os.R_OK | os.X_OK) else Presence.UNKNOWN
-    return lambda session: found.get(session, otherwise)
+    for client in _clients(workspace):
+        # One session can be open in several terminals.
+        found[client.session_id] = max(
+            _presence(client), found.get(client.session_id, Presence.LEFT)
+        )
+    is_listed = os.access(_folder(workspace), os.R_OK | os.X_OK)
+    return lambda session: found.get(session, Presence.LEFT if is_listed else Presence.UNKNOWN)
+
+
+def open_sessions(workspace: Workspace, known: Mapping[str, Session]) -> Iterator[LiveSession]:
+    """The project's sessions whose clients are known to be alive."""
+    project = workspace.project
+    for client in _clients(workspace):
+        cwd, session = Path(as_text(client.cwd)), known.get(client.session_id)
+        if _presence(client) is not Presence.OPEN or not cwd.is_absolute():
+            continue
+        if worktree := project.worktree_of(respelled(cwd, project.worktrees)):
+            status = _STATUSES.get(as_text(client.status), "idle")
+            live = LiveSession(client.session_id, "claude", worktree, status)
+            if status == "waiting":
+                filed = projects_folder(workspace) / folder_name(cwd) / f"{live.id}.jsonl"
+                live = replace(live, waiting_for=as_text(client.waiting_for))
+                live = with_question(live, session.path if session else filed)
+            yield live
 
 
 def _presence(client: _Client) -> Presence:

@@ -1,21 +1,24 @@
-"""Working memory: each thread with its steps, the sessions to close, recent ones and debt."""
+"""Working memory: what runs, each thread with its steps, sessions to close, recent ones, debt."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from datetime import date
+from functools import partial
 
 from msgspec.structs import replace
 
 from strata_tui.documents.dates import short_date
 from strata_tui.model.draft import Part
 from strata_tui.model.item import DebtInfo, Item, Kind
+from strata_tui.model.live import LiveSession
 from strata_tui.model.thread import Thread
 from strata_tui.sessions.open_steps import OpenStep
 from strata_tui.sessions.unclosed import Unclosed
 from strata_tui.ui.actions import ACTIONS
 from strata_tui.ui.pages.drafts import SessionPages
 from strata_tui.ui.pages.items import item_page
+from strata_tui.ui.pages.live import live_page, live_text
 from strata_tui.ui.pages.page import Line, Page, message_page, page_of
 from strata_tui.ui.pages.threads import thread_page, thread_text
 from strata_tui.ui.panes.pane import Pane
@@ -40,19 +43,28 @@ class WorkingPane(Pane):
         self._session_pages = SessionPages(self, lambda: self.follower())
 
     def is_affected(self, earlier: View) -> bool:
-        return earlier.overview is not self.view.overview
+        return earlier.overview is not self.view.overview or earlier.live != self.view.live
 
     def fill(self) -> None:
         overview, key = self.view.overview, shell_of(self).key
         due = len(overview.backlog.due)
-        self.summary, self.badge = f"{due} to close" * bool(due), str(due or "")
+        waiting = sum(live.status == "waiting" for live in self.view.live)
+        counts = (f"{waiting} waiting" * bool(waiting), f"{due} to close" * bool(due))
+        self.summary = " · ".join(filter(None, counts))
+        self.badge = f"◐{waiting}" if waiting else str(due or "")
         self.empty = (
             "No session yet. Work with Claude Code in this project, then press "
             f"{key('close_session')} to close the session: its next steps will wait here."
         )
-        self.show(
-            [*self._steps(), *self._unclosed(), *self._recent(), *self._others(), *self._debt()]
-        )
+        work = (*self._live(), *self._steps(), *self._unclosed())
+        self.show([*work, *self._recent(), *self._others(), *self._debt()])
+
+    def _live(self) -> Iterator[Row]:
+        if self.view.live:
+            yield caption("Running")
+        widest = max((plain(live.place).cell_len for live in self.view.live), default=0)
+        for live in self.view.live:
+            yield Row(f"live {live.id}", partial(live_text, live, widest), live)
 
     def _steps(self) -> Iterator[Row]:
         today = shell_of(self).workspace.today
@@ -151,6 +163,8 @@ class WorkingPane(Pane):
         value, shell = self.value, shell_of(self)
         if value is None and self.view.overview.memory.complete:
             return page_of("start", "Where to start", map(self._key_line, _FIRST_KEYS))
+        if isinstance(value, LiveSession):
+            return live_page(shell.workspace, value)
         if isinstance(value, Thread):
             overview = self.view.overview
             steps = [step.text for step in overview.steps if step.thread == value.name]
