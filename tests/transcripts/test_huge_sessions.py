@@ -28,9 +28,9 @@ FLOODS = {
 @pytest.fixture(autouse=True)
 def small_bounds(monkeypatch):
     monkeypatch.setattr(thinning, "MOST", 200_000)
-    monkeypatch.setattr(conversation, "_BYTES_BETWEEN_CHECKS", 10_000)
+    monkeypatch.setattr(thinning, "BYTES_BETWEEN_CHECKS", 10_000)
     monkeypatch.setattr(conversation, "_MOST_RECORDS", 400)
-    monkeypatch.setattr(conversation, "_MOST_WAITING", 20)
+    monkeypatch.setattr(thinning, "MOST_WAITING", 20)
 
 
 def flooded(transcript, kind, numbers):

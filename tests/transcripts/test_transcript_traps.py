@@ -14,7 +14,7 @@ from strata_tui.model.session import (
     Reply,
     ToolCall,
 )
-from strata_tui.transcripts.claude import records
+from strata_tui.transcripts import lines
 from strata_tui.transcripts.claude.conversation import read_transcript
 from strata_tui.transcripts.claude.copies import ids_in
 from strata_tui.transcripts.claude.subagents import subagent_edits
@@ -311,8 +311,8 @@ def test_a_damaged_line_costs_only_itself(session, data, texts, damaged):
 
 
 def test_an_overlong_line_is_passed_over(session, monkeypatch):
-    monkeypatch.setattr(records, "MAX_LINE_BYTES", 1000)
-    monkeypatch.setattr(records, "MAX_VALUES", 900)
+    monkeypatch.setattr(lines, "MAX_LINE_BYTES", 1000)
+    monkeypatch.setattr(lines, "MAX_VALUES", 900)
     conversation = read_transcript(session.prompt("x" * 5000).reply("Done").path)
     assert [event.text for event in conversation.events] == ["Done"]
     assert (conversation.damaged_lines, conversation.end) == (1, session.path.stat().st_size)

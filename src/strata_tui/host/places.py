@@ -25,6 +25,11 @@ class Places(Struct, frozen=True):
         return self.named_by("CLAUDE_CONFIG_DIR") or self.home / ".claude"
 
     @property
+    def codex(self) -> Path:
+        """Codex's folder."""
+        return self.named_by("CODEX_HOME") or self.home / ".codex"
+
+    @property
     def config_file(self) -> Path:
         """Our optional settings."""
         named = self.environ.get("XDG_CONFIG_HOME", "")

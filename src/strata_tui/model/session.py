@@ -19,7 +19,9 @@ class Session(Struct, frozen=True):
     """A transcript. Forks of one conversation have the same `first_uuid`."""
 
     id: str
+    # An agent may move it, compress it or go on in another file. Only the id is for good.
     path: Path
+    # What a reading's offsets count up to, which need not be the size of that file.
     size: int
     cwd: str
     first_uuid: str
@@ -137,6 +139,8 @@ class ToolCall(Event, tag="call"):
     plan: str = ""
     answers: list[Answer] = []
     tasks: list[Task] = []
+    # Where a command began, if its agent says. Otherwise it is where the last one ended.
+    folder: str = ""
 
     @property
     def is_edit(self) -> bool:

@@ -115,9 +115,11 @@ DELETED_FILES = Store("departures-*.sqlite", "The files that git shows were dele
 PROMOTABLE = Store("promotable-*.sqlite", "The audit's patterns", "One answer",
                    is_cache=True, scope=LAUNCH, version=CODE)
 OUTLINES = Store("sessions-1.json", "Each transcript's title and times",
-                 "The transcripts that exist", is_cache=True, version=4)
+                 "The transcripts that exist", is_cache=True, version=5)
 WORKTREE_SESSIONS = Store("worktree-sessions.json", "Which transcripts are of other worktrees",
                           "The transcripts that exist", is_cache=True)
+CODEX_ROLLOUTS = Store("codex-rollouts.json", "Which of Codex's transcripts are this project's",
+                       "The transcripts that exist", is_cache=True)
 OLD_CORRECTIONS = Store("corrections.json", "Corrections as earlier releases kept them",
                         "Moved to state at the next command", is_cache=True)
 HOOK_ANSWERS = Store("hooks/", "The brief and the triggers, worked out ahead", "The last {most}",

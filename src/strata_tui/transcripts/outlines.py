@@ -26,7 +26,7 @@ _NO_PATH = Path()
 
 class _Stored(msgspec.Struct):
     version: int
-    sessions: dict[str, tuple[int, Session]]
+    sessions: dict[str, tuple[int, int, Session]]
 
 
 _DECODER = msgspec.json.Decoder(_Stored, dec_hook=lambda *_: _NO_PATH)
@@ -39,9 +39,9 @@ class Outlines:
         self._forgotten = forgotten
         self._path = files_of(OUTLINES, workspace).path
         self._read_only = workspace.read_only
-        # By path, each with the time of its file's last change.
-        self._known: dict[str, tuple[int, Session]] = {}
-        self._met: dict[str, tuple[int, Session]] = {}
+        # By path, each after its file's size and time. A session can be larger than one file.
+        self._known: dict[str, tuple[int, int, Session]] = {}
+        self._met: dict[str, tuple[int, int, Session]] = {}
         with suppress(UnreadableError, ValueError, RecursionError):
             stored = _DECODER.decode(read_bytes(self._path) or b"{}")
             self._known = stored.sessions if stored.version == OUTLINES.version else {}
@@ -49,9 +49,9 @@ class Outlines:
     def session(self, path: Path, read: Callable[[Path, int, int], Session]) -> Session:
         """One transcript's outline. `read` is given its size and time, if it has changed."""
         key, (size, mtime_ns) = ascii(str(path)), size_and_time(path)
-        then, held = self._known.get(key, (0, None))
-        if held and (held.size, then) == (size, mtime_ns):
-            self._met[key] = then, held
+        old_size, then, held = self._known.get(key, (0, 0, None))
+        if held and (old_size, then) == (size, mtime_ns):
+            self._met[key] = size, then, held
             started, last_active = held.started.astimezone(), held.last_active.astimezone()
             return replace(
                 held, id=held.id or path.stem, path=path, started=started, last_active=last_active
@@ -61,7 +61,7 @@ class Outlines:
         if is_settled and not any(map(_is_secret, (session.title, session.cwd, session.branch))):
             # JSON cannot carry every file name, and the key has this one.
             own_id = "" if session.id == path.stem else session.id
-            self._met[key] = mtime_ns, replace(session, id=own_id, path=_NO_PATH)
+            self._met[key] = size, mtime_ns, replace(session, id=own_id, path=_NO_PATH)
         return session
 
     def save(self) -> None:

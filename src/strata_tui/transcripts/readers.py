@@ -27,8 +27,20 @@ from strata_tui.store.table import FORGOTTEN
 from strata_tui.transcripts.claude.conversation import read_transcript
 from strata_tui.transcripts.claude.copies import ids_among, ids_in
 from strata_tui.transcripts.claude.running import open_sessions, presence_of_sessions
-from strata_tui.transcripts.claude.sessions import find_sessions, launch_worktree, read_session
+from strata_tui.transcripts.claude.sessions import (
+    filed_transcripts,
+    find_sessions,
+    launch_worktree,
+    read_session,
+)
 from strata_tui.transcripts.claude.subagents import subagent_edits
+from strata_tui.transcripts.codex import conversation as codex_conversation
+from strata_tui.transcripts.codex import copies as codex_copies
+from strata_tui.transcripts.codex import finding as codex_finding
+from strata_tui.transcripts.codex import running as codex_running
+from strata_tui.transcripts.codex import sessions as codex_sessions
+from strata_tui.transcripts.codex import subagents as codex_subagents
+from strata_tui.transcripts.codex.heads import head_of
 from strata_tui.transcripts.forgotten import forgotten_ids
 from strata_tui.transcripts.outlines import Outlines
 
@@ -56,6 +68,12 @@ class TranscriptReader(Struct, frozen=True):
     resuming: Callable[[Session], list[str]]
     # Those that are running now, given the listed ones by id. It is called every second.
     running: Callable[[Workspace, Mapping[str, Session]], Iterable[LiveSession]]
+    # The files that grow as the project's sessions go on, found without reading those.
+    transcripts: Callable[[Workspace], Iterable[Path]]
+    # Whether a file shows that it is this agent's.
+    claims: Callable[[Path], bool] = lambda _: False
+    runs_our_hooks: bool = False
+    deletes_old_transcripts: bool = False
 
 
 READERS = {
@@ -73,7 +91,27 @@ READERS = {
         presence_of_sessions,
         lambda session: ["claude", "--resume", session.id],
         open_sessions,
-    )
+        filed_transcripts,
+        runs_our_hooks=True,
+        deletes_old_transcripts=True,
+    ),
+    "codex": TranscriptReader(
+        "Codex",
+        codex_sessions.find_sessions,
+        codex_finding.watched,
+        codex_sessions.read_session,
+        codex_sessions.launch_worktree,
+        codex_conversation.read_rollout,
+        codex_conversation.IDS_IN_STATE,
+        codex_subagents.subagent_edits,
+        codex_copies.ids_in,
+        codex_copies.ids_among,
+        codex_running.presence_of_sessions,
+        lambda session: ["codex", "resume", session.id],
+        codex_running.open_sessions,
+        codex_finding.project_rollouts,
+        claims=lambda path: head_of(path) is not None,
+    ),
 }
 
 
@@ -97,9 +135,20 @@ def watched_for_sessions(workspace: Workspace) -> list[Path]:
     return [own, *(path for reader in READERS.values() for path in reader.watched(workspace))]
 
 
+def transcript_files(workspace: Workspace) -> list[Path]:
+    """Every file that may hold one of the project's sessions. It is quick enough to poll."""
+    return [path for reader in READERS.values() for path in reader.transcripts(workspace)]
+
+
 def session_at(transcript: Path, agent: str = "claude") -> Session:
-    """The session of a transcript that a hook or the person names."""
-    return READERS[agent].session_at(transcript)
+    """The session of a transcript that a hook or the person names. `agent` is the one to assume."""
+    claiming = (reader for reader in READERS.values() if reader.claims(transcript))
+    return next(claiming, READERS[agent]).session_at(transcript)
+
+
+def agent_name(session: Session) -> str:
+    """As people call it."""
+    return READERS[session.agent].name
 
 
 def worktree_of(workspace: Workspace, session: Session) -> Path | None:

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from enum import Enum, auto
 from itertools import accumulate, takewhile
 from sys import getsizeof
+from typing import Any
 
 from strata_tui.model.session import Event, Prompt, PullRequest, Reply, Tool, ToolCall
 
 # In bytes of memory. Real transcripts take about a tenth of their size.
 MOST = 48 << 20
+BYTES_BETWEEN_CHECKS = 4 << 20
+# Of each thing that waits for a later record, such as calls.
+MOST_WAITING = 500
 _AN_EVENT = 500
 _AN_ANSWER = 4_000
 
@@ -85,3 +89,29 @@ def _kinds(events: list[Event]) -> Iterator[_Kind | None]:
             yield _Kind.GIT if "git " in event.command or "gh pr " in event.command else None
         else:
             yield None if event.kind in (Tool.OTHER, Tool.EDIT) else _Kind.SETTLED
+
+
+class Scale:
+    """Weighs a reading's events as they come, each of them once."""
+
+    def __init__(self) -> None:
+        self._weighed = self._weight = self.left_out = 0
+
+    def is_heavy(self, events: list[Event]) -> bool:
+        self._weight += sum(map(weight_of, events[self._weighed :]))
+        self._weighed = len(events)
+        return self._weight > MOST
+
+    def lightened(self, events: list[Event], abandoned: Container[str]) -> list[Event]:
+        """Without what was rewound, and thinned if the events were heavy."""
+        standing = [event for event in events if event.uuid not in abandoned]
+        kept = thinned(standing) if self._weight > MOST else standing
+        self.left_out += len(standing) - len(kept)
+        self._weighed, self._weight = len(kept), sum(map(weight_of, kept))
+        return kept
+
+
+def keep_latest(waiting: dict[str, Any]) -> None:
+    """Give up the oldest of some things that wait for a later record."""
+    for key in list(waiting)[:-MOST_WAITING]:
+        del waiting[key]

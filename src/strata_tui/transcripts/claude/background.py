@@ -9,7 +9,8 @@ from msgspec import Struct
 from strata_tui.documents.regex import regex
 from strata_tui.model.session import ToolCall
 from strata_tui.transcripts.claude.prompts import inside
-from strata_tui.transcripts.claude.records import Record, as_text
+from strata_tui.transcripts.claude.records import Record
+from strata_tui.transcripts.values import as_text
 
 _STARTED = regex(r"Command .{0,80}?background.{0,20}? \(?(?:with )?ID: (\w+)")
 _NOTICE = "<task-notification>"

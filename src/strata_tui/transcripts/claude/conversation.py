@@ -27,25 +27,16 @@ from strata_tui.model.session import (
 from strata_tui.transcripts import thinning
 from strata_tui.transcripts.claude.background import endings_in, task_started
 from strata_tui.transcripts.claude.prompts import typed_prompt
-from strata_tui.transcripts.claude.records import (
-    TEXT_KEPT,
-    Content,
-    Record,
-    RecordStream,
-    text_in,
-    two_ends,
-)
+from strata_tui.transcripts.claude.records import Content, Record, RecordStream, text_in
 from strata_tui.transcripts.claude.reports import report_of, reports_in
 from strata_tui.transcripts.claude.rewinds import Lineage
 from strata_tui.transcripts.claude.titles import Titles
 from strata_tui.transcripts.claude.tools import take_result, tool_call
+from strata_tui.transcripts.values import TEXT_KEPT, two_ends
 
 # A message typed mid-turn is recorded twice, within this many events.
 _ECHO_WITHIN = 8
-_BYTES_BETWEEN_CHECKS = 4 << 20
 _MOST_RECORDS = 200_000
-# Of each thing that waits for a later record: calls, queued messages and summaries.
-_MOST_WAITING = 500
 
 
 class _Progress(Struct):
@@ -75,7 +66,7 @@ def read_transcript(path: Path, cursor: Cursor = START, extent: Extent = USUAL) 
             reader.take(record)
         if enough and len(reader.events) > known and enough(Conversation(reader.events[known:])):
             break
-        if stream.offset - checked > _BYTES_BETWEEN_CHECKS:
+        if stream.offset - checked > thinning.BYTES_BETWEEN_CHECKS:
             checked = stream.offset
             reader.stay_in_bounds()
     if not extent.is_whole and reader.misjudged_a_rewind():
@@ -95,7 +86,7 @@ class _EventReader:
         self._were_abandoned = self._state.lineage.abandoned()
         self._seen, self._is_whole = extent.seen, extent.is_whole
         self.events: list[Event] = []
-        self._weighed = self._weight = self._left_out = 0
+        self._scale = thinning.Scale()
 
     def take(self, record: Record) -> None:
         state = self._state
@@ -208,20 +199,14 @@ class _EventReader:
     def stay_in_bounds(self) -> None:
         """Give up what matters least, once there is more than a real session comes to."""
         state, lineage = self._state, self._state.lineage
-        self._weight += sum(map(thinning.weight_of, self.events[self._weighed :]))
-        is_heavy, is_long = self._weight > thinning.MOST, len(lineage.parents) > _MOST_RECORDS
-        if (is_heavy or is_long) and not self._is_whole:
-            abandoned = lineage.abandoned()
-            standing = [event for event in self.events if event.uuid not in abandoned]
-            self.events = thinning.thinned(standing) if is_heavy else standing
-            self._left_out += len(standing) - len(self.events)
-            self._weight = sum(map(thinning.weight_of, self.events))
+        is_long = len(lineage.parents) > _MOST_RECORDS
+        if not self._is_whole and (self._scale.is_heavy(self.events) or is_long):
+            self.events = self._scale.lightened(self.events, lineage.abandoned())
         if is_long:
             lineage.forget_all_but(_MOST_RECORDS // 2)
-        self._weighed = len(self.events)
-        state.open_calls = dict(list(state.open_calls.items())[-_MOST_WAITING:])
-        state.tasks = dict(list(state.tasks.items())[-_MOST_WAITING:])
-        del state.queue[:-_MOST_WAITING], state.summaries[:-_MOST_WAITING]
+        thinning.keep_latest(state.open_calls)
+        thinning.keep_latest(state.tasks)
+        del state.queue[: -thinning.MOST_WAITING], state.summaries[: -thinning.MOST_WAITING]
 
     def misjudged_a_rewind(self) -> bool:
         """Whether an earlier reading left out turns that were a second terminal's."""
@@ -247,5 +232,5 @@ class _EventReader:
             state.damaged_lines + stream.ends_torn,
             [call for call, before in self._were_open if call != before],
             abandoned,
-            left_out=self._left_out,
+            left_out=self._scale.left_out,
         )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from strata_tui.documents.regex import regex
 from strata_tui.model.session import Prompt
-from strata_tui.transcripts.claude.records import TEXT_KEPT, two_ends
+from strata_tui.transcripts.values import TEXT_KEPT, two_ends
 
 # The client wraps what it adds in tags whose names hold a hyphen or an underscore.
 _CLIENT_TAG = regex(r"<([a-z]+(?:[-_][a-z]+)+)(?: [^<>]{0,300})?>")

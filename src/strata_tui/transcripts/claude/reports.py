@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from strata_tui.model.session import Report, ToolCall
 from strata_tui.transcripts.claude.prompts import inside, without_reminders
-from strata_tui.transcripts.claude.records import TEXT_KEPT, ContentBlock, Record, two_ends
+from strata_tui.transcripts.claude.records import ContentBlock, Record
+from strata_tui.transcripts.values import TEXT_KEPT, two_ends
 
 _AGENT_TOOLS = ("Task", "Agent")
 _NOTICE, _MESSAGE = "<task-notification>", "<teammate-message"

@@ -18,9 +18,9 @@ from strata_tui.host.unix import is_running
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.live import LiveSession, Status
 from strata_tui.model.session import Presence, Session
-from strata_tui.transcripts.claude.records import as_text
 from strata_tui.transcripts.claude.waiting import with_question
-from strata_tui.transcripts.spelling import respelled
+from strata_tui.transcripts.placing import worktree_at
+from strata_tui.transcripts.values import as_text
 
 # Places in /proc/PID/stat, counted from the end of the program's name.
 _STATE, _START = 0, 19
@@ -63,12 +63,9 @@ def presence_of_sessions(workspace: Workspace) -> Callable[[str], Presence]:
 
 def open_sessions(workspace: Workspace, known: Mapping[str, Session]) -> Iterator[LiveSession]:
     """The project's sessions whose clients are known to be alive."""
-    project = workspace.project
     for client in _clients(workspace):
-        cwd, session = Path(as_text(client.cwd)), known.get(client.session_id)
-        if _presence(client) is not Presence.OPEN or not cwd.is_absolute():
-            continue
-        if worktree := project.worktree_of(respelled(cwd, project.worktrees)):
+        cwd, session = as_text(client.cwd), known.get(client.session_id)
+        if (worktree := worktree_at(workspace.project, cwd)) and _presence(client) is Presence.OPEN:
             status = _STATUSES.get(as_text(client.status), "idle")
             live = LiveSession(client.session_id, "claude", worktree, status)
             if status == "waiting":

@@ -20,11 +20,11 @@ from strata_tui.transcripts.claude.searching import searched
 from strata_tui.transcripts.claude.titles import Titles
 from strata_tui.transcripts.claude.worktrees import worktree_transcripts
 from strata_tui.transcripts.outlines import Outlines, size_and_time
-from strata_tui.transcripts.spelling import respelled
+from strata_tui.transcripts.placing import standing_worktree, worktree_at
+from strata_tui.transcripts.values import branch_name
 
 _TAIL_BYTES = 32 * 1024
 _MOST_LAST_UUIDS = 12
-_LONGEST_BRANCH = 200
 
 
 def read_session(path: Path) -> Session:
@@ -83,7 +83,7 @@ def _read_ends(path: Path, size: int, mtime_ns: int) -> Session:
     times = (started or last_active).astimezone(), last_active.astimezone()
     key = path.name.removesuffix(".jsonl")
     session = Session(key, path, size, cwd, first_uuid, *times, "", ended, has_reply)
-    last, name = tuple(filter(None, last_uuids)), "-".join(branch[:_LONGEST_BRANCH].split())
+    last, name = tuple(filter(None, last_uuids)), branch_name(branch)
     return replace(session, follows=follows, last_uuids=last, branch=name, is_headless=is_headless)
 
 
@@ -93,6 +93,11 @@ def _record_before(opening: Record) -> str:
         return opening.first_id
     summed_up = opening.parent_uuid if opening.is_compact_summary else ""
     return opening.logical_parent_uuid or summed_up or ""
+
+
+def filed_transcripts(workspace: Workspace) -> Iterator[Path]:
+    """Those in the folders that may be the project's."""
+    return (path for folder in transcript_folders(workspace) for path in transcripts_in(folder))
 
 
 def find_sessions(
@@ -108,7 +113,7 @@ def find_sessions(
             except UnreadableError as error:
                 errors[path] = error
 
-    filed = (path for folder in transcript_folders(workspace) for path in transcripts_in(folder))
+    filed = filed_transcripts(workspace)
     placed = [(s, root) for s in readable(filed) if (root := _listed_worktree(workspace, s))]
     sessions = [session for session, _ in placed]
     linked = {session.path for session, root in placed if root != workspace.project.main}
@@ -123,21 +128,13 @@ def launch_worktree(workspace: Workspace, session: Session) -> Path | None:
     """The worktree in which a session ran, or `None` if it is another project's."""
     project = workspace.project
     root = project.private_root if session.is_orphaned else _listed_worktree(workspace, session)
-    # Git lists a worktree that was simply deleted until it is pruned.
-    is_gone = root and root != project.root and not os.path.isdir(root)
-    return project.private_root if is_gone else root
+    return standing_worktree(project, root)
 
 
 def _listed_worktree(workspace: Workspace, session: Session) -> Path | None:
     project = workspace.project
-    if session.cwd == str(project.root):
-        return project.root
-    if session.cwd and (
-        root := project.worktree_of(respelled(Path(session.cwd), project.worktrees))
-    ):
+    if root := worktree_at(project, session.cwd):
         return root
-    if session.cwd and any(map(Path(session.cwd).is_relative_to, project.former)):
-        return project.private_root
     # Filed under our name with a `cwd` that is gone: the project was moved with its sessions.
     if session.cwd and os.path.isdir(session.cwd):
         return None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any, cast
 
 import msgspec
@@ -21,7 +21,9 @@ from strata_tui.model.session import (
     ToolCall,
 )
 from strata_tui.transcripts.claude.prompts import with_meaning, without_reminders
-from strata_tui.transcripts.claude.records import TEXT_KEPT, ContentBlock, Record, as_text, two_ends
+from strata_tui.transcripts.claude.records import ContentBlock, Record
+from strata_tui.transcripts.questions import options_of
+from strata_tui.transcripts.values import OUTPUT_KEPT, TEXT_KEPT, as_text, objects_in, two_ends
 
 _KINDS = {
     SHELL_TOOL: Tool.SHELL,
@@ -34,7 +36,6 @@ _KINDS = {
 }
 _WITH_RESULTS = (Tool.ADD_TASK, Tool.QUESTION, Tool.PLAN)
 _REFUSALS = ("The user doesn't want to", "Permission to use", "Claude requested permissions")
-_OUTPUT_KEPT = 4_000
 
 
 def tool_call(name: str, key: str, given: Mapping[str, Any]) -> ToolCall:
@@ -47,7 +48,7 @@ def tool_call(name: str, key: str, given: Mapping[str, Any]) -> ToolCall:
     elif call.kind is Tool.PLAN:
         call.plan = as_text(given.get("plan"))[:TEXT_KEPT]
     elif call.kind is Tool.LIST_TASKS:
-        todos = ((as_text(t.get("content")), t) for t in _objects(given.get("todos")))
+        todos = ((as_text(t.get("content")), t) for t in objects_in(given.get("todos")))
         call.tasks = [Task(text, text, as_text(t.get("status"))) for text, t in todos if text]
     elif call.kind is Tool.ADD_TASK:
         call.tasks = [Task(key, as_text(given.get("subject")), "pending")]
@@ -55,11 +56,7 @@ def tool_call(name: str, key: str, given: Mapping[str, Any]) -> ToolCall:
         text, status = as_text(given.get("subject")), as_text(given.get("status"))
         call.tasks = [Task(str(given.get("taskId")), text, status)]
     elif call.kind is Tool.QUESTION:
-        call.answers = [
-            Answer(*map(as_text, (q.get("question"), o.get("label"), o.get("description"))))
-            for q in _objects(given.get("questions"))
-            for o in _objects(q.get("options"))
-        ]
+        call.answers = options_of(given.get("questions"))
     return call
 
 
@@ -78,7 +75,7 @@ def take_result(call: ToolCall, block: ContentBlock, record: Record) -> None:
         call.comment = said.partition("\n\nNote: ")[0].strip()[:TEXT_KEPT]
     else:
         call.outcome = "failed" if text.startswith("Exit code") else "slip"
-    _complete(call, two_ends(text, _OUTPUT_KEPT), record.result() if has_result else {})
+    _complete(call, two_ends(text, OUTPUT_KEPT), record.result() if has_result else {})
 
 
 def _complete(call: ToolCall, text: str, result: Mapping[str, Any]) -> None:
@@ -99,12 +96,6 @@ def _complete(call: ToolCall, text: str, result: Mapping[str, Any]) -> None:
         call.tasks[0].id = str(task.get("id"))
     elif call.kind is Tool.ADD_TASK and (number := re.search(r"#(\d+)", text)):
         call.tasks[0].id = number[1]
-
-
-def _objects(value: object) -> Iterator[dict[str, Any]]:
-    return (
-        (each for each in value if isinstance(each, dict)) if isinstance(value, list) else iter(())
-    )
 
 
 def from_first_format(stored: dict[str, Any]) -> Event:

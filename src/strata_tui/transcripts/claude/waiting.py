@@ -14,6 +14,7 @@ from strata_tui.model.session import Tool, ToolCall
 from strata_tui.transcripts.claude.records import RecordStream
 from strata_tui.transcripts.claude.tools import tool_call
 from strata_tui.transcripts.outlines import size_and_time
+from strata_tui.transcripts.questions import asking
 
 # Room for a call that writes a large file.
 _TAIL_BYTES = 1 << 20
@@ -31,9 +32,7 @@ def with_question(live: LiveSession, transcript: Path) -> LiveSession:
     # The client takes a message's calls in order, so the first open one holds up the rest.
     for call in calls:
         if call.kind is Tool.QUESTION and live.waiting_for in (_ASKING, _PERMISSION):
-            questions = list(dict.fromkeys(option.question for option in call.answers))
-            options = tuple(option.choice for option in call.answers if len(questions) == 1)
-            return replace(live, question="\n".join(questions), options=options)
+            return asking(live, call)
         if live.waiting_for == _PERMISSION and call.name not in _DELEGATING:
             return replace(live, question=call.command or call.path or call.plan, tool=call.name)
     return live

@@ -1,0 +1,1 @@
+"""Codex's transcripts, which it calls rollouts."""
