@@ -10,7 +10,8 @@ def main() -> int:
         _restart_in_utf8()
     arguments = sys.argv[1:]
     # Exit code 2 from a hook blocks the person's prompt, so no argument parser may see these.
-    if _command_in(arguments) == "hook" and "--help" not in arguments and "-h" not in arguments:
+    command = "" if "--help" in arguments or "-h" in arguments else _command_in(arguments)
+    if command == "hook":
         from strata_tui.hooks.main import run_hook
 
         return run_hook(read_only="--read-only" in arguments)
@@ -18,6 +19,11 @@ def main() -> int:
 
     # Start-up and reading a vault make many objects and almost no garbage.
     gc.set_threshold(1_000_000)
+    if command == "search":
+        from strata_tui.cli.quick import has_answered
+
+        if has_answered(arguments):
+            return 0
     from strata_tui.cli.main import run
 
     code = run(arguments)

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import os
-import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -17,30 +16,28 @@ from strata_tui.brief.memory import BriefMemory, read_brief_memory
 from strata_tui.claude.hook_settings import hooks_installed
 from strata_tui.claude.instructions import INSTRUCTION_NAMES, imports_of, rule_folders
 from strata_tui.claude.paths import projects_folder, transcript_folders, transcripts_in
-from strata_tui.claude.settings import managed_drop_ins, read_settings
-from strata_tui.errors import BadInputError, StrataError, UnreadableError, WriteError
+from strata_tui.errors import BadInputError, StrataError, UnreadableError
 from strata_tui.guard.triggers import compile_triggers, rule_files
 from strata_tui.host.config import read_config
 from strata_tui.host.fence import refuse_outward_link
 from strata_tui.host.files import forms_of
-from strata_tui.host.places import Places
+from strata_tui.host.places import NotedVariables, Places
 from strata_tui.host.project import find_project
 from strata_tui.host.workspace import Workspace
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.memory.losses import guard_private_files
 from strata_tui.memory.renames import settle_whereabouts
+from strata_tui.memory.sources import settings_sources
 from strata_tui.model.item import Kind
 from strata_tui.scan import mask_secrets
 from strata_tui.sessions.capturing import catch_up
 from strata_tui.setup.health import cause_in, log_failure
-from strata_tui.store.fast import answer_path, forget_oldest_files, quick_stamp, stored_answer
-from strata_tui.store.state import StoreFiles, files_of
-from strata_tui.store.table import CAPTURES, CLOSES, HOOK_ANSWERS, PAUSES, PRIVATE_COPIES, QUEUE
+from strata_tui.store.answers import AnswerStore
+from strata_tui.store.fast import stored_answer
+from strata_tui.store.state import files_of
+from strata_tui.store.table import CAPTURES, CLOSES, PAUSES, PRIVATE_COPIES, QUEUE
 from strata_tui.writing.private_copies import read_copies
 
-# File times come from a clock that may be this far behind.
-_TICK_NS = 12_000_000
-_WHOLE_SECONDS_NS = 2_000_000_000
 # The person is waiting for their prompt.
 _CATCH_UP_SECONDS = 0.3
 # A vault has thousands of these, so their folders stand for those that the brief does not quote.
@@ -49,25 +46,13 @@ _NUMEROUS = (Kind.NOTE, Kind.JOURNAL, Kind.FACT, Kind.SESSION, Kind.CAPTURE)
 _FEW_FILES = 500
 
 
-class _NotedVariables(dict[str, str]):
-    """An environment that remembers which variables were asked for."""
-
-    def __init__(self, environ: Mapping[str, str]) -> None:
-        super().__init__(environ)
-        self.asked: dict[str, str | None] = {}
-
-    def get(self, key: str, default: Any = None, /) -> Any:
-        self.asked[key] = super().get(key)
-        return super().get(key, default)
-
-
 class HookAnswers:
     """What the hooks need for sessions launched in one folder."""
 
     def __init__(self, folder: str, environ: Mapping[str, str], read_only: bool = False) -> None:
         self._folder, self._environ = folder, environ
-        self._variables = _NotedVariables(environ)
-        self._began = time.time_ns()
+        self._variables = NotedVariables(environ)
+        self.stored = AnswerStore(folder)
         places = Places(self._variables)
         config, problems = read_config(places.config_file)
         workspace = Workspace(find_project(Path(folder)), places, config, read_only)
@@ -89,7 +74,7 @@ class HookAnswers:
         value = {"triggers": compile_triggers(self.loader), "roots": roots, "notice": self._notice}
         watched = (path for system in self.loader.systems for path in system.watched())
         sources = [*self._common_sources(), *(path for path in watched if not path.is_dir())]
-        self._store("triggers", value, sources)
+        self.stored.store(self._workspace, "triggers", value, sources)
         return value
 
     def has_brief_memory(self) -> bool:
@@ -106,7 +91,7 @@ class HookAnswers:
                 log_failure(self._workspace.places, "SessionStart", error)
         if not self.has_brief_memory():
             guard_private_files(self._workspace, self.loader.load())
-        self.settle()
+        self.stored.settle()
         brief_memory, stamps = self._brief_memory()
         brief = build_brief(self.loader, session, brief_memory)
         folders = transcript_folders(self._workspace)
@@ -116,7 +101,9 @@ class HookAnswers:
         notice = "\n".join(filter(None, (self._notice, brief.notice)))
         value = {"text": brief.text, "notice": notice, "not_for": known}
         if stamps is not None and session not in known:
-            self._store("start", value, [*self._session_sources(), *transcripts], stamps)
+            self.stored.store(
+                self._workspace, "start", value, [*self._session_sources(), *transcripts], stamps
+            )
         return value
 
     def _brief_memory(self) -> tuple[BriefMemory, dict[str, list[int]] | None]:
@@ -142,22 +129,17 @@ class HookAnswers:
             *(copy.path for copy in read_copies(self._workspace).values()),
         ]
         found.sources = []
-        return found, self._store("memory", msgspec.to_builtins(found), sources)
+        return found, self.stored.store(
+            self._workspace, "memory", msgspec.to_builtins(found), sources
+        )
 
     def _common_sources(self) -> Iterator[Path]:
         workspace, project = self._workspace, self._workspace.project
-        # An upgrade replaces this file.
-        yield from (Path(__file__), workspace.places.config_file)
-        if project.common_dir:
-            yield project.common_dir / "worktrees"
-        yield from (folder / ".git/HEAD" for folder in (project.launch, project.root))
+        yield from settings_sources(workspace)
         # Files that are missing count too: they may be written next.
         for folder in (project.launch, *project.launch.parents):
             yield from (folder / name for name in INSTRUCTION_NAMES)
-        yield from (workspace.places.claude / "CLAUDE.md", managed_drop_ins(workspace.places))
-        settings = read_settings(workspace)
-        yield from (path for path, _ in settings.layers)
-        yield from (error.path for error in settings.errors)
+        yield workspace.places.claude / "CLAUDE.md"
         for path in rule_files(workspace):
             imports = imports_of(workspace, path)
             yield from (path, *(i.target for i in imports if mask_secrets(i.written) == i.written))
@@ -166,39 +148,10 @@ class HookAnswers:
             yield from (source.path for source in system.working_sources(lambda _: None))
 
     def _session_sources(self) -> Iterator[Path]:
-        workspace, project = self._workspace, self._workspace.project
+        workspace = self._workspace
         yield from (projects_folder(workspace), *transcript_folders(workspace))
         yield from (files_of(store, workspace).path for store in (QUEUE, PAUSES, CAPTURES))
-        yield from (folder / ".strataignore" for folder in (project.launch, project.root))
         yield from (limit.path for system in self.loader.systems for limit in system.limits())
-
-    def settle(self) -> None:
-        """Begin afresh after writes of our own, which would pass for changes made meanwhile."""
-        time.sleep(_TICK_NS / 1e9)
-        self._began = time.time_ns()
-
-    def _store(
-        self,
-        name: str,
-        value: dict[str, Any],
-        sources: Iterable[Path],
-        inherited: Mapping[str, list[int]] | None = None,
-    ) -> dict[str, list[int]] | None:
-        """Nothing is stored if a source changed while we read: we may have seen either state."""
-        stamps = {path: quick_stamp(path) for path in map(str, sources)}
-        if self._workspace.read_only or any(map(self._is_too_new, stamps.values())):
-            return None
-        stamps |= inherited or {}
-        path = Path(answer_path(self._environ, self._folder, name))
-        held = {"folder": self._folder, "variables": self._variables.asked, "stamps": stamps}
-        with suppress(WriteError, OSError):
-            StoreFiles(HOOK_ANSWERS, path).write({**held, "value": value})
-            forget_oldest_files(HOOK_ANSWERS, self._environ)
-        return stamps
-
-    def _is_too_new(self, stamp: list[int]) -> bool:
-        slack = _WHOLE_SECONDS_NS if stamp and stamp[0] % 10**9 == 0 else _TICK_NS
-        return bool(stamp) and stamp[0] > self._began - slack
 
 
 def refresh_hooks(loader: MemoryLoader) -> None:
@@ -207,7 +160,7 @@ def refresh_hooks(loader: MemoryLoader) -> None:
     with suppress(StrataError, OSError):
         if not workspace.read_only and hooks_installed(workspace):
             answers = HookAnswers(str(workspace.project.launch), workspace.places.environ)
-            answers.settle()
+            answers.stored.settle()
             answers.triggers()
             answers.start()
 

@@ -126,7 +126,7 @@ def test_a_secret_reaches_no_copy_cache_or_log(project):
     brief = told(project)
 
     ours = files_under(project.home / ".local") | files_under(project.home / ".cache")
-    assert any(path.name.endswith(".events.json") for path in ours)
+    assert any(path.name.endswith(".events.jsonl") for path in ours)
     assert [path for path, data in ours.items() if token[4:14].encode() in data] == []
     assert token not in brief
 

@@ -23,9 +23,9 @@ from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.draft import Draft, Part
 from strata_tui.scan.scrubbing import scrubbed
 from strata_tui.sessions.captures import has_ended
-from strata_tui.sessions.capturing import read_pauses, why_capture_is_off
 from strata_tui.sessions.closed import Marks, read_marks
 from strata_tui.sessions.draft_queue import read_queue
+from strata_tui.sessions.pauses import read_pauses, why_capture_is_off
 from strata_tui.sessions.unclosed import Backlog, Unclosed, conversation_of, read_backlog
 from strata_tui.systems.limits import usage_of
 

@@ -15,8 +15,9 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
+from strata_tui.cli.streams import harmless
 from strata_tui.documents.encoding import Document
-from strata_tui.documents.text import one_line, visible
+from strata_tui.documents.text import one_line
 from strata_tui.errors import BadInputError, UnreadableError
 from strata_tui.host.files import MAX_FILE_BYTES, as_document, read_document
 from strata_tui.host.workspace import Workspace
@@ -79,8 +80,7 @@ def _masked(value: Any) -> Any:
 
 def printable(text: str) -> str:
     """Text without secrets, that cannot act on the terminal and that its encoding can carry."""
-    encoding = sys.stdout.encoding or "utf-8"
-    return visible(mask_secrets(text)).encode(encoding, "backslashreplace").decode(encoding)
+    return harmless(mask_secrets(text))
 
 
 def say(text: str) -> None:
@@ -110,22 +110,7 @@ def is_repositorys(call: Invocation, item: Item) -> bool:
 
 def item_json(call: Invocation, item: Item) -> dict[str, object]:
     """An item as `list` and `search` print it."""
-    return {
-        "kind": item.kind,
-        "system": item.system,
-        "title": item.title,
-        "path": item.path,
-        "line": item.line,
-        "date": item.date,
-        "category": item.category,
-        "tags": item.tags,
-        "project": item.project,
-        "retired": item.retired,
-        "from_repository": is_repositorys(call, item),
-        "cues": item.recall.cues,
-        "origin_session": item.recall.origin_session or None,
-        "origin_turn": item.recall.origin_turn or None,
-    }
+    return item.listed | {"from_repository": is_repositorys(call, item)}
 
 
 def read_input(name: str) -> Document:

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import os
 import signal
-import sys
 import threading
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, TextIO, cast
 
 from strata_tui.cli.invocation import Invocation, warn
 from strata_tui.cli.parser import build_parser
+from strata_tui.cli.streams import steady_streams
 from strata_tui.errors import BadInputError, StrataError, WriteError, cause_of
 from strata_tui.host.unix import STOP_SIGNALS
 from strata_tui.host.workspace import Workspace, open_workspace
@@ -117,49 +116,3 @@ def stopping_cleanly() -> Iterator[None]:
                 if signal.getsignal(number) == signal.SIG_DFL:
                     stack.callback(signal.signal, number, signal.signal(number, stop))
         yield
-
-
-class Output:
-    """A stream whose failure does not decide what is written to memory, or the exit code."""
-
-    def __init__(self, stream: TextIO) -> None:
-        self._stream = stream
-        # A closed pipe is not one: its reader has what it wanted.
-        self.failure: OSError | None = None
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._stream, name)
-
-    def write(self, text: str) -> int:
-        with self._surviving():
-            self._stream.write(text)
-        return len(text)
-
-    def flush(self) -> None:
-        with self._surviving():
-            self._stream.flush()
-
-    @contextmanager
-    def _surviving(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            if not isinstance(error, BrokenPipeError):
-                self.failure = error
-            # Python would complain again when it flushes at exit.
-            with suppress(OSError), open(os.devnull, "wb") as nowhere:
-                os.dup2(nowhere.fileno(), self._stream.fileno())
-
-
-@contextmanager
-def steady_streams() -> Iterator[Output]:
-    """Standard streams that exist and do not raise. Yields standard output."""
-    with ExitStack() as stack:
-        nowhere = stack.enter_context(open(os.devnull, "r+", encoding="utf-8"))
-        stack.callback(setattr, sys, "stdin", sys.stdin)
-        sys.stdin = sys.stdin or nowhere
-        out, err = Output(sys.stdout or nowhere), Output(sys.stderr or nowhere)
-        stack.enter_context(redirect_stdout(cast(TextIO, out)))
-        stack.enter_context(redirect_stderr(cast(TextIO, err)))
-        stack.callback(out.flush)
-        yield out

@@ -23,7 +23,7 @@ def command_names() -> list[str]:
     return sorted(name[:-3] for name in names if name.endswith(".py") and name[0] != "_")
 
 
-def build_parser(arguments: Sequence[str] = ("--help",)) -> argparse.ArgumentParser:
+def build_parser(arguments: Sequence[str] = ("--help",), only: str = "") -> argparse.ArgumentParser:
     """A parser that knows the flags of the commands that `arguments` could mean."""
     parser = _Parser(
         prog="strata-tui",
@@ -37,7 +37,7 @@ def build_parser(arguments: Sequence[str] = ("--help",)) -> argparse.ArgumentPar
     parser.set_defaults(folder=".", read_only=False, json=False)
     subparsers = parser.add_subparsers(dest="command", metavar="COMMAND")
     wants_help = not {"-h", "--help"}.isdisjoint(arguments)
-    for name in command_names():
+    for name in [only] if only else command_names():
         if not wants_help and name not in arguments:
             subparsers.add_parser(name)
             continue

@@ -16,8 +16,9 @@ from strata_tui.extract.draft import entries_from
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import Entry, Part
 from strata_tui.model.session import Session
-from strata_tui.sessions.capturing import read_pauses
+from strata_tui.sessions.continuations import family_file
 from strata_tui.sessions.closed import Marks
+from strata_tui.sessions.pauses import read_pauses
 from strata_tui.sessions.unclosed import Unclosed, conversation_of
 from strata_tui.store.state import StoreFiles, files_of
 from strata_tui.store.table import ANSWERS
@@ -139,18 +140,13 @@ def _entry_of(claim: Claim, material: Material, turns: dict[str, int], is_sample
     )
 
 
-def _file_name(session: Session) -> str:
-    """Forks and copies of a conversation share one file."""
-    return f"{short_digest(ascii(session.first_uuid or session.id).encode(), 16)}.json"
-
-
 def _stored(workspace: Workspace, name: str) -> list[KeptAnswer]:
     return (files_of(ANSWERS, workspace).read_if_sound(_Answers, name) or _Answers()).answers
 
 
 def _file_names(unclosed: Unclosed) -> list[str]:
     parts = (*reversed(unclosed.earlier), unclosed)
-    return list(dict.fromkeys(_file_name(part.session) for part in parts))
+    return list(dict.fromkeys(family_file(part.session) for part in parts))
 
 
 def stored_answers(workspace: Workspace, unclosed: Unclosed) -> list[KeptAnswer]:
@@ -160,7 +156,7 @@ def stored_answers(workspace: Workspace, unclosed: Unclosed) -> list[KeptAnswer]
 
 def keep_answer(workspace: Workspace, session: Session, answer: KeptAnswer) -> None:
     """The caller holds the session's lock."""
-    name = _file_name(session)
+    name = family_file(session)
     files_of(ANSWERS, workspace).write(_Answers([*_stored(workspace, name), answer]), name)
 
 
@@ -175,4 +171,4 @@ def forget_answers(workspace: Workspace, distilled: Distilled) -> None:
 def lock_of(workspace: Workspace, session: Session) -> AbstractContextManager[None]:
     """Raises a LockedError at once while another app or command has the session read."""
     files = files_of(ANSWERS, workspace)
-    return StoreFiles(ANSWERS, files.path / _file_name(session)).lock(0)
+    return StoreFiles(ANSWERS, files.path / family_file(session)).lock(0)

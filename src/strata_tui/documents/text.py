@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import re
 import unicodedata
 
@@ -119,4 +118,7 @@ def count(number: int, noun: str, plural: str = "") -> str:
 
 def short_digest(data: bytes, length: int) -> str:
     """A name by which some bytes can be known again without being kept."""
+    # Loading OpenSSL would cost a quick search a tenth of its time.
+    import hashlib
+
     return hashlib.sha256(data).hexdigest()[:length]

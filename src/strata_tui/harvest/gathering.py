@@ -26,9 +26,9 @@ from strata_tui.model.draft import Draft, Entry, Part
 from strata_tui.model.memory import Memory
 from strata_tui.model.progress import Progress, unwatched
 from strata_tui.sessions.branches import Branches
-from strata_tui.sessions.capturing import why_capture_is_off
 from strata_tui.sessions.closed import Marks, read_marks
 from strata_tui.sessions.open_steps import WorkInHand
+from strata_tui.sessions.pauses import why_capture_is_off
 from strata_tui.sessions.unclosed import Backlog, Unclosed, read_backlog
 from strata_tui.writing.proposal import Allowance
 

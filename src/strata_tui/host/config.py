@@ -30,6 +30,8 @@ class Config(Struct, frozen=True):
     # Have Claude write the Draft of every close, without waiting for the key.
     always_distill: bool = False
     distill_timeout_seconds: int = 300
+    # For each project's copies of its sessions.
+    history_limit_mb: int = 500
 
 
 def load_config(path: Path) -> Config:

@@ -5,8 +5,21 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
+
+
+class NotedVariables(dict[str, str]):
+    """An environment that remembers which variables were asked for."""
+
+    def __init__(self, environ: Mapping[str, str]) -> None:
+        super().__init__(environ)
+        self.asked: dict[str, str | None] = {}
+
+    def get(self, key: str, default: Any = None, /) -> Any:
+        self.asked[key] = super().get(key)
+        return super().get(key, default)
 
 
 class Places(Struct, frozen=True):

@@ -14,7 +14,7 @@ from strata_tui.host.config import Config, load_config
 from strata_tui.host.fence import fence_in, unfence
 from strata_tui.host.files import as_stored, name_key
 from strata_tui.host.git import Git
-from strata_tui.host.places import Places
+from strata_tui.host.places import NotedVariables, Places
 from strata_tui.host.project import Project, find_project
 
 
@@ -90,7 +90,7 @@ def open_workspace(
     follows_links: bool = False,
 ) -> Workspace:
     """Find the project around a folder and read the settings."""
-    places = Places(dict(os.environ if environ is None else environ))
+    places = Places(NotedVariables(os.environ if environ is None else environ))
     project, config = find_project(folder), load_config(places.config_file)
     workspace = Workspace(project, places, config, read_only, follows_links=follows_links)
     workspace.fence()

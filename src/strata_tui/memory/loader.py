@@ -91,6 +91,12 @@ class MemoryLoader:
         """Changes when any project's memory does. Far quicker than a load."""
         return fingerprint(self._own.sweep() | self._others.sweep())
 
+    def sources(self) -> set[str]:
+        """Every path behind the fingerprint, with the watched places that are not there yet."""
+        systems = (*self.systems, self.systems.other_projects)
+        watched = (str(path) for system in systems for path in system.watched())
+        return {*watched, *self._own.sweep(), *self._others.sweep()}
+
     @property
     def is_watched(self) -> bool:
         """Whether the fingerprint covers every file that was last read."""

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from datetime import UTC, datetime
 from datetime import date as Date
-from enum import StrEnum
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,28 +11,11 @@ from msgspec import Struct
 
 from strata_tui.documents.links import Link
 from strata_tui.model.draft import Part
+from strata_tui.model.kind import Kind as Kind
 from strata_tui.model.thread import Thread, tagged
 
 # Notes of these types are about the person, and not the team's business.
 PERSONAL_TYPES = ("user", "feedback")
-
-
-class Kind(StrEnum):
-    """What an item is. The values are public: `list --kind` takes them."""
-
-    SESSION = "session"
-    HANDOFF = "handoff"
-    NOTE = "note"
-    FACT = "fact"
-    DEAD_END = "dead-end"
-    RULE = "rule"
-    DEBT = "debt"
-    TASK = "task"
-    JOURNAL = "journal"
-    PROFILE = "profile"
-    CAPTURE = "capture"
-    INDEX = "index"
-    TEXT = "text"
 
 
 class Fault(Struct, frozen=True):
@@ -198,6 +180,25 @@ class Item(Struct, frozen=True, eq=False):
     def recall(self) -> NoteInfo | DeadEndInfo:
         """The info that has its cues and the session that it came from."""
         return self.info if isinstance(self.info, DeadEndInfo) else self.about(NoteInfo)
+
+    @property
+    def listed(self) -> dict[str, object]:
+        """Its public JSON keys."""
+        return {
+            "kind": self.kind,
+            "system": self.system,
+            "title": self.title,
+            "path": self.path,
+            "line": self.line,
+            "date": self.date,
+            "category": self.category,
+            "tags": self.tags,
+            "project": self.project,
+            "retired": self.retired,
+            "cues": self.recall.cues,
+            "origin_session": self.recall.origin_session or None,
+            "origin_turn": self.recall.origin_turn or None,
+        }
 
     def values(self, part: Part) -> list[str]:
         """What a session or a handoff lists under a part."""

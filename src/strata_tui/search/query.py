@@ -1,63 +1,114 @@
-"""What the person asks of a search: filters, words, and the ways that those may be spelled."""
+"""What the person asks of a search: words, and filters.
+
+Like all that a quick search loads, it needs only the standard library.
+"""
 
 from __future__ import annotations
 
+import os
 import re
-from collections.abc import Callable, Sequence
 from datetime import date, timedelta
-
-from msgspec import Struct
+from typing import NamedTuple
 
 from strata_tui.documents.regex import regex
 from strata_tui.documents.word_breaks import folded, terms_of
 from strata_tui.errors import BadInputError
-from strata_tui.model.item import Kind
+from strata_tui.model.kind import Kind
 
-FILTERS = ("tag", "category", "project", "kind", "since")
-GLOBAL = "global"
+FILTERS = (
+    "tag",
+    "category",
+    "project",
+    "kind",
+    "since",
+    "until",
+    "file",
+    "branch",
+    "agent",
+    "speaker",
+)
+GLOBAL, TURN = "global", "turn"
+# What a passage of a session can be, and who says it.
+SPEAKER_OF = {
+    "title": "",
+    "prompt": "person",
+    "reply": "agent",
+    "plan": "agent",
+    "report": "subagent",
+    "command": "tool",
+    "error": "tool",
+    "edit": "tool",
+}
+_SPEAKERS = {
+    **{name: name for name in SPEAKER_OF.values() if name},
+    **dict.fromkeys(("me", "you", "user"), "person"),
+    **dict.fromkeys(("assistant", "claude", "codex"), "agent"),
+}
 _PIECE = regex(rf'(?:({"|".join(FILTERS)}):)?(?:"([^"]*)"?|(\S+)|(?<=:))', re.IGNORECASE)
 _AGE = regex(r"(\d{1,5})([dwmy]?)")
 _DAYS = {"": 1, "d": 1, "w": 7, "m": 30, "y": 365}
 _MOST_PHRASES = 32
 
-_ENDING = regex(r"(?<=[a-z]{4})(?:ing|ies|ed|es|s)$")
-_SHORTEST_CORRECTED = 4
-_SHORTEST_WITH_TWO_SLIPS = 9
-_MOST_CORRECTIONS = 4
 
-
-class Phrase(Struct, frozen=True):
+class Phrase(NamedTuple):
     """Words that must stand together. Unless `exact`, the last may be unfinished or mistyped."""
 
     terms: tuple[str, ...]
     exact: bool = False
 
 
-class Query(Struct):
-    """A hit has every phrase and tag, and one of the categories, projects and kinds."""
+class Query:
+    """A hit has every exact phrase and tag, and one value of each other filter."""
 
-    phrases: list[Phrase] = []
-    tags: list[str] = []
-    categories: list[str] = []
-    projects: list[str] = []
-    kinds: list[Kind] = []
-    since: date | None = None
+    def __init__(self) -> None:
+        self.phrases: list[Phrase] = []
+        # The words as they were typed, without the filters.
+        self.text = ""
+        self.filters: dict[str, list[str]] = {}
+        self.since: date | None = None
+        self.until: date | None = None
 
-    def add_filter(self, name: str, value: str, today: date) -> None:
+    def __bool__(self) -> bool:
+        return bool(self.phrases or self.filters or self.since or self.until)
+
+    def of(self, name: str) -> list[str]:
+        return self.filters.get(name, [])
+
+    @property
+    def asks_for_turns(self) -> bool:
+        """Whether it has a filter that only sessions can pass."""
+        return any(map(self.of, ("file", "branch", "agent", "speaker")))
+
+    @property
+    def wants_memory(self) -> bool:
+        return not self.asks_for_turns and set(self.of("kind")) != {TURN}
+
+    @property
+    def wants_turns(self) -> bool:
+        if self.of("tag") or self.of("category") or TURN not in (self.of("kind") or [TURN]):
+            return False
+        return bool(self.phrases or self.of("kind") or self.asks_for_turns)
+
+    def add_filter(self, name: str, given: str, today: date) -> None:
         """Narrow the query. An empty value, as when it is still to be typed, changes nothing."""
-        value = folded(value.strip())
-        if not value:
+        if not (value := folded(given.strip())):
             return
+        if name in ("since", "until"):
+            setattr(self, name, _day(name, value, today))
+            return
+        values = self.filters.setdefault(name, [])
         if name == "tag":
-            self.tags.append(value.removeprefix("#"))
+            values.append(value.removeprefix("#"))
         elif name == "category":
-            self.categories.append(category_key(value))
+            values.append(category_key(value))
         elif name == "project":
-            self.projects.append("" if value.lstrip("_") == GLOBAL else value)
+            values.append("" if value.lstrip("_") == GLOBAL else value)
         elif name == "kind":
-            self.kinds += _kinds(value)
+            values += _starting(name, value, {f"{kind}s": str(kind) for kind in (*Kind, TURN)})
+        elif name == "speaker":
+            values += _starting(name, value, _SPEAKERS)
         else:
-            self.since = _since(value, today)
+            values.append(os.path.normpath(given.strip()) if name == "file" else value)
 
 
 def category_key(category: str) -> str:
@@ -66,74 +117,30 @@ def category_key(category: str) -> str:
 
 
 def parse_query(text: str, today: date) -> Query:
-    """Read what was typed. A bad `kind:` or `since:` is a BadInputError that says what fits."""
-    query = Query()
+    """Read what was typed. A filter's bad value is a BadInputError that says what fits."""
+    query, typed = Query(), []
     for name, quoted, bare in _PIECE.findall(text):
         if name:
             query.add_filter(name.lower(), quoted or bare, today)
         elif (terms := terms_of(quoted or bare)) and len(query.phrases) < _MOST_PHRASES:
             query.phrases.append(Phrase(tuple(terms), exact=bool(quoted)))
+            typed.append(quoted or bare)
+    query.text = " ".join(typed)
     return query
 
 
-def _kinds(value: str) -> list[Kind]:
-    if kinds := [kind for kind in Kind if f"{kind}s".startswith(value)]:
-        return kinds
-    raise BadInputError(f"kind:{value} is not one of {', '.join(Kind)}")
+def _starting(name: str, value: str, choices: dict[str, str]) -> list[str]:
+    if found := [choice for written, choice in choices.items() if written.startswith(value)]:
+        return found
+    raise BadInputError(
+        f"{name}:{value} is not one of {', '.join(dict.fromkeys(choices.values()))}"
+    )
 
 
-def _since(value: str, today: date) -> date:
+def _day(name: str, value: str, today: date) -> date:
     try:
         if age := _AGE.fullmatch(value):
             return today - timedelta(days=int(age[1]) * _DAYS[age[2]])
         return date.fromisoformat(value)
     except (ValueError, OverflowError):
-        raise BadInputError(f"since:{value} is not an age like 7d, 2w or 3m, or a date") from None
-
-
-class Spelling(Struct, frozen=True):
-    """One way in which a phrase may be written."""
-
-    terms: tuple[str, ...]
-    is_prefix: bool = False
-
-
-def spellings_of(
-    phrase: Phrase,
-    is_finished: bool,
-    occurs: Callable[[Spelling], bool],
-    vocabulary: Callable[[], Sequence[str]],
-) -> list[Spelling]:
-    """The phrase as typed, and as the start of a longer word; failing those, its near misses."""
-    *before, last = phrase.terms
-    typed = Spelling(phrase.terms)
-    if phrase.exact or (len(last) == 1 and not (before and last.isascii())):
-        return [typed]
-    # "to" is rarely meant as the start of a word, and a great many words start so.
-    if is_finished and len(last) < _SHORTEST_CORRECTED and occurs(typed):
-        return [typed]
-    # A whole word fits both, so it counts twice and ranks above a longer word.
-    found = [typed, Spelling((*before, _ENDING.sub("", last)), is_prefix=True)]
-    if before and last.isascii():
-        found.append(Spelling(("".join(phrase.terms),), is_prefix=True))
-    if len(last) < _SHORTEST_CORRECTED or last.isdigit() or any(map(occurs, found[1:])):
-        return found
-    return [Spelling((*before, word)) for word in _near(last, vocabulary())] or found
-
-
-def _near(word: str, vocabulary: Sequence[str]) -> list[str]:
-    # Imported here because most searches have no typo, and a command should start fast.
-    from rapidfuzz import process
-    from rapidfuzz.distance import OSA
-
-    slips = 1 if len(word) < _SHORTEST_WITH_TWO_SLIPS else 2
-    near = process.extract(
-        word, vocabulary, scorer=OSA.distance, score_cutoff=slips, limit=_MOST_CORRECTIONS
-    )
-    return [found for found, distance, _ in near if distance == near[0][1]]
-
-
-def expression(spellings: Sequence[Spelling]) -> str:
-    """Any of the spellings, in FTS5's syntax. A term holds no quote, so it cannot act as syntax."""
-    quoted = (f'"{" ".join(each.terms)}"{"*" * each.is_prefix}' for each in spellings)
-    return f"({' OR '.join(quoted)})"
+        raise BadInputError(f"{name}:{value} is not an age like 7d, 2w or 3m, or a date") from None

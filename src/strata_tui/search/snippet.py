@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from strata_tui.documents.text import one_line, visible
 from strata_tui.documents.word_breaks import folded, placed_terms
-from strata_tui.search.query import Spelling
+from strata_tui.search.spelling import Spelling
 
 Span = tuple[int, int]
 

@@ -1,4 +1,4 @@
-"""Our short, scanned copies of sessions, which can be closed after the transcript is deleted.
+"""Our scanned copies of sessions, which are read, searched and closed once a transcript is gone.
 
 A capture is two files, so that listing the sessions never reads their events.
 """
@@ -6,7 +6,7 @@ A capture is two files, so that listing the sessions never reads their events.
 from __future__ import annotations
 
 import os
-from collections.abc import Container, Sequence
+from collections.abc import Container
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -14,7 +14,6 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import asdict, astuple, replace
 
 from strata_tui.errors import UnreadableError
 from strata_tui.host.workspace import Workspace
@@ -23,28 +22,22 @@ from strata_tui.model.session import (
     Conversation,
     Cursor,
     Event,
-    Prompt,
-    Reply,
+    Report,
     Session,
-    Tool,
     ToolCall,
 )
-from strata_tui.scan.scrubbing import abridged, scrubbed
 from strata_tui.sessions.closed import Marks
+from strata_tui.sessions.event_log import EventLog
+from strata_tui.sessions.following import Gist, with_delegated
 from strata_tui.store.state import files_of
-from strata_tui.store.table import CAPTURES
+from strata_tui.store.table import CAPTURE_CURSORS, CAPTURES
+from strata_tui.transcripts import thinning
 from strata_tui.transcripts.claude.tools import from_first_format
+from strata_tui.transcripts.forgotten import forgotten_ids
 
-_OUTLINE, _EVENTS = ".session.json", ".events.json"
-
-# What can be scanned well inside the time that the client gives a hook.
-_MOST_CHARACTERS = 400_000
-_COST_OF_AN_EVENT = 300
-_LONGEST_TEXT = 12_000
-_LONGEST_COMMAND = 1_000
-_LONGEST_OUTPUT = {"ok": 400, "failed": 4_100}
-_LAST_EVENTS = 20
-_NOT_TEXT = ("uuid", "id", "kind", "outcome")
+OUTLINE, EVENTS = ".session.json", ".events.jsonl"
+# Formats 1 and 2 kept only what a close needs, as one JSON value.
+EARLIER_EVENTS = ".events.json"
 
 
 class Capture(Struct, frozen=True):
@@ -55,11 +48,24 @@ class Capture(Struct, frozen=True):
     goal: str
     # When the person last spoke or Claude last acted.
     last_work: datetime | None
+    # None in formats 1 and 2.
+    gist: Gist | None = None
+    # Of the sensitive terms that it was scanned for.
+    terms: str = ""
+    # It has every event of a transcript of `session.size` bytes.
+    is_whole: bool = False
+    # It was migrated from one of those formats.
+    is_selection: bool = False
 
     def worktree_now(self, workspace: Workspace) -> Path:
         """The main checkout stands in for a worktree that is gone."""
         is_there = os.path.isdir(self.worktree)
         return Path(self.worktree) if is_there else workspace.project.private_root
+
+    def holds(self, session: Session) -> bool:
+        """Whether the transcript has gained nothing since."""
+        own = self.session
+        return self.is_whole and (own.size, own.last_active) == (session.size, session.last_active)
 
     def went_on_after(self, start: int, marks: Marks) -> bool:
         """Whether there is work past the byte up to which it is closed."""
@@ -72,27 +78,49 @@ class Capture(Struct, frozen=True):
         self, workspace: Workspace, start: int, marks: Marks, seen: Container[str]
     ) -> Conversation:
         """The unclosed part. A copy has no bytes to count, so the time of the close decides."""
-        events, delegated = self._stored(workspace)
-        found = [event for event in events if event.uuid not in seen]
+        log, rewound = (
+            log_of(workspace, self.session.id),
+            set(self.gist.rewound if self.gist else ()),
+        )
+        found = [e for e in self.events(workspace, log) if e.uuid not in rewound]
         if closed := self._closed_until(start, marks):
             found = [event for event in found if event.time and event.time > closed]
-            delegated = [call for call in delegated if call.time and call.time > closed]
-        title, cwd, end = self.session.title, self.session.cwd, Cursor(self.session.size)
-        return Conversation(found, title, cwd, end, delegated=delegated)
+        own = [
+            event
+            for event in found
+            if not (event.by or isinstance(event, Report))
+            if event.uuid not in seen and (event.copy_of or event.uuid) not in seen
+        ]
+        is_heavy = sum(map(thinning.weight_of, own)) > thinning.MOST
+        kept = thinning.thinned(own) if is_heavy else own
+        return Conversation(
+            kept,
+            self.session.title,
+            self.session.cwd,
+            Cursor(self.session.size),
+            log.damaged_lines,
+            delegated=[e for e in found if e.by and isinstance(e, ToolCall) and e.is_edit],
+            left_out=len(own) - len(kept),
+        )
 
     def uuids(self, workspace: Workspace) -> set[str]:
         """The records that it is known to have held."""
-        return {*self.session.last_uuids, *(e.uuid for e in self._stored(workspace)[0])} - {""}
+        return {*self.session.last_uuids, *(e.uuid for e in self.events(workspace))} - {""}
 
-    def _stored(self, workspace: Workspace) -> tuple[Sequence[Event], list[ToolCall]]:
-        """Its events, and its agents' edits."""
-        files, name = files_of(CAPTURES, workspace), self.session.id + _EVENTS
+    def events(self, workspace: Workspace, log: EventLog | None = None) -> list[Event]:
+        """All that it has, rewound turns and other agents' work too."""
+        files, name = files_of(CAPTURES, workspace), name_of(self.session.id, EARLIER_EVENTS)
+        if self.gist:
+            log = log or log_of(workspace, self.session.id)
+            if events := log.events():
+                return events
+            raise UnreadableError(log.path, "it is damaged or missing")
         try:
             stored = files.read(dict[str, Any], name) or {}
             if stored["version"] == 1:
-                return list(map(from_first_format, stored["events"])), []
+                return list(map(from_first_format, stored["events"]))
             delegated = msgspec.convert(stored.get("delegated", []), list[ToolCall])
-            return msgspec.convert(stored["events"], list[AnyEvent]), delegated
+            return with_delegated(msgspec.convert(stored["events"], list[AnyEvent]), delegated)
         except (KeyError, TypeError, AttributeError, ValueError) as error:
             raise UnreadableError(files.path / name, "it is damaged or missing") from error
 
@@ -101,11 +129,18 @@ class Capture(Struct, frozen=True):
         return max(closes, default=None) if start else None
 
 
-def goes_on(event: Event) -> bool:
-    """Whether an event after a close is new work, and not Claude making or reporting that close."""
-    if isinstance(event, ToolCall):
-        return "strata-tui" not in event.command
-    return isinstance(event, Prompt) and not event.command
+def name_of(session: str, ending: str) -> str:
+    """An id may come from inside a transcript, and must not lead out of the folder."""
+    return session.replace("/", "%2F").replace("\0", "%00") + ending
+
+
+def log_of(workspace: Workspace, session: str) -> EventLog:
+    return EventLog(files_of(CAPTURES, workspace).path / name_of(session, EVENTS))
+
+
+def read_capture(workspace: Workspace, session: str) -> Capture | None:
+    """A damaged one counts as none. A later release's is refused."""
+    return files_of(CAPTURES, workspace).read_if_sound(Capture, name_of(session, OUTLINE))
 
 
 def captured_sessions(
@@ -113,9 +148,21 @@ def captured_sessions(
 ) -> tuple[dict[str, Capture], list[UnreadableError]]:
     """The captures by session id, and those that cannot be read."""
     files = files_of(CAPTURES, workspace)
-    names = (name for name in files.names(_OUTLINE) if name.removesuffix(_OUTLINE) not in but)
+    names = [name for name in files.names(OUTLINE) if name.removesuffix(OUTLINE) not in but]
+    try:
+        forgotten = forgotten_ids(workspace) if names else frozenset()
+    except UnreadableError as error:
+        return {}, [error]
     held, errors = files.read_all(Capture, names)
-    return {name.removesuffix(_OUTLINE): capture for name, capture in held.items()}, errors
+    return {c.session.id: c for c in held.values() if c.session.id not in forgotten}, errors
+
+
+def current_capture(workspace: Workspace, session: Session) -> Capture | None:
+    """One that holds all of it. Sizes cannot tell: the client adds bookkeeping at the end."""
+    with suppress(UnreadableError):
+        held = read_capture(workspace, session.id)
+        return held if held and held.session.last_active >= session.last_active else None
+    return None
 
 
 def has_ended(workspace: Workspace, session: Session) -> bool:
@@ -124,110 +171,7 @@ def has_ended(workspace: Workspace, session: Session) -> bool:
     return bool(copy and copy.session.ended)
 
 
-def keep_copy(
-    workspace: Workspace, session: Session, worktree: Path, conversation: Conversation
-) -> None:
-    """Save a session's scanned events."""
-    from strata_tui.extract.goal import goal_of
-
-    files = files_of(CAPTURES, workspace)
-    # Refuses a later release's capture before either of its files is replaced.
-    files.read_if_sound(Capture, session.id + _OUTLINE)
-    kept = abridged_events(workspace, conversation.events)
-    title = scrubbed(workspace.sensitive_terms, conversation.title)
-    branch = scrubbed(workspace.sensitive_terms, session.branch)
-    goal = goal_of(Conversation(kept, title))
-    outline = Capture(
-        replace(session, title=title, branch=branch, size=conversation.end, has_reply=True),
-        str(worktree),
-        title or (goal.text if goal else ""),
-        max((e.time for e in kept if e.time and goes_on(e)), default=None),
-    )
-    delegated = abridged_events(workspace, [*conversation.delegated])
-    files.write({"events": kept, "delegated": delegated}, session.id + _EVENTS)
-    files.write(outline, session.id + _OUTLINE)
-
-
-def forget_oldest(workspace: Workspace, marks: Marks) -> None:
-    """Keep the folder bounded. Closed sessions go first: their copies only serve an undo."""
-    files = files_of(CAPTURES, workspace)
-    if len(files.names(_OUTLINE)) <= CAPTURES.most:
-        return
-
-    def worth(copy: Capture) -> tuple[bool, datetime]:
-        key = copy.session.id
-        is_open = copy.went_on_after(marks.closed_up_to.get(key, 0), marks)
-        return is_open and key not in marks.skipped, copy.session.last_active
-
-    for copy in sorted(captured_sessions(workspace)[0].values(), key=worth)[: -CAPTURES.most]:
-        for suffix in (_OUTLINE, _EVENTS):
-            files.remove(copy.session.id + suffix)
-
-
-def current_capture(workspace: Workspace, session: Session) -> Capture | None:
-    """One that holds all of it. Sizes cannot tell: the client adds bookkeeping at the end."""
-    with suppress(UnreadableError):
-        held = files_of(CAPTURES, workspace).read(Capture, session.id + _OUTLINE)
-        return held if held and held.session.last_active >= session.last_active else None
-    return None
-
-
-def abridged_events(workspace: Workspace, events: list[Event]) -> list[Event]:
-    """The events worth keeping, shortened and scanned."""
-    return [_scanned(workspace, event) for event in _worth_keeping(events)]
-
-
-def _worth_keeping(all_events: list[Event]) -> list[Event]:
-    """Within the size limit: the end, the person's words, then what changed or failed."""
-    last = len(all_events) - _LAST_EVENTS
-    ranked = sorted(
-        (0 if place >= last else rank, -place)
-        for place, event in enumerate(all_events)
-        if (rank := _rank(event)) is not None
-    )
-    # The opening request names the session.
-    room, kept = _MOST_CHARACTERS, {0} if all_events else set()
-    for _, place in ranked:
-        room -= _COST_OF_AN_EVENT + _size(all_events[-place])
-        if room < 0:
-            break
-        kept.add(-place)
-    return [all_events[place] for place in sorted(kept)]
-
-
-def _rank(event: Event) -> int | None:
-    if isinstance(event, Reply):
-        return 3
-    if not isinstance(event, ToolCall) or event.comment:
-        return 1
-    if event.kind is Tool.SHELL:
-        return 2 if event.outcome == "failed" else 4
-    # Reads and searches leave nothing to remember.
-    return 2 if event.kind is not Tool.OTHER or event.command else None
-
-
-def _limits(event: Event) -> dict[str, int]:
-    """The fields that hold text, each with its longest."""
-    limits = {
-        name: _LONGEST_TEXT
-        for name, value in asdict(event).items()
-        if isinstance(value, str | list) and value and name not in _NOT_TEXT
-    }
-    if isinstance(event, ToolCall) and event.kind is Tool.SHELL:
-        limits |= {"command": _LONGEST_COMMAND, "output": _LONGEST_OUTPUT.get(event.outcome, 0)}
-    return limits
-
-
-def _size(event: Event) -> int:
-    return sum(min(len(str(getattr(event, name))), most) for name, most in _limits(event).items())
-
-
-def _scanned(workspace: Workspace, event: Event) -> Event:
-    def cleaned(value: Any, limit: int) -> Any:
-        if isinstance(value, list):
-            return [type(each)(*(cleaned(text, limit) for text in astuple(each))) for each in value]
-        return abridged(workspace.sensitive_terms, value, limit) if limit else ""
-
-    return replace(
-        event, **{n: cleaned(getattr(event, n), most) for n, most in _limits(event).items()}
-    )
+def remove_capture(workspace: Workspace, session: str) -> None:
+    for ending in (OUTLINE, EVENTS, EARLIER_EVENTS):
+        files_of(CAPTURES, workspace).remove(name_of(session, ending))
+    files_of(CAPTURE_CURSORS, workspace).remove(name_of(session, ".json"))

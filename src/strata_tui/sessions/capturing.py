@@ -1,125 +1,98 @@
-"""When sessions are captured: at their end or a compaction, or later, but never in a pause."""
+"""Whether and when sessions are captured: by a hook, or while indexing, but never in a pause."""
 
 from __future__ import annotations
 
 import os
 import time
-from datetime import datetime
+from contextlib import suppress
+from datetime import date
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from strata_tui.claude.hook_settings import hooks_installed
 from strata_tui.errors import UnreadableError
 from strata_tui.host.workspace import Workspace
 from strata_tui.inbox.versions import snapshot
 from strata_tui.memory.loader import MemoryLoader
-from strata_tui.model.session import Conversation, Event, Session
-from strata_tui.sessions.captures import current_capture, forget_oldest, keep_copy
+from strata_tui.model.session import Session
+from strata_tui.sessions.captures import current_capture
 from strata_tui.sessions.closed import note_first_run, read_marks
-from strata_tui.sessions.unclosed import read_backlog
+from strata_tui.sessions.copying import keep_copy
+from strata_tui.sessions.pauses import read_pauses, why_capture_is_off
+from strata_tui.sessions.size_limit import drop_announced, dropped_ids
+from strata_tui.sessions.unclosed import has_work, read_backlog
 from strata_tui.store.state import files_of
-from strata_tui.store.table import CAPTURES, PAUSES
-from strata_tui.transcripts.readers import (
-    delegated_edits,
-    read_conversation,
-    session_at,
-    worktree_of,
-)
-
-# Besides those that the person is reminded of, this many of the latest are worth a copy.
-_LATEST = 20
+from strata_tui.store.table import CAPTURES, KEEPING
+from strata_tui.transcripts.forgotten import forgotten_ids
+from strata_tui.transcripts.readers import session_at
 
 
-class Pauses(Struct):
-    """Past pauses are kept, or catching up after `resume` would capture what they covered."""
-
-    since: datetime | None = None
-    past: list[tuple[datetime, datetime]] = []
-
-    def leave_out(self, conversation: Conversation) -> None:
-        """Drop what happened during a past pause."""
-        kept = list(filter(self._allow, conversation.events))
-        if len(kept) < len(conversation.events):
-            # The title may describe the part that was left out.
-            conversation.events, conversation.title = kept, ""
-        conversation.delegated = list(filter(self._allow, conversation.delegated))
-
-    def _allow(self, event: Event) -> bool:
-        return not (event.time and any(start <= event.time <= end for start, end in self.past))
+class _Keeping(Struct):
+    since: date
 
 
-def read_pauses(workspace: Workspace) -> Pauses:
-    """The pause in force, and the earlier ones."""
-    return files_of(PAUSES, workspace).read(Pauses) or Pauses()
+def is_keeping(workspace: Workspace) -> bool:
+    """Whether the person has asked for copies, here or by installing the hooks."""
+    return os.path.exists(files_of(KEEPING, workspace).path) or hooks_installed(workspace)
 
 
-def set_paused(workspace: Workspace, paused: bool) -> bool:
-    """Stop or restart capture. Says whether that changed anything."""
+def start_keeping(workspace: Workspace) -> None:
     workspace.refuse_if_read_only()
-    pauses = read_pauses(workspace)
-    if paused == bool(pauses.since):
-        return False
-    past = [*pauses.past, (pauses.since, workspace.now())] if pauses.since else pauses.past
-    changed = Pauses(workspace.now() if paused else None, past[-PAUSES.most :])
-    files_of(PAUSES, workspace).write(changed)
-    return True
+    if not os.path.exists(files_of(KEEPING, workspace).path):
+        files_of(KEEPING, workspace).write(_Keeping(workspace.today))
 
 
-def why_capture_is_off(loader: MemoryLoader) -> str:
-    """The reason, or nothing while capture is on."""
-    try:
-        if since := read_pauses(loader.workspace).since:
-            return f"paused since {since:%Y-%m-%d %H:%M}; strata-tui resume restarts it"
-    except UnreadableError as error:
-        return str(error)
-    return next(filter(None, (system.capture_is_off() for system in loader.systems)), "")
+def what_keeping_means(workspace: Workspace) -> str:
+    """Said wherever the person starts it."""
+    folder = workspace.places.abbreviate(files_of(CAPTURES, workspace).path)
+    return (
+        f"strata-tui keeps a compact copy of each session, with secrets masked, in {folder}. "
+        "It stays when the agent deletes the transcript. strata-tui sessions forget drops one, "
+        "and strata-tui history --purge all."
+    )
 
 
-def capture(loader: MemoryLoader, transcript: Path, ended: bool) -> None:
+def capture(loader: MemoryLoader, transcript: Path, ended: bool, agent: str = "claude") -> None:
     """Copy one session, and Claude's notes as they are now."""
-    if not _is_on(loader):
+    if not may_capture(loader):
         return
+    workspace = loader.workspace
     # A session in which nothing was asked leaves no transcript.
     if os.path.isfile(transcript):
-        session = session_at(transcript)
-        _copy(loader, replace(session, ended=session.ended or ended))
+        session = session_at(transcript, agent)
+        if session.id not in forgotten_ids(workspace) and has_work(session):
+            ended = session.ended or ended
+            keep_copy(workspace, replace(session, ended=ended), read_pauses(workspace))
     snapshot(loader)
 
 
 def catch_up(loader: MemoryLoader, seconds: float, but: str = "") -> None:
-    """Copy the sessions whose end was missed, newest first."""
-    if not _is_on(loader):
+    """Copy the sessions that were missed: those to close first, then those next to expire."""
+    if not may_capture(loader):
         return
     workspace, deadline = loader.workspace, time.monotonic() + seconds
-    marks = read_marks(workspace)
-    backlog, copied = read_backlog(workspace, marks), False
-    parts = [part for each in backlog.unclosed for part in (each, *each.earlier)]
-    for place, each in enumerate(parts[: CAPTURES.most]):
-        is_wanted = (each.is_due or place < _LATEST) and each.id != but and not each.captured
+    backlog, pauses = read_backlog(workspace, read_marks(workspace)), read_pauses(workspace)
+    due = [part.session for each in backlog.due for part in (each, *each.earlier)]
+    drop_announced(workspace)
+    left_alone, copied = {but, *dropped_ids(workspace)}, False
+    for session in (*due, *reversed(backlog.all)):
         if time.monotonic() > deadline:
             break
-        if is_wanted and not current_capture(workspace, each.session):
-            try:
-                copied |= _copy(loader, each.session)
-            except UnreadableError:
-                continue
-    forget_oldest(workspace, marks)
+        if session.id not in left_alone and _is_missed(workspace, session):
+            with suppress(UnreadableError):
+                copied |= bool(keep_copy(workspace, session, pauses, deadline)[0])
     if backlog.latest_day:
         note_first_run(workspace, backlog.latest_day)
     if copied:
         snapshot(loader)
 
 
-def _is_on(loader: MemoryLoader) -> bool:
+def _is_missed(workspace: Workspace, session: Session) -> bool:
+    held = current_capture(workspace, session)
+    return not (held and held.is_whole) and os.path.isfile(session.path) and has_work(session)
+
+
+def may_capture(loader: MemoryLoader) -> bool:
     return not loader.workspace.read_only and not why_capture_is_off(loader)
-
-
-def _copy(loader: MemoryLoader, session: Session) -> bool:
-    workspace, conversation = loader.workspace, read_conversation(session)
-    conversation.delegated = delegated_edits(session)
-    read_pauses(workspace).leave_out(conversation)
-    if conversation.has_work:
-        worktree = worktree_of(workspace, session) or workspace.project.root
-        keep_copy(workspace, session, worktree, conversation)
-    return conversation.has_work

@@ -9,6 +9,7 @@ from heapq import merge
 
 from msgspec.structs import replace
 
+from strata_tui.documents.text import short_digest
 from strata_tui.errors import UnreadableError
 from strata_tui.model.session import Conversation, Session, in_turns
 from strata_tui.transcripts import thinning
@@ -16,6 +17,11 @@ from strata_tui.transcripts import thinning
 RecordsHeld = Callable[[Session, frozenset[str]], frozenset[str]]
 # A program can fork one session hundreds of times, and looking into a fork reads all of it.
 _MOST_FORKS_READ = 20
+
+
+def family_file(session: Session) -> str:
+    """A file name that the forks and copies of a conversation share."""
+    return f"{short_digest(ascii(session.first_uuid or session.id).encode(), 16)}.json"
 
 
 def may_share_history(one: Session, other: Session) -> bool:

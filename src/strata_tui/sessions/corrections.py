@@ -55,6 +55,13 @@ def corrections(
     return ((text, day, Path(name)) for name, held in known.items() for text, day in held.said)
 
 
+def forget_corrections(workspace: Workspace, sessions: Sequence[Session]) -> None:
+    files = files_of(CORRECTIONS, workspace)
+    known = (files.read_if_sound(_Corrections) or _Corrections()).sessions
+    if gone := known.keys() & {str(session.path) for session in sessions}:
+        files.write(_Corrections({name: known[name] for name in known if name not in gone}))
+
+
 def _said_in(session: Session) -> Iterator[tuple[str, date]]:
     for event, sentence in corrections_in(read_conversation(session)):
         yield sentence, (event.time or session.last_active).astimezone().date()

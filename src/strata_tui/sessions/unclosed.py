@@ -16,9 +16,10 @@ from strata_tui.errors import BadInputError, UnreadableError
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.session import Conversation, Cursor, Extent, Presence, Session
 from strata_tui.scan import mask_secrets
-from strata_tui.sessions.captures import Capture, captured_sessions, goes_on, has_ended
+from strata_tui.sessions.captures import Capture, captured_sessions, has_ended
 from strata_tui.sessions.closed import Marks
 from strata_tui.sessions.continuations import continuations, joined, may_share_history
+from strata_tui.sessions.following import goes_on
 from strata_tui.transcripts.id_set import IdSet
 from strata_tui.transcripts.readers import (
     delegated_edits,
@@ -77,6 +78,8 @@ class Backlog(Struct, frozen=True):
     all: tuple[Session, ...] = ()
     latest_day: date | None = None
     errors: tuple[UnreadableError, ...] = ()
+    # By id, our copies of those whose transcripts are gone.
+    captures: dict[str, Capture] = {}
 
     @property
     def due(self) -> list[Unclosed]:
@@ -97,7 +100,7 @@ def read_backlog(workspace: Workspace, marks: Marks) -> Backlog:
     roots |= {key: copy.worktree_now(workspace) for key, copy in copies.items()}
     sessions += [copy.session for copy in copies.values()]
     sessions.sort(key=lambda session: session.last_active, reverse=True)
-    own = (s for s in sessions if roots[s.id] == workspace.project.root and _has_work(s, 0))
+    own = (s for s in sessions if roots[s.id] == workspace.project.root and has_work(s))
     latest_day = _latest_day(own, workspace.today)
     nag_from = min(filter(None, (marks.nag_from, latest_day)), default=date.max)
     unclosed, presence_of = [], read_presence(workspace)
@@ -105,7 +108,7 @@ def read_backlog(workspace: Workspace, marks: Marks) -> Backlog:
         start, copy = marks.closed_up_to.get(session.id, 0), copies.get(session.id)
         # A transcript that shrank was rewritten, so the offset means nothing.
         start = 0 if start > session.size and not copy else start
-        is_open = copy.went_on_after(start, marks) if copy else _has_work(session, start)
+        is_open = copy.went_on_after(start, marks) if copy else has_work(session, start)
         if session.id not in marks.skipped and is_open:
             session, running = _as_it_stands(workspace, session, presence_of(session))
             is_due = roots[session.id] == workspace.project.root
@@ -113,7 +116,7 @@ def read_backlog(workspace: Workspace, marks: Marks) -> Backlog:
             unclosed.append(Unclosed(session, start, roots[session.id], is_due, running, copy))
     failures = (*errors, *unreadable, *marks.errors)
     conversations = _one_for_each_conversation(workspace, unclosed, sessions, copies)
-    return Backlog(conversations, tuple(sessions), latest_day, failures)
+    return Backlog(conversations, tuple(sessions), latest_day, failures, copies)
 
 
 def _latest_day(newest_first: Iterable[Session], today: date) -> date | None:
@@ -131,17 +134,25 @@ def _one_for_each_conversation(
     sessions: list[Session],
     captures: dict[str, Capture],
 ) -> tuple[Unclosed, ...]:
-    def held(session: Session, wanted: frozenset[str]) -> frozenset[str]:
-        if capture := captures.get(session.id):
-            return wanted & capture.uuids(workspace)
-        return records_held(session, wanted)
-
-    went_on_in = continuations(sessions, {each.id for each in unclosed}, held)
+    went_on_in = where_they_went_on(workspace, sessions, captures, {u.id for u in unclosed})
     last = {each.id: each for each in unclosed if each.id not in went_on_in}
     for each in unclosed:
         if later := last.get(went_on_in.get(each.id, "")):
             last[later.id] = replace(later, earlier=(*later.earlier, each))
     return tuple(last.values())
+
+
+def where_they_went_on(
+    workspace: Workspace, sessions: Sequence[Session], captures: dict[str, Capture], ids: set[str]
+) -> dict[str, str]:
+    """For each of some sessions that went on in another, the last of the line."""
+
+    def held(session: Session, wanted: frozenset[str]) -> frozenset[str]:
+        if capture := captures.get(session.id):
+            return wanted & capture.uuids(workspace)
+        return records_held(session, wanted)
+
+    return continuations(sessions, ids, held)
 
 
 def _as_it_stands(
@@ -158,7 +169,8 @@ def _as_it_stands(
     return session, is_recent and not session.ended
 
 
-def _has_work(session: Session, start: int) -> bool:
+def has_work(session: Session, start: int = 0) -> bool:
+    """False for a session that was only opened, cleared or left after a byte."""
     if start == 0:
         return session.has_reply or _has_work_after(session, 0)
     return start < session.size and _has_work_after(session, start)
@@ -198,7 +210,7 @@ def session_named(sessions: Sequence[Session], given: str) -> Session:
         s for s in sessions if s.id.startswith(given)
     ]
     if not given or not found:
-        raise BadInputError(f"no session {given} in this project; see strata-tui status")
+        raise BadInputError(f"no session {given} in this project; see strata-tui sessions")
     if len({session.id for session in found}) > 1:
         raise BadInputError(f"{len(found)} sessions start with {given}; give more of the id")
     return found[0]

@@ -25,7 +25,7 @@ from strata_tui.host.places import Places
 from strata_tui.host.workspace import Workspace
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.scan import mask_secrets
-from strata_tui.sessions.capturing import why_capture_is_off
+from strata_tui.sessions.pauses import why_capture_is_off
 from strata_tui.store.fast import session_file
 from strata_tui.store.state import NewerFormatError, files_of
 from strata_tui.store.table import HOOK_FAILURES, HOOK_RUNS, HOOKED_SESSIONS

@@ -25,6 +25,7 @@ from strata_tui.claude.hook_settings import (
 from strata_tui.claude.settings import read_settings
 from strata_tui.host.project import key_of
 from strata_tui.host.workspace import Workspace
+from strata_tui.sessions.capturing import what_keeping_means
 from strata_tui.store.state import files_of
 from strata_tui.store.table import SETUP
 from strata_tui.writing.edits import Edits
@@ -85,6 +86,7 @@ def propose_setup(
         setup.install(scope, shlex.join(words))
         if scope is user and setup.is_installed(project):
             setup.remove(project)
+        edits.notice(what_keeping_means(workspace))
         for warning in _warnings(workspace, words, {user.settings, project.settings}):
             edits.notice(warning)
 

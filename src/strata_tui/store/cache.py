@@ -18,6 +18,7 @@ import strata_tui
 from strata_tui.host.stamps import fingerprint, sweep
 from strata_tui.host.unix import NO_WAIT
 from strata_tui.host.workspace import Workspace
+from strata_tui.store.fast import quick_stamp
 from strata_tui.store.state import files_of, make_private_folder
 from strata_tui.store.table import Store
 
@@ -42,23 +43,40 @@ def _code_version() -> str:
     return fingerprint(sweep(sorted(sources)))
 
 
+def _file_of(db: sqlite3.Connection) -> str:
+    return os.fsdecode(
+        db.execute("SELECT CAST(file AS BLOB) FROM pragma_database_list").fetchone()[0]
+    )
+
+
 class CacheFile:
     """One database. Where it cannot or may not be written, a copy in memory stands in."""
 
     def __init__(self, workspace: Workspace, store: Store, schema: str) -> None:
         self._path = files_of(store, workspace).path
         self._read_only = workspace.read_only
-        self._schema = schema
+        self._schema, self._version = schema, store.version
         self._context = ascii((workspace.project.main, workspace.places.home, time.tzname))
         self._connection: sqlite3.Connection | None = None
         self._lock = threading.RLock()
         # Rises each time the content is lost, so that a user can tell that it must refill it.
-        self.generation = 0
+        self.generation = self._deletions = 0
+        self._inode: list[int] = []
+
+    @property
+    def path_on_disk(self) -> str:
+        """Empty while a copy in memory stands in."""
+        return "" if self._read_only else self.run(_file_of)
 
     def run(self, work: Callable[[sqlite3.Connection], T]) -> T:
         """Do some work in one transaction. After a failure it is done again, on an empty cache."""
         with self._lock:
-            on_disk = (self._open, self._open_afresh) if self.generation < _MOST_LOSSES else ()
+            # A purge or a forgetting has deleted it, and what it held must not be answered from.
+            if self._inode and self._inode != quick_stamp(str(self._path))[2:]:
+                self._drop_connection()
+                self._deletions += 1
+            is_failing = self.generation - self._deletions >= _MOST_LOSSES
+            on_disk = () if is_failing else (self._open, self._open_afresh)
             for connect in on_disk:
                 try:
                     return self._attempt(connect, work)
@@ -79,7 +97,7 @@ class CacheFile:
     def _drop_connection(self) -> None:
         if self._connection:
             self._connection.close()
-        self._connection = None
+        self._connection, self._inode = None, []
         self.generation += 1
 
     def _connect(self, address: str) -> sqlite3.Connection:
@@ -93,6 +111,7 @@ class CacheFile:
         if not self._read_only:
             make_private_folder(self._path.parent)
             os.close(os.open(self._path, os.O_CREAT | os.O_RDWR | NO_WAIT, 0o600))
+            self._inode = quick_stamp(str(self._path))[2:]
             return self._prepared(self._connect(self._path.as_uri()))
         copy = self._connect(":memory:")
         if self._path.is_file():
@@ -112,7 +131,7 @@ class CacheFile:
         return self._open()
 
     def _prepared(self, connection: sqlite3.Connection) -> sqlite3.Connection:
-        version = f"{_code_version()} {self._context}"
+        version = f"{self._version or _code_version()} {self._context}"
         connection.execute("PRAGMA synchronous = OFF")
         if not connection.execute("SELECT 1 FROM sqlite_master").fetchone():
             connection.executescript(

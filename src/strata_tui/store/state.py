@@ -161,16 +161,17 @@ def make_private_folder(folder: Path) -> None:
         missing.mkdir(mode=0o700, exist_ok=True)
 
 
-def write_private(path: Path, data: bytes) -> None:
-    """Replace one of our files; after a crash it holds the old bytes or the new."""
+def write_private(path: Path, data: bytes, is_durable: bool = True) -> None:
+    """Replace one of our files. If durable, it holds the old bytes or the new after a power cut."""
     with as_write_error(path):
         make_private_folder(path.parent)
         descriptor, temporary = tempfile.mkstemp(".tmp", f".{os.getpid()}-", path.parent)
         try:
             with open(descriptor, "wb") as file:
                 file.write(data)
-                file.flush()
-                os.fsync(descriptor)
+                if is_durable:
+                    file.flush()
+                    os.fsync(descriptor)
             os.replace(temporary, path)
         except BaseException:
             Path(temporary).unlink(missing_ok=True)

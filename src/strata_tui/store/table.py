@@ -65,8 +65,11 @@ DRAFTS = Store("drafts/*.json", "Unfinished closes", "One for each app that was 
 QUEUE = Store("waiting/*/", "Drafts that wait for the wizard", "{most}; then no more are taken",
               scope=WORKTREE, most=100, holds_text=True, is_shown=True)
 QUARANTINE = Store("quarantine/", "Entries left out at the security step", "None", holds_text=True)
-CAPTURES = Store("captures/", "Short, scanned copies of sessions", "{most}; closed ones go first",
-                 version=2, most=200, holds_text=True)
+CAPTURES = Store("captures/", "Compact, scanned copies of sessions", "`history_limit_mb`",
+                 version=3, holds_text=True)
+KEEPING = Store("keeping.json", "That you asked for those copies", "One", holds_text=True)
+CAPTURE_LIMIT = Store("capture-limit.json", "Ids of the copies that go, or went, for room", "None",
+                      holds_text=True)
 FORGOTTEN = Store("forgotten.json", "Ids of the sessions that you had forgotten", "None",
                   is_shown=True)
 CORRECTIONS = Store("corrections.json", "Your corrections, which outlast their transcripts", "None",
@@ -90,6 +93,8 @@ JOURNAL = Store("journal/", "The change being written", "One", scope=MACHINE)
 WRITER_LOCK = Store("lock", "Nothing; the writer locks it", "One", scope=MACHINE)
 PAUSES = Store("pauses.json", "When capture was paused", "The last {most}", scope=MACHINE, most=500)
 CONSENT = Store("consent.json", "Whether the wizard may ask Claude", "One", scope=MACHINE)
+MEANING = Store("meaning.json", "The folder of the model that you chose", "One", scope=MACHINE)
+MODEL = Store("model/", "That model, if it was downloaded", "23 MB", scope=MACHINE)
 WHEREABOUTS = Store("whereabouts/", "File names and times, to know a project after a rename",
                     "{most} for each project", scope=MACHINE, most=7)
 SETUP = Store("setup/", "What `setup --remove` puts back", "One for each settings file",
@@ -114,12 +119,18 @@ DELETED_FILES = Store("departures-*.sqlite", "The files that git shows were dele
                       is_cache=True, scope=LAUNCH, version=CODE)
 PROMOTABLE = Store("promotable-*.sqlite", "The audit's patterns", "One answer",
                    is_cache=True, scope=LAUNCH, version=CODE)
+TURN_INDEX = Store("turns.sqlite", "The search index of sessions", "The sessions that exist",
+                   is_cache=True, version=CODE)
+VECTORS = Store("vectors.sqlite", "Notes and turns as vectors, to search by meaning",
+                "The notes and sessions that exist", is_cache=True)
+CAPTURE_CURSORS = Store("cursors/", "How far each transcript was copied", "One for each copy",
+                        is_cache=True)
 OUTLINES = Store("sessions-1.json", "Each transcript's title and times",
                  "The transcripts that exist", is_cache=True, version=4)
 WORKTREE_SESSIONS = Store("worktree-sessions.json", "Which transcripts are of other worktrees",
                           "The transcripts that exist", is_cache=True)
 OLD_CORRECTIONS = Store("corrections.json", "Corrections as earlier releases kept them",
                         "Moved to state at the next command", is_cache=True)
-HOOK_ANSWERS = Store("hooks/", "The brief and the triggers, worked out ahead", "The last {most}",
-                     is_cache=True, scope=MACHINE, most=600)
+HOOK_ANSWERS = Store("hooks/", "The brief, the triggers and where to search, worked out ahead",
+                     "The last {most}", is_cache=True, scope=MACHINE, most=600)
 # fmt: on

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser
 
 from strata_tui.cli.invocation import Invocation
-from strata_tui.sessions.capturing import set_paused
+from strata_tui.sessions.pauses import set_paused
 
 
 def add_arguments(parser: ArgumentParser) -> None:

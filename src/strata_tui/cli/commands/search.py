@@ -1,27 +1,43 @@
-"""Search all memory, best match first.
+"""Search memory and past sessions, best match first.
 
-WORDS may hold "exact phrases" and the filters tag:, category:, project:, kind: and since:.
+WORDS may be a whole question, and may hold "exact phrases" and each filter as in tag:redis.
 """
 
 from __future__ import annotations
 
-from argparse import ArgumentParser
-from collections.abc import Iterator
+import json
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from datetime import date
+from typing import TYPE_CHECKING
 
-from strata_tui.cli.invocation import Invocation, is_repositorys, item_json, progress_line
-from strata_tui.documents.text import clip, without_surrogates
+from strata_tui.cli.hit_output import hit_json, hit_lines, styled
+from strata_tui.cli.streams import harmless
+from strata_tui.documents.text import without_surrogates
 from strata_tui.errors import BadInputError
-from strata_tui.memory.authorship import FROM_REPOSITORY
+from strata_tui.search.hits import SearchHit
 from strata_tui.search.query import FILTERS, GLOBAL, Query, parse_query
-from strata_tui.search.searcher import Searcher, SearchHit
+from strata_tui.search.quick import Setting, current_indexes
+from strata_tui.search.ranking import ranked
+
+if TYPE_CHECKING:
+    from strata_tui.cli.invocation import Invocation
 
 _MOST_HITS = 1_000_000
+_EMBEDDING_SECONDS = 2
 _FILTER_HELP = {
     "tag": "only items with this tag",
     "category": "only this category, such as error",
-    "project": "only this project's items",
-    "kind": "only this kind, such as dead-end",
+    "project": "only this project's items and sessions",
+    "kind": "only this kind, such as dead-end or turn",
     "since": "only since an age (7d, 2w, 3m, 1y) or a date",
+    "until": "only up to an age or a date",
+    "file": "only sessions that changed this file or folder",
+    "branch": "only sessions on this branch",
+    "agent": "only sessions of claude, or of codex",
+    "speaker": "only turns of the person, the agent, a subagent or a tool",
 }
 
 
@@ -36,41 +52,75 @@ def add_arguments(parser: ArgumentParser) -> None:
         const=GLOBAL,
         help="only items that belong to no project",
     )
-    parser.add_argument("--all", action="store_true", help="include other projects' items")
+    parser.add_argument("--all", action="store_true", help="include other projects")
     parser.add_argument("--limit", type=int, default=10, metavar="N", help="at most N hits (10)")
 
 
 def run(call: Invocation) -> int:
-    options, today = call.options, call.workspace.today
+    from strata_tui.cli.invocation import progress_line, warn
+    from strata_tui.search.readiness import note_readiness, setting_of
+    from strata_tui.search.searcher import Searcher
+    from strata_tui.store.answers import AnswerStore
+
+    options, answers = call.options, AnswerStore(os.path.realpath(call.options.folder))
+    query, searcher = _query_of(options, call.workspace.today), Searcher(call.loader)
+    is_wide = _is_wide(options, query)
+    with progress_line("Indexing") as progress:
+        searcher.refresh(progress, is_wide, query.wants_turns)
+        searcher.refresh_meaning(progress, _EMBEDDING_SECONDS)
+    hits, setting = (
+        searcher.search(query, is_wide, min(options.limit, _MOST_HITS)),
+        setting_of(searcher),
+    )
+    for warning in searcher.warnings:
+        warn(warning)
+    if (feed := searcher.feeds.get(setting.root)) and feed.why_off:
+        warn(f"no new turns are searched while capture is off: {feed.why_off}")
+    _print(options, query, hits, setting)
+    note_readiness(searcher, answers, setting, is_wide)
+    return 0
+
+
+def run_quickly(options: Namespace) -> bool:
+    """Answer without reading anything but the indexes, if they are current. Says whether it did."""
+    query = _query_of(options, date.today())
+    folder = os.path.realpath(options.folder)
+    if not (found := current_indexes(os.environ, folder, _is_wide(options, query))):
+        return False
+    hits = ranked(found[0], query, date.today(), min(options.limit, _MOST_HITS)) if query else []
+    _print(options, query, hits, found[1])
+    return True
+
+
+def _is_wide(options: Namespace, query: Query) -> bool:
+    return bool(options.all or query.of("project"))
+
+
+def _query_of(options: Namespace, today: date) -> Query:
     if options.limit < 1:
         raise BadInputError("--limit must be at least 1")
     query = parse_query(without_surrogates(" ".join(options.words)), today)
     for name in FILTERS:
         for value in getattr(options, name):
+            if name == "file" and value.startswith("../"):
+                value = os.path.abspath(os.path.join(options.folder, value))
             query.add_filter(name, without_surrogates(value), today)
-    if query == Query() and not "".join(options.words).strip():
+    if not query and not "".join(options.words).strip():
         raise BadInputError("give a word to search for, or a filter such as --tag")
-    searcher = Searcher(call.loader)
-    with progress_line("Indexing") as progress:
-        searcher.refresh(progress)
-    hits = searcher.search(query, options.all, min(options.limit, _MOST_HITS))
-    call.answer([_as_json(call, hit) for hit in hits], _lines(call, hits))
-    return 0
+    return query
 
 
-def _as_json(call: Invocation, hit: SearchHit) -> dict[str, object]:
-    found = {"score": float(f"{hit.score:.4g}"), "snippet": hit.snippet, "snippet_line": hit.line}
-    return item_json(call, hit.item) | found
-
-
-def _lines(call: Invocation, hits: list[SearchHit]) -> Iterator[str]:
-    for hit in hits:
-        item = hit.item
-        parts = item.kind, item.project, item.date, FROM_REPOSITORY * is_repositorys(call, item)
-        about = " · ".join(str(part) for part in parts if part)
-        yield f"{clip(hit.title, 80)}  ({about})"
-        yield f"  {call.workspace.label(item.path)}:{hit.line}"
-        if hit.snippet != hit.title:
-            yield f"  {hit.snippet}"
+def _print(options: Namespace, query: Query, hits: Sequence[SearchHit], setting: Setting) -> None:
+    if options.json:
+        print(json.dumps([hit_json(hit, setting) for hit in hits], indent=2))
+        return
+    is_coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    lines = [
+        "".join(styled(harmless(text), style * is_coloured) for text, style in line)
+        for line in hit_lines(hits, setting)
+    ]
     if not hits:
-        yield "Nothing found." + ("" if call.options.all else " --all searches every project.")
+        lines.append("Nothing found." + ("" if options.all else " --all searches every project."))
+    if setting.advice and len(query.phrases) > 1 and not any(hit.has_every_word for hit in hits):
+        lines.append(setting.advice)
+    print("\n".join(lines))

@@ -8,8 +8,10 @@ from __future__ import annotations
 from argparse import ArgumentParser
 
 from strata_tui.cli.confirm import add_write_flags, write_and_answer
-from strata_tui.cli.invocation import Invocation
+from strata_tui.cli.invocation import Invocation, progress_line
 from strata_tui.hook_answers import refresh_hooks
+from strata_tui.claude.hook_settings import hooks_installed
+from strata_tui.search.turn_index import TurnIndex
 from strata_tui.setup.install import propose_removal, propose_setup
 
 
@@ -22,6 +24,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(call: Invocation) -> int:
     propose = propose_removal if call.options.remove else propose_setup
     code = write_and_answer(call, propose(call.workspace, call.options.project))
+    if not call.options.dry_run and not call.options.remove and hooks_installed(call.workspace):
+        # The oldest sessions may be deleted as soon as the next one starts.
+        with progress_line("Keeping the sessions") as progress:
+            TurnIndex(call.loader).refresh(progress)
     if not call.options.dry_run:
         refresh_hooks(call.loader)
     return code

@@ -19,6 +19,7 @@ from strata_tui.sessions.draft_queue import read_queue
 from strata_tui.sessions.open_steps import sessions_here
 from strata_tui.sessions.open_threads import threads_to_json
 from strata_tui.sessions.overview import Overview, read_overview
+from strata_tui.sessions.size_limit import announce_excess
 from strata_tui.setup.health import Health, read_health
 from strata_tui.systems.base import Role
 
@@ -33,6 +34,8 @@ def run(call: Invocation) -> int:
     (waiting, unreadable), health = read_queue(call.workspace), read_health(loader)
     for error in (*overview.backlog.errors, *unreadable):
         warn(str(error))
+    if excess := announce_excess(loader.workspace):
+        warn(excess)
     memory, keepers = overview.memory, loader.systems.keepers(Role.SESSIONS)
     kinds, by_system = (
         Counter(i.kind for i in memory.items),

@@ -13,7 +13,8 @@ from strata_tui.ui.shell import shell_of
 
 if TYPE_CHECKING:
     from strata_tui.harvest.gathering import Harvest
-    from strata_tui.search.searcher import Searcher, SearchHit
+    from strata_tui.search.hits import SearchHit
+    from strata_tui.search.searcher import Searcher
 
 
 class HomeScreen(PanesScreen):

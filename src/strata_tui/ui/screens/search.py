@@ -13,7 +13,8 @@ from strata_tui.documents.dates import short_date
 from strata_tui.documents.text import count
 from strata_tui.errors import StrataError
 from strata_tui.host.unix import release_freed_memory
-from strata_tui.search.searcher import Searcher, SearchHit
+from strata_tui.search.hits import SearchHit
+from strata_tui.search.searcher import Searcher
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.dialogs.questions import line_box
 from strata_tui.ui.pages.items import item_page
@@ -58,7 +59,6 @@ class SearchScreen(Listing[SearchHit]):
 
         def prepare() -> None:
             self._searcher.refresh(progress)
-            self._searcher.warm_up()
             release_freed_memory()
 
         shell.jobs.start(self, "index", prepare, lambda _: self._show_progress(0, 0))

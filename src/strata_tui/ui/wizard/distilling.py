@@ -13,7 +13,7 @@ from strata_tui.distill.answers import Distilled, forget_answers
 from strata_tui.distill.calls import CallReport, Calls
 from strata_tui.distill.consent import Consent, keep_consent, read_consent
 from strata_tui.errors import StrataError
-from strata_tui.sessions.capturing import why_capture_is_off
+from strata_tui.sessions.pauses import why_capture_is_off
 from strata_tui.sessions.unclosed import Unclosed
 from strata_tui.ui.dialogs.questions import Choice
 from strata_tui.ui.shell import shell_of

@@ -1,8 +1,9 @@
-"""The full-text index on disk. All text in it has its secrets masked."""
+"""The rows of the index of memory. All text in them has its secrets masked."""
 
 from __future__ import annotations
 
 import hashlib
+import json
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
@@ -23,18 +24,19 @@ from strata_tui.model.item import Item, Kind, Origin, SessionInfo
 from strata_tui.model.thread import without_prefixes
 from strata_tui.scan import mask_secrets
 from strata_tui.search.query import category_key
+from strata_tui.search.spelling import TERMS_TABLE, add_terms
 
 # The text is cut into words before SQLite sees it, so its tokenizer need only split at spaces.
-SCHEMA = """
+SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS state (fingerprint);
 CREATE TABLE IF NOT EXISTS owners (
     id INTEGER PRIMARY KEY, name, path, is_foreign, UNIQUE (name, path, is_foreign));
 CREATE TABLE IF NOT EXISTS entries (
     id INTEGER PRIMARY KEY, key UNIQUE, owner, kind, category, tags, day, weight);
-CREATE TABLE IF NOT EXISTS texts (id INTEGER PRIMARY KEY, item, title, labels, body);
+CREATE TABLE IF NOT EXISTS texts (id INTEGER PRIMARY KEY, item, listed, title, labels, body);
 CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (
     title, labels, body, content='', prefix='2', tokenize="ascii tokenchars '+#'");
-CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab (words, row);
+{TERMS_TABLE}
 """
 # These repeat what other items say, or are no longer in force.
 _LESSER_KINDS = (Kind.INDEX, Kind.CAPTURE, Kind.JOURNAL)
@@ -133,6 +135,7 @@ def _without_secrets(item: Item, masked: str) -> Item:
 
 def add_entries(db: sqlite3.Connection, entries: Sequence[IndexEntry]) -> None:
     """Index what is not there yet."""
+    terms = set[str]()
     for entry in entries:
         item = entry.item
         owner = item.project, os.fsencode(item.project_path), bool(item.origin.other_memory)
@@ -152,11 +155,15 @@ def add_entries(db: sqlite3.Connection, entries: Sequence[IndexEntry]) -> None:
         )
         if added.rowcount:
             row, texts = added.lastrowid, (item.title, entry.labels, entry.body)
-            db.execute("INSERT INTO texts VALUES (?, ?, ?, ?, ?)", (row, entry.encoded, *texts))
+            held = row, entry.encoded, json.dumps(item.listed, default=str), *texts
+            db.execute("INSERT INTO texts VALUES (?, ?, ?, ?, ?, ?)", held)
+            words = [terms_of(text) for text in texts]
+            terms.update(*words)
             db.execute(
                 "INSERT INTO words (rowid, title, labels, body) VALUES (?, ?, ?, ?)",
-                (row, *map(_spaced, texts)),
+                (row, *map(" ".join, words)),
             )
+    add_terms(db, terms)
 
 
 def remove_entries(db: sqlite3.Connection, keys: Iterable[bytes]) -> None:

@@ -1,0 +1,77 @@
+"""What a search finds: an item of memory, or a session with its best passages."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from strata_tui.search.snippet import Span
+
+if TYPE_CHECKING:
+    from strata_tui.model.item import Item
+
+
+class ItemHit(NamedTuple):
+    """`title` and `snippet` are fit to show, and the spans are offsets in them.
+
+    `listed` is the item as `list` prints it. `line` is the snippet's, in the file.
+    """
+
+    row: int
+    listed: dict[str, Any]
+    encoded: bytes
+    score: float
+    title: str
+    title_spans: tuple[Span, ...]
+    snippet: str
+    spans: tuple[Span, ...]
+    line: int
+    has_every_word: bool
+
+    @property
+    def item(self) -> Item:
+        """A copy, so compare it by its `key`."""
+        from strata_tui.memory.item_cache import ItemDecoder
+
+        (item,) = ItemDecoder().decode(self.encoded) or ()
+        return item
+
+
+class FoundPassage(NamedTuple):
+    """`what` is a key of `query.SPEAKER_OF`, and `uuid` its event's."""
+
+    what: str
+    turn: int
+    uuid: str
+    time: datetime
+    # Any of "rewound", "headless", "team" and "subagent".
+    labels: tuple[str, ...]
+    text: str
+    snippet: str
+    spans: tuple[Span, ...]
+
+    @property
+    def caption(self) -> str:
+        return ", ".join(["you" if self.what == "prompt" else self.what, *self.labels])
+
+
+class SessionHit(NamedTuple):
+    """The best passage comes first."""
+
+    session: str
+    agent: str
+    path: str
+    project: str
+    # The project's folder.
+    root: str
+    branch: str
+    score: float
+    title: str
+    title_spans: tuple[Span, ...]
+    passages: list[FoundPassage]
+    # Of the files that it edited, those that were written to or removed after its end.
+    changed_files: list[str]
+    has_every_word: bool
+
+
+SearchHit = ItemHit | SessionHit

@@ -1,0 +1,33 @@
+"""Dropping all that we keep of a conversation, for good. Its agent's transcript stays."""
+
+from __future__ import annotations
+
+import shutil
+
+from strata_tui.host.workspace import Workspace
+from strata_tui.sessions.captures import remove_capture
+from strata_tui.sessions.catalog import ListedSession
+from strata_tui.sessions.continuations import family_file
+from strata_tui.sessions.corrections import forget_corrections
+from strata_tui.store.state import StoreFiles, area_of, files_of
+from strata_tui.store.table import ANSWERS, HOOK_ANSWERS, OUTLINES, PROMOTABLE, TURN_INDEX
+from strata_tui.transcripts.forgotten import add_forgotten
+
+WHAT_FORGETTING_MEANS = (
+    "Our copy is deleted, and it is never listed, searched or closed again. This cannot be undone. "
+    "Memory that came from it stays, and so does the agent's own transcript."
+)
+
+
+def forget_session(workspace: Workspace, listed: ListedSession) -> None:
+    workspace.refuse_if_read_only()
+    add_forgotten(workspace, listed.ids)
+    forget_corrections(workspace, listed.parts)
+    for part in listed.parts:
+        remove_capture(workspace, part.id)
+        files_of(ANSWERS, workspace).remove(family_file(part))
+    # An index keeps traces of what is taken out of it, so these are made again.
+    patterns = area_of(PROMOTABLE, workspace).glob(PROMOTABLE.name)
+    for path in (*patterns, *(area_of(store, workspace) for store in (TURN_INDEX, OUTLINES))):
+        StoreFiles(TURN_INDEX, path).remove()
+    shutil.rmtree(area_of(HOOK_ANSWERS, workspace), ignore_errors=True)

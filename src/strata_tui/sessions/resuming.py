@@ -1,0 +1,74 @@
+"""Reopening a conversation in its agent."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import shutil
+import subprocess
+
+from msgspec import Struct
+
+from strata_tui.documents.text import one_line
+from strata_tui.errors import BadInputError
+from strata_tui.host.places import Places
+from strata_tui.sessions.catalog import ListedSession
+from strata_tui.transcripts.readers import READERS
+
+# A new pane has the tmux server's environment, and these say where the session is.
+_PASSED_ON = ("PATH", "CLAUDE_CONFIG_DIR", "CODEX_HOME")
+
+
+class Resumption(Struct, frozen=True):
+    """An agent finds a session by its id only from the folder in which it began."""
+
+    words: list[str]
+    folder: str
+
+    @property
+    def shell_line(self) -> str:
+        return f"cd {shlex.quote(self.folder)} && {shlex.join(self.words)}"
+
+    def run_here(self, places: Places) -> int:
+        """Hand over the terminal, and give the agent's exit code."""
+        return subprocess.call(self._command(places), cwd=self.folder, env=places.environ)
+
+    def open_in_tmux(self, places: Places) -> bool:
+        """In a new pane. Says whether we run inside tmux."""
+        environ = places.environ
+        tmux = shutil.which("tmux", path=environ.get("PATH", "")) if environ.get("TMUX") else None
+        if not tmux:
+            return False
+        variables = (f"{name}={environ[name]}" for name in _PASSED_ON if name in environ)
+        # tmux expands `#` in a folder's name and ends a command at `;`, so the shell gets it all.
+        line = f"cd {shlex.quote(self.folder)} && exec env {shlex.join([*variables, *self._command(places)])} "
+        done = subprocess.run(
+            [tmux, "split-window", "--", "/bin/sh", "-c", line],
+            env=environ,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            errors="replace",
+        )
+        if done.returncode:
+            raise BadInputError(f"tmux: {one_line(done.stderr)}; run: {self.shell_line}")
+        return True
+
+    def _command(self, places: Places) -> list[str]:
+        program = shutil.which(self.words[0], path=places.environ.get("PATH", ""))
+        if not program:
+            raise BadInputError(f"{self.words[0]} is not on the PATH; run: {self.shell_line}")
+        return [os.path.abspath(program), *self.words[1:]]
+
+
+def resumption_of(listed: ListedSession) -> Resumption:
+    """A BadInputError says why it cannot be resumed."""
+    session, reader = listed.session, READERS[listed.session.agent]
+    if session.id in listed.captures:
+        raise BadInputError(
+            f"{reader.name} has deleted this transcript, so it cannot be resumed; our copy can be read"
+        )
+    if not os.path.isdir(session.cwd):
+        raise BadInputError(f"it ran in {session.cwd}, which is gone; make that folder to resume it")
+    if session.id.startswith("-"):
+        raise BadInputError(f"{reader.name} would take the id {session.id} for an option")
+    return Resumption(reader.resuming(session), session.cwd)
