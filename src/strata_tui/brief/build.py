@@ -26,6 +26,7 @@ from strata_tui.sessions.captures import has_ended
 from strata_tui.sessions.closed import Marks, read_marks
 from strata_tui.sessions.draft_queue import read_queue
 from strata_tui.sessions.pauses import read_pauses, why_capture_is_off
+from strata_tui.sessions.size_limit import is_over_limit
 from strata_tui.sessions.unclosed import Backlog, Unclosed, conversation_of, read_backlog
 from strata_tui.systems.limits import usage_of
 
@@ -90,6 +91,8 @@ def _notices(loader: MemoryLoader, brief_memory: BriefMemory) -> Iterator[str]:
         if over := next((gauge for gauge in gauges if gauge.used > gauge.cap), None):
             size = f"{over.used:,} {over.unit} of {over.cap:,}"
             yield f"{limit.path.name} is over its cap, {size} (strata-tui audit)"
+    if is_over_limit(workspace):
+        yield "the kept sessions are over their limit (strata-tui status)"
     if withheld := brief_memory.withheld:
         yield f"{count(withheld, 'line')} of memory withheld by the scan (strata-tui audit)"
 

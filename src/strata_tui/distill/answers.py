@@ -16,8 +16,8 @@ from strata_tui.extract.draft import entries_from
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import Entry, Part
 from strata_tui.model.session import Session
-from strata_tui.sessions.continuations import family_file
 from strata_tui.sessions.closed import Marks
+from strata_tui.sessions.continuations import family_file
 from strata_tui.sessions.pauses import read_pauses
 from strata_tui.sessions.unclosed import Unclosed, conversation_of
 from strata_tui.store.state import StoreFiles, files_of

@@ -57,6 +57,6 @@ def pieces_of(text: str) -> Iterator[str]:
         if end < len(text):
             cuts = (text.rfind(gap, start + _LONGEST // 3, end) for gap in _BREAKS)
             end = next((cut + 1 for cut in cuts if cut > 0), end)
-        if piece := text[start:end].strip():
+        if any(map(str.isalnum, piece := text[start:end].strip())):
             yield piece
         start = end

@@ -61,10 +61,16 @@ def snippet_of(
 
 
 def _window(line: str, spans: Sequence[Span]) -> tuple[str, tuple[Span, ...]]:
-    start = max(spans[0][0] - _LEAD, 0) if spans and spans[0][0] > 2 * _LEAD else 0
+    """The part of a line that has the most different matches."""
+
+    def words_from(first: int) -> int:
+        return len({line[a:b].lower() for a, b in spans if first <= a < first + _WIDTH - 2 * _LEAD})
+
+    first = max((start for start, _ in spans[:_MOST_LINES_TRIED]), key=words_from, default=0)
+    start = first - _LEAD if first > 2 * _LEAD else 0
     if start:
-        start = line.find(" ", start, spans[0][0]) + 1 or start
+        start = line.find(" ", start, first) + 1 or start
     end, opening = start + _WIDTH, "…" if start else ""
     shift = len(opening) - start
     shown = opening + line[start:end] + ("…" if end < len(line) else "")
-    return shown, tuple((a + shift, min(b, end) + shift) for a, b in spans if a < end)
+    return shown, tuple((a + shift, min(b, end) + shift) for a, b in spans if start <= a < end)

@@ -56,7 +56,13 @@ def as_markdown(listed: ListedSession, text: SessionText, events: Iterable[Event
     """Some of its events, under its title. Each call takes a line, and a failed one its output."""
     session = listed.session
     began = f"{listed.parts[-1].started:%Y-%m-%d %H:%M}"
-    about = READERS[session.agent].name, session.id, session.branch, began, "headless" * session.is_headless
+    about = (
+        READERS[session.agent].name,
+        session.id,
+        session.branch,
+        began,
+        "headless" * session.is_headless,
+    )
     head = f"# {one_line(listed.title)}\n\n{' · '.join(filter(None, about))}\n"
     return head + "".join(_blocks(session.agent, session.cwd, text, events))
 

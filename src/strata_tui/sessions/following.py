@@ -133,7 +133,7 @@ def request_in(events: Sequence[Event], mask: Callable[[str], str] = str) -> str
     """The first thing that the person asked, on one line. Events not yet scanned need a `mask`."""
     for event in events:
         if isinstance(event, Prompt) and not event.is_housekeeping:
-            said = mask(event.plan.lstrip().lstrip("#") or event.text or event.pasted)
+            said = mask(event.plan.lstrip("# \n").partition("\n")[0] or event.text or event.pasted)
             return clip(one_line(f"{event.command} {said}"[:_LONGEST_COMMAND]), _LONGEST_REQUEST)
     return ""
 

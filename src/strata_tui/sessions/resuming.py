@@ -68,7 +68,9 @@ def resumption_of(listed: ListedSession) -> Resumption:
             f"{reader.name} has deleted this transcript, so it cannot be resumed; our copy can be read"
         )
     if not os.path.isdir(session.cwd):
-        raise BadInputError(f"it ran in {session.cwd}, which is gone; make that folder to resume it")
+        raise BadInputError(
+            f"it ran in {session.cwd}, which is gone; make that folder to resume it"
+        )
     if session.id.startswith("-"):
         raise BadInputError(f"{reader.name} would take the id {session.id} for an option")
     return Resumption(reader.resuming(session), session.cwd)

@@ -82,7 +82,9 @@ def _list(call: Invocation, listed: Sequence[ListedSession], live: dict[str, Liv
         for each in (live.values() if options.live and not options.file else ())
         if each.id not in known and (options.branch or each.branch) == each.branch
     ]
-    value = [*fresh, *(_as_json(e, live.get(e.id)) for e in listed[: options.limit])][: options.limit]
+    value = [*fresh, *(_as_json(e, live.get(e.id)) for e in listed[: options.limit])][
+        : options.limit
+    ]
     if excess := announce_excess(call.loader.workspace):
         warn(excess)
     ids = {*live, *all_ids}

@@ -7,10 +7,10 @@ from __future__ import annotations
 
 from argparse import ArgumentParser
 
+from strata_tui.claude.hook_settings import hooks_installed
 from strata_tui.cli.confirm import add_write_flags, write_and_answer
 from strata_tui.cli.invocation import Invocation, progress_line
 from strata_tui.hook_answers import refresh_hooks
-from strata_tui.claude.hook_settings import hooks_installed
 from strata_tui.search.turn_index import TurnIndex
 from strata_tui.setup.install import propose_removal, propose_setup
 
