@@ -28,6 +28,8 @@ class Bench:
     scratch: object
     peer: object
     rounds: int
+    # The command line's options, which name any real inputs.
+    inputs: object
 
     def compare(self, job, ours, floor, peer_name="", peer=None, rounds=None):
         """Medians of alternating runs, after one run of each to warm the disk cache."""
@@ -122,7 +124,7 @@ def hooks(bench, machine):
     yield bench.compare("SessionStart hook, after an outside edit", after_a_change, floor)
 
 
-def _slowest_twentieth(seconds):
+def slowest_twentieth(seconds):
     return f"{statistics.quantiles(seconds, n=20)[-1] * 1000:.0f} ms"
 
 
@@ -135,7 +137,7 @@ def living(bench, machine):
             app.press(key)
         yield (
             "Key to repaint, 95th percentile",
-            _slowest_twentieth([app.press("j", 0.1) for _ in range(100)]),
+            slowest_twentieth([app.press("j", 0.1) for _ in range(100)]),
             "",
             "",
         )
@@ -144,7 +146,7 @@ def living(bench, machine):
         typed = f"{machine.query} cache timeout" + "\x7f" * (len(machine.query) + 14)
         yield (
             "Search keystroke, 95th percentile",
-            _slowest_twentieth([app.press(key) for key in typed * 2]),
+            slowest_twentieth([app.press(key) for key in typed * 2]),
             "",
             "",
         )

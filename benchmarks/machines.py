@@ -1,10 +1,12 @@
 """Scratch homes that hold a vault or transcripts of a given size."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
 from datetime import date, datetime, timedelta
+from functools import lru_cache
 from pathlib import Path
 
 from benchmarks.vault import generate
@@ -21,6 +23,7 @@ class Machine:
     def __init__(self, home):
         self.home, self.project = home, home / "web-shop"
         self.claude = home / ".claude"
+        self.transcripts = self.claude / "projects" / folder_name(self.project)
         self.vault = self.claude / "workspace/stratavarious/memory/vault"
         self.project.mkdir(parents=True)
         (home / "bin").mkdir()
@@ -93,18 +96,52 @@ class Machine:
             transcript.reply(f"Step {turn} now streams its rows, and the tests pass.")
         return transcript
 
+    def with_sessions(self, real, megabytes=0):
+        """Real transcripts once, or again and again under new ids. Without any, made-up ones."""
+        self.transcripts.mkdir(parents=True, exist_ok=True)
+        sources = (
+            [(p.name, self._moved_here(p.read_bytes())) for p in real.glob("*.jsonl")]
+            if real
+            else []
+        )
+        size = copy = 0
+        while size < megabytes * 10**6 or not copy:
+            for name, data in sources or [self._made_up(copy)]:
+                if copy and size < megabytes * 10**6:
+                    name, data = f"{copy:04x}{name[4:]}", (b"-%04x-" % copy).join(_id_parts(data))
+                elif copy:
+                    break
+                size += (self.transcripts / name).write_bytes(data)
+            copy += 1
+        return self
+
+    def _moved_here(self, data):
+        folder = re.search(rb'"cwd": ?"([^"]+)"', data)
+        return data.replace(folder[1], bytes(self.project)) if folder else data
+
+    def _made_up(self, number):
+        path = self.session(f"{number:04x}-made-up", 36, days_ago=number // 10).path
+        return path.name, path.read_bytes()
+
     def forget_cache(self):
         shutil.rmtree(self.home / ".cache", ignore_errors=True)
 
 
-def install_peer(folder, name):
+@lru_cache(maxsize=500)
+def _id_parts(data):
+    """Split at the second group of each UUID."""
+    return re.split(rb"-[0-9a-f]{4}-(?=[0-9a-f]{4}-[0-9a-f]{4}-)", data)
+
+
+def install_peer(folder, requirement, name=""):
     """A peer from PyPI in an environment of its own, which is kept for the next run."""
+    name = name or requirement
     program = folder / name / "bin" / name
     if not program.exists():
         subprocess.run(["uv", "venv", "-q", "--python", sys.executable, folder / name], check=True)
         python = program.with_name("python")
         subprocess.run(
-            ["uv", "pip", "install", "-q", "--compile-bytecode", "--python", python, name],
+            ["uv", "pip", "install", "-q", "--compile-bytecode", "--python", python, requirement],
             check=True,
         )
     return str(program)
