@@ -15,7 +15,6 @@ from strata_tui.brief.build import build_brief
 from strata_tui.brief.memory import BriefMemory, read_brief_memory
 from strata_tui.claude.hook_settings import hooks_installed
 from strata_tui.claude.instructions import INSTRUCTION_NAMES, imports_of, rule_folders
-from strata_tui.claude.paths import projects_folder, transcript_folders, transcripts_in
 from strata_tui.errors import BadInputError, StrataError, UnreadableError
 from strata_tui.guard.triggers import compile_triggers, rule_files
 from strata_tui.host.config import read_config
@@ -36,6 +35,7 @@ from strata_tui.store.answers import AnswerStore
 from strata_tui.store.fast import stored_answer
 from strata_tui.store.state import files_of
 from strata_tui.store.table import CAPTURES, CLOSES, PAUSES, PRIVATE_COPIES, QUEUE
+from strata_tui.transcripts.readers import transcript_files, watched_for_sessions
 from strata_tui.writing.private_copies import read_copies
 
 # The person is waiting for their prompt.
@@ -94,8 +94,7 @@ class HookAnswers:
         self.stored.settle()
         brief_memory, stamps = self._brief_memory()
         brief = build_brief(self.loader, session, brief_memory)
-        folders = transcript_folders(self._workspace)
-        transcripts = [path for folder in folders for path in transcripts_in(folder)]
+        transcripts = transcript_files(self._workspace)
         # A session that is resumed or compacted is not told about itself.
         known = [path.stem for path in transcripts]
         notice = "\n".join(filter(None, (self._notice, brief.notice)))
@@ -149,7 +148,7 @@ class HookAnswers:
 
     def _session_sources(self) -> Iterator[Path]:
         workspace = self._workspace
-        yield from (projects_folder(workspace), *transcript_folders(workspace))
+        yield from watched_for_sessions(workspace)
         yield from (files_of(store, workspace).path for store in (QUEUE, PAUSES, CAPTURES))
         yield from (limit.path for system in self.loader.systems for limit in system.limits())
 

@@ -1,3 +1,4 @@
+from codex_support import Rollout
 from live_support import ask, running_client
 
 
@@ -22,3 +23,10 @@ async def test_a_worktree_made_meanwhile_appears_with_its_sessions(running, proj
         running_client(other, "s")
         await ui.until(lambda: "○ importer  idle" in ui.text and ui.home.view.overview.backlog.all)
         assert [each.worktree for each in ui.home.view.overview.backlog.unclosed] == [other.root]
+
+
+async def test_a_codex_session_is_noticed(running, project):
+    async with running(project.loader()) as ui:
+        Rollout(project, "s").prompt("Fix the importer for large files").reply("Done.")
+        await ui.until(lambda: "Agent Codex" in ui.text)
+        assert "○ Fix the importer" in ui.text

@@ -29,6 +29,7 @@ from strata_tui.sessions.pauses import read_pauses, why_capture_is_off
 from strata_tui.sessions.size_limit import is_over_limit
 from strata_tui.sessions.unclosed import Backlog, Unclosed, conversation_of, read_backlog
 from strata_tui.systems.limits import usage_of
+from strata_tui.transcripts.readers import agent_name
 
 _MOST_SESSIONS = 3
 _MOST_NAMED = 3
@@ -126,10 +127,11 @@ def _digest(
 ) -> Iterator[str]:
     conversation = conversation_of(loader.workspace, unclosed, backlog.all, marks)
     read_pauses(loader.workspace).leave_out(conversation)
-    draft = Draft(entries=entries_from(loader.workspace, conversation, []))
+    agent = agent_name(unclosed.session)
+    draft = Draft(entries=entries_from(loader.workspace, conversation, [], agent))
     yield from (f"Goal: {goal}" for goal in draft.sentences(Part.GOAL)[:1])
     for report in draft.of(Part.OUTCOME)[-1:]:
-        yield f"Claude's last report, quoted: “{report.quote or report.text}”"
+        yield f"{agent}'s last report, quoted: “{report.quote or report.text}”"
     for part, (label, most) in () if brief else _PARTS.items():
         yield from (f"{label}: {line}" for line in draft.sentences(part)[:most])
     if not brief and (files := draft.sentences(Part.FILES)):

@@ -20,6 +20,7 @@ from strata_tui.model.memory import Memory
 from strata_tui.model.session import Session
 from strata_tui.sessions.closed import Marks
 from strata_tui.sessions.unclosed import Unclosed, conversation_of
+from strata_tui.transcripts.readers import agent_name
 
 # People commit a little after Claude's last word, and hooks fire a little after it too.
 _AFTERMATH = timedelta(minutes=15)
@@ -50,7 +51,7 @@ def session_evidence(
     began, ended = conversation.span or (session.started, session.last_active)
     git = Git(unclosed.worktree or workspace.project.root, workspace.places.environ)
     commits = _unlogged(git.own_commits(began, ended + _AFTERMATH, session.branch), marks)
-    entries = entries_from(workspace, conversation, commits)
+    entries = entries_from(workspace, conversation, commits, agent_name(session))
     for entry in entries:
         entry.session = session.id
     damaged, left_out = conversation.damaged_lines, conversation.left_out

@@ -22,6 +22,7 @@ from strata_tui.sessions.pauses import read_pauses
 from strata_tui.sessions.unclosed import Unclosed, conversation_of
 from strata_tui.store.state import StoreFiles, files_of
 from strata_tui.store.table import ANSWERS
+from strata_tui.transcripts.readers import agent_name
 
 
 class Claim(Struct):
@@ -73,7 +74,7 @@ def material_of(
     drawn = entries_from(workspace, conversation, [])
     return Material(
         unclosed,
-        lines_of(conversation),
+        lines_of(conversation, agent_name(session)),
         conversation.cwd,
         conversation.span or (session.started, session.last_active),
         conversation.end,

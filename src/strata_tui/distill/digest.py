@@ -60,14 +60,14 @@ class Passage(Struct, frozen=True):
         return bool(self.text) and self.limit >= _LONGEST_PASTE
 
 
-def lines_of(conversation: Conversation) -> list[Passage]:
+def lines_of(conversation: Conversation, agent: str = "Claude") -> list[Passage]:
     """In order, and not yet scanned."""
     lines: list[Passage] = []
     events, seen = conversation.events, set[tuple[int, str, str]]()
     for event, following in zip_longest(events, events[1:]):
         silent = Passage(_key_of(event), max(event.turn, 1))
         lines.append(silent)
-        for label, text, limit in _told_by(event, following):
+        for label, text, limit in _told_by(event, following, agent.upper()):
             if label != "EDITED" or (silent.turn, label, text) not in seen:
                 seen.add((silent.turn, label, text[:300]))
                 lines.append(replace(silent, label=label, text=text, limit=limit))
@@ -83,7 +83,7 @@ def _key_of(event: Event) -> str:
     return short_digest(ascii((name, said)).encode(), 10)
 
 
-def _told_by(event: Event, following: Event | None) -> Iterator[tuple[str, str, int]]:
+def _told_by(event: Event, following: Event | None, agent: str) -> Iterator[tuple[str, str, int]]:
     if isinstance(event, Prompt) and not event.is_housekeeping:
         label = f"{PERSON}, interrupting" if event.interjected else PERSON
         if text := f"{event.command} {event.text}".strip():
@@ -92,14 +92,14 @@ def _told_by(event: Event, following: Event | None) -> Iterator[tuple[str, str, 
             yield "PASTED", event.pasted, _LONGEST_PASTE
     elif isinstance(event, Reply):
         if not (isinstance(following, ToolCall) and _is_lead_in(event.text)):
-            yield "CLAUDE", event.text, _WHOLE
+            yield agent, event.text, _WHOLE
     elif isinstance(event, Compaction):
         # It knows what was read and edited, which the lines before it do not show.
         yield "SUMMARY SO FAR", event.text, _WHOLE
     elif isinstance(event, PullRequest):
         yield "PULL REQUEST", event.url or event.number, 300
     elif isinstance(event, ToolCall):
-        yield from _done(event)
+        yield from _done(event, agent)
         if event.comment:
             yield f"{PERSON}, refusing that", event.comment, _WHOLE
 
@@ -109,7 +109,7 @@ def _is_lead_in(text: str) -> bool:
     return len(text) <= _LONGEST_LEAD_IN and "\n" not in text and len(sentences(text)) < 2
 
 
-def _done(call: ToolCall) -> Iterator[tuple[str, str, int]]:
+def _done(call: ToolCall, agent: str) -> Iterator[tuple[str, str, int]]:
     if call.kind is Tool.PLAN and call.plan:
         yield _APPROVED if call.outcome == "ok" else _UNAPPROVED, call.plan, _WHOLE
     elif call.outcome == "refused":
@@ -126,7 +126,7 @@ def _done(call: ToolCall) -> Iterator[tuple[str, str, int]]:
         yield "EDITED", call.path, 300
     else:
         for each in call.answers:
-            yield "CLAUDE, asking", each.question, _WHOLE
+            yield f"{agent}, asking", each.question, _WHOLE
             meaning = f" ({each.description})" if each.description else ""
             yield f"{PERSON}, answering", each.choice + meaning, _WHOLE
 

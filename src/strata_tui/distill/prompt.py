@@ -7,7 +7,8 @@ from strata_tui.model.draft_json import TEXT, Schema, entry_schema, list_of, obj
 
 INSTRUCTIONS = """\
 You write the memory that a programmer's next coding session starts from. You are given the \
-record of one session between that person and Claude, and some of what memory holds already. The \
+record of one session between that person and Claude (or the other coding agent that its \
+lines name, for which "Claude" stands below), and some of what memory holds already. The \
 person reviews your Draft in a few seconds. What they accept is shown to later sessions, which \
 have seen none of this conversation and will believe it. So nothing in it may be false, nothing \
 that would cost real time to find out again may be missing, and there is no room for the rest.

@@ -31,6 +31,7 @@ from strata_tui.scan.scrubbing import scrubbed
 from strata_tui.sessions.corrections import corrections
 from strata_tui.sessions.open_steps import OpenStep
 from strata_tui.sessions.unclosed import Unclosed
+from strata_tui.transcripts.readers import agent_name
 
 # Input that opens with a slash would be run as a command.
 _FIRST_LINE = "Write the Draft for the session recorded below."
@@ -102,6 +103,7 @@ def request_for(
     mentions = _labelled("L", dated_lines(background) if judges else ())
     skills = _labelled("S", skills_touched(loader, memory, record) if background.together else ())
     later = [each for each in background.together if each.session.started > material.span[1]]
+    agent = agent_name(unclosed.session)
     lists = {
         "Dead ends on record": (
             f"{k} {gist_of(i)}" + f" ({FROM_REPOSITORY})" * loader.authorship.is_repositorys(i)
@@ -124,7 +126,8 @@ def request_for(
         "Written of later sessions. Leave out what they overrule or have finished": _settled(
             workspace, (e for e in later if e.session.branch == unclosed.session.branch)
         ),
-        "Left open in Claude's task list, which may be out of date": material.open_tasks * is_last,
+        f"Left open in {agent}'s task list, which may be out of date": material.open_tasks
+        * is_last,
     }
     branch = f", on the branch {unclosed.session.branch}" * bool(unclosed.session.branch)
     when = " to ".join(f"{moment:%Y-%m-%d %H:%M}" for moment in material.span)

@@ -136,6 +136,7 @@ class Replay:
     def _run(self, call: ToolCall) -> None:
         """The shell keeps its folder from call to call, as long as that is in the project."""
         before, printed = self._folder, _COMMITTED.findall(call.output)
+        self._folder = self._path(call.folder) if call.folder else before
         for command in split_commands(call.command) if call.outcome in ("ok", "failed") else ():
             program, *words = readings(command)[-1]
             if program == "cd":
@@ -144,7 +145,7 @@ class Replay:
                 self._git_in_its_folder(call, words, printed)
             elif call.outcome == "ok":
                 self._remove_or_move(program, words)
-        is_kept = self._root_of(self._folder) and "(cd " not in call.command
+        is_kept = self._root_of(self._folder) and "(cd " not in call.command and not call.folder
         self._folder = self._folder if is_kept else before
 
     def _after_cd(self, target: str) -> Path:

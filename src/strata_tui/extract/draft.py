@@ -19,20 +19,23 @@ _MOST_OFFERED = 5
 
 
 def entries_from(
-    workspace: Workspace, conversation: Conversation, commits: Sequence[Commit]
+    workspace: Workspace,
+    conversation: Conversation,
+    commits: Sequence[Commit],
+    agent: str = "Claude",
 ) -> list[Entry]:
-    """`commits` are those of the session's hours, whoever's work they are."""
+    """`commits` are those of the session's hours, whoever's work they are. `agent` is a name."""
     goal, changes = goal_of(conversation), Replay(workspace, conversation)
     distinct: dict[tuple[Part, str], Entry] = {}
     for entry in (
         *([goal] if goal else []),
-        *reports_in(conversation),
+        *reports_in(conversation, agent),
         *pull_requests_in(conversation),
         *changes.commits(commits),
-        *plans_in(conversation),
+        *plans_in(conversation, agent),
         *answers_in(conversation),
         *open_tasks_in(conversation),
-        *remarks_in(conversation),
+        *remarks_in(conversation, agent),
         *changes.files(),
     ):
         if conversation.cwd[1:] and entry.part is not Part.FILES and not entry.quote:

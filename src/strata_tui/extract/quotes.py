@@ -24,7 +24,7 @@ _MOST_REMARKS_READ = 60
 _PLAIN_COMMAND = regex(r"[\w./-]{1,40}(?: [\w./@=:-]{1,60}){1,5}")
 
 
-def reports_in(conversation: Conversation) -> Iterator[Entry]:
+def reports_in(conversation: Conversation, agent: str) -> Iterator[Entry]:
     """The last report. If its turn edited nothing, also that of the last turn that did."""
     events = [e for e in conversation.events if isinstance(e, Prompt | Reply | ToolCall)]
     # A reply that a call or a mid-turn message follows is only narration.
@@ -39,28 +39,29 @@ def reports_in(conversation: Conversation) -> Iterator[Entry]:
     on_the_work = [c for c in closing if edits and c[0] > last_edit][:1]
     for at, reply in dict([*closing[-1:], *on_the_work]).items():
         if passage := opening(reply.text, _LIMIT):
-            speaker = "Claude's last report" if at == closing[-1][0] else "Claude's report"
+            speaker = f"{agent}'s last report" if at == closing[-1][0] else f"{agent}'s report"
             entry = quoted(Part.OUTCOME, passage, reply, speaker, reply.text)
             yield doubted(entry, "Files were edited after this." if at < last_edit else "")
 
 
-def plans_in(conversation: Conversation) -> Iterator[Entry]:
+def plans_in(conversation: Conversation, agent: str) -> Iterator[Entry]:
     """The title and opening of the last plan that the person approved."""
     for event, plan in approved_plans(conversation)[-1:]:
         title, start = plan_title(plan), opening(plan, _LIMIT)
         passage = f"{title.rstrip('.')}: {start}" if title and start else title or start
         if passage:
-            yield quoted(Part.DECISIONS, passage, event, "Claude's plan, which you approved", plan)
+            speaker = f"{agent}'s plan, which you approved"
+            yield quoted(Part.DECISIONS, passage, event, speaker, plan)
 
 
-def remarks_in(conversation: Conversation) -> Iterator[Entry]:
+def remarks_in(conversation: Conversation, agent: str) -> Iterator[Entry]:
     """Where the person stepped in, the likeliest to last first, and of those the latest."""
     remarks = list(spoken(conversation, _MOST_REMARKS_READ))
     ranked = [(*found, event) for event, said in remarks[::-1] if (found := _ranked(event, said))]
     for _, passage, event in sorted(ranked, key=lambda each: each[0])[:_MOST_CORRECTIONS]:
         is_dead_end = sounds_like_dead_end(unquoted(passage))
         part = Part.DEAD_ENDS if is_dead_end else Part.PREFERENCES
-        entry = quoted(part, passage, event, *_setting(conversation, event))
+        entry = quoted(part, passage, event, *_setting(conversation, event, agent))
         if not is_dead_end:
             entry.details = {"scope": THIS_PROJECT}
         elif isinstance(event, ToolCall) and _PLAIN_COMMAND.fullmatch(event.command.strip()):
@@ -89,7 +90,7 @@ def _ranked(event: Event, said: list[str]) -> tuple[int, str] | None:
     return (4, passage) if not is_question and len(passage.split()) > 3 else None
 
 
-def _setting(conversation: Conversation, event: Event) -> tuple[str, str]:
+def _setting(conversation: Conversation, event: Event, agent: str) -> tuple[str, str]:
     """Who spoke and how, and their words after what they answer."""
     if isinstance(event, ToolCall):
         refused = f"{event.name} {event.command or event.path}"[:300].strip()
@@ -100,5 +101,5 @@ def _setting(conversation: Conversation, event: Event) -> tuple[str, str]:
         if earlier is event:
             break
         before = earlier.text if isinstance(earlier, Reply) else before
-    answered = f"Claude: {'…' * (len(before) > 400)}{before[-400:]}\n\n" if before else ""
+    answered = f"{agent}: {'…' * (len(before) > 400)}{before[-400:]}\n\n" if before else ""
     return "you, mid-turn" if event.interjected else "you", f"{answered}You: {event.text}"

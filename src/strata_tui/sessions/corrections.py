@@ -26,6 +26,8 @@ class _Known(Struct):
     size: int
     said: list[tuple[str, date]]
     rules: int = 0
+    # Its agent can move a transcript.
+    session: str = ""
 
 
 class _Corrections(Struct):
@@ -48,7 +50,9 @@ def corrections(
     for done, session in enumerate(stale):
         progress(done, len(stale))
         with suppress(UnreadableError):
-            known[str(session.path)] = _Known(session.size, list(_said_in(session)), _RULES)
+            found = _Known(session.size, list(_said_in(session)), _RULES, session.id)
+            known = {name: held for name, held in known.items() if held.session != session.id}
+            known[str(session.path)] = found
     if stale and not workspace.read_only:
         with suppress(WriteError):
             files_of(CORRECTIONS, workspace).write(_Corrections(known))
@@ -58,7 +62,8 @@ def corrections(
 def forget_corrections(workspace: Workspace, sessions: Sequence[Session]) -> None:
     files = files_of(CORRECTIONS, workspace)
     known = (files.read_if_sound(_Corrections) or _Corrections()).sessions
-    if gone := known.keys() & {str(session.path) for session in sessions}:
+    ids, paths = {s.id for s in sessions}, {str(s.path) for s in sessions}
+    if gone := {name for name, held in known.items() if name in paths or held.session in ids}:
         files.write(_Corrections({name: known[name] for name in known if name not in gone}))
 
 

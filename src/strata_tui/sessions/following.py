@@ -37,7 +37,7 @@ _LONGEST_TEXT = 40_000
 _LONGEST_COMMAND = 4_000
 _LONGEST_OUTPUT = {"ok": 400, "failed": 4_100}
 _LONGEST_REQUEST = 200
-_TEXTS = ("text", "command", "plan", "pasted", "comment", "path", "name", "url")
+_TEXTS = ("text", "command", "plan", "pasted", "comment", "path", "folder", "name", "url")
 
 Clean = Callable[[str, int], str]
 

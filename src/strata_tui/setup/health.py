@@ -29,7 +29,7 @@ from strata_tui.sessions.pauses import why_capture_is_off
 from strata_tui.store.fast import session_file
 from strata_tui.store.state import NewerFormatError, files_of
 from strata_tui.store.table import HOOK_FAILURES, HOOK_RUNS, HOOKED_SESSIONS
-from strata_tui.transcripts.readers import list_sessions
+from strata_tui.transcripts.readers import READERS, list_sessions
 
 
 class Failure(Struct, frozen=True):
@@ -95,7 +95,8 @@ def missed_session(workspace: Workspace) -> str:
     starting = (p for p, v in layers if any(h.event == "SessionStart" for h in our_handlers(v)))
     installed = min(filter(None, map(_changed, starting)), default=None)
     sessions = list_sessions(workspace)[0] if installed else []
-    begun = (session for session in sessions if session.started <= workspace.now())
+    hooked = (session for session in sessions if READERS[session.agent].runs_our_hooks)
+    begun = (session for session in hooked if session.started <= workspace.now())
     latest = max(begun, key=lambda session: session.started, default=None)
     if installed is None or latest is None or latest.started <= installed:
         return ""

@@ -10,7 +10,6 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from strata_tui.claude.paths import transcript_folders, transcripts_in
 from strata_tui.claude.settings import managed_drop_ins, managed_folder, read_settings
 from strata_tui.host.files import name_key
 from strata_tui.host.project import worktree_pointers
@@ -18,6 +17,7 @@ from strata_tui.host.stamps import Sweep, stamp_of, sweep
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.store.state import area_of
 from strata_tui.store.table import STORES
+from strata_tui.transcripts.readers import transcript_files, watched_for_sessions
 
 # A running session's transcript grows all day, and each reading of it costs.
 _GROWTH_SECONDS = 20
@@ -116,10 +116,9 @@ class Watcher:
 
     def _transcripts(self) -> Sweep:
         workspace, found = self._loader.workspace, {}
-        for folder in transcript_folders(workspace):
-            for path in transcripts_in(folder):
-                with suppress(OSError):
-                    found[str(path)] = stamp_of(path.stat())
+        for path in (*transcript_files(workspace), *watched_for_sessions(workspace)):
+            with suppress(OSError):
+                found[str(path)] = stamp_of(path.stat())
         return found
 
     def _worktree_pointers(self) -> Sweep:

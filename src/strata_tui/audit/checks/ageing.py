@@ -16,6 +16,7 @@ from strata_tui.model.item import Item, Kind, NoteInfo
 from strata_tui.sessions.closed import read_marks
 from strata_tui.sessions.open_steps import WorkInHand
 from strata_tui.sessions.unclosed import read_backlog
+from strata_tui.transcripts.readers import READERS
 
 _OLD_HANDOFF_DAYS = 14
 _MANY_COMMITS = 20
@@ -93,7 +94,8 @@ def expiring(context: AuditContext) -> Iterator[Finding]:
     unclosed = (each for each in read_backlog(workspace, marks).unclosed if each.day >= since)
     due_age = period - min(_NOTICE_DAYS, period // 2)
     for each in unclosed:
-        if (workspace.today - each.day).days >= due_age:
+        expires = READERS[each.session.agent].deletes_old_transcripts
+        if expires and (workspace.today - each.day).days >= due_age:
             last_day = each.day + timedelta(days=period)
             when = f"from {last_day}" if last_day > workspace.today else "at any time"
             message = f"the unclosed session of {each.day} may be deleted {when}"

@@ -11,6 +11,7 @@ from rich.text import Text
 
 from strata_tui.model.session import Session
 from strata_tui.model.thread import Thread
+from strata_tui.transcripts.readers import READERS
 from strata_tui.ui.pages.page import Line, Page, blank, bullet, heading, page_of, prose
 from strata_tui.ui.styles import joined, plain
 
@@ -49,8 +50,9 @@ def thread_page(
 
 def _resume_command(session: Session | None) -> str:
     """Only for a transcript that is here: an id in a file may be anyone's text."""
-    is_here = session and session.agent == "claude" and os.path.isfile(session.path)
-    return shlex.join(["claude", "--resume", session.id]) if session and is_here else ""
+    if not session or not os.path.isfile(session.path):
+        return ""
+    return shlex.join(READERS[session.agent].resuming(session))
 
 
 def _session_lines(key: str, session: Session | None) -> Iterator[Line]:
