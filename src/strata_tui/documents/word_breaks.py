@@ -23,6 +23,8 @@ _WORD = regex(
 )
 _UNDECOMPOSED = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i"})
 _ASCII_GAPS = {code: " " for code in range(128) if not chr(code).isalnum()}
+_CAMEL_CASE = regex(r"\b[A-Za-z][a-z]{1,40}+(?:[A-Z][a-z0-9]{0,40}+){1,20}+")
+_HUMP = regex(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])")
 _ASCII_SIGNED = regex(r"\+\+|#(?<=[a-z0-9]#)")
 
 
@@ -45,6 +47,11 @@ def terms_of(text: str) -> list[str]:
     if text.isascii() and not _ASCII_SIGNED.search(text):
         return text.translate(_ASCII_GAPS).split()
     return _WORD.findall(text)
+
+
+def humps_in(text: str) -> list[str]:
+    """The parts of the names in camel case, in lower case."""
+    return [part.lower() for name in _CAMEL_CASE.findall(text) for part in _HUMP.findall(name)]
 
 
 def placed_terms(text: str) -> Iterator[tuple[int, int, str]]:

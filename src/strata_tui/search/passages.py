@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
+from strata_tui.documents.word_breaks import humps_in, terms_of
 from strata_tui.model.session import Event, Prompt, Reply, Report, Tool, ToolCall
 
 # Short enough that words which share a passage are about one thing.
@@ -42,6 +43,11 @@ def _texts_of(event: Event, cwd: str) -> Iterator[tuple[str, str]]:
 def _command_of(call: ToolCall) -> str:
     """A search of ours would be the best hit for its own words."""
     return "" if call.command.startswith("strata-tui ") else call.command
+
+
+def terms_in(text: str) -> list[str]:
+    """A name such as `openRepository` is found by its parts too."""
+    return [*terms_of(text), *humps_in(text)]
 
 
 def file_name(path: str, cwd: str) -> str:

@@ -13,12 +13,11 @@ from typing import Any
 
 from msgspec import Struct
 
-from strata_tui.documents.word_breaks import terms_of
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.progress import Progress, unwatched
 from strata_tui.model.session import Event, Session
 from strata_tui.scan.scrubbing import scrubbed
-from strata_tui.search.passages import passages_of
+from strata_tui.search.passages import passages_of, terms_in
 from strata_tui.search.spelling import TERMS_TABLE, add_terms
 from strata_tui.search.turn_ranking import (
     SESSION_SHIFT,
@@ -44,7 +43,7 @@ CREATE TABLE IF NOT EXISTS passages (
     id INTEGER PRIMARY KEY, key UNIQUE, turn, uuid, time, by, text);
 CREATE TABLE IF NOT EXISTS files (session, path, PRIMARY KEY (session, path)) WITHOUT ROWID;
 CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (
-    text, content='', columnsize=0, tokenize="ascii tokenchars '+#'");
+    text, content='', columnsize=0, tokenize="porter ascii tokenchars '+#'");
 {TERMS_TABLE}
 """
 # Searches wait while a batch is written.
@@ -128,7 +127,7 @@ class TurnIndex:
             for what, text in passages_of(event, folder):
                 within = session.first_uuid or session.id if what in _REPEATED else record
                 if (key := digest_of(f"{within!a} {what} {text}")) not in passages:
-                    passages[key] = _Passage(key, what, event, text, terms_of(text))
+                    passages[key] = _Passage(key, what, event, text, terms_in(text))
         stamp = feed.stamp_of(session) if gain.is_last else ""
         branch = scrubbed(workspace.sensitive_terms, session.branch)
         found = feed.file_of(session), folder, branch, list(passages.values())
@@ -169,7 +168,7 @@ def _add(db: sqlite3.Connection, batch: Sequence[_Addition], known_terms: set[st
                 "title",
                 Event(),
                 gist.title,
-                terms_of(gist.title),
+                terms_in(gist.title),
             )
             _insert(db, first, named, session, terms)
         added = 0
@@ -224,7 +223,7 @@ def _remove_passages(db: sqlite3.Connection, first: int, last: int) -> None:
     held = db.execute("SELECT id, text FROM passages WHERE id BETWEEN ? AND ?", (first, last))
     db.executemany(
         "INSERT INTO words (words, rowid, text) VALUES ('delete', ?, ?)",
-        [(row, " ".join(terms_of(text))) for row, text in held],
+        [(row, " ".join(terms_in(text))) for row, text in held],
     )
     db.execute("DELETE FROM passages WHERE id BETWEEN ? AND ?", (first, last))
 

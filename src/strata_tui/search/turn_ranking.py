@@ -13,6 +13,8 @@ from datetime import date, datetime, time
 from math import inf, log
 from typing import NamedTuple
 
+import Stemmer
+
 from strata_tui.documents.text import one_line, visible
 from strata_tui.documents.word_breaks import folded
 from strata_tui.search.hits import FoundPassage, SessionHit
@@ -28,6 +30,8 @@ WEIGHTS = tuple({"report": 0.8, "error": 0.8, "command": 0.7, "edit": 0.7}.get(w
 _WHAT = (1 << WHAT_BITS) - 1
 # BM25's k1, for the number of a session's passages that have a word.
 _SATURATION = 4
+# What a session has as a whole counts for so much beside its best passages.
+_AS_A_WHOLE = 0.5
 # A session's best three passages count for so much.
 _BEST = (1, 0.25, 0.25)
 # Nearly every passage has a word that starts with some two letters.
@@ -65,7 +69,7 @@ class TurnRanking:
     """One query. Rows and sessions carry their source's place in their highest bits."""
 
     def __init__(self, sources: Sequence[TurnSource], query: Query, wording: Wording) -> None:
-        self._sources, self._query, self._wording = sources, query, wording
+        self._sources, self._query = sources, query
         self._sizes: dict[int, int] = {}
         # The sessions that pass the filters, each with the time of its end.
         self._ends: dict[int, float] = {}
@@ -75,7 +79,8 @@ class TurnRanking:
         wanted = query.of("speaker")
         self._whats = {n for n, w in enumerate(WHATS) if not wanted or SPEAKER_OF[w] in wanted}
         self.passages = sum(self._sizes.values())
-        self.holding = [self._rows(expression(_narrowed(way))) for way in wording.telling]
+        self.holding = [self._holding(way, way is wording.telling[-1]) for way in wording.telling]
+        self._marked = _with_stems(wording.marked)
         self._quoting = set(self._rows(all_of(wording.quoted))) if wording.quoted else None
 
     def _admit(self, base: int, source: TurnSource) -> None:
@@ -101,6 +106,14 @@ class TurnRanking:
                 )
                 rows = source.ask(outside, [*rows_of(number), since, until])
                 self._out_of_time.update(base + row for (row,) in rows)
+
+    def _holding(self, way: Sequence[Spelling], is_last: bool) -> list[int]:
+        """The index knows inflections, so a word is taken for a start only if it may be one."""
+        whole = [spelling for spelling in way if not spelling.is_prefix]
+        if not is_last and (rows := self._rows(expression(whole))):
+            return rows
+        begun = (s for s in way if s.is_prefix and len("".join(s.terms)) >= _SHORTEST_PREFIX)
+        return self._rows(expression([*whole, *begun]))
 
     def _rows(self, match: str) -> list[int]:
         found: list[int] = []
@@ -130,7 +143,7 @@ class TurnRanking:
         scores = {session: blended(rows, sums) for session, rows in best.items()}
         for rows in self.holding if scores else ():
             counts = Counter([row >> SESSION_SHIFT for row in rows])
-            weight = rarity(len(counts), len(self._sizes)) * (_SATURATION + 1)
+            weight = rarity(len(counts), len(self._sizes)) * (_SATURATION + 1) * _AS_A_WHOLE
             per_passage = _SATURATION * len(self._sizes) / self.passages
             for session in counts.keys() & scores.keys():
                 times = counts[session]
@@ -160,7 +173,7 @@ class TurnRanking:
 
     def hit(self, rows: Sequence[int], score: float, has_every_word: bool) -> SessionHit | None:
         """None for a session that another process has removed meanwhile."""
-        (source, base), marked = self._source_of(rows[0]), self._wording.marked
+        (source, base), marked = self._source_of(rows[0]), self._marked
         number = (rows[0] - base) >> SESSION_SHIFT
         asked = (
             "SELECT id, agent, path, branch, title, request, folder, ended, is_headless, rewound "
@@ -192,10 +205,11 @@ def rows_of(session: int) -> tuple[int, int]:
     return session << SESSION_SHIFT, ((session + 1) << SESSION_SHIFT) - 1
 
 
-def _narrowed(way: Sequence[Spelling]) -> list[Spelling]:
-    """Without a spelling that a prefix covers anyway, and without the shortest prefixes."""
-    prefixes = [s for s in way if s.is_prefix and len("".join(s.terms)) >= _SHORTEST_PREFIX]
-    return prefixes or [spelling for spelling in way if not spelling.is_prefix]
+def _with_stems(spellings: Sequence[Spelling]) -> list[Spelling]:
+    """The index finds `corrupted` for `corruption`, so that is marked too."""
+    stem = Stemmer.Stemmer("english").stemWord
+    stems = (stem(each.terms[0]) for each in spellings if len(each.terms) == 1)
+    return [*spellings, *(Spelling((s,), True) for s in stems if len(s) > _SHORTEST_PREFIX)]
 
 
 def _moment(day: date | None, at: time, otherwise: float) -> float:
