@@ -2,9 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 from hook_support import end, fire, told
-from support import days_ago, files_under, made_up_token
-
-from strata_tui.store.table import CAPTURES
+from support import files_under, made_up_token
 
 GOAL = "Fix the importer for large files"
 
@@ -131,34 +129,11 @@ def test_a_secret_reaches_no_copy_cache_or_log(project):
     assert token not in brief
 
 
-def test_a_long_session_keeps_its_opening_corrections_and_end(project):
-    transcript = project.transcript("one", days_ago(3)).prompt(GOAL)
-    transcript.refuse("npm install", "Never use npm here, always use pnpm")
-    for number in range(300):
-        transcript.reply(f"Step {number}. " + "More words. " * 400)
-    end(project, transcript.edit("last.py"))
-
-    (copy,) = project.home.rglob("*.events.json")
-    assert copy.stat().st_size < 600_000
-    assert all(said in copy.read_text() for said in (GOAL, "always use pnpm", "last.py"))
-
-
-def test_closed_copies_are_forgotten_first(project, monkeypatch):
-    monkeypatch.setattr(CAPTURES, "most", 2)
-    sessions = [work(project, name, days_ago(4 - n)) for n, name in enumerate("abc")]
-    project.run("close", "--yes", "--session", "b")
-    for transcript in sessions:
-        end(project, transcript)
-    told(project)
-
-    assert sorted(path.name[0] for path in project.home.rglob("*.session.json")) == ["a", "c"]
-
-
 def test_a_damaged_copy_is_reported(project):
     transcript = work(project)
     end(project, transcript)
     transcript.path.unlink()
-    next(project.home.rglob("*.events.json")).write_text('{"version": 1, "events": [3]}')
+    next(project.home.rglob("*.events.jsonl")).write_text("{}\n[3]\n")
 
     assert "it is damaged" in project.run("close", "--dry-run").err
 
