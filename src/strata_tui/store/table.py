@@ -126,9 +126,11 @@ VECTORS = Store("vectors.sqlite", "Notes and turns as vectors, to search by mean
 CAPTURE_CURSORS = Store("cursors/", "How far each transcript was copied", "One for each copy",
                         is_cache=True)
 OUTLINES = Store("sessions-1.json", "Each transcript's title and times",
-                 "The transcripts that exist", is_cache=True, version=4)
+                 "The transcripts that exist", is_cache=True, version=5)
 WORKTREE_SESSIONS = Store("worktree-sessions.json", "Which transcripts are of other worktrees",
                           "The transcripts that exist", is_cache=True)
+CODEX_ROLLOUTS = Store("codex-rollouts.json", "Which of Codex's transcripts are this project's",
+                       "The transcripts that exist", is_cache=True)
 OLD_CORRECTIONS = Store("corrections.json", "Corrections as earlier releases kept them",
                         "Moved to state at the next command", is_cache=True)
 HOOK_ANSWERS = Store("hooks/", "The brief, the triggers and where to search, worked out ahead",
