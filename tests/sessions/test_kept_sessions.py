@@ -96,7 +96,6 @@ def test_a_copy_has_each_event_once_after_a_mishap(project, mishap):
 
 def test_a_long_transcript_is_copied_whole_in_slices(project, monkeypatch):
     monkeypatch.setattr(following, "_SLICE_BYTES", 300)
-    monkeypatch.setattr(following.gains_of, "__defaults__", (None, 300))
     said = work(project)
     expected = project.json("close", "--dry-run")["draft"]
     end(project, said)

@@ -82,13 +82,13 @@ def gains_of(
     session: Session,
     pauses: Pauses,
     position: Position | None = None,
-    first_bytes: int = _SLICE_BYTES,
+    first_bytes: int = 0,
 ) -> Iterator[Gain]:
     """At least one. Where the position no longer fits the file, they begin at its start."""
     if position is None or position.seam != _seam(session, position.cursor.offset):
         position = Position()
     clean, began = cleaner(workspace), int(workspace.now().timestamp() * 1e9)
-    ends = range(position.cursor.offset + first_bytes, session.size, _SLICE_BYTES)
+    ends = range(position.cursor.offset + (first_bytes or _SLICE_BYTES), session.size, _SLICE_BYTES)
     for end in (*ends, None):
         read = read_conversation(session, position.cursor, Extent(end=end, is_whole=True))
         read.events = [*read.answered, *read.events]
