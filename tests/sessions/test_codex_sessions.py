@@ -6,7 +6,8 @@ import sys
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from codex_support import FORMATS, Rollout
+from client_support import proved
+from codex_support import FORMATS, INJECTED, Rollout
 from support import Project, days_ago
 
 from strata_tui.transcripts.codex import finding, heads
@@ -108,6 +109,19 @@ def test_a_close_takes_a_session_once_wherever_it_moves(project, form):
 def test_a_fork_of_a_session_that_stood_still_is_one_conversation(project, form):
     work(project, form=form).fork("fork").prompt("Now add a retry").reply("It retries.")
     assert to_close(project) == [("fork", GOAL)]
+
+
+def test_a_fork_that_went_back_does_not_stand_for_its_parent(project):
+    work(project).fork("fork").rewind().prompt("Add a retry to the mailer").reply("It retries.")
+    assert dict(to_close(project)) == {"s": GOAL, "fork": "Add a retry to the mailer"}
+
+
+def test_a_harvest_reads_it(project, client):
+    work(project, "s", days_ago(20)).compress()
+    client.answers(on=GOAL, goal="Import", decisions=[proved("Stream files", "It streams")])
+    assert project.run("harvest", "--yes").code == 0
+    assert "CODEX: It streams." in client.sent[0] and INJECTED not in client.sent[0]
+    assert [n["origin_session"] for n in project.json("list", "--kind", "note")] == ["s"]
 
 
 def test_a_close_warns_once_of_unknown_records_and_takes_a_named_file(project, home):

@@ -109,7 +109,7 @@ READERS = {
         codex_running.presence_of_sessions,
         lambda session: ["codex", "resume", session.id],
         codex_running.open_sessions,
-        codex_finding.project_rollouts,
+        codex_finding.growing_files,
         claims=lambda path: head_of(path) is not None,
     ),
 }
@@ -136,7 +136,7 @@ def watched_for_sessions(workspace: Workspace) -> list[Path]:
 
 
 def transcript_files(workspace: Workspace) -> list[Path]:
-    """Every file that may hold one of the project's sessions. It is quick enough to poll."""
+    """Every file that may hold a session of the project, or its name. It is quick enough to poll."""
     return [path for reader in READERS.values() for path in reader.transcripts(workspace)]
 
 

@@ -17,7 +17,7 @@ from strata_tui.host.stamps import Sweep, stamp_of, sweep
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.store.state import area_of
 from strata_tui.store.table import STORES
-from strata_tui.transcripts.readers import transcript_files, watched_for_sessions
+from strata_tui.transcripts.readers import transcript_files
 
 # A running session's transcript grows all day, and each reading of it costs.
 _GROWTH_SECONDS = 20
@@ -116,7 +116,7 @@ class Watcher:
 
     def _transcripts(self) -> Sweep:
         workspace, found = self._loader.workspace, {}
-        for path in (*transcript_files(workspace), *watched_for_sessions(workspace)):
+        for path in transcript_files(workspace):
             with suppress(OSError):
                 found[str(path)] = stamp_of(path.stat())
         return found

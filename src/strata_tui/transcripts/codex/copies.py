@@ -27,7 +27,7 @@ def ids_in(path: Path, end: int | None) -> Iterator[str]:
 
 
 def ids_among(path: Path, wanted: frozenset[str]) -> frozenset[str]:
-    """Those of a few ids whose records a session holds."""
+    """Those of a few ids whose records a session holds, and has not taken back."""
     return _held(path, wanted, *size_and_time(path))
 
 
@@ -38,4 +38,5 @@ def _held(path: Path, wanted: frozenset[str], *_stamp: int) -> frozenset[str]:
         missing.discard(name)
         if not missing:
             break
-    return wanted - missing
+    held = wanted - missing
+    return held and held - read_rollout(path, START, Extent(_Collector())).abandoned

@@ -45,6 +45,11 @@ def watched(workspace: Workspace) -> list[Path]:
     return [home / INDEX, *map(Path, folders_under(home))]
 
 
+def growing_files(workspace: Workspace) -> list[Path]:
+    """The project's rollouts, and the file of their names."""
+    return [*project_rollouts(workspace), workspace.places.codex / INDEX]
+
+
 def project_rollouts(workspace: Workspace) -> list[Path]:
     """Without subagents'. Those of a worktree stay ours once it is removed."""
     home, project = workspace.places.codex, workspace.project

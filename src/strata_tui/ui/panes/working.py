@@ -53,7 +53,7 @@ class WorkingPane(Pane):
         self.summary = " · ".join(filter(None, counts))
         self.badge = f"◐{waiting}" if waiting else str(due or "")
         self.empty = (
-            "No session yet. Work with Claude Code in this project, then press "
+            "No session yet. Work with Claude Code or Codex in this project, then press "
             f"{key('close_session')} to close the session: its next steps will wait here."
         )
         work = (*self._live(), *self._steps(), *self._unclosed())
