@@ -12,7 +12,7 @@ from strata_tui.errors import UnreadableError
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.session import Conversation, Event, Extent, Session
 from strata_tui.scan import mask_secrets
-from strata_tui.sessions.captures import Capture, read_capture
+from strata_tui.sessions.captures import Capture, log_of, read_capture
 from strata_tui.sessions.closed import read_marks
 from strata_tui.sessions.event_log import with_calls_answered
 from strata_tui.sessions.following import cleaner, gains_of, request_in, scanned, terms_digest
@@ -28,6 +28,7 @@ from strata_tui.transcripts.readers import read_conversation
 
 # Enough for a first screen, which then need not wait for the rest.
 _OPENING_BYTES = 1 << 18
+_LARGE_COPY_BYTES = 4 << 20
 
 
 class ListedSession(Struct, frozen=True, eq=False, dict=True):
@@ -103,6 +104,8 @@ class SessionText(Struct):
     rewound: frozenset[str] = frozenset()
     is_complete: bool = False
     damaged_lines: int = 0
+    # The place of each transcript's first event, with its id. Each counts its own turns.
+    part_starts: dict[int, str] = {}
 
     def labels_of(self, event: Event) -> list[str]:
         return [label for label in ("rewound" * (event.uuid in self.rewound), event.by) if label]
@@ -111,14 +114,16 @@ class SessionText(Struct):
 def read_text(workspace: Workspace, listed: ListedSession) -> Iterator[SessionText]:
     """Ever more of it, the opening first. The last is complete."""
     events, rewound, damaged = list[Event](), frozenset[str](), 0
+    starts: dict[int, str] = {}
     for part in reversed(listed.parts):
+        starts = starts | {len(events): part.id}
         seen, earlier, lines = {e.copy_of or e.uuid for e in events} - {""}, rewound, 0
         for new, abandoned, lines in _read_part(workspace, part, listed.captures.get(part.id)):  # noqa: B007
             unseen = (event for event in new if (event.copy_of or event.uuid) not in seen)
             events, rewound = with_calls_answered([*events, *unseen]), earlier | {*abandoned}
-            yield SessionText(events, rewound)
+            yield SessionText(events, rewound, part_starts=starts)
         damaged += lines
-    yield SessionText(events, rewound, True, damaged)
+    yield SessionText(events, rewound, True, damaged, starts)
 
 
 def whole_text(workspace: Workspace, listed: ListedSession) -> SessionText:
@@ -132,17 +137,20 @@ def _read_part(
     with suppress(UnreadableError):
         held = None if copy else read_capture(workspace, part.id)
         if held and held.holds(part) and held.gist and not held.gist.was_paused:
-            yield _from_copy(workspace, held)
+            yield from _from_copy(workspace, held)
             return
     if copy:
-        yield _from_copy(workspace, copy)
+        yield from _from_copy(workspace, copy)
         return
     for gain in gains_of(workspace, part, Pauses(), first_bytes=_OPENING_BYTES):
         yield gain.events, gain.gist.rewound, gain.damaged_lines
 
 
-def _from_copy(workspace: Workspace, copy: Capture) -> tuple[list[Event], list[str], int]:
-    events, clean = copy.events(workspace), cleaner(workspace)
-    if copy.terms != terms_digest(workspace):
-        events = [scanned(clean, event) for event in events]
-    return events, copy.gist.rewound if copy.gist else [], 0
+def _from_copy(workspace: Workspace, copy: Capture) -> Iterator[tuple[list[Event], list[str], int]]:
+    log, clean = log_of(workspace, copy.session.id), cleaner(workspace)
+    is_large = copy.gist and log.size > _LARGE_COPY_BYTES
+    batches = (events for events, _ in log.batches()) if is_large else [copy.events(workspace, log)]
+    for events in batches:
+        if copy.terms != terms_digest(workspace):
+            events = [scanned(clean, event) for event in events]
+        yield events, copy.gist.rewound if copy.gist else [], log.damaged_lines
