@@ -23,14 +23,15 @@ class Action(Struct, frozen=True):
 SCOPES: dict[str, tuple[Action, ...]] = {
     "Main screen": (
         Action("close_session", "c", "close", "Close the session", writes=True),
-        Action("search", "slash", "search", "Search all memory"),
+        Action("open_origin", "o", "", "Open the turn that a note or a dead end came from"),
+        Action("search", "slash", "search", "Search memory and sessions"),
         Action("inbox", "i", "inbox", "Review what Claude changed in its notes"),
         Action("context", "x", "context", "See what the next session loads"),
         Action("history", "u", "undo", "History and undo"),
         Action("new_note", "n", "note", "Write a note", writes=True),
         Action("bury", "b", "bury", "Bury a dead end", writes=True),
         Action("projects", "p", "projects", "Switch project"),
-        Action("timeline", "t", "timeline", "Sessions by day"),
+        Action("timeline", "t", "sessions", "Browse the sessions"),
         Action("harvest", "H", "", "Have Claude draw memory from old sessions", writes=True),
         Action("setup", "S", "", "Connect to Claude Code", writes=True),
         Action("edit", "e", "", "Open in $EDITOR", writes=True),
@@ -146,6 +147,30 @@ SCOPES: dict[str, tuple[Action, ...]] = {
         Action("open_hit", "enter", "open", "Open the hit", priority=True),
         Action("search_all", "ctrl+t", "all projects", "This project, or all", priority=True),
     ),
+    "Sessions": (
+        Action("next_match", "n", "next", "The next match, while finding"),
+        Action("previous_match", "N", "previous", "The previous match"),
+        Action("find", "slash", "find", "Find words in the conversation"),
+        Action("note_passage", "n", "note", "Keep the passage as a note", writes=True),
+        Action("bury_passage", "b", "bury", "Keep the passage as a dead end", writes=True),
+        Action("resume_session", "r", "resume", "Resume the session in its agent"),
+        Action("close_conversation", "c", "close", "Close this session", writes=True),
+        Action(
+            "copy_markdown", "y", "copy", "Copy the passage as Markdown; in the list, all of it"
+        ),
+        Action("copy_conversation", "Y", "", "Copy the whole conversation as Markdown"),
+        Action("sessions_of_file", "f", "file", "List the sessions that changed a file"),
+        Action("forget_session", "d", "forget", "Forget the session for good", writes=True),
+        Action("keep_sessions", "s", "keep", "Keep a copy of every session", writes=True),
+        Action("switch_side", "tab,shift+tab", "", "Between the list and the conversation"),
+    ),
+    "Conversation": (
+        Action("next_turn", "right_square_bracket", "", "The next thing that you said"),
+        Action("previous_turn", "left_square_bracket", "", "The previous thing that you said"),
+        Action("unfold_all", "a", "", "Unfold all tool calls, or fold them"),
+        Action("select_passage", "v", "", "Select from here on, for a longer passage"),
+    ),
+    "Questions": (Action("agree", "y", "yes", "Yes"),),
     "Inbox": (
         Action("fold", "f", "fold", "Fold it into the Draft", writes=True),
         Action("resolve", "r", "resolve", "Mark it as reviewed", writes=True),
@@ -169,6 +194,8 @@ ACTIONS = {action.name: action for actions in SCOPES.values() for action in acti
 _KEY_NAMES = {
     "slash": "/",
     "question_mark": "?",
+    "left_square_bracket": "[",
+    "right_square_bracket": "]",
     "escape": "esc",
     "pagedown": "pgdn",
     "pageup": "pgup",

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import time
 from collections.abc import Sequence
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from rich.console import Console
 from textual import events
@@ -24,6 +24,9 @@ from strata_tui.ui.styles import console_for
 from strata_tui.ui.typeahead import Typeahead
 from strata_tui.ui.view import View
 
+if TYPE_CHECKING:
+    from strata_tui.ui.indexing import Indexing
+
 _MESSAGE_SECONDS, _COMPLAINT_SECONDS = 4, 12
 # A key that comes sooner than this after a complaint was typed before it could be read.
 _READING_SECONDS = 2
@@ -40,6 +43,8 @@ class Shell(App[None]):
         # The complaints on show, each with the time that it was made.
         self._complaints: dict[str, float] = {}
         self._has_messages = False
+        self._said: set[str] = set()
+        self._indexing: Indexing | None = None
         self.jobs = Jobs(self.complain)
         self._typeahead = Typeahead(self, self.jobs)
 
@@ -59,6 +64,15 @@ class Shell(App[None]):
     def workspace(self) -> Workspace:
         """The project on show."""
         return self.loader.workspace
+
+    @property
+    def indexing(self) -> Indexing:
+        """The project's search indexes. The first screen does not load them."""
+        from strata_tui.ui.indexing import Indexing
+
+        if not self._indexing or self._indexing.searcher.loader is not self.loader:
+            self._indexing = Indexing(self)
+        return self._indexing
 
     @property
     def painter(self) -> Console:
@@ -84,6 +98,17 @@ class Shell(App[None]):
         message = re.sub(rf"(?<!\S){re.escape(str(self.workspace.places.home))}/", "~/", message)
         self._complaints[f"✗ {visible(message)}"] = time.monotonic()
         self._show_complaints(_COMPLAINT_SECONDS)
+
+    def is_news(self, message: str) -> bool:
+        """True the first time in a run."""
+        is_new = message not in self._said
+        self._said.add(message)
+        return is_new
+
+    def complain_once(self, *messages: str) -> None:
+        """Of what every reading would find again. Many at once are counted, not listed."""
+        if news := list(filter(self.is_news, messages)):
+            self.complain(news[0] + f" (and {len(news) - 1} more)" * (len(news) > 1))
 
     def _show_complaints(self, newer_than: float) -> None:
         now = time.monotonic()

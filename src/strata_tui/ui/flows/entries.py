@@ -78,15 +78,17 @@ def _check(answers: Answers) -> str:
 
 def new_note(shell: Shell) -> None:
     """Ask for a note, and show its diff."""
-    _write_one(shell, Entry(Part.NOTES, "", {"category": "convention"}), "New note")
+    write_one(shell, Entry(Part.NOTES, "", {"category": "convention"}), "New note")
 
 
 def bury(shell: Shell) -> None:
     """Ask for a dead end, and show its diff."""
-    _write_one(shell, Entry(Part.DEAD_ENDS, ""), "Bury a dead end")
+    write_one(shell, Entry(Part.DEAD_ENDS, ""), "Bury a dead end")
 
 
-def _write_one(shell: Shell, entry: Entry, title: str) -> None:
+def write_one(shell: Shell, entry: Entry, title: str) -> None:
+    """The form of a note or a dead end, and then its diff."""
+
     def preview() -> None:
         shell.push_screen(PreviewScreen(propose_entry(shell.loader, entry)), previewed)
 

@@ -28,9 +28,14 @@ def set_up(shell: Shell) -> None:
             (propose_removal(workspace, for_project=True), "Remove for this project", ""),
         ]
 
+    def keep_sessions() -> None:
+        # The hooks would copy the earlier ones only a few at a time.
+        if hooks_installed(workspace):
+            shell.indexing.refresh()
+
     def chosen(proposal: Proposal | None) -> None:
         if proposal:
-            preview(shell, proposal)
+            preview(shell, proposal, keep_sessions)
 
     if shell.may_write():
         shell.push_screen(Choice("Connect Claude Code", options, intro=WHAT_IT_DOES), chosen)

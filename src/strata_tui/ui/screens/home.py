@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from strata_tui.documents.text import count, without_surrogates
 from strata_tui.errors import StrataError
+from strata_tui.model.item import Item
 from strata_tui.sessions.unclosed import Unclosed
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.screens.panes import PanesScreen
@@ -13,15 +14,57 @@ from strata_tui.ui.shell import shell_of
 
 if TYPE_CHECKING:
     from strata_tui.harvest.gathering import Harvest
-    from strata_tui.search.hits import SearchHit
-    from strata_tui.search.searcher import Searcher
+    from strata_tui.search.hits import ItemHit
+    from strata_tui.ui.view import View
 
 
 class HomeScreen(PanesScreen):
     """The panes, and the ways out of them."""
 
     BINDINGS = bindings("Main screen")
-    _searcher: Searcher | None = None
+
+    def __init__(self, view: View) -> None:
+        super().__init__(view)
+        self._has_mentioned_copies = False
+        # By key, the items that a link or a search has led to.
+        self._opened: dict[str, Item] = {}
+
+    def _show(self, view: View) -> None:
+        super()._show(view)
+        # After the last stage of loading, and not over another screen.
+        is_quiet = view.findings is not None and self.is_current
+        if is_quiet and view.overview.backlog.all and not self._has_mentioned_copies:
+            from strata_tui.ui.flows.keeping import mention_copies
+
+            self._has_mentioned_copies = True
+            mention_copies(shell_of(self))
+
+    def open_item(self, item: Item, line: int = 0) -> None:
+        self._opened[item.key] = item
+        super().open_item(item, line)
+        self.refresh_bindings()
+
+    def _item_on_show(self) -> Item | None:
+        page, graph = self.reader.page, self.pane.view.graph
+        key = page.key.rpartition(":")[0]
+        whole = graph.item_at(page.path) if graph and page.path else None
+        candidates = (self.pane.value, self._opened.get(key), whole)
+        return next((i for i in candidates if isinstance(i, Item) and i.key == key), None)
+
+    def key_labels(self) -> dict[str, str]:
+        item = self._item_on_show()
+        has_origin = bool(item and item.recall.origin_session)
+        return {**super().key_labels(), "open_origin": "source" * has_origin}
+
+    def action_open_origin(self) -> None:
+        from strata_tui.ui.browser.blocks import Spot
+        from strata_tui.ui.browser.screen import BrowserScreen
+
+        if (item := self._item_on_show()) and item.recall.origin_session:
+            spot = Spot(item.recall.origin_session, item.recall.origin_turn)
+            self.app.push_screen(BrowserScreen(self.view, spot))
+        else:
+            shell_of(self).tell("Nothing here names the session that it came from.")
 
     def action_close_session(self) -> None:
         from strata_tui.ui.wizard.screen import open_wizard
@@ -43,15 +86,13 @@ class HomeScreen(PanesScreen):
             self.app.push_screen(HarvestScreen(harvest))
 
     def action_search(self) -> None:
-        from strata_tui.search.searcher import Searcher
         from strata_tui.ui.screens.search import SearchScreen
 
-        def chosen(hit: SearchHit | None) -> None:
+        def chosen(hit: ItemHit | None) -> None:
             if hit:
                 self.open_item(hit.item, hit.line)
 
-        self._searcher = self._searcher or Searcher(shell_of(self).loader)
-        self.app.push_screen(SearchScreen(self._searcher, self.view), chosen)
+        self.app.push_screen(SearchScreen(self.view), chosen)
 
     def action_inbox(self) -> None:
         from strata_tui.ui.screens.inbox import InboxScreen
@@ -82,9 +123,9 @@ class HomeScreen(PanesScreen):
         self.app.push_screen(HistoryScreen(self.view))
 
     def action_timeline(self) -> None:
-        from strata_tui.ui.screens.timeline import TimelineScreen
+        from strata_tui.ui.browser.screen import BrowserScreen
 
-        self.app.push_screen(TimelineScreen(self.view))
+        self.app.push_screen(BrowserScreen(self.view))
 
     def action_new_note(self) -> None:
         from strata_tui.ui.flows.entries import new_note

@@ -1,77 +1,95 @@
-"""Search as you type, over every system."""
+"""Search as you type, over memory and sessions."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from functools import partial
-
-from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 
-from strata_tui.documents.dates import short_date
 from strata_tui.documents.text import count
 from strata_tui.errors import StrataError
-from strata_tui.host.unix import release_freed_memory
-from strata_tui.search.hits import SearchHit
-from strata_tui.search.searcher import Searcher
+from strata_tui.search.embedding import how_to_get_meaning
+from strata_tui.search.hits import FoundPassage, ItemHit, SearchHit, SessionHit
+from strata_tui.search.query import FILTERS
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.dialogs.questions import line_box
+from strata_tui.ui.pages.hits import item_rows, said_in, session_page, session_rows, words_in
 from strata_tui.ui.pages.items import item_page
 from strata_tui.ui.pages.page import Page, message_page
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined, plain
+from strata_tui.ui.styles import plain
 from strata_tui.ui.view import View
 from strata_tui.ui.widgets.bars import KeyBar
+from strata_tui.ui.widgets.notice import Notice
+from strata_tui.ui.widgets.reader import Reader
 from strata_tui.ui.widgets.rows import Row
 from strata_tui.ui.widgets.split import Listing
 
-_HOW = "Type to search. Narrow with tag:, category:, project:, kind: or since:30d."
+_HOW = (
+    'Type words, a question or a "phrase" to search memory and sessions.\n\n'
+    f"Narrow with {' '.join(f'{name}:' for name in FILTERS)}\n"
+    "as in kind:turn since:30d speaker:me"
+)
+# What was typed, and whether in all projects.
+_Asked = tuple[str, bool]
 
 
-class SearchScreen(Listing[SearchHit]):
+class SearchScreen(Listing[ItemHit]):
     """The box keeps the focus; the arrows move among the hits, and Enter opens one."""
 
     BINDINGS = bindings("Search")
     AUTO_FOCUS = "Input"
 
-    def __init__(self, searcher: Searcher, view: View) -> None:
+    def __init__(self, view: View) -> None:
         super().__init__("Search")
-        self._searcher, self._view = searcher, view
-        self.box = line_box(placeholder="Search")
+        self._indexing, self._view = shell_of(self).indexing, view
+        self._searcher = self._indexing.searcher
+        self.box, self._notice = line_box(placeholder="Search"), Notice()
         self.box.id = "query"
         # The list changes length at every letter.
         self.split.shrinks = False
-        self._is_everywhere = self._has_had_hits = False
-        self._indexing = ""
+        self._is_everywhere = self._has_had_hits = self._has_indexed_all = False
+        self._is_searching = self._is_outdated = self._opens_next = False
+        self._answered: _Asked = ("", False)
+        self._advice = "" if self._searcher.model else f"\n\n{how_to_get_meaning()}"
 
     def compose(self) -> ComposeResult:
         yield self.bar
         yield self.box
         yield self.split
+        yield self._notice
         yield KeyBar()
 
     def on_mount(self) -> None:
-        shell = shell_of(self)
-        self.list.empty, self.list.follower = _HOW, self._follow
+        self.list.empty, self.list.follower = _HOW + self._advice, self._follow
         self.list.border_title = "Hits"
-        progress = shell.progress_for(self._show_progress)
+        self._indexing.changed.subscribe(self, lambda _: self._search())
+        shell_of(self).viewed.subscribe(self, self._take)
+        self._indexing.embed(True)
+        self._indexing.refresh()
 
-        def prepare() -> None:
-            self._searcher.refresh(progress)
-            release_freed_memory()
+    def _take(self, view: View) -> None:
+        self._view = view
 
-        shell.jobs.start(self, "index", prepare, lambda _: self._show_progress(0, 0))
-
-    def _show_progress(self, done: int, total: int) -> None:
-        self._indexing = f"indexing {done * 100 // total}%" if total else ""
-        self._search()
+    def on_unmount(self) -> None:
+        self._indexing.embed(False)
 
     def on_input_changed(self) -> None:
+        self._opens_next = False
         self._search()
 
+    @property
+    def _asked(self) -> _Asked:
+        return self.box.value, self._is_everywhere
+
     def _search(self) -> None:
-        typed, is_everywhere = self.box.value, self._is_everywhere
+        """One at a time: what is typed meanwhile is searched for next."""
+        asked = typed, is_everywhere = self._asked
+        if (is_everywhere or "project:" in typed.lower()) and not self._has_indexed_all:
+            self._has_indexed_all = True
+            self._indexing.refresh(all_projects=True)
+        self._is_outdated = self._is_searching
+        if self._is_searching:
+            return
 
         def work() -> list[SearchHit]:
             hits = self._searcher.search(typed, is_everywhere)
@@ -80,40 +98,48 @@ class SearchScreen(Listing[SearchHit]):
             is_begun = head and len(last) == 1 and last.isascii()
             return self._searcher.search(head, is_everywhere) if is_begun and not hits else hits
 
-        shell_of(self).jobs.start(self, "search", work, self._show, self._show_failure)
+        def failed(error: StrataError) -> None:
+            self._show(asked, [], plain(str(error)).plain)
 
-    def _show_failure(self, error: StrataError) -> None:
-        self.list.empty = plain(str(error)).plain
-        self.list.show([])
-
-    def _show(self, hits: list[SearchHit]) -> None:
-        shell, rows = shell_of(self), []
-        for number, hit in enumerate(hits):
-            item = hit.item
-            about = (
-                item.project * self._is_everywhere,
-                item.kind,
-                short_date(item.date, shell.workspace.today),
-            )
-            rows.append(
-                Row(
-                    str(number),
-                    _marked(hit.title, hit.title_spans, "bold"),
-                    hit,
-                    " · ".join(filter(None, about)),
-                )
-            )
-            if hit.snippet and hit.snippet != hit.title:
-                rows.append(Row("", partial(_snippet, hit)))
-        elsewhere = (
-            "" if self._is_everywhere else f" {shell.key('search_all')} searches all projects."
+        self._is_searching = True
+        shell_of(self).jobs.start(
+            self, "search", work, lambda hits: self._show(asked, hits), failed
         )
-        self.list.empty = f"Nothing found.{elsewhere}" if self.box.value.strip() else _HOW
-        self.list.show(rows, "")
+
+    def _show(self, asked: _Asked, hits: list[SearchHit], problem: str = "") -> None:
+        self._is_searching = False
+        self.list.empty = problem or self._why_empty(*asked)
+        # The same question again, from a fuller index, leaves the cursor where it is.
+        self.list.show(self._rows(hits), None if asked == self._answered else "")
+        self._answered = asked
         scope = "all projects" if self._is_everywhere else "this project"
-        self.summarise(
-            " · ".join(filter(None, (self._indexing, count(len(hits), "hit") * bool(hits), scope)))
-        )
+        parts = self._indexing.status, count(len(hits), "hit") * bool(hits), scope
+        self.summarise(*(" · ".join(filter(None, some)) for some in (parts, parts[:2])))
+        feed = self._searcher.feeds.get(self._searcher.turns.source.root)
+        why_off = feed.why_off if feed else ""
+        self._notice.say(why_off and f"No new turns are searched while capture is off: {why_off}")
+        if self._is_outdated:
+            self._search()
+        elif self._opens_next:
+            self.action_open_hit()
+
+    def _why_empty(self, typed: str, is_everywhere: bool) -> str:
+        if not typed.strip():
+            return _HOW + self._advice
+        if self._indexing.is_busy:
+            return "Nothing found so far."
+        elsewhere = f" {shell_of(self).key('search_all')} searches all projects."
+        return f"Nothing found.{elsewhere * (not is_everywhere)}{self._advice}"
+
+    def _rows(self, hits: list[SearchHit]) -> list[Row]:
+        today, rows = shell_of(self).workspace.today, list[Row]()
+        passages, own = 2 if self.has_class("-wide") else 1, self._searcher.turns.source.root
+        for hit in hits:
+            if isinstance(hit, ItemHit):
+                rows += item_rows(hit, today, self._is_everywhere)
+            else:
+                rows += session_rows(hit, today, hit.root != own, passages)
+        return rows
 
     def _follow(self) -> None:
         """Redraws as little as it can: this runs at every letter."""
@@ -126,6 +152,8 @@ class SearchScreen(Listing[SearchHit]):
 
     def page(self) -> Page:
         hit: SearchHit = self.list.value
+        if isinstance(hit, SessionHit):
+            return session_page(hit)
         return item_page(shell_of(self).loader, hit.item, self._view.graph, hit.line)
 
     def on_key(self, event: events.Key) -> None:
@@ -133,33 +161,38 @@ class SearchScreen(Listing[SearchHit]):
             self.list.steer(event)
 
     def action_open_hit(self) -> None:
-        self.on_row_list_opened()
+        # Typed ahead, Enter means the hits of all that was typed.
+        self._opens_next = self._answered != self._asked
+        if not self._opens_next:
+            self.on_row_list_opened()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         # In the reader, Enter follows a link.
         return action != "open_hit" or not self.reader.has_focus
 
     def on_row_list_opened(self) -> None:
-        if self.list.value:
-            self.dismiss(self.list.value)
+        hit: SearchHit | None = self.list.value
+        if isinstance(hit, SessionHit):
+            self._open_turn(hit, next(iter(said_in(hit)), None))
+        elif hit:
+            self.dismiss(hit)
+
+    def on_reader_followed(self, event: Reader.Followed) -> None:
+        if isinstance(event.target, FoundPassage):
+            self._open_turn(self.list.value, event.target)
+
+    def _open_turn(self, hit: SessionHit, passage: FoundPassage | None) -> None:
+        """Over this screen, so that Esc leads back to the hits."""
+        from strata_tui.ui.browser.blocks import Spot
+        from strata_tui.ui.browser.screen import BrowserScreen
+
+        spot = Spot(hit.session)
+        if passage:
+            spot = Spot(hit.session, passage.turn, passage.uuid, words_in(hit), passage.text)
+        index = next(i for i in self._searcher.turn_indexes(True) if i.source.root == hit.root)
+        self.list.pin()
+        self.app.push_screen(BrowserScreen(self._view, spot, index))
 
     def action_search_all(self) -> None:
         self._is_everywhere = not self._is_everywhere
         self._search()
-
-
-def _marked(text: str, spans: Iterable[tuple[int, int]], style: str) -> Text:
-    line = joined((text, style))
-    for start, end in spans:
-        line.stylize("match", start, end)
-    return line
-
-
-def _snippet(hit: SearchHit, width: int) -> Text:
-    """Cut on the left where the match would otherwise lie past the edge."""
-    line, (start, end) = _marked(hit.snippet, hit.spans, "muted"), next(iter(hit.spans), (0, 0))
-    return (
-        joined(("  …", "muted"), line[max(start - width // 3, 0) :])
-        if end > width - 4
-        else joined("  ", line)
-    )

@@ -162,7 +162,8 @@ class RowList(Canvas):
     def render_line(self, y: int) -> Strip:
         if not self.rows:
             self._on_screen.clear()
-            lines = textwrap.wrap(self.empty, max(self._width - 1, 1))[y : y + 1]
+            wrapped = (textwrap.wrap(p, max(self._width - 1, 1)) for p in self.empty.split("\n"))
+            lines = [line for paragraph in wrapped for line in paragraph or [""]][y : y + 1]
             return self.paint(runs_of(joined(" ", ("".join(lines), "muted"))))
         look = self._on_screen[y] = self._look(y + self.scroll_offset.y, self._width)
         if (key := (look, self._base)) not in self._drawn:

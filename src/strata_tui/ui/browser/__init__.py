@@ -1,0 +1,1 @@
+"""The session browser: conversations by day, each beside what was said in it."""

@@ -1,0 +1,70 @@
+"""How a conversation's blocks look."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from strata_tui.model.session import Prompt, Tool, ToolCall
+from strata_tui.ui.browser.blocks import Block
+from strata_tui.ui.pages.markup import markdown_lines
+from strata_tui.ui.pages.page import Line, blank, prose
+from strata_tui.ui.styles import joined
+
+_OUTCOMES = {
+    "ok": ("✓ ", "good"),
+    "failed": ("✗ ", "error"),
+    "slip": ("✗ ", "warning"),
+    "refused": ("⊘ ", "warning"),
+    "unanswered": ("· ", "muted"),
+}
+
+
+def lines_above(block: Block) -> Iterator[Line]:
+    """The gap and the speaker's name, which the cursor does not cover."""
+    is_tight = block.goes_on or block.fold_back == 1 or block.form in ("call", "command", "output")
+    if block.speaker or not is_tight:
+        yield blank()
+    if block.speaker:
+        yield Line(_speaker(block))
+
+
+def _speaker(block: Block) -> Text:
+    event = block.event
+    is_persons = isinstance(event, Prompt) and not event.by
+    about = []
+    if isinstance(event, Prompt):
+        about += ["while it worked" if event.interjected else f"turn {block.turn}"]
+        about += [f"{event.time.astimezone():%H:%M}"] if event.time else []
+    labels = (label for label in block.labels if not block.speaker.lower().startswith(label))
+    return joined(
+        (block.speaker, "heading" if is_persons else "caption"),
+        *((f" · {each}", "muted") for each in about),
+        *((f" · {label}", "warning") for label in labels),
+    )
+
+
+def lines_of(block: Block, is_unfolded: bool) -> Iterator[Line]:
+    """Its own lines. What was rewound is dimmed."""
+    text, event = block.text.rstrip("\n"), block.event
+    if block.form == "fold":
+        said, joint, failed = text.rpartition(" · ")
+        has_failed = isinstance(event, ToolCall) and failed.endswith(" failed")
+        words = [(said + joint, "muted"), (failed, "error" if has_failed else "muted")]
+        yield Line(joined(("▾ " if is_unfolded else "▸ ", "accent"), *words), 2)
+    elif block.form in ("call", "command") and isinstance(event, ToolCall):
+        is_shell = event.kind is Tool.SHELL
+        for number, line in enumerate(prose(text, "code" if is_shell else "")):
+            is_first = block.form == "call" and not number
+            yield Line(joined("  ", _OUTCOMES[event.outcome] if is_first else "  ", line.text), 4)
+    elif block.form == "output":
+        for line in prose(text, "muted"):
+            yield Line(joined(("    │ ", "error"), line.text), 6)
+    elif "rewound" in block.labels:
+        yield from prose(text, "muted")
+    elif block.form == "markdown":
+        # Not from line 1, where a rule would be taken for a file's header.
+        yield from markdown_lines(text, first=2)
+    else:
+        yield from prose(text, "code" if block.form == "code" else "")

@@ -1,0 +1,151 @@
+"""The list of sessions by day, and the chart over it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from datetime import date, timedelta
+from functools import partial
+
+from rich.text import Text
+from textual.message_pump import MessagePump
+
+from strata_tui.documents.text import count
+from strata_tui.model.draft import Part
+from strata_tui.model.item import Item
+from strata_tui.model.live import LiveSession
+from strata_tui.sessions.catalog import ListedSession
+from strata_tui.transcripts.readers import READERS
+from strata_tui.ui.browser.shelf import Shelf
+from strata_tui.ui.shell import shell_of
+from strata_tui.ui.styles import joined, plain
+from strata_tui.ui.widgets.rows import Row, caption
+
+_LEVELS = "▁▂▃▄▅▆▇█"
+Word = tuple[str, str]
+
+
+class SessionRows:
+    """Draws each row once it is on screen. Its request is then read, on a thread."""
+
+    def __init__(self, owner: MessagePump, on_ready: Callable[[], object]) -> None:
+        self.live: Mapping[str, LiveSession] = {}
+        # As far as the index has them.
+        self.turns: Mapping[str, int] = {}
+        self._owner, self._on_ready = owner, on_ready
+        self._names: dict[str, tuple[str, str]] = {}
+        self._wanted: dict[str, ListedSession] = {}
+        self._asked: set[ListedSession] = set()
+        self._is_reading = False
+
+    def by_day(
+        self, conversations: Sequence[ListedSession], records: Sequence[Item]
+    ) -> Iterator[Row]:
+        self._asked.clear()
+        days: dict[date, list[Row]] = {}
+        for each in conversations:
+            ended = each.session.last_active
+            rows = days.setdefault(ended.date(), [])
+            rows.append(Row(each.id, partial(self._title, each), each, f"{ended:%H:%M}"))
+            if any(part.title for part in each.parts):
+                rows.append(Row("", partial(self._request, each), goes_on=True))
+            rows.append(Row("", partial(self._facts, each), goes_on=True))
+        for item in records:
+            goal = plain(item.value(Part.GOAL), "muted")
+            text = joined(("✓ ", "good"), plain(item.title), "  ", goal)
+            days.setdefault(item.date or date.min, []).append(Row(item.key, text, item, "record"))
+        for day in sorted(days, reverse=True):
+            yield caption("Undated" if day == date.min else f"{day:%a} {day.day} {day:%b %Y}")
+            yield from days[day]
+
+    def names_of(self, listed: ListedSession) -> tuple[str, str]:
+        """Its title and first request, or marks that stand in for them."""
+        if listed not in self._asked:
+            self._asked.add(listed)
+            self._wanted[listed.id] = listed
+            self._read()
+        return self._names.get(listed.id, ("…", ""))
+
+    def _read(self) -> None:
+        if self._is_reading or not self._wanted:
+            return
+        # The latest are those on screen now.
+        wanted = [self._wanted.popitem()[1] for _ in range(min(len(self._wanted), 20))]
+        self._is_reading = True
+        shell_of(self._owner).jobs.start(
+            self._owner, "names", lambda: {e.id: (e.title, e.request) for e in wanted}, self._keep
+        )
+
+    def _keep(self, names: dict[str, tuple[str, str]]) -> None:
+        self._names |= names
+        self._is_reading = False
+        self._on_ready()
+        self._read()
+
+    def _title(self, listed: ListedSession, width: int) -> Text:
+        mark, _, style = self.state_of(listed)
+        return joined((f"{mark} ", style), plain(self.names_of(listed)[0]))
+
+    def _request(self, listed: ListedSession, width: int) -> Text:
+        request = self.names_of(listed)[1]
+        return joined("  ", plain(request and f"“{request}”", "muted"))
+
+    def _facts(self, listed: ListedSession, width: int) -> Text:
+        """The branch gives way, so that the rest fits."""
+        _, state, style = self.state_of(listed)
+        words = [(state, style)] * (listed.id in self.live) + peculiarities_of(listed)
+        rest = [(READERS[listed.session.agent].name, "muted"), (self.length_of(listed), "muted")]
+        branch = plain(listed.session.branch)
+        branch.truncate(max(width - dotted([*words, *rest]).cell_len - 5, 8), overflow="ellipsis")
+        return joined("  ", dotted([*words, (branch.plain, "muted"), *rest]))
+
+    def state_of(self, listed: ListedSession) -> tuple[str, str, str]:
+        """A mark, the same in words, and their style."""
+        if live := self.live.get(listed.id):
+            is_waiting = live.status == "waiting"
+            return ("◐", "waiting", "warning") if is_waiting else ("●", "running", "accent")
+        if listed.unclosed:
+            return (
+                "○",
+                "went on after its close" if listed.unclosed.start else "not closed",
+                "warning",
+            )
+        return ("✓", "closed", "good") if listed.is_closed else ("·", "skipped", "muted")
+
+    def length_of(self, listed: ListedSession) -> str:
+        """In turns, or in time until they are counted."""
+        if turns := self.turns.get(listed.id):
+            return count(turns, "turn")
+        lasted = listed.session.last_active - listed.parts[-1].started
+        minutes = max(int(lasted.total_seconds()) // 60, 1)
+        if minutes < 120:
+            return f"{minutes} min"
+        return f"{minutes // 60} h" if lasted.days < 2 else f"{lasted.days} days"
+
+
+def peculiarities_of(listed: ListedSession) -> list[Word]:
+    headless = [("headless", "code")] * listed.session.is_headless
+    return headless + [("our copy", "code")] * (listed.id in listed.captures)
+
+
+def dotted(words: Sequence[Word]) -> Text:
+    """Those that are not empty, with dots between them."""
+    return joined(*[piece for word in words if word[0] for piece in ((" · ", "muted"), word)][1:])
+
+
+def activity_chart(shelf: Shelf, days: int) -> Text:
+    """One cell a day, as high as its sessions are many, up to the latest day with any."""
+    active = Counter(each.session.last_active.date() for each in shelf.conversations)
+    active += Counter(item.date for item in shelf.lone_records if item.date)
+    if not active:
+        return Text()
+    open_days = {each.session.last_active.date() for each in shelf.conversations if each.unclosed}
+    last, most = max(active), max(active.values())
+    shown = [last - timedelta(days=back) for back in reversed(range(min(days, last.toordinal())))]
+
+    def cell(day: date) -> Word:
+        level = _LEVELS[(active[day] * len(_LEVELS) - 1) // most]
+        return (level, "warning" if day in open_days else "good") if active[day] else ("·", "muted")
+
+    ends = [f"{day.day} {day:%b}" for day in (shown[0], last)]
+    return joined((f"{ends[0]} ", "muted"), *map(cell, shown), (f" {ends[1]}", "muted"))
