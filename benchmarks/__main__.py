@@ -11,6 +11,7 @@ import strata_tui
 from benchmarks.history import finding, searching
 from benchmarks.jobs import FOR_EACH_VAULT, ONCE, Bench
 from benchmarks.machines import Machine, install_peer
+from benchmarks.recalling import recalling
 
 
 def print_table(title, jobs, *arguments):
@@ -22,7 +23,7 @@ def print_table(title, jobs, *arguments):
 
 
 def main():
-    once = (*ONCE, searching, finding)
+    once = (*ONCE, searching, finding, recalling)
     names = [job.__name__ for job in (*FOR_EACH_VAULT, *once)]
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--notes", type=int, nargs="+", default=[100, 1_000, 10_000])
@@ -32,11 +33,13 @@ def main():
     parser.add_argument("--megabytes", type=int, nargs="+", default=[300, 3_000])
     for name, what in {
         "transcripts": "a folder of real transcripts, in place of made-up ones",
+        "cues": "a JSON file with a title and cues for each labelled item",
         "locomo": "LoCoMo's locomo10.json",
         "model": "the folder of a model, to search by meaning too",
     }.items():
         parser.add_argument(f"--{name}", type=lambda path: Path(path).resolve(), help=what)
     parser.add_argument("--questions", type=Path, nargs="+", help="folders of labelled sessions")
+    parser.add_argument("--strangers", type=Path, nargs="+", help="folders of other transcripts")
     options = parser.parse_args()
     compileall.compile_dir(Path(strata_tui.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory(prefix="strata-bench-") as folder:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -29,17 +30,21 @@ from strata_tui.memory.losses import guard_private_files
 from strata_tui.memory.renames import settle_whereabouts
 from strata_tui.memory.sources import settings_sources
 from strata_tui.model.item import Kind
+from strata_tui.model.progress import Progress, unwatched
+from strata_tui.recall.building import RecallBuilder
+from strata_tui.recall.own_session import lost_in_compaction
 from strata_tui.scan import mask_secrets
 from strata_tui.sessions.capturing import catch_up
 from strata_tui.setup.health import cause_in, log_failure
 from strata_tui.store.answers import AnswerStore
-from strata_tui.store.fast import stored_answer
+from strata_tui.store.fast import quick_stamp, recall_path, stored_answer
 from strata_tui.store.state import files_of
-from strata_tui.store.table import CAPTURES, CLOSES, PAUSES, PRIVATE_COPIES, QUEUE
+from strata_tui.store.table import CAPTURES, CLOSES, PAUSES, PRIVATE_COPIES, QUEUE, RECALLED
 from strata_tui.writing.private_copies import read_copies
 
 # The person is waiting for their prompt.
 _CATCH_UP_SECONDS = 0.3
+_RECALL_SECONDS = 1
 # A vault has thousands of these, so their folders stand for those that the brief does not quote.
 _NUMEROUS = (Kind.NOTE, Kind.JOURNAL, Kind.FACT, Kind.SESSION, Kind.CAPTURE)
 # A folder does not show an edit in place, so up to this many files are stamped all the same.
@@ -92,19 +97,50 @@ class HookAnswers:
         if not self.has_brief_memory():
             guard_private_files(self._workspace, self.loader.load())
         self.stored.settle()
+        recall = self.recall(_RECALL_SECONDS)
         brief_memory, stamps = self._brief_memory()
         brief = build_brief(self.loader, session, brief_memory)
         folders = transcript_folders(self._workspace)
         transcripts = [path for folder in folders for path in transcripts_in(folder)]
         # A session that is resumed or compacted is not told about itself.
         known = [path.stem for path in transcripts]
+        told = recall.told_whole_by(brief.text)
         notice = "\n".join(filter(None, (self._notice, brief.notice)))
-        value = {"text": brief.text, "notice": notice, "not_for": known}
+        value = {"text": brief.text, "notice": notice, "not_for": known, "told": told}
+        is_on = self._workspace.config.recall
+        value["log"] = str(files_of(RECALLED, self._workspace).path) * is_on
         if stamps is not None and session not in known:
             self.stored.store(
                 self._workspace, "start", value, [*self._session_sources(), *transcripts], stamps
             )
         return value
+
+    def recall(self, seconds: float = math.inf, progress: Progress = unwatched) -> RecallBuilder:
+        """The recall index, brought up to date for so long."""
+        builder, workspace = RecallBuilder(self.loader), self._workspace
+        if stored_answer(self._environ, self._folder, "recall"):
+            return builder
+        memory = self.loader.load()
+        if builder.refresh(memory, seconds, progress):
+            files = {item.path for item in memory.items}
+            watched = (path for system in self.loader.systems for path in system.watched())
+            sources = [
+                *self._common_sources(),
+                *(each for path in watched for each in _with_folders(path)),
+                *(path for path in files if len(files) <= _FEW_FILES),
+                *(item.path for item in memory.of(Kind.DEAD_END, Kind.PROFILE)),
+                # A commit can prove a note stale.
+                *([workspace.project.git_dir / "logs/HEAD"] if workspace.project.git_dir else ()),
+            ]
+            ours = {path: quick_stamp(path) for path in builder.paths}
+            self.stored.store(workspace, "recall", {}, sources, ours)
+        return builder
+
+    def own_session(self, transcript: str, agent: str) -> str:
+        """What to add to the brief after a compaction."""
+        with suppress(UnreadableError):
+            return lost_in_compaction(self._workspace, Path(transcript), agent)
+        return ""
 
     def _brief_memory(self) -> tuple[BriefMemory, dict[str, list[int]] | None]:
         """Stored apart, so that a growing transcript does not cost a reading of the vault."""
@@ -162,7 +198,19 @@ def refresh_hooks(loader: MemoryLoader) -> None:
             answers = HookAnswers(str(workspace.project.launch), workspace.places.environ)
             answers.stored.settle()
             answers.triggers()
+            answers.recall()
             answers.start()
+
+
+def refresh_recall(loader: MemoryLoader, progress: Progress = unwatched) -> None:
+    """After any write, so that a running session is told what memory holds now."""
+    workspace = loader.workspace
+    folder, environ = str(workspace.project.launch), workspace.places.environ
+    with suppress(StrataError, OSError):
+        if os.path.exists(recall_path(environ, folder, ".sqlite")) or hooks_installed(workspace):
+            answers = HookAnswers(folder, environ)
+            answers.stored.settle()
+            answers.recall(progress=progress)
 
 
 def _with_folders(path: Path) -> Iterator[Path]:

@@ -5,6 +5,7 @@ import time
 
 import pytest
 from hook_support import bury, event_for, fire, told
+from recall_support import long_ago
 from support import PROGRAM, files_under, made_up_token
 
 LIST_IMPORTS = """
@@ -36,6 +37,16 @@ LEAVES += (
     "documents",
     "documents.shell",
 )
+SQLITE = {
+    "sqlite3",
+    "sqlite3.dbapi2",
+    "_sqlite3",
+    "datetime",
+    "_datetime",
+    "math",
+    "collections.abc",
+    "__future__",
+}
 
 
 def hook(stdin, *arguments):
@@ -79,7 +90,31 @@ def test_the_usual_path_imports_only_leaves(project, name):
 
     assert b"Using npm" in second.stdout
     assert second.stdout == first.stdout
-    assert set(json.loads(second.stderr)) <= {"strata_tui", *(f"strata_tui.{m}" for m in LEAVES)}
+    allowed = {"strata_tui", *(f"strata_tui.{m}" for m in LEAVES)}
+    # A start notes what the brief has told, so that recall does not tell it again.
+    allowed |= (
+        SQLITE | {"strata_tui.recall", "strata_tui.recall.told"}
+        if name == "SessionStart"
+        else set()
+    )
+    assert set(json.loads(second.stderr)) <= allowed
+
+
+@pytest.mark.parametrize(("path", "may_search"), [("other.py", False), ("billing/totals.py", True)])
+def test_recall_loads_little_and_nothing_for_a_file_that_memory_does_not_name(
+    project, path, may_search
+):
+    long_ago(project, "Round per line", "See billing/totals.py.")
+    told(project)
+    event = event_for(project, "PreToolUse", tool_name="Edit", tool_input={"file_path": path})
+
+    done = subprocess.run(
+        [sys.executable, "-c", LIST_IMPORTS, "hook"], input=event.encode(), capture_output=True
+    )
+
+    loaded = set(json.loads(done.stderr))
+    assert ("sqlite3" in loaded, b"Round per line" in done.stdout) == (may_search, may_search)
+    assert loaded.isdisjoint(("msgspec", "typing", "pathlib", "strata_tui.scan"))
 
 
 def test_status_shows_runs_and_failures_without_their_input(project):

@@ -60,12 +60,12 @@ def build_brief(
     marks = read_marks(workspace)
     digest = unclosed_digest(loader, scanner, marks, read_backlog(workspace, marks), session)
     withheld = brief_memory.withheld + scanner.withheld
-    text, left_out = fitted(brief_memory, digest, withheld, _program(workspace))
+    text, left_out = fitted(brief_memory, digest, withheld, program_for_the_model(workspace))
     notice = scanner.line("; ".join(_notices(loader, brief_memory)), 400)
     return Brief(text, f"strata-tui: {notice}" if notice else "", tuple(left_out), withheld)
 
 
-def _program(workspace: Workspace) -> str:
+def program_for_the_model(workspace: Workspace) -> str:
     """How the model can run us: the hooks' own path works where the PATH lacks ours."""
     layers = read_settings(workspace).layers
     words = next((h.words[:-1] for _, values in layers for h in our_handlers(values)), [])

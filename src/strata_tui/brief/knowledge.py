@@ -186,7 +186,7 @@ class KnowledgeReader:
         reading = self._reading
         said, kept, added = [wording(point.text) for point in points], set[int](), []
         for note in notes:
-            body = _body_of(reading.text(note))
+            body = rows_of_note(reading.text(note))
             kept |= (same := _restated(note, body, said))
             if not same:
                 label = {"decision": "Decided", "preference": ""}.get(note.category, "Note")
@@ -196,12 +196,12 @@ class KnowledgeReader:
         over = {
             place
             for note in retired[:_MOST_NOTES]
-            for place in _restated(note, _body_of(reading.text(note)), said)
+            for place in _restated(note, rows_of_note(reading.text(note)), said)
         }
         return [point for place, point in enumerate(points) if place not in over - kept] + added
 
 
-def _body_of(text: str) -> list[str]:
+def rows_of_note(text: str) -> list[str]:
     """A note's paragraphs and list items. The goal of its session is left out."""
     page = read_markdown(text[:_LONGEST_NOTE]).body
     prose = "\n".join(

@@ -68,14 +68,14 @@ def _git_files(reading: BriefReading) -> Iterator[Path]:
 def _add_dead_ends(reading: BriefReading, found: BriefMemory) -> None:
     scanner, items = reading.scanner, reading.in_force(Kind.DEAD_END)
     theirs = dict.fromkeys(filter(reading.whose, items))
-    rows = (_whole(item.title, _reason(item)) for item in theirs)
+    rows = (_whole(item.title, _dated_reason(item)) for item in theirs)
     found.repositorys = scanner.lines(rows, 400)
     own = [item for item in items if item not in theirs]
     is_day = sum(item.date == own[0].date for item in own) <= _MOST_NEW_DEAD_ENDS
     for item in own[:_MOST_DEAD_ENDS]:
         if not (title := scanner.line(item.title, 300)):
             continue
-        reason = scanner.line(_reason(item), 600)
+        reason = scanner.line(_dated_reason(item), 600)
         if is_day and item.date == own[0].date:
             found.new_dead_ends.shown.append(_whole(title, reason))
             found.new_dead_ends.total += 1
@@ -89,8 +89,13 @@ def _whole(title: str, reason: str) -> BriefLine:
     return BriefLine(": ".join(filter(None, (title, reason))))
 
 
-def _reason(dead_end: Item) -> str:
+def reasons_of(dead_end: Item) -> dict[str, str]:
+    """Each of its texts after the label that it is told with."""
     info = dead_end.about(DeadEndInfo)
     labelled = {"": info.why, "Instead: ": info.instead, "Retry when: ": info.retry_when}
-    said = ". ".join(label + text.rstrip(".") for label, text in labelled.items() if text)
+    return {label: text.rstrip(".") for label, text in labelled.items() if text}
+
+
+def _dated_reason(dead_end: Item) -> str:
+    said = ". ".join(map("".join, reasons_of(dead_end).items()))
     return f"{said} ({dead_end.date})" if dead_end.date and said else said

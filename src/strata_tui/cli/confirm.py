@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from strata_tui.cli.invocation import Invocation, printable, say, warn
+from strata_tui.cli.invocation import Invocation, printable, progress_line, say, warn
 from strata_tui.documents.text import count
 from strata_tui.errors import BadInputError, BlockedError, ConflictError
 from strata_tui.model.plan import Change, Plan
@@ -102,7 +102,16 @@ def write(call: Invocation, proposal: Proposal, checked: Checked | None = None) 
             checked = None
         else:
             _report(call, receipt)
+            _tell_the_hooks(call)
             return Outcome(receipt.changes, receipt=receipt)
+
+
+def _tell_the_hooks(call: Invocation) -> None:
+    # A command that only shows its diff need not load all this.
+    from strata_tui.hook_answers import refresh_recall
+
+    with progress_line("Indexing") as progress:
+        refresh_recall(call.loader, progress)
 
 
 def write_and_answer(call: Invocation, proposal: Proposal) -> int:

@@ -53,8 +53,11 @@ session that best shows the item, and `turn` is the number of that line's turn. 
 for the quote, and sets the item aside if it is not there.
 - Decisions, errors, dead ends, debt, facts, preferences and what worked outlast the session. Give \
 each a `title` of up to ten words that states the point (a dead end's `text` is its title), and \
-two to five `cues`: the words that a later request would use, even in other terms than these, the \
-telling part of an error message, and the paths of the files at which it will matter again. \
+five to eight `cues`. A program matches their words against later requests, errors and files, to \
+bring the item back. Picture the different tasks in which someone who does not know this would go \
+wrong, and give a short phrase for each as that person would ask for it or describe the symptom, \
+in everyday words and not only this session's. Add the telling part of an error message, and the \
+paths of the files at which it will matter again. \
 Readers do not see the cues, so a name that they need belongs in the text too.
 - If an item takes the place of a listed note (N…), put that label in `supersedes`. If it goes \
 against a listed dead end (D…) or note in another way, put the label in `contradicts`. Being \

@@ -6,7 +6,11 @@ A run needs few of the program's hundreds, and compiling them all was a third of
 from __future__ import annotations
 
 import re
-from typing import AnyStr, cast
+
+# The hooks load this, and `typing` would be a fifth of their time.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import AnyStr
 
 
 class _Uncompiled:
@@ -21,4 +25,4 @@ class _Uncompiled:
 
 def regex(source: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
     """Like `re.compile`. Call the result's own methods: `re.search(result, …)` does not work."""
-    return cast("re.Pattern[AnyStr]", _Uncompiled(source, flags))
+    return _Uncompiled(source, flags)  # type: ignore[return-value]

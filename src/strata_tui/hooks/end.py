@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from strata_tui.hook_answers import HookAnswers
-from strata_tui.sessions.capturing import capture, catch_up
+from strata_tui.search.turn_index import TurnIndex
+from strata_tui.sessions.capturing import capture, catch_up, may_capture
 
 # With our start-up, this stays inside the 1.5 s that the client gives a hook by default.
 _SECONDS = 0.6
@@ -19,10 +20,18 @@ def answer(event: dict[str, Any], folder: str, read_only: bool) -> dict[str, Any
     deadline = time.monotonic() + _SECONDS
     answers = HookAnswers(folder, os.environ, read_only)
     ended = event["hook_event_name"] == "SessionEnd"
-    capture(answers.loader, Path(str(event.get("transcript_path") or "")), ended)
+    capture(
+        answers.loader,
+        Path(str(event.get("transcript_path") or "")),
+        ended,
+        event.get("agent", "claude"),
+    )
     left = deadline - time.monotonic()
     if ended and left > 0 and answers.has_brief_memory():
         answers.start()
     elif ended and left > 0:
         catch_up(answers.loader, left)
+    if ended and may_capture(answers.loader) and (left := deadline - time.monotonic()) > 0:
+        # So that recall can point the next session to this one.
+        TurnIndex(answers.loader).refresh(seconds=left)
     return None

@@ -4,6 +4,7 @@ import json
 import os
 import sys
 
+from strata_tui.claude.tool_names import SHELL_TOOL
 from strata_tui.store.fast import forget_oldest_files, path_in, session_file, write_small
 from strata_tui.store.table import HOOK_RUNS, HOOKED_SESSIONS
 
@@ -12,6 +13,16 @@ if TYPE_CHECKING:
     from typing import Any
 
 _LARGEST_EVENT = 64 << 20
+# The modules that answer each event. Only those that are needed are imported.
+_ANSWERED_BY = {
+    "SessionStart": ("start",),
+    "UserPromptSubmit": ("refusals", "recall"),
+    "PreToolUse": ("guard", "recall"),
+    "PostToolUseFailure": ("recall",),
+    "SubagentStart": ("recall",),
+    "PreCompact": ("end",),
+    "SessionEnd": ("end",),
+}
 
 
 def run_hook(read_only: bool = False) -> int:
@@ -20,17 +31,13 @@ def run_hook(read_only: bool = False) -> int:
     try:
         event = _read_event()
         name = event["hook_event_name"]
-        if name == "PreToolUse":
-            from strata_tui.hooks.guard import answer
-        elif name == "UserPromptSubmit":
-            from strata_tui.hooks.refusals import answer
-        elif name == "SessionStart":
-            from strata_tui.hooks.start import answer
-        elif name in ("SessionEnd", "PreCompact"):
-            from strata_tui.hooks.end import answer
-        else:
+        if name not in _ANSWERED_BY:
             return 0
-        output, has_answered = answer(event, _launch_folder(event), read_only), True
+        folder, output = _launch_folder(event), dict[str, "Any"]()
+        for module in _modules_for(event):
+            answer = __import__(f"strata_tui.hooks.{module}", fromlist=["answer"]).answer
+            output = _joined(output, answer(event, folder, read_only) or {})
+        has_answered = True
         if output:
             _print(output)
         if not read_only:
@@ -43,6 +50,22 @@ def run_hook(read_only: bool = False) -> int:
         except BaseException:
             return 0
     return 0
+
+
+def _modules_for(event: "dict[str, Any]") -> "tuple[str, ...]":
+    """A command that is about to run names no file, so only the guard looks at it."""
+    is_command = event["hook_event_name"] == "PreToolUse" and event.get("tool_name") == SHELL_TOOL
+    return ("guard",) if is_command else _ANSWERED_BY[event["hook_event_name"]]
+
+
+def _joined(first: "dict[str, Any]", second: "dict[str, Any]") -> "dict[str, Any]":
+    """Two answers to one event, of which the second only adds context."""
+    if "hookSpecificOutput" not in first or not second:
+        return first | second
+    own, more = first["hookSpecificOutput"], second["hookSpecificOutput"]["additionalContext"]
+    return first | {
+        "hookSpecificOutput": own | {"additionalContext": f"{own['additionalContext']}\n\n{more}"}
+    }
 
 
 def _read_event() -> "dict[str, Any]":

@@ -14,15 +14,37 @@ def answer(event: "dict[str, Any]", folder: str, read_only: bool) -> "dict[str, 
     """The one shape in which the client passes context on."""
     session = str(event.get("session_id") or "")
     held = stored_answer(os.environ, folder, "start", gained_only_bookkeeping)
-    if held and session not in held["value"]["not_for"]:
+    if (
+        held
+        and session not in held["value"]["not_for"]
+        and stored_answer(os.environ, folder, "recall")
+    ):
         brief = held["value"]
     else:
         brief = _worked_out(folder, session, read_only)
     output: dict[str, Any] = {"systemMessage": brief["notice"]} if brief["notice"] else {}
-    if brief["text"]:
-        context = {"hookEventName": "SessionStart", "additionalContext": brief["text"]}
+    own = _begin_recall(event, folder, brief) if brief["log"] and not read_only else ""
+    if text := "\n\n".join(filter(None, (brief["text"], own))):
+        context = {"hookEventName": "SessionStart", "additionalContext": text}
         output["hookSpecificOutput"] = context
     return output
+
+
+def _begin_recall(event: "dict[str, Any]", folder: str, brief: "dict[str, Any]") -> str:
+    """Note what the session knows now. Gives what a compaction may have lost."""
+    source, own = event.get("source"), ""
+    if source == "compact":
+        from strata_tui.hook_answers import HookAnswers
+
+        answers = HookAnswers(folder, os.environ)
+        own = answers.own_session(str(event.get("transcript_path")), event.get("agent", "claude"))
+    if brief["told"] or source == "compact":
+        from strata_tui.recall.told import note_start
+
+        note_start(
+            brief["log"], str(event.get("session_id")), brief["told"], source == "resume", own
+        )
+    return own
 
 
 def _worked_out(folder: str, session: str, read_only: bool) -> "dict[str, Any]":

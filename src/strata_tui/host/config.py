@@ -32,6 +32,8 @@ class Config(Struct, frozen=True):
     distill_timeout_seconds: int = 300
     # For each project's copies of its sessions.
     history_limit_mb: int = 500
+    # Tell the model what memory holds on a prompt, a failure or a file.
+    recall: bool = True
 
 
 def load_config(path: Path) -> Config:

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import os
-import sqlite3
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from strata_tui.search.ranking import Indexes
-from strata_tui.search.spelling import Ask
 from strata_tui.search.turn_ranking import TurnSource
 from strata_tui.store.fast import stored_answer
+from strata_tui.store.reading import reading
 
 
 class Setting(NamedTuple):
@@ -37,14 +35,3 @@ def current_indexes(
     value = held["value"]
     turns = [TurnSource(reading(path), *project) for path, *project in value["turns"]]
     return Indexes(reading(value["items"]), value["owners"], turns), Setting(*value["setting"])
-
-
-def reading(path: str) -> Ask:
-    """It never waits for a lock: sqlite3.Error tells the caller to go another way."""
-    escaped = "".join(f"%{byte:02x}" for byte in os.fsencode(path))
-    db = sqlite3.connect(f"file:{escaped}?mode=ro", timeout=0, uri=True)
-
-    def ask(statement: str, values: Sequence[object]) -> list[Any]:
-        return db.execute(statement, values).fetchall()
-
-    return ask

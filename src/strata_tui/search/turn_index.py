@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import hashlib
+import math
 import os
 import sqlite3
 import threading
+import time
 from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -84,8 +87,9 @@ class TurnIndex:
     def ask(self, statement: str, values: Sequence[object] = ()) -> list[Any]:
         return self.file.run(lambda db: db.execute(statement, values).fetchall())
 
-    def refresh(self, progress: Progress = unwatched) -> HistoryFeed:
+    def refresh(self, progress: Progress = unwatched, seconds: float = math.inf) -> HistoryFeed:
         """Add what the sessions have gained, and keep copies if the person has asked for them."""
+        deadline = time.monotonic() + seconds
         with self._refreshing:
             while True:
                 held = self.ask("SELECT id, stamp FROM sessions")
@@ -95,15 +99,15 @@ class TurnIndex:
                 if gone := stamps.keys() - feed.present:
                     self.file.run(partial(_remove_sessions, ids=gone))
                     continue
-                self._fill(feed, progress)
+                self._fill(feed, progress, deadline)
                 if generation == self.file.generation:
                     return feed
 
-    def _fill(self, feed: HistoryFeed, progress: Progress) -> None:
+    def _fill(self, feed: HistoryFeed, progress: Progress, deadline: float) -> None:
         done, total = 0, sum(session.size for session in feed.changed)
         batch, known_terms = list[_Addition](), set[str]()
         asked = "SELECT place FROM places JOIN sessions ON number = session WHERE id = ?"
-        for session in feed.changed:
+        for session in takewhile(lambda _: time.monotonic() < deadline, feed.changed):
             progress(done, total)
             done += session.size
             held = self.ask(asked, [os.fsencode(session.id)])

@@ -52,8 +52,8 @@ def _file_of(db: sqlite3.Connection) -> str:
 class CacheFile:
     """One database. Where it cannot or may not be written, a copy in memory stands in."""
 
-    def __init__(self, workspace: Workspace, store: Store, schema: str) -> None:
-        self._path = files_of(store, workspace).path
+    def __init__(self, workspace: Workspace, store: Store, schema: str, name: str = "") -> None:
+        self._path = files_of(store, workspace).path / name
         self._read_only = workspace.read_only
         self._schema, self._version = schema, store.version
         self._context = ascii((workspace.project.main, workspace.places.home, time.tzname))

@@ -6,7 +6,7 @@ The guard reads one before every tool call, so this imports only `json` and `os`
 import json
 import os
 
-from strata_tui.store.table import HOOK_ANSWERS, Store
+from strata_tui.store.table import HOOK_ANSWERS, RECALL_INDEX, Store
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,14 +31,15 @@ def session_file(store: Store, environ: "Mapping[str, str]", session: str) -> st
 
 def write_small(store: Store, path: str, value: "dict[str, Any]") -> None:
     """Save a file whose loss in a crash costs nothing, for the person's eyes only."""
-    _make_private(os.path.dirname(path))
+    make_private(os.path.dirname(path))
     with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
         json.dump({"version": store.version, **value}, file)
 
 
-def _make_private(folder: str) -> None:
+def make_private(folder: str) -> None:
+    """Create a folder, and those above it, for the person's eyes only."""
     if not os.path.isdir(folder):
-        _make_private(os.path.dirname(folder))
+        make_private(os.path.dirname(folder))
         os.makedirs(folder, 0o700, exist_ok=True)
 
 
@@ -62,8 +63,32 @@ def forget_oldest_files(store: Store, environ: "Mapping[str, str]") -> None:
 
 def answer_path(environ: "Mapping[str, str]", folder: str, name: str) -> str:
     """Where an answer for sessions launched in a folder is kept."""
-    digest = int.from_bytes(os.fsencode(folder)) % _LARGE_PRIME
-    return path_in(HOOK_ANSWERS, environ, f"{digest:x}-{name}.json")
+    return path_in(HOOK_ANSWERS, environ, f"{short_name(folder)}-{name}.json")
+
+
+def short_name(folder: str) -> str:
+    return f"{int.from_bytes(os.fsencode(folder)) % _LARGE_PRIME:x}"
+
+
+def recall_path(environ: "Mapping[str, str]", folder: str, ending: str) -> str:
+    """A file of the recall index of the worktree around a folder."""
+    root = folder
+    while not os.path.lexists(os.path.join(root, ".git")):
+        if root == (root := os.path.dirname(root)):
+            root = folder
+            break
+    return path_in(RECALL_INDEX, environ, short_name(root) + ending)
+
+
+def is_named_in_memory(environ: "Mapping[str, str]", folder: str, path: str) -> bool:
+    """Whether recall could know of a file. Most calls end here, before SQLite is loaded."""
+    try:
+        with open(recall_path(environ, folder, ".names"), "rb") as file:
+            names = file.read()
+        *folders, name = os.fsencode(path).split(b"/")
+    except (OSError, ValueError):
+        return False
+    return any(b"\n%b\n" % part in names for part in (name, *(b"%b/" % each for each in folders)))
 
 
 def quick_stamp(path: str) -> list[int]:

@@ -87,6 +87,9 @@ CLOSES = Store("closes/", "Which sessions are closed", "None", is_shown=True)
 FIRST_RUN = Store("first-run.json", "The day from which sessions are due", "One")
 PATTERNS = Store("patterns/", "Digests of the patterns that you dealt with", "None")
 DISMISSED = Store("dismissed.json", "Ids of dismissed findings", "The last {most}", most=20_000)
+RECALLED = Store("recalled.sqlite", "What each session was told, and how often each item was",
+                 "The last {most} tellings", most=5_000, holds_text=True, is_shown=True)
+MUTED = Store("muted.json", "Digests of the items that are not recalled", "None")
 ARCKIT = Store("arckit/", "Ids of the commits last logged", "One for each log")
 
 JOURNAL = Store("journal/", "The change being written", "One", scope=MACHINE)
@@ -133,6 +136,8 @@ CODEX_ROLLOUTS = Store("codex-rollouts.json", "Which of Codex's transcripts are 
                        "The transcripts that exist", is_cache=True)
 OLD_CORRECTIONS = Store("corrections.json", "Corrections as earlier releases kept them",
                         "Moved to state at the next command", is_cache=True)
+RECALL_INDEX = Store("recall/", "What the hooks can recall, for each worktree",
+                     "The last {most} files", is_cache=True, scope=MACHINE, most=200)
 HOOK_ANSWERS = Store("hooks/", "The brief, the triggers and where to search, worked out ahead",
                      "The last {most}", is_cache=True, scope=MACHINE, most=600)
 # fmt: on

@@ -1,0 +1,1 @@
+"""Telling the model what memory holds at the moment that it matters."""

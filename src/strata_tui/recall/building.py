@@ -1,0 +1,135 @@
+"""Keeping a worktree's recall index in step with its memory."""
+
+from __future__ import annotations
+
+import json
+import math
+import os
+import sqlite3
+import time
+from collections.abc import Callable, Container, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from strata_tui.brief.build import program_for_the_model
+from strata_tui.errors import WriteError
+from strata_tui.memory.loader import MemoryLoader
+from strata_tui.model.item import Item
+from strata_tui.model.memory import Memory
+from strata_tui.model.progress import Progress, unwatched
+from strata_tui.recall.lookup import RecallIndex
+from strata_tui.recall.points import recallable
+from strata_tui.recall.rows import SCHEMA, RowMaker, add_rows, remove_rows
+from strata_tui.recall.terms import plainly
+from strata_tui.search.item_entries import entry_key
+from strata_tui.search.turn_ranking import SESSION_SHIFT
+from strata_tui.sessions.following import terms_digest
+from strata_tui.store.cache import CacheFile
+from strata_tui.store.fast import forget_oldest_files, quick_stamp, recall_path
+from strata_tui.store.state import files_of, write_private
+from strata_tui.store.table import MUTED, RECALL_INDEX, RECALLED, TURN_INDEX
+
+_ITEMS_PER_BATCH = 100
+
+# Those of some items that the repository has proved to be out of date.
+Outdated = Callable[[Sequence[Item]], Container[Item]]
+
+
+class RecallBuilder:
+    def __init__(self, loader: MemoryLoader) -> None:
+        self._loader, self._workspace = loader, loader.workspace
+        self._path = partial(
+            recall_path, self._workspace.places.environ, str(self._workspace.project.launch)
+        )
+        self._file = CacheFile(
+            self._workspace, RECALL_INDEX, SCHEMA, os.path.basename(self._path(".sqlite"))
+        )
+
+    @property
+    def paths(self) -> list[str]:
+        return [self._path(".sqlite"), self._path(".names")]
+
+    def _ask(self, statement: str, values: Sequence[object] = ()) -> list[Any]:
+        return self._file.run(lambda db: db.execute(statement, values).fetchall())
+
+    def refresh(
+        self, memory: Memory, seconds: float = math.inf, progress: Progress = unwatched
+    ) -> bool:
+        """Newest first, as far as the time allows. Says whether all of it is on disk."""
+        loader, deadline = self._loader, time.monotonic() + seconds
+        items = recallable(loader, memory) if self._workspace.config.recall else []
+        stale, terms = proved_stale(loader, items), terms_digest(self._workspace).encode()
+        wanted = {
+            entry_key(item, loader.stamp_of(item)) + terms + bytes([item in stale]): item
+            for item in items
+        }
+        held = {source for (source,) in self._ask("SELECT source FROM sources")}
+        generation, maker = self._file.generation, RowMaker(loader)
+        self._file.run(partial(remove_rows, sources=held - wanted.keys()))
+        missing, done = [each for each in wanted.items() if each[0] not in held], 0
+        while done < len(missing) and (not done or time.monotonic() < deadline):
+            progress(done, len(missing))
+            batch = missing[done : done + _ITEMS_PER_BATCH]
+            made = [
+                (key, list(maker.rows_of(i, not (i.retired or i in stale)))) for key, i in batch
+            ]
+            self._file.run(partial(add_rows, made=made))
+            done += len(batch)
+        self._file.run(self._save_facts)
+        self._save_names()
+        return (
+            done == len(missing)
+            and generation == self._file.generation
+            and bool(self._file.path_on_disk)
+        )
+
+    def _save_facts(self, db: sqlite3.Connection) -> None:
+        """All that a hook needs to know of the project."""
+        workspace = self._workspace
+        config = str(workspace.places.config_file)
+        stores = {"told": RECALLED, "muted": MUTED, "turns": TURN_INDEX}
+        facts = {
+            **{name: str(files_of(store, workspace).path) for name, store in stores.items()},
+            "is_on": workspace.config.recall,
+            "config": config,
+            "config_stamp": quick_stamp(config),
+            "root": str(workspace.project.root),
+            "home": str(workspace.places.home),
+            "program": program_for_the_model(workspace),
+            "shift": SESSION_SHIFT,
+            "points": db.execute("SELECT count(*) FROM points").fetchone()[0],
+        }
+        if db.execute("SELECT facts FROM state").fetchall() != [(json.dumps(facts),)]:
+            db.execute("DELETE FROM state")
+            db.execute("INSERT INTO state VALUES (?)", [json.dumps(facts)])
+
+    def _save_names(self) -> None:
+        """Of the files that memory names, and of memory's own."""
+        named = {os.fsencode(name) for (name,) in self._ask("SELECT DISTINCT name FROM files")}
+        folders = {
+            os.path.dirname(path) for (path,) in self._ask("SELECT DISTINCT path FROM points")
+        }
+        named |= {
+            os.path.basename(folder) + b"/"
+            for folder in folders - {bytes(self._workspace.project.root)}
+        }
+        if not self._workspace.read_only:
+            with suppress(WriteError, OSError):
+                data = b"\n".join([b"", *sorted(named), b""])
+                write_private(Path(self._path(".names")), data, is_durable=False)
+                forget_oldest_files(RECALL_INDEX, self._workspace.places.environ)
+
+    def index(self) -> RecallIndex:
+        """After a refresh."""
+        return RecallIndex(self._ask)
+
+    def told_whole_by(self, brief: str) -> list[str]:
+        """The keys of the items of which a brief leaves nothing out."""
+        said, rows = plainly(brief), self._ask("SELECT key, whole FROM points WHERE standing >= 0")
+        return [key for key, whole in rows if all(part in said for part in whole.split("\n"))]
+
+
+def proved_stale(loader: MemoryLoader, items: Sequence[Item]) -> Container[Item]:
+    return ()

@@ -1,0 +1,99 @@
+"""What the person sees of recall: what was told and why, how often, and what is muted."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from strata_tui.host.workspace import Workspace
+from strata_tui.model.item import Item, Kind
+from strata_tui.recall.points import key_of
+from strata_tui.store.reading import reading
+from strata_tui.store.state import files_of
+from strata_tui.store.table import MUTED, RECALLED
+
+
+class Telling(Struct, frozen=True):
+    """One item, told once. `moment` is prompt, failure, file, subagent or compaction.
+
+    `key` mutes it. A pointer to history has that session's id in `earlier_session`, and no file.
+    """
+
+    at: datetime
+    session: str
+    moment: str
+    key: str
+    label: str
+    title: str
+    gist: str
+    path: Path | None
+    line: int
+    why: str
+    earlier_session: str = ""
+
+
+class _Muted(Struct):
+    keys: list[str] = []
+
+
+def read_tellings(workspace: Workspace, limit: int = 500) -> list[Telling]:
+    """Newest first."""
+    asked = "SELECT at, session, moment, key, label, title, gist, path, line, why FROM tellings"
+    found = []
+    for at, session, *said, place, line, why in _rows(
+        workspace, f"{asked} ORDER BY id DESC LIMIT ?", [limit]
+    ):
+        when, named = datetime.fromtimestamp(at).astimezone(), os.fsdecode(place)
+        path, earlier = (Path(named), "") if line else (None, named)
+        moment, key, label, title, gist = said
+        found.append(
+            Telling(
+                when,
+                os.fsdecode(session),
+                moment,
+                key,
+                label,
+                title,
+                gist,
+                path,
+                line or 1,
+                why,
+                earlier,
+            )
+        )
+    return found
+
+
+def times_recalled(workspace: Workspace, item: Item) -> tuple[int, datetime | None]:
+    """How often it, or any of its lines, was told, and when last."""
+    asked = (
+        "SELECT total(times), max(last) FROM counts WHERE key = ? OR (path = ? AND line = ? AND ?)"
+    )
+    values = [key_of(item), os.fsencode(item.path), item.line, item.kind is not Kind.DEAD_END]
+    ((times, last),) = _rows(workspace, asked, values) or [(0, None)]
+    return int(times), datetime.fromtimestamp(last).astimezone() if last else None
+
+
+def _rows(workspace: Workspace, statement: str, values: Sequence[object]) -> list[Any]:
+    """None before the first telling."""
+    try:
+        return reading(str(files_of(RECALLED, workspace).path), patience=0.2)(statement, values)
+    except sqlite3.Error:
+        return []
+
+
+def muted_keys(workspace: Workspace) -> frozenset[str]:
+    return frozenset((files_of(MUTED, workspace).read_if_sound(_Muted) or _Muted()).keys)
+
+
+def set_muted(workspace: Workspace, key: str, is_muted: bool) -> None:
+    """It holds at once, in running sessions too. The brief and search still have the item."""
+    workspace.refuse_if_read_only()
+    keys = muted_keys(workspace)
+    files_of(MUTED, workspace).write(_Muted(sorted(keys | {key} if is_muted else keys - {key})))
