@@ -84,6 +84,8 @@ CLOSES = Store("closes/", "Which sessions are closed", "None", is_shown=True)
 FIRST_RUN = Store("first-run.json", "The day from which sessions are due", "One")
 PATTERNS = Store("patterns/", "Digests of the patterns that you dealt with", "None")
 DISMISSED = Store("dismissed.json", "Ids of dismissed findings", "The last {most}", most=20_000)
+OPENED = Store("opened.json", "When Claude last read each Markdown file: paths and times",
+               "One row for each file and session")
 ARCKIT = Store("arckit/", "Ids of the commits last logged", "One for each log")
 
 JOURNAL = Store("journal/", "The change being written", "One", scope=MACHINE)

@@ -1,0 +1,83 @@
+"""When Claude last read each Markdown file, kept so that it outlasts the transcripts."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+
+from msgspec import Struct
+
+from strata_tui.documents.shell import program_of, readings, split_commands
+from strata_tui.errors import UnreadableError, WriteError
+from strata_tui.host.workspace import Workspace
+from strata_tui.model.session import Cursor, Session, Tool, ToolCall
+from strata_tui.store.state import files_of
+from strata_tui.store.table import OPENED
+from strata_tui.transcripts.readers import read_conversation
+
+_PRINTERS = frozenset({"cat", "head", "tail", "sed", "nl", "bat", "less"})
+
+
+class Openings(Struct):
+    """What the transcripts have shown so far. A subagent's own readings are not in them."""
+
+    # By absolute path.
+    last: dict[str, datetime] = {}
+    # The start of the oldest session that was looked at.
+    since: datetime | None = None
+    # By session: its transcript's size, and the byte to go on from. A cursor's state holds text.
+    read: dict[str, tuple[int, int]] = {}
+
+    @property
+    def sessions(self) -> int:
+        """How many were looked at, deleted ones included."""
+        return len(self.read)
+
+
+def last_opened(workspace: Workspace, sessions: Sequence[Session]) -> dict[str, datetime]:
+    """When Claude last read each Markdown file successfully, by absolute path."""
+    return read_openings(workspace, sessions).last
+
+
+def read_openings(workspace: Workspace, sessions: Sequence[Session]) -> Openings:
+    """The same, with since when and over how many sessions we have looked."""
+    files, known = files_of(OPENED, workspace), Openings()
+    with suppress(UnreadableError):
+        known = files.read(Openings) or known
+    grown = [s for s in sessions if s.has_reply and known.read.get(s.id, (0, 0))[0] != s.size]
+    for session in grown:
+        with suppress(UnreadableError):
+            _catch_up(workspace, known, session)
+    if grown and not workspace.read_only:
+        with suppress(WriteError):
+            files.write(known)
+    return known
+
+
+def _catch_up(workspace: Workspace, known: Openings, session: Session) -> None:
+    size, start = known.read.get(session.id, (0, 0))
+    start = start if size < session.size else 0
+    conversation = read_conversation(session, Cursor(start))
+    end = conversation.end
+    for call in conversation.of(ToolCall):
+        for path in _files_read(workspace, session, call):
+            if call.outcome == "ok":
+                at = (call.time or session.last_active).astimezone(UTC)
+                known.last[path] = max(at, known.last.get(path, at))
+            elif call.outcome == "unanswered":
+                # Its result is still to come, and means nothing without the call.
+                end = start
+    known.read[session.id] = session.size, end
+    known.since = min(session.started, known.since or session.started)
+
+
+def _files_read(workspace: Workspace, session: Session, call: ToolCall) -> Iterator[str]:
+    names = [call.path] if call.kind is Tool.OTHER else []
+    if call.kind is Tool.SHELL and ".md" in call.command:
+        commands = (each for command in split_commands(call.command) for each in readings(command))
+        names = [word for c in commands if program_of(c[0]) in _PRINTERS for word in c[1:]]
+    for name in names:
+        if name.lower().endswith(".md"):
+            yield os.path.normpath(os.path.join(session.cwd, workspace.places.expand(name)))
