@@ -13,7 +13,7 @@ from strata_tui.audit.finding import Finding, Fix
 from strata_tui.audit.rows import SHORT_LINE, MovableRow, close_gap, joined, rows_of, teaser
 from strata_tui.documents.dates import find_date
 from strata_tui.documents.frontmatter import Quoted, header_text
-from strata_tui.documents.links import link_to
+from strata_tui.documents.links import link_to, relative
 from strata_tui.documents.markdown import appended
 from strata_tui.documents.sameness import wording
 from strata_tui.documents.text import count
@@ -22,7 +22,7 @@ from strata_tui.host.files import text_or_nothing
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.item import Item, Kind
 from strata_tui.model.memory import Memory
-from strata_tui.notes.rewrite import relative, rewrite
+from strata_tui.notes.rewrite import rewrite
 from strata_tui.systems.base import Note, Role
 from strata_tui.systems.limits import Limit, Usage, usage_of
 from strata_tui.systems.markdown_files import file_stem

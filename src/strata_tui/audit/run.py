@@ -29,7 +29,7 @@ from strata_tui.documents.text import count
 from strata_tui.errors import UnreadableError
 from strata_tui.host.files import text_or_nothing
 from strata_tui.host.git import GitError
-from strata_tui.inbox.actions import accept_own_edits
+from strata_tui.inbox.own_edits import accept_own_edits
 from strata_tui.memory.links import LinkGraph
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.memory.losses import guard_private_files

@@ -210,6 +210,15 @@ def with_value(text: str, key: str, raw: str) -> str:
     return "\n".join(lines)
 
 
+def with_scalar(text: str, key: str, raw: str) -> str:
+    """The same for a value that replaces another, whose remark stays."""
+    value = read_frontmatter(text.split("\n")).values.get(key)
+    old = value.raw if value else ""
+    in_quotes = _QUOTED.match(old)
+    remark = _REMARK.search(old, in_quotes.end(1) if in_quotes else 0)
+    return with_value(text, key, raw + (remark[0] if remark else ""))
+
+
 def with_items(text: str, key: str, items: Sequence[str]) -> str:
     """The text with the items that a key's list lacks added to it, in the style that it has."""
     lines = text.split("\n")

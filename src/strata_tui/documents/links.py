@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Literal
 from urllib.parse import quote, unquote
 
@@ -65,6 +67,11 @@ def link_to(label: str, target: str) -> str:
     """A Markdown link whose label cannot close it early."""
     escaped = re.sub(r"([\[\]\\])", r"\\\1", label)
     return f"[{escaped}]({_written(target)})"
+
+
+def relative(target: Path, source: Path) -> str:
+    """How a link in `source` writes `target`."""
+    return os.path.relpath(target, source.parent)
 
 
 def _written(target: str) -> str:

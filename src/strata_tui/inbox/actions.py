@@ -18,7 +18,7 @@ from strata_tui.documents.text import count, one_line
 from strata_tui.errors import BadInputError
 from strata_tui.host.files import markdown_files, name_key
 from strata_tui.inbox.entries import Inbox, InboxEntry, note_ledger, read_inbox
-from strata_tui.inbox.versions import NoteReview, digest_of, read_reviews, save_review
+from strata_tui.inbox.versions import NoteReview, digest_of, save_review
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.draft import Entry, Part
 from strata_tui.scan import mask_secrets
@@ -63,27 +63,6 @@ def propose_restore(loader: MemoryLoader, entries: Sequence[InboxEntry]) -> Prop
         record(loader, edits, restored)
 
     return propose(_title("Restore", entries), build)
-
-
-def accept_own_edits(loader: MemoryLoader, edits: Edits) -> None:
-    """The person sees a fix as a diff, so it is no news. A note that was waiting still waits."""
-    indexes = [index.path for index in loader.systems.builtin.indexes()]
-    notes = [
-        path
-        for path in edits.touched
-        if path not in indexes and any(index.parent in path.parents for index in indexes)
-    ]
-    if not notes:
-        return
-    waiting = {entry.path for entry in read_inbox(loader, takes_snapshot=False).entries}
-    reviews, _ = read_reviews(loader.workspace)
-    for path in notes:
-        is_ignored = path in reviews and reviews[path].state is ReviewState.IGNORED
-        if path not in waiting and not is_ignored and (data := edits.read_bytes(path)) is not None:
-            review = NoteReview(
-                digest_of(data), len(data), ReviewState.RESOLVED, "fixed by the audit", path=path
-            )
-            save_review(loader.workspace, edits, review)
 
 
 def record(loader: MemoryLoader, edits: Edits, decided: Sequence[InboxEntry]) -> None:

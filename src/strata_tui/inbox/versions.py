@@ -47,8 +47,17 @@ def read_reviews(workspace: Workspace) -> tuple[dict[Path, NoteReview], list[Unr
 
 def save_review(workspace: Workspace, edits: Edits, review: NoteReview) -> None:
     """Plan to record a decision."""
-    name = f"{short_digest(os.fsencode(review.path), 20)}.json"
-    edits.keep(files_of(REVIEWS, workspace), review, name)
+    edits.keep(files_of(REVIEWS, workspace), review, _file_name(review))
+
+
+def review_after_undo(workspace: Workspace, edits: Edits, review: NoteReview) -> None:
+    """Plan what is to be on record, in place of nothing, if the Plan is taken back."""
+    files = files_of(REVIEWS, workspace)
+    edits.reopens[files.path / _file_name(review)] = files.encoded(review)
+
+
+def _file_name(review: NoteReview) -> str:
+    return f"{short_digest(os.fsencode(review.path), 20)}.json"
 
 
 class Version(Struct):

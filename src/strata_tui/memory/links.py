@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -22,6 +22,7 @@ class LinkGraph:
         self._workspace = workspace
         self._memory = memory
         self._outgoing: dict[Item, list[tuple[Link, Path | None]]] = {}
+        self._by_target: dict[Item, dict[Path | None, list[Link]]] = {}
         self._by_path: dict[str, Item] = {}
         for item in memory.everything:
             self._by_path.setdefault(name_key(str(item.path)), item)
@@ -30,7 +31,7 @@ class LinkGraph:
     def _by_file_name(self) -> dict[tuple[str, str], list[Item]]:
         found: dict[tuple[str, str], list[Item]] = {}
         for path, item in self._by_path.items():
-            found.setdefault((_space(item), path.rpartition("/")[2]), []).append(item)
+            found.setdefault((space_of(item), path.rpartition("/")[2]), []).append(item)
         return found
 
     @cached_property
@@ -38,7 +39,7 @@ class LinkGraph:
         found: dict[tuple[str, str], list[Item]] = {}
         for item in self._by_path.values():
             for name in {_name(item.path.name), _name(item.alias)} - {""}:
-                found.setdefault((_space(item), name), []).append(item)
+                found.setdefault((space_of(item), name), []).append(item)
         return found
 
     def item_at(self, path: Path) -> Item | None:
@@ -47,7 +48,7 @@ class LinkGraph:
 
     def named(self, source: Item, name: str) -> list[Item]:
         """The files of the source's system with this file name or alias, nearest first."""
-        space, last = _space(source), name.rpartition("/")[2]
+        space, last = space_of(source), name.rpartition("/")[2]
         found = (
             self._by_file_name.get((space, name_key(last)))
             or self._by_loose_name.get((space, _name(last)))
@@ -104,8 +105,22 @@ class LinkGraph:
     def backlinks(self, path: Path) -> list[Item]:
         return self._incoming.get(path, [])
 
+    def links_between(self, source: Item, target: Path) -> list[Link]:
+        """An index has a link for each note, and is asked about each."""
+        if source not in self._by_target:
+            found: dict[Path | None, list[Link]] = {}
+            for link, path in self.outgoing(source):
+                found.setdefault(path, []).append(link)
+            self._by_target[source] = found
+        return self._by_target[source].get(target, [])
 
-def _space(item: Item) -> str:
+    def files_in(self, folders: Container[Path]) -> list[Item]:
+        """The first item of each."""
+        return [item for item in self._by_path.values() if item.path.parent in folders]
+
+
+def space_of(item: Item) -> str:
+    """Within which a `[[name]]` is looked up."""
     return item.origin.other_memory or item.system
 
 

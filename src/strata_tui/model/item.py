@@ -116,6 +116,8 @@ class NoteInfo(Info, frozen=True, gc=False):
     # The agent's id of the session that it came from. `source_session` names a close.
     origin_session: str = ""
     origin_turn: int = 0
+    # Its first heading, where its title comes from its header.
+    heading: str = ""
 
 
 class DeadEndInfo(Info, frozen=True):

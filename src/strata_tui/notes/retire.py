@@ -1,30 +1,23 @@
-"""Taking a note out of force, alone or by merging it into another. No text is deleted."""
+"""Taking a note out of force, alone or in favour of another. No text is deleted."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
+from collections.abc import Container, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from strata_tui.documents.frontmatter import body_of
-from strata_tui.documents.links import (
-    Link,
-    link_to,
-    links_in_line,
-    names_file,
-    retargeted,
-    unlinked,
-)
+from strata_tui.documents.links import link_to, names_file, relative
 from strata_tui.documents.markdown import Markdown, appended
 from strata_tui.documents.text import one_line
-from strata_tui.memory.links import LinkGraph
+from strata_tui.host.files import name_key
+from strata_tui.memory.links import LinkGraph, space_of
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.item import Item, Kind
-from strata_tui.notes.rewrite import relative, rewrite
+from strata_tui.notes.relinking import Destination, Relinking
+from strata_tui.notes.rewrite import rewrite
 from strata_tui.systems.base import Index
 from strata_tui.writing.edits import Edits
 
@@ -37,10 +30,17 @@ class Retiring(Struct, frozen=True):
     indexes: Sequence[Index]
     edits: Edits
 
-    def archive(self, note: Item) -> None:
-        """Move a note to its system's archive."""
-        if self.edits.exists(note.path) and (archived := self._move_away(note)):
-            self._repoint(note, archived, keeps_row=False)
+    def archive(self, *notes: Item) -> None:
+        """Move notes to their systems' archives, or mark them where a system has none."""
+        present = [note for note in notes if self.edits.exists(note.path)]
+        taken, goes = set[str](), {}
+        for note in present:
+            if path := self._place_in_archive(note, taken):
+                goes[note] = Destination(path, space_of(note), keeps_row=False)
+                taken.add(name_key(path.name))
+        self.follow(goes)
+        for note in present:
+            self.put_away(note, goes[note].path if note in goes else None)
 
     def merge(self, copy: Item, keeper: Item) -> None:
         """Add to one note what only the other says, and archive that one."""
@@ -48,55 +48,57 @@ class Retiring(Struct, frozen=True):
         if not (edits.exists(keeper.path) and edits.exists(copy.path)):
             return
         text = edits.read(copy.path)
-        body = body_of(text)
-        for link, target in self.graph.outgoing(copy):
-            if target and link.style == "path" and keeper.path.parent != copy.path.parent:
-                body = retargeted(body, link, relative(target, keeper.path))
+        body = self.as_read_in(keeper.path, space_of(keeper), copy, body_of(text))
         rewrite(self.loader, edits, keeper, partial(_with_additions, body, copy))
-        is_listed = any(i.kind is Kind.INDEX for i in self.graph.backlinks(keeper.path)) or any(
-            index.covers(keeper) and names_file(edits.read(index.path), keeper.path.name)
-            for index in self.indexes
-        )
-        self._repoint(copy, keeper.path, keeps_row=not is_listed)
-        if self._move_away(copy) is None:
+        self._hand_over(copy, keeper)
+        archived = self._place_in_archive(copy)
+        if archived is None:
             pointer = link_to(one_line(keeper.title), relative(keeper.path, copy.path))
             stub = appended(text.removesuffix(body_of(text)), f"Merged into {pointer}.")
             rewrite(self.loader, edits, copy, lambda _: stub)
+        self.put_away(copy, archived)
 
-    def _move_away(self, note: Item) -> Path | None:
+    def supersede(self, old: Item, successor: Item) -> None:
+        """Mark one note as replaced. What led to it leads to the other, which may still cite it."""
+        where = Destination(successor.path, space_of(successor), keeps_row=False)
+        self.follow({old: where}, spared=successor.path)
+        today = self.loader.workspace.today
+        self.loader.systems.of(old).supersede(self.edits, old, successor.path, today)
+
+    def follow(self, goes: Mapping[Item, Destination], spared: Path | None = None) -> Relinking:
+        """Repoint all that leads to some notes, before any of them moves."""
+        relinking = Relinking(self.loader, self.graph, self.edits, goes)
+        relinking.follow(self.indexes, spared)
+        return relinking
+
+    def as_read_in(self, path: Path, space: str, note: Item, text: str) -> str:
+        """Some of a note's text, with links that work in another file."""
+        home = Destination(path, space)
+        return Relinking(self.loader, self.graph, self.edits, {}).relinked(note, home, text)
+
+    def put_away(self, note: Item, archived: Path | None = None) -> None:
+        """Only the note itself, once its links have followed."""
+        if path := archived or self._place_in_archive(note):
+            self.edits.move(note.path, path)
+        elif form := self.loader.systems.of(note).format_of(note):
+            ended = partial(form.retired, note, successor=None, day=self.loader.workspace.today)
+            rewrite(self.loader, self.edits, note, ended)
+
+    def is_listed(self, note: Item) -> bool:
+        """Whether an index leads to it."""
+        return any(i.kind is Kind.INDEX for i in self.graph.backlinks(note.path)) or any(
+            index.covers(note) and names_file(self.edits.read(index.path), note.path.name)
+            for index in self.indexes
+        )
+
+    def _hand_over(self, old: Item, new: Item) -> None:
+        shares_index = any(index.covers(old) and index.covers(new) for index in self.indexes)
+        takes_row = shares_index and not self.is_listed(new)
+        self.follow({old: Destination(new.path, space_of(new), keeps_row=takes_row)})
+
+    def _place_in_archive(self, note: Item, taken: Container[str] = ()) -> Path | None:
         folder = self.loader.systems.of(note).archive_folder(note)
-        if folder is None:
-            return None
-        target = self.edits.free_path(folder, note.path.stem)
-        self.edits.move(note.path, target)
-        return target
-
-    def _repoint(self, old: Item, new: Path, keeps_row: bool) -> None:
-        sources = {source.path: source for source in self.graph.backlinks(old.path)}
-        # An earlier edit of the same Plan may have given the note a row, in an index that is new.
-        for path in (index.path for index in self.indexes if index.covers(old)):
-            sources.setdefault(path, replace(old, kind=Kind.INDEX, path=path, links=()))
-        for source in sources.values():
-            drops = source.path == new or (source.kind is Kind.INDEX and not keeps_row)
-            change = partial(self._repointed, source, old.path, None if drops else new)
-            rewrite(self.loader, self.edits, source, change)
-
-    def _repointed(self, source: Item, old: Path, new: Path | None, text: str) -> str:
-        """Only the lines that can hold a link are parsed, for an index may be very long."""
-        page, is_index = Markdown(text), source.kind is Kind.INDEX
-        known = (link for link, target in self.graph.outgoing(source) if target == old)
-        words = {old.stem, *(word for link in known for word in (link.target, link.label))}
-        may_link = re.compile("|".join(map(re.escape, words))).search
-        for number, line in reversed([each for each in page.prose() if may_link(each[1])]):
-            for link in list(links_in_line(line, rows=is_index)):
-                if self.graph.resolve(source, link) != old:
-                    continue
-                if new:
-                    line = retargeted(line, link, _written_as(link, new, source.path))
-                else:
-                    line = unlinked(line, link, drop_rows=is_index)
-            page.lines[number : number + 1] = [line] if line or not page.lines[number] else []
-        return "\n".join(page.lines)
+        return self.edits.free_path(folder, note.path.stem, taken) if folder else None
 
 
 def _with_additions(body: str, copy: Item, text: str) -> str:
@@ -116,9 +118,3 @@ def _with_additions(body: str, copy: Item, text: str) -> str:
     if not added:
         return text
     return appended(text, f"## Merged from: {one_line(copy.title)}\n\n" + "\n".join(added).rstrip())
-
-
-def _written_as(link: Link, target: Path, source: Path) -> str:
-    if link.style == "path":
-        return relative(target, source)
-    return target.stem if link.style == "wiki" else target.name

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable
-from pathlib import Path
 
+from strata_tui.documents.links import relative as relative
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.item import Item
 from strata_tui.writing.edits import Edits
@@ -19,8 +18,3 @@ def rewrite(loader: MemoryLoader, edits: Edits, item: Item, change: Rewording) -
         text = edits.read(item.path)
         if (changed := change(text)) != text:
             loader.systems.of(item).revise(edits, item.path, changed)
-
-
-def relative(target: Path, source: Path) -> str:
-    """How a link in `source` writes `target`."""
-    return os.path.relpath(target, source.parent)

@@ -20,7 +20,7 @@ from strata_tui.writing.purge import title_digest
 
 
 class Mark(Struct):
-    """One close. A close that only skips sessions has no `id`."""
+    """One close. One that only skips sessions, or a change of steps, has no `id`."""
 
     worktree: str
     at: datetime
@@ -94,6 +94,11 @@ class Marks(Struct, frozen=True, dict=True):
     def of_worktree(self, workspace: Workspace) -> list[Mark]:
         """The closes of this worktree that wrote something."""
         return [m for m in self.closes if m.id and m.worktree == str(workspace.project.root)]
+
+    def with_step_changes(self, workspace: Workspace) -> list[Mark]:
+        """The same, and the changes to its open steps that were no close."""
+        own = (m for m in self.closes if m.worktree == str(workspace.project.root))
+        return [mark for mark in own if mark.id or mark.handed_off]
 
 
 class _FirstRun(Struct):

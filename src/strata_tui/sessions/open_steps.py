@@ -68,7 +68,7 @@ class WorkInHand:
 
     def __init__(self, loader: MemoryLoader, memory: Memory, marks: Marks) -> None:
         self._loader, self._memory, self._workspace = loader, memory, loader.workspace
-        self._closes = marks.of_worktree(loader.workspace)
+        self._closes = marks.with_step_changes(loader.workspace)
         self._late = {(m.digest, m.until.date()) for m in self._closes if m.is_late}
         self._keepers = {system.name for system in loader.systems.keepers(Role.SESSIONS)}
         self._sessions = [item for item in sessions_here(loader, memory) if item.project]

@@ -16,6 +16,7 @@ from strata_tui.model.session import Cursor, Session, Tool, ToolCall
 from strata_tui.store.state import files_of
 from strata_tui.store.table import OPENED
 from strata_tui.transcripts.readers import read_conversation
+from strata_tui.writing.edits import Edits
 
 _PRINTERS = frozenset({"cat", "head", "tail", "sed", "nl", "bat", "less"})
 
@@ -46,14 +47,26 @@ def read_openings(workspace: Workspace, sessions: Sequence[Session]) -> Openings
     files, known = files_of(OPENED, workspace), Openings()
     with suppress(UnreadableError):
         known = files.read(Openings) or known
-    grown = [s for s in sessions if s.has_reply and known.read.get(s.id, (0, 0))[0] != s.size]
-    for session in grown:
-        with suppress(UnreadableError):
-            _catch_up(workspace, known, session)
-    if grown and not workspace.read_only:
+    before = dict(known.read)
+    for session in sessions:
+        if session.has_reply and known.read.get(session.id, (0, 0))[0] != session.size:
+            with suppress(UnreadableError):
+                _catch_up(workspace, known, session)
+    if known.read != before and not workspace.read_only:
         with suppress(WriteError):
             files.write(known)
     return known
+
+
+def carry_openings(workspace: Workspace, edits: Edits) -> None:
+    """Plan for the files that a Plan moves to stay known as read."""
+    files = files_of(OPENED, workspace)
+    with suppress(UnreadableError):
+        known = files.read(Openings) or Openings()
+        moves = ((str(new), str(old)) for new, old in edits.origins.items())
+        if carried := {new: known.last[old] for new, old in moves if old in known.last}:
+            known.last |= carried
+            edits.keep(files, known)
 
 
 def _catch_up(workspace: Workspace, known: Openings, session: Session) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date, datetime
 from enum import Enum, auto
 from pathlib import Path
-from typing import ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from msgspec import Struct
 
@@ -22,6 +22,9 @@ from strata_tui.systems.ledger import NoteLedger
 from strata_tui.systems.limits import Limit
 from strata_tui.systems.thread_rows import filed
 from strata_tui.writing.edits import Edits
+
+if TYPE_CHECKING:
+    from strata_tui.systems.note_format import NoteFormat
 
 Report = Callable[[UnreadableError], None]
 
@@ -149,6 +152,8 @@ class System:
     is_default: ClassVar[bool] = False
     # The agent's own memory: it loads these files itself, and writes them without a review.
     is_builtin: ClassVar[bool] = False
+    # Its files may be changed from this project.
+    is_writable: ClassVar[bool] = True
     # Its handoff lists every decision and debt that is in force, not only the last close's.
     carries_decisions: ClassVar[bool] = False
     # The vault tree's group for its notes. Without one they are grouped by category.
@@ -208,6 +213,9 @@ class System:
     def keep_session(self, edits: Edits, closing: Closing) -> None:
         """Record a session and its preferences, and hand off. Role: SESSIONS."""
 
+    def hand_off(self, edits: Edits, closing: Closing) -> None:
+        """Write only the handoff. Role: SESSIONS."""
+
     def join_close(self, edits: Edits, closing: Closing) -> None:
         """Do the system's own bookkeeping. Every system is asked, at every close."""
 
@@ -216,8 +224,13 @@ class System:
         raise NotImplementedError
 
     def supersede(self, edits: Edits, old: Item, successor: Path, day: date) -> None:
-        """Take one of its notes out of force, and out of the index. Role: NOTES."""
-        raise NotImplementedError
+        """Take one of its notes out of force, in favour of another."""
+        if form := self.format_of(old):
+            edits.write(old.path, form.retired(old, edits.read(old.path), successor, day))
+
+    def format_of(self, note: Item) -> NoteFormat | None:
+        """How to curate one of its notes, unless they are only read."""
+        return None
 
     def keep_facts(self, edits: Edits, facts: Sequence[str], day: date) -> None:
         """Role: FACTS."""

@@ -19,6 +19,7 @@ class Superproject(System):
 
     name = "superproject"
     label = group = "Parent repository"
+    is_writable = False
 
     def __init__(self, workspace: Workspace, systems: Sequence[System]) -> None:
         super().__init__(workspace)

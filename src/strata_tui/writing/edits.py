@@ -32,6 +32,8 @@ class Edits:
         self.title = title
         self.private: set[Path] = set()
         self.reopens: dict[Path, bytes] = {}
+        # Where each moved file came from.
+        self.origins: dict[Path, Path] = {}
         # Removed if the edits leave them empty.
         self.spare_folders: list[Path] = []
         self._unticked_groups = unticked
@@ -75,7 +77,8 @@ class Edits:
         """Give a file this text, in the encoding and line endings that it has."""
         after = _document(path, self.read_bytes(path)).encode(text)
         mtime = path.stat().st_mtime_ns if keep_mtime and path.exists() else mtime_ns
-        self._put(Change(path, None, after, mtime_ns=mtime))
+        mode = self._changes[path].mode if path in self._changes else None
+        self._put(Change(path, None, after, mtime_ns=mtime, mode=mode))
 
     def restore(self, path: Path, data: bytes) -> None:
         """Give a file bytes that it held before."""
@@ -93,6 +96,7 @@ class Edits:
         mode = stat.S_IMODE(status.st_mode)
         self._put(Change(target, None, data, restores=True, mtime_ns=status.st_mtime_ns, mode=mode))
         self._put(Change(source, None, None))
+        self.origins[target] = source
 
     def edit_under_lock(
         self, path: Path, lock: ForeignLock, edit: Callable[[str], str], names_terms: bool = False

@@ -39,9 +39,10 @@ def propose_undo(workspace: Workspace, identifier: str = "") -> Proposal:
                 raise _later_change(workspace, stored, step) or error from None
         for number, name in enumerate(record.reopens):
             # A newer draft that is waiting there is worth more than the old one.
-            if read_bytes(path := Path(name)) is None:
+            now = read_bytes(path := Path(os.path.realpath(name)))
+            if (changes[path].after if path in changes else now) is None:
                 data = stored.kept(f"{number}.reopens")
-                changes[path] = Change(path, None, data, internal=True, mode=0o600)
+                changes[path] = Change(path, now, data, internal=True, mode=0o600)
         return Plan(
             f"Undo: {record.title}",
             tuple(change for change in changes.values() if change.before != change.after),

@@ -15,8 +15,8 @@ from strata_tui.host.locks import file_lock
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.plan import Change, Plan
 from strata_tui.store.state import files_of, make_private_folder
-from strata_tui.store.table import WRITER_LOCK
-from strata_tui.writing.history import trim_history
+from strata_tui.store.table import HISTORY, WRITER_LOCK
+from strata_tui.writing.history import FileStep, PastChange, trim_history
 from strata_tui.writing.journal import recover_journal
 from strata_tui.writing.private_copies import keep_copies
 from strata_tui.writing.proposal import Proposal, leads_out, objections_to
@@ -76,6 +76,28 @@ def _write(
     trim_history(workspace)
     written = tuple(change for change in transaction.changes.values() if not change.internal)
     return Receipt(identifier, plan.title, written, (*warnings, *transaction.warnings))
+
+
+def enter_made_change(workspace: Workspace, bookkeeping: Proposal, made: Change) -> Receipt:
+    """Put in the history a change that is on disk already. Its time and mode are the old ones.
+
+    It joins the record last, so that no failure of ours can take it back.
+    """
+    with _exclusive(workspace):
+        recover_journal(workspace)
+        transaction = Transaction(workspace, plan := bookkeeping.plan())
+        identifier, record = transaction.run(), transaction.journal.record
+        past = PastChange(files_of(HISTORY, workspace).path / identifier, record)
+        number, real = len(plan.changes), os.path.realpath(made.path)
+        past.keep(f"{number}.before", made.before)
+        past.keep(f"{number}.after", made.after)
+        sides = made.before is not None, made.after is not None
+        step = FileStep(number, str(made.path), real, *sides, mode=made.mode)
+        record.steps.append(replace(step, mtime_ns=made.mtime_ns or 0))
+        past.save()
+        keep_copies(workspace, [made.path], just_written=True)
+        trim_history(workspace)
+        return Receipt(identifier, plan.title, (made,))
 
 
 def _as_seen(plan: Plan) -> set[tuple[Path, bytes | None, bytes | None]]:

@@ -1,4 +1,4 @@
-"""katra behind the common interface. Its entries are read; only its ledger is ever written."""
+"""katra behind the common interface. We create no entry: it would take the next commit's stamp."""
 
 from __future__ import annotations
 
@@ -11,10 +11,12 @@ from strata_tui.documents.links import read_links
 from strata_tui.host.files import markdown_files, spelled
 from strata_tui.model.item import Item, Kind
 from strata_tui.systems.base import OpenedFile, Report, Source, System
+from strata_tui.systems.katra.format import KatraNoteFormat, slug_of
 from strata_tui.systems.katra.ledger import Ledger
 from strata_tui.systems.katra.store import CONFIG, find_store, read_katra_settings
 from strata_tui.systems.ledger import NoteLedger
 from strata_tui.systems.markdown_files import dated, header_faults, read_markdown, with_sound_header
+from strata_tui.systems.note_format import NoteFormat
 
 _FOLDERS = {
     "entries": "entry",
@@ -74,12 +76,14 @@ class Katra(System):
             category=category,
             tags=header.tags(),
             project=self.workspace.project.name,
-            # Links name an entry without the date that its file name starts with.
-            alias=opened.path.stem[find_date(opened.path.stem).end :].lstrip("-"),
+            alias=slug_of(opened.path),
             retired=header.get("status").lower() in _OVER,
             links=read_links(page.body),
             faults=(*header_faults(page.body.lines, header), *(() if day else faults)),
         )
+
+    def format_of(self, note: Item) -> NoteFormat:
+        return KatraNoteFormat(self.workspace)
 
     def repaired(self, item: Item, text: str) -> str:
         return with_sound_header(text)

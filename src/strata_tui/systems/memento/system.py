@@ -81,6 +81,11 @@ class Memento(System):
         record = edits.free_path(self._path("sessions"), f"{closing.at:%Y-%m-%d_%H%M}")
         edits.write(record, chronicle.chronicle_text(closing, retired))
 
+    def hand_off(self, edits: Edits, closing: Closing) -> None:
+        if not self._latest_is_foreign():
+            path = self._path("latest.md")
+            edits.write(path, latest.after_close(edits.read(path), closing))
+
     def keep_preferences(self, edits: Edits, preferences: Sequence[str], day: date) -> Path:
         path = self._path("latest.md")
         # Without a date of its own it would count as a new handoff.

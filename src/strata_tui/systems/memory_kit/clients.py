@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from strata_tui.documents.dates import find_date
 from strata_tui.documents.fields import says_nothing
+from strata_tui.documents.frontmatter import read_frontmatter
 from strata_tui.documents.markdown import Markdown, Section
 from strata_tui.documents.regex import regex
 from strata_tui.documents.text import fold, without_emphasis
@@ -19,6 +20,7 @@ from strata_tui.model.item import Fault, Item, Kind, NoteInfo, Origin
 from strata_tui.systems.base import OpenedFile, Report
 from strata_tui.systems.markdown_files import whole_file
 from strata_tui.systems.memory_kit.hot_cache import NAME
+from strata_tui.systems.note_format import is_marked_retired
 
 _FOLDERS = ("plans", "research", "qa", "materials")
 _FILES = ("backlog.md", "decisions-log.md", "review-findings.md")
@@ -61,9 +63,11 @@ def parse_document(project: str, group: str, opened: OpenedFile) -> Iterator[Ite
         day = find_date(f"{facets.get('created', '')} {opened.path.stem}").day or opened.changed
         info = NoteInfo(status=status)
         note = replace(note, date=day, category="spec", retired=status == "superseded", info=info)
+    header = read_frontmatter(page.lines)
+    note = replace(note, tags=header.tags(), retired=note.retired or is_marked_retired(header))
     yield note
     if opened.path.name.lower() == "backlog.md":
-        yield from _tasks(page, replace(note, kind=Kind.TASK, links=(), date=None))
+        yield from _tasks(page, replace(note, kind=Kind.TASK, links=(), tags=(), date=None))
 
 
 def _facets(text: str) -> dict[str, str]:

@@ -15,7 +15,7 @@ from strata_tui.documents.frontmatter import (
     read_frontmatter,
     with_value,
 )
-from strata_tui.documents.links import is_whole_row, links_in_line, read_links
+from strata_tui.documents.links import is_whole_row, link_to, links_in_line, read_links, relative
 from strata_tui.documents.markdown import Markdown, appended, with_rows_under
 from strata_tui.documents.text import fold, inert, inert_block, one_line
 from strata_tui.model.draft import CATEGORIES
@@ -91,10 +91,12 @@ def with_addition(text: str, note: Note) -> str:
     return appended(text, f"## [{note.day}] {one_line(note.title)}{body}")
 
 
-def superseded(text: str, successor: Path, day: date) -> str:
+def superseded(text: str, path: Path, successor: Path, day: date) -> str:
     """An article marked as no longer in force."""
     text = with_value(with_value(text, "status", "archived"), "updated", str(day))
-    return appended(text, f"## [{day}] Superseded\n\nSee [[{successor.stem}]].")
+    link = link_to(successor.stem, relative(successor, path))
+    pointer = f"[[{successor.stem}]]" if successor.parent == path.parent else link
+    return appended(text, f"## [{day}] Superseded\n\nSee {pointer}.")
 
 
 def with_index_row(text: str, concept: Path, summary: str) -> str:

@@ -31,8 +31,10 @@ from strata_tui.systems.base import (
 from strata_tui.systems.limits import Limit, usage_of
 from strata_tui.systems.markdown_files import file_stem, whole_file
 from strata_tui.systems.memory_kit import clients, concepts, handoffs, hot_cache
+from strata_tui.systems.memory_kit.format import ClientDocumentFormat, ConceptFormat
 from strata_tui.systems.memory_kit.hot_cache import NAME
 from strata_tui.systems.native.system import ClaudeCode
+from strata_tui.systems.note_format import NoteFormat
 from strata_tui.writing.edits import Edits
 
 _MEMORY = ".claude/memory/MEMORY.md"
@@ -154,7 +156,7 @@ class MemoryKit(System):
         return settled
 
     def keep_session(self, edits: Edits, closing: Closing) -> None:
-        self._hand_off(edits, closing)
+        self.hand_off(edits, closing)
         path = self._path(_MEMORY)
         if not self._may_write_memory():
             edits.notice(f"{path} is not Memory Kit's, so it is left as it is")
@@ -164,7 +166,7 @@ class MemoryKit(System):
         if preferences := closing.draft.for_profile:
             self.keep_facts(edits, preferences, closing.day)
 
-    def _hand_off(self, edits: Edits, closing: Closing) -> None:
+    def hand_off(self, edits: Edits, closing: Closing) -> None:
         folder = self._path(_HANDOFFS)
         stems = (f"{closing.id}{f'-{n}' * (n > 1)}-{closing.day}.md" for n in range(1, 10_000))
         path = next(folder / stem for stem in stems if not edits.exists(folder / stem))
@@ -212,12 +214,18 @@ class MemoryKit(System):
 
     def supersede(self, edits: Edits, old: Item, successor: Path, day: date) -> None:
         if not self._is_concept(old):
+            super().supersede(edits, old, successor, day)
             return
-        edits.write(old.path, concepts.superseded(edits.read(old.path), successor, day))
+        edits.write(old.path, concepts.superseded(edits.read(old.path), old.path, successor, day))
         # The Kit gives its index to every session.
         with edits.group("knowledge index", best_effort=True):
             if edits.exists(index := self._path(_INDEX)):
                 edits.write(index, concepts.without_index_row(edits.read(index), old.path))
+
+    def format_of(self, note: Item) -> NoteFormat:
+        if note.origin.group:
+            return ClientDocumentFormat(self.workspace)
+        return ConceptFormat(self.workspace, self._path(_CONCEPTS) if self.in_use() else None)
 
     def _add_row(self, edits: Edits, concept: Path, title: str) -> None:
         index = self._path(_INDEX)

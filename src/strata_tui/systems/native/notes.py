@@ -47,6 +47,10 @@ def parse(
     header, description = page.header, page.header.get("description")
     category = header.get("type").lower()
     is_personal = category in PERSONAL_TYPES
+    is_archived = not _ARCHIVES.isdisjoint(opened.path.parts[len(folder.parts) : -1])
+    info = note_info(header, description, is_personal=is_personal)
+    if header.get("name") and page.title:
+        info = replace(info or NoteInfo(), heading=page.title)
     yield Item(
         Kind.NOTE,
         system,
@@ -57,9 +61,9 @@ def parse(
         tags=header.tags(),
         project=project,
         alias=header.get("name"),
-        retired=not _ARCHIVES.isdisjoint(opened.path.parts[len(folder.parts) : -1]),
+        retired=is_archived or bool(header.get("superseded_by")),
         origin=origin,
-        info=note_info(header, description, is_personal=is_personal),
+        info=info,
         links=read_links(page.body),
         faults=tuple(_faults(page)),
     )

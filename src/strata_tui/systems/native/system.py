@@ -30,12 +30,14 @@ from strata_tui.systems.base import (
 from strata_tui.systems.limits import Limit
 from strata_tui.systems.markdown_files import file_stem, header_faults, read_markdown
 from strata_tui.systems.native import notes
+from strata_tui.systems.native.format import ClaudeNoteFormat
+from strata_tui.systems.note_format import NoteFormat
 from strata_tui.transcripts.claude.projects import origin_of, other_memory_folders
 from strata_tui.writing.edits import Edits
 
 
 class ClaudeCode(System):
-    """Always read. Only approved fixes, restores and promotions are written."""
+    """Always read. Only what the person approves is written."""
 
     name = "claude"
     label = "Claude Code"
@@ -105,6 +107,9 @@ class ClaudeCode(System):
         path = edits.free_path(owner / "rules", file_stem(rule.title, "rule"))
         edits.write(path, f"# {inert(rule.title)}\n\n{inert_block(rule.body)}\n")
         return path
+
+    def format_of(self, note: Item) -> NoteFormat:
+        return ClaudeNoteFormat(self.workspace)
 
     def _index_files(self) -> list[Path]:
         return [spelled(folder, "MEMORY.md") for folder, _ in self._memory_folders()]

@@ -28,7 +28,9 @@ from strata_tui.systems.base import (
 )
 from strata_tui.systems.limits import Limit
 from strata_tui.systems.markdown_files import file_stem, whole_file
+from strata_tui.systems.note_format import NoteFormat
 from strata_tui.systems.stratavarious import buffer, handoff, index, journal, notes, working_memory
+from strata_tui.systems.stratavarious.format import VaultNoteFormat
 from strata_tui.systems.stratavarious.home import NAME, Home, find_home
 from strata_tui.systems.stratavarious.profile import with_preferences
 from strata_tui.writing.edits import Edits
@@ -126,14 +128,14 @@ class StrataVarious(System):
         lines = working_memory.block_lines(workspace, closing, next(earlier, ""))
         working_memory.add_session(edits, home, lines, closing.day)
         if not closing.is_late:
-            self._hand_off(edits, closing)
+            self.hand_off(edits, closing)
         journal.add_close(workspace, edits, home, closing)
         if preferences := closing.draft.for_profile:
             with edits.group("profile", optional=True):
                 self.keep_preferences(edits, preferences, closing.day)
         self._clear_buffer(edits, closing)
 
-    def _hand_off(self, edits: Edits, closing: Closing) -> None:
+    def hand_off(self, edits: Edits, closing: Closing) -> None:
         path = self._handoff
         with edits.group("STRATA.md", optional=True, best_effort=True):
             held = edits.read(path)
@@ -186,6 +188,9 @@ class StrataVarious(System):
         with edits.group("index", best_effort=True):
             if edits.exists(path := self._home.index):
                 edits.write(path, index.without_row(edits.read(path), old.path))
+
+    def format_of(self, note: Item) -> NoteFormat:
+        return VaultNoteFormat(self.workspace)
 
     def keep_facts(self, edits: Edits, facts: Sequence[str], day: date) -> None:
         journal.add_facts(self.workspace, edits, self._home, facts, day)
