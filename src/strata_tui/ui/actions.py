@@ -64,7 +64,22 @@ SCOPES: dict[str, tuple[Action, ...]] = {
         Action("reader_down", "J", "", "Scroll the reader down"),
         Action("reader_up", "K", "", "Scroll the reader up"),
     ),
+    "Open steps": (
+        Action("finish_step", "space", "done", "Finish the step", writes=True),
+        Action("drop_step", "d", "drop", "Drop the step", writes=True),
+        Action("add_step", "a", "add step", "Add a step", writes=True),
+    ),
     "Vault": (Action("regroup", "v", "group", "Group by category, tag, project or system"),),
+    "Notes in the vault": (
+        Action("tick_note", "space", "tick", "Tick the note, or all in the group"),
+        Action("untick_notes", "escape", "untick", "Untick all"),
+        Action("forget_note", "d", "forget", "Archive the note, or the ticked ones", writes=True),
+        Action("rename_note", "r", "rename", "Rename the note", writes=True),
+        Action("tag_note", "a", "tag", "Add or remove tags", writes=True),
+        Action("move_note", "M", "move", "Move to a category, a project or a rule", writes=True),
+        Action("merge_note", "f", "merge", "Fold into another note", writes=True),
+        Action("supersede_note", "s", "supersede", "Mark as replaced by another", writes=True),
+    ),
     "Graveyard": (
         Action("add_trigger", "a", "trigger", "Add a trigger", writes=True),
         Action("try_trigger", "w", "try", "Try a command against the triggers"),
@@ -140,6 +155,7 @@ SCOPES: dict[str, tuple[Action, ...]] = {
         Action("next_box", "tab", "next", "The next box"),
         Action("cancel", "escape", "cancel", "Cancel"),
     ),
+    "Picker": (Action("pick", "enter", "choose", "Choose the row", priority=True),),
     "Other screens": (Action("back", "escape", "back", "Back"),),
     "History": (Action("undo", "u", "undo", "Undo this change", writes=True),),
     "Search": (

@@ -12,6 +12,8 @@ from strata_tui.sessions.overview import Overview, read_overview
 
 if TYPE_CHECKING:
     from strata_tui.audit.finding import Finding
+    from strata_tui.brief.context import ContextEntry
+    from strata_tui.sessions.opened import Openings
 
 # Before a row that others committed.
 REPO_MARK = "repo "
@@ -29,6 +31,9 @@ class View(Struct, frozen=True):
     # How many notes wait in the inbox, and an estimate of the tokens that a new session loads.
     inbox: int = 0
     tokens: int = 0
+    # What a new session loads, and when Claude read which file. `None` until they are known.
+    context: list[ContextEntry] | None = None
+    openings: Openings | None = None
 
 
 def first_view(loader: MemoryLoader) -> View:

@@ -32,7 +32,7 @@ class ViewLoader:
         self._owner, self._show = owner, show
         self._shell = shell_of(owner)
         self._loader = self._shell.loader
-        self._stages = (self._sessions, self._memory, self._counts, self._audit)
+        self._stages = (self._sessions, self._memory, self._counts, self._audit, self._openings)
         self._wanted: set[Callable[[View], View]] = set()
         self._is_busy = False
         self._held = ExitStack()
@@ -56,7 +56,7 @@ class ViewLoader:
         self._want(*self._stages[1:])
 
     def _regard_sessions(self) -> None:
-        self._want(self._sessions)
+        self._want(self._sessions, self._openings)
 
     def _want(self, *stages: Callable[[View], View]) -> None:
         self._wanted.update(stages)
@@ -100,8 +100,15 @@ class ViewLoader:
 
         # Imported here, the wizard opens at once and loses no key that is typed into it.
         import_module("strata_tui.ui.wizard.screen")
-        tokens = sum(entry.tokens for entry in read_context(self._loader, view.overview.memory))
-        return replace(view, inbox=len(read_inbox(self._loader).entries), tokens=tokens)
+        context = read_context(self._loader, view.overview.memory)
+        inbox, tokens = len(read_inbox(self._loader).entries), sum(each.tokens for each in context)
+        return replace(view, inbox=inbox, tokens=tokens, context=context)
+
+    def _openings(self, view: View) -> View:
+        from strata_tui.sessions.opened import read_openings
+
+        sessions = view.overview.backlog.all
+        return replace(view, openings=read_openings(self._loader.workspace, sessions))
 
     def _audit(self, view: View) -> View:
         from strata_tui.audit.run import run_audit

@@ -8,9 +8,11 @@ import subprocess
 
 from textual.app import SuspendNotSupported
 
-from strata_tui.errors import cause_of
+from strata_tui.errors import StrataError, UnreadableError, cause_of
+from strata_tui.notes.hand_edits import HandEdit
 from strata_tui.ui.pages.page import Page
 from strata_tui.ui.shell import Shell
+from strata_tui.writing.writer import Receipt
 
 _TAKE_A_LINE = ("vi", "vim", "nvim", "nano", "emacs", "emacsclient", "micro", "kak", "joe", "mg")
 
@@ -32,13 +34,32 @@ def edit_page(shell: Shell, page: Page) -> None:
     if os.path.basename(command[0]) in _TAKE_A_LINE:
         command.append(f"+{page.path_line}")
     try:
+        edit = HandEdit(shell.loader, page.path)
+    except UnreadableError as error:
+        edit = None
+        shell.complain(f"{error}, so this edit cannot be undone from the history.")
+    try:
         with shell.suspend():
             problem = _run([*command, str(page.path)])
     except SuspendNotSupported:
         problem = "This terminal cannot be handed to an editor."
     if problem:
         shell.complain(problem)
-    shell.reload()
+    _enter_in_history(shell, edit)
+
+
+def _enter_in_history(shell: Shell, edit: HandEdit | None) -> None:
+    def entered(receipt: Receipt | None) -> None:
+        if receipt:
+            shell.tell(f"✓ {receipt.title}. To take it back: {shell.key('history')}.")
+        shell.reload()
+
+    def failed(error: StrataError) -> None:
+        shell.complain(f"Your edit is saved, but is not in the history: {error}")
+        shell.reload()
+
+    work = edit.finish if edit else lambda: None
+    shell.jobs.start(shell, f"edit {id(edit)}", work, entered, failed, must_finish=True)
 
 
 def _run(command: list[str]) -> str:

@@ -9,9 +9,11 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from strata_tui.documents.frontmatter import body_of
 from strata_tui.model.plan import Change
 from strata_tui.ui.pages.page import Line, blank, labelled, pieces_of, prose
 from strata_tui.ui.styles import joined
+from strata_tui.writing.diff import text_of
 
 _STYLES = {"+": "good", "-": "error", "@": "muted", "\\": "muted"}
 # The number given to the first changed line, for a page to start at.
@@ -30,11 +32,13 @@ class Shown(Struct, frozen=True):
         return "move" if self.source else self.change.action
 
 
-# The same file, then one renamed to a free name, then one whose links were repointed on the way.
+# The same file, then one renamed to a free name, one whose links were repointed on the way, and
+# one that has a new title.
 _LIKENESSES: tuple[Callable[[str, bytes | None], Hashable], ...] = (
     lambda name, data: (name, data),
     lambda name, data: data,
     lambda name, data: name,
+    lambda name, data: body_of(text_of(data)) or name,
 )
 
 

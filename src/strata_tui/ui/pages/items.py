@@ -6,22 +6,27 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from strata_tui.documents.dates import age
-from strata_tui.documents.text import count
 from strata_tui.errors import UnreadableError
 from strata_tui.memory.links import LinkGraph
 from strata_tui.memory.loader import MemoryLoader, text_of
+from strata_tui.memory.titles import title_of
 from strata_tui.model.item import DeadEndInfo, Item, Kind
+from strata_tui.ui.pages.link_map import map_lines
 from strata_tui.ui.pages.markup import markdown_lines
+from strata_tui.ui.pages.notes import standing_lines
 from strata_tui.ui.pages.page import Line, Page, blank, bullet, heading, labelled, prose
-from strata_tui.ui.styles import joined, plain
-
-_MOST_LINKS_LISTED = 200
+from strata_tui.ui.styles import plain
+from strata_tui.ui.view import View
 
 
 def item_page(
-    loader: MemoryLoader, item: Item, graph: LinkGraph | None = None, start_at: int = 0
+    loader: MemoryLoader,
+    item: Item,
+    graph: LinkGraph | None = None,
+    start_at: int = 0,
+    view: View | None = None,
 ) -> Page:
-    """Read from disk each time that it is shown."""
+    """Read from disk each time that it is shown. With a `view`, a note says how it stands."""
     workspace = loader.workspace
 
     def lines(_: int) -> Iterator[Line]:
@@ -33,6 +38,8 @@ def item_page(
         if item.kind in (Kind.DEAD_END, Kind.HANDOFF) and loader.authorship.is_repositorys(item):
             yield from prose("From the repository: someone else committed it.", "warning")
             yield blank()
+        if view and item.kind is Kind.NOTE:
+            yield from standing_lines(item, view, workspace.today)
         for fault in item.faults:
             yield bullet(plain(fault.message, "warning"), "!")
         if item.faults:
@@ -42,29 +49,35 @@ def item_page(
         )
         if item.kind is Kind.DEAD_END:
             yield from _amendments(item, text)
-        yield from _recall(item)
+        yield from _recall(item, with_source=not (view and item.kind is Kind.NOTE))
         if graph and item.last_line is None:
-            yield from _connections(loader, item, graph)
+            yield from map_lines(workspace, item, graph)
 
     about = (age(item.date, workspace.today), loader.systems.of(item).label if item.system else "")
     return Page(
         f"{item.key}:{start_at}",
-        " · ".join(filter(None, (item.title[:60], *about))),
+        " · ".join(filter(None, (title_of(item, graph)[:60], *about))),
         lines,
         workspace.label(item.path),
         start_at,
         item.path,
-        start_at or item.line,
+        max(start_at, 0) or item.line,
         lambda: text_of(item),
     )
 
 
-def file_page(loader: MemoryLoader, path: Path, graph: LinkGraph | None, start_at: int = 0) -> Page:
+def file_page(
+    loader: MemoryLoader,
+    path: Path,
+    graph: LinkGraph | None,
+    start_at: int = 0,
+    view: View | None = None,
+) -> Page:
     """A whole file, which need not be one of memory's."""
     item = graph.item_at(path) if graph else None
     if item is None or item.last_line is not None:
         item = Item(Kind.TEXT, "", path.name, path)
-    return item_page(loader, item, graph, start_at)
+    return item_page(loader, item, graph, start_at, view)
 
 
 def _amendments(item: Item, text: str) -> Iterator[Line]:
@@ -77,28 +90,12 @@ def _amendments(item: Item, text: str) -> Iterator[Line]:
         yield from (labelled(label, value) for label, value in added)
 
 
-def _recall(item: Item) -> Iterator[Line]:
+def _recall(item: Item, with_source: bool) -> Iterator[Line]:
     info = item.recall
     if info.cues:
         yield from heading("Cues")
         yield from (bullet(plain(cue, "code")) for cue in info.cues)
-    if info.origin_session:
+    if info.origin_session and with_source:
         turn = f", turn {info.origin_turn}" if info.origin_turn else ""
         yield from heading("Source")
         yield labelled("Session", info.origin_session + turn)
-
-
-def _connections(loader: MemoryLoader, item: Item, graph: LinkGraph) -> Iterator[Line]:
-    label = loader.workspace.label
-    if item.links and item.kind is not Kind.INDEX:
-        yield from heading("Links")
-        for link in item.links[:_MOST_LINKS_LISTED]:
-            path = graph.resolve(item, link)
-            found = graph.item_at(path) if path else None
-            name = found.title if found else label(path) if path else link.target
-            text = plain(name, "link") if path else joined(name, (" (missing)", "warning"))
-            yield bullet(text, "→", path)
-    if sources := graph.backlinks(item.path):
-        yield from heading(f"Linked from {count(len(sources), 'file')}")
-        for source in sources[:_MOST_LINKS_LISTED]:
-            yield bullet(plain(source.title, "link"), "←", source.path)

@@ -42,7 +42,7 @@ class Pane(RowList):
     def page(self) -> Page:
         """The page for the row under the cursor."""
         if isinstance(self.value, Item):
-            return item_page(shell_of(self).loader, self.value, self.view.graph)
+            return item_page(shell_of(self).loader, self.value, self.view.graph, view=self.view)
         return message_page("")
 
     def key_labels(self, has_reader: bool) -> dict[str, str]:

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from datetime import date
 from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rich.text import Text
+from textual.message import Message
 
 from strata_tui.documents.text import count
+from strata_tui.memory.titles import title_of
 from strata_tui.model.item import Item, Kind
 from strata_tui.model.memory import Memory
 from strata_tui.systems.registry import Systems
@@ -18,6 +23,9 @@ from strata_tui.ui.panes.pane import Pane
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, plain
 from strata_tui.ui.widgets.rows import Row
+
+if TYPE_CHECKING:
+    from strata_tui.ui.flows.notes import NoteFlows
 
 # A first group no longer than this starts unfolded.
 _OPEN_AT_START = 12
@@ -37,19 +45,27 @@ _SHELVES = {
     Kind.TEXT: "Other files",
 }
 _ARCHIVED, _UNTAGGED = "Archived", "Untagged"
+_FOR_MANY = ("forget_note", "tag_note", "move_note", "merge_note", "supersede_note")
 
 
 class VaultPane(Pane):
     """A group's row has its name as its value."""
 
     TITLE, SHORT_TITLE = "Vault", "Vault"
-    BINDINGS = bindings("Vault")
+    BINDINGS = bindings("Notes in the vault", "Vault")
+
+    @dataclass
+    class MapAsked(Message):
+        """The person wants to walk a note's links."""
+
+        path: Path
 
     def __init__(self, id: str) -> None:
         super().__init__(id)
         self.grouping = GROUPINGS[0]
         self._groups: dict[str, list[Item]] = {}
         self._unfolded: set[str] = set()
+        self._ticked: set[Path] = set()
 
     def fill(self) -> None:
         memory, shell = self.view.overview.memory, shell_of(self)
@@ -59,7 +75,7 @@ class VaultPane(Pane):
         self._groups = grouped(memory, shell.loader.systems, self.grouping)
         for name, items in list(self._groups.items())[: int(is_first)]:
             self._unfolded |= {name} if len(items) <= _OPEN_AT_START else set()
-        self.summary = self._total() if self._groups else ""
+        self._ticked &= {note.path for note in self._notes_in(*self._groups)}
         self.empty = (
             "Nothing yet. Claude's own notes, CLAUDE.md and the notes from your closes appear "
             f"here. Press {shell.key('new_note')} to write one."
@@ -74,6 +90,8 @@ class VaultPane(Pane):
         return f"{count(len(items), 'item')}, under each tag"
 
     def _lay_out(self, cursor_key: str | None = None) -> None:
+        ticked = f"{len(self._ticked):,} ticked" if self._ticked else ""
+        self.summary = ticked or self._total() if self._groups else ""
         rows = []
         for name, items in self._groups.items():
             is_open = name in self._unfolded
@@ -85,17 +103,18 @@ class VaultPane(Pane):
 
     def _item_text(self, item: Item, width: int) -> Text:
         day = f" {self.date_of(item)}" if width > 24 else ""
-        text = joined("   ", plain(item.title, "gone" if item.retired else ""))
+        mark = (" ✓ " if item.kind is Kind.NOTE and item.path in self._ticked else "   ", "good")
+        text = joined(mark, plain(title_of(item, self.view.graph), "gone" if item.retired else ""))
         text.truncate(max(width - len(day), 1), overflow="ellipsis", pad=True)
         return joined(text, (day, "muted"))
 
     def page(self) -> Page:
         if not isinstance(self.value, str):
             return super().page()
-        items = self._groups[self.value]
+        items, graph = self._groups[self.value], self.view.graph
         lines = [
-            bullet(joined(plain(item.title), "  ", (self.date_of(item), "muted")), target=item)
-            for item in items[:_MOST_LISTED]
+            bullet(joined(plain(title_of(i, graph)), "  ", (self.date_of(i), "muted")), target=i)
+            for i in items[:_MOST_LISTED]
         ]
         return group_page(f"group {self.value}", self.value, lines, len(items))
 
@@ -105,6 +124,15 @@ class VaultPane(Pane):
         return super().key_labels(has_reader)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        is_note = isinstance(self.value, Item) and self.value.kind is Kind.NOTE
+        if action == "tick_note":
+            return is_note or (isinstance(self.value, str) and bool(self._notes_in(self.value)))
+        if action == "untick_notes":
+            return bool(self._ticked)
+        if action == "rename_note":
+            return len(self._ticked) == 1 if self._ticked else is_note
+        if action in _FOR_MANY:
+            return is_note or bool(self._ticked)
         # One grouping can be empty where the others are not.
         return action != "regroup" or bool(self.rows) or self.grouping != GROUPINGS[0]
 
@@ -118,6 +146,9 @@ class VaultPane(Pane):
     def action_right(self) -> None:
         if isinstance(self.value, str) and self.value not in self._unfolded:
             self.action_open()
+        elif isinstance(self.value, Item) and self.value.kind is Kind.NOTE:
+            self.pin()
+            self.post_message(self.MapAsked(self.value.path))
 
     def action_left(self) -> None:
         above = (row.value for row in reversed(self.rows[: self.cursor + 1]))
@@ -129,6 +160,49 @@ class VaultPane(Pane):
         self.grouping = GROUPINGS[(GROUPINGS.index(self.grouping) + 1) % len(GROUPINGS)]
         self.fill()
         self.move_to(0)
+
+    def _notes_in(self, *groups: str) -> list[Item]:
+        items = (item for name in groups for item in self._groups[name])
+        return list(dict.fromkeys(item for item in items if item.kind is Kind.NOTE))
+
+    def action_tick_note(self) -> None:
+        is_group = isinstance(self.value, str)
+        paths = {note.path for note in (self._notes_in(self.value) if is_group else [self.value])}
+        self._ticked = self._ticked - paths if paths <= self._ticked else self._ticked | paths
+        self.pin()
+        self._lay_out()
+        if not is_group:
+            self.action_down()
+
+    def action_untick_notes(self) -> None:
+        self._ticked = set()
+        self._lay_out()
+
+    def _curate(self, flow: Callable[[NoteFlows], None]) -> None:
+        from strata_tui.ui.flows.notes import NoteFlows
+
+        ticked = [note for note in self._notes_in(*self._groups) if note.path in self._ticked]
+        if (shell := shell_of(self)).may_write():
+            self.pin()
+            flow(NoteFlows(shell, self.view, ticked or [self.value], self.action_untick_notes))
+
+    def action_forget_note(self) -> None:
+        self._curate(lambda flows: flows.forget())
+
+    def action_rename_note(self) -> None:
+        self._curate(lambda flows: flows.rename())
+
+    def action_tag_note(self) -> None:
+        self._curate(lambda flows: flows.tag())
+
+    def action_move_note(self) -> None:
+        self._curate(lambda flows: flows.move())
+
+    def action_merge_note(self) -> None:
+        self._curate(lambda flows: flows.merge())
+
+    def action_supersede_note(self) -> None:
+        self._curate(lambda flows: flows.supersede())
 
 
 def grouped(memory: Memory, systems: Systems, by: str) -> dict[str, list[Item]]:

@@ -18,7 +18,7 @@ from strata_tui.ui.pages.drafts import SessionPages
 from strata_tui.ui.pages.items import item_page
 from strata_tui.ui.pages.page import Line, Page, message_page, page_of
 from strata_tui.ui.pages.threads import thread_page, thread_text
-from strata_tui.ui.panes.pane import Pane
+from strata_tui.ui.panes.step_keys import StepKeys
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, plain, with_remark
 from strata_tui.ui.view import MOST_DUE_SHOWN, REPO_MARK, View
@@ -30,7 +30,7 @@ _FIRST_KEYS = ("setup", "projects", "new_note", "bury", "close_session", "help")
 TO_WIZARD, TO_TIMELINE, TO_HARVEST = "close_session", "timeline", "harvest"
 
 
-class WorkingPane(Pane):
+class WorkingPane(StepKeys):
     """Where the project stands."""
 
     TITLE, SHORT_TITLE = "Working memory", "Work"

@@ -6,19 +6,15 @@ from collections.abc import Iterator
 from functools import partial
 from typing import ClassVar
 
-from textual import events
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Vertical
-from textual.screen import ModalScreen
 
-from strata_tui.ui.actions import ACTIONS, SCOPES, bindings, keys_of
-from strata_tui.ui.dialogs.questions import PageDialog, line_box
+from strata_tui.ui.actions import ACTIONS, SCOPES, keys_of
+from strata_tui.ui.dialogs.picker import Picker
+from strata_tui.ui.dialogs.questions import PageDialog
 from strata_tui.ui.pages.page import Line, Page, heading
-from strata_tui.ui.shell import Shell, shell_of
+from strata_tui.ui.shell import Shell
 from strata_tui.ui.styles import joined, plain
-from strata_tui.ui.widgets.bars import KeyBar
-from strata_tui.ui.widgets.rows import Row, RowList
+from strata_tui.ui.widgets.rows import Row
 
 _LEFT_OUT = {action.name for action in SCOPES["Lists and reader"]} | {"palette", "interrupt"}
 
@@ -53,50 +49,20 @@ def _lines(shell: Shell, scopes: list[str], width: int) -> Iterator[Line]:
             )
 
 
-class PaletteScreen(ModalScreen[None]):
-    """The box keeps the focus; the arrows move among the actions, and Enter runs one."""
-
-    BINDINGS = bindings("Other screens")
-    AUTO_FOCUS = "Input"
+class PaletteScreen(Picker[None]):
+    """Enter runs the action where the person was."""
 
     def __init__(self, shell: Shell) -> None:
-        super().__init__()
         live = {found.binding.id: found.node for found in shell.screen.active_bindings.values()}
-        self._owners = {n: node for n, node in live.items() if n in ACTIONS and n not in _LEFT_OUT}
-        self.box = line_box(placeholder="Type a word; enter runs it")
-        self.list = RowList("No action here has these words.")
-        self.list.can_focus = False
-
-    def compose(self) -> ComposeResult:
-        with Vertical(classes="dialog") as dialog:
-            dialog.border_title = "Actions"
-            yield self.box
-            yield self.list
-        yield KeyBar()
-
-    def on_mount(self) -> None:
-        self.on_input_changed()
-
-    def on_input_changed(self) -> None:
-        shell, words = shell_of(self), self.box.value.casefold().split()
-        rows = [
-            Row(name, plain(action.help), node, shell.key(name))
-            for name, node in self._owners.items()
-            if name and (action := ACTIONS[name])
-            if all(word in f"{action.help} {action.label} {name}".casefold() for word in words)
+        options = [
+            (Row(name, plain(a.help), node, shell.key(name)), f"{a.help} {a.label} {name}")
+            for name, node in live.items()
+            if name and name not in _LEFT_OUT and (a := ACTIONS.get(name))
         ]
-        self.list.show(rows, "")
+        hints = "Type a word; enter runs it", "No action here has these words."
+        super().__init__("Actions", options, *hints)
 
-    def on_key(self, event: events.Key) -> None:
-        self.list.steer(event)
-
-    def on_input_submitted(self) -> None:
-        self.on_row_list_opened()
-
-    def on_row_list_opened(self) -> None:
+    def action_pick(self) -> None:
         if row := self.list.row:
             self.dismiss(None)
             self.app.call_later(partial(self.app.run_action, row.key, row.value))
-
-    def action_back(self) -> None:
-        self.dismiss(None)

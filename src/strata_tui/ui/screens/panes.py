@@ -17,6 +17,7 @@ from strata_tui.documents.text import count
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.item import Item
 from strata_tui.ui.pages.items import file_page, item_page
+from strata_tui.ui.pages.link_map import MAP_LINE, MapStop
 from strata_tui.ui.pages.page import Page
 from strata_tui.ui.panes.audit import AuditPane
 from strata_tui.ui.panes.graveyard import GraveyardPane
@@ -87,8 +88,12 @@ class PanesScreen(Screen[None], inherit_bindings=False):
         return self.view_loader.view
 
     def _show(self, view: View) -> None:
+        earlier = self.vault.view
         for pane in self.panes:
             pane.take(view)
+        # A note's page tells of both, and they come after the rows.
+        if (earlier.context, earlier.openings) != (view.context, view.openings):
+            self._read()
         self._show_summaries()
         shell_of(self).viewed.publish(view)
 
@@ -116,7 +121,8 @@ class PanesScreen(Screen[None], inherit_bindings=False):
 
     def open_item(self, item: Item, line: int = 0) -> None:
         """The same for an item."""
-        self.open_page(lambda: item_page(shell_of(self).loader, item, self.view.graph, line))
+        loader = shell_of(self).loader
+        self.open_page(lambda: item_page(loader, item, self.view.graph, line, self.view))
 
     def _focus_reader(self) -> None:
         self._is_reading = True
@@ -189,9 +195,17 @@ class PanesScreen(Screen[None], inherit_bindings=False):
     def on_reader_followed(self, event: Reader.Followed) -> None:
         if isinstance(event.target, Item):
             self.open_item(event.target)
+        elif isinstance(event.target, MapStop):
+            self._open_file(event.target.path, MAP_LINE)
         else:
-            loader, path = shell_of(self).loader, cast(Path, event.target)
-            self.open_page(lambda: file_page(loader, path, self.view.graph))
+            self._open_file(cast(Path, event.target))
+
+    def on_vault_pane_map_asked(self, event: VaultPane.MapAsked) -> None:
+        self._open_file(event.path, MAP_LINE)
+
+    def _open_file(self, path: Path, line: int = 0) -> None:
+        loader = shell_of(self).loader
+        self.open_page(lambda: file_page(loader, path, self.view.graph, line, self.view))
 
     def action_leave(self) -> None:
         if self._trail:

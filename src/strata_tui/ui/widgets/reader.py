@@ -125,7 +125,11 @@ class Reader(Canvas):
         if not ordered:
             return
         held = next((n for n, (_, line) in enumerate(ordered) if line is self._link), None)
-        in_view = next((n for n, (at, _) in enumerate(ordered) if at >= self.scroll_offset.y), 0)
+        # The first choice is the first link in view, or below the marked line if that is in view.
+        top, marked = self.scroll_offset.y, self.page.start_at or None
+        shown = enumerate(self._rows[top : top + self.size.height], top)
+        first = next((at for at, (_, line) in shown if line.number == marked), top)
+        in_view = next((n for n, (at, _) in enumerate(ordered) if at >= first), 0)
         at, self._link = ordered[in_view if held is None else (held + step) % len(ordered)]
         if not 0 <= at - self.scroll_offset.y < self.size.height:
             self.scroll_by_lines(at - self.scroll_offset.y - self.size.height // 2)
