@@ -111,6 +111,12 @@ def test_a_successor_takes_the_place_in_the_index(project):
     assert files[folder / "MEMORY.md"].endswith("Tuesdays\n- [VAT by line](vat.md) — Rounded\n")
 
 
+def test_a_name_that_is_used_twice_is_no_news_either(project):
+    claude_notes(project)
+    for note in ("tax", "release"):
+        curated(project, "rename", note, "Same title")
+
+
 def test_a_note_that_was_waiting_still_waits_as_new(project):
     project.write(project.auto_memory / "tax.md", "---\nname: tax\n---\nRates.\n")
     project.run("note", "tag", "tax", "vat", "--yes")

@@ -51,7 +51,7 @@ def save_review(workspace: Workspace, edits: Edits, review: NoteReview) -> None:
 
 
 def review_after_undo(workspace: Workspace, edits: Edits, review: NoteReview) -> None:
-    """Plan what is to be on record, in place of nothing, if the Plan is taken back."""
+    """Plan what is to be on record if the Plan is taken back."""
     files = files_of(REVIEWS, workspace)
     edits.reopens[files.path / _file_name(review)] = files.encoded(review)
 

@@ -56,7 +56,7 @@ class Plan(Struct, frozen=True):
     unticked: tuple[Change, ...] = ()
     # Files that this Plan hides from git.
     private: frozenset[Path] = frozenset()
-    # Files that an undo puts back although this Plan did not find them: a close's draft.
+    # Our files as an undo leaves them, although this Plan did not find them so: a close's draft.
     reopens: tuple[tuple[Path, bytes], ...] = ()
     # Set on an undo: the change that it takes back, and the folders that change made.
     undoes: str = ""

@@ -8,12 +8,18 @@ from functools import partial
 
 from strata_tui.claude.paths import ARCHIVE
 from strata_tui.documents.frontmatter import with_items
-from strata_tui.documents.text import one_line
-from strata_tui.errors import BadInputError, WriteError
+from strata_tui.documents.text import one_line, without_emphasis
+from strata_tui.errors import BadInputError
 from strata_tui.memory.links import space_of
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.item import Item
-from strata_tui.notes.curation import Curation, is_personal, propose_curation, refuse_retired
+from strata_tui.notes.curation import (
+    Curation,
+    is_personal,
+    propose_curation,
+    refuse_retired,
+    unwritable,
+)
 from strata_tui.notes.relinking import Destination
 from strata_tui.notes.rewrite import rewrite
 from strata_tui.writing.privacy import would_publish
@@ -44,8 +50,8 @@ def propose_renaming(loader: MemoryLoader, note: Item, title: str) -> Proposal:
         where = Destination(path, space_of(note), True, title=title, old_titles=old_titles)
         curation.retiring.follow({note: where})
         text = form.retitled(edits.read(note.path), title)
-        if text == edits.read(note.path) and note.title != title:
-            raise _unwritable(note)
+        if curation.read_back(note, text).title == note.title != without_emphasis(title):
+            raise unwritable(note)
         if path != note.path:
             edits.move(note.path, path)
         edits.write(path, text)
@@ -91,12 +97,8 @@ def _set_tags(curation: Curation, note: Item, wanted: list[str]) -> None:
     if (tags := list(spellings.values())) != list(note.tags):
         text = curation.format_of(note).tagged(curation.edits.read(note.path), tags)
         if set(curation.read_back(note, text).tags) != set(tags):
-            raise _unwritable(note)
+            raise unwritable(note)
         rewrite(curation.loader, curation.edits, note, lambda _: text)
-
-
-def _unwritable(note: Item) -> WriteError:
-    return WriteError(f"{note.path}: its header has a form that only an editor can change")
 
 
 def propose_merging(
@@ -133,7 +135,7 @@ def propose_superseding(loader: MemoryLoader, notes: Sequence[Item], by: Item) -
         for note in own:
             curation.retiring.supersede(note, successor)
             if not curation.read_back(note, curation.edits.read(note.path)).retired:
-                raise _unwritable(note)
+                raise unwritable(note)
         _list_in_their_place(curation, own, successor)
 
     return propose_curation(loader, "Supersede", _without(by, notes), supersede)

@@ -119,6 +119,10 @@ def refuse_retired(*notes: Item) -> None:
         raise BadInputError(f"{note.path}: it is archived or superseded already")
 
 
+def unwritable(note: Item) -> WriteError:
+    return WriteError(f"{note.path}: its header has a form that only an editor can change")
+
+
 def propose_curation(
     loader: MemoryLoader,
     verb: str,

@@ -9,14 +9,14 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from strata_tui.documents.frontmatter import body_of
-from strata_tui.errors import BadInputError, WriteError
+from strata_tui.errors import BadInputError
 from strata_tui.host.project import find_project
 from strata_tui.inbox.own_edits import accept_own_edits
 from strata_tui.memory.links import space_of
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.draft import CATEGORIES
 from strata_tui.model.item import Item, NoteInfo
-from strata_tui.notes.curation import Curation, propose_curation, refuse_retired
+from strata_tui.notes.curation import Curation, propose_curation, refuse_retired, unwritable
 from strata_tui.notes.relinking import Destination
 from strata_tui.systems.base import Note, Role
 from strata_tui.writing.proposal import Proposal
@@ -95,7 +95,7 @@ class _Moving:
             return None
         path, text = form.recategorised(note, self._edits.read(note.path), category)
         if curation.read_back(note, text).category != category:
-            raise WriteError(f"{note.path}: its header has a form that only an editor can change")
+            raise unwritable(note)
         keeps_row = not form.is_listed_by_category
         return Destination(curation.free_path(note, path), space_of(note), True, keeps_row)
 
@@ -118,6 +118,8 @@ class _Moving:
         path = keeper.keep_rule(self._edits, self._content(note), for_all)
         where = "every project" if for_all else "this project"
         self._edits.notice(f"A rule is loaded whole, in every session of {where}")
+        if self._curation.loader.authorship.is_repositorys(note):
+            self._edits.notice(f"{note.path.name} came with the repository: somebody else wrote it")
         return Destination(path, str(path.parent), keeps_row=False)
 
     def _as_new_note(self, note: Item) -> Destination:

@@ -118,6 +118,11 @@ class _StepChange:
         named = {thread.name for thread in (*info.threads, *info.other_threads)}
         others = [*info.other_threads, *(t for t in self._threads(steps) if t.name not in named)]
         text = handed_on(text, [step.line for step in steps], info.threads, others)
+        listed = self._loader.reread(handoff, text)[0].about(SessionInfo).steps
+        if not {wording(step.line) for step in steps}.issuperset(map(wording, listed)):
+            raise WriteError(
+                f"{handoff.path}: its steps have a form that only an editor can change"
+            )
         # Its time may be all that dates it, and a newer handoff would make the next close late.
         self._edits.write(handoff.path, with_descent(text, descent), keep_mtime=True)
 

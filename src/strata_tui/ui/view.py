@@ -35,6 +35,11 @@ class View(Struct, frozen=True):
     context: list[ContextEntry] | None = None
     openings: Openings | None = None
 
+    @property
+    def standing(self) -> tuple[object, ...]:
+        """All that a note's page takes from those two."""
+        return self.context, self.openings and (self.openings.last, self.openings.sessions)
+
 
 def first_view(loader: MemoryLoader) -> View:
     """Working memory alone, which is a handful of files."""

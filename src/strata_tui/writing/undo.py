@@ -37,10 +37,11 @@ def propose_undo(workspace: Workspace, identifier: str = "") -> Proposal:
                 )
             except WriteError as error:
                 raise _later_change(workspace, stored, step) or error from None
+        written = {step.target for step in record.steps if step.remains}
         for number, name in enumerate(record.reopens):
             # A newer draft that is waiting there is worth more than the old one.
             now = read_bytes(path := Path(os.path.realpath(name)))
-            if (changes[path].after if path in changes else now) is None:
+            if now is None or str(path) in written:
                 data = stored.kept(f"{number}.reopens")
                 changes[path] = Change(path, now, data, internal=True, mode=0o600)
         return Plan(

@@ -29,7 +29,7 @@ def item_page(
     """Read from disk each time that it is shown. With a `view`, a note says how it stands."""
     workspace = loader.workspace
 
-    def lines(_: int) -> Iterator[Line]:
+    def lines(width: int) -> Iterator[Line]:
         try:
             text = text_of(item)
         except UnreadableError as error:
@@ -51,7 +51,7 @@ def item_page(
             yield from _amendments(item, text)
         yield from _recall(item, with_source=not (view and item.kind is Kind.NOTE))
         if graph and item.last_line is None:
-            yield from map_lines(workspace, item, graph)
+            yield from map_lines(workspace, item, graph, width)
 
     about = (age(item.date, workspace.today), loader.systems.of(item).label if item.system else "")
     return Page(

@@ -26,7 +26,7 @@ class MapStop(Struct, frozen=True):
     path: Path
 
 
-def map_lines(workspace: Workspace, item: Item, graph: LinkGraph) -> Iterator[Line]:
+def map_lines(workspace: Workspace, item: Item, graph: LinkGraph, width: int) -> Iterator[Line]:
     """A note always has one, so that it shows when nothing leads there."""
     sources, targets = graph.backlinks(item.path), _targets(item, graph)
     if not (sources or targets or item.kind is Kind.NOTE):
@@ -38,7 +38,9 @@ def map_lines(workspace: Workspace, item: Item, graph: LinkGraph) -> Iterator[Li
         found = graph.item_at(place)
         name = title_of(found, graph) if found else workspace.label(place)
         text = plain(name, "gone" if found and found.retired else "link")
-        return Line(joined((branch, "muted"), text), len(branch), MapStop(place))
+        # A wrapped name would break the branches.
+        text.truncate(max(width - len(branch), 1), overflow="ellipsis")
+        return Line(joined((branch, "muted"), text), target=MapStop(place))
 
     told = f"Linked from {count(len(sources), 'file')}, to {len(targets) or 'none'}"
     yield from (blank(), Line(joined((told, "heading")), number=MAP_LINE))

@@ -13,7 +13,7 @@ from strata_tui.ui.pages.page import Line, blank, labelled
 from strata_tui.ui.styles import plain
 from strata_tui.ui.view import View
 
-_LABEL_WIDTH = 9
+_LABEL_WIDTH = 10
 _SHORT_ID = 8
 
 
@@ -39,7 +39,7 @@ def _origin(note: Item, view: View, today: date) -> Line:
         said = f"{name}, {when}" + f": {session.title}" * bool(session.title)
         said += "" if os.path.isfile(session.path) else " (its transcript is gone; we keep a copy)"
     elif key:
-        said, style = f"{name}, which is gone from this project", "warning"
+        said, style = f"{name}, which is gone", "warning"
     elif close := info.source_session:
         record = next((each for each in overview.memory.sessions() if each.title == close), None)
         said = f"the close {close}" + ", whose record is gone" * (not record)
@@ -57,8 +57,8 @@ def _last_opened(note: Item, view: View, today: date) -> str:
     if moment := openings.last.get(str(note.path)):
         return f"by Claude, {age(moment.astimezone().date(), today)}"
     if note.origin.subagent:
-        return "not known: a subagent's readings are not followed"
+        return "not known for a subagent's note"
     if openings.since is None:
-        return "not known: there is no session to look at"
+        return "not known: no session yet"
     since = short_date(openings.since.astimezone().date(), today)
     return f"never, in {count(openings.sessions, 'session')} since {since}"

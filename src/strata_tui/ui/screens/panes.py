@@ -91,8 +91,8 @@ class PanesScreen(Screen[None], inherit_bindings=False):
         earlier = self.vault.view
         for pane in self.panes:
             pane.take(view)
-        # A note's page tells of both, and they come after the rows.
-        if (earlier.context, earlier.openings) != (view.context, view.openings):
+        # A note's page tells of what is loaded after the rows.
+        if earlier.standing != view.standing:
             self._read()
         self._show_summaries()
         shell_of(self).viewed.publish(view)
