@@ -90,6 +90,8 @@ DISMISSED = Store("dismissed.json", "Ids of dismissed findings", "The last {most
 RECALLED = Store("recalled.sqlite", "What each session was told, and how often each item was",
                  "The last {most} tellings", most=5_000, holds_text=True, is_shown=True)
 MUTED = Store("muted.json", "Digests of the items that are not recalled", "None")
+OPENED = Store("opened.json", "When Claude last read each Markdown file: paths and times",
+               "One row for each file and session")
 ARCKIT = Store("arckit/", "Ids of the commits last logged", "One for each log")
 
 JOURNAL = Store("journal/", "The change being written", "One", scope=MACHINE)
