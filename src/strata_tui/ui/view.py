@@ -13,6 +13,8 @@ from strata_tui.sessions.overview import Overview, read_overview
 
 if TYPE_CHECKING:
     from strata_tui.audit.finding import Finding
+    from strata_tui.brief.context import ContextEntry
+    from strata_tui.sessions.opened import Openings
 
 # Before a row that others committed.
 REPO_MARK = "repo "
@@ -31,6 +33,14 @@ class View(Struct, frozen=True):
     inbox: int = 0
     tokens: int = 0
     live: tuple[LiveSession, ...] = ()
+    # What a new session loads, and when Claude read which file. `None` until they are known.
+    context: list[ContextEntry] | None = None
+    openings: Openings | None = None
+
+    @property
+    def standing(self) -> tuple[object, ...]:
+        """All that a note's page takes from those two."""
+        return self.context, self.openings and (self.openings.last, self.openings.sessions)
 
 
 def first_view(loader: MemoryLoader) -> View:
