@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path
 
 import strata_tui
+from benchmarks.browsing import browsing
 from benchmarks.history import finding, searching
 from benchmarks.jobs import FOR_EACH_VAULT, ONCE, Bench
 from benchmarks.machines import Machine, install_peer
@@ -23,7 +24,7 @@ def print_table(title, jobs, *arguments):
 
 
 def main():
-    once = (*ONCE, searching, finding, recalling)
+    once = (*ONCE, searching, finding, browsing, recalling)
     names = [job.__name__ for job in (*FOR_EACH_VAULT, *once)]
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--notes", type=int, nargs="+", default=[100, 1_000, 10_000])

@@ -22,7 +22,7 @@ SCENES = {
     "inbox": ["i"],
     "context": ["x"],
     "search": ["/", '"round"'],
-    "timeline": ["t"],
+    "sessions": ["t", "j", "enter", "/", '"KeyError"', "enter"],
 }
 
 

@@ -122,6 +122,8 @@ async def test_markup_and_escapes_show_as_text(running, project, size):
             "u",
             "escape",
             "t",
+            "enter",
+            "escape",
             "escape",
             "i",
             "escape",
@@ -239,7 +241,7 @@ async def test_search_opens_a_hit_at_its_line(running, project):
         assert ui.screen is ui.home and "▌The crème brûlée torch" in ui.text
 
 
-async def test_the_timeline_follows_the_chain_and_closes_an_old_session(running, project):
+async def test_the_browser_follows_the_chain_and_closes_an_old_session(running, project):
     project.close(id="first", goal="First")
     project.close(id="second", goal="Second")
     project.transcript("old", days_ago(9)).prompt("Rename the billing module everywhere").reply(
@@ -249,5 +251,5 @@ async def test_the_timeline_follows_the_chain_and_closes_an_old_session(running,
     async with running(project.loader()) as ui:
         await ui.press("t")
         assert "after first" in ui.text
-        await ui.press("G", "enter")
+        await ui.press("G", "c")
         assert list(ui.screen.close.chosen) == ["old"]

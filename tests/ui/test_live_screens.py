@@ -25,7 +25,7 @@ async def test_the_context_view_offers_to_connect(running, project):
         await ui.until(lambda: "connect" not in keys(ui))
 
 
-async def test_the_timeline_takes_a_new_session_and_keeps_its_cursor(running, project):
+async def test_the_browser_takes_a_new_session_and_keeps_its_cursor(running, project):
     project.transcript("old", days_ago(2)).prompt("Fix the importer for large files").reply("Done.")
     async with running(project.loader()) as ui:
         await ui.press("t")

@@ -21,7 +21,7 @@ async def test_a_finding_can_be_read_without_a_reader_in_sight(running, project)
         assert "esc back" in key_bar(ui)
 
 
-async def test_the_timeline_has_the_screen_until_enter_reads(running, project):
+async def test_the_browser_has_the_screen_until_enter_reads(running, project):
     project.close(id="a", goal="The goal")
     project.transcript("old", days_ago(9)).prompt("Rename the billing module").reply("Done.")
     async with running(project.loader(), SMALLEST) as ui:
@@ -31,7 +31,7 @@ async def test_the_timeline_has_the_screen_until_enter_reads(running, project):
         await ui.press("enter")
         assert screen.reader.display and not screen.list.display
         await ui.press("escape", "G")
-        assert screen.list.has_focus and key_bar(ui).startswith("enter close it")
+        assert screen.list.has_focus and key_bar(ui).startswith("enter read  r resume")
 
 
 async def test_a_short_list_leaves_its_rows_to_the_diff(running, project):

@@ -23,7 +23,8 @@ _LONGEST_CALL = 200
 
 def speaker_of(event: Event, agent: str) -> str:
     if isinstance(event, Prompt):
-        return "You"
+        # Another agent's prompt is not the person's word.
+        return "Instructions" if event.by else "You"
     if isinstance(event, Report):
         return "Teammate" if event.by == "team" else "Subagent"
     return "Summary of the above" if isinstance(event, Compaction) else READERS[agent].name

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -47,7 +46,7 @@ class Indexing:
 
     @property
     def status(self) -> str:
-        """Such as `indexing 40%`. Empty for a pass that has nothing to do."""
+        """Such as `indexing 40%`. Empty for a pass that is over at once."""
         shares = ((name, share) for name, share in self._shares.items() if share is not None)
         return next((f"{name} {share:.0%}" for name, share in shares), "")
 
@@ -78,31 +77,31 @@ class Indexing:
             yield
 
     def _start(self, name: str, work: Callable[[Progress], object], stop: threading.Event) -> None:
-        reported = time.monotonic()
+        share = 0.0
 
         def progress(done: int, total: int) -> None:
-            nonlocal reported
+            nonlocal share
             if stop.is_set():
                 raise _StoppedError
-            if total and time.monotonic() - reported > _REPORT_SECONDS:
-                reported = time.monotonic()
-                self._shell.call_later(self._report, name, done / total)
+            share = done / total if total else 0
 
         def run() -> None:
             with suppress(_StoppedError):
                 work(progress)
 
-        self._shares[name] = None
-        ended = partial(self._ended, name)
-        # The model's native code aborts the interpreter if it outlives it.
-        self._shell.jobs.start(
-            self._shell, f"{name} {id(self)}", run, ended, ended, must_finish=name == "embedding"
-        )
+        def report() -> None:
+            if self._shares.get(name, share) != share:
+                self._shares[name] = share
+                self.changed.publish(None)
 
-    def _report(self, name: str, share: float) -> None:
-        if name in self._shares:
-            self._shares[name] = share
-            self.changed.publish(None)
+        def ended(error: StrataError | None) -> None:
+            timer.stop()
+            self._ended(name, error)
+
+        shell, self._shares[name] = self._shell, None
+        timer = shell.set_interval(_REPORT_SECONDS, report)
+        # The model's native code aborts the interpreter if it outlives it.
+        shell.jobs.start(shell, f"{name} {id(self)}", run, ended, ended, name == "embedding")
 
     def _ended(self, name: str, error: StrataError | None) -> None:
         del self._shares[name]

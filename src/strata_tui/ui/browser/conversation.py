@@ -158,29 +158,17 @@ class ConversationPane(Canvas):
 
     def _step(self, step: int) -> None:
         """A block that is taller than the pane is scrolled through before the cursor leaves it."""
-        window = self._window()
-        if (
-            step > 0
-            and window[-1][0] == self.cursor
-            and window[-1][1] < self._layout.last_row(self.cursor)
-        ) or (step < 0 and window[0][0] == self.cursor and window[0][1]):
+        layout, window = self._layout, self._window()
+        edge, row = window[-1 if step > 0 else 0]
+        is_cut = edge == self.cursor and row != (layout.last_row(edge) if step > 0 else 0)
+        stops = (p for p in layout.beside(self.cursor, step) if p >= 0 or layout.head[p].target)
+        if is_cut or (place := next(stops, None)) is None:
             self.scroll_by_lines(step * _WHEEL_ROWS)
             return
-        stops = (
-            p
-            for p in self._layout.beside(self.cursor, step)
-            if p >= 0 or self._layout.head[p].target
-        )
-        if (place := next(stops, None)) is None:
-            self.scroll_by_lines(step * _WHEEL_ROWS)
-            return
-        end = place, self._layout.last_row(place)
-        if (place, 0) < window[0] or end > window[-1]:
-            self._top = (
-                min((place, 0), self._layout.moved(end, 1 - self.size.height))
-                if step > 0
-                else (place, 0)
-            )
+        start, end = (place, 0), (place, layout.last_row(place))
+        if start < window[0] or end > window[-1]:
+            # As far as shows all of it, but never past the end that the cursor enters by.
+            self._top = (min if step > 0 else max)(start, layout.moved(end, 1 - self.size.height))
         self._put_cursor(place)
 
     def scroll_by_lines(self, lines: int) -> None:

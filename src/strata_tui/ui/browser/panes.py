@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -23,6 +22,7 @@ from strata_tui.ui.browser.readings import Readings
 from strata_tui.ui.browser.rows import SessionRows
 from strata_tui.ui.browser.shelf import Shelf
 from strata_tui.ui.dialogs.questions import line_box
+from strata_tui.ui.pages.hits import pattern_of
 from strata_tui.ui.pages.items import file_page, item_page
 from strata_tui.ui.pages.page import Page
 from strata_tui.ui.screens.panes import WIDE_FROM
@@ -164,7 +164,7 @@ class BrowserPanes(Screen[None]):
             return
         self.spot = None
         if spot.words:
-            self.conversation.mark(re.compile("|".join(map(re.escape, spot.words)), re.IGNORECASE))
+            self.conversation.mark(pattern_of(spot.words))
         if place is not None:
             self.conversation.leap_to(place)
         elif spot.turn:

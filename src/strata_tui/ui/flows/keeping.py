@@ -16,7 +16,7 @@ _WHY = "Claude Code deletes sessions after 30 days."
 
 def offer_line(shell: Shell) -> str:
     """For the browser."""
-    return f"{_WHY} {shell.key('keep_sessions')} keeps a copy of each."
+    return f"{_WHY} Press {shell.key('keep_sessions')} to keep a copy of each."
 
 
 def offer_keeping(shell: Shell, started: Callable[[], object]) -> None:
@@ -41,7 +41,7 @@ def mention_copies(shell: Shell) -> None:
             shell.complain(excess)
         elif is_offered and shell.is_news(_WHY):
             keys = f"{shell.key('timeline')}, then {shell.key('keep_sessions')}"
-            shell.tell(f"{_WHY} {keys} keeps them.")
+            shell.tell(f"{_WHY} To keep them: {keys}")
 
     shell.jobs.start(
         shell, "copies", lambda: (could_keep(loader), announce_excess(loader.workspace)), say

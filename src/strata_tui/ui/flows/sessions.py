@@ -92,6 +92,7 @@ def forget(
         done()
 
     def agreed() -> None:
+        shell.tell("Forgetting…")
         shell.jobs.start(shell, f"forget {listed.id}", work, forgotten, must_finish=True)
 
     if shell.may_write():

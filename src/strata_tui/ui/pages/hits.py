@@ -55,6 +55,11 @@ def words_in(hit: SessionHit) -> tuple[str, ...]:
     return tuple(sorted(words, key=lambda word: (-len(word), word)))
 
 
+def pattern_of(words: Iterable[str]) -> re.Pattern[str]:
+    """Finds them where a word begins, as the search did."""
+    return re.compile(f"(?<![a-z])(?:{'|'.join(map(re.escape, words))})", re.IGNORECASE)
+
+
 def session_page(hit: SessionHit) -> Page:
     """Each passage's heading is a link to its turn."""
 
@@ -62,7 +67,7 @@ def session_page(hit: SessionHit) -> Page:
         agent = READERS[hit.agent].name if hit.agent in READERS else hit.agent
         about = " · ".join(filter(None, (agent, hit.branch, hit.project)))
         yield Line(joined(("History, not reviewed", "warning"), (f" · {about}", "muted")))
-        pattern = "(?i)" + "|".join(map(re.escape, words_in(hit)))
+        pattern = pattern_of(words_in(hit))
         for passage in said_in(hit):
             when = f"{passage.time.day} {passage.time:%b %Y, %H:%M}"
             name = plain(f"turn {passage.turn}" if passage.turn else "open", "link")

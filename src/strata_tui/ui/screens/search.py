@@ -48,7 +48,9 @@ class SearchScreen(Listing[ItemHit]):
         # The list changes length at every letter.
         self.split.shrinks = False
         self._is_everywhere = self._has_had_hits = self._has_indexed_all = False
-        self._is_searching = self._is_outdated = self._opens_next = False
+        self._is_searching = self._is_outdated = False
+        # Enter came before the hits of this.
+        self._to_open: _Asked | None = None
         self._answered: _Asked = ("", False)
         self._advice = "" if self._searcher.model else f"\n\n{how_to_get_meaning()}"
 
@@ -74,7 +76,6 @@ class SearchScreen(Listing[ItemHit]):
         self._indexing.embed(False)
 
     def on_input_changed(self) -> None:
-        self._opens_next = False
         self._search()
 
     @property
@@ -120,7 +121,7 @@ class SearchScreen(Listing[ItemHit]):
         self._notice.say(why_off and f"No new turns are searched while capture is off: {why_off}")
         if self._is_outdated:
             self._search()
-        elif self._opens_next:
+        elif self._to_open == asked:
             self.action_open_hit()
 
     def _why_empty(self, typed: str, is_everywhere: bool) -> str:
@@ -161,9 +162,8 @@ class SearchScreen(Listing[ItemHit]):
             self.list.steer(event)
 
     def action_open_hit(self) -> None:
-        # Typed ahead, Enter means the hits of all that was typed.
-        self._opens_next = self._answered != self._asked
-        if not self._opens_next:
+        self._to_open = None if self._answered == self._asked else self._asked
+        if not self._to_open:
             self.on_row_list_opened()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
