@@ -5,6 +5,7 @@ import statistics
 import sys
 from dataclasses import dataclass
 from functools import partial
+from itertools import count
 
 from benchmarks.machines import NEXT_STEP, STRATA
 from benchmarks.processes import Terminal, first_screen, run
@@ -101,18 +102,45 @@ def reading(bench, machine):
 
 
 def hooks(bench, machine):
+    """The vault's notes are of many projects. Here all of them are this one's, for recall."""
+    machine = bench.scratch().with_notes_of(machine).close()
     floor = partial(run, [sys.executable, "-c", "import json"], machine)
-    common = {"session_id": "s", "cwd": str(machine.project)}
+    sessions = count()
     events = {
         "Guard hook": {
             "hook_event_name": "PreToolUse",
             "tool_name": "Bash",
             "tool_input": {"command": "cd web && pytest -q"},
         },
+        "Guard hook, at an edit": {
+            "hook_event_name": "PreToolUse",
+            "tool_name": "Edit",
+            "tool_input": {"file_path": str(machine.project / "web/unknown.py")},
+        },
+        "Recall at a prompt": {"hook_event_name": "UserPromptSubmit", "prompt": machine.request},
+        "Recall at a prompt, silent": {
+            "hook_event_name": "UserPromptSubmit",
+            "prompt": "Could you make the footer a little less gloomy on phones, and then commit?",
+        },
+        "Recall at a failure": {
+            "hook_event_name": "PostToolUseFailure",
+            "error": "Exit code 1\n" + "collecting tests\n" * 200 + f"error: {machine.request}",
+        },
+        "Recall at a file": {
+            "hook_event_name": "PreToolUse",
+            "tool_name": "Read",
+            "tool_input": {"file_path": str(machine.project / "billing/totals.py")},
+        },
+        "Recall at a subagent's start": {"hook_event_name": "SubagentStart", "agent_id": "a"},
         "SessionStart hook": {"hook_event_name": "SessionStart", "source": "startup"},
     }
     for job, event in events.items():
-        ours = partial(run, [STRATA, "hook"], machine, json.dumps(common | event))
+
+        def ours(event=event):
+            """In a new session each time, or recall would have told all already."""
+            common = {"session_id": f"s{next(sessions)}", "cwd": str(machine.project)}
+            return run([STRATA, "hook"], machine, json.dumps(common | event))
+
         ours()
         yield bench.compare(job, ours, floor, rounds=bench.rounds * 5)
 
@@ -192,18 +220,18 @@ def drafting(bench):
 
 
 def many_sessions(bench):
-    machines = {count: bench.scratch().close() for count in (10, 100, 1000)}
-    for count, machine in machines.items():
-        for number in range(count):
+    machines = {size: bench.scratch().close() for size in (10, 100, 1000)}
+    for size, machine in machines.items():
+        for number in range(size):
             machine.session(f"s{number}", 4, days_ago=number // 3)
     few = machines.pop(10)
-    for count, machine in machines.items():
+    for size, machine in machines.items():
         ours, floor = (partial(first_screen, [STRATA], m, NEXT_STEP) for m in (machine, few))
         yield bench.compare(
-            f"First screen, {count:,} transcripts against 10", cold(machine, ours), floor
+            f"First screen, {size:,} transcripts against 10", cold(machine, ours), floor
         )
         ours, floor = (partial(run, [STRATA, "status"], m) for m in (machine, few))
-        yield bench.compare(f"`status`, {count:,} transcripts against 10", ours, floor)
+        yield bench.compare(f"`status`, {size:,} transcripts against 10", ours, floor)
 
 
 FOR_EACH_VAULT = (opening, reading, hooks, living)

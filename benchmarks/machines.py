@@ -56,6 +56,7 @@ class Machine:
             "goal": "Tidy up",
             "next_steps": [f"{NEXT_STEP} old orders"],
             "dead_ends": dead_ends,
+            "notes": [{"title": "Round per line", "body": "See billing/totals.py. " * 60}],
         }
         self._run(STRATA, "close", "--draft", "-", "--yes", stdin=json.dumps(draft))
         self._run(STRATA, "setup", "--yes")
@@ -75,6 +76,7 @@ class Machine:
         memory.mkdir(parents=True)
         notes = [Path(shutil.copy(path, memory)) for path in other.vault.rglob("*.md")]
         (memory / "MEMORY.md").write_text("".join(f"- [{n.stem}]({n.name})\n" for n in notes))
+        self.request = "Remind me: " + re.search(r"(?m)^# (.*)", min(notes).read_text())[1]
         # It shows no memory for a project without a session.
         self.session("only", 1)
         return self
