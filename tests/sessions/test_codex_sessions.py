@@ -55,6 +55,12 @@ def test_only_the_projects_own_conversations_are_listed(project, home):
     assert [key for key, session in found.items() if session.is_headless] == ["packed"]
 
 
+def test_status_shows_enough_of_ids_that_begin_alike(project):
+    for key in ("01a2c027-8f90-78c0", "01a2c027-a8e3-7000"):
+        work(project, key)
+    assert "01a2c027-a8e3  " in project.run("status").out
+
+
 def test_codex_home_is_followed(project, home, monkeypatch):
     work(project).codex.rename(home / "elsewhere")
     monkeypatch.setenv("CODEX_HOME", str(home / "elsewhere"))

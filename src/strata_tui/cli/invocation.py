@@ -94,6 +94,12 @@ def warn(message: str) -> None:
     print(printable(f"strata-tui: {one_line(message)}"), file=sys.stderr)
 
 
+def id_width(ids: Iterable[str]) -> int:
+    """How much of sessions' ids tells them apart. Codex's begin with the time."""
+    distinct = set(ids)
+    return next((n for n in (8, 13, 18) if len({key[:n] for key in distinct}) == len(distinct)), 99)
+
+
 def columns(rows: Sequence[Sequence[str]]) -> list[str]:
     """Rows of cells as aligned lines."""
     cells = [[one_line(cell) for cell in row] for row in rows]

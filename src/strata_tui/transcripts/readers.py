@@ -141,7 +141,7 @@ def transcript_files(workspace: Workspace) -> list[Path]:
 
 
 def session_at(transcript: Path, agent: str = "claude") -> Session:
-    """The session of a transcript that a hook or the person names. `agent` is the one to assume."""
+    """The session of a transcript that a hook or the person names. `agent` is only assumed."""
     claiming = (reader for reader in READERS.values() if reader.claims(transcript))
     return next(claiming, READERS[agent]).session_at(transcript)
 

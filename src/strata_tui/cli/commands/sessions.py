@@ -11,7 +11,7 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 
 from strata_tui.cli.confirm import ask
-from strata_tui.cli.invocation import Invocation, columns, printable, progress_line, warn
+from strata_tui.cli.invocation import Invocation, columns, id_width, printable, progress_line, warn
 from strata_tui.documents.text import clip, count
 from strata_tui.errors import BadInputError
 from strata_tui.model.live import LiveSession
@@ -87,8 +87,7 @@ def _list(call: Invocation, listed: Sequence[ListedSession], live: dict[str, Liv
     ]
     if excess := announce_excess(call.loader.workspace):
         warn(excess)
-    ids = {*live, *all_ids}
-    width = next((n for n in (8, 13, 18) if len({key[:n] for key in ids}) == len(ids)), 99)
+    width = id_width((*live, *all_ids))
     call.answer(value, columns([_row(each, width) for each in value]) or ["No sessions."])
     return 0
 

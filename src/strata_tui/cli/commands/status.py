@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from strata_tui.cli.invocation import Invocation, columns, warn
+from strata_tui.cli.invocation import Invocation, columns, id_width, warn
 from strata_tui.documents.dates import age
 from strata_tui.documents.text import clip, count, one_line
 from strata_tui.memory.authorship import FROM_REPOSITORY
@@ -103,8 +103,9 @@ def _lines(
         if last
         else "No close yet"
     )
+    width = id_width([s.id for s in overview.backlog.all] + [each.id for each in live])
     if live:
-        rows = [[each.id[:8], each.place, clip(one_line(each.activity), 70)] for each in live]
+        rows = [[each.id[:width], each.place, clip(one_line(each.activity), 70)] for each in live]
         yield from ("", "Running:", *(f"  {row}" for row in columns(rows)))
     yield from _thread_lines(overview, today)
     if parent := status["parent"]:
@@ -113,7 +114,7 @@ def _lines(
     for path in status["lost_files"]:
         yield f"Lost: {call.workspace.label(path)}; strata-tui audit offers our copy back"
     if unclosed := status["unclosed"]:
-        rows = [[u["id"][:8], age(u["date"], today), clip(u["goal"], 70)] for u in unclosed]
+        rows = [[u["id"][:width], age(u["date"], today), clip(u["goal"], 70)] for u in unclosed]
         yield from ("", f"{count(len(rows), 'session')} to close:")
         yield from (f"  {row}" for row in columns(rows[:_MOST_SESSIONS_SHOWN]))
     if status["saved_draft"]:

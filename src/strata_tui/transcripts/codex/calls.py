@@ -38,7 +38,7 @@ class _Waiting(Struct):
     questions: dict[str, str] = {}
 
 
-class Calls(Struct):
+class OpenCalls(Struct):
     """The calls that await their end. A patch's edits are only given once it has ended."""
 
     waiting: dict[str, _Waiting] = {}

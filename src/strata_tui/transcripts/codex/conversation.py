@@ -28,11 +28,11 @@ from strata_tui.model.session import (
     opens_turn,
 )
 from strata_tui.transcripts import thinning
-from strata_tui.transcripts.codex.calls import Calls
+from strata_tui.transcripts.codex.calls import OpenCalls
 from strata_tui.transcripts.codex.heads import head_of
 from strata_tui.transcripts.codex.history import History, Naming
-from strata_tui.transcripts.codex.kinds import Kind
-from strata_tui.transcripts.codex.records import Body, Record
+from strata_tui.transcripts.codex.kinds import RecordKind
+from strata_tui.transcripts.codex.records import Body, RolloutRecord
 from strata_tui.transcripts.codex.rewinds import Standing
 from strata_tui.transcripts.codex.titles import title_of
 from strata_tui.transcripts.codex.words import ACCEPTANCE, prompt_of, reports_in, summary_of
@@ -43,12 +43,12 @@ _ECHO_WITHIN = 16
 IDS_IN_STATE = ("naming", "standing", "reported")
 
 
-class _Progress(Struct):
+class _RolloutProgress(Struct):
     """All that later records need of earlier ones: a cursor's state."""
 
     naming: Naming = field(default_factory=Naming)
     standing: Standing = field(default_factory=Standing)
-    calls: Calls = field(default_factory=Calls)
+    calls: OpenCalls = field(default_factory=OpenCalls)
     # The plan that the next prompt may accept.
     plan: ToolCall | None = None
     reported: list[str] = []
@@ -62,14 +62,15 @@ def read_rollout(path: Path, cursor: Cursor = START, extent: Extent = USUAL) -> 
     """`readers.read_conversation`, for the session whose latest file this is."""
     head, stream = head_of(path), History(path, cursor.offset)
     state = cursor.state or (_state_at(path, cursor.offset) if cursor.offset else {})
-    reader = _EventReader(state, extent)
+    reader = _RolloutReader(state, extent)
     checked, enough, own_from = cursor.offset, extent.enough, head.own_from if head else 0
+    sufficing = ""
     for records in stream.lines(extent.end):
-        has_enough = False
         for record in records:
-            if record.ordinal >= own_from and (new := reader.take(record)) and enough:
-                has_enough = has_enough or enough(Conversation(new))
-        if has_enough:
+            new = reader.take(record) if record.ordinal >= own_from else []
+            if enough and new and not reader.stands(sufficing) and enough(Conversation(new)):
+                sufficing = new[0].uuid
+        if enough and reader.stands(sufficing) and not stream.awaits_edit:
             break
         if stream.offset - checked > thinning.BYTES_BETWEEN_CHECKS:
             checked = stream.offset
@@ -91,17 +92,17 @@ class _Everything:
         return True
 
 
-class _EventReader:
+class _RolloutReader:
     def __init__(self, state: Any, extent: Extent) -> None:
         # A copy, so that the same cursor can be read from again.
-        self._state = msgspec.convert(msgspec.to_builtins(state), _Progress)
+        self._state = msgspec.convert(msgspec.to_builtins(state), _RolloutProgress)
         waiting = (each.call for each in self._state.calls.waiting.values())
         self._were_open = [(call, replace(call)) for call in (*waiting, self._state.plan) if call]
         self._seen, self._is_whole = extent.seen, extent.is_whole
         self._events: list[Event] = []
         self._scale = thinning.Scale()
 
-    def take(self, record: Record) -> list[Event]:
+    def take(self, record: RolloutRecord) -> list[Event]:
         """The events that it adds."""
         state, new = self._state, []
         name = state.naming.id_of(record)
@@ -117,35 +118,38 @@ class _EventReader:
         self._events += new
         return new
 
-    def _events_in(self, record: Record) -> Sequence[Event]:
+    def stands(self, uuid: str) -> bool:
+        return bool(uuid) and uuid not in self._state.standing.abandoned
+
+    def _events_in(self, record: RolloutRecord) -> Sequence[Event]:
         state, body = self._state, record.body
         match record.kind:
-            case Kind.CALL:
+            case RecordKind.CALL:
                 return state.calls.begin(body, state.cwd)
-            case Kind.OUTPUT:
+            case RecordKind.OUTPUT:
                 return state.calls.take_output(body) or self._reports(record)
-            case Kind.COMMAND_END:
+            case RecordKind.COMMAND_END:
                 return state.calls.take_command_end(body)
-            case Kind.PATCH_END:
+            case RecordKind.PATCH_END:
                 return state.calls.take_patch_end(body, state.cwd)
-            case Kind.PROMPT:
+            case RecordKind.PROMPT:
                 return self._prompt(body)
-            case Kind.REPLY if text := body.said.strip():
+            case RecordKind.REPLY if text := body.said.strip():
                 return [Reply(text[:TEXT_KEPT])]
-            case Kind.PLAN:
+            case RecordKind.PLAN:
                 state.plan = ToolCall(Tool.PLAN, "plan", plan=body.said.strip()[:TEXT_KEPT])
                 return [state.plan]
-            case Kind.COMPACTION if summary := summary_of(body.message):
+            case RecordKind.COMPACTION if summary := summary_of(body.message):
                 return [Compaction(summary)]
-            case Kind.LETTER | Kind.MESSAGE:
+            case RecordKind.LETTER | RecordKind.MESSAGE:
                 return self._reports(record)
-            case Kind.TURN_START | Kind.TURN_END:
-                state.is_working, state.has_prompt = record.kind is Kind.TURN_START, False
-            case Kind.ROLLBACK:
+            case RecordKind.TURN_START | RecordKind.TURN_END:
+                state.is_working, state.has_prompt = record.kind is RecordKind.TURN_START, False
+            case RecordKind.ROLLBACK:
                 state.standing.roll_back(body.num_turns)
-            case Kind.CONTEXT:
+            case RecordKind.CONTEXT:
                 state.cwd = body.cwd or state.cwd
-            case Kind.META:
+            case RecordKind.META:
                 state.cwd = body.cwd or state.cwd
                 # Each file of a session is numbered on from the last record that it keeps.
                 if body.history_mode == "paginated":
@@ -162,7 +166,7 @@ class _EventReader:
         state.plan, state.has_prompt = None, True
         return [prompt]
 
-    def _reports(self, record: Record) -> list[Event]:
+    def _reports(self, record: RolloutRecord) -> list[Event]:
         reported, new = self._state.reported, list[Event]()
         for text in reports_in(record):
             if (digest := short_digest(text.encode(), 12)) not in reported:

@@ -27,7 +27,7 @@ from strata_tui.transcripts.placing import worktree_at
 _SETTLED_NS = 60 * 10**9
 
 
-class _Examined(Struct):
+class _Survey(Struct):
     # Of Codex's folder and the worktrees, for which the answers hold.
     layout: str = ""
     # By path within Codex's folder: each folder's time when it was read, and its files of ours.
@@ -36,7 +36,7 @@ class _Examined(Struct):
 
 
 # By cache file. The app asks every few seconds, also when it may write nothing.
-_latest: dict[Path, _Examined] = {}
+_latest: dict[Path, _Survey] = {}
 
 
 def watched(workspace: Workspace) -> list[Path]:
@@ -56,10 +56,10 @@ def project_rollouts(workspace: Workspace) -> list[Path]:
     files = files_of(CODEX_ROLLOUTS, workspace)
     before = _latest.get(files.path)
     with suppress(UnreadableError):
-        before = before or files.read(_Examined)
-    before = before or _Examined()
+        before = before or files.read(_Survey)
+    before = before or _Survey()
     roots = sorted(map(str, (*project.worktrees, *project.former)))
-    now = _Examined(short_digest(ascii((home, roots)).encode(), 16))
+    now = _Survey(short_digest(ascii((home, roots)).encode(), 16))
     settled = before.folders if before.layout == now.layout else {}
     known = {name.session for held in before.ours.values() for n in held if (name := name_of(n))}
     place = cache(partial(worktree_at, project))

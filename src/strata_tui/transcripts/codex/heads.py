@@ -11,8 +11,8 @@ from typing import Any
 from msgspec import Struct
 
 from strata_tui.errors import UnreadableError
-from strata_tui.transcripts.codex.kinds import Kind
-from strata_tui.transcripts.codex.records import Base, RecordStream
+from strata_tui.transcripts.codex.kinds import RecordKind
+from strata_tui.transcripts.codex.records import Base, RolloutStream
 from strata_tui.transcripts.outlines import size_and_time
 from strata_tui.transcripts.values import as_text, branch_name, moment_of
 
@@ -46,9 +46,9 @@ def head_of(path: Path) -> Head | None:
 
 @lru_cache(maxsize=4096)
 def _read_head(path: Path, *_stamp: int) -> Head | None:
-    lines = islice(RecordStream(path, buffer=HEAD_BYTES).lines(), _HEAD_LINES)
+    lines = islice(RolloutStream(path, buffer=HEAD_BYTES).lines(), _HEAD_LINES)
     record = next(chain.from_iterable(lines), None)
-    if record is None or record.kind is not Kind.META or not record.body.id:
+    if record is None or record.kind is not RecordKind.META or not record.body.id:
         return None
     meta, spawned = record.body, _at(record.body.source, "subagent")
     return Head(

@@ -15,8 +15,8 @@ from msgspec import Struct
 
 from strata_tui.transcripts.codex.files import files_of_session, plain_size, rollouts_beside
 from strata_tui.transcripts.codex.heads import head_of
-from strata_tui.transcripts.codex.kinds import Kind
-from strata_tui.transcripts.codex.records import Record, RecordStream
+from strata_tui.transcripts.codex.kinds import RecordKind
+from strata_tui.transcripts.codex.records import RolloutRecord, RolloutStream
 
 _UUID_LENGTH = 36
 _TEXT_NAMED = 200
@@ -35,25 +35,27 @@ def ancestors_of(first: Path) -> list[tuple[Path, int]]:
     return [(path, end) for path, end in reversed(found.items()) if path != first]
 
 
-def _inherited(first: Path) -> Iterator[Record]:
+def _inherited(first: Path) -> Iterator[RolloutRecord]:
     for path, end in ancestors_of(first):
-        for record in RecordStream(path):
+        for record in RolloutStream(path):
             if record.ordinal >= end:
                 break
             yield record
 
 
 class History:
-    """Like a `RecordStream`, over the session whose latest file is given."""
+    """Like a `RolloutStream`, over the session whose latest file is given."""
 
     def __init__(self, latest: Path, start: int = 0) -> None:
         self._files = files_of_session(latest)
         self.offset, self.damaged_lines, self.ends_torn = start, 0, False
+        # A later file begins by taking back some of what has been read.
+        self.awaits_edit = len(self._files) > 1
 
-    def __iter__(self) -> Iterator[Record]:
+    def __iter__(self) -> Iterator[RolloutRecord]:
         return chain.from_iterable(self.lines())
 
-    def lines(self, end: int | None = None) -> Iterator[Iterable[Record]]:
+    def lines(self, end: int | None = None) -> Iterator[Iterable[RolloutRecord]]:
         """The records of each line, up to the byte `end`."""
         begins = 0
         for path in self._files[:-1]:
@@ -70,9 +72,12 @@ class History:
             begins = ends
         yield from self._lines_of(self._files[-1], begins, end)
 
-    def _lines_of(self, path: Path, begins: int, end: int | None) -> Iterator[Iterable[Record]]:
-        stream, damaged = RecordStream(path, self.offset - begins), self.damaged_lines
+    def _lines_of(
+        self, path: Path, begins: int, end: int | None
+    ) -> Iterator[Iterable[RolloutRecord]]:
+        stream, damaged = RolloutStream(path, self.offset - begins), self.damaged_lines
         for records in chain(stream.lines(None if end is None else end - begins), [()]):
+            self.awaits_edit = path != self._files[-1]
             is_first = self.offset == 0 < stream.offset
             self.offset, self.ends_torn = begins + stream.offset, stream.ends_torn
             self.damaged_lines = damaged + stream.damaged_lines
@@ -89,10 +94,10 @@ class Naming(Struct):
     session: str = ""
     last: str = ""
 
-    def id_of(self, record: Record) -> str:
+    def id_of(self, record: RolloutRecord) -> str:
         """Every record must be shown once, in order."""
         body = record.body
-        if record.kind is Kind.META and body.id != self.session:
+        if record.kind is RecordKind.META and body.id != self.session:
             self.session = self.last = body.id or ""
         elif begins_afresh(record):
             self.last = body.turn_id or ""
@@ -101,6 +106,6 @@ class Naming(Struct):
         return self.last
 
 
-def begins_afresh(record: Record) -> bool:
+def begins_afresh(record: RolloutRecord) -> bool:
     """Whether the ids from here on need nothing that came before. Some turns are only numbered."""
-    return record.kind is Kind.TURN_START and len(record.body.turn_id or "") == _UUID_LENGTH
+    return record.kind is RecordKind.TURN_START and len(record.body.turn_id or "") == _UUID_LENGTH

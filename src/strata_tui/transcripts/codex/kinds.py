@@ -5,7 +5,7 @@ from __future__ import annotations
 from enum import StrEnum, auto
 
 
-class Kind(StrEnum):
+class RecordKind(StrEnum):
     """What a record says, whichever format it is in."""
 
     META = auto()
@@ -26,36 +26,36 @@ class Kind(StrEnum):
     MESSAGE = auto()
 
 
-def _unused(names: str) -> dict[str, Kind | None]:
+def _unused(names: str) -> dict[str, RecordKind | None]:
     return dict.fromkeys(names.split())
 
 
-_LINES: dict[str, Kind | None] = {
-    "session_meta": Kind.META,
-    "turn_context": Kind.CONTEXT,
-    "compacted": Kind.COMPACTION,
+_LINES: dict[str, RecordKind | None] = {
+    "session_meta": RecordKind.META,
+    "turn_context": RecordKind.CONTEXT,
+    "compacted": RecordKind.COMPACTION,
     **_unused("""world_state retained_context token_usage_record dynamic_tools_updated
         inter_agent_communication inter_agent_communication_metadata security_risk_score
         realtime_item"""),
 }
 # What was sent to the model. Prompts and replies are here too, but among injected text.
-_SENT: dict[str, Kind | None] = {
-    **dict.fromkeys(("function_call", "custom_tool_call", "local_shell_call"), Kind.CALL),
-    **dict.fromkeys(("function_call_output", "custom_tool_call_output"), Kind.OUTPUT),
-    "agent_message": Kind.LETTER,
-    "message": Kind.MESSAGE,
+_SENT: dict[str, RecordKind | None] = {
+    **dict.fromkeys(("function_call", "custom_tool_call", "local_shell_call"), RecordKind.CALL),
+    **dict.fromkeys(("function_call_output", "custom_tool_call_output"), RecordKind.OUTPUT),
+    "agent_message": RecordKind.LETTER,
+    "message": RecordKind.MESSAGE,
     **_unused("""reasoning additional_tools tool_search_call tool_search_output web_search_call
         image_generation_call compaction compaction_summary compaction_trigger context_compaction
         configuration_update ghost_snapshot other"""),
 }
-_EVENTS: dict[str, Kind | None] = {
-    "task_started": Kind.TURN_START,
-    **dict.fromkeys(("task_complete", "turn_aborted"), Kind.TURN_END),
-    "user_message": Kind.PROMPT,
-    "agent_message": Kind.REPLY,
-    "exec_command_end": Kind.COMMAND_END,
-    "patch_apply_end": Kind.PATCH_END,
-    "thread_rolled_back": Kind.ROLLBACK,
+_EVENTS: dict[str, RecordKind | None] = {
+    "task_started": RecordKind.TURN_START,
+    **dict.fromkeys(("task_complete", "turn_aborted"), RecordKind.TURN_END),
+    "user_message": RecordKind.PROMPT,
+    "agent_message": RecordKind.REPLY,
+    "exec_command_end": RecordKind.COMMAND_END,
+    "patch_apply_end": RecordKind.PATCH_END,
+    "thread_rolled_back": RecordKind.ROLLBACK,
     **_unused("""token_count agent_reasoning agent_reasoning_raw_content context_compacted error
         entered_review_mode exited_review_mode undo_completed web_search_end mcp_tool_call_end
         image_generation_end view_image_tool_call thread_name_updated thread_settings_applied
@@ -64,19 +64,19 @@ _EVENTS: dict[str, Kind | None] = {
         dynamic_tool_call_request dynamic_tool_call_response"""),
 }
 # The paginated format's `item_completed` events.
-_ITEMS: dict[str, Kind | None] = {
-    "UserMessage": Kind.PROMPT,
-    "AgentMessage": Kind.REPLY,
-    "CommandExecution": Kind.COMMAND_END,
-    "FileChange": Kind.PATCH_END,
-    "Plan": Kind.PLAN,
+_ITEMS: dict[str, RecordKind | None] = {
+    "UserMessage": RecordKind.PROMPT,
+    "AgentMessage": RecordKind.REPLY,
+    "CommandExecution": RecordKind.COMMAND_END,
+    "FileChange": RecordKind.PATCH_END,
+    "Plan": RecordKind.PLAN,
     **_unused("""Reasoning HookPrompt FunctionCallOutput McpToolCall DynamicToolCall WebSearch
         CollabAgentToolCall SubAgentActivity ImageView ImageGeneration Sleep Extension
         EnteredReviewMode ExitedReviewMode ContextCompaction"""),
 }
 
 
-def kind_of(line: str, payload: str, item: str) -> Kind | None:
+def kind_of(line: str, payload: str, item: str) -> RecordKind | None:
     """`None` for a type that we have no use for, and a KeyError for one that we do not know."""
     if line == "response_item":
         return _SENT[payload]

@@ -6,7 +6,7 @@ import os
 from collections.abc import Mapping
 
 from strata_tui.documents.regex import regex
-from strata_tui.transcripts.codex.records import Change
+from strata_tui.transcripts.codex.records import FileChange
 
 # Each absolute path, and whether the patch creates it.
 Files = list[tuple[str, bool]]
@@ -30,7 +30,7 @@ def files_in_command(command: str, folder: str) -> Files:
     return files_in(command, os.path.join(folder, found[1] or "")) if found else []
 
 
-def files_changed(changes: Mapping[str, Change], folder: str) -> Files:
+def files_changed(changes: Mapping[str, FileChange], folder: str) -> Files:
     """From the client's account of it."""
     files = [(path, change.type == "add") for path, change in changes.items()]
     return _absolute(files + [(c.move_path, True) for c in changes.values() if c.move_path], folder)

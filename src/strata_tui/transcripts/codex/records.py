@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Struct, field
 
 from strata_tui.transcripts.codex.files import rollout_at
-from strata_tui.transcripts.codex.kinds import Kind, kind_of
+from strata_tui.transcripts.codex.kinds import RecordKind, kind_of
 from strata_tui.transcripts.lines import LineStream, Salvager, as_json
 from strata_tui.transcripts.values import as_text, objects_in
 
@@ -19,7 +19,7 @@ NOTIFICATION = "<subagent_notification>"
 _NOTIFICATION = NOTIFICATION.encode()
 
 
-class Change(Struct, gc=False):
+class FileChange(Struct, gc=False):
     """What a patch did to one file."""
 
     type: str = ""
@@ -64,7 +64,7 @@ class Body(Struct, gc=False):
     success: bool | None = None
     exit_code: int | None = None
     aggregated_output: str | None = None
-    changes: dict[str, Change] = {}
+    changes: dict[str, FileChange] = {}
     num_turns: int = 0
     item: Body | None = None
 
@@ -78,13 +78,13 @@ class Body(Struct, gc=False):
         return self.message or self.text or text_in(self.content)
 
 
-class Record(Struct, gc=False):
+class RolloutRecord(Struct, gc=False):
     """A line that we have a use for. `ordinal` is only in the paginated format."""
 
     body: Body = field(name="payload")
     timestamp: str = ""
     ordinal: int = 0
-    kind: Kind = Kind.MESSAGE
+    kind: RecordKind = RecordKind.MESSAGE
 
 
 class _Typed(Struct, gc=False):
@@ -98,7 +98,7 @@ class _Types(Struct, gc=False):
 
 
 _decode_types = msgspec.json.Decoder(_Types).decode
-_decode_record = msgspec.json.Decoder(Record).decode
+_decode_record = msgspec.json.Decoder(RolloutRecord).decode
 
 
 def text_in(content: object) -> str:
@@ -107,7 +107,7 @@ def text_in(content: object) -> str:
     return as_text(content) or "\n".join(filter(None, texts))
 
 
-def _records_in(line: bytes) -> Sequence[Record]:
+def _records_in(line: bytes) -> Sequence[RolloutRecord]:
     """Most bytes are in records that we do not use, so the types are decoded first."""
     types = _decode_types(line)
     item = types.payload.item
@@ -115,7 +115,7 @@ def _records_in(line: bytes) -> Sequence[Record]:
         kind = kind_of(types.type, types.payload.type, item.type if item else "")
     except KeyError as error:
         raise ValueError("an unknown type of record") from error
-    if kind is None or (kind is Kind.MESSAGE and _NOTIFICATION not in line):
+    if kind is None or (kind is RecordKind.MESSAGE and _NOTIFICATION not in line):
         return ()
     record = _decode_record(line)
     record.kind, record.body = kind, record.body.item or record.body
@@ -125,13 +125,13 @@ def _records_in(line: bytes) -> Sequence[Record]:
 _salvage = Salvager("timestamp", "payload", lambda value: _records_in(as_json(value).encode()))
 
 
-class RecordStream(LineStream[Record]):
+class RolloutStream(LineStream[RolloutRecord]):
     """A record of an unknown type, or with a value of the wrong one, counts as damage."""
 
     def _open(self) -> AbstractContextManager[BinaryIO]:
         return rollout_at(self.path, self.offset, self._buffer)
 
-    def _decode(self, line: bytes) -> tuple[Sequence[Record], bool]:
+    def _decode(self, line: bytes) -> tuple[Sequence[RolloutRecord], bool]:
         try:
             return _records_in(line), True
         except (ValueError, RecursionError):

@@ -15,9 +15,9 @@ from strata_tui.host.files import names_in
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.live import LiveSession
 from strata_tui.model.session import Presence, Session, Tool
-from strata_tui.transcripts.codex.calls import Calls
-from strata_tui.transcripts.codex.kinds import Kind
-from strata_tui.transcripts.codex.records import RecordStream
+from strata_tui.transcripts.codex.calls import OpenCalls
+from strata_tui.transcripts.codex.kinds import RecordKind
+from strata_tui.transcripts.codex.records import RolloutStream
 from strata_tui.transcripts.outlines import size_and_time
 from strata_tui.transcripts.placing import worktree_at
 from strata_tui.transcripts.questions import asking
@@ -65,13 +65,13 @@ def open_sessions(workspace: Workspace, known: Mapping[str, Session]) -> Iterato
 def _at_its_end(live: LiveSession, path: Path, size: int, _mtime_ns: int) -> LiveSession:
     """A request for permission is not recorded, so such a session seems to be working."""
     start = max(size - _TAIL_BYTES, 0)
-    is_working, calls = start > 0, Calls()
-    for record in RecordStream(path, start, mid_line=start > 0):
-        if record.kind in (Kind.TURN_START, Kind.TURN_END):
-            is_working, calls = record.kind is Kind.TURN_START, Calls()
-        elif record.kind is Kind.CALL:
+    is_working, calls = start > 0, OpenCalls()
+    for record in RolloutStream(path, start, mid_line=start > 0):
+        if record.kind in (RecordKind.TURN_START, RecordKind.TURN_END):
+            is_working, calls = record.kind is RecordKind.TURN_START, OpenCalls()
+        elif record.kind is RecordKind.CALL:
             calls.begin(record.body, "")
-        elif record.kind is Kind.OUTPUT:
+        elif record.kind is RecordKind.OUTPUT:
             calls.take_output(record.body)
     for waiting in calls.waiting.values():
         if waiting.call.kind is Tool.QUESTION:

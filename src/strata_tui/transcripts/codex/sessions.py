@@ -17,15 +17,21 @@ from strata_tui.transcripts.codex.files import ARCHIVE, files_of_session, name_o
 from strata_tui.transcripts.codex.finding import project_rollouts
 from strata_tui.transcripts.codex.heads import HEAD_BYTES, head_of
 from strata_tui.transcripts.codex.history import Naming, ancestors_of, begins_afresh
-from strata_tui.transcripts.codex.kinds import Kind
-from strata_tui.transcripts.codex.records import Record, RecordStream
+from strata_tui.transcripts.codex.kinds import RecordKind
+from strata_tui.transcripts.codex.records import RolloutRecord, RolloutStream
 from strata_tui.transcripts.codex.titles import title_of
 from strata_tui.transcripts.outlines import Outlines, size_and_time
 from strata_tui.transcripts.placing import standing_worktree, worktree_at
 from strata_tui.transcripts.values import moment_of
 
 _TAIL_BYTES = 1 << 16
-_ANSWERS = (Kind.REPLY, Kind.CALL, Kind.PLAN, Kind.COMMAND_END, Kind.PATCH_END)
+_ANSWERS = (
+    RecordKind.REPLY,
+    RecordKind.CALL,
+    RecordKind.PLAN,
+    RecordKind.COMMAND_END,
+    RecordKind.PATCH_END,
+)
 
 
 def find_sessions(
@@ -98,19 +104,19 @@ def _end_of(path: Path, size: int) -> tuple[bool, datetime | None, str]:
     window = size if path.suffix == ".zst" else _TAIL_BYTES
     while True:
         start = max(size - window, 0)
-        tail = iter(RecordStream(path, start, mid_line=start > 0))
+        tail = iter(RolloutStream(path, start, mid_line=start > 0))
         naming, has_reply, last_active, last_uuid = Naming(), False, None, ""
         for record in dropwhile(_is_mid_turn, tail) if start else tail:
             name = naming.id_of(record)
-            if record.kind in _ANSWERS or record.kind is Kind.PROMPT:
-                has_reply |= record.kind is not Kind.PROMPT
+            if record.kind in _ANSWERS or record.kind is RecordKind.PROMPT:
+                has_reply |= record.kind is not RecordKind.PROMPT
                 last_active, last_uuid = moment_of(record.timestamp) or last_active, name
         if has_reply or not start:
             return has_reply, last_active, last_uuid
         window *= 8
 
 
-def _is_mid_turn(record: Record) -> bool:
+def _is_mid_turn(record: RolloutRecord) -> bool:
     return not begins_afresh(record)
 
 
@@ -118,7 +124,7 @@ def _origin(first: Path) -> str:
     """The id of the session that it was forked from in the end, or its own."""
     oldest = next((path for path, _ in ancestors_of(first)), first)
     # A legacy fork copies its parent's first line too, after its own.
-    records = RecordStream(oldest, buffer=HEAD_BYTES)
-    metas = [r.body for r in takewhile(lambda record: record.kind is Kind.META, records)]
+    records = RolloutStream(oldest, buffer=HEAD_BYTES)
+    metas = [r.body for r in takewhile(lambda record: record.kind is RecordKind.META, records)]
     base = metas[-1].history_base if metas else None
     return base.thread_id if base else "".join(meta.id or "" for meta in metas[-1:])

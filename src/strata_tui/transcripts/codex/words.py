@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from strata_tui.model.session import Prompt
-from strata_tui.transcripts.codex.kinds import Kind
-from strata_tui.transcripts.codex.records import NOTIFICATION, Record, text_in
+from strata_tui.transcripts.codex.kinds import RecordKind
+from strata_tui.transcripts.codex.records import NOTIFICATION, RolloutRecord, text_in
 from strata_tui.transcripts.codex.results import object_in
 from strata_tui.transcripts.values import TEXT_KEPT, as_text, two_ends
 
@@ -39,15 +39,21 @@ def summary_of(said: str) -> str:
     return text.strip()[:TEXT_KEPT]
 
 
-def reports_in(record: Record) -> list[str]:
+def reports_in(record: RolloutRecord) -> list[str]:
     """What subagents said: in a letter, in a notification, or as the result of waiting for them."""
     body, states = record.body, list[object]()
-    if record.kind is Kind.LETTER:
+    if record.kind is RecordKind.LETTER:
         states = [{"completed": body.said.split("\nPayload:\n", 1)[-1]}]
-    elif record.kind is Kind.MESSAGE and body.role == "user" and body.said.startswith(NOTIFICATION):
+    elif (
+        record.kind is RecordKind.MESSAGE
+        and body.role == "user"
+        and body.said.startswith(NOTIFICATION)
+    ):
         notices = (part.rpartition("</")[0] for part in body.said.split(NOTIFICATION))
         states = [object_in(notice).get("status") for notice in notices]
-    elif record.kind is Kind.OUTPUT and (output := text_in(body.output)).startswith('{"status":{'):
+    elif record.kind is RecordKind.OUTPUT and (output := text_in(body.output)).startswith(
+        '{"status":{'
+    ):
         states = list(object_in(output).get("status", {}).values())
     texts = (as_text(state.get("completed")).strip() for state in states if isinstance(state, dict))
     return [two_ends(text, TEXT_KEPT) for text in texts if text]
