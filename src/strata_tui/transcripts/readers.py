@@ -136,7 +136,7 @@ def watched_for_sessions(workspace: Workspace) -> list[Path]:
 
 
 def transcript_files(workspace: Workspace) -> list[Path]:
-    """Every file that may hold a session of the project, or its name. It is quick enough to poll."""
+    """The files that may hold the project's sessions or their names. Quick enough to poll."""
     return [path for reader in READERS.values() for path in reader.transcripts(workspace)]
 
 

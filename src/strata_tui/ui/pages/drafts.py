@@ -9,7 +9,6 @@ from textual.message_pump import MessagePump
 from strata_tui.model.draft import Entry, Part
 from strata_tui.sessions.closed import read_marks
 from strata_tui.sessions.unclosed import Backlog, Unclosed
-from strata_tui.transcripts.readers import agent_name
 from strata_tui.ui.pages.markup import inline, markdown_lines
 from strata_tui.ui.pages.page import Line, Page, blank, bullet, heading, labelled, page_of, prose
 from strata_tui.ui.shell import shell_of
@@ -73,7 +72,6 @@ class SessionPages:
         running = ", may be running" * unclosed.may_be_running
         lines = [
             labelled("When", when, 6),
-            labelled("Agent", agent_name(session), 6),
             labelled("State", joined(state, (running, "warning")), 6),
             *self._drafts.get(key, [blank(), *prose("Reading the transcript…", "muted")]),
         ]
