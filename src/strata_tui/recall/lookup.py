@@ -154,7 +154,10 @@ class RecallIndex:
     def _is_outranked(self, each: Recollection) -> bool:
         words = each.opening.split()
         starts = json.dumps([" ".join(words[:n]) for n in range(2, len(words) + 1)])
-        asked = "SELECT 1 FROM points, json_each(?) WHERE (opening = value OR named = value) AND standing"
+        asked = (
+            "SELECT 1 FROM points, json_each(?) WHERE (opening = value OR named = value) "
+            "AND standing"
+        )
         return each.standing == 0 and bool(self._ask(asked, [starts]))
 
 

@@ -1,4 +1,4 @@
-"""What of memory can be recalled: each note, dead end and fact, and the lasting lines of records."""
+"""What can be recalled: each note, dead end and fact, and the lasting lines of records."""
 
 from __future__ import annotations
 

@@ -67,13 +67,13 @@ class Teller:
     def at_prompt(self, prompt: str) -> str:
         if found := self._index.at_prompt(prompt):
             return self._tell("prompt", found)
-        return "" if is_notification(prompt) else self._point("prompt", [prompt])
+        return "" if is_notification(prompt) else self._point("prompt", prompt)
 
     def at_failure(self, error: str, is_certain: bool = True) -> str:
         """Where it is not certain that the command failed, history is left alone."""
         if found := self._index.at_failure(error):
             return self._tell("failure", found)
-        return self._point("failure", telling_lines(error)[:1] * is_certain)
+        return self._point("failure", "".join(telling_lines(error)[:1]) * is_certain)
 
     def at_file(self, path: str, is_read: bool) -> str:
         """A file is spoken of once. One of memory's own that is read need not be told any more."""
@@ -115,17 +115,17 @@ class Teller:
                 told.note(moment, each)
         return text
 
-    def _point(self, moment: str, texts: Sequence[str]) -> str:
+    def _point(self, moment: str, text: str) -> str:
         from strata_tui.recall.pointer import pointer_to
 
         facts = self._index.facts
-        if not (found := texts and pointer_to(facts, texts[0], self._session)):
+        if not (found := pointer_to(facts, text, self._session)):
             return ""
         from strata_tui.recall.wording import pointer_text
 
         with self._told() as told:
             if told.knows(key := f"session {found[0]!a}"):
                 return ""
-            # The feed shows its title for as long as the session is not forgotten.
+            # Only its id, since the session may be forgotten later.
             told.note_line(moment, key, "History", "", "", os.fsencode(found[0]))
         return pointer_text(*found, facts["program"])

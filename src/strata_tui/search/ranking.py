@@ -43,7 +43,7 @@ class Indexes(NamedTuple):
     turns: Sequence[TurnSource]
 
 
-class _Candidate(NamedTuple):
+class _Contender(NamedTuple):
     # Scores of two indexes do not compare, but how much of the query a text has does.
     strength: float
     hit: Callable[[float], SearchHit | None]
@@ -99,17 +99,17 @@ class _Rest:
         held = (weight for weight, rows in zip(self._weights, holding, strict=True) if row in rows)
         return sum(held) / sum(self._weights)
 
-    def of_memory(self, but: Mapping[int, float], limit: int) -> Iterator[_Candidate]:
+    def of_memory(self, but: Mapping[int, float], limit: int) -> Iterator[_Contender]:
         items, near = self._items, self._items.passing(self._near.items)
         has_more = any(not rows <= but.keys() for rows in self._in_items)
         scores = _fused(items.with_any_word(self._wording, 2 * limit) if has_more else {}, near)
         for row in sorted(scores.keys() - but.keys(), key=lambda row: (-scores[row], row)):
             strength = self._share(row, self._in_items) + _MEANING * near.get(row, 0)
-            yield _Candidate(
+            yield _Contender(
                 strength, partial(items.hit, row, wording=self._wording, is_full=False)
             )
 
-    def of_sessions(self) -> Iterator[_Candidate]:
+    def of_sessions(self) -> Iterator[_Contender]:
         turns, cosines = self._turns, self._turns.passing(self._near.passages)
         by_words, best = turns.by_words()
         # The passages that are not listed are no nearer than the last that is.
@@ -123,7 +123,7 @@ class _Rest:
             }
             (rows,) = best_by_session(strengths).values()
             is_full = all(rows[0] in holders for holders in self._in_turns)
-            yield _Candidate(strengths[rows[0]], partial(turns.hit, rows, has_every_word=is_full))
+            yield _Contender(strengths[rows[0]], partial(turns.hit, rows, has_every_word=is_full))
 
 
 def _fused(by_words: Mapping[int, float], near: Mapping[int, float]) -> dict[int, float]:

@@ -41,7 +41,8 @@ class Resumption(Struct, frozen=True):
             return False
         variables = (f"{name}={environ[name]}" for name in _PASSED_ON if name in environ)
         # tmux expands `#` in a folder's name and ends a command at `;`, so the shell gets it all.
-        line = f"cd {shlex.quote(self.folder)} && exec env {shlex.join([*variables, *self._command(places)])} "
+        command = shlex.join([*variables, *self._command(places)])
+        line = f"cd {shlex.quote(self.folder)} && exec env {command}"
         done = subprocess.run(
             [tmux, "split-window", "--", "/bin/sh", "-c", line],
             env=environ,
@@ -65,7 +66,7 @@ def resumption_of(listed: ListedSession) -> Resumption:
     session, reader = listed.session, READERS[listed.session.agent]
     if session.id in listed.captures:
         raise BadInputError(
-            f"{reader.name} has deleted this transcript, so it cannot be resumed; our copy can be read"
+            f"{reader.name} has deleted this transcript, so only our copy can be read"
         )
     if not os.path.isdir(session.cwd):
         raise BadInputError(
