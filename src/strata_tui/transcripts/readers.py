@@ -136,12 +136,12 @@ def watched_for_sessions(workspace: Workspace) -> list[Path]:
 
 
 def transcript_files(workspace: Workspace) -> list[Path]:
-    """Every file that may hold a session of the project, or its name. It is quick enough to poll."""
+    """The files that may hold the project's sessions or their names. Quick enough to poll."""
     return [path for reader in READERS.values() for path in reader.transcripts(workspace)]
 
 
 def session_at(transcript: Path, agent: str = "claude") -> Session:
-    """The session of a transcript that a hook or the person names. `agent` is the one to assume."""
+    """The session of a transcript that a hook or the person names. `agent` is only assumed."""
     claiming = (reader for reader in READERS.values() if reader.claims(transcript))
     return next(claiming, READERS[agent]).session_at(transcript)
 
