@@ -21,7 +21,7 @@ SCENES = {
     "wizard-5-confirm": [*_SECURITY, "r", "ctrl+n"],
     "inbox": ["i"],
     "context": ["x"],
-    "search": ["/", '"round"'],
+    "search": ["/", '"tests"'],
     "sessions": ["t", "j", "enter", "/", '"KeyError"', "enter"],
 }
 

@@ -37,6 +37,16 @@ async def test_enter_opens_the_passage_and_escape_returns_to_the_hits(running, p
         assert ui.screen is search and search.box.value == "zeppelin"
 
 
+async def test_scrolling_brings_more_hits(running, project):
+    for number in range(20):
+        talk(project, f"talk{number}", turns=1)
+    async with running(project.loader(), (50, 24)) as ui:
+        await ui.press("/", '"zeppelin"')
+        assert "+ hits" in ui.text
+        await ui.press("down", "down", "down")
+        assert "20 hits" in ui.text and ui.screen.list.cursor == 9
+
+
 async def test_enter_typed_ahead_waits_for_its_hits(running, project):
     talk(project)
     async with running(project.loader()) as ui:

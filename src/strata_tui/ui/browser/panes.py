@@ -99,7 +99,8 @@ class BrowserPanes(Screen[None]):
         self.list.display = self.chart.display = is_wide or not is_reading
         for pane in (self.conversation, self.reader):
             pane.display = pane is self._right and (is_reading or has_room)
-        self.notice.set_class(not self.list.display, "-aside")
+        # The offer to keep sessions goes with the list.
+        self.notice.set_class(self.shelf.could_keep and not self.list.display, "-aside")
         self.set_class(not (is_reading or has_room), "-alone")
 
     def on_resize(self) -> None:

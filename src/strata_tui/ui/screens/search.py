@@ -31,6 +31,7 @@ _HOW = (
 )
 # What was typed, and whether in all projects.
 _Asked = tuple[str, bool]
+_MORE_HITS = 30
 
 
 class SearchScreen(Listing[ItemHit]):
@@ -52,6 +53,8 @@ class SearchScreen(Listing[ItemHit]):
         # Enter came before the hits of this.
         self._to_open: _Asked | None = None
         self._answered: _Asked = ("", False)
+        # Each hit costs time, so a letter asks for a screenful, and scrolling for more.
+        self._limit, self._rows_per_hit, self._has_more = _MORE_HITS, 2.0, False
         self._advice = "" if self._searcher.model else f"\n\n{how_to_get_meaning()}"
 
     def compose(self) -> ComposeResult:
@@ -66,6 +69,7 @@ class SearchScreen(Listing[ItemHit]):
         self.list.border_title = "Hits"
         self._indexing.changed.subscribe(self, lambda _: self._search())
         shell_of(self).viewed.subscribe(self, self._take)
+        self.watch(self.list, "scroll_y", self._top_up, init=False)
         self._indexing.embed(True)
         self._indexing.refresh()
 
@@ -91,13 +95,18 @@ class SearchScreen(Listing[ItemHit]):
         self._is_outdated = self._is_searching
         if self._is_searching:
             return
+        if asked != self._answered:
+            self._limit = int(self.list.size.height / self._rows_per_hit) + 2
+        limit = self._limit
 
         def work() -> list[SearchHit]:
-            hits = self._searcher.search(typed, is_everywhere)
+            hits = self._searcher.search(typed, is_everywhere, limit)
             # One letter is too little to match on, and the hits should not blink out for it.
             head, _, last = typed.rpartition(" ")
             is_begun = head and len(last) == 1 and last.isascii()
-            return self._searcher.search(head, is_everywhere) if is_begun and not hits else hits
+            if is_begun and not hits:
+                return self._searcher.search(head, is_everywhere, limit)
+            return hits
 
         def failed(error: StrataError) -> None:
             self._show(asked, [], plain(str(error)).plain)
@@ -108,13 +117,15 @@ class SearchScreen(Listing[ItemHit]):
         )
 
     def _show(self, asked: _Asked, hits: list[SearchHit], problem: str = "") -> None:
-        self._is_searching = False
+        self._is_searching = self._has_more = False
         self.list.empty = problem or self._why_empty(*asked)
         # The same question again, from a fuller index, leaves the cursor where it is.
         self.list.show(self._rows(hits), None if asked == self._answered else "")
-        self._answered = asked
+        self._answered, self._has_more = asked, len(hits) >= self._limit
+        self._rows_per_hit = len(self.list.rows) / len(hits) if hits else self._rows_per_hit
+        found = f"{len(hits)}+ hits" if self._has_more else count(len(hits), "hit") * bool(hits)
         scope = "all projects" if self._is_everywhere else "this project"
-        parts = self._indexing.status, count(len(hits), "hit") * bool(hits), scope
+        parts = self._indexing.status, found, scope
         self.summarise(*(" · ".join(filter(None, some)) for some in (parts, parts[:2])))
         feed = self._searcher.feeds.get(self._searcher.turns.source.root)
         why_off = feed.why_off if feed else ""
@@ -123,6 +134,16 @@ class SearchScreen(Listing[ItemHit]):
             self._search()
         elif self._to_open == asked:
             self.action_open_hit()
+        else:
+            self._top_up()
+
+    def _top_up(self) -> None:
+        top, height = self.list.scroll_offset.y, self.list.size.height
+        if self._has_more and len(self.list.rows) <= (top + 2 * height if top else height):
+            self._has_more, self._limit = False, self._limit + _MORE_HITS
+            if top:
+                self.list.pin()
+            self._search()
 
     def _why_empty(self, typed: str, is_everywhere: bool) -> str:
         if not typed.strip():
