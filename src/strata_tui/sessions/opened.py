@@ -48,7 +48,8 @@ def read_openings(workspace: Workspace, sessions: Sequence[Session]) -> Openings
     with suppress(UnreadableError):
         known = files.read(Openings) or known
     before = dict(known.read)
-    for session in sessions:
+    # Another agent is never told of Claude's notes, so its sessions say nothing about them.
+    for session in (each for each in sessions if each.agent == "claude"):
         if session.has_reply and known.read.get(session.id, (0, 0))[0] != session.size:
             with suppress(UnreadableError):
                 _catch_up(workspace, known, session)

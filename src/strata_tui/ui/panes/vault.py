@@ -52,7 +52,7 @@ class VaultPane(Pane):
     """A group's row has its name as its value."""
 
     TITLE, SHORT_TITLE = "Vault", "Vault"
-    BINDINGS = bindings("Notes in the vault", "Vault")
+    BINDINGS = bindings("Vault", "Notes in the vault")
 
     @dataclass
     class MapAsked(Message):
