@@ -159,7 +159,7 @@ def test_while_capture_is_off_nothing_new_is_read(project, switch):
 
     assert project.json("index")["capture_off"]
     assert found(project, "zeppelin") == ["before"]
-    assert "capture is off" in project.run("search", "zeppelin").err
+    assert "capture is off" in project.run("search", "zeppelin").out
     assert not holds(project, "about secretive")
 
 

@@ -57,11 +57,8 @@ def test_one_library_sees_every_kind_of_change(project, folder):
 
 def spoil_rows(path):
     with sqlite3.connect(path) as db:
-        db.execute(
-            "UPDATE texts SET item = x'c1'"
-            if path.stem.startswith("search")
-            else "UPDATE blobs SET value = x'c1'"
-        )
+        spoiling = {"search": "texts SET item", "turns": "passages SET time"}
+        db.execute(f"UPDATE {spoiling.get(path.stem.split('-')[0], 'blobs SET value')} = x'c1'")
     db.close()
 
 

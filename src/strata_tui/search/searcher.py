@@ -11,10 +11,11 @@ from typing import TYPE_CHECKING
 from strata_tui.documents.text import count
 from strata_tui.errors import StrataError
 from strata_tui.host.workspace import open_workspace
+from strata_tui.memory.item_cache import ItemDecoder
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.progress import Progress, unwatched
 from strata_tui.search.embedding import Embedder, chosen_model
-from strata_tui.search.hits import SearchHit
+from strata_tui.search.hits import ItemHit, SearchHit
 from strata_tui.search.item_entries import require_fts5
 from strata_tui.search.item_index import ItemIndex
 from strata_tui.search.query import Query, parse_query
@@ -112,7 +113,14 @@ class Searcher:
         if not self.feeds:
             require_fts5()
         is_wide = all_projects or bool(query.of("project"))
-        hits = self._ranked(query, is_wide, limit)
+        try:
+            hits = self._ranked(query, is_wide, limit)
+        except (ValueError, TypeError, LookupError):
+            # SQLite does not notice damage inside a value.
+            for index in (self.items, *self.turn_indexes(is_wide)):
+                index.file.start_afresh()
+            self.refresh(all_projects=is_wide)
+            return self._ranked(query, is_wide, limit)
         if self.items.needs_filling and not self._refreshing.locked():
             self.refresh(all_projects=is_wide)
             return self._ranked(query, is_wide, limit)
@@ -122,7 +130,11 @@ class Searcher:
         sources = [index.source for index in self.turn_indexes(is_wide)]
         indexes = Indexes(self.items.ask, None if is_wide else self.items.own_owners(), sources)
         near = partial(self._near, query.text)
-        return ranked(indexes, query, self.loader.workspace.today, limit, near)
+        hits = ranked(indexes, query, self.loader.workspace.today, limit, near)
+        decode = ItemDecoder().decode
+        if not all(decode(hit.encoded) for hit in hits if isinstance(hit, ItemHit)):
+            raise ValueError("an entry has lost its item")
+        return hits
 
     def _near(self, text: str, sources: Sequence[TurnSource]) -> Nearness:
         own = self._vectors.get(self.turns.source.root)

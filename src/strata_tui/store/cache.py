@@ -87,6 +87,16 @@ class CacheFile:
                         break
             return self._attempt(lambda: self._prepared(self._connect(":memory:")), work)
 
+    def start_afresh(self) -> None:
+        """Empty it, for a caller that has found a row that is not what was put there."""
+        rows = iter([DamagedError("a row is damaged")])
+
+        def fail_once(_: sqlite3.Connection) -> None:
+            for error in rows:
+                raise error
+
+        self.run(fail_once)
+
     def _attempt(
         self, connect: Callable[[], sqlite3.Connection], work: Callable[[sqlite3.Connection], T]
     ) -> T:

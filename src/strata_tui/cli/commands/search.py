@@ -57,7 +57,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(call: Invocation) -> int:
-    from strata_tui.cli.invocation import progress_line, warn
+    from strata_tui.cli.invocation import progress_line, say, warn
     from strata_tui.search.readiness import note_readiness, setting_of
     from strata_tui.search.searcher import Searcher
     from strata_tui.store.answers import AnswerStore
@@ -74,9 +74,9 @@ def run(call: Invocation) -> int:
     )
     for warning in searcher.warnings:
         warn(warning)
-    if (feed := searcher.feeds.get(setting.root)) and feed.why_off:
-        warn(f"no new turns are searched while capture is off: {feed.why_off}")
     _print(options, query, hits, setting)
+    if not options.json and (feed := searcher.feeds.get(setting.root)) and feed.why_off:
+        say(f"No new turns are searched while capture is off: {feed.why_off}")
     note_readiness(searcher, answers, setting, is_wide)
     return 0
 
