@@ -117,8 +117,8 @@ class Searcher:
             hits = self._ranked(query, is_wide, limit)
         except (ValueError, TypeError, LookupError):
             # SQLite does not notice damage inside a value.
-            for index in (self.items, *self.turn_indexes(is_wide)):
-                index.file.start_afresh()
+            for file in (self.items.file, *(index.file for index in self.turn_indexes(is_wide))):
+                file.start_afresh()
             self.refresh(all_projects=is_wide)
             return self._ranked(query, is_wide, limit)
         if self.items.needs_filling and not self._refreshing.locked():

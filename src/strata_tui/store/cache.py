@@ -89,13 +89,9 @@ class CacheFile:
 
     def start_afresh(self) -> None:
         """Empty it, for a caller that has found a row that is not what was put there."""
-        rows = iter([DamagedError("a row is damaged")])
-
-        def fail_once(_: sqlite3.Connection) -> None:
-            for error in rows:
-                raise error
-
-        self.run(fail_once)
+        with self._lock, suppress(sqlite3.Error, OSError):
+            self._drop_connection()
+            self._connection = self._open_afresh()
 
     def _attempt(
         self, connect: Callable[[], sqlite3.Connection], work: Callable[[sqlite3.Connection], T]
