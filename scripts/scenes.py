@@ -21,7 +21,7 @@ SCENES = {
     "wizard-5-confirm": [*_SECURITY, "r", "ctrl+n"],
     "inbox": ["i"],
     "context": ["x"],
-    "search": ["/", '"tests"'],
+    "search": ["/", '"webhook"', *["down"] * 9],
     "sessions": ["t", "j", "enter", "/", '"KeyError"', "enter"],
 }
 

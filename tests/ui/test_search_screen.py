@@ -43,8 +43,8 @@ async def test_scrolling_brings_more_hits(running, project):
     async with running(project.loader(), (50, 24)) as ui:
         await ui.press("/", '"zeppelin"')
         assert "+ hits" in ui.text
-        await ui.press("down", "down", "down")
-        assert "20 hits" in ui.text and ui.screen.list.cursor == 9
+        await ui.press(*["down"] * 9)
+        assert "20 hits" in ui.text and ui.screen.list.cursor == 27
 
 
 async def test_enter_typed_ahead_waits_for_its_hits(running, project):
@@ -63,7 +63,7 @@ async def test_another_projects_session_is_read_but_not_written_from(running, pr
         await ui.press("/", '"zeppelin"')
         assert "Nothing found" in ui.text
         await ui.press("ctrl+t")
-        assert "other · session" in ui.text
+        assert "other · history" in ui.text
         await ui.press("enter", "n")
         assert "▌The zeppelin" in ui.text and "belongs to other" in ui.messages[-1]
 

@@ -15,9 +15,9 @@ from strata_tui.host.unix import HANG_UP, on_stop_signal
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.ui.actions import ACTIONS, bindings
 from strata_tui.ui.screens.home import HomeScreen
-from strata_tui.ui.screens.panes import TALL_FROM, WIDE_FROM
+from strata_tui.ui.screens.panes import TALL_FROM
 from strata_tui.ui.shell import Shell
-from strata_tui.ui.styles import THEME_NAMES, starting_theme, themes
+from strata_tui.ui.styles import THEME_NAMES, WIDE_FROM, starting_theme, themes
 from strata_tui.ui.terminal import TerminalDriver, terminal_is_gone
 from strata_tui.ui.view import first_view
 

@@ -6,17 +6,16 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import TYPE_CHECKING
 
+from textual.dom import DOMNode
 from textual.signal import Signal
 
 from strata_tui.errors import StrataError
 from strata_tui.host.unix import release_freed_memory
+from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.progress import Progress
 from strata_tui.search.searcher import Searcher
-
-if TYPE_CHECKING:
-    from strata_tui.ui.shell import Shell
+from strata_tui.ui.jobs import Jobs
 
 # Each report makes the search screen ask again.
 _REPORT_SECONDS = 0.3
@@ -29,10 +28,12 @@ class _StoppedError(Exception):
 class Indexing:
     """One pass at a time over the words, and one over the meaning. `changed` tells of each step."""
 
-    def __init__(self, shell: Shell) -> None:
-        self.searcher = Searcher(shell.loader)
-        self.changed: Signal[None] = Signal(shell, "indexed")
-        self._shell = shell
+    def __init__(
+        self, owner: DOMNode, jobs: Jobs, loader: MemoryLoader, warn: Callable[..., object]
+    ) -> None:
+        self.searcher = Searcher(loader)
+        self.changed: Signal[None] = Signal(owner, "indexed")
+        self._owner, self._jobs, self._warn = owner, jobs, warn
         # The passes that run, each with how far it is.
         self._shares: dict[str, float | None] = {}
         self._is_wanted = self._is_wide = self._embeds = False
@@ -98,18 +99,18 @@ class Indexing:
             timer.stop()
             self._ended(name, error)
 
-        shell, self._shares[name] = self._shell, None
-        timer = shell.set_interval(_REPORT_SECONDS, report)
+        self._shares[name] = None
+        timer = self._owner.set_interval(_REPORT_SECONDS, report)
         # The model's native code aborts the interpreter if it outlives it.
-        shell.jobs.start(shell, f"{name} {id(self)}", run, ended, ended, name == "embedding")
+        self._jobs.start(self._owner, f"{name} {id(self)}", run, ended, ended, name == "embedding")
 
     def _ended(self, name: str, error: StrataError | None) -> None:
         del self._shares[name]
-        self._shell.complain_once(*self.searcher.warnings, *([str(error)] if error else ()))
+        self._warn(*self.searcher.warnings, *([str(error)] if error else ()))
         was_cut_short = name == "embedding" and self._stop_embedding.is_set()
         if self._is_wanted and not self.is_busy:
             self.refresh()
         elif self._embeds and not self._shares and (name == "indexing" or was_cut_short):
-            self._stop_embedding = self._shell.jobs.stop_signal()
+            self._stop_embedding = self._jobs.stop_signal()
             self._start("embedding", self.searcher.refresh_meaning, self._stop_embedding)
         self.changed.publish(None)

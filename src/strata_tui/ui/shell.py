@@ -71,7 +71,7 @@ class Shell(App[None]):
         from strata_tui.ui.indexing import Indexing
 
         if not self._indexing or self._indexing.searcher.loader is not self.loader:
-            self._indexing = Indexing(self)
+            self._indexing = Indexing(self, self.jobs, self.loader, self.complain_once)
         return self._indexing
 
     @property

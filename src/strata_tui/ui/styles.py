@@ -47,6 +47,8 @@ _COLOURS = {
     },
 }
 THEME_NAMES = tuple(_COLOURS)
+# From so many columns on, panes stand side by side.
+WIDE_FROM = 100
 
 
 def themes() -> list[Theme]:

@@ -11,7 +11,6 @@ from strata_tui.documents.text import count
 from strata_tui.model.item import Item, Kind, SessionInfo
 from strata_tui.sessions.catalog import ListedSession
 from strata_tui.transcripts.readers import READERS
-from strata_tui.ui.browser.readings import Reading
 from strata_tui.ui.browser.rows import SessionRows, dotted, peculiarities_of
 from strata_tui.ui.pages.page import Line, Page, blank, bullet, prose
 from strata_tui.ui.styles import joined, plain
@@ -20,7 +19,7 @@ _KINDS = {Kind.NOTE: "note", Kind.DEAD_END: "dead end"}
 
 
 def head_of(
-    listed: ListedSession, rows: SessionRows, memory: Sequence[Item], reading: Reading
+    listed: ListedSession, rows: SessionRows, memory: Sequence[Item], reading: SessionReading
 ) -> Iterator[Line]:
     """Its facts, and a link to each thing that memory has from it."""
     session, began = listed.session, listed.parts[-1].started

@@ -25,9 +25,8 @@ from strata_tui.ui.dialogs.questions import line_box
 from strata_tui.ui.pages.hits import pattern_of
 from strata_tui.ui.pages.items import file_page, item_page
 from strata_tui.ui.pages.page import Page
-from strata_tui.ui.screens.panes import WIDE_FROM
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import plain
+from strata_tui.ui.styles import WIDE_FROM, plain
 from strata_tui.ui.view import View
 from strata_tui.ui.widgets.bars import Bar, KeyBar
 from strata_tui.ui.widgets.notice import Notice

@@ -25,7 +25,7 @@ def size_of(listed: ListedSession) -> int:
     return sum(part.size for part in listed.parts)
 
 
-class Reading:
+class SessionReading:
     """One conversation, as far as it is read."""
 
     def __init__(self, owner: MessagePump, workspace: Workspace, listed: ListedSession) -> None:
@@ -56,8 +56,8 @@ class Readings:
     ) -> None:
         self._owner, self._workspace, self._on_more = owner, workspace, on_more
         # What a conversation has gained is shown once it has been read to its end.
-        self.shown: Reading | None = None
-        self._wanted: Reading | None = None
+        self.shown: SessionReading | None = None
+        self._wanted: SessionReading | None = None
         self._busy: set[str] = set()
 
     def want(self, listed: ListedSession | None, is_at_end: bool = False) -> None:
@@ -70,7 +70,7 @@ class Readings:
                 return
         if held:
             held.abandoned.set()
-        self._wanted = Reading(self._owner, self._workspace, listed) if listed else None
+        self._wanted = SessionReading(self._owner, self._workspace, listed) if listed else None
         self.shown = self.shown if is_same else self._wanted
         self._go_on()
 
@@ -83,14 +83,14 @@ class Readings:
             done, failed = (partial(each, lane, reading) for each in (self._took, self._failed))
             shell_of(self._owner).jobs.start(self._owner, lane, reading.step, done, failed)
 
-    def _failed(self, lane: str, reading: Reading, error: StrataError) -> None:
+    def _failed(self, lane: str, reading: SessionReading, error: StrataError) -> None:
         reading.problem = str(error)
         self._took(
             lane, reading, (SessionText(reading.text.events, is_complete=True), reading.blocks)
         )
 
     def _took(
-        self, lane: str, reading: Reading, found: tuple[SessionText, Sequence[Block]] | None
+        self, lane: str, reading: SessionReading, found: tuple[SessionText, Sequence[Block]] | None
     ) -> None:
         self._busy.remove(lane)
         if found and reading is self._wanted:

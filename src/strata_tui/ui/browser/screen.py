@@ -11,10 +11,10 @@ from strata_tui.search.turn_index import TurnIndex
 from strata_tui.sessions.as_markdown import as_markdown
 from strata_tui.sessions.catalog import whole_text
 from strata_tui.ui.actions import bindings
+from strata_tui.ui.browser import flows
 from strata_tui.ui.browser.blocks import Spot, markdown_of
 from strata_tui.ui.browser.listing import BrowserListing
 from strata_tui.ui.dialogs.questions import Answers, Choice, Field, Form
-from strata_tui.ui.flows import sessions
 from strata_tui.ui.flows.keeping import offer_keeping
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.view import View
@@ -113,7 +113,7 @@ class BrowserScreen(BrowserListing):
 
     def action_resume_session(self) -> None:
         if listed := self.listed:
-            sessions.resume(shell_of(self), listed, listed.id in self.rows.live)
+            flows.resume(shell_of(self), listed, listed.id in self.rows.live)
 
     def _is_writable(self) -> bool:
         """Memory is written only in the project on show."""
@@ -130,16 +130,16 @@ class BrowserScreen(BrowserListing):
 
     def action_note_passage(self) -> None:
         if self._is_writable():
-            sessions.keep_as_note(shell_of(self), self.conversation.take_passage())
+            flows.keep_as_note(shell_of(self), self.conversation.take_passage())
 
     def action_bury_passage(self) -> None:
         if self._is_writable():
-            sessions.keep_as_dead_end(shell_of(self), self.conversation.take_passage())
+            flows.keep_as_dead_end(shell_of(self), self.conversation.take_passage())
 
     def action_copy_markdown(self) -> None:
         if self.listed and self.focused is self.conversation and self.conversation.passage:
             text = markdown_of(self.conversation.take_passage())
-            sessions.copy_markdown(shell_of(self), self.listed, text)
+            flows.copy_markdown(shell_of(self), self.listed, text)
         else:
             self.action_copy_conversation()
 
@@ -153,7 +153,7 @@ class BrowserScreen(BrowserListing):
             text = reading.text if is_read else whole_text(self.loader.workspace, listed)
             return as_markdown(listed, text, text.events)
 
-        shell.jobs.start(self, "copy", work, partial(sessions.copy_markdown, shell, listed))
+        shell.jobs.start(self, "copy", work, partial(flows.copy_markdown, shell, listed))
 
     def action_forget_session(self) -> None:
         def forgotten() -> None:
@@ -164,7 +164,7 @@ class BrowserScreen(BrowserListing):
 
         if listed := self.listed:
             title = self.rows.names_of(listed)[0]
-            sessions.forget(shell_of(self), self.loader.workspace, listed, title, forgotten)
+            flows.forget(shell_of(self), self.loader.workspace, listed, title, forgotten)
 
     def action_keep_sessions(self) -> None:
         offer_keeping(shell_of(self), self.keep_now)

@@ -9,10 +9,10 @@ from msgspec import Struct
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.item import Item, Kind
 from strata_tui.model.memory import Memory
-from strata_tui.sessions.capturing import is_keeping, may_capture
 from strata_tui.sessions.catalog import ListedSession, list_conversations
 from strata_tui.sessions.closed import read_marks
 from strata_tui.sessions.unclosed import read_backlog
+from strata_tui.ui.flows.keeping import could_keep
 from strata_tui.writing.purge import title_digest
 
 
@@ -35,11 +35,6 @@ class Shelf(Struct, frozen=True):
     def memory_of(self, listed: ListedSession) -> list[Item]:
         found = (item for part in listed.parts for item in self.memory_from.get(part.id, ()))
         return list(dict.fromkeys(found))
-
-
-def could_keep(loader: MemoryLoader) -> bool:
-    """Whether a yes is all that keeping the sessions still takes."""
-    return not is_keeping(loader.workspace) and may_capture(loader)
 
 
 def read_shelf(loader: MemoryLoader, memory: Memory) -> Shelf:

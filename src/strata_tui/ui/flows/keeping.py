@@ -5,13 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from strata_tui.sessions.capturing import start_keeping, what_keeping_means
+from strata_tui.memory.loader import MemoryLoader
+from strata_tui.sessions.capturing import is_keeping, may_capture, start_keeping, what_keeping_means
 from strata_tui.sessions.size_limit import announce_excess
-from strata_tui.ui.browser.shelf import could_keep
 from strata_tui.ui.dialogs.yes_or_no import YesOrNo
 from strata_tui.ui.shell import Shell
 
 _WHY = "Claude Code deletes sessions after 30 days."
+
+
+def could_keep(loader: MemoryLoader) -> bool:
+    """Whether a yes is all that keeping the sessions still takes."""
+    return not is_keeping(loader.workspace) and may_capture(loader)
 
 
 def offer_line(shell: Shell) -> str:

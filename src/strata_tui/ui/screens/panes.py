@@ -25,14 +25,13 @@ from strata_tui.ui.panes.pane import Pane
 from strata_tui.ui.panes.vault import VaultPane
 from strata_tui.ui.panes.working import WorkingPane
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined, plain, thousands
+from strata_tui.ui.styles import WIDE_FROM, joined, plain, thousands
 from strata_tui.ui.view import View
 from strata_tui.ui.view_loader import ViewLoader
 from strata_tui.ui.widgets.bars import Bar, KeyBar, Piece
 from strata_tui.ui.widgets.reader import Reader
 from strata_tui.ui.widgets.rows import RowList
 
-WIDE_FROM = 100
 # With fewer rows, a narrow screen has no room for the reader under the pane.
 TALL_FROM = 22
 

@@ -12,13 +12,14 @@ from strata_tui.search.hits import FoundPassage, ItemHit, SearchHit, SessionHit
 from strata_tui.search.query import FILTERS
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.dialogs.questions import line_box
-from strata_tui.ui.pages.hits import item_rows, said_in, session_page, session_rows, words_in
+from strata_tui.ui.pages.hits import said_in, session_page, words_in
 from strata_tui.ui.pages.items import item_page
 from strata_tui.ui.pages.page import Page, message_page
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import plain
 from strata_tui.ui.view import View
 from strata_tui.ui.widgets.bars import KeyBar
+from strata_tui.ui.widgets.hit_rows import item_rows, session_rows
 from strata_tui.ui.widgets.notice import Notice
 from strata_tui.ui.widgets.reader import Reader
 from strata_tui.ui.widgets.rows import Row
