@@ -11,6 +11,7 @@ from strata_tui.documents.text import count
 from strata_tui.model.item import Item, Kind, SessionInfo
 from strata_tui.sessions.catalog import ListedSession
 from strata_tui.transcripts.readers import READERS
+from strata_tui.ui.browser.readings import SessionReading
 from strata_tui.ui.browser.rows import SessionRows, dotted, peculiarities_of
 from strata_tui.ui.pages.page import Line, Page, blank, bullet, prose
 from strata_tui.ui.styles import joined, plain
