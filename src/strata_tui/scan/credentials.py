@@ -1,22 +1,24 @@
 """All the ways of finding a secret, from the most specific to the least."""
 
-from strata_tui.scan import codes, keywords, passwords, private_keys, structures, tokens, vendors
+from strata_tui.scan import codes, keywords, private_keys, structures, tables, vendors
 from strata_tui.scan.matching import alphabet, lowercase, runs
 from strata_tui.scan.spans import Span
 
+# They find nothing, but a script may still pass them to `--allow`.
+_RETIRED_RULES = frozenset({"random-token", "secret-url"})
 RULES = (
     private_keys.RULES
     | vendors.RULES
     | structures.RULES
     | keywords.RULES
     | codes.RULES
-    | tokens.RULES
+    | _RETIRED_RULES
 )
 # No rule fits a name and its value into fewer characters than `pw=abc123`.
 _SHORTEST = 9
 _TOKEN_CHARACTERS = alphabet("+/=_.~-")
-# No token is shorter, and prose has few such words.
-_LONG_WORD = 12
+# No vendor's token is shorter, and prose has few such words.
+_LONG_WORD = 16
 
 
 def find(text: str) -> list[Span]:
@@ -30,8 +32,6 @@ def find(text: str) -> list[Span]:
         *vendors.find(text, long_words),
         *structures.find(text, lowered),
         *keywords.find(text, lowered),
-        *passwords.find_in_tables(text, lowered),
+        *tables.find(text, lowered),
         *codes.find(lowered),
-        *tokens.find(text, long_words),
-        *passwords.find(text),
     ]

@@ -5,10 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from strata_tui.documents.regex import regex
-from strata_tui.scan.evidence import Strength, is_about_a_change, read
-from strata_tui.scan.layout import sentence_before
 from strata_tui.scan.matching import matches_at
-from strata_tui.scan.randomness import surprise
 from strata_tui.scan.spans import Span
 from strata_tui.scan.values import is_code, is_password, is_path, is_stand_in, is_token
 
@@ -91,7 +88,11 @@ _JOINED_WORDS = regex(r"[a-z]{3,}+(?:-[a-z]{3,}+){3,}")
 _QUOTED_WORDS = regex(r"[a-z]{6,}+|[a-z]{3,}+(?:[ -][a-z]{3,}+){2,}(?:[ -][a-z]{3,}+| ?\d++)")
 _LONG_BASE64 = regex(r"[A-Za-z0-9+/=_-]{20,}")
 _SEPARATOR = regex(r"[-_/.:]")
-_COMMIT = regex(r"[0-9a-f]{40}")
+# Words that make the value in a sentence a secret's digest or ID, or the commit that changed it.
+_LABEL = regex(
+    r"\b(?:id|hash|digest|sha\d*|md5|fingerprint|checksum|commit|fix|fixed"
+    r"|identifiant|empreinte)\b|publi[cq]"
+)
 _OWN_NAME = regex(r"[a-z_]{2,}+=[^=]")
 # A name inside a template's expression or an ARN says where the secret is kept.
 _IN_A_REFERENCE = regex(r"(?:\{\{-? ?[\w.]*+|arn:aws[\w:-]*+)$")
@@ -166,7 +167,7 @@ def _accepts_password(text: str, candidate: _Candidate) -> bool:
     name, before, link, value, bare, _ = candidate
     # "Pass" is also a verb and a test result.
     if name["password"] == "pass" and not before.endswith(("_", "-", ".")):
-        is_given = link == "assignment" or (link == "adjacent" and "user" in before)
+        is_given = text.startswith("=", name.end()) or "user" in before
         return is_given and not name["suffix"] and is_password(value, strict=True)
     if link == "adjacent":
         return is_password(value, strict=bare) or (not bare and _is_joined_words(value))
@@ -197,7 +198,8 @@ def _accepts_secret(text: str, candidate: _Candidate) -> bool:
         return False
     if _NOT_A_SECRET.search(before) or value.startswith(("pk_", "SHA256:", "phc_")):
         return False
-    if (link != "assignment" or before.endswith(" ")) and _is_explained(text, start, value):
+    in_prose = link != "assignment" or before.endswith(" ")
+    if in_prose and _LABEL.search(before.rpartition("\n")[2] + text[name.start() : start].lower()):
         return False
     if name["secret"] != "key":
         return True
@@ -211,22 +213,11 @@ def _accepts_secret(text: str, candidate: _Candidate) -> bool:
     return _is_mixed_case_token(value)
 
 
-def _is_explained(text: str, start: int, value: str) -> bool:
-    """Whether a sentence that names a secret only gives its digest, its ID or a commit."""
-    if (
-        _COMMIT.fullmatch(value)
-        and text.endswith(": ", 0, start)
-        and is_about_a_change(text, start)
-    ):
-        return True
-    return read(sentence_before(text, start)) == Strength.LABELLED
-
-
 def _is_mixed_case_token(value: str) -> bool:
     """Digests, commit names and UUIDs are written in one case; most keys are not."""
     if value in (value.lower(), value.upper()) or is_path(value):
         return False
-    return _LONG_BASE64.fullmatch(value) is not None and is_token(value) and surprise(value) > 0
+    return _LONG_BASE64.fullmatch(value) is not None and is_token(value)
 
 
 def _is_chosen_secret(value: str) -> bool:

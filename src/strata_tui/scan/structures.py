@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from strata_tui.documents.regex import regex
-from strata_tui.scan.cues import ABOUT
 from strata_tui.scan.matching import Literals, matches_at
 from strata_tui.scan.spans import Span
 from strata_tui.scan.values import is_code, is_password, is_stand_in, is_token
@@ -219,8 +218,7 @@ _TRAILED = (
         (" password", " mot de passe"),
         regex(
             r"""(?<![^\s`"'])([^\s`"']{8,100}+)[`"']? (?:(?:as|is) (?:the|my|our)(?: \w{1,16})? """
-            r"password|(?:comme|est le) mot de passe)\b"
-            rf"(?! (?:{'|'.join(sorted(ABOUT))})\b)"
+            r"password|(?:comme|est le) mot de passe)\b(?! (?!for |of |on |du |de |pour )[a-z])"
         ),
         _is_unmistakable,
     ),

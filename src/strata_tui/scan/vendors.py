@@ -145,12 +145,10 @@ _PATTERNS = tuple(
     for rule, prefixes, body in _FORMATS
 )
 _PREFIXES = Literals(prefixes for _, prefixes, _ in _PATTERNS)
-# Every format is at least this long.
-_SHORTEST = 16
 
 
 def find(text: str, words: Iterable[tuple[int, int]]) -> Iterator[Span]:
-    long_words = " ".join(text[start:end] for start, end in words if end - start >= _SHORTEST)
+    long_words = " ".join(text[start:end] for start, end in words)
     if not long_words:
         return
     for row, prefixes in _PREFIXES.rows_in(long_words):

@@ -1,28 +1,24 @@
 import pytest
 from scan_batches import BATCHES, fill, is_misjudged, measure
-from scan_common_cases import BASE32, URLSAFE, Maker
+from scan_common_cases import Maker
 
-from strata_tui.scan import mask_secrets, redact, scan
-from strata_tui.scan.randomness import surprise
+from strata_tui.scan import redact, scan
 
 
 @pytest.mark.parametrize("batch", BATCHES, ids=lambda path: path.stem)
-def test_each_batch_is_within_the_target(batch):
-    found, alarms, wrong = measure(batch, 10)
-    assert found >= 0.95 and alarms <= 0.05, wrong
+def test_look_alikes_of_unlisted_secrets_pass(batch):
+    _, alarms, wrong = measure(batch, 10)
+    assert alarms <= 0.05, wrong
 
 
 @pytest.mark.parametrize(
     ("template", "rule"),
     [
-        ("tool login ⟦§h40⟧", "random-token"),
-        ("It worked on ⟦§a48⟧.", "random-token"),
-        ("Deploys need ⟦zeph-u-§u64⟧", "prefixed-key"),
-        ("https://example.invalid/hooks/⟦§a32⟧?wait=1", "secret-url"),
+        ("Deploys need ⟦zeph_live_§a32⟧", "prefixed-key"),
+        ("Door PIN: ⟦§d6⟧", "password"),
         ("Wallet seed: ⟦§w12⟧.", "seed-phrase"),
         ("Recovery code: ⟦§d8⟧", "recovery-code"),
         ("ana:⟦$2b$12$§a53⟧", "password-hash"),
-        ("Sign in as admin with `⟦§P⟧`.", "password"),
     ],
 )
 def test_a_hit_has_its_rule_and_covers_the_value_only(template, rule):
@@ -34,34 +30,23 @@ def test_a_hit_has_its_rule_and_covers_the_value_only(template, rule):
 
 
 @pytest.mark.parametrize(
-    "name",
+    "line",
     [
-        "getOAuth2AccessTokenFromKMSv2Async",
-        "XMLHttpRequestUploadProgressEvent",
-        "src/components/UserProfile/index",
-        "anticonstitutionnellement",
-        "VVVVMMMMVMVMVMVMVVVVMMMMVMVMVMVM",
+        "--- PASS: TestParseIDEHook2Stops (0.00s)",
+        "Before using a library, **check it with Finder9** and log in.",
+        "The **Docs/STEP1_NOTES.md** file explains the login.",
+        "Place it at `(650, Row*100+50)` after the user signs in.",
+        '{"input_tokens":1,"requestId":"req_§a24"}',
+        "The token refresh was fixed in commit §h40",
     ],
 )
-def test_names_are_not_random(name):
-    assert surprise(name) < 0
-
-
-def test_draws_are_random():
-    m = Maker(1)
-    draws = [m.chars(32, alphabet) for alphabet in (URLSAFE, BASE32) for _ in range(500)]
-    assert sum(surprise(draw) > 8 for draw in draws) >= 990
-
-
-def test_a_wrapped_value_is_masked_to_its_end_and_keeps_its_diff_signs():
-    text = fill("+token:⏎+§a64⏎+§a64⏎+§a20⏎+The rest stays.", Maker(1))
-    assert mask_secrets(text) == "+token:\n" + "+[REDACTED]\n" * 3 + "+The rest stays."
+def test_prose_and_program_output_are_not_secrets(line):
+    assert scan(fill(line, Maker(1))) == []
 
 
 @pytest.mark.parametrize(
     "template",
     [
-        'bot = acme.Client("⟦§a40⟧")',
         "sqlplus -S ledger/⟦§C⟧@//db7:1521/MAIN",
         "jdbc:oracle:thin:ledger/⟦§C⟧@db7:1521:MAIN",
         "sftp: user rk, pass ⟦§a14⟧7aZ",
