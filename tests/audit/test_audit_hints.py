@@ -91,10 +91,29 @@ def test_an_unclosed_session_near_its_deletion_is_expiring_until_closed(project)
     assert findings(project, "expiring") == []
 
 
-def test_a_session_from_before_the_first_run_is_not_nagged_about(project):
-    project.transcript("old", days_ago(27)).prompt("Fix the importer").reply("Done.")
+def test_a_session_from_before_the_first_run_expires_too(project):
+    old = project.transcript("old", days_ago(27)).prompt("Fix the importer").reply("Done.")
     project.transcript("new", days_ago(2)).prompt("Fix the totals").reply("Done.")
     project.run("close", "--yes")
+
+    assert [f.path for f in findings(project, "expiring")] == [old.path]
+
+
+def test_a_closed_session_expires_while_a_note_cites_it_and_we_have_no_copy(project):
+    project.transcript("old", days_ago(27)).prompt("Fix the importer").reply("Done.")
+    project.run("close", "--session", "old", "--yes")
+    note = project.write(project.auto_memory / "slow.md", "---\noriginSessionId: old\n---\nSlow.\n")
+
+    (found,) = findings(project, "expiring")
+
+    assert found.related == (note,) and "slow.md cites" in found.message
+    assert "strata-tui index" in found.evidence[-1]
+
+
+def test_a_session_that_we_have_a_copy_of_is_in_no_danger(project):
+    old = project.transcript("old", days_ago(27)).prompt("Fix the importer").reply("Done.")
+    event = {"hook_event_name": "SessionEnd", "session_id": "old", "cwd": str(project.root)}
+    hook(project, **event, transcript_path=str(old.path))
 
     assert findings(project, "expiring") == []
 

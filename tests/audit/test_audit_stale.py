@@ -55,12 +55,12 @@ def test_a_deleted_file_has_no_fix(history, cited):
         "`src/old.py` is also the end of a file that exists.",
         "Keys are in `conf/.env.json`.",
         "See `src/.../tax.py`, `src/*/tax.py`, `<app>/src/cart.py` and `src/never.py`.",
-        "See https://example.com/src/cart.py and `other-repo/src/cart.py` and `tax.py`.",
+        "See https://example.com/src/cart.py and `other-repo/src/cart.py`.",
         "We removed `src/pay/tax.py` in May.",
         "## Deleted files\n- `src/pay/tax.py`",
         "`src/cart.py` → `src/basket.py`",
         "The path `src/pay/tax.py` is stale.",
-        "See `/srv/shop/src/cart.py`, `/src/cart.py` and `~/elsewhere/src/cart.py`.",
+        "See `/srv/shop/src/cart.py`, `/src/pay` and `~/elsewhere/src/cart.py`.",
     ],
 )
 def test_look_alikes_are_not_stale(history, text):

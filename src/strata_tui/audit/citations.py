@@ -1,64 +1,86 @@
-"""The project files that a text names as if they were there."""
+"""The project's paths, scripts, targets, commands and symbols that a text names."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
 from strata_tui.documents.regex import regex
 
+NameKind = Literal["script", "target", "command", "symbol"]
+
+
+class Name(NamedTuple):
+    """Something that the project defines in a file's text."""
+
+    kind: NameKind
+    name: str
+
+
+# Chinese, Japanese and Korean prose runs up to a path with no space between.
+_LETTERS = r"0-9A-Z_a-zÀ-ɏЀ-ӿ"
+_PART = rf"(?:[{_LETTERS}.@+-]|\[[\w.]{{1,40}}\]|(?<=/)\([a-z-]{{1,40}}\)(?=/))"
 _PATH = regex(
-    r"(?<![\w./\\~$*{}<>@:%+\[\]-])(?:\./)?("
-    r"(?:~?/)?(?:[\w.@+\[\]-]{1,100}+/){0,20}+[\w@+\[\].-]{0,100}[\w\]]\.[A-Za-z]\w{0,9}"
+    r"(?<=`)[\w.@+-]{1,100}+(?:/[\w.@+-]{0,100}+){0,20}+(?=`)"
+    rf"|(?:(?<=\*\*)(?!/)|(?<![{_LETTERS}./\\~$*{{}}<>@%+-]))"
+    rf"(?:[A-Z]:(?=[/\\])|~(?=/))?(?:{_PART}|[/\\]){{2,300}}+"
+)
+_MAY_CITE = regex(r"[/\\`]|\.[A-Za-z]")
+_EXTENSION = regex(r"[\w\]]\.[A-Za-z]\w{0,9}$")
+_BARE_FILE = regex(r"\.[a-z][\w-]+|[A-Z]\w+file")
+_URL = regex(r"\b[a-z]{2,10}://\S+")
+_RUN = regex(
+    r"\b(?:(?:npm run(?:-script)?|(?:pnpm|yarn|bun)(?: run)?) (?P<script>\w[\w:.-]*\w)"
+    r"|(?:(?<=`)|(?<=^)|(?<=\$ )|(?<=&& ))(?:make|just) (?P<target>\w[\w./-]*\w))"
+    r"|(?<=`)(?P<command>/?[a-z][\w:-]+)(?=[ `])",
+    re.ASCII,
+)
+# One plain word could be anyone's, so a symbol has two parts, or is called.
+_SYMBOL = regex(
+    r"\b(?:[A-Z]*+[a-z0-9]++[A-Z]\w*+|[A-Z]{2,}+[a-z]{3}\w*+|_*+[A-Za-z0-9]++_\w++|\w{4,}+(?=\(\)))"
+    r"(?![/-]|\.[a-z]{1,5}\b(?!\())",
+    re.ASCII,
+)
+
+
+def paths_in(text: str) -> Iterator[str]:
+    """Files and folders, as they are written. A folder may end in a slash."""
+    for line in filter(_MAY_CITE.search, text.split("\n")):
+        line = _URL.sub("", line) if "://" in line else line
+        yield from filter(None, map(_path_of, _PATH.finditer(line)))
+
+
+def _path_of(match: re.Match[str]) -> str:
+    path, before = match[0].rstrip("."), match.string[match.start() - 1 : match.start()]
+    if match.string.startswith(("*", "{", "<"), match.end()):
+        # Of a pattern, only the folder is certain. Two stars after a name close its bold type.
+        is_bold = match.string.startswith("**", match.end()) and not path.endswith("/")
+        path = path if is_bold else path[: path.rfind("/") + 1]
+    if ".." in path.replace("[...", "") or not path.strip("./\\"):
+        return ""
+    if _EXTENSION.search(path) or path.endswith("/"):
+        return path
     # Without an extension, only backticks tell `bin/deploy` or `Makefile` from prose.
-    r"|(?:(?<=`)|(?<=`\./))"
-    r"(?:(?:[\w.-]{1,100}+/){1,20}+[\w.-]{1,100}+|\.[a-z][\w-]{1,40}+|[A-Z]\w{1,20}file)(?=[`: ])"
-    r")(?![\w/*{<-]|\.\w)"
-)
-_MAY_CITE = regex(r"\.[A-Za-z]|`")
-# A line that tells of a file's removal, or warns against it, is not misled by its absence.
-_KNOWS = regex(
-    r"\b(?:deleted|removed|renamed|moved|replaced|replaces|dropped|retired|deprecated|obsolete"
-    r"|(?:is|are|now) stale|stale (?:ref|path|link|mention)\w*|historical|rename|renaming"
-    r"|formerly|former|previously|no longer|used to|is gone|are gone|superseded|split into"
-    r"|merged into|extracted from|does ?n[o']t exist|(?:not|never|n't) (?:re-?)?create"
-    r"|supprimée?s?|renommée?s?|déplacée?s?|remplacée?s?)\b|\(was\b|~~"
-    r"|删除|移除|重命名|削除|廃止|삭제|제거",
-    re.IGNORECASE,
-)
-_CODE = regex(r"`[^`]*`")
+    is_path = path.count("/") > 1 or (before == "`" and ("/" in path or _BARE_FILE.fullmatch(path)))
+    return path if is_path else ""
 
 
-def cited_paths(text: str) -> tuple[tuple[int, str], ...]:
-    """Each path with its first line. A bare file name counts only in backticks."""
-    cited: dict[str, int] = {}
-    known_gone: set[str] = set()
-    heading_knows = False
-    for number, line in enumerate(text.split("\n") if _MAY_CITE.search(text) else (), 1):
-        if line.startswith("#"):
-            heading_knows = bool(_KNOWS.search(line))
-        if not _MAY_CITE.search(line):
-            continue
-        paths = [
-            _unbracketed(match[1])
-            for match in _PATH.finditer(line)
-            if ("/" in match[0] or line.endswith("`", 0, match.start())) and ".." not in match[1]
-        ]
-        if paths and (heading_knows or _KNOWS.search(_PATH.sub("", _CODE.sub("", line)))):
-            known_gone.update(paths)
-        for path in paths:
-            cited.setdefault(path, number)
-    return tuple((line, path) for path, line in cited.items() if path not in known_gone)
+def names_in(text: str) -> Iterator[Name]:
+    """The scripts, targets and commands that it says to run, and its symbols."""
+    for line in text.split("\n"):
+        if "`" in line or any(tool in line for tool in ("npm ", "yarn ", "bun ", "make ", "just ")):
+            for match in _RUN.finditer(line.strip()):
+                kind: NameKind = (
+                    "script" if match["script"] else "target" if match["target"] else "command"
+                )
+                yield Name(kind, match[kind])
+    # Most words are plain, and are dropped far faster than the pattern would pass them.
+    odd = " ".join(w for w in text.split() if "_" in w or "()" in w or not w[1:].islower())
+    yield from (Name("symbol", symbol) for symbol in _SYMBOL.findall(odd))
 
 
-def _unbracketed(path: str) -> str:
-    """Routes have names like `[id].tsx`, but a link's opening bracket is no part of one."""
-    return path.lstrip("[") if path.count("[") > path.count("]") else path
-
-
-def with_path_replaced(text: str, old: str, new: str) -> str:
-    """The text with one cited path changed, and longer paths that end in it left alone."""
-
-    def replace(match: re.Match[str]) -> str:
-        return match[0].removesuffix(old) + new if _unbracketed(match[1]) == old else match[0]
-
-    return "\n".join(_PATH.sub(replace, line) if old in line else line for line in text.split("\n"))
+def mention_of(cited: str) -> re.Pattern[str]:
+    """Finds a path or a name, but not as part of a longer one."""
+    before = rf"(?<![{_LETTERS}/\\-])" + (r"(?<!\.)" if _MAY_CITE.search(cited) else "")
+    return re.compile(rf"{before}{re.escape(cited)}(?![{_LETTERS}-])")

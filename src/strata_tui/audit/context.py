@@ -9,16 +9,22 @@ from msgspec import Struct
 
 from strata_tui.audit.deleted_files import DeletedFiles
 from strata_tui.audit.file_summary import FileSummary, summarise_files
+from strata_tui.audit.tense import Prose
+from strata_tui.host.files import text_or_nothing
 from strata_tui.host.workspace import Workspace
+from strata_tui.inbox.versions import NoteVersions
 from strata_tui.memory.links import LinkGraph
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.item import Item, Kind
 from strata_tui.model.memory import Memory
 from strata_tui.model.progress import Progress, unwatched
+from strata_tui.sessions.closed import read_marks
+from strata_tui.sessions.unclosed import Backlog, read_backlog
 from strata_tui.systems.base import Index, System
 
 # A record of what happened stays true when the files that it names are gone.
 RECORDS = (Kind.SESSION, Kind.JOURNAL, Kind.CAPTURE, Kind.DEAD_END)
+_BELIEVED = (Kind.NOTE, Kind.RULE, Kind.INDEX, Kind.HANDOFF)
 
 
 class AuditContext(Struct, frozen=True, dict=True):
@@ -47,6 +53,28 @@ class AuditContext(Struct, frozen=True, dict=True):
         return [item for item in self.items if item.kind is Kind.NOTE and not item.retired]
 
     @cached_property
+    def believed(self) -> list[Item]:
+        """An item of each file that Claude takes for the truth about this project."""
+        items = (item for item in self.memory.items if item.project and not item.retired)
+        return [
+            *{
+                item.path: item
+                for item in items
+                if item.kind in _BELIEVED or (item.kind is Kind.FACT and item.path in self.loaded)
+            }.values()
+        ]
+
+    @cached_property
+    def _prose(self) -> dict[Path, Prose]:
+        return {}
+
+    def prose_of(self, item: Item) -> Prose:
+        """Its file, read once."""
+        if item.path not in self._prose:
+            self._prose[item.path] = Prose(text_or_nothing(item.path))
+        return self._prose[item.path]
+
+    @cached_property
     def files(self) -> dict[Path, Item]:
         """Their files, each with one of its items."""
         return {item.path: item for item in self.items}
@@ -71,6 +99,16 @@ class AuditContext(Struct, frozen=True, dict=True):
     def graph(self) -> LinkGraph:
         """Which file links to which."""
         return self.known_graph or LinkGraph(self.workspace, self.memory)
+
+    @cached_property
+    def note_versions(self) -> NoteVersions:
+        """What the inbox has seen of Claude's notes."""
+        return NoteVersions(self.loader)
+
+    @cached_property
+    def backlog(self) -> Backlog:
+        """The project's sessions."""
+        return read_backlog(self.workspace, read_marks(self.workspace))
 
     @cached_property
     def deleted_files(self) -> DeletedFiles:

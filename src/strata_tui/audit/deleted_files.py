@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date
 from functools import cached_property
+from posixpath import basename
 from typing import NamedTuple
 
 from strata_tui.host.workspace import Workspace
@@ -14,6 +16,7 @@ from strata_tui.store.table import DELETED_FILES
 
 # Bounds the time in a very old repository. Only commits that delete or rename are counted.
 _MOST_COMMITS = 5_000
+_ALIKE = "R080"
 _LOG = ("log", "--no-ext-diff", "--no-textconv", "-z", "--name-status", "--diff-filter=DR")
 
 
@@ -26,6 +29,8 @@ class DeletedFile(NamedTuple):
     successor: str
     # Git could only see the renames that changed nothing in the file.
     may_be_renamed: bool = False
+    # The successor has the same name or nearly the same text, so it is no chance likeness.
+    is_sure: bool = False
 
     @property
     def story(self) -> str:
@@ -84,31 +89,70 @@ class DeletedFiles:
             elif word:
                 path = next(words, "")
                 successor = next(words, "") if word.startswith("R") else ""
+                is_sure = word >= _ALIKE or basename(path) == basename(successor)
                 # The log runs backwards, so what became of the new name is known already.
                 if successor in found and not self._is_tracked(successor):
+                    is_sure &= found[successor].is_sure
                     successor = found[successor].successor
-                found.setdefault(path, DeletedFile(path, commit, day, successor, is_exact))
+                found.setdefault(path, DeletedFile(path, commit, day, successor, is_exact, is_sure))
         return list(found.values())
 
     def _is_tracked(self, path: str) -> bool:
         return path in self._present.get(path.rpartition("/")[2], ())
 
+    @cached_property
+    def _folders(self) -> dict[str, list[str]]:
+        return _by_file_name(_folders_of(p for paths in self._present.values() for p in paths))
+
+    @cached_property
+    def _gone_folders(self) -> dict[str, list[str]]:
+        return _by_file_name(_folders_of(self._gone))
+
+    def ending_in(self, cited: str) -> list[str]:
+        """The project's files and folders that have this path, or end in it."""
+        cited = cited.rstrip("/")
+        return _ending_in(self._present, cited) or _ending_in(self._folders, cited)
+
     def is_present(self, cited: str) -> bool:
-        """Whether the path is that of a project file, or the end of one."""
-        return bool(_ending_in(self._present, cited))
+        """Whether there is any."""
+        return bool(self.ending_in(cited))
 
     def at(self, path: str) -> DeletedFile | None:
         """The file that had exactly this path."""
         self.has_missed |= path not in self._gone
         return self._gone.get(path)
 
-    def find(self, cited: str) -> DeletedFile | None:
-        """The one file that the path can have meant. A bare name must be the whole path."""
-        if cited in self._gone:
-            return self._gone[cited]
-        meant = _ending_in(self._gone_by_name, cited) if "/" in cited else []
+    def find(self, cited: str, is_whole: bool = False) -> DeletedFile | None:
+        """The file or folder that had this path, or else the last that ended in it."""
+        name = cited.rstrip("/")
+        files = _ending_in(self._gone_by_name, cited)
+        paths = files or _ending_in(self._gone_folders, name)
+        paths = [name] if name in paths else [] if is_whole else paths
+        meant = [self._gone[path] if files else self._folder(path) for path in paths]
         self.has_missed |= not meant
-        return self._gone[meant[0]] if len(meant) == 1 else None
+        if len({each.successor for each in meant}) > 1:
+            return meant[0]._replace(successor="", may_be_renamed=True)
+        return meant[0] if meant else None
+
+    def _folder(self, path: str) -> DeletedFile:
+        """It went where most of its files did."""
+        files = [each for each in self._gone.values() if each.path.startswith(f"{path}/")]
+        moves = Counter(
+            each.successor.removesuffix(tail)
+            for each in files
+            if each.successor.endswith(tail := each.path.removeprefix(path))
+        )
+        successor = next((to for to, n in moves.most_common(1) if n * 2 > moves.total()), "")
+        is_unclear = not successor and any(each.successor or each.may_be_renamed for each in files)
+        return DeletedFile(path, files[0].commit, files[0].day, successor, is_unclear)
+
+
+def _folders_of(paths: Iterable[str]) -> dict[str, None]:
+    folders: dict[str, None] = {}
+    for path in paths:
+        while (path := path.rpartition("/")[0]) and path not in folders:
+            folders[path] = None
+    return folders
 
 
 def _by_file_name(paths: Iterable[str]) -> dict[str, list[str]]:

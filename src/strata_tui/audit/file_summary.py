@@ -9,7 +9,8 @@ from zlib import crc32
 import msgspec
 from msgspec import Struct
 
-from strata_tui.audit.citations import cited_paths
+from strata_tui.audit.citations import Name, names_in, paths_in
+from strata_tui.audit.claims import Value, may_await_work, values_in
 from strata_tui.audit.similarity import Sketch, sketch_of
 from strata_tui.documents.encoding import Document
 from strata_tui.documents.frontmatter import body_of
@@ -24,6 +25,7 @@ from strata_tui.store.cache import BlobCache
 from strata_tui.store.table import FILE_SUMMARIES
 
 _NAME = regex(r"(?<![\w-])(?:\w++(?:-\w++)++|\w++(?=\.md\b)|[^\W_]++_\w++)")
+_DATED_ENTRY = regex(r"\n(?:##+ [^\n]{0,120}?|[-*] [*\[(]*|\*\*[^\n*]{0,40}?)20\d\d-\d\d-\d\d")
 
 
 class FileSummary(Struct, array_like=True, frozen=True, gc=False):
@@ -31,7 +33,12 @@ class FileSummary(Struct, array_like=True, frozen=True, gc=False):
 
     is_flagged: bool
     has_conflict_marker: bool
-    cited: tuple[tuple[int, str], ...]
+    paths: tuple[str, ...]
+    used: tuple[Name, ...]
+    values: tuple[Value, ...]
+    awaits_work: bool
+    # Headings and rows that open with a date, or headings that hold one.
+    dated_entries: int
     # The file stems that it may mention, as `name_code` gives them.
     names: tuple[int, ...]
     sketch: Sketch
@@ -49,7 +56,15 @@ def summary_of(document: Document) -> FileSummary:
     may_name = "-" in body.replace("\n- ", "") or "_" in body or ".md" in body
     names = set(map(name_code, _NAME.findall(body))) if may_name else ()
     return FileSummary(
-        is_flagged, "<<<<<<<" in text, cited_paths(text), tuple(names), sketch_of(body)
+        is_flagged,
+        "<<<<<<<" in text,
+        tuple(dict.fromkeys(paths_in(text))),
+        tuple(dict.fromkeys(names_in(body))),
+        tuple(values_in(text, text.count("\n") - body.count("\n"))),
+        may_await_work(text),
+        len(_DATED_ENTRY.findall(body)),
+        tuple(names),
+        sketch_of(body),
     )
 
 

@@ -8,11 +8,14 @@ from functools import cached_property
 from pathlib import Path
 
 from strata_tui.documents.links import Link
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import fold
 from strata_tui.host.files import name_key
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.item import Item
 from strata_tui.model.memory import Memory
+
+_TYPE_PREFIX = regex(r"^(?:user|feedback|project|reference)[_-]")
 
 
 class LinkGraph:
@@ -37,7 +40,9 @@ class LinkGraph:
     def _by_loose_name(self) -> dict[tuple[str, str], list[Item]]:
         found: dict[tuple[str, str], list[Item]] = {}
         for item in self._by_path.values():
-            for name in {_name(item.path.name), _name(item.alias)} - {""}:
+            # Claude leaves the type out of its links to `feedback_short_commits.md`.
+            untyped = _TYPE_PREFIX.sub("", item.path.name)
+            for name in set(map(_name, {item.path.name, untyped, item.alias})) - {""}:
                 found.setdefault((_space(item), name), []).append(item)
         return found
 
@@ -66,7 +71,7 @@ class LinkGraph:
             return named[0].path
         if "\0" in link.target:
             return None
-        places, target = self._workspace.places, link.target
+        places, target = self._workspace.places, link.target.replace("\\", "/")
         if link.style == "wiki" and not os.path.splitext(target)[1]:
             target += ".md"
         target = str(places.expand(target)) if target.startswith("~/") else target

@@ -45,6 +45,8 @@ class Fault(Struct, frozen=True):
     is_hint: bool = False
     # The audit's check that reports it.
     check: str = "frontmatter"
+    # Values of the header were lost, which only an earlier version can give back.
+    is_loss: bool = False
 
 
 class Origin(Struct, frozen=True, gc=False):

@@ -166,7 +166,7 @@ def _value_after(text: str, lowered: str, name: re.Match[str]) -> Span | None:
 def _accepts_password(text: str, candidate: _Candidate) -> bool:
     name, before, link, value, bare, _ = candidate
     # "Pass" is also a verb and a test result.
-    if name["password"] == "pass" and not before.endswith(("_", "-", ".")):
+    if name["password"] == "pass" and not before.endswith(("_", "--", "db-", ".")):
         is_given = text.startswith("=", name.end()) or "user" in before
         return is_given and not name["suffix"] and is_password(value, strict=True)
     if link == "adjacent":

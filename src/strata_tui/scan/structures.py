@@ -110,7 +110,7 @@ _SHAPES = (
     _Shape(
         "command-password",
         ("-pass", "-storepass", "-keypass", "requirepass "),
-        regex(rf"[a-z-]{{0,8}}pass(?:word|wd|phrase|in|out)? (?:pass:)?{_ARGUMENT}"),
+        regex(rf"{_START}[a-z-]{{0,8}}pass(?:word|wd|phrase|in|out)? (?:pass:)?{_ARGUMENT}"),
         is_password,
     ),
     _Shape("command-password", ("sshpass ",), regex(rf"sshpass -p ?{_ARGUMENT}"), _is_literal),
@@ -129,7 +129,10 @@ _SHAPES = (
     _Shape(
         "command-password",
         ("sqlplus ", "expdp ", "impdp ", "sqlldr ", "oracle:thin:"),
-        regex(r"""[a-z:]++(?: -\w++){0,3}+ ?[a-z_]\w{0,30}+/["']?([^\s@"']{1,100}+)"""),
+        regex(
+            r"(?:oracle:thin:|[a-z]++(?: -\w++){0,3}+ )[a-z_]\w{0,30}+/"
+            r"""["']?([^\s@"']{1,100}+)"""
+        ),
         is_password,
     ),
     _Shape(

@@ -86,6 +86,8 @@ PATTERNS = Store("patterns/", "Digests of the patterns that you dealt with", "No
 DISMISSED = Store("dismissed.json", "Ids of dismissed findings", "The last {most}", most=20_000)
 OPENED = Store("opened.json", "When Claude last read each Markdown file: paths and times",
                "One row for each file and session")
+DEEP_AUDIT = Store("deep-audit.json", "What Claude found in your notes, and which it has read",
+                   "The notes that exist", holds_text=True)
 ARCKIT = Store("arckit/", "Ids of the commits last logged", "One for each log")
 
 JOURNAL = Store("journal/", "The change being written", "One", scope=MACHINE)
@@ -114,6 +116,8 @@ FILE_SUMMARIES = Store("facts-*.sqlite", "What the audit read in each file", "Th
                        is_cache=True, scope=LAUNCH, version=CODE)
 DELETED_FILES = Store("departures-*.sqlite", "The files that git shows were deleted", "One answer",
                       is_cache=True, scope=LAUNCH, version=CODE)
+REMOVED_NAMES = Store("removed-names.sqlite", "The definitions that each commit removed",
+                      "The last {most} commits", is_cache=True, version=CODE, most=2_000)
 PROMOTABLE = Store("promotable-*.sqlite", "The audit's patterns", "One answer",
                    is_cache=True, scope=LAUNCH, version=CODE)
 OUTLINES = Store("sessions-1.json", "Each transcript's title and times",

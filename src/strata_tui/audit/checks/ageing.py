@@ -1,9 +1,9 @@
-"""Hints about time: `old-handoff`, `decay`, `thin` and `expiring`."""
+"""Hints about time: `decay`, `thin` and `expiring`."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from datetime import date, timedelta
+from datetime import timedelta
 
 from strata_tui.audit.context import AuditContext
 from strata_tui.audit.file_summary import name_code
@@ -13,38 +13,13 @@ from strata_tui.claude.settings import read_settings
 from strata_tui.documents.text import clip, count
 from strata_tui.documents.word_breaks import terms_of
 from strata_tui.model.item import Item, Kind, NoteInfo
-from strata_tui.sessions.closed import read_marks
-from strata_tui.sessions.open_steps import WorkInHand
-from strata_tui.sessions.unclosed import read_backlog
+from strata_tui.sessions.captures import current_capture
+from strata_tui.sessions.unclosed import Unclosed
 
-_OLD_HANDOFF_DAYS = 14
-_MANY_COMMITS = 20
 _DECAY_DAYS = 60
 _FEWEST_WORDS = 5
 _DEFAULT_CLEANUP_DAYS = 30
 _NOTICE_DAYS = 7
-
-
-def old_handoffs(context: AuditContext) -> Iterator[Finding]:
-    """A handoff that the work has left behind. In a project at rest, an old one is still right."""
-    workspace = context.workspace
-    for handoff in WorkInHand(context.loader, context.memory, read_marks(workspace)).handoffs:
-        if handoff.date is None or handoff.date >= workspace.today:
-            continue
-        is_old = (workspace.today - handoff.date).days >= _OLD_HANDOFF_DAYS
-        since = f"--since={handoff.date} 23:59:59"
-        commits = None
-        if workspace.project.git_dir and not workspace.git.is_unborn():
-            commits = int(
-                workspace.git.ask("rev-list", "--count", "--no-merges", since, "HEAD", "--") or 0
-            )
-        if (is_old and commits != 0) or (commits or 0) >= _MANY_COMMITS:
-            message = f"it is from {handoff.date}"
-            message += f", {count(commits, 'commit')} ago" if commits else ""
-            advice = ("Close a session to hand over where the work stands now.",)
-            yield Finding(
-                "old-handoff", Severity.INFO, handoff.path, handoff.line, message, evidence=advice
-            )
 
 
 def decay(context: AuditContext) -> Iterator[Finding]:
@@ -82,22 +57,32 @@ def _is_thin(note: Item, words: int) -> bool:
 
 
 def expiring(context: AuditContext) -> Iterator[Finding]:
-    """Unclosed sessions whose transcripts Claude Code is about to delete."""
+    """Transcripts that Claude Code is about to delete, that still matter, and that we lack."""
     workspace = context.workspace
     setting = read_settings(workspace).find("cleanupPeriodDays")
     is_set = setting and type(setting[1]) is int and setting[1] >= 1
     period = setting[1] if setting and is_set else _DEFAULT_CLEANUP_DAYS
-    marks = read_marks(workspace)
-    # Nobody is nagged about the sessions from before our first run.
-    since = marks.nag_from or date.min
-    unclosed = (each for each in read_backlog(workspace, marks).unclosed if each.day >= since)
-    due_age = period - min(_NOTICE_DAYS, period // 2)
-    for each in unclosed:
-        if (workspace.today - each.day).days >= due_age:
-            last_day = each.day + timedelta(days=period)
-            when = f"from {last_day}" if last_day > workspace.today else "at any time"
-            message = f"the unclosed session of {each.day} may be deleted {when}"
-            evidence = clip(each.goal, 200), f"To keep it: strata-tui close --session {each.id}"
-            yield Finding(
-                "expiring", Severity.INFO, each.session.path, 1, message, (), (), evidence
-            )
+    due = workspace.today - timedelta(days=period - min(_NOTICE_DAYS, period // 2))
+    old = [s for s in context.backlog.all if s.agent == "claude" and s.last_active.date() <= due]
+    unclosed = {part.id: u for u in context.backlog.unclosed for part in (u, *u.earlier)}
+    citing: dict[str, list[Item]] = {}
+    for item in context.memory.items if old else ():
+        if item.recall.origin_session and not item.retired:
+            citing.setdefault(item.recall.origin_session, []).append(item)
+    for session in old:
+        notes, each = citing.get(session.id, []), unclosed.get(session.id)
+        if not (notes or each) or not session.path.exists() or current_capture(workspace, session):
+            continue
+        day = session.last_active.date()
+        last_day = day + timedelta(days=period)
+        when = f"from {last_day}" if last_day > workspace.today else "at any time"
+        cited = f", which {notes[0].path.name} cites," if notes else ""
+        yield Finding(
+            "expiring",
+            Severity.INFO,
+            session.path,
+            1,
+            f"the {'unclosed ' * bool(each)}session of {day}{cited} may be deleted {when}",
+            related=tuple(dict.fromkeys(note.path for note in notes)),
+            evidence=(clip((each or Unclosed(session)).goal, 200), "To keep it: strata-tui index"),
+        )

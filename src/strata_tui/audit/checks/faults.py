@@ -8,10 +8,15 @@ from functools import partial
 
 from strata_tui.audit.context import AuditContext
 from strata_tui.audit.finding import Finding, Fix, Severity
+from strata_tui.audit.fixes import rewriting
+from strata_tui.documents.frontmatter import quoted, read_frontmatter, with_value
 from strata_tui.host.stamps import day_of
 from strata_tui.model.item import Item
 from strata_tui.notes.rewrite import rewrite
+from strata_tui.writing.diff import text_of
 from strata_tui.writing.edits import Edits
+
+_BLANKED_KEYS = ("name", "description", "type")
 
 
 def faults(context: AuditContext) -> Iterator[Finding]:
@@ -23,7 +28,28 @@ def faults(context: AuditContext) -> Iterator[Finding]:
             repair = Fix("repair", partial(_repair, context, item), safe=True)
             severity = Severity.INFO if fault.is_hint else Severity.WARNING
             fixes = (repair,) if fault.repairable else ()
+            fixes = (_renaming(context, item),) if fault.is_loss else fixes
             yield Finding(fault.check, severity, item.path, fault.line, fault.message, fixes)
+
+
+def _renaming(context: AuditContext, item: Item) -> Fix:
+    """With no earlier version, a made-up name ends the finding but not the loss: it is not safe."""
+    versions = context.note_versions
+    history = versions.histories.get(item.path)
+    for version in reversed(history.versions if history else ()):
+        header = read_frontmatter(text_of(versions.content(version.digest) or b"").split("\n"))
+        if header.get("name"):
+            restore = partial(_filled, {key: header.get(key) for key in _BLANKED_KEYS})
+            return rewriting(context.loader, item, "restore the earlier header", restore, safe=True)
+    name = partial(_filled, {"name": item.path.stem})
+    return rewriting(context.loader, item, "name it after its file", name)
+
+
+def _filled(values: dict[str, str], text: str) -> str:
+    for key, value in values.items():
+        if value and not read_frontmatter(text.split("\n")).get(key):
+            text = with_value(text, key, quoted(value))
+    return text
 
 
 def _repair(context: AuditContext, item: Item, edits: Edits) -> None:

@@ -14,6 +14,8 @@ from strata_tui.model.item import Item
 from strata_tui.scan import Hit, mask_secrets, redact, scan
 from strata_tui.scan.scanner import SMUGGLING, smuggled_in
 
+_QUOTES = ("`", '"', "'", "“", "«")
+
 
 def hazards(context: AuditContext) -> Iterator[Finding]:
     """Archived files count too: a secret in one is still on disk."""
@@ -37,6 +39,9 @@ def _in_file(context: AuditContext, item: Item) -> Iterator[Finding]:
         if hit.kind == "invisible" and seen[hit.rule] > 1:
             continue
         check, severity, message = _verdict(hit)
+        if hit.kind == "injection" and text.endswith(_QUOTES, 0, hit.start):
+            # Notes on security quote attacks as examples.
+            severity = Severity.INFO
         value = None if hit.kind == "invisible" else text[hit.start : hit.end]
         label = "redact" if hit.kind == "secret" else "remove"
         fix = rewriting(context.loader, item, label, partial(_without, hit.rule, value))

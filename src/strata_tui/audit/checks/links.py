@@ -20,7 +20,7 @@ from strata_tui.notes.rewrite import relative
 _PLACEHOLDER = regex(r"[<>{}*$…]|\.\.\.|YYYY|NNN|XXX|(?:^|/)path/to/")
 _DOTTED = regex(r"[a-z_]+(?:\.[a-z_]+)+(?<!\.md)")
 # The words with which the syntax of a link is explained.
-_EXAMPLES = frozenset({"name", "slug", "link", "links", "wikilink", "wikilinks", "file.md"})
+_EXAMPLES = frozenset({"name", "slug", "link", "links", "wikilink", "wikilinks", "file.md", "none"})
 
 
 def broken_links(context: AuditContext) -> Iterator[Finding]:
@@ -43,10 +43,15 @@ def broken_links(context: AuditContext) -> Iterator[Finding]:
     for item, link in reversed(broken):
         if _place(item, link) not in private or item.path in private:
             message, fixes = f"{link.target} does not exist", _fixes(context, item, link)
+            severity = Severity.WARNING
             if gone := _departure(context, item, link):
                 message = f"{link.target} was {gone.story}"
                 fixes = (*_following(context, item, link, gone), *fixes)
-            yield Finding("broken-link", Severity.WARNING, item.path, link.line + 1, message, fixes)
+            elif meant := _in_project(context, link):
+                # A reader finds it all the same.
+                message, severity = f"{link.target} misses {meant}", Severity.INFO
+                fixes = (_repointing(context, item, link, context.workspace.project.root / meant),)
+            yield Finding("broken-link", severity, item.path, link.line + 1, message, fixes)
 
 
 def _is_generated(context: AuditContext, item: Item) -> bool:
@@ -60,7 +65,8 @@ def _is_meant(context: AuditContext, item: Item, link: Link, has_rows: bool) -> 
         return False
     if link.style == "wiki":
         # In instructions, double brackets are another tool's syntax.
-        return item.kind is not Kind.RULE and not _is_code(item, link)
+        is_link = item.kind is not Kind.RULE and not _is_code(item, link)
+        return is_link and not _names_a_project_file(context, target)
     if link.style == "row":
         return has_rows and (_is_generated(context, item) or not _is_in_project(context, target))
     if os.path.isabs(target):
@@ -85,6 +91,20 @@ def _is_code(item: Item, link: Link) -> bool:
     line = "".join(text_or_nothing(item.path).split("\n")[link.line : link.line + 1])
     before = line[: link.start][-1:]
     return before.isascii() and before.isalnum()
+
+
+def _names_a_project_file(context: AuditContext, name: str) -> bool:
+    """A document, a skill or a subagent, which Claude links to as it does to a note."""
+    places = (name,) if name.endswith(".md") else (f"{name}.md", f"{name}/SKILL.md")
+    has_git = context.workspace.project.git_dir is not None
+    return has_git and any(map(context.deleted_files.is_present, places))
+
+
+def _in_project(context: AuditContext, link: Link) -> str:
+    """The project file of a link that climbs too far or not far enough, as after a copy."""
+    path = link.target.rpartition("../")[2]
+    is_there = path != link.target and os.path.isfile(context.workspace.project.root / path)
+    return path if is_there else ""
 
 
 def _is_in_project(context: AuditContext, target: str) -> bool:
@@ -114,11 +134,14 @@ def _departure(context: AuditContext, item: Item, link: Link) -> DeletedFile | N
 
 def _following(context: AuditContext, item: Item, link: Link, gone: DeletedFile) -> tuple[Fix, ...]:
     successor = context.workspace.project.root / gone.successor
-    if not os.path.isfile(successor):
-        return ()
-    target = relative(successor, item.path)
+    is_there = os.path.isfile(successor)
+    return (_repointing(context, item, link, successor, gone.is_sure),) if is_there else ()
+
+
+def _repointing(context: AuditContext, item: Item, link: Link, to: Path, safe: bool = False) -> Fix:
+    target = relative(to, item.path)
     repoint = partial(retargeted, old=link, target=target)
-    return (rewriting(context.loader, item, f"point to {target}", repoint, True),)
+    return rewriting(context.loader, item, f"point to {target}", repoint, safe)
 
 
 def _fixes(context: AuditContext, item: Item, link: Link) -> tuple[Fix, ...]:
@@ -134,7 +157,8 @@ def _fixes(context: AuditContext, item: Item, link: Link) -> tuple[Fix, ...]:
     moved = [found for found in context.graph.named(item, link.target) if found.path != item.path]
     if len(moved) != 1:
         return (removal,)
-    target = relative(moved[0].path, item.path)
-    repoint = partial(retargeted, old=link, target=target)
     is_sure = moved[0].kind is Kind.NOTE and moved[0].origin.subagent == item.origin.subagent
-    return rewriting(context.loader, item, f"point to {target}", repoint, is_sure), removal
+    # A row that led to an archived note would put it back in force.
+    return _repointing(
+        context, item, link, moved[0].path, is_sure and not moved[0].retired
+    ), removal

@@ -1,93 +1,196 @@
-"""`stale-path`: a cited file that git shows was deleted or renamed."""
+"""`stale-path` and `stale-name`: what memory cites, and git shows was removed or renamed."""
 
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
+from datetime import date
 from functools import partial
+from pathlib import Path
+from typing import NamedTuple
 
-from strata_tui.audit.citations import with_path_replaced
+from strata_tui.audit.citations import Name, mention_of, names_in, paths_in
 from strata_tui.audit.context import AuditContext
 from strata_tui.audit.deleted_files import DeletedFile
-from strata_tui.audit.finding import Finding, Fix, Severity
+from strata_tui.audit.finding import Finding, Severity
 from strata_tui.audit.fixes import rewriting
-from strata_tui.documents.links import names_file
-from strata_tui.host.files import text_or_nothing
-from strata_tui.model.item import Item, Kind
+from strata_tui.audit.removed_names import RemovedNames
+from strata_tui.audit.tense import Prose, Tense
+from strata_tui.documents.regex import regex
+from strata_tui.host.stamps import day_of
+from strata_tui.model.item import Item
 
-_BELIEVED = (Kind.NOTE, Kind.RULE, Kind.INDEX)
+_PLAIN_WORD = regex(r"[A-Z]?[a-z]+(?:\.\w+|/)?")
+_ABSOLUTE = regex(r"/|~/|[A-Z]:/")
+
+
+class _Gone(NamedTuple):
+    """`successor` is written as `cited` is."""
+
+    cited: str
+    message: str
+    day: date
+    successor: str = ""
+    is_safe: bool = False
+    name: Name | None = None
+    # A name such as `config.json` or `docs/` could be any project's.
+    is_vague: bool = False
 
 
 def stale_paths(context: AuditContext) -> Iterator[Finding]:
-    """Only this project's own files: a path in a global note may be any project's."""
-    project = context.workspace.project
+    project, git = context.workspace.project, context.workspace.git
     if project.git_dir is None:
         return
-    believed = {
-        item.path: item
-        for item in context.memory.items
-        if item.project and not item.retired
-        if item.kind in _BELIEVED or (item.kind is Kind.FACT and item.path in context.loaded)
-    }
-    cited_paths = [
-        (i, n, cited) for i in believed.values() for n, cited in context.summaries[i.path].cited
-    ]
     stale = [
-        (item, line, cited, departure)
-        for item, line, cited in cited_paths
-        if (departure := _departure(context, item, cited))
+        (item, cited, gone)
+        for item in context.believed
+        for cited in context.summaries[item.path].paths
+        if (gone := _departure(context, item, cited))
     ]
-    if context.deleted_files.has_missed and context.workspace.git.shallow_commits():
+    if context.deleted_files.has_missed and git.shallow_commits():
         why = "stale-path saw only part of the history, as git has a shallow clone"
         yield Finding("unchecked", Severity.INFO, project.root, 1, why)
-    ignored = context.workspace.git.ignored({project.root / gone.path for *_, gone in stale})
-    for item, line, cited, gone in stale:
+    # Only with its slash does a folder that is gone match a pattern such as `dist/`.
+    places = {f"{project.root / gone.path}{end}" for *_, gone in stale for end in ("", "/_")}
+    ignored = git.ignored(map(Path, places))
+    for item, cited, gone in stale:
         path = project.root / gone.path
-        if path not in ignored and not os.path.lexists(path):
-            yield from _finding(context, item, line, cited, gone)
+        if ignored.isdisjoint((path, path / "_")) and not os.path.lexists(path):
+            yield from _finding(context, "stale-path", item, _gone_path(context, cited, gone))
 
 
 def _departure(context: AuditContext, item: Item, cited: str) -> DeletedFile | None:
-    if cited[0] not in "/~":
-        return None if _is_there(context, item, cited) else context.deleted_files.find(cited)
-    path = context.workspace.places.expand(cited)
-    roots = [root for root in context.workspace.project.worktrees if root in path.parents]
-    if not roots or os.path.lexists(path):
+    path = cited.replace("\\", "/").removeprefix("./").removeprefix("@/")
+    is_whole = bool(_ABSOLUTE.match(path))
+    path = _from_the_root(context, path) if is_whole else path
+    if not path.strip("/") or _is_there(context, item, path):
         return None
+    return context.deleted_files.find(path, is_whole)
+
+
+def _from_the_root(context: AuditContext, cited: str) -> str:
+    """An absolute path's part inside the project, whichever machine it was written on."""
+    project, path = context.workspace.project, context.workspace.places.expand(cited)
+    if os.path.lexists(path):
+        return ""
     # A worktree can lie inside the main checkout.
-    return context.deleted_files.at(str(path.relative_to(max(roots))))
+    if roots := [root for root in project.worktrees if root in path.parents]:
+        return str(path.relative_to(max(roots)))
+    # With no extension, `/api/users` is a route.
+    from_a_slash = cited[1:] if cited[0] == "/" and path.suffix else ""
+    return cited.partition(f"/{project.main.name}/")[2] or from_a_slash
 
 
-def _is_there(context: AuditContext, item: Item, cited: str) -> bool:
+def _is_there(context: AuditContext, item: Item, path: str) -> bool:
     project = context.workspace.project
     # Memory is shared by all worktrees, so a file on another one's branch is not stale.
     folders = (*project.worktrees, project.launch, item.path.parent)
     return (
-        any(os.path.lexists(folder / cited) for folder in folders)
-        or any(link.target.removeprefix("./") == cited for link in item.links)
-        or context.deleted_files.is_present(cited)
+        context.deleted_files.is_present(path)
+        or any(os.path.lexists(folder / path) for folder in folders)
+        or any(link.target.removeprefix("./") == path for link in item.links)
+        or (path.endswith(".md") and "/" not in path and bool(context.graph.named(item, path)))
     )
 
 
-def _names_successor(line: str, gone: DeletedFile) -> bool:
-    """A line that has both names is about the rename. A name that stayed needs its new folder."""
-    *folders, name = gone.successor.split("/")
-    is_move = name == os.path.basename(gone.path)
-    return names_file(line, "/".join([*folders[-1:], name]) if is_move else name)
+def _gone_path(context: AuditContext, cited: str, gone: DeletedFile) -> _Gone:
+    files = context.deleted_files
+    gone = gone if files.is_present(gone.successor) else gone._replace(successor="")
+    # Git takes a file that was moved and rewritten at once for deleted.
+    namesakes = files.ending_in(os.path.basename(gone.path))
+    is_distinct = not _PLAIN_WORD.fullmatch(os.path.basename(gone.path))
+    new = gone.successor or (namesakes[0] if len(namesakes) == 1 and is_distinct else "")
+    root, whole, slash = cited.rpartition(gone.path)
+    return _Gone(
+        cited,
+        f"{cited} was {gone.story}",
+        gone.day,
+        new and root + new + (slash if whole else "/" * cited.endswith("/")),
+        is_safe=bool(whole and gone.successor) and gone.is_sure,
+        is_vague=bool(_PLAIN_WORD.fullmatch(cited)) and cited.rstrip("/") != gone.path,
+    )
 
 
-def _finding(
-    context: AuditContext, item: Item, line: int, cited: str, gone: DeletedFile
-) -> Iterator[Finding]:
-    successor = gone.successor if context.deleted_files.is_present(gone.successor) else ""
-    said = "".join(text_or_nothing(item.path).split("\n")[line - 1 : line])
-    if successor and _names_successor(with_path_replaced(said, cited, ""), gone):
+def stale_names(context: AuditContext) -> Iterator[Finding]:
+    root = context.workspace.project.root
+    cited = {item: context.summaries[item.path].used for item in context.believed}
+    names = {name for used in cited.values() for name in used}
+    if context.workspace.project.git_dir is None or not names:
         return
-    fixes: tuple[Fix, ...] = ()
-    if successor:
-        root = cited.removesuffix(gone.path) if cited[0] in "/~" else ""
-        update = partial(with_path_replaced, old=cited, new=root + successor)
-        label = f"update to {successor}"
-        fixes = (rewriting(context.loader, item, label, update, safe=cited == root + gone.path),)
-    message = f"{cited} was {gone._replace(successor=successor).story}"
-    yield Finding("stale-path", Severity.WARNING, item.path, line, message, fixes, evidence=(said,))
+    history = RemovedNames(context.workspace)
+    gone = {
+        name: _Gone(name.name, f"the {name.kind} {name.name} was {e.story}", e.day, e.successor)
+        for name, e in history.among(names).items()
+    }
+    gone |= {name: each for name in names if (each := _gone_slash_command(context, name))}
+    if history.gap:
+        why = f"stale-name saw only part of the history: {history.gap}"
+        yield Finding("unchecked", Severity.INFO, root, 1, why)
+    for item, used in cited.items():
+        for name in filter(gone.__contains__, used):
+            yield from _finding(context, "stale-name", item, gone[name]._replace(name=name))
+
+
+def _gone_slash_command(context: AuditContext, name: Name) -> _Gone | None:
+    """It may live on as a skill, in a plugin's folder, or among the person's own."""
+    if not name.name.startswith("/"):
+        return None
+    files, stem = context.deleted_files, name.name[1:].replace(":", "/")
+    places = (f"commands/{stem}.md", f"skills/{stem}/SKILL.md")
+    own = context.workspace.places.claude
+    if any(files.is_present(place) or os.path.lexists(own / place) for place in places):
+        return None
+    gone = next(filter(None, (files.at(f".claude/{place}") for place in places)), None)
+    message = f"the command {name.name} is gone: {gone.path} was {gone.story}" if gone else ""
+    return _Gone(name.name, message, gone.day) if gone else None
+
+
+def _finding(context: AuditContext, check: str, item: Item, gone: _Gone) -> Iterator[Finding]:
+    """At the first line that takes it to be there. The fix leaves the lines about the past."""
+    prose, stamp = context.prose_of(item), context.loader.stamp_of(item)
+    mentions = _mentions(prose, gone)
+    # A file that tells of the removal anywhere does not mislead, if it can have known of it.
+    if Tense.REMOVAL in mentions and (stamp is None or day_of(stamp) >= gone.day):
+        return
+    tense = next((each for each in Tense if each in mentions), Tense.RECORD)
+    if tense is not Tense.RECORD:
+        numbers, label = mentions[tense], f"update to {gone.successor}"
+        is_sure = tense is Tense.PRESENT and not gone.is_vague
+        update = partial(_updated, gone, tense)
+        fix = rewriting(context.loader, item, label, update, gone.is_safe and is_sure)
+        yield Finding(
+            check,
+            Severity.WARNING if is_sure else Severity.INFO,
+            item.path,
+            numbers[0] + 1,
+            gone.message,
+            (fix,) if gone.successor else (),
+            evidence=tuple(prose.lines[number] for number in numbers),
+        )
+
+
+def _mentions(prose: Prose, gone: _Gone) -> dict[Tense, list[int]]:
+    mention, found = mention_of(gone.cited), dict[Tense, list[int]]()
+    for number, line in enumerate(prose.lines):
+        if gone.cited in line and (gone.name or gone.cited) in (*paths_in(line), *names_in(line)):
+            is_rename = _names_both(line, mention, gone)
+            tense = Tense.REMOVAL if is_rename else prose.tense(number, mention)
+            found.setdefault(tense, []).append(number)
+    return found
+
+
+def _names_both(line: str, mention: re.Pattern[str], gone: _Gone) -> bool:
+    """Such a line is about the rename. A name that stayed needs its new folder."""
+    *folders, name = gone.successor.rstrip("/").split("/")
+    is_move = name == os.path.basename(gone.cited.rstrip("/"))
+    new = re.escape("/".join([*folders[-1:], name]) if is_move else name)
+    return bool(name and re.search(rf"(?<![\w.-]){new}(?![\w-])", mention.sub("", line)))
+
+
+def _updated(gone: _Gone, tense: Tense, text: str) -> str:
+    mention = mention_of(gone.cited)
+    lines = text.split("\n")
+    for number in _mentions(Prose(text), gone).get(tense, ()):
+        lines[number] = mention.sub(lambda _: gone.successor, lines[number])
+    return "\n".join(lines)

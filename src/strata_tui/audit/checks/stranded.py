@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from strata_tui.audit.citations import cited_paths
+from strata_tui.audit.citations import paths_in
 from strata_tui.audit.context import AuditContext
 from strata_tui.audit.finding import Finding, Fix, Severity
 from strata_tui.claude.paths import ARCHIVE, folder_name, memory_folder, projects_folder
@@ -72,7 +72,7 @@ def _proof(
     if is_namesake or any(folder_name(session.cwd) == name for session in own_sessions):
         return "where this project was before"
     texts = map(text_or_nothing, files)
-    paths = (Path(path) for text in texts for _, path in cited_paths(text) if path[0] not in "/~")
+    paths = (Path(path) for text in texts for path in paths_in(text) if path[0] not in "/~")
     cited = {path for path in paths if path.suffix and path.parent.name}
     here = sum(os.path.exists(project.root / path) for path in cited)
     is_about_us = here >= _LEAST_CITED and here * 2 > len(cited)

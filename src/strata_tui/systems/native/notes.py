@@ -71,7 +71,7 @@ def _faults(page: MarkdownFile) -> Iterator[Fault]:
         yield from broken
         return
     if "name" in header.values and not header.get("name"):
-        yield Fault("its name was blanked", header.line_of("name"), repairable=True)
+        yield Fault("its name was blanked", header.line_of("name"), is_loss=True)
     if problem := find_date(header.get("modified")).problem:
         yield Fault(problem, header.line_of("modified"))
     for key in _needing_quotes(header):
@@ -92,13 +92,11 @@ def _needing_quotes(header: Frontmatter) -> list[str]:
 
 
 def repaired(item: Item, text: str) -> str:
-    """The note with a sound header that has a name."""
+    """The note with a sound header."""
     text = with_sound_header(text)
     header = read_frontmatter(text.split("\n"))
     for key in _needing_quotes(header):
         text = with_value(text, key, quoted(header.values[key].raw))
-    if "name" in header.values and not header.get("name"):
-        return with_value(text, "name", quoted(item.path.stem))
     return text
 
 

@@ -1,0 +1,86 @@
+"""What a text claims that can be compared: the value of a setting, and how far some work is."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from strata_tui.documents.regex import regex
+
+_NUMBER = r"(?P<number>-?\d(?:[\d_]|[.,]\d)*+)"
+_VALUE = regex(
+    rf"(?:\(|[`*]*(?: ?[=:]| is| are)[`* ]*+){_NUMBER}"
+    r"(?:f\b|(?P<unit> ?[a-z]{1,12}\b|%))?(?![\w/:-]| [*+/x-] )",
+    re.IGNORECASE,
+)
+_IDENTIFIER = regex(r"\b(?:\w*[a-z][A-Z]\w*|[A-Za-z0-9]+_\w+)$", re.ASCII)
+_PHRASE = regex(r"(?:^|[.;] )[-*>\d. ]*+(?:(?:the|our) )?([a-z]+(?: [a-z]+){1,5})$", re.IGNORECASE)
+_SUBJECT_REACH = 80
+_MAY_HOLD_A_VALUE = regex(r"(?:[(=:]|is|are)[`* ]{0,4}-?\d")
+_OPEN = regex(
+    r"\b(?:(?:not|n't) (?:yet |been )*(?:built|implemented|started|done|merged|fixed|shipped)"
+    r"|not yet|unmerged|unresolved|pending|todo|wip|in progress|in review|planned|blocked"
+    r"|awaiting|still open|is open|open pr)\b|未実装|未完成|未实现|미구현",
+    re.IGNORECASE,
+)
+_FINISHED = regex(
+    r"\b(?:done|completed?|finished|shipped|merged|resolved|fixed|implemented|closed)\b"
+    r"|完了|已完成|완료",
+    re.IGNORECASE,
+)
+# What the repository can disprove: that work is not merged, or that a file is still to be made.
+UNMERGED = regex(
+    r"\b(?:(?:not|n't) (?:yet |been )*merged|unmerged|(?:awaiting|pending|needs|ready (?:for|to))"
+    r" (?:review|merge)|in review|still open|is open|open PR)\b|\(open\)",
+    re.IGNORECASE,
+)
+UNWRITTEN = regex(
+    r"\b(?:(?:not|n't) (?:exist|(?:been )?(?:created|written)) yet"
+    r"|not yet (?:exist|created|written)"
+    r"|(?:needs?|yet|still) to be (?:created|written)|need to create|todo:? create)\b",
+    re.IGNORECASE,
+)
+
+
+class Value(NamedTuple):
+    """`subject` is an identifier, or a few words in lower case. Lines count from 0."""
+
+    subject: str
+    number: str
+    unit: str
+    line: int
+
+    @property
+    def amount(self) -> str:
+        """Equal for `40_000`, `40,000` and `40000.0`."""
+        plain = self.number.replace("_", "").replace(",", "")
+        return re.sub(r"^(-?\d+)\.0+$", r"\1", plain)
+
+
+def values_in(text: str, first_line: int = 0) -> Iterator[Value]:
+    """Numbers given to a name, as in `MAX_ROWS = 20` and "The staging port is 5432"."""
+    for number, line in enumerate(text.split("\n")[first_line:], first_line):
+        for match in _VALUE.finditer(line) if _MAY_HOLD_A_VALUE.search(line) else ():
+            before = line[max(match.start() - _SUBJECT_REACH, 0) : match.start()]
+            unit = (match["unit"] or "").lower()
+            if name := _IDENTIFIER.search(before):
+                # After an identifier's value, the next word is the sentence going on.
+                yield Value(name[0], match["number"], "" if " " in unit else unit, number)
+            elif match[0][0] != "(" and (phrase := _PHRASE.search(before)):
+                yield Value(phrase[1].lower(), match["number"], unit.strip(), number)
+
+
+def status_of(text: str) -> Literal["open", "finished", ""]:
+    """Nothing if it says neither, or both."""
+    is_open, is_finished = _OPEN.search(text), _FINISHED.search(_OPEN.sub("", text))
+    return "" if bool(is_open) == bool(is_finished) else "open" if is_open else "finished"
+
+
+def may_await_work(text: str) -> bool:
+    """Whether it can hold `UNMERGED` or `UNWRITTEN`. Far quicker than they are."""
+    lowered = text.lower()
+    has_word = any(
+        word in lowered for word in ("merge", "review", "open", "yet", "create", "to be")
+    )
+    return has_word and bool(UNMERGED.search(text) or UNWRITTEN.search(text))

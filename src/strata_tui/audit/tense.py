@@ -1,0 +1,134 @@
+"""Whether a line speaks of how things are, or of what happened."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from enum import Enum, auto
+
+from strata_tui.documents.dates import find_date
+from strata_tui.documents.markdown import BULLET, HEADING
+from strata_tui.documents.regex import regex
+from strata_tui.systems.markdown_files import read_markdown
+
+_REMOVAL = regex(
+    r"\b(?:delet(?:e|ed|ing|ion)|remov(?:e|ed|ing|al)|renam(?:e|ed|ing)|mov(?:ed|ing)|relocated"
+    r"|replac(?:e|es|ed|ing)|drop(?:ped)?|retired|deprecated|obsolete|superseded|reverted|archived"
+    r"|migrated|consolidated|extracted|split into|merged into|(?:is|are|now) (?:stale|gone)"
+    r"|stale (?:ref|path|link|mention)\w*|historical|former(?:ly)?|previously|originally"
+    r"|no longer|used to|the old|legacy|dead code|instead of|(?:not|n't|never) (?:exist|create"
+    r"|re-?create)|git (?:rm|mv|show)|(?:supprim|renomm|déplac|remplac)\w+"
+    r"|(?:elimin|borr|renombr|reemplaz)ad[oa]s?|gelöscht|entfernt|umbenannt)\b"
+    r"|\((?:was|old|ex)\b|~~|删|刪|移除|重命名|改名|迁移|废弃|削除|廃止|移動|삭제|제거|폐기|이동",
+    re.IGNORECASE,
+)
+_LOG = regex(
+    r"\b(?:review|session|sprint|audit|scan|log|retro|changes|batch|round|iteration|commit|pr)\b",
+    re.IGNORECASE,
+)
+_HISTORY = regex(
+    r"\b(?:history|changelog|what was done|files (?:read|reviewed|changed|modified|touched))\b"
+    r"|^(?:completed|done|fixed|resolved)\b",
+    re.IGNORECASE,
+)
+_REPORT = regex(
+    r"\W*(?:x\] )?(?:(?:I|we) )?(?:added|created|wrote|fixed|updated|changed|reviewed|implemented"
+    r"|refactored|built|verified|tested|checked|ran|found|shipped)\b(?! (?:by|in|at|with|via)\b)",
+    re.IGNORECASE,
+)
+_PAST = regex(r"\b(?:was|were|had|did|became|earlier)\b|\[x\]|[✅✓]|\b(?:DONE|FIXED|RESOLVED)\b")
+_CODE = regex(r"`[^`]*`|\S*\w[/_.]\w\S*", re.ASCII)
+_SENTENCE_END = regex(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)[*_)]*\s+|。")
+_LONGEST_PARAGRAPH = 12
+
+
+class Tense(Enum):
+    """Of the sentence around a mention."""
+
+    PRESENT = auto()
+    # It is in the past tense or under a dated heading, and may or may not be meant to hold still.
+    STORY = auto()
+    # It has a word of removal, which may be about something else.
+    REMOVAL = auto()
+    # It is part of a log, or reports what someone did.
+    RECORD = auto()
+
+
+class Prose:
+    """A file's text, read around its lines. They count from 0."""
+
+    def __init__(self, text: str) -> None:
+        page = read_markdown(text)
+        self.lines, self.is_prose = page.body.lines, page.body.is_prose
+        self.header_end = page.header.end
+        self._sections, self._name = page.body.sections(), page.header.get("name")
+
+    def line(self, number: int) -> str:
+        """Nothing if the file has shrunk since the number was taken."""
+        return "".join(self.lines[number : number + 1])
+
+    def sentence(self, number: int, mention: re.Pattern[str]) -> str:
+        """The one that holds the mention, with its wrapped lines joined."""
+        first = last = number
+        while number - first < _LONGEST_PARAGRAPH and self._runs_on(first):
+            first -= 1
+        while last - number < _LONGEST_PARAGRAPH and self._runs_on(last + 1):
+            last += 1
+        line = self.line(number)
+        at = found.start() if (found := mention.search(line)) else 0
+        before = " ".join([*self.lines[first:number], line[:at]])
+        after = " ".join([line[at:], *self.lines[number + 1 : last + 1]])
+        return " ".join(
+            (_SENTENCE_END.split(before)[-1] + _SENTENCE_END.split(after, 1)[0]).split()
+        )
+
+    def tense(self, number: int, mention: re.Pattern[str]) -> Tense:
+        """Going by its sentence, the rows that introduce it and the headings above it."""
+        above = [section for section in self._sections if section.start <= number < section.end]
+        titles, parts = [s.title for s in above], [s.title for s in above if s.level > 1]
+        said = [self.sentence(number, mention), *self._lead_ins(number)]
+        is_report = any(map(_REPORT.match, said)) or any(_HISTORY.search(s[:40]) for s in said[1:])
+        if is_report or any(map(_heads_a_record, (self._name, *titles))):
+            return Tense.RECORD
+        if any(_REMOVAL.search(_CODE.sub("", text)) for text in (*said, *titles[-1:])):
+            return Tense.REMOVAL
+        is_story = is_narrated(said[0]) or any(map(_heads_an_episode, parts))
+        return Tense.STORY if is_story else Tense.PRESENT
+
+    def _runs_on(self, number: int) -> bool:
+        if not 0 < number < len(self.lines) or not all(self.is_prose[number - 1 : number + 1]):
+            return False
+        above, line = self.lines[number - 1].strip(), self.lines[number].strip()
+        opens = line.startswith(("|", "#", "**")) or BULLET.match(line)
+        return bool(above and line) and not opens and not HEADING.match(above)
+
+    def _lead_ins(self, number: int) -> Iterator[str]:
+        """The rows that a row is nested in, and the line that opens its list with a colon."""
+        if not (row := BULLET.match(self.line(number))):
+            return
+        depth = len(row[1])
+        for line in filter(str.strip, reversed(self.lines[self.header_end : number])):
+            row = BULLET.match(line)
+            if row and len(row[1]) < depth:
+                depth = len(row[1])
+                yield line
+            elif not row and not line[0].isspace():
+                if line.rstrip("* ").endswith((":", "：")):
+                    yield _SENTENCE_END.split(line)[-1]
+                return
+
+
+def is_narrated(sentence: str) -> bool:
+    """Whether it is in the past tense, or ticked off."""
+    return bool(_PAST.search(_CODE.sub("", sentence)))
+
+
+def _heads_an_episode(title: str) -> bool:
+    return bool(find_date(title).day or (_LOG.search(title) and any(map(str.isdigit, title))))
+
+
+def _heads_a_record(title: str) -> bool:
+    dated = find_date(title)
+    if dated.day and (dated.start <= 1 or _LOG.search(title)):
+        return True
+    return bool(_HISTORY.search(title))
