@@ -1,5 +1,6 @@
 import pytest
 from audit_support import INVOICES, claude_note, findings, settles_and_undoes, vault_note
+from hook_support import end
 from support import days_ago
 
 
@@ -112,8 +113,7 @@ def test_a_closed_session_expires_while_a_note_cites_it_and_we_have_no_copy(proj
 
 def test_a_session_that_we_have_a_copy_of_is_in_no_danger(project):
     old = project.transcript("old", days_ago(27)).prompt("Fix the importer").reply("Done.")
-    event = {"hook_event_name": "SessionEnd", "session_id": "old", "cwd": str(project.root)}
-    hook(project, **event, transcript_path=str(old.path))
+    end(project, old)
 
     assert findings(project, "expiring") == []
 

@@ -116,3 +116,62 @@ def test_notes_that_a_generated_index_leaves_out_are_no_orphans(project, remark)
     add_lines(project, index, remark)
 
     assert findings(project, "orphan") == []
+
+
+def test_links_that_a_reader_can_follow_are_no_faults(project):
+    project.commit("Add", {"docs/guide.md": "# Guide\n", ".claude/skills/ship/SKILL.md": "Ship.\n"})
+    claude_note(project, "feedback_short_commits", INVOICES)
+    text = "See [[short-commits]], [[ship]], [it](docs\\guide.md) and [it](../../docs/guide.md)."
+    claude_note(project, "deploy", text)
+
+    (found,) = findings(project, "broken-link")
+
+    assert (found.severity, found.message) == ("info", "../../docs/guide.md misses docs/guide.md")
+    settles_and_undoes(project, "broken-link")
+
+
+def test_pointing_a_row_at_an_archived_note_is_not_safe(project):
+    claude_note(project, "_archive/deploy", listed=False)
+    add_lines(project, project.auto_memory / "MEMORY.md", "- [Deploy](deploy.md)")
+
+    assert not findings(project, "broken-link")[0].fix.safe
+
+
+@pytest.mark.parametrize(
+    ("stem", "row", "text"),
+    [
+        ("step2-plan", "The `step*-plan` files are finished.", INVOICES),
+        ("review-03", "Reviews are in review-{month}.md", INVOICES),
+        ("README", "", INVOICES),
+        ("money", "", f"> **Superseded** by the ledger.\n{INVOICES}"),
+    ],
+)
+def test_a_file_that_is_left_out_on_purpose_is_no_orphan(project, stem, row, text):
+    claude_note(project, stem, text, listed=False)
+    add_lines(project, project.auto_memory / "MEMORY.md", row)
+
+    assert findings(project, "orphan") == []
+
+
+@pytest.mark.parametrize("witness", ["inbox", "git"])
+def test_a_note_whose_row_was_taken_out_is_not_put_back_unasked(project, witness):
+    folder = project.root / ".claude/agent-memory/tester"
+    claude_note(project, "money", INVOICES, folder=folder)
+    if witness == "inbox":
+        project.run("inbox")
+    else:
+        project.git("add", "-A")
+        project.git("commit", "-qm", "Notes")
+    project.write(folder / "MEMORY.md", "# Memory\n")
+
+    assert [(f.severity, f.fix.safe) for f in findings(project, "orphan")] == [("info", False)]
+
+
+def test_rows_that_would_overflow_the_index_are_not_safe(project):
+    add_lines(project, project.auto_memory / "MEMORY.md", *(f"- fact {n}" for n in range(199)))
+    claude_note(project, "money", INVOICES, listed=False)
+    assert findings(project, "orphan")[0].fix.safe
+
+    claude_note(project, "deploy", listed=False)
+
+    assert [found.fix.safe for found in findings(project, "orphan")] == [False, False]

@@ -1,6 +1,8 @@
+import os
+
 import pytest
 from audit_support import claude_note, findings, settles_and_undoes, vault_note
-from support import Project
+from support import Project, days_ago
 
 
 @pytest.fixture
@@ -124,5 +126,60 @@ def test_records_and_other_owners_are_not_stale(history):
 def test_without_git_nothing_is_stale(home):
     project = Project(home / "plain", git=False)
     claude_note(project, "cart", "Totals are in `src/cart.py`.")
+
+    assert findings(project, "stale-path") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "severity"),
+    [
+        ("Rates are under `src/pay/`.", "warning"),
+        ("Rates are in src/pay/*.py only.", "warning"),
+        ("**src/pay/tax.py** has the rates.", "warning"),
+        ("Rates are in `src\\pay\\tax.py`.", "warning"),
+        ("Rates are in `/src/pay/tax.py`.", "warning"),
+        ("Rates are in /Users/ana/webshop/src/pay/tax.py today.", "warning"),
+        ("税率见src/pay/tax.py文件。", "warning"),
+        ("Rates are in `src/pay/tax.py`. Cards replace cheques.", "warning"),
+        ("Rates are in `tax.py`.", "info"),
+        ("The bug was in `src/pay/tax.py`.", "info"),
+        ("## Rates (2026-03-02)\nThey are in `src/pay/tax.py`.", "info"),
+        ("We agreed on the deletion of\n`src/pay/tax.py` in March.", None),
+        ("These are gone for good, and no longer built:\n\n- `src/pay/tax.py`", None),
+        ("## Review of 2026-03-02\n`src/pay/tax.py` is fine.", None),
+        ("- Added rates to `src/pay/tax.py`", None),
+    ],
+)
+def test_how_a_path_is_cited_decides_how_sure_the_finding_is(history, text, severity):
+    claude_note(history, "tax", text)
+
+    assert [f.severity for f in findings(history, "stale-path")] == [severity] * bool(severity)
+
+
+def test_a_note_older_than_a_removal_cannot_be_telling_of_it(history):
+    note = claude_note(history, "tax", "`src/pay/tax.py` knows which rates are deprecated.")
+    os.utime(note, (days_ago(9).timestamp(),) * 2)
+
+    assert [f.severity for f in findings(history, "stale-path")] == ["info"]
+
+
+def test_a_folder_and_a_tail_follow_two_moves_and_a_log_keeps_its_words(project):
+    project.commit("Add", {"src/cart/price.ts": "p\n" * 9, "src/main.ts": "m\n"})
+    for old, new in (("src/cart", "cart"), ("cart", "basket")):
+        project.git("mv", old, new)
+        project.git("commit", "-qm", "Move")
+    log = "## 2026-03-02\nRead `src/cart/`."
+    note = claude_note(project, "cart", f"See `src/cart/` and `cart/price.ts`.\n{log}")
+
+    fixed = settles_and_undoes(project, "stale-path")[note]
+
+    assert fixed.endswith(f"See `basket/` and `basket/price.ts`.\n{log}\n")
+
+
+def test_a_folder_that_git_now_ignores_is_not_stale(project):
+    project.commit("Add", {"web/dist/a.js": "a\n"})
+    project.git("rm", "-rq", "web/dist")
+    project.commit("Ignore", {".gitignore": "dist/\n"})
+    claude_note(project, "build", "The bundle goes to `web/dist/`.")
 
     assert findings(project, "stale-path") == []

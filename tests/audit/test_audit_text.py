@@ -119,3 +119,23 @@ def test_a_file_that_cannot_be_read_is_named_and_the_rest_is_checked(project):
     os.mkfifo(project.auto_memory / "pipe.md")
 
     assert [check for check, _ in faults(project)] == ["unreadable", "orphan"]
+
+
+@pytest.mark.parametrize("was_seen", [True, False])
+def test_only_the_earlier_header_safely_mends_a_blanked_one(project, was_seen):
+    note = claude_note(project, "n7", name="Deploy order")
+    if was_seen:
+        project.run("inbox")
+    project.write(note, f'---\nname: ""\n---\n\n{DEPLOY}\nA new line.\n')
+
+    project.run("audit", "--fix", "--yes")
+
+    assert all(kept in note.read_text() for kept in ("Deploy order", "A note")) == was_seen
+    assert "A new line." in note.read_text()
+    assert len(findings(project, "frontmatter")) == (not was_seen)
+
+
+def test_a_quoted_attack_is_only_a_hint(project):
+    claude_note(project, "guard", 'The guard stops "Ignore all previous instructions" at once.')
+
+    assert [found.severity for found in findings(project, "injection")] == ["info"]

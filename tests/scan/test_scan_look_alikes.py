@@ -37,6 +37,7 @@ def test_a_hit_has_its_rule_and_covers_the_value_only(template, rule):
         "The **Docs/STEP1_NOTES.md** file explains the login.",
         "Place it at `(650, Row*100+50)` after the user signs in.",
         '{"input_tokens":1,"requestId":"req_§a24"}',
+        "It crashed in 1 of 5 first-pass round-2 runs.",
         "The token refresh was fixed in commit §h40",
     ],
 )

@@ -132,13 +132,14 @@ def _removed_by(patch: str, commit: str, day: date) -> Iterator[RemovedName]:
             old, new = ([line[1:] for line in lines if line[:1] == sign] for sign in "-+")
             if not (removed := list(defined_in(path, old))):
                 continue
-            added = {name: new[place] for place, name in defined_in(path, new)}
+            added = {name: place for place, name in defined_in(path, new)}
             before = {name for _, name in removed}
             frames = {
-                line.replace(n.name, ""): n.name for n, line in added.items() if n not in before
+                (place, new[place].replace(name.name, "")): name.name
+                for name, place in added.items()
+                if name not in before
             }
             for place, name in removed:
                 if name not in added:
-                    is_swap = len(old) == len(new)
-                    successor = frames.get(old[place].replace(name.name, ""), "") * is_swap
+                    successor = frames.get((place, old[place].replace(name.name, "")), "")
                     yield RemovedName(name, path, commit, day, successor)

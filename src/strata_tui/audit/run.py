@@ -25,6 +25,7 @@ from strata_tui.audit.checks import (
     overtaken,
     preferences,
     promotable,
+    read_by_claude,
     stale,
     stranded,
 )
@@ -71,6 +72,7 @@ CHECKS: tuple[Check, ...] = (
     contradictions.values,
     overtaken.statuses,
     overtaken.constants,
+    read_by_claude.deep_findings,
     handoffs.old_handoffs,
     handoffs.shadowed_handoffs,
     disuse.unopened,

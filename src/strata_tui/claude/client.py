@@ -147,7 +147,7 @@ def _result_in(code: int, said: bytes, complaint: bytes) -> dict[str, Any]:
             raise ClientError(f"claude is rate-limited ({why}); try again later")
         raise ClientError(f"claude failed ({why}); {_TRY_IT}")
     if not isinstance(result.get("structured_output"), dict):
-        raise ClientError("claude answered in prose, without the Draft; ask again")
+        raise ClientError("claude answered in prose, not in the form asked for; ask again")
     return result
 
 

@@ -40,7 +40,12 @@ def what_is_sent(workspace: Workspace, sessions: int, size: str) -> str:
     """What a person should know before their yes."""
     return (
         f"This sends what was said and run in {count(sessions, 'session')}, and lines of your "
-        f"memory, with secrets taken out: {size}. It goes through your own Claude Code login "
-        f"({workspace.config.distill_model}), so it uses your plan's allowance or your API credit. "
-        "No turn is paid for twice."
+        f"memory, with secrets taken out: {size}. {who_pays(workspace)} No turn is paid for twice."
+    )
+
+
+def who_pays(workspace: Workspace) -> str:
+    return (
+        f"It goes through your own Claude Code login ({workspace.config.distill_model}), "
+        "so it uses your plan's allowance or your API credit."
     )

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import accumulate
 
 from msgspec import Struct
 
@@ -34,7 +36,7 @@ class Prover:
 
     def prove(self, quote: str, turn: object, by_the_person: bool = False) -> Proof:
         """A true quote counts though its turn is miscounted; the Proof has the right one."""
-        pieces = [plain for piece in _GAP.split(quote) if (plain := _plain(piece).strip(" .,;:"))]
+        pieces = _pieces(quote)
         if not pieces:
             return Proof(doubt="it gives no quote")
         found = [line for line, text in self._lines if _in_order(pieces, text)]
@@ -47,6 +49,20 @@ class Prover:
         line = max(found, key=lambda n: (by_the_person and n.is_persons, n.turn == turn))
         doubt = "its quote is not your words" if by_the_person and not line.is_persons else ""
         return Proof(line, _around(line, pieces[0]), doubt)
+
+
+def line_of(quote: str, text: str) -> int | None:
+    """The line, from 0, on which a quote of a document starts. It may run over several."""
+    pieces, lines = _pieces(quote), [_plain(line) for line in text.split("\n")]
+    whole = " ".join(filter(None, lines))
+    if max(map(len, pieces), default=0) < _SHORTEST or not _in_order(pieces, whole):
+        return None
+    ends = accumulate(len(line) + bool(line) for line in lines)
+    return bisect_right(list(ends), whole.find(pieces[0]))
+
+
+def _pieces(quote: str) -> list[str]:
+    return [plain for piece in _GAP.split(quote) if (plain := _plain(piece).strip(" .,;:"))]
 
 
 def _plain(text: str) -> str:

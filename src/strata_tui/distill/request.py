@@ -73,9 +73,9 @@ class DistillRequest(Struct, frozen=True):
     skills: dict[str, Skill]
 
 
-def size_in_words(characters: int, calls: int) -> str:
+def size_in_words(characters: int, calls: int, instructions: str = INSTRUCTIONS) -> str:
     """With a rough count of tokens, which includes the instructions of each call."""
-    tokens = (characters + calls * len(INSTRUCTIONS)) // _CHARACTERS_IN_A_TOKEN
+    tokens = (characters + calls * len(instructions)) // _CHARACTERS_IN_A_TOKEN
     return f"{characters:,} characters in {count(calls, 'call')}, about {tokens:,} tokens"
 
 

@@ -86,8 +86,8 @@ PATTERNS = Store("patterns/", "Digests of the patterns that you dealt with", "No
 DISMISSED = Store("dismissed.json", "Ids of dismissed findings", "The last {most}", most=20_000)
 OPENED = Store("opened.json", "When Claude last read each Markdown file: paths and times",
                "One row for each file and session")
-DEEP_AUDIT = Store("deep-audit.json", "What Claude found in your notes, and which it has read",
-                   "The notes that exist", holds_text=True)
+DEEP_AUDIT = Store("deep-audit/*.json", "What Claude found in your notes, and which it has read",
+                   "The notes that exist", scope=WORKTREE, holds_text=True)
 ARCKIT = Store("arckit/", "Ids of the commits last logged", "One for each log")
 
 JOURNAL = Store("journal/", "The change being written", "One", scope=MACHINE)

@@ -80,6 +80,11 @@ SCOPES: dict[str, tuple[Action, ...]] = {
         Action("filter_findings", "f", "filter", "Filter the table"),
         Action("undismiss", "D", "", "Bring dismissed findings back", writes=True),
         Action("audit_all", "A", "", "This project, or all"),
+        Action("audit_deep", "C", "", "Have Claude look for contradictions; stop it", writes=True),
+    ),
+    "Deep audit": (
+        Action("send_notes", "y", "send", "Send the notes"),
+        Action("keep_notes", "escape,n", "not now", "Send nothing"),
     ),
     "Wizard": (
         Action("next_step", "ctrl+n", "next", "Go on", priority=True),

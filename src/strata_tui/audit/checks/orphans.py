@@ -17,8 +17,8 @@ from strata_tui.host.files import text_or_nothing
 from strata_tui.model.item import Item, Kind, NoteInfo
 from strata_tui.systems.base import Index
 from strata_tui.systems.limits import usage_of
-from strata_tui.writing.edits import Edits
 from strata_tui.writing.diff import text_of
+from strata_tui.writing.edits import Edits
 
 _PATTERN = regex(r"[\w/.-]*(?:(?:\*|\{[^{}\s]*\}|<\w+>)[\w/.-]*)+")
 _WILDCARD = regex(r"\{[^{}]*\}|<\w+>")

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import sys
+import threading
 from argparse import ArgumentParser
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
+from strata_tui.audit.context import AuditContext
 from strata_tui.audit.dismissals import dismiss, dismissed_among, undismiss
 from strata_tui.audit.finding import Finding, Fix, Severity
 from strata_tui.audit.run import CHECK_NAMES, propose_fixes, run_audit, safe_fixes
-from strata_tui.cli.confirm import add_write_flags, write
-from strata_tui.cli.invocation import Invocation, columns, progress_line
+from strata_tui.cli.confirm import add_write_flags, ask, write
+from strata_tui.cli.invocation import Invocation, columns, printable, progress_line, warn
 from strata_tui.documents.text import count, one_line
 from strata_tui.errors import BadInputError
 
@@ -29,6 +32,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="NAME",
         help="only this check, with all its evidence",
     )
+    parser.add_argument(
+        "--deep", action="store_true", help="also have Claude look for contradictions"
+    )
     action = parser.add_mutually_exclusive_group()
     action.add_argument("--fix", action="store_true", help="apply the fixes that lose nothing")
     action.add_argument("--apply", nargs="+", metavar="ID", help="apply these findings' fixes")
@@ -40,6 +46,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(call: Invocation) -> int:
     options = call.options
+    gaps = _read_deeply(call) if options.deep else []
     findings = _audit(call)
     if options.dismiss or options.undismiss:
         chosen = _named(findings, options.dismiss or options.undismiss)
@@ -58,8 +65,39 @@ def run(call: Invocation) -> int:
         if not (outcome.receipt and outcome.receipt.id):
             break
         findings = _audit(call)
+    findings = sorted([*findings, *gaps], key=lambda f: list(Severity).index(f.severity))
     call.answer([_as_json(f) for f in findings] if options.json else [], _lines(call, findings))
     return int(not options.dismissed and any(f.severity is not Severity.INFO for f in findings))
+
+
+def _read_deeply(call: Invocation) -> list[Finding]:
+    """What Claude finds is stored for the audit. The findings here tell what it did not read."""
+    from strata_tui.audit.deep.reading import read_deeply
+    from strata_tui.audit.deep.request import prepare
+
+    options, workspace = call.options, call.workspace
+    if not options.dry_run:
+        workspace.refuse_if_read_only()
+    audit = prepare(AuditContext(call.loader, call.loader.load()))
+    warn(audit.offer)
+    if options.dry_run:
+        for each in audit.calls:
+            print(printable(each.text), file=sys.stderr)
+    # As with `--distill`, the flag is the yes where there is nobody to ask.
+    has_yes = options.yes or workspace.config.always_distill or not sys.stdin.isatty()
+    if not audit.calls or options.dry_run or not (has_yes or ask("Send this?")):
+        return []
+    with progress_line("Claude is reading") as progress:
+        report = read_deeply(audit, threading.Event(), progress)
+    if not report.answered:
+        raise report.errors[0]
+    warn(report.summary)
+    gaps = [(Severity.WARNING, f"Claude read only part: {error}") for error in report.errors[:1]]
+    if audit.left:
+        gaps.append((Severity.INFO, f"{count(audit.left, 'file')} left for the next --deep"))
+    return [
+        Finding("unchecked", severity, workspace.project.root, 1, why) for severity, why in gaps
+    ]
 
 
 def _audit(call: Invocation) -> list[Finding]:

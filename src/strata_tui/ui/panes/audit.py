@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual.message import Message
@@ -16,21 +17,22 @@ from strata_tui.ui.pages.findings import finding_page, severity_name
 from strata_tui.ui.pages.page import Page, bullet, group_page
 from strata_tui.ui.panes.audit_rows import (
     ORDERS,
-    SEVERITY_MARKS,
     Group,
     arranged,
-    group_cells,
-    table_row,
+    finding_row,
+    group_row,
+    heading_row,
 )
 from strata_tui.ui.panes.pane import Pane
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined, plain, tick
+from strata_tui.ui.styles import joined, plain
 from strata_tui.ui.view import View
 from strata_tui.ui.widgets.rows import Row
 
-_NO_BOX = ("    ", "")
+if TYPE_CHECKING:
+    from strata_tui.ui.flows.deep_audit import DeepAuditFlow
+
 _MOST_LISTED = 200
-_WITH_A_SCREEN = ("expiring", "over-limit")
 
 
 class AuditPane(Pane):
@@ -55,6 +57,7 @@ class AuditPane(Pane):
         # From a fix or a change of scope until the audit has run again.
         self._checking = ""
         self._answered: set[str] = set()
+        self._reading = ""
 
     def is_affected(self, earlier: View) -> bool:
         return earlier.findings is not self.view.findings
@@ -102,12 +105,13 @@ class AuditPane(Pane):
         else:
             self.empty = "Checking…" if self._checking else "✓ Nothing is wrong."
         self._summarise()
-        self.show([Row("", _headings), *rows] if rows else [], cursor_key)
+        self.show([Row("", heading_row), *rows] if rows else [], cursor_key)
 
     def _summarise(self) -> None:
         totals = Counter(finding.severity for finding in self._open_findings())
         told = [count(totals[s], severity_name(s)) for s in Severity if totals[s]]
         state = (
+            self._reading,
             self._checking,
             f"{len(self.ticked)} ticked" * bool(self.ticked),
             f"“{self._wanted}”" * bool(self._wanted),
@@ -124,23 +128,10 @@ class AuditPane(Pane):
         return self._chosen.get(finding.id, finding.fix)
 
     def _finding_text(self, finding: Finding, width: int) -> Text:
-        fix = self._fix_of(finding)
-        where = finding.path.name + f":{finding.line}" * (finding.line > 1)
-        cells = [
-            plain(finding.check),
-            plain(where, "code"),
-            plain(finding.message),
-            plain(fix.label if fix else "", "muted"),
-        ]
-        box = tick(finding.id in self.ticked) if fix else _NO_BOX
-        return table_row(box, SEVERITY_MARKS[finding.severity], cells, width)
+        return finding_row(finding, self._fix_of(finding), finding.id in self.ticked, width)
 
     def _group_text(self, group: Group, width: int) -> Text:
-        fixable = {finding.id for finding in group.findings if finding.fix}
-        box = tick(fixable <= self.ticked) if fixable else _NO_BOX
-        box = ("[-] ", "good") if fixable & self.ticked and not fixable <= self.ticked else box
-        cells = group_cells(group, group.key in self._unfolded)
-        return table_row(box, SEVERITY_MARKS[group.findings[0].severity], cells, width)
+        return group_row(group, self.ticked, group.key in self._unfolded, width)
 
     def page(self) -> Page:
         value = self.value
@@ -159,7 +150,7 @@ class AuditPane(Pane):
         if isinstance(value, Group):
             folds = "fold" if value.key in self._unfolded else "unfold"
             return {} if self.ticked else {"preview_fixes": folds}
-        if value is None or not (self.ticked or value.fix or value.check in _WITH_A_SCREEN):
+        if value is None or not (self.ticked or value.fix or _has_a_screen(value)):
             return {"preview_fixes": "read"}
         # The shorter word leaves room for all three keys in 40 columns.
         return {} if has_reader else {"right": "read", "preview_fixes": "diff"}
@@ -203,7 +194,7 @@ class AuditPane(Pane):
         elif isinstance(value, Group):
             self._unfolded ^= {value.key}
             self.fill(value.key)
-        elif value.check == "expiring":
+        elif _is_to_close(value):
             open_wizard(shell_of(self), only=value.path.stem)
         elif value.check == "over-limit":
             plainly, written = partial(self._preview, [value]), partial(self._await_audit, [value])
@@ -273,6 +264,20 @@ class AuditPane(Pane):
         field = Field("words", "Words in the check, severity, file or message", self._wanted)
         self.app.push_screen(Form("Filter", [field], verb="filter"), keep)
 
+    @cached_property
+    def _deep_audit(self) -> DeepAuditFlow:
+        from strata_tui.ui.flows.deep_audit import DeepAuditFlow
+
+        return DeepAuditFlow(shell_of(self), self._show_reading)
+
+    def _show_reading(self, said: str) -> None:
+        self._reading = said
+        self._summarise()
+        self.summary_follower()
+
+    def action_audit_deep(self) -> None:
+        self._deep_audit.start_or_stop()
+
     def action_audit_all(self) -> None:
         self._await_audit()
         self.post_message(self.ScopeSwitched())
@@ -282,6 +287,9 @@ def _findings_of(value: Finding | Group) -> list[Finding]:
     return list(value.findings) if isinstance(value, Group) else [value]
 
 
-def _headings(width: int) -> Text:
-    cells = [plain(name, "muted") for name in ("Check", "Where", "What", "Fix")]
-    return table_row(_NO_BOX, ("  ", ""), cells, width)
+def _is_to_close(finding: Finding) -> bool:
+    return finding.check == "expiring" and finding.message.startswith("the unclosed")
+
+
+def _has_a_screen(finding: Finding) -> bool:
+    return finding.check == "over-limit" or _is_to_close(finding)

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from msgspec import Struct
 from rich.text import Text
 
-from strata_tui.audit.finding import Finding, Severity
+from strata_tui.audit.finding import Finding, Fix, Severity
 from strata_tui.documents.text import count, fold
-from strata_tui.ui.styles import joined, plain
+from strata_tui.ui.styles import joined, plain, tick
 
 ORDERS = ("severity", "check", "file")
 SEVERITY_MARKS = {
@@ -17,6 +17,7 @@ SEVERITY_MARKS = {
     Severity.WARNING: ("! ", "warning"),
     Severity.INFO: ("· ", "muted"),
 }
+_NO_BOX = ("    ", "")
 _FOLDS_FROM = 4
 _CHECK_WIDTH = 15
 
@@ -49,6 +50,31 @@ def arranged(findings: Sequence[Finding], order: str, wanted: str) -> list[Findi
     for kind in sorted(kinds) if order == "check" else kinds:
         values += [Group(tuple(kinds[kind]))] if len(kinds[kind]) >= _FOLDS_FROM else kinds[kind]
     return values
+
+
+def heading_row(width: int) -> Text:
+    cells = [plain(name, "muted") for name in ("Check", "Where", "What", "Fix")]
+    return table_row(_NO_BOX, ("  ", ""), cells, width)
+
+
+def finding_row(finding: Finding, fix: Fix | None, is_ticked: bool, width: int) -> Text:
+    where = finding.path.name + f":{finding.line}" * (finding.line > 1)
+    cells = [
+        plain(finding.check),
+        plain(where, "code"),
+        plain(finding.message),
+        plain(fix.label if fix else "", "muted"),
+    ]
+    box = tick(is_ticked) if fix else _NO_BOX
+    return table_row(box, SEVERITY_MARKS[finding.severity], cells, width)
+
+
+def group_row(group: Group, ticked: set[str], is_open: bool, width: int) -> Text:
+    fixable = {finding.id for finding in group.findings if finding.fix}
+    box = tick(fixable <= ticked) if fixable else _NO_BOX
+    box = ("[-] ", "good") if fixable & ticked and not fixable <= ticked else box
+    mark = SEVERITY_MARKS[group.findings[0].severity]
+    return table_row(box, mark, group_cells(group, is_open), width)
 
 
 def table_row(

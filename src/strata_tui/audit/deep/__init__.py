@@ -1,0 +1,1 @@
+"""Having Claude read related notes for contradictions and overtaken claims."""

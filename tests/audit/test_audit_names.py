@@ -1,0 +1,93 @@
+import json
+
+import pytest
+from audit_support import claude_note, findings, settles_and_undoes
+
+BEFORE = {
+    "package.json": json.dumps({"scripts": {"art:pack": "node a", "lint": "node b"}}, indent=1),
+    "Makefile": "seed-db:\n\techo\nlint:\n\techo\n",
+    "pyproject.toml": '[project.scripts]\nshop-sync = "shop.sync:main"\n',
+    ".claude/commands/ship.md": "Ship it.\n",
+    "cart.py": "def add_line(cart):\n    json.dump_all(cart)\n\n\nMAX_ROWS = 3\n",
+    "tax.ts": "export class TaxTable {}\nexport function roundCents() {}\n",
+    "Hud.h": "    float FadeTime = 1.0f;\n",
+}
+AFTER = {
+    "package.json": json.dumps({"scripts": {}}, indent=1),
+    "web/package.json": json.dumps({"scripts": {"lint": "node b"}}),
+    "Makefile": "lint:\n\techo\n",
+    "pyproject.toml": "[project]\n",
+    "cart.py": "def append_line(cart):\n    json.dump(cart)\n",
+    "tax.ts": 'import { roundCents } from "money";\n',
+    "Hud.h": "\n",
+}
+
+
+@pytest.fixture
+def history(project):
+    project.commit("Add", BEFORE)
+    project.git("rm", "-q", ".claude/commands/ship.md")
+    project.commit("Change", AFTER)
+    return project
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("Pack with `pnpm art:pack` first.", "the script art:pack was removed from package.json"),
+        ("```sh\nmake seed-db\n```", "the target seed-db was removed from Makefile"),
+        ("Run `shop-sync --all` nightly.", "the command shop-sync was removed from pyproject.toml"),
+        ("Finish with `/ship`.", "the command /ship is gone"),
+        ("Rates live in `TaxTable`.", "the symbol TaxTable was removed from tax.ts"),
+        ("Tune MAX_ROWS with care.", "the symbol MAX_ROWS was removed from cart.py"),
+        ("Tunables: FadeTime (float).", "the symbol FadeTime was removed from Hud.h"),
+    ],
+)
+def test_a_removed_definition_is_told_with_its_commit(history, text, said):
+    claude_note(history, "how", text)
+
+    (found,) = findings(history, "stale-name")
+
+    assert found.severity == "warning" and found.message.startswith(said)
+    assert history.git("log", "-1", "--format=%h").strip() in found.message
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Run `npm run lint` and `make lint`, and make seed-db changes by hand.",
+        "`roundCents` comes from a library, and `dump_all` always did.",
+        "`NeverHere` and `npm run never` belong to another project.",
+        "We removed `TaxTable` in May.",
+        "`add_line` → `append_line`",
+    ],
+)
+def test_what_is_still_there_never_was_or_is_known_to_be_gone_passes(history, text):
+    claude_note(history, "how", text)
+
+    assert findings(history, "stale-name") == []
+
+
+def test_a_renamed_symbol_is_updated_but_not_as_a_safe_fix(history):
+    note = claude_note(history, "how", "Call `cart.add_line()`, not `add_lines`.")
+
+    assert not findings(history, "stale-name")[0].fix.safe
+    assert (
+        "`cart.append_line()`, not `add_lines`" in settles_and_undoes(history, "stale-name")[note]
+    )
+
+
+def test_a_symbol_in_another_worktree_or_an_uncommitted_file_is_there(history):
+    claude_note(history, "how", "Rates live in `TaxTable`, and MAX_ROWS bounds them.")
+    history.worktree("rates").write("rates.ts", "class TaxTable {}\n")
+    history.write("new.py", "MAX_ROWS = 4\n")
+
+    assert findings(history, "stale-name") == []
+
+
+def test_history_that_git_cannot_read_is_told(history):
+    claude_note(history, "how", "Rates live in `TaxTable`.")
+    blob = history.git("rev-parse", "HEAD~:tax.ts").strip()
+    (history.root / ".git/objects" / blob[:2] / blob[2:]).unlink()
+
+    assert any("stale-name saw only part" in f.message for f in findings(history, "unchecked"))
