@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -25,6 +25,7 @@ class LinkGraph:
         self._workspace = workspace
         self._memory = memory
         self._outgoing: dict[Item, list[tuple[Link, Path | None]]] = {}
+        self._by_target: dict[Item, dict[Path | None, list[Link]]] = {}
         self._by_path: dict[str, Item] = {}
         for item in memory.everything:
             self._by_path.setdefault(name_key(str(item.path)), item)
@@ -33,17 +34,19 @@ class LinkGraph:
     def _by_file_name(self) -> dict[tuple[str, str], list[Item]]:
         found: dict[tuple[str, str], list[Item]] = {}
         for path, item in self._by_path.items():
-            found.setdefault((_space(item), path.rpartition("/")[2]), []).append(item)
+            found.setdefault((space_of(item), path.rpartition("/")[2]), []).append(item)
         return found
 
     @cached_property
     def _by_loose_name(self) -> dict[tuple[str, str], list[Item]]:
         found: dict[tuple[str, str], list[Item]] = {}
         for item in self._by_path.values():
-            # Claude leaves the type out of its links to `feedback_short_commits.md`.
-            untyped = _TYPE_PREFIX.sub("", item.path.name)
-            for name in set(map(_name, {item.path.name, untyped, item.alias})) - {""}:
-                found.setdefault((_space(item), name), []).append(item)
+            for name in {_name(item.path.name), _name(item.alias)} - {""}:
+                found.setdefault((space_of(item), name), []).append(item)
+        # Claude leaves the type out of its links to `feedback_short_commits.md`.
+        for item in self._by_path.values():
+            if prefix := _TYPE_PREFIX.match(item.path.name):
+                found.setdefault((space_of(item), _name(item.path.name[prefix.end() :])), [item])
         return found
 
     def item_at(self, path: Path) -> Item | None:
@@ -52,7 +55,7 @@ class LinkGraph:
 
     def named(self, source: Item, name: str) -> list[Item]:
         """The files of the source's system with this file name or alias, nearest first."""
-        space, last = _space(source), name.rpartition("/")[2]
+        space, last = space_of(source), name.rpartition("/")[2]
         found = (
             self._by_file_name.get((space, name_key(last)))
             or self._by_loose_name.get((space, _name(last)))
@@ -109,8 +112,22 @@ class LinkGraph:
     def backlinks(self, path: Path) -> list[Item]:
         return self._incoming.get(path, [])
 
+    def links_between(self, source: Item, target: Path) -> list[Link]:
+        """An index has a link for each note, and is asked about each."""
+        if source not in self._by_target:
+            found: dict[Path | None, list[Link]] = {}
+            for link, path in self.outgoing(source):
+                found.setdefault(path, []).append(link)
+            self._by_target[source] = found
+        return self._by_target[source].get(target, [])
 
-def _space(item: Item) -> str:
+    def files_in(self, folders: Container[Path]) -> list[Item]:
+        """The first item of each."""
+        return [item for item in self._by_path.values() if item.path.parent in folders]
+
+
+def space_of(item: Item) -> str:
+    """Within which a `[[name]]` is looked up."""
     return item.origin.other_memory or item.system
 
 
