@@ -113,13 +113,13 @@ def test_a_preference_of_three_projects_becomes_one_rule_and_dissent_is_shown(pr
     for n, wish in enumerate(wishes):
         described(project, "emoji", wish, "feedback", project.claude / f"projects/-p{n}/memory")
 
-    (found,) = findings(project, "shared-preference", all_projects=True)
+    (found,) = findings(project, "preference", all_projects=True)
 
     assert found.evidence[-1] == f"-p3 disagrees: {wishes[3]}"
     assert project.run("audit", "--all", "--apply", found.id, "--yes").code == 1
     (rule,) = (project.claude / "rules").iterdir()
     assert "emoji" in rule.read_text() and "Always" not in rule.read_text()
-    assert findings(project, "shared-preference", all_projects=True) == []
+    assert findings(project, "preference", all_projects=True) == []
 
 
 @pytest.mark.parametrize("place", ["memory", ".claude/memory", ".claude/projects/-x/memory"])

@@ -112,7 +112,7 @@ def test_related_notes_go_together_and_a_call_that_failed_is_a_finding(project, 
     for topic in ("apple", "brick"):
         for n in range(4):
             claude_note(
-                project, f"{n}{topic}", f"{topic} {topic}s w{n}{topic} " * 850, listed=False
+                project, f"{n}{topic}", f"{topic} {topic}s w{n}{topic} " * 1100, listed=False
             )
     client.answers(findings=[])
     client.prints(RATE_LIMITED, 1, on="w3brick")

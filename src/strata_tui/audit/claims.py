@@ -10,7 +10,7 @@ from strata_tui.documents.regex import regex
 
 _NUMBER = r"(?P<number>-?\d(?:[\d_]|[.,]\d)*+)"
 _VALUE = regex(
-    rf"(?:\(|[`*]*(?: ?[=:]| is| are)[`* ]*+){_NUMBER}"
+    rf"(?:\(|[`*]{0, 3}(?: ?[=:]| is| are)[`* ]*+){_NUMBER}"
     r"(?:f\b|(?P<unit> ?[a-z]{1,12}\b|%))?(?![\w/:-]| [*+/x-] )",
     re.IGNORECASE,
 )

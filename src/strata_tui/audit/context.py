@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+from datetime import date
 from functools import cached_property
 from pathlib import Path
 
@@ -11,6 +13,7 @@ from strata_tui.audit.deleted_files import DeletedFiles
 from strata_tui.audit.file_summary import FileSummary, summarise_files
 from strata_tui.audit.tense import Prose
 from strata_tui.host.files import text_or_nothing
+from strata_tui.host.stamps import day_of
 from strata_tui.host.workspace import Workspace
 from strata_tui.inbox.versions import NoteVersions
 from strata_tui.memory.links import LinkGraph
@@ -63,6 +66,19 @@ class AuditContext(Struct, frozen=True, dict=True):
                 if item.kind in _BELIEVED or (item.kind is Kind.FACT and item.path in self.loaded)
             }.values()
         ]
+
+    def last_changed(self, item: Item) -> date | None:
+        """A checkout resets a file's time, so its last commit counts unless it was edited since."""
+        project, git = self.workspace.project, self.workspace.git
+        if project.git_dir and project.root in item.path.parents:
+            name = item.path.relative_to(project.root).as_posix()
+            held = git.run("rev-parse", "--quiet", "--verify", f"HEAD:./{name}")
+            if held and held == git.run("hash-object", "--no-filters", "--", name):
+                day = git.ask("--literal-pathspecs", "log", "-1", "--format=%cs", "--", name)
+                with suppress(ValueError):
+                    return date.fromisoformat(day.strip())
+        stamp = self.loader.stamp_of(item)
+        return day_of(stamp) if stamp else None
 
     @cached_property
     def _prose(self) -> dict[Path, Prose]:

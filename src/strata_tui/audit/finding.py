@@ -56,6 +56,12 @@ class Finding(Struct, frozen=True):
         return self.fixes[0] if self.fixes else None
 
     @property
+    def file_name(self) -> str:
+        """Every subagent has a MEMORY.md, so there its owner is named."""
+        is_agents = self.path.name == "MEMORY.md" and self.path.match("agent-memory*/*/*")
+        return f"{self.path.parent.name}/{self.path.name}" if is_agents else self.path.name
+
+    @property
     def id(self) -> str:
         """Stays the same while lines above the finding come and go."""
         said = f"{self.check}\0{self.path}\0{self.message}\0{self.ordinal}"

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from strata_tui.audit.citations import Name
+from strata_tui.audit.citations import Name, mention_of
 from strata_tui.audit.definitions import DEFINING, MANIFESTS, defined_in
 from strata_tui.host.files import text_or_nothing
 from strata_tui.host.git import Git, GitError
@@ -56,6 +56,7 @@ class RemovedNames:
     def among(self, names: Collection[Name]) -> dict[Name, RemovedName]:
         """Those that were defined once, and that no worktree has now."""
         found = {each.name: each for each in reversed(self._history()) if each.name in names}
+        found = {name: each for name, each in found.items() if not self._is_back(each)}
         renamed = {name: name._replace(name=each.successor) for name, each in found.items()}
         missing = self._missing({*found, *(new for new in renamed.values() if new.name)})
         return {
@@ -63,6 +64,11 @@ class RemovedNames:
             for name, each in found.items()
             if name in missing
         }
+
+    def _is_back(self, removed: RemovedName) -> bool:
+        """Most only moved within their file, which is far quicker to see than to search for."""
+        text = text_or_nothing(self._workspace.project.root / removed.path)
+        return removed.name.kind == "symbol" and bool(mention_of(removed.name.name).search(text))
 
     def _history(self) -> list[RemovedName]:
         """Newest first."""

@@ -104,7 +104,7 @@ CHECK_NAMES = (
     "promotable",
     "secret",
     "session-block",
-    "shared-preference",
+    "preference",
     "stale-name",
     "stale-path",
     "stranded",

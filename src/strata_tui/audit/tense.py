@@ -37,7 +37,7 @@ _REPORT = regex(
     re.IGNORECASE,
 )
 _PAST = regex(r"\b(?:was|were|had|did|became|earlier)\b|\[x\]|[✅✓]|\b(?:DONE|FIXED|RESOLVED)\b")
-_CODE = regex(r"`[^`]*`|\S*\w[/_.]\w\S*", re.ASCII)
+_CODE = regex(r"`[^`]*`|(?<![!-~])[!-~]{0,200}\w[/_.]\w[!-~]*", re.ASCII)
 _SENTENCE_END = regex(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)[*_)]*\s+|。")
 _LONGEST_PARAGRAPH = 12
 
@@ -124,7 +124,9 @@ def is_narrated(sentence: str) -> bool:
 
 
 def _heads_an_episode(title: str) -> bool:
-    return bool(find_date(title).day or (_LOG.search(title) and any(map(str.isdigit, title))))
+    # In "Camera (from sprint 2)" the subject is the camera.
+    subject = title.partition("(")[0]
+    return bool(find_date(title).day or (_LOG.search(subject) and any(map(str.isdigit, subject))))
 
 
 def _heads_a_record(title: str) -> bool:

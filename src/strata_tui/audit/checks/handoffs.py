@@ -9,7 +9,6 @@ from functools import partial
 from strata_tui.audit.context import AuditContext
 from strata_tui.audit.finding import Finding, Fix, Severity
 from strata_tui.documents.text import count
-from strata_tui.host.stamps import day_of
 from strata_tui.model.item import Item, Kind
 from strata_tui.sessions.closed import read_marks
 from strata_tui.sessions.open_steps import WorkInHand
@@ -27,7 +26,7 @@ def old_handoffs(context: AuditContext) -> Iterator[Finding]:
     current = WorkInHand(context.loader, context.memory, read_marks(workspace)).handoffs
     undated = (each for each in context.memory.of(Kind.HANDOFF) if not (each.date or each.retired))
     for handoff in dict.fromkeys((*current, *undated)):
-        day = handoff.date or _last_changed(context, handoff, bool(has_commits))
+        day = handoff.date or context.last_changed(handoff)
         if day is None or day >= workspace.today:
             continue
         since = ("rev-list", "--count", "--no-merges", f"--since={day} 23:59:59", "HEAD", "--")
@@ -40,22 +39,6 @@ def old_handoffs(context: AuditContext) -> Iterator[Finding]:
             yield Finding(
                 _CHECK, Severity.INFO, handoff.path, handoff.line, message, (), (), advice
             )
-
-
-def _last_changed(context: AuditContext, handoff: Item, has_commits: bool) -> date | None:
-    """A checkout resets a file's time, so its last commit counts unless it was edited since."""
-    git, path = context.workspace.git, str(handoff.path)
-    if has_commits and context.workspace.project.root in handoff.path.parents:
-        day = git.ask("--literal-pathspecs", "log", "-1", "--format=%cs", "--", path).strip()
-        held = git.run("rev-parse", "--quiet", "--verify", f"HEAD:./{_inside(context, handoff)}")
-        if day and held == git.run("hash-object", "--no-filters", "--", path):
-            return date.fromisoformat(day)
-    stamp = context.loader.stamp_of(handoff)
-    return day_of(stamp) if stamp else None
-
-
-def _inside(context: AuditContext, item: Item) -> str:
-    return item.path.relative_to(context.workspace.project.root).as_posix()
 
 
 def shadowed_handoffs(context: AuditContext) -> Iterator[Finding]:

@@ -20,7 +20,7 @@ from strata_tui.systems.limits import usage_of
 from strata_tui.writing.diff import text_of
 from strata_tui.writing.edits import Edits
 
-_PATTERN = regex(r"[\w/.-]*(?:(?:\*|\{[^{}\s]*\}|<\w+>)[\w/.-]*)+")
+_PATTERN = regex(r"(?<![\w/.-])[\w/.-]*+(?:(?:\*|\{[^{}\s]*+\}|<\w++>)[\w/.-]*+){1,3}")
 _WILDCARD = regex(r"\{[^{}]*\}|<\w+>")
 _RETIRED = regex(r"(?i)\b(?:superseded|deprecated|obsolete|archived|retired)\b")
 # These are written for people, or to be copied.

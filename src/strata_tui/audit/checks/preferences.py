@@ -1,4 +1,4 @@
-"""`shared-preference`: one wish that Claude has noted in several projects."""
+"""`preference`: one wish that Claude has noted in several projects."""
 
 from __future__ import annotations
 
@@ -75,7 +75,7 @@ def _finding(
     dissent = ", ".join(sorted({note.project for note in against}))
     keep = partial(_keep, context, _wish(best), projects, dissent)
     return Finding(
-        "shared-preference",
+        "preference",
         Severity.INFO,
         best.path,
         1,

@@ -21,10 +21,10 @@ from strata_tui.host.workspace import Workspace
 from strata_tui.model.item import Item
 from strata_tui.scan.scrubbing import scrubbed
 
-_CHARACTERS_IN_A_CALL = 100_000
 _CHARACTERS_IN_AN_EXCERPT = 25_000
-# The rest of a call is for related files that were read before.
-_UNREAD_SHARE = 0.75
+# A call has this much that is unread, and then room for related files that may have been read.
+_UNREAD_CHARACTERS = 100_000
+_RELATED_CHARACTERS = 25_000
 _MOST_CALLS = 8
 _MOST_COMMITS = 100
 _LONGEST_SUBJECT = 160
@@ -87,7 +87,7 @@ class DeepAudit(Struct, frozen=True):
 def prepare(context: AuditContext) -> DeepAudit:
     """It calls nothing. A file is read again once it, or the commit checked out, has changed."""
     workspace, items = context.workspace, context.believed
-    excerpts = [each for item in items for each in _excerpts(workspace, item)]
+    excerpts = [each for item in items for each in _excerpts(context, item)]
     head, read = workspace.git.head(), read_answers(workspace).read
     unread = [each for each in excerpts if read.get(each.digest) != head]
     unread.sort(key=lambda e: (e.digest not in read, e.item.date or date.min), reverse=True)
@@ -103,10 +103,11 @@ def prepare(context: AuditContext) -> DeepAudit:
     return DeepAudit(workspace, calls, head, left, frozenset(each.digest for each in excerpts))
 
 
-def _excerpts(workspace: Workspace, item: Item) -> Iterator[Excerpt]:
+def _excerpts(context: AuditContext, item: Item) -> Iterator[Excerpt]:
+    workspace = context.workspace
     text = as_sent(workspace, item.path).strip()
     name = scrubbed(workspace.sensitive_terms, one_line("/".join(item.path.parts[-2:])))
-    heading = f"{name} ({item.kind}, {item.date or 'undated'})"
+    heading = f"{name} ({item.kind}, {context.last_changed(item) or 'undated'})"
     start = 0
     while start < len(text):
         end = start + _CHARACTERS_IN_AN_EXCERPT
@@ -120,15 +121,16 @@ def _around(
     unread: list[Excerpt], everything: list[Excerpt], rarity: dict[str, float]
 ) -> set[Excerpt]:
     """The first unread excerpt, and those that share the most rare words with it."""
-    seed, chosen, size = unread[0], set[Excerpt](), 0
+    seed, chosen = unread[0], set[Excerpt]()
 
     def closeness(other: Excerpt) -> tuple[bool, float]:
         shared = sum(rarity[term] for term in seed.terms & other.terms)
         return other is seed, shared / sqrt(len(other.terms) or 1)
 
-    for pool, share in ((unread, _UNREAD_SHARE), (everything, 1)):
+    for pool, room in ((unread, _UNREAD_CHARACTERS), (everything, _RELATED_CHARACTERS)):
+        size = 0
         for each in sorted(pool, key=closeness, reverse=True):
-            if each not in chosen and size + len(each.text) <= share * _CHARACTERS_IN_A_CALL:
+            if each not in chosen and size + len(each.text) <= room:
                 chosen.add(each)
                 size += len(each.text)
     return chosen

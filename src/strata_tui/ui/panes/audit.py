@@ -140,7 +140,7 @@ class AuditPane(Pane):
         if value is None:
             return super().page()
         lines = [
-            bullet(joined((f.path.name, "code"), " ", plain(f.message)), target=f.path)
+            bullet(joined((f.file_name, "code"), " ", plain(f.message)), target=f.path)
             for f in value.findings[:_MOST_LISTED]
         ]
         return group_page(value.key, value.findings[0].check, lines, len(value.findings))

@@ -36,7 +36,7 @@ class Group(Struct, frozen=True):
 def arranged(findings: Sequence[Finding], order: str, wanted: str) -> list[Finding | Group]:
     """The rows' values, before any group is unfolded. `findings` come gravest first."""
     if words := fold(wanted).split():
-        texts = (fold(f"{f.severity} {f.check} {f.path.name} {f.message}") for f in findings)
+        texts = (fold(f"{f.severity} {f.check} {f.file_name} {f.message}") for f in findings)
         findings = [
             f for f, text in zip(findings, texts, strict=True) if all(w in text for w in words)
         ]
@@ -58,7 +58,7 @@ def heading_row(width: int) -> Text:
 
 
 def finding_row(finding: Finding, fix: Fix | None, is_ticked: bool, width: int) -> Text:
-    where = finding.path.name + f":{finding.line}" * (finding.line > 1)
+    where = finding.file_name + f":{finding.line}" * (finding.line > 1)
     cells = [
         plain(finding.check),
         plain(where, "code"),
