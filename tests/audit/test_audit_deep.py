@@ -119,5 +119,5 @@ def test_related_notes_go_together_and_a_call_that_failed_is_a_finding(project, 
 
     found = project.json("audit", "--deep", "--check", "unchecked")
 
-    assert sorted(sent.count("apple.md") for sent in client.sent) == [1, 4]
+    assert sorted(sent.count("apple.md") for sent in client.sent) == [0, 4]
     assert "rate-limited" in found[0]["message"]

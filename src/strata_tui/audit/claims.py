@@ -43,7 +43,7 @@ UNWRITTEN = regex(
 )
 
 
-class Value(NamedTuple):
+class StatedValue(NamedTuple):
     """`subject` is an identifier, or a few words in lower case. Lines count from 0."""
 
     subject: str
@@ -58,7 +58,7 @@ class Value(NamedTuple):
         return re.sub(r"^(-?\d+)\.0+$", r"\1", plain)
 
 
-def values_in(text: str, first_line: int = 0) -> Iterator[Value]:
+def values_in(text: str, first_line: int = 0) -> Iterator[StatedValue]:
     """Numbers given to a name, as in `MAX_ROWS = 20` and "The staging port is 5432"."""
     for number, line in enumerate(text.split("\n")[first_line:], first_line):
         for match in _VALUE.finditer(line) if _MAY_HOLD_A_VALUE.search(line) else ():
@@ -66,9 +66,9 @@ def values_in(text: str, first_line: int = 0) -> Iterator[Value]:
             unit = (match["unit"] or "").lower()
             if name := _IDENTIFIER.search(before):
                 # After an identifier's value, the next word is the sentence going on.
-                yield Value(name[0], match["number"], "" if " " in unit else unit, number)
+                yield StatedValue(name[0], match["number"], "" if " " in unit else unit, number)
             elif match[0][0] != "(" and (phrase := _PHRASE.search(before)):
-                yield Value(phrase[1].lower(), match["number"], unit.strip(), number)
+                yield StatedValue(phrase[1].lower(), match["number"], unit.strip(), number)
 
 
 def status_of(text: str) -> Literal["open", "finished", ""]:

@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from strata_tui.audit.citations import Name, names_in, paths_in
-from strata_tui.audit.claims import Value, may_await_work, values_in
+from strata_tui.audit.claims import StatedValue, may_await_work, values_in
 from strata_tui.audit.similarity import Sketch, sketch_of
 from strata_tui.documents.encoding import Document
 from strata_tui.documents.frontmatter import body_of
@@ -35,7 +35,7 @@ class FileSummary(Struct, array_like=True, frozen=True, gc=False):
     has_conflict_marker: bool
     paths: tuple[str, ...]
     used: tuple[Name, ...]
-    values: tuple[Value, ...]
+    values: tuple[StatedValue, ...]
     awaits_work: bool
     # Headings and rows that open with a date, or headings that hold one.
     dated_entries: int

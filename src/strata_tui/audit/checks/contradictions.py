@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from datetime import date
 from functools import partial
 
-from strata_tui.audit.claims import Value, status_of
+from strata_tui.audit.claims import StatedValue, status_of
 from strata_tui.audit.context import AuditContext
 from strata_tui.audit.finding import Finding, Severity
 from strata_tui.audit.fixes import rewriting
@@ -62,7 +62,7 @@ def _with_row(old: str, new: str, text: str) -> str:
 
 def values(context: AuditContext) -> Iterator[Finding]:
     """Two files that one reader is given, with two numbers for one thing. On the older one."""
-    said: dict[tuple[str, str], list[tuple[Item, Value]]] = {}
+    said: dict[tuple[str, str], list[tuple[Item, StatedValue]]] = {}
     for item in context.believed:
         for value in context.summaries[item.path].values:
             said.setdefault((value.subject, value.unit), []).append((item, value))
@@ -91,12 +91,12 @@ def _share_a_reader(one: Item, other: Item) -> bool:
     return one.origin.subagent == other.origin.subagent or Kind.RULE in (one.kind, other.kind)
 
 
-def _holds(context: AuditContext, item: Item, value: Value) -> bool:
+def _holds(context: AuditContext, item: Item, value: StatedValue) -> bool:
     return (
         context.prose_of(item).tense(value.line, re.compile(re.escape(value.number)))
         is Tense.PRESENT
     )
 
 
-def _quoted(context: AuditContext, item: Item, value: Value) -> str:
+def _quoted(context: AuditContext, item: Item, value: StatedValue) -> str:
     return f"{item.path.name}: {context.prose_of(item).line(value.line)}"

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from strata_tui.audit.citations import Name, mention_of, paths_in
-from strata_tui.audit.claims import UNMERGED, UNWRITTEN, Value, values_in
+from strata_tui.audit.claims import UNMERGED, UNWRITTEN, StatedValue, values_in
 from strata_tui.audit.context import AuditContext
 from strata_tui.audit.definitions import DEFINING, defined_in
 from strata_tui.audit.finding import Finding, Severity
@@ -86,10 +86,10 @@ def constants(context: AuditContext) -> Iterator[Finding]:
             yield from _wrong_value(context, item, value, right, where)
 
 
-def _definitions(git: Git, names: set[str]) -> dict[str, dict[str, tuple[Value, str]]]:
+def _definitions(git: Git, names: set[str]) -> dict[str, dict[str, tuple[StatedValue, str]]]:
     """Each name's amounts, with the line of code that gives each."""
     search = ("grep", "-IznwF", "--no-color", "--no-column", "-f", "-", "--", *DEFINING)
-    found: dict[str, dict[str, tuple[Value, str]]] = {}
+    found: dict[str, dict[str, tuple[StatedValue, str]]] = {}
     for row in git.ask(*search, stdin="\n".join(names)).split("\n"):
         path, _, rest = row.partition("\0")
         number, _, line = rest.partition("\0")
@@ -102,7 +102,7 @@ def _definitions(git: Git, names: set[str]) -> dict[str, dict[str, tuple[Value, 
 
 
 def _wrong_value(
-    context: AuditContext, item: Item, value: Value, right: Value, where: str
+    context: AuditContext, item: Item, value: StatedValue, right: StatedValue, where: str
 ) -> Iterator[Finding]:
     prose = context.prose_of(item)
     line = prose.line(value.line)
@@ -121,6 +121,6 @@ def _wrong_value(
     )
 
 
-def _with_number(line: str, value: Value, number: str, text: str) -> str:
+def _with_number(line: str, value: StatedValue, number: str, text: str) -> str:
     given = rf"(\b{value.subject}\D{{1,12}}?){re.escape(value.number)}(?!\d)"
     return text.replace(line, re.sub(given, lambda match: match[1] + number, line, count=1))

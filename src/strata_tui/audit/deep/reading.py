@@ -27,7 +27,7 @@ _LONGEST_REASON = 240
 _PATIENCE_SECONDS = 5
 
 
-class Report(Struct):
+class DeepReport(Struct):
     """How a deep audit went. On a subscription, the cost is notional."""
 
     answered: int = 0
@@ -47,9 +47,9 @@ class Report(Struct):
 
 def read_deeply(
     audit: DeepAudit, cancel: threading.Event, progress: Progress = unwatched
-) -> Report:
+) -> DeepReport:
     """Block until all calls are over. Each answer is kept as it comes, so a stop loses none."""
-    workspace, report = audit.workspace, Report()
+    workspace, report = audit.workspace, DeepReport()
     workspace.refuse_if_read_only()
 
     def ask(call: Call) -> ClientAnswer:
@@ -73,7 +73,7 @@ def read_deeply(
     return report
 
 
-def _take(audit: DeepAudit, call: Call, answer: ClientAnswer, report: Report) -> None:
+def _take(audit: DeepAudit, call: Call, answer: ClientAnswer, report: DeepReport) -> None:
     given = answer.value.get("findings")
     report.cost_usd += answer.cost_usd or 0
     if not isinstance(given, list):

@@ -10,7 +10,7 @@ from textual.app import ComposeResult
 from textual.screen import ModalScreen
 
 from strata_tui.audit.context import AuditContext
-from strata_tui.audit.deep.reading import Report, read_deeply
+from strata_tui.audit.deep.reading import DeepReport, read_deeply
 from strata_tui.audit.deep.request import DeepAudit, prepare
 from strata_tui.claude.client import CancelledError, find_client
 from strata_tui.errors import StrataError
@@ -91,7 +91,7 @@ class DeepAuditFlow:
         if self._stop:
             self._show(f"Claude reading {done}/{total}")
 
-    def _over(self, report: Report) -> None:
+    def _over(self, report: DeepReport) -> None:
         failures = [error for error in report.errors if not isinstance(error, CancelledError)]
         self._end()
         self._shell.tell(f"{report.summary}." if report.answered else "Nothing was read.")
