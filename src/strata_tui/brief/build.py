@@ -23,11 +23,13 @@ from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.draft import Draft, Part
 from strata_tui.scan.scrubbing import scrubbed
 from strata_tui.sessions.captures import has_ended
-from strata_tui.sessions.capturing import read_pauses, why_capture_is_off
 from strata_tui.sessions.closed import Marks, read_marks
 from strata_tui.sessions.draft_queue import read_queue
+from strata_tui.sessions.pauses import read_pauses, why_capture_is_off
+from strata_tui.sessions.size_limit import is_over_limit
 from strata_tui.sessions.unclosed import Backlog, Unclosed, conversation_of, read_backlog
 from strata_tui.systems.limits import usage_of
+from strata_tui.transcripts.readers import agent_name
 
 _MOST_SESSIONS = 3
 _MOST_NAMED = 3
@@ -59,12 +61,12 @@ def build_brief(
     marks = read_marks(workspace)
     digest = unclosed_digest(loader, scanner, marks, read_backlog(workspace, marks), session)
     withheld = brief_memory.withheld + scanner.withheld
-    text, left_out = fitted(brief_memory, digest, withheld, _program(workspace))
+    text, left_out = fitted(brief_memory, digest, withheld, program_for_the_model(workspace))
     notice = scanner.line("; ".join(_notices(loader, brief_memory)), 400)
     return Brief(text, f"strata-tui: {notice}" if notice else "", tuple(left_out), withheld)
 
 
-def _program(workspace: Workspace) -> str:
+def program_for_the_model(workspace: Workspace) -> str:
     """How the model can run us: the hooks' own path works where the PATH lacks ours."""
     layers = read_settings(workspace).layers
     words = next((h.words[:-1] for _, values in layers for h in our_handlers(values)), [])
@@ -90,6 +92,8 @@ def _notices(loader: MemoryLoader, brief_memory: BriefMemory) -> Iterator[str]:
         if over := next((gauge for gauge in gauges if gauge.used > gauge.cap), None):
             size = f"{over.used:,} {over.unit} of {over.cap:,}"
             yield f"{limit.path.name} is over its cap, {size} (strata-tui audit)"
+    if is_over_limit(workspace):
+        yield "the kept sessions are over their limit (strata-tui status)"
     if withheld := brief_memory.withheld:
         yield f"{count(withheld, 'line')} of memory withheld by the scan (strata-tui audit)"
 
@@ -123,10 +127,11 @@ def _digest(
 ) -> Iterator[str]:
     conversation = conversation_of(loader.workspace, unclosed, backlog.all, marks)
     read_pauses(loader.workspace).leave_out(conversation)
-    draft = Draft(entries=entries_from(loader.workspace, conversation, []))
+    agent = agent_name(unclosed.session)
+    draft = Draft(entries=entries_from(loader.workspace, conversation, [], agent))
     yield from (f"Goal: {goal}" for goal in draft.sentences(Part.GOAL)[:1])
     for report in draft.of(Part.OUTCOME)[-1:]:
-        yield f"Claude's last report, quoted: “{report.quote or report.text}”"
+        yield f"{agent}'s last report, quoted: “{report.quote or report.text}”"
     for part, (label, most) in () if brief else _PARTS.items():
         yield from (f"{label}: {line}" for line in draft.sentences(part)[:most])
     if not brief and (files := draft.sentences(Part.FILES)):

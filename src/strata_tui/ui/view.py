@@ -8,6 +8,7 @@ from msgspec import Struct, field
 
 from strata_tui.memory.links import LinkGraph
 from strata_tui.memory.loader import MemoryLoader
+from strata_tui.model.live import LiveSession
 from strata_tui.sessions.overview import Overview, read_overview
 
 if TYPE_CHECKING:
@@ -31,9 +32,15 @@ class View(Struct, frozen=True):
     # How many notes wait in the inbox, and an estimate of the tokens that a new session loads.
     inbox: int = 0
     tokens: int = 0
+    live: tuple[LiveSession, ...] = ()
     # What a new session loads, and when Claude read which file. `None` until they are known.
     context: list[ContextEntry] | None = None
     openings: Openings | None = None
+
+    @property
+    def standing(self) -> tuple[object, ...]:
+        """All that a note's page takes from those two."""
+        return self.context, self.openings and (self.openings.last, self.openings.sessions)
 
 
 def first_view(loader: MemoryLoader) -> View:

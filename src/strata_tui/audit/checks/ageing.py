@@ -15,6 +15,7 @@ from strata_tui.documents.word_breaks import terms_of
 from strata_tui.model.item import Item, Kind, NoteInfo
 from strata_tui.sessions.captures import current_capture
 from strata_tui.sessions.unclosed import Unclosed
+from strata_tui.transcripts.readers import READERS
 
 _DECAY_DAYS = 60
 _FEWEST_WORDS = 5
@@ -63,7 +64,8 @@ def expiring(context: AuditContext) -> Iterator[Finding]:
     is_set = setting and type(setting[1]) is int and setting[1] >= 1
     period = setting[1] if setting and is_set else _DEFAULT_CLEANUP_DAYS
     due = workspace.today - timedelta(days=period - min(_NOTICE_DAYS, period // 2))
-    old = [s for s in context.backlog.all if s.agent == "claude" and s.last_active.date() <= due]
+    mortal = (s for s in context.backlog.all if READERS[s.agent].deletes_old_transcripts)
+    old = [session for session in mortal if session.last_active.date() <= due]
     unclosed = {part.id: u for u in context.backlog.unclosed for part in (u, *u.earlier)}
     citing: dict[str, list[Item]] = {}
     for item in context.memory.items if old else ():
