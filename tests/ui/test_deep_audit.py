@@ -25,7 +25,7 @@ async def test_claude_reads_only_after_a_yes(running, rules, client, size):
         await ui.press("C", "y")
         assert [f.message for f in ui.home.view.findings] == ["Claude: Friday is both."]
         await ui.press("C")
-        assert len(client.calls) == 1 and "has read all" in ui.messages[-1]
+        assert len(client.calls) == 1 and "has not read" in ui.messages[-1]
 
 
 async def test_the_key_stops_a_reading(running, rules, client):

@@ -11,7 +11,7 @@ from strata_tui.documents.regex import regex
 NameKind = Literal["script", "target", "command", "symbol"]
 
 
-class Name(NamedTuple):
+class CitedName(NamedTuple):
     """Something that the project defines in a file's text."""
 
     kind: NameKind
@@ -66,7 +66,7 @@ def _path_of(match: re.Match[str]) -> str:
     return path if is_path else ""
 
 
-def names_in(text: str) -> Iterator[Name]:
+def names_in(text: str) -> Iterator[CitedName]:
     """The scripts, targets and commands that it says to run, and its symbols."""
     for line in text.split("\n"):
         if "`" in line or any(tool in line for tool in ("npm ", "yarn ", "bun ", "make ", "just ")):
@@ -74,10 +74,10 @@ def names_in(text: str) -> Iterator[Name]:
                 kind: NameKind = (
                     "script" if match["script"] else "target" if match["target"] else "command"
                 )
-                yield Name(kind, match[kind])
+                yield CitedName(kind, match[kind])
     # Most words are plain, and are dropped far faster than the pattern would pass them.
     odd = " ".join(w for w in text.split() if "_" in w or "()" in w or not w[1:].islower())
-    yield from (Name("symbol", symbol) for symbol in _SYMBOL.findall(odd))
+    yield from (CitedName("symbol", symbol) for symbol in _SYMBOL.findall(odd))
 
 
 def mention_of(cited: str) -> re.Pattern[str]:

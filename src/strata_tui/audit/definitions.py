@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from posixpath import basename, splitext
 
-from strata_tui.audit.citations import Name, NameKind
+from strata_tui.audit.citations import CitedName, NameKind
 from strata_tui.documents.regex import regex
 
 _SOURCES = (
@@ -44,14 +44,14 @@ DEFINING = tuple(f"*{ending}" for ending in _READERS)
 MANIFESTS = tuple(f"*{ending}" for ending in _MANIFESTS)
 
 
-def defined_in(path: str, lines: list[str]) -> Iterator[tuple[int, Name]]:
+def defined_in(path: str, lines: list[str]) -> Iterator[tuple[int, CitedName]]:
     """Each name with the place of its line among the lines."""
     if reader := _READERS.get(basename(path)) or _READERS.get(splitext(path)[1]):
         kind, pattern = reader
         for place, line in enumerate(lines):
             if kind != "symbol" or (len(line) <= _LONGEST_LINE and not _is_comment(line)):
                 for match in pattern.finditer(line.rstrip()):
-                    yield place, Name(kind, match[match.lastindex or 0])
+                    yield place, CitedName(kind, match[match.lastindex or 0])
 
 
 def _is_comment(line: str) -> bool:

@@ -9,7 +9,7 @@ from zlib import crc32
 import msgspec
 from msgspec import Struct
 
-from strata_tui.audit.citations import Name, names_in, paths_in
+from strata_tui.audit.citations import CitedName, names_in, paths_in
 from strata_tui.audit.claims import StatedValue, may_await_work, values_in
 from strata_tui.audit.similarity import Sketch, sketch_of
 from strata_tui.documents.encoding import Document
@@ -34,7 +34,7 @@ class FileSummary(Struct, array_like=True, frozen=True, gc=False):
     is_flagged: bool
     has_conflict_marker: bool
     paths: tuple[str, ...]
-    used: tuple[Name, ...]
+    used: tuple[CitedName, ...]
     values: tuple[StatedValue, ...]
     awaits_work: bool
     # Headings and rows that open with a date, or headings that hold one.

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from strata_tui.audit.citations import Name, mention_of
+from strata_tui.audit.citations import CitedName, mention_of
 from strata_tui.audit.definitions import DEFINING, MANIFESTS, defined_in
 from strata_tui.host.files import text_or_nothing
 from strata_tui.host.git import Git, GitError
@@ -32,7 +32,7 @@ _PATCHES = (
 class RemovedName(NamedTuple):
     """`successor` took its place on an otherwise equal line."""
 
-    name: Name
+    name: CitedName
     path: str
     commit: str
     day: date
@@ -53,7 +53,7 @@ class RemovedNames:
         # Why part of the history was not read, if so.
         self.gap = ""
 
-    def among(self, names: Collection[Name]) -> dict[Name, RemovedName]:
+    def among(self, names: Collection[CitedName]) -> dict[CitedName, RemovedName]:
         """Those that were defined once, and that no worktree has now."""
         found = {each.name: each for each in reversed(self._history()) if each.name in names}
         found = {name: each for name, each in found.items() if not self._is_back(each)}
@@ -110,7 +110,7 @@ class RemovedNames:
                     found[commit] = list(_removed_by(patch, short, date.fromisoformat(day)))
         return found
 
-    def _missing(self, names: set[Name]) -> set[Name]:
+    def _missing(self, names: set[CitedName]) -> set[CitedName]:
         """A symbol that any file but Markdown still mentions may have moved to a library."""
         workspace = self._workspace
         for root in dict.fromkeys((workspace.project.root, *workspace.project.worktrees)):
@@ -125,7 +125,7 @@ class RemovedNames:
             if symbols := [name.name for name in names if name.kind == "symbol"]:
                 search = ("grep", "-IohwF", "--untracked", "--no-color", "-f", "-", "--", ":!*.md")
                 words = git.ask("-c", "grep.lineNumber=false", *search, stdin="\n".join(symbols))
-                names -= {Name("symbol", word) for word in words.split()}
+                names -= {CitedName("symbol", word) for word in words.split()}
         return names
 
 

@@ -105,7 +105,7 @@ _WINDOW = 400
 _LONG_VALUES_A_WORD = 8
 
 
-class _Candidate(NamedTuple):
+class _NamedValue(NamedTuple):
     name: re.Match[str]
     before: str
     link: _Link
@@ -154,7 +154,7 @@ def _value_after(text: str, lowered: str, name: re.Match[str]) -> Span | None:
         # Outside a call, two strings in a row are items of a list.
         if match[0][1:2] == "," and not _FIRST_ARGUMENT.search(before):
             continue
-        candidate = _Candidate(name, before, link, value, bare, start)
+        candidate = _NamedValue(name, before, link, value, bare, start)
         accepts = _accepts_password if name["password"] else _accepts_secret
         if accepts(text, candidate):
             tail = _REST_OF_WORD.match(text, end) if end == limit else None
@@ -163,7 +163,7 @@ def _value_after(text: str, lowered: str, name: re.Match[str]) -> Span | None:
     return None
 
 
-def _accepts_password(text: str, candidate: _Candidate) -> bool:
+def _accepts_password(text: str, candidate: _NamedValue) -> bool:
     name, before, link, value, bare, _ = candidate
     # "Pass" is also a verb and a test result.
     if name["password"] == "pass" and not before.endswith(("_", "--", "db-", ".")):
@@ -190,7 +190,7 @@ def _is_joined_words(value: str) -> bool:
     return _JOINED_WORDS.fullmatch(value) is not None and not is_stand_in(value)
 
 
-def _accepts_secret(text: str, candidate: _Candidate) -> bool:
+def _accepts_secret(text: str, candidate: _NamedValue) -> bool:
     name, before, link, value, _, start = candidate
     if not is_token(value, 20 if link in ("adjacent", "argument") else 12):
         return name[0] == "secret" and link == "assignment" and _is_chosen_secret(value)

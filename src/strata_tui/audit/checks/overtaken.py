@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from strata_tui.audit.citations import Name, mention_of, paths_in
+from strata_tui.audit.citations import CitedName, mention_of, paths_in
 from strata_tui.audit.claims import UNMERGED, UNWRITTEN, StatedValue, values_in
 from strata_tui.audit.context import AuditContext
 from strata_tui.audit.definitions import DEFINING, defined_in
@@ -95,7 +95,7 @@ def _definitions(git: Git, names: set[str]) -> dict[str, dict[str, tuple[StatedV
         number, _, line = rest.partition("\0")
         symbols = {name for _, name in defined_in(path, [line])}
         for value in values_in(line) if symbols else ():
-            if Name("symbol", value.subject) in symbols:
+            if CitedName("symbol", value.subject) in symbols:
                 where = mask_secrets(f"{path}:{number}: {line.strip()}")
                 found.setdefault(value.subject, {})[value.amount] = value, where
     return found

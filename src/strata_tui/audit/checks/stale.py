@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from strata_tui.audit.citations import Name, mention_of, names_in, paths_in
+from strata_tui.audit.citations import CitedName, mention_of, names_in, paths_in
 from strata_tui.audit.context import AuditContext
 from strata_tui.audit.deleted_files import DeletedFile
 from strata_tui.audit.finding import Finding, Severity
@@ -33,7 +33,7 @@ class _Gone(NamedTuple):
     day: date
     successor: str = ""
     is_safe: bool = False
-    name: Name | None = None
+    name: CitedName | None = None
     # A name such as `config.json` or `docs/` could be any project's.
     is_vague: bool = False
 
@@ -132,7 +132,7 @@ def stale_names(context: AuditContext) -> Iterator[Finding]:
             yield from _finding(context, "stale-name", item, gone[name]._replace(name=name))
 
 
-def _gone_slash_command(context: AuditContext, name: Name) -> _Gone | None:
+def _gone_slash_command(context: AuditContext, name: CitedName) -> _Gone | None:
     """It may live on as a skill, in a plugin's folder, or among the person's own."""
     if not name.name.startswith("/"):
         return None

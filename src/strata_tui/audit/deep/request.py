@@ -73,7 +73,7 @@ class DeepAudit(Struct, frozen=True):
     def offer(self) -> str:
         """What a person should know before their yes."""
         if not self.calls:
-            return "Claude has read all of this project's memory as it stands."
+            return "This project has no memory that Claude has not read as it stands."
         files = {each.item.path for call in self.calls for each in call.excerpts.values()}
         size = size_in_words(sum(len(c.text) for c in self.calls), len(self.calls), INSTRUCTIONS)
         return (

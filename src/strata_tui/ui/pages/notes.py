@@ -9,6 +9,7 @@ from datetime import date
 from strata_tui.documents.dates import age, short_date
 from strata_tui.documents.text import count
 from strata_tui.model.item import Item, NoteInfo
+from strata_tui.sessions.unclosed import Unclosed
 from strata_tui.ui.pages.page import Line, blank, labelled
 from strata_tui.ui.styles import plain
 from strata_tui.ui.view import View
@@ -36,8 +37,10 @@ def _origin(note: Item, view: View, today: date) -> Line:
     name, style, record = f"session {key[:_SHORT_ID]}{turn}", "", None
     if session:
         when = short_date(session.started.date(), today)
-        said = f"{name}, {when}" + f": {session.title}" * bool(session.title)
-        said += "" if os.path.isfile(session.path) else " (its transcript is gone; we keep a copy)"
+        is_there = os.path.isfile(session.path)
+        title = Unclosed(session).goal if is_there else session.title
+        said = f"{name}, {when}" + f": {title}" * bool(title)
+        said += "" if is_there else " (its transcript is gone; we keep a copy)"
     elif key:
         said, style = f"{name}, which is gone", "warning"
     elif close := info.source_session:
