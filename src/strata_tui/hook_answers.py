@@ -38,7 +38,15 @@ from strata_tui.setup.health import cause_in, log_failure
 from strata_tui.store.answers import AnswerStore
 from strata_tui.store.fast import quick_stamp, recall_path, stored_answer
 from strata_tui.store.state import files_of
-from strata_tui.store.table import CAPTURES, CLOSES, PAUSES, PRIVATE_COPIES, QUEUE, RECALLED
+from strata_tui.store.table import (
+    CAPTURES,
+    CLOSES,
+    DISMISSED,
+    PAUSES,
+    PRIVATE_COPIES,
+    QUEUE,
+    RECALLED,
+)
 from strata_tui.transcripts.readers import transcript_files, watched_for_sessions
 from strata_tui.writing.private_copies import read_copies
 
@@ -128,7 +136,8 @@ class HookAnswers:
                 *(each for path in watched for each in _with_folders(path)),
                 *(path for path in files if len(files) <= _FEW_FILES),
                 *(item.path for item in memory.of(Kind.DEAD_END, Kind.PROFILE)),
-                # A commit can prove a note stale.
+                # A commit can prove a note stale, and the person can disagree.
+                files_of(DISMISSED, workspace).path,
                 *([workspace.project.git_dir / "logs/HEAD"] if workspace.project.git_dir else ()),
             ]
             ours = {path: quick_stamp(path) for path in builder.paths}

@@ -225,6 +225,20 @@ def test_our_writes_reach_a_running_session_and_a_revival_ends_it(shop):
     assert prompt(shop, asked, session_id="b") == ""
 
 
+def test_a_note_that_git_proves_stale_is_not_told_until_that_is_dismissed(shop):
+    shop.commit("Add", {"billing/totals.py": "total = 1\n"})
+    assert len(shop.json("recall", ASKED)) == 1
+    shop.git("rm", "-q", "billing/totals.py")
+    shop.git("commit", "-qm", "Drop it")
+    start(shop)
+
+    assert prompt(shop, ASKED) == ""
+    (finding,) = shop.json("audit", "--check", "stale-path")
+    shop.run("audit", "--dismiss", finding["id"], "--yes")
+    start(shop)
+    assert TITLE in prompt(shop, ASKED)
+
+
 def test_a_note_edited_outside_is_silent_until_the_next_start(shop):
     long_ago(shop, TITLE, "The gateway does it now.")
 

@@ -7,16 +7,22 @@ import math
 import os
 import sqlite3
 import time
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from strata_tui.audit.checks.stale import stale_paths
+from strata_tui.audit.context import AuditContext
+from strata_tui.audit.deleted_files import DeletedFiles
+from strata_tui.audit.dismissals import dismissed_among
+from strata_tui.audit.finding import Severity
 from strata_tui.brief.build import program_for_the_model
-from strata_tui.errors import WriteError
+from strata_tui.errors import UnreadableError, WriteError
+from strata_tui.host.git import GitError
 from strata_tui.memory.loader import MemoryLoader
-from strata_tui.model.item import Item
+from strata_tui.model.item import Item, Kind
 from strata_tui.model.memory import Memory
 from strata_tui.model.progress import Progress, unwatched
 from strata_tui.recall.lookup import RecallIndex
@@ -32,9 +38,6 @@ from strata_tui.store.state import files_of, write_private
 from strata_tui.store.table import MUTED, RECALL_INDEX, RECALLED, TURN_INDEX
 
 _ITEMS_PER_BATCH = 100
-
-# Those of some items that the repository has proved to be out of date.
-Outdated = Callable[[Sequence[Item]], Container[Item]]
 
 
 class RecallBuilder:
@@ -60,11 +63,8 @@ class RecallBuilder:
         """Newest first, as far as the time allows. Says whether all of it is on disk."""
         loader, deadline = self._loader, time.monotonic() + seconds
         items = recallable(loader, memory) if self._workspace.config.recall else []
-        stale, terms = proved_stale(loader, items), terms_digest(self._workspace).encode()
-        wanted = {
-            entry_key(item, loader.stamp_of(item)) + terms + bytes([item in stale]): item
-            for item in items
-        }
+        terms = terms_digest(self._workspace).encode()
+        wanted = {entry_key(item, loader.stamp_of(item)) + terms: item for item in items}
         held = {source for (source,) in self._ask("SELECT source FROM sources")}
         generation, maker = self._file.generation, RowMaker(loader)
         self._file.run(partial(remove_rows, sources=held - wanted.keys()))
@@ -72,12 +72,10 @@ class RecallBuilder:
         while done < len(missing) and (not done or time.monotonic() < deadline):
             progress(done, len(missing))
             batch = missing[done : done + _ITEMS_PER_BATCH]
-            made = [
-                (key, list(maker.rows_of(i, not (i.retired or i in stale)))) for key, i in batch
-            ]
+            made = [(key, list(maker.rows_of(i))) for key, i in batch]
             self._file.run(partial(add_rows, made=made))
             done += len(batch)
-        self._file.run(self._save_facts)
+        self._file.run(partial(self._save_facts, stale=self._proved_stale(items)))
         self._save_names()
         return (
             done == len(missing)
@@ -85,7 +83,31 @@ class RecallBuilder:
             and bool(self._file.path_on_disk)
         )
 
-    def _save_facts(self, db: sqlite3.Connection) -> None:
+    def _proved_stale(self, items: Sequence[Item]) -> list[str]:
+        """The notes of which the audit warns that they cite a file that is gone."""
+        cited = self._ask("SELECT DISTINCT cited, path FROM files JOIN points ON id = point")
+        if not (cited and self._workspace.project.git_dir):
+            return []
+        with suppress(GitError, UnreadableError):
+            # The audit reads each file that it is given, so it gets only the suspects.
+            files = DeletedFiles(self._workspace)
+            gone = {name for name in dict(cited) if not files.is_present(name) and files.find(name)}
+            paths = {os.fsdecode(path) for name, path in cited if name in gone}
+            suspects = tuple(i for i in items if i.kind is Kind.NOTE and str(i.path) in paths)
+            found = (
+                list(stale_paths(AuditContext(self._loader, Memory(suspects)))) if suspects else []
+            )
+            dismissed = dismissed_among(self._workspace, found)
+            return sorted(
+                {
+                    str(f.path)
+                    for f in found
+                    if f.severity is Severity.WARNING and f.id not in dismissed
+                }
+            )
+        return []
+
+    def _save_facts(self, db: sqlite3.Connection, stale: list[str]) -> None:
         """All that a hook needs to know of the project."""
         workspace = self._workspace
         config = str(workspace.places.config_file)
@@ -98,6 +120,7 @@ class RecallBuilder:
             "root": str(workspace.project.root),
             "home": str(workspace.places.home),
             "program": program_for_the_model(workspace),
+            "stale": stale,
             "shift": SESSION_SHIFT,
             "points": db.execute("SELECT count(*) FROM points").fetchone()[0],
         }
@@ -129,7 +152,3 @@ class RecallBuilder:
         """The keys of the items of which a brief leaves nothing out."""
         said, rows = plainly(brief), self._ask("SELECT key, whole FROM points WHERE standing >= 0")
         return [key for key, whole in rows if all(part in said for part in whole.split("\n"))]
-
-
-def proved_stale(loader: MemoryLoader, items: Sequence[Item]) -> Container[Item]:
-    return ()

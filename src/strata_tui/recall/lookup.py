@@ -145,6 +145,8 @@ class RecallIndex:
                 break
             if each.standing < 0 or each.opening in kept or self._is_outranked(each):
                 continue
+            if each.path in self.facts["stale"]:
+                continue
             if quick_stamp(each.path) == each.stamp:
                 kept[each.opening] = each
             else:

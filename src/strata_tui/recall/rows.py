@@ -62,7 +62,7 @@ class RowMaker:
     def __init__(self, loader: MemoryLoader) -> None:
         self._loader, self._workspace = loader, loader.workspace
 
-    def rows_of(self, item: Item, is_in_force: bool) -> Iterator[PointRow]:
+    def rows_of(self, item: Item) -> Iterator[PointRow]:
         stamp = json.dumps(quick_stamp(str(item.path)))
         try:
             text = text_of(item) if item.kind in (Kind.NOTE, Kind.PROFILE) else ""
@@ -70,7 +70,7 @@ class RowMaker:
             return
         for found in points_of(item, text):
             if point := self._scanned(found):
-                standing = -1 if not is_in_force else 0 if point.is_line else 1
+                standing = -1 if item.retired else 0 if point.is_line else 1
                 where = {"path": os.fsencode(item.path), "line": item.line, "stamp": stamp}
                 about = {
                     "key": key_of(item, found),
