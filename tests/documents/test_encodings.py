@@ -28,7 +28,8 @@ def test_a_note_is_read_and_keeps_its_bytes_when_mended(project, language, encod
 
     assert project.titles("note") == [title]
     assert [hit["snippet"] for hit in project.json("search", body.split()[0][:6])] == [body]
-    project.run("audit", "--check", "frontmatter", "--fix", "--yes")
+    (finding,) = project.json("audit", "--check", "frontmatter")
+    project.run("audit", "--apply", finding["id"], "--yes")
     assert path.read_bytes() == text.replace('""', '"deploy"').encode(encoding)
 
 

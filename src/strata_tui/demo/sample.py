@@ -56,6 +56,8 @@ def build_sample(home: Path, now: datetime) -> Workspace:
         "CLAUDE_CODE_PROJECT_DIR_NAME": "webshop",
         "STRATA_TUI_MANAGED_DIR": str(home / "managed"),
         "GIT_CONFIG_NOSYSTEM": "1",
+        # Keeps it from starting a real client on a made-up session.
+        "STRATA_TUI_DEMO": "1",
     }
     root = home / "code" / "webshop"
     _make_repository(root, environ, now)

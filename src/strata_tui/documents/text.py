@@ -8,7 +8,9 @@ import unicodedata
 from strata_tui.documents.regex import regex
 
 _SURROGATE = regex("[\ud800-\udfff]")
-_BREAKS = regex(r"[ \t\r\n\v\f\x1c-\x1e\x85\u2028\u2029]+")
+_BLANK = r"[ \t\r\n\v\f\x1c-\x1e\x85\u2028\u2029]"
+# Not a lone space, of which there are far more.
+_BREAKS = regex(rf"{_BLANK}(?:{_BLANK}+|(?<! ))")
 _UNPRINTABLE = regex(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\u2028-\u202e\u2060-\u2064\u2066-\u2069\ufeff"
     "\ud800-\udfff\U000e0000-\U000e007f]"

@@ -21,6 +21,7 @@ _WORD = regex(
     rf"[{UNSPACED}]|(?:[^\W_{UNSPACED}]|[\u0300-\u036f{INDIC_SIGNS}])+"
     r"(?:\+\+|#(?!\w))?"
 )
+_LATIN_WORD = regex(r"[a-z0-9\u00df-\u024f]+(?:\+\+|#(?!\w))?")
 _UNDECOMPOSED = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i"})
 _ASCII_GAPS = {code: " " for code in range(128) if not chr(code).isalnum()}
 _CAMEL_CASE = regex(r"\b[A-Za-z][a-z]{1,40}+(?:[A-Z][a-z0-9]{0,40}+){1,20}+")
@@ -52,6 +53,17 @@ def terms_of(text: str) -> list[str]:
 def humps_in(text: str) -> list[str]:
     """The parts of the names in camel case, in lower case."""
     return [part.lower() for name in _CAMEL_CASE.findall(text) for part in _HUMP.findall(name)]
+
+
+def words_starting(start: str, plain: str) -> Iterator[tuple[int, int]]:
+    """Where the words that begin with some ASCII stand in a folded text."""
+    at = plain.find(start)
+    while at >= 0:
+        # Scripts that have spaces come before Thai.
+        is_inside = at and plain[at - 1].isalnum() and plain[at - 1] < "\u0e00"
+        if not is_inside and (word := _LATIN_WORD.match(plain, at)):
+            yield word.span()
+        at = plain.find(start, at + 1)
 
 
 def placed_terms(text: str) -> Iterator[tuple[int, int, str]]:

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from datetime import datetime
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from strata_tui.search.snippet import Span
+from strata_tui.documents.text import one_line
+from strata_tui.search.snippet import Span, snippet_of
+from strata_tui.search.spelling import Spelling
 
 if TYPE_CHECKING:
     from strata_tui.model.item import Item
@@ -47,12 +50,30 @@ class FoundPassage(NamedTuple):
     # Any of "rewound", "headless", "team" and "subagent".
     labels: tuple[str, ...]
     text: str
-    snippet: str
-    spans: tuple[Span, ...]
+    marked: tuple[Spelling, ...]
+
+    @property
+    def snippet(self) -> str:
+        return _shown(self.text, self.marked)[0]
+
+    @property
+    def spans(self) -> tuple[Span, ...]:
+        return _shown(self.text, self.marked)[1]
 
     @property
     def caption(self) -> str:
-        return ", ".join(["you" if self.what == "prompt" else self.what, *self.labels])
+        return ", ".join(
+            [
+                "you" if self.what == "prompt" and "team" not in self.labels else self.what,
+                *self.labels,
+            ]
+        )
+
+
+@lru_cache(maxsize=256)
+def _shown(text: str, marked: tuple[Spelling, ...]) -> tuple[str, tuple[Span, ...]]:
+    """Worked out on demand, since most passages of a list are never on the screen."""
+    return snippet_of(one_line(text), "", marked)[1:]
 
 
 class SessionHit(NamedTuple):

@@ -65,8 +65,8 @@ class ItemRanking:
         asked = f"SELECT id FROM entries WHERE {' AND '.join(self._conditions)} AND id {_IS_LISTED}"
         return {row: near[row] for (row,) in self._ask(asked, [*self._values, json.dumps([*near])])}
 
-    def holding(self, way: Sequence[Spelling]) -> set[int]:
-        return set(rows_matching(self._ask, expression(way)))
+    def holding(self, way: Sequence[Spelling]) -> list[int]:
+        return rows_matching(self._ask, expression(way))
 
     def hit(self, row: int, score: float, wording: Wording, is_full: bool) -> ItemHit | None:
         """None for a row that another process has removed meanwhile."""
@@ -81,7 +81,7 @@ class ItemRanking:
 
 
 def rows_matching(ask: Ask, match: str) -> list[int]:
-    """As one value, which is several times faster than a row for each."""
+    """In order. They come as one value, which is several times faster than a row for each."""
     ((found,),) = ask("SELECT json_group_array(rowid) FROM words WHERE words MATCH ?", [match])
     rows: list[int] = json.loads(found)
     return rows

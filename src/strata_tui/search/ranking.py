@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date
 from functools import partial
@@ -75,7 +76,7 @@ def ranked(
             nearness = near(sources) if near and not wording.quoted else Nearness()
             rest = _Rest(items, turns, wording, nearness, indexes.items)
             notes = rest.of_memory(full, limit) if query.wants_memory else iter(())
-            both, score = merge(notes, rest.of_sessions(), key=lambda c: -c.strength), ceiling
+            both, score = merge(notes, rest.of_sessions(limit), key=lambda c: -c.strength), ceiling
             for candidate in islice(both, room):
                 score = min(score, ceiling * candidate.strength / (2 + _MEANING))
                 hits.append(candidate.hit(score))
@@ -90,18 +91,20 @@ class _Rest:
     ) -> None:
         self._items, self._turns, self._wording, self._near = items, turns, wording, near
         self._in_items = [items.holding(way) for way in wording.telling]
-        self._in_turns = [set(rows) for rows in turns.holding]
+        self._in_turns = turns.holding
         total = turns.passages + ask("SELECT count(*) FROM entries", ())[0][0]
         holders = zip(self._in_items, self._in_turns, strict=True)
         self._weights = [rarity(len(some) + len(more), total) for some, more in holders]
 
-    def _share(self, row: int, holding: Sequence[set[int]]) -> float:
-        held = (weight for weight, rows in zip(self._weights, holding, strict=True) if row in rows)
+    def _share(self, row: int, holding: Sequence[list[int]]) -> float:
+        held = (
+            weight for weight, rows in zip(self._weights, holding, strict=True) if _has(rows, row)
+        )
         return sum(held) / sum(self._weights)
 
     def of_memory(self, but: Mapping[int, float], limit: int) -> Iterator[_Contender]:
         items, near = self._items, self._items.passing(self._near.items)
-        has_more = any(not rows <= but.keys() for rows in self._in_items)
+        has_more = any(row not in but for rows in self._in_items for row in rows)
         scores = _fused(items.with_any_word(self._wording, 2 * limit) if has_more else {}, near)
         for row in sorted(scores.keys() - but.keys(), key=lambda row: (-scores[row], row)):
             strength = self._share(row, self._in_items) + _MEANING * near.get(row, 0)
@@ -109,9 +112,9 @@ class _Rest:
                 strength, partial(items.hit, row, wording=self._wording, is_full=False)
             )
 
-    def of_sessions(self) -> Iterator[_Contender]:
+    def of_sessions(self, limit: int) -> Iterator[_Contender]:
         turns, cosines = self._turns, self._turns.passing(self._near.passages)
-        by_words, best = turns.by_words()
+        by_words, best = turns.by_words(limit)
         # The passages that are not listed are no nearer than the last that is.
         nearest, least = best_by_session(cosines), min(self._near.passages.values(), default=0)
         whole = blended((), {}, 1)
@@ -122,8 +125,13 @@ class _Rest:
                 for row in (*best.get(session, ()), *nearest.get(session, ()))
             }
             (rows,) = best_by_session(strengths).values()
-            is_full = all(rows[0] in holders for holders in self._in_turns)
+            is_full = all(_has(holders, rows[0]) for holders in self._in_turns)
             yield _Contender(strengths[rows[0]], partial(turns.hit, rows, has_every_word=is_full))
+
+
+def _has(rows: Sequence[int], row: int) -> bool:
+    at = bisect_left(rows, row)
+    return at < len(rows) and rows[at] == row
 
 
 def _fused(by_words: Mapping[int, float], near: Mapping[int, float]) -> dict[int, float]:

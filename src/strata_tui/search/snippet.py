@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from strata_tui.documents.text import one_line, visible
-from strata_tui.documents.word_breaks import folded, placed_terms
+from strata_tui.documents.word_breaks import folded, placed_terms, words_starting
 from strata_tui.search.spelling import Spelling
 
 Span = tuple[int, int]
@@ -19,9 +19,16 @@ _MOST_CHARACTERS_TRIED = 2_000
 
 def spans_in(text: str, spellings: Sequence[Spelling]) -> tuple[Span, ...]:
     """Where the spellings stand in a short text, in order and apart."""
-    plain = folded(text)
+    plain, spans = folded(text), list[Span]()
     spellings = [spelling for spelling in spellings if spelling.terms[-1] in plain]
-    words, spans = list(placed_terms(text)) if spellings else [], []
+    # Cutting all of it into words is most of a search's time, and few texts need that.
+    if len(plain) == len(text):
+        alone = {s for s in spellings if len(s.terms) == 1 and s.terms[0].isascii()}
+        spellings = [spelling for spelling in spellings if spelling not in alone]
+        for (term,), is_prefix in alone:
+            found = words_starting(term, plain)
+            spans += (span for span in found if is_prefix or span[1] - span[0] == len(term))
+    words = list(placed_terms(text)) if spellings else []
     terms = tuple(term for _, _, term in words)
     for spelling in spellings:
         before, last = spelling.terms[:-1], spelling.terms[-1]

@@ -7,9 +7,10 @@ from __future__ import annotations
 
 import json
 import os
-from collections import Counter
+from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime, time
+from heapq import nlargest
 from math import inf, log
 from typing import NamedTuple
 
@@ -20,7 +21,7 @@ from strata_tui.documents.word_breaks import folded
 from strata_tui.search.hits import FoundPassage, SessionHit
 from strata_tui.search.item_ranking import rows_matching
 from strata_tui.search.query import SPEAKER_OF, Query
-from strata_tui.search.snippet import snippet_of, spans_in
+from strata_tui.search.snippet import spans_in
 from strata_tui.search.spelling import Ask, Spelling, Wording, all_of, expression
 
 WHATS = tuple(SPEAKER_OF)
@@ -34,6 +35,7 @@ _SATURATION = 4
 _AS_A_WHOLE = 0.5
 # A session's best three passages count for so much.
 _BEST = (1, 0.25, 0.25)
+_SPARE_SESSIONS = 160
 # Nearly every passage has a word that starts with some two letters.
 _SHORTEST_PREFIX = 3
 
@@ -60,6 +62,16 @@ def best_by_session(scores: Mapping[int, float]) -> dict[int, list[int]]:
     return best
 
 
+def _by_session(rows: Sequence[int]) -> dict[int, int]:
+    """How many of some rows, which are in order, each session has."""
+    counts, at = {}, 0
+    while at < len(rows):
+        session = rows[at] >> SESSION_SHIFT
+        end = bisect_left(rows, (session + 1) << SESSION_SHIFT, at)
+        counts[session], at = end - at, end
+    return counts
+
+
 def blended(rows: Sequence[int], scores: Mapping[int, float], otherwise: float = 0) -> float:
     values = [*(scores[row] for row in rows), *[otherwise] * len(_BEST)]
     return sum(weight * value for weight, value in zip(_BEST, values, strict=False))
@@ -82,6 +94,7 @@ class TurnRanking:
         self.holding = [self._holding(way, way is wording.telling[-1]) for way in wording.telling]
         self._marked = _with_stems(wording.marked)
         self._quoting = set(self._rows(all_of(wording.quoted))) if wording.quoted else None
+        self._sifts_passages = bool(wanted or self._out_of_time or wording.quoted)
 
     def _admit(self, base: int, source: TurnSource) -> None:
         query, first = self._query, base >> SESSION_SHIFT
@@ -132,23 +145,33 @@ class TurnRanking:
             if quoting is None or row in quoting
         }
 
-    def by_words(self) -> tuple[dict[int, float], dict[int, list[int]]]:
-        """Each session's score, from its best passages and from all of it; and those passages."""
-        sums: dict[int, float] = {}
-        for rows in self.holding:
-            weight, held = rarity(len(rows), self.passages), sums.get
-            for row in rows:
-                sums[row] = held(row, 0) + weight * WEIGHTS[row & _WHAT]
-        best = best_by_session(self.passing(sums))
-        scores = {session: blended(rows, sums) for session, rows in best.items()}
-        for rows in self.holding if scores else ():
-            counts = Counter([row >> SESSION_SHIFT for row in rows])
-            weight = rarity(len(counts), len(self._sizes)) * (_SATURATION + 1) * _AS_A_WHOLE
+    def by_words(self, limit: int) -> tuple[dict[int, float], dict[int, list[int]]]:
+        """Each session's score, from all of it and from its best passages; and those passages."""
+        scores, promise, weighed = dict[int, float](), dict[int, float](), []
+        for rows in self.holding if self._ends else ():
+            counts, weight = _by_session(rows), rarity(len(rows), self.passages)
+            whole = rarity(len(counts), len(self._sizes)) * (_SATURATION + 1) * _AS_A_WHOLE
             per_passage = _SATURATION * len(self._sizes) / self.passages
-            for session in counts.keys() & scores.keys():
+            if self._sifts_passages:
+                rows = list(self.passing(dict.fromkeys(rows, 0)))
+            weighed.append((rows, weight))
+            for session in (
+                _by_session(rows) if self._sifts_passages else counts
+            ).keys() & self._ends.keys():
                 times = counts[session]
-                scores[session] += weight * times / (times + per_passage * self._sizes[session])
-        return scores, best
+                gain = whole * times / (times + per_passage * self._sizes[session])
+                scores[session] = scores.get(session, 0) + gain
+                promise[session] = promise.get(session, 0) + gain + weight
+        # Only the sessions that have the most of the query are looked at passage by passage.
+        chosen, best = nlargest(limit + _SPARE_SESSIONS, promise, promise.__getitem__), {}
+        for session in chosen:
+            (first, last), sums = rows_of(session), dict[int, float]()
+            for rows, weight in weighed:
+                for row in rows[bisect_left(rows, first) : bisect_left(rows, last + 1)]:
+                    sums[row] = sums.get(row, 0) + weight * WEIGHTS[row & _WHAT]
+            best[session] = sorted(sums, key=sums.__getitem__, reverse=True)[: len(_BEST)]
+            scores[session] += blended(best[session], sums)
+        return {session: scores[session] for session in chosen}, best
 
     def newest(self, limit: int) -> dict[int, list[int]]:
         """For a query without words: the latest sessions, each with its first passage that fits."""
@@ -188,9 +211,8 @@ class TurnRanking:
                 for turn, uuid, at, by, text in source.ask(held, [row - base]):
                     is_rewound = bool(uuid) and f"\n{uuid}\n" in rewound
                     labels = filter(None, ("rewound" * is_rewound, "headless" * is_headless, by))
-                    snippet = snippet_of(one_line(text), "", marked)[1:]
                     said = WHATS[row & _WHAT], turn, uuid, datetime.fromtimestamp(at).astimezone()
-                    passages.append(FoundPassage(*said, tuple(labels), text, *snippet))
+                    passages.append(FoundPassage(*said, tuple(labels), text, marked))
             shown = visible(one_line(title or request or "(no request)"))
             edited = source.ask("SELECT path FROM files WHERE session = ?", [number])
             changed = changed_since(ended, os.fsdecode(folder), source.root, (p for (p,) in edited))
@@ -205,11 +227,11 @@ def rows_of(session: int) -> tuple[int, int]:
     return session << SESSION_SHIFT, ((session + 1) << SESSION_SHIFT) - 1
 
 
-def _with_stems(spellings: Sequence[Spelling]) -> list[Spelling]:
+def _with_stems(spellings: Sequence[Spelling]) -> tuple[Spelling, ...]:
     """The index finds `corrupted` for `corruption`, so that is marked too."""
     stem = Stemmer.Stemmer("english").stemWord
     stems = (stem(each.terms[0]) for each in spellings if len(each.terms) == 1)
-    return [*spellings, *(Spelling((s,), True) for s in stems if len(s) > _SHORTEST_PREFIX)]
+    return (*spellings, *(Spelling((s,), True) for s in stems if len(s) > _SHORTEST_PREFIX))
 
 
 def _moment(day: date | None, at: time, otherwise: float) -> float:

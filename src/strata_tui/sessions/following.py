@@ -143,12 +143,16 @@ def _gist_after(before: Gist, read: Conversation, was_paused: bool) -> Gist:
     worked = [event.time for event in standing if event.time and goes_on(event)]
     return Gist(
         request=before.request or request_in(standing),
-        turns=max([before.turns, *(event.turn for event in standing)]),
+        turns=max([before.turns, *(e.turn for e in standing if not _steers_the_client(e))]),
         last_work=max(filter(None, (before.last_work, *worked)), default=None),
         has_work=before.has_work or read.has_work,
         was_paused=before.was_paused or was_paused,
         rewound=sorted(read.abandoned),
     )
+
+
+def _steers_the_client(event: Event) -> bool:
+    return isinstance(event, Prompt) and event.is_housekeeping
 
 
 def _seam(session: Session, offset: int) -> int:

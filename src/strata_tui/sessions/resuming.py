@@ -55,6 +55,10 @@ class Resumption(Struct, frozen=True):
         return True
 
     def _command(self, places: Places) -> list[str]:
+        if places.environ.get("STRATA_TUI_DEMO"):
+            raise BadInputError(
+                f"the sample's sessions are made up; for yours it runs {self.words[0]}"
+            )
         program = shutil.which(self.words[0], path=places.environ.get("PATH", ""))
         if not program:
             raise BadInputError(f"{self.words[0]} is not on the PATH; run: {self.shell_line}")

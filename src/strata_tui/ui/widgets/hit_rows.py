@@ -11,7 +11,7 @@ from rich.text import Text
 from strata_tui.documents.dates import short_date
 from strata_tui.documents.text import count
 from strata_tui.model.item import Kind
-from strata_tui.search.hits import ItemHit, SessionHit
+from strata_tui.search.hits import FoundPassage, ItemHit, SessionHit
 from strata_tui.search.snippet import Span
 from strata_tui.ui.pages.hits import said_in
 from strata_tui.ui.styles import joined
@@ -26,7 +26,7 @@ def item_rows(hit: ItemHit, today: date, names_project: bool) -> Iterator[Row]:
     title = partial(_title, hit)
     yield Row(f"item {hit.row}", title, hit, " · ".join(filter(None, about)))
     if hit.snippet and hit.snippet != hit.title:
-        yield Row("", partial(_snippet, "", hit.snippet, hit.spans), goes_on=True)
+        yield Row("", partial(_snippet, "", hit), goes_on=True)
 
 
 def session_rows(hit: SessionHit, today: date, names_project: bool, passages: int) -> Iterator[Row]:
@@ -36,8 +36,7 @@ def session_rows(hit: SessionHit, today: date, names_project: bool, passages: in
         f"{hit.root} {hit.session}", partial(_title, hit), hit, " · ".join(filter(None, about))
     )
     for passage in said_in(hit)[:passages]:
-        text = partial(_snippet, f"{passage.caption}: ", passage.snippet, passage.spans)
-        yield Row("", text, goes_on=True)
+        yield Row("", partial(_snippet, f"{passage.caption}: ", passage), goes_on=True)
     if hit.changed_files:
         changed = f"  {count(len(hit.changed_files), 'file')} changed since"
         yield Row("", joined((changed, "warning")), goes_on=True)
@@ -56,9 +55,12 @@ def _marked(text: str, spans: Iterable[Span], style: str) -> Text:
     return line
 
 
-def _snippet(caption: str, snippet: str, spans: tuple[Span, ...], width: int) -> Text:
+def _snippet(caption: str, found: ItemHit | FoundPassage, width: int) -> Text:
     """Cut on the left where the match would otherwise lie past the edge."""
-    line, (start, end) = _marked(snippet, spans, "muted"), next(iter(spans), (0, 0))
+    line, (start, end) = (
+        _marked(found.snippet, found.spans, "muted"),
+        next(iter(found.spans), (0, 0)),
+    )
     room = width - len(caption)
     if end > room - 4:
         line = joined(("…", "muted"), line[max(start - room // 3, 0) :])
