@@ -130,6 +130,16 @@ def test_links_that_a_reader_can_follow_are_no_faults(project):
     settles_and_undoes(project, "broken-link")
 
 
+def test_a_link_written_from_the_projects_claude_folder_is_a_hint(project):
+    project.commit("Add", {".claude/docs/guide.md": "A guide.\n"})
+    claude_note(project, "how", "Read [the guide](../docs/guide.md) first.")
+
+    (found,) = findings(project, "broken-link")
+
+    assert found.severity == "info" and found.message.endswith("misses .claude/docs/guide.md")
+    settles_and_undoes(project, "broken-link")
+
+
 def test_pointing_a_row_at_an_archived_note_is_not_safe(project):
     claude_note(project, "_archive/deploy", listed=False)
     add_lines(project, project.auto_memory / "MEMORY.md", "- [Deploy](deploy.md)")

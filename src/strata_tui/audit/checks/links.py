@@ -103,8 +103,8 @@ def _names_a_project_file(context: AuditContext, name: str) -> bool:
 def _in_project(context: AuditContext, link: Link) -> str:
     """The project file of a link that climbs too far or not far enough, as after a copy."""
     path = link.target.rpartition("../")[2]
-    is_there = path != link.target and os.path.isfile(context.workspace.project.root / path)
-    return path if is_there else ""
+    places = (path, f".claude/{path}") if path != link.target else ()
+    return next((p for p in places if os.path.isfile(context.workspace.project.root / p)), "")
 
 
 def _is_in_project(context: AuditContext, target: str) -> bool:
