@@ -56,7 +56,7 @@ def test_a_removed_definition_is_told_with_its_commit(history, text, said):
     "text",
     [
         "Run `npm run lint` and `make lint`, and make seed-db changes by hand.",
-        "`roundCents` comes from a library, and `dump_all` always did.",
+        "`roundCents` comes from a library.",
         "`NeverHere` and `npm run never` belong to another project.",
         "We removed `TaxTable` in May.",
         "`add_line` → `append_line`",
@@ -83,6 +83,85 @@ def test_a_symbol_in_another_worktree_or_an_uncommitted_file_is_there(history):
     history.write("new.py", "MAX_ROWS = 4\n")
 
     assert findings(history, "stale-name") == []
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after", "cited"),
+    [
+        ("job.hrl", "-record(job, {id, retry_count}).", "-record(job, {id}).", "retry_count"),
+        ("view.ts", "  const isWide = n > 9;", "", "isWide"),
+        ("api.ts", "sdk.beta.files.list();", "sdk.files.list(beta);", "sdk.beta.files.list"),
+        ("find.py", "def scan_rows():", "# This replaces scan_rows.", "scan_rows"),
+    ],
+)
+def test_any_other_name_that_left_the_code_is_a_hint(project, path, before, after, cited):
+    project.commit("Add", {path: f"{before}\n", "guide.rst": f"{cited}\n"})
+    claude_note(project, "how", f"It depends on `{cited}`.")
+    assert findings(project, "stale-name") == []
+
+    project.commit("Change", {path: f"{after}\n"})
+
+    (found,) = findings(project, "stale-name")
+    assert found.severity == "info" and f"{cited} was removed from {path}" in found.message
+
+
+def test_a_name_that_only_a_comment_had_or_that_a_file_bears_passes(project):
+    project.commit("Add", {"app.js": "// Like oldShop.\nshow(PriceTag);\n", "PriceTag.vue": "x\n"})
+    project.commit("Change", {"app.js": "show();\n"})
+    claude_note(project, "how", "Use `PriceTag`, as `oldShop` does.")
+
+    assert findings(project, "stale-name") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("`makeSlug` in `src/userStore.ts` hashes the name.", 1),
+        ("**userStore**: `makeSlug()` hashes the name.", 1),
+        ("`makeSlug` in `src/text.ts` hashes the name.", 0),
+        ("`makeSlug` hashes the name.", 0),
+        ("`makeSlug` was in `src/userStore.ts`.", 0),
+    ],
+)
+def test_a_symbol_is_stale_beside_the_file_that_it_left(project, text, count):
+    project.commit("Add", {"src/userStore.ts": "function makeSlug() {}\n"})
+    project.commit("Move", {"src/userStore.ts": "\n", "src/text.ts": "function makeSlug() {}\n"})
+    claude_note(project, "how", text)
+
+    assert [f.severity for f in findings(project, "stale-name")] == ["info"] * count
+
+
+def test_skills_and_subagents_are_known_by_their_bare_names(project):
+    folder = project.root / ".claude"
+    files = {
+        ".claude/skills/plan-work/SKILL.md": "Plan it.\n",
+        ".claude/agents/bug-hunter.md": "Hunt.\n",
+        ".claude/agents/tax-clerk.md": "---\nname: tax-clerk\n---\nCount.\n",
+    }
+    project.commit("Add", files)
+    project.git("mv", str(folder / "skills/plan-work"), str(folder / "skills/plan"))
+    project.git("mv", str(folder / "agents/tax-clerk.md"), str(folder / "agents/clerk.md"))
+    project.git("rm", "-q", ".claude/agents/bug-hunter.md")
+    project.git("commit", "-qm", "Tidy")
+    claude_note(project, "how", "Use `plan-work`, then `bug-hunter` and `tax-clerk`.")
+
+    assert {
+        f.message.partition(" is ")[0]: f.severity for f in findings(project, "stale-name")
+    } == {
+        "the skill plan-work": "warning",
+        "the subagent bug-hunter": "info",
+    }
+
+
+def test_sources_are_read_and_the_gap_is_told_each_time_when_a_clone_lacks_data(project):
+    project.commit("Add", {"tax.ts": "class TaxTable {}\n", "rows.dat": "1\n"})
+    project.commit("Change", {"tax.ts": "\n", "rows.dat": "2\n"})
+    blob = project.git("rev-parse", "HEAD~:rows.dat").strip()
+    (project.root / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    claude_note(project, "how", "Rates live in `TaxTable`.")
+
+    for _ in range(2):
+        assert {"stale-name", "unchecked"} <= {f.check for f in findings(project)}
 
 
 def test_history_that_git_cannot_read_is_told(history):

@@ -148,12 +148,28 @@ def test_without_git_nothing_is_stale(home):
         ("These are gone for good, and no longer built:\n\n- `src/pay/tax.py`", None),
         ("## Review of 2026-03-02\n`src/pay/tax.py` is fine.", None),
         ("- Added rates to `src/pay/tax.py`", None),
+        ("- `src/pay/tax.py` — added the rates", None),
+        ("- `src/pay/tax.py` — built-in rates", "warning"),
+        ("Seen on 2026-03-02 in `src/pay/tax.py`.", "info"),
+        ("Rates are in `src/pay/{tax,never}.py`.", "warning"),
+        ("## Completed as of 2026-03-02\n- `src/pay/tax.py` — the rates", "info"),
+        ("## Completed\n- `src/pay/tax.py` — the rates were wrong", None),
+        ("## Completed\n- Rates in `src/pay/tax.py`", None),
+        ("## Files changed\n- `src/pay/tax.py` — the rates", None),
     ],
 )
 def test_how_a_path_is_cited_decides_how_sure_the_finding_is(history, text, severity):
     claude_note(history, "tax", text)
 
     assert [f.severity for f in findings(history, "stale-path")] == [severity] * bool(severity)
+
+
+def test_a_rename_inside_braces_has_no_fix(history):
+    claude_note(history, "cart", "Totals are in `src/{cart,never}.py`.")
+
+    (found,) = findings(history, "stale-path")
+
+    assert "src/cart.py was renamed to src/basket.py" in found.message and found.fix is None
 
 
 def test_a_note_older_than_a_removal_cannot_be_telling_of_it(history):

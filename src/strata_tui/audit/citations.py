@@ -30,6 +30,9 @@ _MAY_CITE = regex(r"[/\\`]|\.[A-Za-z]")
 _EXTENSION = regex(r"[\w\]]\.[A-Za-z]\w{0,9}$")
 _BARE_FILE = regex(r"\.[a-z][\w-]+|[A-Z]\w+file")
 _URL = regex(r"\b[a-z]{2,10}://\S+")
+_BRACES = regex(
+    r"(?<![\w./@-])([\w./@-]{0,200}+)\{([\w./-]++(?:, ?[\w./-]++){1,30}+)\}([\w./-]{0,200}+)"
+)
 _RUN = regex(
     r"\b(?:(?:npm run(?:-script)?|(?:pnpm|yarn|bun)(?: run)?) (?P<script>\w[\w:.-]*\w)"
     r"|(?:(?<=`)|(?<=^)|(?<=\$ )|(?<=&& ))(?:make|just) (?P<target>\w[\w./-]*\w))"
@@ -38,17 +41,26 @@ _RUN = regex(
 )
 # One plain word could be anyone's, so a symbol has two parts, or is called.
 _SYMBOL = regex(
-    r"\b(?:[A-Z]*+[a-z0-9]++[A-Z]\w*+|[A-Z]{2,}+[a-z]{3}\w*+|_*+[A-Za-z0-9]++_\w++|\w{4,}+(?=\(\)))"
+    r"\b(?!\d)(?:[A-Z]*+[a-z0-9]++[A-Z]\w*+|[A-Z]{2,}+[a-z]{3}\w*+|_*+[A-Za-z0-9]++_\w++|\w{4,}+(?=\(\)))"
     r"(?![/-]|\.[a-z]{1,5}\b(?!\())",
     re.ASCII,
 )
+# With two parts, `Cart.total` is how prose names a member, and `cart.py` is a file.
+DOTTED = regex(r"(?<![\w./@-])[A-Za-z_]\w*+(?:\.[A-Za-z_]\w*+){2,}+(?![/-])", re.ASCII)
 
 
 def paths_in(text: str) -> Iterator[str]:
     """Files and folders, as they are written. A folder may end in a slash."""
     for line in filter(_MAY_CITE.search, text.split("\n")):
         line = _URL.sub("", line) if "://" in line else line
+        line = _BRACES.sub(_spelled_out, line) if "{" in line else line
         yield from filter(None, map(_path_of, _PATH.finditer(line)))
+
+
+def _spelled_out(braces: re.Match[str]) -> str:
+    before, choices, after = braces.groups()
+    paths = (before + choice.strip() + after for choice in choices.split(","))
+    return " ".join(paths) if before or after else braces[0]
 
 
 def _path_of(match: re.Match[str]) -> str:
@@ -75,6 +87,8 @@ def names_in(text: str) -> Iterator[CitedName]:
                     "script" if match["script"] else "target" if match["target"] else "command"
                 )
                 yield CitedName(kind, match[kind])
+            for code in line.split("`")[1::2]:
+                yield from (CitedName("symbol", chain) for chain in DOTTED.findall(code))
     # Most words are plain, and are dropped far faster than the pattern would pass them.
     odd = " ".join(w for w in text.split() if "_" in w or "()" in w or not w[1:].islower())
     yield from (CitedName("symbol", symbol) for symbol in _SYMBOL.findall(odd))

@@ -38,10 +38,11 @@ _READERS: dict[str, tuple[NameKind, re.Pattern[str]]] = {
 }
 # A longer line was written by a program.
 _LONGEST_LINE = 300
+_COMMENT = regex(r"\s*(?://|/\*|<!--|(?:#+|\*|--|%+|;+)\s)")
 
-# For git: the files that can define something, and those of them that are manifests.
+# For git: the files that can define something.
 DEFINING = tuple(f"*{ending}" for ending in _READERS)
-MANIFESTS = tuple(f"*{ending}" for ending in _MANIFESTS)
+MANIFESTS = tuple(_MANIFESTS)
 
 
 def defined_in(path: str, lines: list[str]) -> Iterator[tuple[int, CitedName]]:
@@ -49,10 +50,11 @@ def defined_in(path: str, lines: list[str]) -> Iterator[tuple[int, CitedName]]:
     if reader := _READERS.get(basename(path)) or _READERS.get(splitext(path)[1]):
         kind, pattern = reader
         for place, line in enumerate(lines):
-            if kind != "symbol" or (len(line) <= _LONGEST_LINE and not _is_comment(line)):
+            if kind != "symbol" or (len(line) <= _LONGEST_LINE and not is_comment(line)):
                 for match in pattern.finditer(line.rstrip()):
                     yield place, CitedName(kind, match[match.lastindex or 0])
 
 
-def _is_comment(line: str) -> bool:
-    return line.lstrip().startswith(("//", "# ", "*", "/*", "--"))
+def is_comment(line: str) -> bool:
+    """Whether the whole line is one, in any common language."""
+    return bool(_COMMENT.match(line))

@@ -1,17 +1,22 @@
-"""The scripts, targets, commands and symbols whose definitions git shows to have been removed."""
+"""The scripts, targets, commands and symbols that git shows to have left a file."""
 
 from __future__ import annotations
 
+import re
 import time
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from datetime import date
+from functools import cache, partial
+from hashlib import blake2b
+from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
-from strata_tui.audit.citations import CitedName, mention_of
-from strata_tui.audit.definitions import DEFINING, MANIFESTS, defined_in
+from strata_tui.audit.citations import DOTTED, CitedName
+from strata_tui.audit.definitions import DEFINING, MANIFESTS, defined_in, is_comment
+from strata_tui.documents.regex import regex
 from strata_tui.host.files import text_or_nothing
 from strata_tui.host.git import Git, GitError
 from strata_tui.host.workspace import Workspace
@@ -27,22 +32,34 @@ _PATCHES = (
     *("--stdin", "--patch", "--unified=0", "--diff-filter=MDR", "-M", "--no-prefix"),
     *("--no-color", "--no-ext-diff", "--no-textconv", "--format=%x00%H %h %cs"),
 )
+# Documentation, and what is large or is not text. Git would read each file to find that out.
+_NOT_CODE = "md mdx rst adoc lock map min.js svg png jpg jpeg gif webp mp3 mp4 pdf zip xls? doc?"
+_CODE = [f":(exclude,icase)*.{ending}" for ending in _NOT_CODE.split()]
+_WORD = regex(r"\w+", re.ASCII)
 
 
-class RemovedName(NamedTuple):
-    """`successor` took its place on an otherwise equal line."""
+class Removal(NamedTuple):
+    """What one commit took out of one file."""
 
-    name: CitedName
     path: str
     commit: str
     day: date
-    successor: str
+    # Each with the name that took its place on an otherwise equal line, if any.
+    definitions: dict[CitedName, str]
+    # Only their digests, as a word of code can be a secret.
+    words: frozenset[int]
 
-    @property
-    def story(self) -> str:
+    def story(self, successor: str) -> str:
         """What happened, where, when and in which commit."""
-        what = f"renamed to {self.successor} in" if self.successor else "removed from"
+        what = f"renamed to {successor} in" if successor else "removed from"
         return f"{what} {self.path} on {self.day} ({self.commit})"
+
+
+class _Reading(NamedTuple):
+    """Of one commit. `gap` is why only its sources were read, if so."""
+
+    removals: list[Removal]
+    gap: str
 
 
 class RemovedNames:
@@ -52,46 +69,49 @@ class RemovedNames:
         self._workspace = workspace
         # Why part of the history was not read, if so.
         self.gap = ""
+        # The symbols that `missing` saw in some file, be it only in a comment.
+        self.mentioned: set[CitedName] = set()
+        self._code_of = cache(_code_of)
 
-    def among(self, names: Collection[CitedName]) -> dict[CitedName, RemovedName]:
-        """Those that were defined once, and that no worktree has now."""
-        found = {each.name: each for each in reversed(self._history()) if each.name in names}
-        found = {name: each for name, each in found.items() if not self._is_back(each)}
-        renamed = {name: name._replace(name=each.successor) for name, each in found.items()}
-        missing = self._missing({*found, *(new for new in renamed.values() if new.name)})
-        return {
-            name: each._replace(successor="") if renamed[name] in missing else each
-            for name, each in found.items()
-            if name in missing
-        }
+    def among(self, names: Collection[CitedName]) -> dict[CitedName, list[Removal]]:
+        """The files that had each name and lack it now, the latest first."""
+        symbols = {_digest(name.name): name for name in names if name.kind == "symbol"}
+        found: dict[CitedName, list[Removal]] = {}
+        for removal in self._history():
+            used = (symbols[word] for word in removal.words if word in symbols)
+            for name in {*used, *(name for name in removal.definitions if name in names)}:
+                if not self._has(self._workspace.project.root / removal.path, name):
+                    found.setdefault(name, []).append(removal)
+        return found
 
-    def _is_back(self, removed: RemovedName) -> bool:
-        """Most only moved within their file, which is far quicker to see than to search for."""
-        text = text_or_nothing(self._workspace.project.root / removed.path)
-        return removed.name.kind == "symbol" and bool(mention_of(removed.name.name).search(text))
+    def _has(self, path: Path, name: CitedName) -> bool:
+        code = self._code_of(path) if name.kind == "symbol" else ""
+        return name.name in code and bool(re.search(rf"\b{re.escape(name.name)}\b", code, re.ASCII))
 
-    def _history(self) -> list[RemovedName]:
+    def _history(self) -> list[Removal]:
         """Newest first."""
-        git, cache = self._workspace.git, BlobCache(self._workspace, REMOVED_NAMES)
+        git, store = self._workspace.git, BlobCache(self._workspace, REMOVED_NAMES)
         if git.is_unborn():
             return []
         commits = git.ask(
             "rev-list", "--no-merges", f"-n{REMOVED_NAMES.most}", "HEAD", "--"
         ).split()
-        held, known = cache.read(), dict[str, list[RemovedName]]()
-        decoder = msgspec.msgpack.Decoder(list[RemovedName])
+        held, known = store.read(), dict[str, _Reading]()
+        decoder = msgspec.msgpack.Decoder(_Reading)
         for commit in commits:
             with suppress(KeyError, TypeError, msgspec.DecodeError):
                 known[commit] = decoder.decode(held.pop(commit.encode()))
         fresh = self._read([commit for commit in commits if commit not in known])
         added = {commit.encode(): msgspec.msgpack.encode(fresh[commit]) for commit in fresh}
         # Other branches' commits are kept until there are too many.
-        cache.update(added, held if len(held) > REMOVED_NAMES.most else ())
+        store.update(added, held if len(held) > REMOVED_NAMES.most else ())
         known |= fresh
-        return [each for commit in commits for each in known.get(commit, [])]
+        readings = [known[commit] for commit in commits if commit in known]
+        self.gap = self.gap or next((each.gap for each in readings if each.gap), "")
+        return [removal for each in readings for removal in each.removals]
 
-    def _read(self, commits: list[str]) -> dict[str, list[RemovedName]]:
-        found: dict[str, list[RemovedName]] = {}
+    def _read(self, commits: list[str]) -> dict[str, _Reading]:
+        found: dict[str, _Reading] = {}
         deadline = time.monotonic() + _PATIENCE_SECONDS
         for start in range(0, len(commits), _COMMITS_AT_ONCE):
             if time.monotonic() > deadline:
@@ -99,53 +119,99 @@ class RemovedNames:
                 break
             some = commits[start : start + _COMMITS_AT_ONCE]
             try:
-                log = self._workspace.git.ask(*_PATCHES, "--", *DEFINING, stdin="\n".join(some))
+                log, gap = self._patches(some)
             except GitError as error:
                 self.gap = str(error)
                 break
-            found |= {commit: [] for commit in some}
+            found |= {commit: _Reading([], gap) for commit in some}
             for patch in f"\n{log}".encode(errors="replace").decode().split("\n\0")[1:]:
                 commit, short, day = patch.partition("\n")[0].split()
                 with suppress(ValueError):
-                    found[commit] = list(_removed_by(patch, short, date.fromisoformat(day)))
+                    found[commit].removals.extend(
+                        _removed_by(patch, short, date.fromisoformat(day))
+                    )
         return found
 
-    def _missing(self, names: set[CitedName]) -> set[CitedName]:
-        """A symbol that any file but Markdown still mentions may have moved to a library."""
+    def _patches(self, commits: list[str]) -> tuple[str, str]:
+        """A clone may lack a large file's contents, and still have the sources."""
+        ask = partial(self._workspace.git.ask, *_PATCHES, "--", stdin="\n".join(commits))
+        try:
+            return ask(*_CODE), ""
+        except GitError as error:
+            return ask(*DEFINING), str(error)
+
+    def missing(self, names: set[CitedName]) -> set[CitedName]:
+        """Those that no worktree has, outside documentation and comments."""
         workspace = self._workspace
         for root in dict.fromkeys((workspace.project.root, *workspace.project.worktrees)):
-            if not root.is_dir():
+            if not (names and root.is_dir()):
                 continue
             git = Git(root, workspace.git.environ)
-            if any(name.kind != "symbol" for name in names):
-                listed = git.ask("ls-files", "-z", "-co", "--exclude-standard", "--", *MANIFESTS)
-                for path in listed.split("\0"):
-                    lines = text_or_nothing(root / path).split("\n") if path else []
+            listing = git.ask("ls-files", "-z", "-co", "--exclude-standard")
+            # A component or a module can be known by its file's name alone.
+            named = {*_WORD.findall(listing), *re.split("[/\0]", listing)}
+            names = {name for name in names if name.kind != "symbol" or name.name not in named}
+            for path in listing.split("\0"):
+                if path.endswith(MANIFESTS):
+                    lines = text_or_nothing(root / path).split("\n")
                     names -= {name for _, name in defined_in(path, lines)}
-            if symbols := [name.name for name in names if name.kind == "symbol"]:
-                search = ("grep", "-IohwF", "--untracked", "--no-color", "-f", "-", "--", ":!*.md")
-                words = git.ask("-c", "grep.lineNumber=false", *search, stdin="\n".join(symbols))
-                names -= {CitedName("symbol", word) for word in words.split()}
+            if symbols := [re.escape(name.name) for name in names if name.kind == "symbol"]:
+                search = ("grep", "-IzowE", "--untracked", "--no-color", "--no-line-number")
+                rows = git.ask(
+                    *search, "--no-column", "-f", "-", "--", *_CODE, stdin="|".join(symbols)
+                )
+                for path, _, word in (
+                    row.partition("\0") for row in dict.fromkeys(rows.split("\n"))
+                ):
+                    self.mentioned.add(name := CitedName("symbol", word))
+                    if name in names and self._has(root / path, name):
+                        names.remove(name)
         return names
 
 
-def _removed_by(patch: str, commit: str, day: date) -> Iterator[RemovedName]:
+def _code_of(path: Path) -> str:
+    return _without_comments(text_or_nothing(path).split("\n"))
+
+
+def _without_comments(lines: list[str]) -> str:
+    return "\n".join(line for line in lines if not is_comment(line))
+
+
+def _words_in(lines: list[str]) -> set[str]:
+    code = _without_comments(lines)
+    return {*_WORD.findall(code), *DOTTED.findall(code)}
+
+
+def _digest(word: str) -> int:
+    return int.from_bytes(blake2b(word.encode(), digest_size=8).digest())
+
+
+def _removed_by(patch: str, commit: str, day: date) -> Iterator[Removal]:
     for file in patch.split("\ndiff --git ")[1:]:
         header, *hunks = file.split("\n@@ ")
         path = header.partition("\n--- ")[2].partition("\n")[0].rstrip("\t")
+        definitions, lost, gained = dict[CitedName, str](), list[str](), list[str]()
         for hunk in hunks:
             lines = hunk.split("\n")[1:]
             old, new = ([line[1:] for line in lines if line[:1] == sign] for sign in "-+")
-            if not (removed := list(defined_in(path, old))):
-                continue
-            added = {name: place for place, name in defined_in(path, new)}
-            before = {name for _, name in removed}
-            frames = {
-                (place, new[place].replace(name.name, "")): name.name
-                for name, place in added.items()
-                if name not in before
-            }
-            for place, name in removed:
-                if name not in added:
-                    successor = frames.get((place, old[place].replace(name.name, "")), "")
-                    yield RemovedName(name, path, commit, day, successor)
+            definitions.update(_undefined(path, old, new))
+            lost += old
+            gained += new
+        words = _words_in(lost) - _words_in(gained) if lost else ()
+        if words or definitions:
+            yield Removal(path, commit, day, definitions, frozenset(map(_digest, words)))
+
+
+def _undefined(path: str, old: list[str], new: list[str]) -> Iterator[tuple[CitedName, str]]:
+    """The definitions that a hunk takes out, each with its successor."""
+    removed = list(defined_in(path, old))
+    added = {name: place for place, name in defined_in(path, new)} if removed else {}
+    before = {name for _, name in removed}
+    frames = {
+        (place, new[place].replace(name.name, "")): name.name
+        for name, place in added.items()
+        if name not in before
+    }
+    for place, name in removed:
+        if name not in added:
+            yield name, frames.get((place, old[place].replace(name.name, "")), "")

@@ -33,9 +33,12 @@ _HISTORY = regex(
 )
 _REPORT = regex(
     r"\W*(?:x\] )?(?:(?:I|we) )?(?:added|created|wrote|fixed|updated|changed|reviewed|implemented"
-    r"|refactored|built|verified|tested|checked|ran|found|shipped)\b(?! (?:by|in|at|with|via)\b)",
+    r"|refactored|built|verified|tested|checked|ran|found|shipped)\b(?!-| (?:by|in|at|with|via)\b)",
     re.IGNORECASE,
 )
+# The start of a row that says what a file is: "- `src/tax.py` — the rates".
+_FILE_LABEL = regex(r"[-*+] (?:\**+`[^`./]*+[./][^`]*+`\**+,? ?)++[—–:-] ")
+_FINISHED = regex(r"(?:completed|done)\b", re.IGNORECASE)
 _PAST = regex(r"\b(?:was|were|had|did|became|earlier)\b|\[x\]|[✅✓]|\b(?:DONE|FIXED|RESOLVED)\b")
 _CODE = regex(r"`[^`]*`|(?<![!-~])[!-~]{0,200}\w[/_.]\w[!-~]*", re.ASCII)
 _SENTENCE_END = regex(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)[*_)]*\s+|。")
@@ -46,7 +49,7 @@ class Tense(Enum):
     """Of the sentence around a mention."""
 
     PRESENT = auto()
-    # It is in the past tense or under a dated heading, and may or may not be meant to hold still.
+    # It is in the past tense, dated or under a dated heading, and may be meant to hold still.
     STORY = auto()
     # It has a word of removal, which may be about something else.
     REMOVAL = auto()
@@ -87,12 +90,21 @@ class Prose:
         above = [section for section in self._sections if section.start <= number < section.end]
         titles, parts = [s.title for s in above], [s.title for s in above if s.level > 1]
         said = [self.sentence(number, mention), *self._lead_ins(number)]
-        is_report = any(map(_REPORT.match, said)) or any(_HISTORY.search(s[:40]) for s in said[1:])
-        if is_report or any(map(_heads_a_record, (self._name, *titles))):
+        if label := _FILE_LABEL.match(said[0]):
+            said[0] = said[0][label.end() :]
+        is_report = any(map(_REPORT.match, said))
+        headings = [text[:40] for text in said[1:] if _HISTORY.search(text[:40])]
+        headings += filter(_heads_a_record, (self._name, *titles))
+        # A list of what finished work left behind is read as the project's state.
+        is_inventory = label and not is_narrated(said[0]) and all(map(_FINISHED.match, headings))
+        if is_report or (headings and not is_inventory):
             return Tense.RECORD
         if any(_REMOVAL.search(_CODE.sub("", text)) for text in (*said, *titles[-1:])):
             return Tense.REMOVAL
-        is_story = is_narrated(said[0]) or any(map(_heads_an_episode, parts))
+        is_dated = find_date(_CODE.sub("", said[0])).day
+        is_story = (
+            headings or is_dated or is_narrated(said[0]) or any(map(_heads_an_episode, parts))
+        )
         return Tense.STORY if is_story else Tense.PRESENT
 
     def _runs_on(self, number: int) -> bool:

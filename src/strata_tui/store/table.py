@@ -124,7 +124,7 @@ FILE_SUMMARIES = Store("facts-*.sqlite", "What the audit read in each file", "Th
                        is_cache=True, scope=LAUNCH, version=CODE)
 DELETED_FILES = Store("departures-*.sqlite", "The files that git shows were deleted", "One answer",
                       is_cache=True, scope=LAUNCH, version=CODE)
-REMOVED_NAMES = Store("removed-names.sqlite", "The definitions that each commit removed",
+REMOVED_NAMES = Store("removed-names.sqlite", "The names that each commit removed",
                       "The last {most} commits", is_cache=True, version=CODE, most=2_000)
 PROMOTABLE = Store("promotable-*.sqlite", "The audit's patterns", "One answer",
                    is_cache=True, scope=LAUNCH, version=CODE)

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from datetime import date
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,11 +16,13 @@ from strata_tui.audit.context import AuditContext
 from strata_tui.audit.deleted_files import DeletedFile
 from strata_tui.audit.finding import Finding, Severity
 from strata_tui.audit.fixes import rewriting
-from strata_tui.audit.removed_names import RemovedNames
+from strata_tui.audit.removed_names import Removal, RemovedNames
 from strata_tui.audit.tense import Prose, Tense
 from strata_tui.documents.regex import regex
+from strata_tui.host.files import text_or_nothing
 from strata_tui.host.stamps import day_of
 from strata_tui.model.item import Item
+from strata_tui.systems.markdown_files import read_markdown
 
 _PLAIN_WORD = regex(r"[A-Z]?[a-z]+(?:\.\w+|/)?")
 _ABSOLUTE = regex(r"/|~/|[A-Z]:/")
@@ -34,8 +37,10 @@ class _Gone(NamedTuple):
     successor: str = ""
     is_safe: bool = False
     name: CitedName | None = None
-    # A name such as `config.json` or `docs/` could be any project's.
+    # It may be something else that is meant: `config.json` could be any project's.
     is_vague: bool = False
+    # It left only this file, so only a line that places it there today is wrong.
+    only_from: str = ""
 
 
 def stale_paths(context: AuditContext) -> Iterator[Finding]:
@@ -119,31 +124,67 @@ def stale_names(context: AuditContext) -> Iterator[Finding]:
     if context.workspace.project.git_dir is None or not names:
         return
     history = RemovedNames(context.workspace)
-    gone = {
-        name: _Gone(name.name, f"the {name.kind} {name.name} was {e.story}", e.day, e.successor)
-        for name, e in history.among(names).items()
+    removed = history.among(names)
+    renamed = {
+        name._replace(name=each.definitions.get(name, ""))
+        for name, removals in removed.items()
+        for each in removals
     }
-    gone |= {name: each for name in names if (each := _gone_slash_command(context, name))}
+    missing = history.missing({name for name in (*removed, *renamed) if name.name})
+    gone = {name: list(_moved_name(context, name, removed[name])) for name in removed}
+    for name in missing.intersection(removed):
+        gone[name] = [_gone_name(name, removed[name], missing, name in history.mentioned)]
+    gone |= {name: [each] for name in names if (each := _gone_extension(context, name))}
     if history.gap:
         why = f"stale-name saw only part of the history: {history.gap}"
         yield Finding("unchecked", Severity.INFO, root, 1, why)
     for item, used in cited.items():
         for name in filter(gone.__contains__, used):
-            yield from _finding(context, "stale-name", item, gone[name]._replace(name=name))
+            found = (f for each in gone[name] for f in _finding(context, "stale-name", item, each))
+            yield from islice(found, 1)
 
 
-def _gone_slash_command(context: AuditContext, name: CitedName) -> _Gone | None:
-    """It may live on as a skill, in a plugin's folder, or among the person's own."""
-    if not name.name.startswith("/"):
+def _gone_name(
+    name: CitedName, removals: list[Removal], missing: set[CitedName], is_in_comments: bool
+) -> _Gone:
+    last = next((each for each in removals if name in each.definitions), removals[0])
+    new = last.definitions.get(name, "")
+    new = "" if name._replace(name=new) in missing else new
+    message = f"the {name.kind} {name.name} was {last.story(new)}"
+    # What the project only used may be a library's, and true of it still.
+    is_vague = is_in_comments or name not in last.definitions
+    return _Gone(name.name, message, last.day, new, name=name, is_vague=is_vague)
+
+
+def _moved_name(context: AuditContext, name: CitedName, removals: list[Removal]) -> Iterator[_Gone]:
+    """For each file that defined it, and is still there."""
+    for each in removals if name.kind == "symbol" else ():
+        if name in each.definitions and context.deleted_files.is_present(each.path):
+            message = f"the symbol {name.name} was {each.story('')}, though other files have it"
+            yield _Gone(name.name, message, each.day, name=name, is_vague=True, only_from=each.path)
+
+
+def _gone_extension(context: AuditContext, name: CitedName) -> _Gone | None:
+    """A command, skill or subagent. It may live on as another, in a plugin or as the user's."""
+    has_slash = name.name.startswith("/")
+    if name.kind != "command" or not (has_slash or "-" in name.name):
         return None
-    files, stem = context.deleted_files, name.name[1:].replace(":", "/")
-    places = (f"commands/{stem}.md", f"skills/{stem}/SKILL.md")
+    files, stem = context.deleted_files, name.name.removeprefix("/").replace(":", "/")
+    places = {f"commands/{stem}.md": "command", f"skills/{stem}/SKILL.md": "skill"}
+    places |= {} if has_slash else {f"agents/{stem}.md": "subagent"}
     own = context.workspace.places.claude
     if any(files.is_present(place) or os.path.lexists(own / place) for place in places):
         return None
-    gone = next(filter(None, (files.at(f".claude/{place}") for place in places)), None)
-    message = f"the command {name.name} is gone: {gone.path} was {gone.story}" if gone else ""
-    return _Gone(name.name, message, gone.day) if gone else None
+    for place, kind in places.items():
+        if gone := files.at(f".claude/{place}"):
+            # Its header can keep the name that its file lost.
+            text = text_or_nothing(context.workspace.project.root / gone.successor)
+            if read_markdown(text).header.get("name") == stem:
+                return None
+            message = f"the {kind} {name.name} is gone: {gone.path} was {gone.story}"
+            is_vague = not (has_slash or gone.successor)
+            return _Gone(name.name, message, gone.day, name=name, is_vague=is_vague)
+    return None
 
 
 def _finding(context: AuditContext, check: str, item: Item, gone: _Gone) -> Iterator[Finding]:
@@ -156,6 +197,7 @@ def _finding(context: AuditContext, check: str, item: Item, gone: _Gone) -> Iter
     tense = next((each for each in Tense if each in mentions), Tense.RECORD)
     if tense is not Tense.RECORD:
         numbers, label = mentions[tense], f"update to {gone.successor}"
+        lines = tuple(prose.lines[number] for number in numbers)
         is_sure = tense is Tense.PRESENT and not gone.is_vague
         update = partial(_updated, gone, tense)
         fix = rewriting(context.loader, item, label, update, gone.is_safe and is_sure)
@@ -165,19 +207,31 @@ def _finding(context: AuditContext, check: str, item: Item, gone: _Gone) -> Iter
             item.path,
             numbers[0] + 1,
             gone.message,
-            (fix,) if gone.successor else (),
-            evidence=tuple(prose.lines[number] for number in numbers),
+            # One path of `src/{a,b}.ts` cannot be rewritten in place.
+            (fix,) if gone.successor and any(map(mention_of(gone.cited).search, lines)) else (),
+            evidence=lines,
         )
 
 
 def _mentions(prose: Prose, gone: _Gone) -> dict[Tense, list[int]]:
     mention, found = mention_of(gone.cited), dict[Tense, list[int]]()
     for number, line in enumerate(prose.lines):
-        if gone.cited in line and (gone.name or gone.cited) in (*paths_in(line), *names_in(line)):
+        may_cite = gone.cited in line or "{" in line
+        if may_cite and (gone.name or gone.cited) in (*paths_in(line), *names_in(line)):
             is_rename = _names_both(line, mention, gone)
             tense = Tense.REMOVAL if is_rename else prose.tense(number, mention)
-            found.setdefault(tense, []).append(number)
+            if not gone.only_from or (
+                tense is not Tense.STORY and _names_file(line, gone.only_from)
+            ):
+                found.setdefault(tense, []).append(number)
     return found
+
+
+def _names_file(line: str, path: str) -> bool:
+    """By its path or a tail of it, or as a module whose name is no plain word."""
+    return any(f"/{path}".endswith(f"/{cited}") for cited in paths_in(line)) or CitedName(
+        "symbol", Path(path).stem
+    ) in names_in(line)
 
 
 def _names_both(line: str, mention: re.Pattern[str], gone: _Gone) -> bool:
