@@ -17,6 +17,7 @@ from strata_tui.brief.memory import BriefMemory, read_brief_memory
 from strata_tui.claude.hook_settings import hooks_installed
 from strata_tui.claude.instructions import INSTRUCTION_NAMES, imports_of, rule_folders
 from strata_tui.errors import BadInputError, StrataError, UnreadableError
+from strata_tui.guard.choosing import chosen_guards, git_settings_files
 from strata_tui.guard.triggers import compile_triggers, rule_files
 from strata_tui.host.config import read_config
 from strata_tui.host.fence import refuse_outward_link
@@ -73,12 +74,16 @@ class HookAnswers:
         self._workspace = self.loader.workspace
 
     def triggers(self) -> dict[str, Any]:
-        """The guard's list."""
+        """The guard's list, and what the config has chosen besides."""
         workspace = self._workspace
         roots = [str(form) for root in workspace.project.worktrees for form in forms_of(root)]
-        value = {"triggers": compile_triggers(self.loader), "roots": roots, "notice": self._notice}
+        triggers = compile_triggers(self.loader)
+        value: dict[str, Any] = {"triggers": triggers, "roots": roots, "notice": self._notice}
         watched = (path for system in self.loader.systems for path in system.watched())
         sources = [*self._common_sources(), *(path for path in watched if not path.is_dir())]
+        if chosen := chosen_guards(self.loader):
+            value["chosen"] = chosen
+            sources += git_settings_files(workspace)
         self.stored.store(self._workspace, "triggers", value, sources)
         return value
 

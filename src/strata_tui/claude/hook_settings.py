@@ -20,7 +20,7 @@ from strata_tui.host.workspace import Workspace
 # Each event's matcher and time limit in seconds. SessionEnd would otherwise get 1.5.
 EVENTS = {
     "SessionStart": ("", 30),
-    "PreToolUse": ("|".join((SHELL_TOOL, *EDIT_TOOLS, "Read")), 10),
+    "PreToolUse": ("|".join((SHELL_TOOL, *EDIT_TOOLS, "Read", "Grep")), 10),
     "UserPromptSubmit": ("", 10),
     "PostToolUseFailure": (SHELL_TOOL, 10),
     "SubagentStart": ("", 10),

@@ -15,6 +15,19 @@ if TYPE_CHECKING:
 # To name a dead end in prose is not to repeat it.
 _PROSE = (".md", ".mdx", ".markdown", ".txt", ".rst", ".adoc")
 _LARGEST_FILE_COMPARED = 4 << 20
+# The name of every secret file holds one of these.
+SECRET_HINTS = (".env", "id_", ".pem", ".key", ".p12", ".pfx", ".ppk")
+
+
+def may_show_secrets(tool: object, given: "dict[str, Any]") -> bool:
+    """Whether a tool that changes nothing is worth a look at the settings."""
+    if tool == "Grep":
+        return given.get("output_mode") == "content"
+    path = given.get("file_path")
+    if tool != "Read" or not isinstance(path, str):
+        return False
+    name = os.path.basename(path).lower()
+    return any(hint in name for hint in SECRET_HINTS) or os.path.islink(path)
 
 
 def set_off_by_command(triggers: "list[Trigger]", line: str) -> "list[Trigger]":
@@ -68,8 +81,8 @@ def set_off_by_edit(
         if "path" in trigger and _is_named(trigger, names):
             found.append(trigger)
         elif not is_prose and "words" in trigger and trigger["words"] in added:
-            before = _text_of(path) if "content" in given else _joined(changes, "old_string")
-            if _occurrences(trigger["words"], added) > _occurrences(trigger["words"], before):
+            before = text_of_file(path) if "content" in given else _joined(changes, "old_string")
+            if _occurrences(trigger["words"], added) > _occurrences(trigger["words"], before or ""):
                 found.append(trigger)
     return found
 
@@ -96,14 +109,15 @@ def _joined(changes: "list[Any]", *keys: str) -> str:
     return "\n".join(value for value in values if isinstance(value, str))
 
 
-def _text_of(path: str) -> str:
+def text_of_file(path: str, most_bytes: int = _LARGEST_FILE_COMPARED) -> str | None:
+    """The start of a regular file. Opening a named pipe would wait for ever."""
     try:
         if os.path.isfile(path):
             with open(path, "rb") as file:
-                return file.read(_LARGEST_FILE_COMPARED).decode("utf-8", "replace")
+                return file.read(most_bytes).decode("utf-8", "replace")
     except OSError:
         pass
-    return ""
+    return None
 
 
 def _occurrences(words: str, text: str) -> int:

@@ -1,4 +1,4 @@
-"""SessionEnd and PreCompact: capture the session. Anything printed would reach the summariser."""
+"""SessionEnd and PreCompact: capture the session. Plain text would reach the summariser."""
 
 from __future__ import annotations
 
@@ -7,9 +7,12 @@ import time
 from pathlib import Path
 from typing import Any
 
+from strata_tui.errors import StrataError
 from strata_tui.hook_answers import HookAnswers
 from strata_tui.search.turn_index import TurnIndex
 from strata_tui.sessions.capturing import capture, catch_up, may_capture
+from strata_tui.setup.health import log_failure
+from strata_tui.writing.edits import Edits
 
 # With our start-up, this stays inside the 1.5 s that the client gives a hook by default.
 _SECONDS = 0.6
@@ -26,6 +29,13 @@ def answer(event: dict[str, Any], folder: str, read_only: bool) -> dict[str, Any
         ended,
         event.get("agent", "claude"),
     )
+    config = answers.loader.workspace.config
+    if not ended and config.compact_gate:
+        from strata_tui.hooks.compact_gate import held_compaction
+
+        return held_compaction(answers.loader, event)
+    if ended and config.arckit_log and may_capture(answers.loader):
+        _write_logs(answers)
     left = deadline - time.monotonic()
     if ended and left > 0 and answers.has_brief_memory():
         answers.start()
@@ -35,3 +45,21 @@ def answer(event: dict[str, Any], folder: str, read_only: bool) -> dict[str, Any
         # So that recall can point the next session to this one.
         TurnIndex(answers.loader).refresh(seconds=left)
     return None
+
+
+def _write_logs(answers: HookAnswers) -> None:
+    """Through the writer, so that it is scanned and can be undone."""
+    from strata_tui.writing.proposal import propose
+    from strata_tui.writing.writer import commit
+
+    def build(edits: Edits) -> None:
+        for system in answers.loader.systems:
+            system.join_session_end(edits)
+
+    workspace, proposal = answers.loader.workspace, propose("Log a session's commits", build)
+    try:
+        # Most sessions have nothing to log, and need not wait for the lock.
+        if proposal.plan().changes:
+            commit(workspace, proposal)
+    except StrataError as error:
+        log_failure(workspace.places, "SessionEnd", error)

@@ -13,6 +13,7 @@ from msgspec.structs import asdict
 from strata_tui.documents.encoding import Document
 from strata_tui.errors import BadInputError, UnreadableError
 from strata_tui.host.files import MAX_SETTINGS_BYTES, read_document
+from strata_tui.model.behaviours import GUARDS
 
 
 class Config(Struct, frozen=True):
@@ -34,6 +35,11 @@ class Config(Struct, frozen=True):
     history_limit_mb: int = 500
     # Tell the model what memory holds on a prompt, a failure or a file.
     recall: bool = True
+    # These four switch on what `model/behaviours.py` lists.
+    guards: tuple[str, ...] = ()
+    compact_gate: bool = False
+    arckit_log: bool = False
+    commit_reminder: bool = False
 
 
 def load_config(path: Path) -> Config:
@@ -63,6 +69,11 @@ def read_config(path: Path) -> tuple[Config, list[BadInputError]]:
         elif wanted := _unmet(defaults[key], value):
             problems.append(BadInputError(f"{path}: {key} must be {wanted}"))
             sound |= _sensitive_terms_in(text) if key == "sensitive_terms" else {}
+        elif key == "guards" and (unknown := [name for name in value if name not in GUARDS]):
+            known = ", ".join(GUARDS)
+            problems.append(BadInputError(f"{path}: guards names {unknown[0]!r} (known: {known})"))
+            # A slip in one name must not switch the others off.
+            sound[key] = [name for name in value if name in GUARDS]
         else:
             sound[key] = value
     return convert(sound, Config), problems

@@ -93,6 +93,8 @@ MUTED = Store("muted.json", "Digests of the items that are not recalled", "None"
 OPENED = Store("opened.json", "When Claude last read each Markdown file: paths and times",
                "One row for each file and session")
 ARCKIT = Store("arckit/", "Ids of the commits last logged", "One for each log")
+REMINDED = Store("reminded.json", "Digests of the notes that a commit reminded you of",
+                 "The notes that waited then")
 
 JOURNAL = Store("journal/", "The change being written", "One", scope=MACHINE)
 WRITER_LOCK = Store("lock", "Nothing; the writer locks it", "One", scope=MACHINE)
@@ -111,6 +113,10 @@ HOOK_FAILURES = Store("hooks/failures.json", "How hooks failed", "The last {most
                       scope=MACHINE, most=20)
 GUARD_QUESTIONS = Store("hooks/asked/", "What the guard asked, until the next prompt",
                         "{most} sessions", scope=MACHINE, most=50, holds_text=True)
+OWN_ASSERTIONS = Store("hooks/assertions/", "Digests of the tests that a session wrote itself",
+                       "{most} sessions", scope=MACHINE, most=50)
+HELD_COMPACTIONS = Store("hooks/held/", "The sessions whose last `/compact` was held",
+                         "The last {most}", scope=MACHINE, most=50)
 
 ITEMS = Store("items-*.sqlite", "Parsed memory files", "The files that exist",
               is_cache=True, scope=LAUNCH, version=CODE)

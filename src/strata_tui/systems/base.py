@@ -196,6 +196,10 @@ class System:
         """The system's own record of reviewed notes, with which the inbox has to agree."""
         return None
 
+    def own_guards(self) -> Sequence[str]:
+        """Those of `model/behaviours.py` that its plugin performs in Claude Code, by name."""
+        return ()
+
     # Closing a session
 
     def takes(self, role: Role) -> bool:
@@ -218,6 +222,9 @@ class System:
 
     def join_close(self, edits: Edits, closing: Closing) -> None:
         """Do the system's own bookkeeping. Every system is asked, at every close."""
+
+    def join_session_end(self, edits: Edits) -> None:
+        """Do the bookkeeping that the config asks for when a session ends, closed or not."""
 
     def keep_note(self, edits: Edits, note: Note, memory: Memory) -> Path:
         """Write a note and list it in the index. Role: NOTES."""

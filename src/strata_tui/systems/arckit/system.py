@@ -31,6 +31,7 @@ from strata_tui.writing.privacy import keep_private
 
 _LOG = "sessions.md"
 _ARCHIVE = "sessions-archive.md"
+_MARKER = ".last-session"
 
 _SECOND = timedelta(seconds=1)
 _FIRST_RUN = timedelta(hours=4)
@@ -73,12 +74,22 @@ class ArcKit(System):
     def join_close(self, edits: Edits, closing: Closing) -> None:
         if self.in_use():
             with edits.group("ArcKit's log", optional=True, best_effort=True):
-                self._log_commits(edits, closing)
+                self._log_commits(edits, closing.at, closing.share)
 
-    def _log_commits(self, edits: Edits, closing: Closing) -> None:
+    def join_session_end(self, edits: Edits) -> None:
+        config = self.workspace.config
+        if not (config.arckit_log and self.in_use()):
+            return
+        missing = [p for p in map(self._path, (_LOG, _MARKER)) if not edits.exists(p)]
+        self._log_commits(edits, self.workspace.now(), config.share_with_team)
+        # Nobody saw a diff, so nobody has agreed to publish a new file.
+        for path in () if config.share_with_team else filter(edits.exists, missing):
+            keep_private(self.workspace, edits, path)
+
+    def _log_commits(self, edits: Edits, work_ended: datetime, share: bool) -> None:
         path, archive = self._path(_LOG), self._path(_ARCHIVE)
-        text, marker = edits.read(path), Marker(self.workspace, edits, self._path(".last-session"))
-        commits = marker.unlogged(log.find_entries(Markdown(text)), closing.at)
+        text, marker = edits.read(path), Marker(self.workspace, edits, self._path(_MARKER))
+        commits = marker.unlogged(log.find_entries(Markdown(text)), work_ended)
         if not commits:
             return
         # Planning again for the same commits must give the bytes that the person was shown.
@@ -87,7 +98,7 @@ class ArcKit(System):
         text = log.with_entry(text, log.entry_lines(commits, now, folder))
         text, archived = log.trimmed(text, edits.read(archive))
         if archived != edits.read(archive):
-            if not edits.exists(archive) and not closing.share:
+            if not edits.exists(archive) and not share:
                 keep_private(self.workspace, edits, archive)
             edits.write(archive, archived)
         edits.write(path, text)

@@ -43,6 +43,13 @@ _PROMPT = "context/next-session-prompt.md"
 _CONCEPTS = "knowledge/concepts"
 _INDEX = "knowledge/index.md"
 _PLUGIN_NAMES = (NAME, "claude-memory-kit")
+# Each of its guards, with the variable and the value that switch it off.
+_OFF_SWITCHES = {
+    "git": ("CMK_GIT_GUARD", "off"),
+    "secrets": ("CMK_SECRETS_GUARD", "off"),
+    "tests": ("CMK_ALLOW_TEST_EDITS", "1"),
+    "zsh": ("CMK_ZSH_GUARD", "off"),
+}
 _RECENT_HANDOFFS = 3
 _SECOND_NS = 10**9
 
@@ -268,16 +275,26 @@ class MemoryKit(System):
         )
         return [limit] if self._may_write_memory() else ()
 
+    def _is_adopted(self) -> bool:
+        """Its hooks look only in the launch folder, and only once the Kit's files are there."""
+        has_files = any(self._path(name).exists() for name in (_MEMORY, _HANDOFFS))
+        return has_files and self._root == self.workspace.project.launch
+
+    def own_guards(self) -> Sequence[str]:
+        settings = read_settings(self.workspace)
+        if not runs_plugin_hooks(settings, *_PLUGIN_NAMES):
+            return ()
+        on = [name for name, (key, off) in _OFF_SWITCHES.items() if settings.variable(key) != off]
+        return [*on, "compact_gate"] if self._is_adopted() else on
+
     def loaded(self) -> Sequence[LoadedFile]:
-        """Its hook looks only in the launch folder, and only once the Kit's files are there."""
-        settings, launch = read_settings(self.workspace), self.workspace.project.launch
-        is_adopted = any(self._path(name).exists() for name in (_MEMORY, _HANDOFFS))
+        settings = read_settings(self.workspace)
         # Versions before the plugin were copied into the project, with hooks of their own.
         has_own_hook = self._path(".claude/hooks/session-start.py").exists() and self.in_use()
         hook_runs = runs_plugin_hooks(settings, *_PLUGIN_NAMES) or (
             has_own_hook and not why_hooks_are_off(settings)
         )
-        if not (hook_runs and is_adopted and self._root == launch):
+        if not (hook_runs and self._is_adopted()):
             return ()
         current = handoffs.handoff_files(self._path(_HANDOFFS))[-1:]
         caps = {self._path(_MEMORY): 40_000, **dict.fromkeys(current, 6_000)}

@@ -1,0 +1,78 @@
+"""What stays off until the config chooses it. The hook never loads this: it is told the result."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from msgspec import Struct
+
+
+class Behaviour(Struct, frozen=True):
+    """A guard is on when `key` lists its `name`. Any other is on when `key` is true."""
+
+    name: str
+    key: str
+    description: str
+    # A guard's answer, and an event that it stops in any folder. The event's files need not exist.
+    decision: str = ""
+    sample: dict[str, Any] = {}
+
+
+def _call(tool: str, **given: str) -> dict[str, Any]:
+    return {"hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": given}
+
+
+BEHAVIOURS = (
+    # Only the person knows whether the work is meant to go.
+    Behaviour(
+        "git",
+        "guards",
+        "Asks before a forced push, a hard reset or another git command that destroys work",
+        "ask",
+        _call("Bash", command="git push --force origin sample"),
+    ),
+    # One yes out of habit would send the secret, and nothing takes that back.
+    Behaviour(
+        "secrets",
+        "guards",
+        "Keeps .env files and private keys from being read or printed",
+        "deny",
+        _call("Read", file_path="sample/.env"),
+    ),
+    Behaviour(
+        "tests",
+        "guards",
+        "Asks before an edit removes or changes an assertion, or skips a test",
+        "ask",
+        _call(
+            "Edit",
+            file_path="sample/test_sample.py",
+            old_string="assert total == 3",
+            new_string="assert total == 4",
+        ),
+    ),
+    # A slip that the model mends by itself is not worth a question.
+    Behaviour(
+        "zsh",
+        "guards",
+        "Where the shell is zsh, sends back a command whose variable would not work as in bash",
+        "deny",
+        _call("Bash", command='flags="-l -a"; ls $flags'),
+    ),
+    Behaviour(
+        "compact_gate",
+        "compact_gate",
+        "Holds a manual /compact once while the session has unsaved work",
+    ),
+    Behaviour(
+        "arckit_log",
+        "arckit_log",
+        "Writes new commits to ArcKit's log when a session ends, without a close",
+    ),
+    Behaviour(
+        "commit_reminder",
+        "commit_reminder",
+        "Tells you once, when Claude commits, that its notes wait for your review",
+    ),
+)
+GUARDS = {each.name: each for each in BEHAVIOURS if each.key == "guards"}
