@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from strata_tui.documents.regex import regex
-from strata_tui.scan.cues import ABOUT
 from strata_tui.scan.matching import Literals, matches_at
 from strata_tui.scan.spans import Span
 from strata_tui.scan.values import is_code, is_password, is_stand_in, is_token
@@ -111,7 +110,7 @@ _SHAPES = (
     _Shape(
         "command-password",
         ("-pass", "-storepass", "-keypass", "requirepass "),
-        regex(rf"[a-z-]{{0,8}}pass(?:word|wd|phrase|in|out)? (?:pass:)?{_ARGUMENT}"),
+        regex(rf"{_START}[a-z-]{{0,8}}pass(?:word|wd|phrase|in|out)? (?:pass:)?{_ARGUMENT}"),
         is_password,
     ),
     _Shape("command-password", ("sshpass ",), regex(rf"sshpass -p ?{_ARGUMENT}"), _is_literal),
@@ -130,7 +129,10 @@ _SHAPES = (
     _Shape(
         "command-password",
         ("sqlplus ", "expdp ", "impdp ", "sqlldr ", "oracle:thin:"),
-        regex(r"""[a-z:]++(?: -\w++){0,3}+ ?[a-z_]\w{0,30}+/["']?([^\s@"']{1,100}+)"""),
+        regex(
+            r"(?:oracle:thin:|[a-z]++(?: -\w++){0,3}+ )[a-z_]\w{0,30}+/"
+            r"""["']?([^\s@"']{1,100}+)"""
+        ),
         is_password,
     ),
     _Shape(
@@ -219,8 +221,7 @@ _TRAILED = (
         (" password", " mot de passe"),
         regex(
             r"""(?<![^\s`"'])([^\s`"']{8,100}+)[`"']? (?:(?:as|is) (?:the|my|our)(?: \w{1,16})? """
-            r"password|(?:comme|est le) mot de passe)\b"
-            rf"(?! (?:{'|'.join(sorted(ABOUT))})\b)"
+            r"password|(?:comme|est le) mot de passe)\b(?! (?!for |of |on |du |de |pour )[a-z])"
         ),
         _is_unmistakable,
     ),

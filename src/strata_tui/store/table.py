@@ -92,6 +92,8 @@ RECALLED = Store("recalled.sqlite", "What each session was told, and how often e
 MUTED = Store("muted.json", "Digests of the items that are not recalled", "None")
 OPENED = Store("opened.json", "When Claude last read each Markdown file: paths and times",
                "One row for each file and session")
+DEEP_AUDIT = Store("deep-audit/*.json", "What Claude found in your notes, and which it has read",
+                   "The notes that exist", scope=WORKTREE, holds_text=True)
 ARCKIT = Store("arckit/", "Ids of the commits last logged", "One for each log")
 REMINDED = Store("reminded.json", "Digests of the notes that a commit reminded you of",
                  "The notes that waited then")
@@ -128,6 +130,8 @@ FILE_SUMMARIES = Store("facts-*.sqlite", "What the audit read in each file", "Th
                        is_cache=True, scope=LAUNCH, version=CODE)
 DELETED_FILES = Store("departures-*.sqlite", "The files that git shows were deleted", "One answer",
                       is_cache=True, scope=LAUNCH, version=CODE)
+REMOVED_NAMES = Store("removed-names.sqlite", "The definitions that each commit removed",
+                      "The last {most} commits", is_cache=True, version=CODE, most=2_000)
 PROMOTABLE = Store("promotable-*.sqlite", "The audit's patterns", "One answer",
                    is_cache=True, scope=LAUNCH, version=CODE)
 TURN_INDEX = Store("turns.sqlite", "The search index of sessions", "The sessions that exist",
