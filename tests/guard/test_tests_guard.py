@@ -36,6 +36,7 @@ def test_empty():
 	if got := Total(2); got != 31 {
 		t.Errorf("wrong total: %d", got)
 	}
+	assert.Equal(t, "pen", name(1, 2), "the first item")
 	require.NoError(t, err)
 }
 """,
@@ -60,6 +61,8 @@ STOPPED = [
     (JS, "  it('adds'", "  it.only('new', () => {});\n  it('adds'"),
     (GO, "want: 30", "want: 3"),
     (GO, "!= 31", "!= 3"),
+    (GO, '"pen"', '"ink"'),
+    (GO, "name(1, 2)", "name(1, 3)"),
     (GO, "t.Errorf", "t.Logf"),
     (GO, "\trequire.NoError(t, err)\n", ""),
     (GO, "\tcases :=", '\tt.Skip("later")\n\tcases :='),
@@ -78,6 +81,9 @@ PASSED = [
     (JS, "make(2);", "make(2).skip(1); // it.skip('adds')"),
     (JS, "  it('adds'", "  it.todo('removes');\n  it('adds'"),
     (GO, "wrong total", "bad total"),
+    (GO, '"the first item"', '"item %d", 1'),
+    (GO, "(t, err)", '(t, err, "it should load")'),
+    (PY, "== expected", "== expected, 'wrong total'"),
     (GO, '"two"', '"a pair"'),
     (GO, "err)\n}\n", "err)\n}\n\nfunc TestNew(t *testing.T) {\n\tt.Skip()\n}\n"),
 ]

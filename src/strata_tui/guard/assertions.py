@@ -14,12 +14,18 @@ _WITH_SLASHES = regex(rf"//.*|/\*[\s\S]*?(?:\*/|\Z)|({_REST})")
 _HASH_COMMENTS = (".py", ".rb", ".sh", ".bash", ".bats", ".pl", ".t", ".ex", ".exs", ".r")
 _GO_FAILURES = ("Error", "Errorf", "Fatal", "Fatalf", "Fail", "FailNow")
 _GO_TESTERS = ("t", "b", "tb")
+# How many values testify's checks take after `t`. Any further argument words the failure.
+_OF_ONE = ("Error", "Nil", "True", "False", "Empty", "Zero", "FileExists", "DirExists", "Panics")
+_OF_TWO = ("Equal", "Contains", "Len", "Greater", "Less", "GreaterOrEqual", "LessOrEqual", "Regexp")
+_OF_TWO_ERRORS = ("ErrorIs", "ErrorAs", "ErrorContains", "EqualError")
+_VALUES_TAKEN = dict.fromkeys(_OF_ONE, 1) | dict.fromkeys((*_OF_TWO, *_OF_TWO_ERRORS), 2)
 _DEFINING = ("def", "func", "fn", "function", "class", "void", "fun")
 _RUNNERS = ("it", "test", "describe", "context", "suite")
 _SKIPS = {"skip", "skipif", "skipIf", "skipUnless", "xfail", "expectedFailure", "importorskip"}
 _SKIPS |= {"todo", "fixme", "failing", "only"}
 _SKIP_OWNERS = ("mark", "pytest", "unittest", "this", "concurrent", *_RUNNERS)
 _GOES_ON = {".", "&", "|", "+", "=", "==", ":=", "!="}
+_NESTING = dict.fromkeys("([{", 1) | dict.fromkeys(")]}", -1)
 _LONGEST_STATEMENT = 5_000
 
 
@@ -129,7 +135,7 @@ class ParsedTests:
         last = min(start + _LONGEST_STATEMENT, len(self._found))
         for at in range(start, last):
             token = tokens[at]
-            depth += (token in ("(", "[", "{")) - (token in (")", "]", "}"))
+            depth += _NESTING.get(token, 0)
             ends_line = token == "\n" and tokens[at - 1] not in _GOES_ON and tokens[at + 1] != "."
             is_over = ends_line or token == ";" or (stops_at_comma and token == ",")
             if depth < 0 or (depth == 0 and is_over):
@@ -138,7 +144,8 @@ class ParsedTests:
 
     def _add(self, start: int, end: int) -> None:
         """Formatters change quotes, commas, line breaks and the brackets around an expression."""
-        kept = (token for token in self._tokens[start:end] if token not in ("\n", ",", "(", ")"))
+        checked = _without_message(self._tokens[start:end])
+        kept = (token for token in checked if token not in ("\n", ",", "(", ")"))
         essence = " ".join(f'"{t[1:-1]}"' if t[0] in "'\"" else t for t in kept)
         text = self._text[self._found[start].start() : self._found[end - 1].end()]
         self.assertions.append((essence, text))
@@ -147,3 +154,20 @@ class ParsedTests:
         place = self._found[at].start()
         before, after = self._text[max(place - 80, 0) : place], self._text[place : place + 120]
         return before.rpartition("\n")[2] + after.partition("\n")[0]
+
+
+def _without_message(tokens: list[str]) -> list[str]:
+    """An assertion up to the text that it prints on failure, where its form tells which that is."""
+    if tokens[0] in ("assert", "require") and tokens[1:2] == ["."] and tokens[4:5] == ["t"]:
+        values = _VALUES_TAKEN.get(tokens[2].removeprefix("Not").removeprefix("No"))
+        level, commas = 1, values or len(tokens)
+    elif tokens[0] == "assert":
+        level, commas = 0, 0
+    else:
+        return tokens
+    depth = 0
+    for at, token in enumerate(tokens):
+        depth += _NESTING.get(token, 0)
+        if token == "," and depth == level and (commas := commas - 1) < 0:
+            return tokens[:at]
+    return tokens

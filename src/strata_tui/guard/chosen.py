@@ -13,9 +13,12 @@ if TYPE_CHECKING:
     # What a guard stopped, and the safer form.
     Stop = tuple[str, str]
 
-_LONGEST_LINE = 300_000
 _LONGEST_QUOTE = 160
 _GIT_VERBS = ("push", "reset", "clean", "branch", "checkout", "restore", "switch", "stash")
+
+
+class TooLongError(Exception):
+    """A line that cannot be checked in time. The client runs a call whose hook times out."""
 
 
 class GuardedCall:
@@ -64,10 +67,10 @@ def stops_for(
     for name, decision in chosen["decisions"].items():
         if name in left or not _may_concern(name, call):
             continue
-        if len(call.line) > _LONGEST_LINE:
-            decision, stop = "ask", ("a command too long to check", "write it in smaller parts")
-        else:
+        try:
             stop = __import__(f"strata_tui.guard.{name}", fromlist=["check"]).check(call)
+        except TooLongError:
+            decision, stop = "ask", ("a command too long to check", "write it in smaller parts")
         if stop:
             switch = f'the person takes "{name}" out of guards in {chosen["config"]}'
             said = f"strata-tui's {name} guard stopped {stop[0]}.\nSafer: {stop[1]}."

@@ -3,6 +3,7 @@
 import os
 
 from strata_tui.documents.shell import split_commands
+from strata_tui.guard.chosen import TooLongError
 from strata_tui.guard.runs import DEEPEST, Options, ProgramRun, runs_of
 
 TYPE_CHECKING = False
@@ -60,7 +61,10 @@ def check(call: "GuardedCall") -> "Stop | None":
 
 def makes_commit(line: str, folder: str, aliases: dict[str, str]) -> bool:
     calls = (git for _, git in _git_calls(line, folder, aliases))
-    return any(git.name == "commit" and not git.options.has("--dry-run --help") for git in calls)
+    try:
+        return any(g.name == "commit" and not g.options.has("--dry-run --help") for g in calls)
+    except TooLongError:
+        return False
 
 
 def _git_calls(

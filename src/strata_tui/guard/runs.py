@@ -13,11 +13,15 @@ from strata_tui.documents.shell import (
     script_of,
     unwrappings,
 )
-from strata_tui.guard.chosen import path_from, quoted
+from strata_tui.guard.chosen import TooLongError, path_from, quoted
 
 DECLARING = ("export", "local", "declare", "typeset", "readonly")
 VARIABLE = regex(r"\$(?:(\w+)|\{(\w+)\})")
 DEEPEST = 4
+_LONGEST_LINE = 300_000
+_MOST_WORDS = 10_000
+# Each command and each pattern may cost a look at the disk.
+_MOST_LOOKS = 400
 _LONGEST_VALUE = 2_000
 _MOST_MATCHES = 500
 _FIND_ACTIONS = ("-exec", "-execdir", "-ok", "-okdir")
@@ -79,11 +83,21 @@ class Options:
         return bool(self.values(names))
 
 
+def commands_in(line: str) -> list[SimpleCommand]:
+    if len(line) > _LONGEST_LINE:
+        raise TooLongError
+    commands = parse_commands(line)
+    words = [word for command in commands for word in command.words]
+    if len(words) > _MOST_WORDS or len(commands) + sum("*" in w for w in words) > _MOST_LOOKS:
+        raise TooLongError
+    return commands
+
+
 def runs_of(line: str, folder: str, depth: int = 0) -> list[ProgramRun]:
     """In the order in which they start."""
     runs: list[ProgramRun] = []
     variables: dict[str, list[str]] = {}
-    for command in parse_commands(line):
+    for command in commands_in(line):
         words = _expanded(command, variables)
         _note_variables(words, variables)
         command.redirects = [(op, _filled(to, variables)) for op, to in command.redirects]

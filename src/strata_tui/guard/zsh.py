@@ -3,9 +3,9 @@
 import os
 
 from strata_tui.documents.regex import regex
-from strata_tui.documents.shell import SimpleCommand, parse_commands, program_of, unwrappings
+from strata_tui.documents.shell import SimpleCommand, program_of, unwrappings
 from strata_tui.guard.chosen import path_from, quoted
-from strata_tui.guard.runs import VARIABLE, assignments_in, without_keywords
+from strata_tui.guard.runs import VARIABLE, assignments_in, commands_in, without_keywords
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def check(call: "GuardedCall") -> "Stop | None":
         return None
     values: dict[str, str] = {}
     splits = False
-    for command in (each for each in parse_commands(call.line) if not each.is_fed):
+    for command in (each for each in commands_in(call.line) if not each.is_fed):
         splits |= _asks_for_splitting(command.words)
         if stop := _modifier(command) or (not splits and _unsplit(command, values, call.folder)):
             return stop[0], f"{stop[1]}. If it is meant, end the command with `{_WAIVER}`"
