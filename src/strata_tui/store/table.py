@@ -95,6 +95,8 @@ OPENED = Store("opened.json", "When Claude last read each Markdown file: paths a
 DEEP_AUDIT = Store("deep-audit/*.json", "What Claude found in your notes, and which it has read",
                    "The notes that exist", scope=WORKTREE, holds_text=True)
 ARCKIT = Store("arckit/", "Ids of the commits last logged", "One for each log")
+REMINDED = Store("reminded.json", "Digests of the notes that a commit reminded you of",
+                 "The notes that waited then")
 
 JOURNAL = Store("journal/", "The change being written", "One", scope=MACHINE)
 WRITER_LOCK = Store("lock", "Nothing; the writer locks it", "One", scope=MACHINE)
@@ -113,6 +115,10 @@ HOOK_FAILURES = Store("hooks/failures.json", "How hooks failed", "The last {most
                       scope=MACHINE, most=20)
 GUARD_QUESTIONS = Store("hooks/asked/", "What the guard asked, until the next prompt",
                         "{most} sessions", scope=MACHINE, most=50, holds_text=True)
+OWN_ASSERTIONS = Store("hooks/assertions/", "Digests of the tests that a session wrote itself",
+                       "{most} sessions", scope=MACHINE, most=50)
+HELD_COMPACTIONS = Store("hooks/held/", "The sessions whose last `/compact` was held",
+                         "The last {most}", scope=MACHINE, most=50)
 
 ITEMS = Store("items-*.sqlite", "Parsed memory files", "The files that exist",
               is_cache=True, scope=LAUNCH, version=CODE)
