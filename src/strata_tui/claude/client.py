@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
-import shutil
 import subprocess
 import threading
 import time
@@ -17,6 +15,7 @@ from msgspec import Struct
 
 from strata_tui.documents.text import clip, one_line
 from strata_tui.errors import StrataError, cause_of
+from strata_tui.host.programs import find_program
 from strata_tui.host.unix import end_group
 from strata_tui.scan import mask_secrets
 
@@ -62,9 +61,8 @@ class ClientAnswer(Struct, frozen=True):
 
 
 def find_client(environ: Mapping[str, str]) -> str:
-    """The client's path. A relative folder on the PATH could be a cloned repository's."""
-    folders = filter(os.path.isabs, environ.get("PATH", "").split(os.pathsep))
-    if found := shutil.which("claude", path=os.pathsep.join(folders)):
+    """The client's path."""
+    if found := find_program("claude", environ):
         return found
     raise ClientError("claude was not found on the PATH; install Claude Code")
 

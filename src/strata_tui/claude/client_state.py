@@ -1,4 +1,4 @@
-"""The two things that we read in `.claude.json`. The file is the client's, and is never copied."""
+"""The few things that we read in `.claude.json`. The file is the client's, and is never copied."""
 
 from __future__ import annotations
 
@@ -25,6 +25,8 @@ class ClientState(Struct, frozen=True):
 
     env: dict[str, object] = {}
     approved_projects: frozenset[str] = frozenset()
+    # MCP servers by name, under a project's composed path or under "" for all projects.
+    servers: dict[str, dict[str, object]] = {}
 
 
 def read_client_state(places: Places) -> ClientState:
@@ -42,6 +44,8 @@ def _decoded(path: Path, stamp: Stamp) -> ClientState:
         values = json.loads(read_bytes(path, _MOST_BYTES) or b"{}")
         answers = values.get("projects", {}).items()
         approved = frozenset(form_key(root) for root, given in answers if given.get(_APPROVAL))
-        return ClientState(dict(values.get("env", {})), approved)
+        owners = [("", values), *answers]
+        servers = {form_key(root): dict(given.get("mcpServers") or {}) for root, given in owners}
+        return ClientState(dict(values.get("env", {})), approved, servers)
     except (UnreadableError, ValueError, TypeError, AttributeError, RecursionError):
         return ClientState()

@@ -16,6 +16,7 @@ from strata_tui.model.plan import Change, Plan
 from strata_tui.scan import RULES
 from strata_tui.writing.diff import unified_diff
 from strata_tui.writing.proposal import Checked, Objection, Proposal, check
+from strata_tui.writing.server_steps import command_line
 from strata_tui.writing.writer import Receipt, commit
 
 _KINDS = ("secret", "sensitive", "invisible", "injection")
@@ -28,6 +29,7 @@ class Outcome(Struct):
     changes: Sequence[Change] = ()
     findings: Sequence[Objection] = ()
     receipt: Receipt | None = None
+    commands: Sequence[str] = ()
 
     @property
     def exit_code(self) -> int:
@@ -44,7 +46,8 @@ class Outcome(Struct):
             {"path": f.path, "line": f.line, "kind": f.kind, "rule": f.rule, "where": _place_of(f)}
             for f in self.findings
         ]
-        return {"changes": changes, "findings": findings, "id": written}
+        commands = {"commands": list(self.commands)} if self.commands else {}
+        return {"changes": changes, "findings": findings, "id": written, **commands}
 
 
 def add_write_flags(parser: ArgumentParser, scans: bool = True) -> None:
@@ -81,6 +84,7 @@ def write(call: Invocation, proposal: Proposal, checked: Checked | None = None) 
     while True:
         checked = checked or check(call.loader.workspace, proposal)
         plan, outcome = checked.plan, Outcome(checked.plan.shown, checked.distinct)
+        outcome.commands = list(map(command_line, plan.server_steps))
         for notice in plan.notices:
             warn(notice)
         if options.dry_run or not (options.yes or outcome.findings):
@@ -91,7 +95,7 @@ def write(call: Invocation, proposal: Proposal, checked: Checked | None = None) 
             warn("nothing was written; change the text, or pass --allow RULE")
         if outcome.findings or options.dry_run:
             return outcome
-        if (plan.changes or plan.undoes) and not options.yes and not ask("Write this?"):
+        if not plan.is_empty and not options.yes and not ask("Write this?"):
             return Outcome()
         try:
             receipt = commit(call.loader.workspace, proposal, None if options.yes else plan)
@@ -103,7 +107,7 @@ def write(call: Invocation, proposal: Proposal, checked: Checked | None = None) 
         else:
             _report(call, receipt)
             _tell_the_hooks(call)
-            return Outcome(receipt.changes, receipt=receipt)
+            return Outcome(receipt.changes, receipt=receipt, commands=outcome.commands)
 
 
 def _tell_the_hooks(call: Invocation) -> None:
@@ -136,6 +140,8 @@ def _show(call: Invocation, plan: Plan) -> None:
         for line in printable(unified_diff(change)).removesuffix("\n").split("\n"):
             colour = "1" if line.startswith(("--- ", "+++ ")) else _COLOURS.get(line[:1])
             print(f"\x1b[{colour}m{line}\x1b[0m" if colour and has_colour else line, file=stream)
+    for step in plan.server_steps:
+        print(printable(f"Then runs: {command_line(step)}"), file=stream)
     if call.options.dry_run and not plan.shown:
         say("Nothing to write.")
 

@@ -46,6 +46,21 @@ class Change(Struct, frozen=True):
         return "create" if self.before is None else "remove" if self.after is None else "modify"
 
 
+class ServerStep(Struct, frozen=True):
+    """Adding an MCP server to Claude Code, or removing it: for a project's folder, or for all."""
+
+    name: str
+    words: tuple[str, ...]
+    folder: str
+    adds: bool
+
+    @property
+    def command(self) -> list[str]:
+        verb, scope = "add" if self.adds else "remove", "local" if self.folder else "user"
+        starting = ["--", *self.words] * self.adds
+        return ["claude", "mcp", verb, "--scope", scope, self.name, *starting]
+
+
 class Plan(Struct, frozen=True):
     """The changes, a title for the history, and what the person should know first."""
 
@@ -61,6 +76,12 @@ class Plan(Struct, frozen=True):
     # Set on an undo: the change that it takes back, and the folders that change made.
     undoes: str = ""
     spare_folders: tuple[Path, ...] = ()
+    # Left to the client, once the files are written.
+    server_steps: tuple[ServerStep, ...] = ()
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.changes or self.undoes or self.server_steps)
 
     @property
     def shown(self) -> list[Change]:

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from strata_tui.documents.encoding import Document
 from strata_tui.errors import UnreadableError, WriteError
 from strata_tui.host.files import as_document, name_key, read_bytes
-from strata_tui.model.plan import Change, ForeignLock, Plan
+from strata_tui.model.plan import Change, ForeignLock, Plan, ServerStep
 from strata_tui.store.state import StoreFiles
 
 
@@ -36,6 +36,7 @@ class Edits:
         self.origins: dict[Path, Path] = {}
         # Removed if the edits leave them empty.
         self.spare_folders: list[Path] = []
+        self.server_steps: list[ServerStep] = []
         self._unticked_groups = unticked
         self._changes: dict[Path, Change] = {}
         self._found: dict[Path, bytes | None] = {}
@@ -177,6 +178,7 @@ class Edits:
             frozenset(self.private),
             tuple(self.reopens.items()),
             spare_folders=tuple(self.spare_folders),
+            server_steps=tuple(self.server_steps),
         )
 
 

@@ -13,7 +13,7 @@ from strata_tui.documents.regex import regex
 from strata_tui.errors import UnreadableError, WriteError
 from strata_tui.host.files import names_in
 from strata_tui.host.workspace import Workspace
-from strata_tui.model.plan import Change, ForeignLock
+from strata_tui.model.plan import Change, ForeignLock, ServerStep
 from strata_tui.store.state import StoreFiles, files_of, refuse_if_newer, write_private
 from strata_tui.store.table import HISTORY
 
@@ -47,6 +47,7 @@ class ChangeRecord(Struct):
     undoes: str = ""
     # Other tools' locks that were taken, also for steps that then dropped out.
     locks: list[ForeignLock] = []
+    server_steps: list[ServerStep] = []
 
     def __post_init__(self) -> None:
         # Recovery acts on these paths, so none of them may depend on the current folder.

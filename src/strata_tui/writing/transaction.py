@@ -46,6 +46,7 @@ class Transaction:
         record.undoes = plan.undoes
         record.reopens = [str(path) for path, _ in plan.reopens]
         record.locks = [change.lock for change in plan.changes if change.lock]
+        record.server_steps = list(plan.server_steps)
         record.folders = _missing_folders(self.steps)
         self.journal = PastChange(files_of(JOURNAL, workspace).path, record)
 

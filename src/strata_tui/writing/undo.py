@@ -49,6 +49,7 @@ def propose_undo(workspace: Workspace, identifier: str = "") -> Proposal:
             tuple(change for change in changes.values() if change.before != change.after),
             undoes=stored.id,
             spare_folders=tuple(map(Path, record.folders)),
+            server_steps=tuple(replace(s, adds=not s.adds) for s in reversed(record.server_steps)),
         )
 
     return Proposal(planner)

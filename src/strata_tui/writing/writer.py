@@ -21,6 +21,7 @@ from strata_tui.writing.journal import recover_journal
 from strata_tui.writing.private_copies import keep_copies
 from strata_tui.writing.proposal import Proposal, leads_out, objections_to
 from strata_tui.writing.purge import remove_kept_text
+from strata_tui.writing.server_steps import run_server_steps
 from strata_tui.writing.transaction import Transaction
 
 _PATIENCE_SECONDS = 60
@@ -60,13 +61,15 @@ def _write(
     plan = proposal.plan()
     if previewed is not None and (differing := _as_seen(plan) ^ _as_seen(previewed)):
         raise ConflictError(f"{min(path for path, *_ in differing)}: it changed since the preview")
+    if previewed is not None and plan.server_steps != previewed.server_steps:
+        raise ConflictError("Claude Code's MCP servers changed since the preview")
     if flagged := objections_to(workspace, plan, proposal.allowed):
         rules = ", ".join(sorted({finding.rule for finding in flagged}))
         raise BlockedError(f"the scan found {rules} in text for {flagged[0].path}; take it out")
     warnings = [recovered] if recovered else []
     if not proposal.follow_symlinks:
         plan = _without_outward_links(workspace, plan, warnings)
-    if not plan.changes and not plan.undoes:
+    if plan.is_empty:
         return Receipt("", plan.title, warnings=tuple(warnings))
     transaction = Transaction(workspace, plan)
     paths = [change.path for change in plan.shown]
@@ -75,7 +78,11 @@ def _write(
     keep_copies(workspace, paths, just_written=True)
     trim_history(workspace)
     written = tuple(change for change in transaction.changes.values() if not change.internal)
-    return Receipt(identifier, plan.title, written, (*warnings, *transaction.warnings))
+    warnings += [
+        *transaction.warnings,
+        *run_server_steps(workspace.places.environ, plan.server_steps),
+    ]
+    return Receipt(identifier, plan.title, written, tuple(warnings))
 
 
 def enter_made_change(workspace: Workspace, bookkeeping: Proposal, made: Change) -> Receipt:

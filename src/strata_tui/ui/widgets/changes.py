@@ -26,6 +26,7 @@ from strata_tui.ui.widgets.split import Split
 from strata_tui.writing.diff import line_counts, text_of, unified_diff
 from strata_tui.writing.privacy import published
 from strata_tui.writing.proposal import Checked, Objection, Proposal, check, leads_out
+from strata_tui.writing.server_steps import command_line
 from strata_tui.writing.writer import Receipt, commit
 
 _DIFFS_MADE_AHEAD = 50
@@ -92,6 +93,7 @@ class Changes(Split):
         back = f"{shell_of(self).key('back')} goes back, to take it out"
         warnings = [
             *(f"Blocked: {f.kind} ({f.rule}) in {f.where}; {back}" for f in preview.flagged),
+            *(f"Then runs: {command_line(step)}" for step in plan.server_steps),
             *plan.notices,
         ]
         rows = [
