@@ -14,7 +14,8 @@ def main() -> int:
     if command == "hook":
         from strata_tui.hooks.main import run_hook
 
-        return run_hook(read_only="--read-only" in arguments)
+        agent = "codex" if "--agent codex" in " ".join(arguments).replace("=", " ") else "claude"
+        return run_hook("--read-only" in arguments, agent, is_plugins="--plugin" in arguments)
     import gc
 
     # Start-up and reading a vault make many objects and almost no garbage.

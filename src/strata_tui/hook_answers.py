@@ -14,14 +14,16 @@ from msgspec.structs import replace
 
 from strata_tui.brief.build import build_brief
 from strata_tui.brief.memory import BriefMemory, read_brief_memory
-from strata_tui.claude.hook_settings import hooks_installed
+from strata_tui.claude.hook_settings import any_agent_has_hooks, running_handlers
 from strata_tui.claude.instructions import INSTRUCTION_NAMES, imports_of, rule_folders
+from strata_tui.claude.settings import read_settings
 from strata_tui.errors import BadInputError, StrataError, UnreadableError
 from strata_tui.guard.triggers import compile_triggers, rule_files
 from strata_tui.host.config import read_config
 from strata_tui.host.fence import refuse_outward_link
 from strata_tui.host.files import forms_of
 from strata_tui.host.places import NotedVariables, Places
+from strata_tui.host.programs import find_program
 from strata_tui.host.project import find_project
 from strata_tui.host.workspace import Workspace
 from strata_tui.memory.loader import MemoryLoader
@@ -36,9 +38,10 @@ from strata_tui.scan import mask_secrets
 from strata_tui.sessions.capturing import catch_up
 from strata_tui.setup.health import cause_in, log_failure
 from strata_tui.store.answers import AnswerStore
-from strata_tui.store.fast import quick_stamp, recall_path, stored_answer
+from strata_tui.store.fast import for_agent, quick_stamp, recall_path, stored_answer
 from strata_tui.store.state import files_of
 from strata_tui.store.table import CAPTURES, CLOSES, PAUSES, PRIVATE_COPIES, QUEUE, RECALLED
+from strata_tui.transcripts.codex.files import name_of
 from strata_tui.transcripts.readers import transcript_files, watched_for_sessions
 from strata_tui.writing.private_copies import read_copies
 
@@ -54,8 +57,15 @@ _FEW_FILES = 500
 class HookAnswers:
     """What the hooks need for sessions launched in one folder."""
 
-    def __init__(self, folder: str, environ: Mapping[str, str], read_only: bool = False) -> None:
-        self._folder, self._environ = folder, environ
+    def __init__(
+        self,
+        folder: str,
+        environ: Mapping[str, str],
+        read_only: bool = False,
+        agent: str = "claude",
+    ) -> None:
+        self._folder, self._environ, self._agent = folder, environ, agent
+        self._memory_answer = for_agent("memory", agent)
         self._variables = NotedVariables(environ)
         self.stored = AnswerStore(folder)
         places = Places(self._variables)
@@ -82,9 +92,20 @@ class HookAnswers:
         self.stored.store(self._workspace, "triggers", value, sources)
         return value
 
+    def hooked(self) -> dict[str, list[str]]:
+        """By event, the matchers of our hooks in the settings whose program is still there."""
+        matchers: dict[str, list[str]] = {}
+        sources: list[Path | str] = [*settings_sources(self._workspace)]
+        for _, handler in running_handlers(read_settings(self._workspace)):
+            program = find_program(handler.words[0], self._environ)
+            sources.append(program or handler.words[0])
+            matchers.setdefault(handler.event, []).extend([handler.matcher] * bool(program))
+        self.stored.store(self._workspace, "hooked", matchers, sources)
+        return matchers
+
     def has_brief_memory(self) -> bool:
         """Whether `start` can answer without reading the vault."""
-        return stored_answer(self._environ, self._folder, "memory") is not None
+        return stored_answer(self._environ, self._folder, self._memory_answer) is not None
 
     def start(self, session: str = "") -> dict[str, Any]:
         """The brief and the line for the person. A stored one also says that we have caught up."""
@@ -102,7 +123,7 @@ class HookAnswers:
         brief = build_brief(self.loader, session, brief_memory)
         transcripts = transcript_files(self._workspace)
         # A session that is resumed or compacted is not told about itself.
-        known = [path.stem for path in transcripts]
+        known = [name.session if (name := name_of(p.name)) else p.stem for p in transcripts]
         told = recall.told_whole_by(brief.text)
         notice = "\n".join(filter(None, (self._notice, brief.notice)))
         value = {"text": brief.text, "notice": notice, "not_for": known, "told": told}
@@ -110,7 +131,11 @@ class HookAnswers:
         value["log"] = str(files_of(RECALLED, self._workspace).path) * is_on
         if stamps is not None and session not in known:
             self.stored.store(
-                self._workspace, "start", value, [*self._session_sources(), *transcripts], stamps
+                self._workspace,
+                for_agent("start", self._agent),
+                value,
+                [*self._session_sources(), *transcripts],
+                stamps,
             )
         return value
 
@@ -143,13 +168,13 @@ class HookAnswers:
 
     def _brief_memory(self) -> tuple[BriefMemory, dict[str, list[int]] | None]:
         """Stored apart, so that a growing transcript does not cost a reading of the vault."""
-        if held := stored_answer(self._environ, self._folder, "memory"):
+        if held := stored_answer(self._environ, self._folder, self._memory_answer):
             with suppress(ValueError):
                 self._variables.asked |= held["variables"]
                 return msgspec.convert(held["value"], BriefMemory), held["stamps"]
         memory = self.loader.load()
-        found = read_brief_memory(self.loader, memory)
-        systems = [s for s in self.loader.systems if not s.is_builtin]
+        found = read_brief_memory(self.loader, memory, self._agent)
+        systems = [s for s in self.loader.systems if not s.is_builtin or self._agent != "claude"]
         names = {system.name for system in systems}
         own = (item for item in memory.items if item.system in names)
         files = {i.path for i in memory.everything if i.system in names and i.kind != Kind.CAPTURE}
@@ -165,7 +190,7 @@ class HookAnswers:
         ]
         found.sources = []
         return found, self.stored.store(
-            self._workspace, "memory", msgspec.to_builtins(found), sources
+            self._workspace, self._memory_answer, msgspec.to_builtins(found), sources
         )
 
     def _common_sources(self) -> Iterator[Path]:
@@ -193,7 +218,7 @@ def refresh_hooks(loader: MemoryLoader) -> None:
     """After a write: work the answers out now, so that the next session need not wait for them."""
     workspace = loader.workspace
     with suppress(StrataError, OSError):
-        if not workspace.read_only and hooks_installed(workspace):
+        if not workspace.read_only and any_agent_has_hooks(workspace):
             answers = HookAnswers(str(workspace.project.launch), workspace.places.environ)
             answers.stored.settle()
             answers.triggers()
@@ -206,7 +231,9 @@ def refresh_recall(loader: MemoryLoader, progress: Progress = unwatched) -> None
     workspace = loader.workspace
     folder, environ = str(workspace.project.launch), workspace.places.environ
     with suppress(StrataError, OSError):
-        if os.path.exists(recall_path(environ, folder, ".sqlite")) or hooks_installed(workspace):
+        if os.path.exists(recall_path(environ, folder, ".sqlite")) or any_agent_has_hooks(
+            workspace
+        ):
             answers = HookAnswers(folder, environ)
             answers.stored.settle()
             answers.recall(progress=progress)

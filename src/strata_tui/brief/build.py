@@ -12,7 +12,7 @@ from msgspec import Struct
 from strata_tui.brief.fitting import fitted
 from strata_tui.brief.lines import BriefLine, Lines, LineScanner
 from strata_tui.brief.memory import BriefMemory, read_brief_memory
-from strata_tui.claude.hook_settings import our_handlers
+from strata_tui.claude.hook_settings import codex_handlers, our_handlers
 from strata_tui.claude.settings import read_settings
 from strata_tui.documents.text import count
 from strata_tui.errors import UnreadableError
@@ -69,7 +69,8 @@ def build_brief(
 def program_for_the_model(workspace: Workspace) -> str:
     """How the model can run us: the hooks' own path works where the PATH lacks ours."""
     layers = read_settings(workspace).layers
-    words = next((h.words[:-1] for _, values in layers for h in our_handlers(values)), [])
+    handlers = [handler for _, values in layers for handler in our_handlers(values)]
+    words = next((h.program for h in handlers or codex_handlers(workspace.places)), [])
     program = shlex.join(words)
     # Settings can come with a cloned repository.
     is_sound = len(program) < 200 and program.isprintable() and words and os.path.isfile(words[0])

@@ -127,9 +127,10 @@ def fitted(
         left_out = _left_out(sections)
         text = _text(sections, ", ".join(left_out), withheld, program)
         # The account of what is left out takes room too.
-        if (excess := units(text) - BUDGET) <= 0:
+        size = len(text.encode(errors="replace")) if memory.counts_bytes else units(text)
+        if size <= BUDGET:
             return text, left_out
-        room -= excess + _SHORTEST_TITLE
+        room -= (size - BUDGET) * units(text) // size + _SHORTEST_TITLE
 
 
 def _share(room: int, sections: Sequence[_Section]) -> None:

@@ -33,6 +33,8 @@ _MOST_RECORDS = 8
 _EARLIER_RECORDS = 3
 _NEWEST_FACTS = 10
 # More than a brief could hold. Each is read from its file.
+# The second is what Claude's own notes call them.
+_CORRECTIONS = ("preference", "feedback")
 _MOST_NOTES = 40
 _LONGEST = 1_000
 _LONGEST_NOTE = 4_000
@@ -81,8 +83,8 @@ class KnowledgeReader:
         reading, scanner = self._reading, self._reading.scanner
         points = self._new(self._stated())
         notes = sorted(reading.in_force(Kind.NOTE), key=self._rank)
-        corrections = [note for note in notes if note.category == "preference"]
-        others = [note for note in notes if note.category != "preference"]
+        corrections = [note for note in notes if note.category in _CORRECTIONS]
+        others = [note for note in notes if note.category not in _CORRECTIONS]
         points = self._with_notes(points, [*corrections[:_MOST_NOTES], *others[:_MOST_NOTES]])
         points += self._new(self._standing())
         found: dict[str, list[_Point]] = {name: [] for name in Knowledge.__struct_fields__}

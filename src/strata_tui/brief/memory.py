@@ -39,12 +39,15 @@ class BriefMemory(Struct):
     lost: list[str] = []
     # The files that it rests on.
     sources: list[str] = []
+    # Codex limits a hook's bytes, where Claude Code limits its UTF-16 units.
+    counts_bytes: bool = False
 
 
-def read_brief_memory(loader: MemoryLoader, memory: Memory) -> BriefMemory:
+def read_brief_memory(loader: MemoryLoader, memory: Memory, agent: str = "claude") -> BriefMemory:
     """Everything that the client does not load by itself."""
-    reading = BriefReading(loader, memory)
+    reading = BriefReading(loader, memory, agent)
     found = BriefMemory(WorkReader(reading).read(), KnowledgeReader(reading).read())
+    found.counts_bytes = agent == "codex"
     _add_dead_ends(reading, found)
     found.lost = [copy.path.name for copy in losses(loader.workspace, memory)]
     # The latest journal is where the next fact would be added.

@@ -21,11 +21,13 @@ THEIRS = f"[{FROM_REPOSITORY}] "
 class BriefReading:
     """`focus` is the name of the thread that the new session most likely goes on with."""
 
-    def __init__(self, loader: MemoryLoader, memory: Memory) -> None:
+    def __init__(self, loader: MemoryLoader, memory: Memory, agent: str = "claude") -> None:
         self.loader, self.memory, self.workspace = loader, memory, loader.workspace
         self.scanner = LineScanner(loader.workspace)
+        # No other agent loads CLAUDE.md, its imports or Claude's notes.
+        self._is_claude = agent == "claude"
         # What a plugin loads is sent all the same: its output may never arrive.
-        self.loaded = {each.path for each in loader.systems.builtin.loaded()}
+        self.loaded = {each.path for each in loader.systems.builtin.loaded() if self._is_claude}
         self.quoted: set[Path] = set()
         self.work = WorkInHand(loader, memory, read_marks(self.workspace))
         self.branches = Branches(self.workspace)
@@ -39,9 +41,8 @@ class BriefReading:
         return [
             item
             for item in self.memory.newest(*kinds)
-            if not (
-                item.retired or self.loader.systems.of(item).is_builtin or item.path in self.loaded
-            )
+            if not (item.retired or item.path in self.loaded)
+            and not (self._is_claude and self.loader.systems.of(item).is_builtin)
         ]
 
     def whose(self, item: Item) -> str:

@@ -1,24 +1,29 @@
-"""Our hooks in Claude Code's settings: finding them, putting them in and taking them out."""
+"""Our hooks in the clients' settings: which they are, where they stand and whether they run."""
 
 from __future__ import annotations
 
 import json
 import os
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 
-from strata_tui.claude.json_text import Route, span_of, with_member, with_value, without_member
+from strata_tui.claude.json_text import Route
 from strata_tui.claude.settings import Layer, Settings, has_valid_period, read_settings
 from strata_tui.claude.tool_names import EDIT_TOOLS, SHELL_TOOL
-from strata_tui.errors import BadInputError
+from strata_tui.host.files import text_or_nothing
+from strata_tui.host.places import Places
+from strata_tui.host.programs import find_program
 from strata_tui.host.workspace import Workspace
 
-# Each event's matcher and time limit in seconds. SessionEnd would otherwise get 1.5.
-EVENTS = {
+# Each event's matcher and time limit in seconds.
+Events = dict[str, tuple[str, int]]
+
+# SessionEnd would otherwise get 1.5.
+EVENTS: Events = {
     "SessionStart": ("", 30),
     "PreToolUse": ("|".join((SHELL_TOOL, *EDIT_TOOLS, "Read")), 10),
     "UserPromptSubmit": ("", 10),
@@ -27,29 +32,51 @@ EVENTS = {
     "PreCompact": ("", 30),
     "SessionEnd": ("", 10),
 }
-# The text of what was empty before we added to it, by key: "" for the file, "hooks", an event.
-Empties = dict[str, str]
+# SessionEnd would otherwise get 1, and gets no more than 3.
+CODEX_EVENTS: Events = {
+    "SessionStart": ("", 30),
+    "PreToolUse": (f"{SHELL_TOOL}|apply_patch", 10),
+    "UserPromptSubmit": ("", 10),
+    "PostToolUse": (SHELL_TOOL, 10),
+    "SubagentStart": ("", 10),
+    "PreCompact": ("", 30),
+    "SessionEnd": ("", 3),
+}
+CODEX_FLAG = ["--agent", "codex"]
+PLUGIN = "strata-tui"
 
 VOIDED = "has an invalid cleanupPeriodDays (the least is 1), so no hook in it runs"
 
 
 class Handler(Struct, frozen=True):
-    """One of our hooks, and its place in a settings file."""
+    """One of our hooks, and its place in a settings file. `words` go up to `hook`."""
 
     event: str
     route: Route
     words: list[str]
+    matcher: str
+
+    @property
+    def program(self) -> list[str]:
+        return self.words[:-1]
 
 
-def our_handlers(settings: dict[str, Any]) -> Iterator[Handler]:
-    """Our hooks in one file's values, wherever the program was when they were written."""
+def handlers_in(settings: dict[str, Any]) -> Iterator[tuple[Route, str, object]]:
+    """Everyone's hooks in one file's values, each with its place and its matcher."""
     hooks = settings.get("hooks")
     for event, groups in hooks.items() if isinstance(hooks, dict) else ():
         for number, group in enumerate(groups) if isinstance(groups, list) else ():
             handlers = group.get("hooks") if isinstance(group, dict) else None
             for place, handler in enumerate(handlers) if isinstance(handlers, list) else ():
-                if words := _our_words(handler):
-                    yield Handler(event, ("hooks", event, number, "hooks", place), words)
+                route = ("hooks", event, number, "hooks", place)
+                yield route, str(group.get("matcher") or ""), handler
+
+
+def our_handlers(settings: dict[str, Any]) -> Iterator[Handler]:
+    """Our hooks in one file's values, wherever the program was when they were written."""
+    for route, matcher, handler in handlers_in(settings):
+        if words := _our_words(handler):
+            yield Handler(str(route[1]), route, words, matcher)
 
 
 def _our_words(handler: object) -> list[str]:
@@ -60,82 +87,31 @@ def _our_words(handler: object) -> list[str]:
         words = [command, *map(str, given)] if isinstance(given, list) else shlex.split(command)
     except ValueError:
         return []
-    is_script = len(words) == 2 and os.path.basename(words[0]) == "strata-tui"
-    is_ours = words[-1:] == ["hook"] and (is_script or words[-3:-1] == ["-m", "strata_tui"])
-    return words if is_ours else []
+    words = words[:-2] if words[-2:] == CODEX_FLAG else words
+    return words if words[-1:] == ["hook"] and is_our_program(words[:-1]) else []
 
 
-def parse_settings(path: Path, text: str) -> dict[str, Any]:
-    """The values of a file that we are about to edit."""
+def is_our_program(words: Sequence[str]) -> bool:
+    is_script = len(words) == 1 and os.path.basename(words[0]) == "strata-tui"
+    return is_script or list(words[-2:]) == ["-m", "strata_tui"]
 
-    def refuse(constant: str) -> None:
-        raise ValueError(f"{constant} is no JSON value")
 
+def program_of_plugin(places: Places) -> str | None:
+    """The copy of strata-tui that the plugin's launcher would find."""
+    return find_program("strata-tui", places.environ, str(places.home / ".local/bin"))
+
+
+def codex_hooks_file(places: Places) -> Path:
+    return places.codex / "hooks.json"
+
+
+def codex_handlers(places: Places) -> list[Handler]:
+    """Our hooks in Codex. Whether the person has trusted them is Codex's to know."""
     try:
-        values = json.loads(text, parse_constant=refuse) if text.strip() else {}
-    except (ValueError, RecursionError) as error:
-        raise BadInputError(f"{path}: not JSON ({error}); it is left as it is") from error
-    hooks = values.get("hooks", {}) if isinstance(values, dict) else None
-    if not isinstance(hooks, dict) or not all(isinstance(hooks.get(e, []), list) for e in EVENTS):
-        raise BadInputError(f"{path}: not an object whose hooks are lists; it is left as it is")
-    return dict(values)
-
-
-def with_our_hooks(text: str, command: str, empties: Empties) -> str:
-    """Settings with exactly one of our hooks for each event. Adds to `empties`."""
-    groups = {event: _group(event, command) for event in EVENTS}
-    values = json.loads(text) if text.strip() else {}
-    held = [(h.event, values["hooks"][h.event][h.route[2]]) for h in our_handlers(values)]
-    if len(held) == len(groups) and dict(held) == groups:
-        return text
-    text = without_our_hooks(text, empties)
-    values = json.loads(text) if text.strip() else {}
-    empties.clear()
-    if not values:
-        empties[""], text = text, "{}\n"
-    if "hooks" not in values:
-        return with_member(text, (), "hooks", {e: [group] for e, group in groups.items()})
-    if not values["hooks"]:
-        empties["hooks"] = text[slice(*span_of(text, ["hooks"]))]
-    for event, group in groups.items():
-        if event not in values["hooks"]:
-            text = with_member(text, ["hooks"], event, [group])
-            continue
-        if not values["hooks"][event]:
-            empties[event] = text[slice(*span_of(text, ["hooks", event]))]
-        text = with_member(text, ["hooks", event], None, group)
-    return text
-
-
-def _group(event: str, command: str) -> dict[str, object]:
-    # The form with `args` would start the app on a client too old to know that key.
-    matcher, seconds = EVENTS[event]
-    handlers = [{"type": "command", "command": command, "timeout": seconds}]
-    return {"matcher": matcher, "hooks": handlers} if matcher else {"hooks": handlers}
-
-
-def without_our_hooks(text: str, empties: Empties) -> str:
-    """Settings without our hooks, and without the lists and objects that only they needed."""
-    while text.strip() and (handler := next(our_handlers(json.loads(text)), None)):
-        route = handler.route
-        text = without_member(text, route)
-        if not _is_empty(text, route[:4]):
-            continue
-        text = without_member(text, route[:3])
-        for place, key in ((route[:2], handler.event), (route[:1], "hooks")):
-            if not _is_empty(text, place):
-                break
-            if key in empties:
-                text = with_value(text, place, empties[key])
-                break
-            text = without_member(text, place)
-        if _is_empty(text, ()):
-            text = empties.get("", text)
-    return text
-
-
-def _is_empty(text: str, route: Route) -> bool:
-    return not json.loads(text[slice(*span_of(text, route))])
+        values = json.loads(text_or_nothing(codex_hooks_file(places)))
+    except (ValueError, RecursionError):
+        return []
+    return list(our_handlers(values)) if isinstance(values, dict) else []
 
 
 def voided_files(settings: Settings) -> list[Path]:
@@ -170,14 +146,28 @@ def runs_plugin_hooks(settings: Settings, *names: str) -> bool:
     return settings.enables_plugin(*names, among=_hook_layers(settings, of_plugins=True))
 
 
+def plugin_file(settings: Settings) -> Path | None:
+    """The file that turns our plugin on, if its hooks run."""
+    layers = _hook_layers(settings, of_plugins=True) if runs_plugin_hooks(settings, PLUGIN) else ()
+    return next((each[0] for each in layers if settings.enables_plugin(PLUGIN, among=[each])), None)
+
+
+def running_handlers(settings: Settings) -> Iterator[tuple[Path, Handler]]:
+    """Our hooks that a session would take from its settings, each with its file."""
+    return ((path, h) for path, values in _hook_layers(settings) for h in our_handlers(values))
+
+
 def brief_hook_file(workspace: Workspace) -> Path | None:
-    """The file from which a session started here would run our SessionStart hook."""
-    for path, values in _hook_layers(read_settings(workspace)):
-        if any(handler.event == "SessionStart" for handler in our_handlers(values)):
-            return path
-    return None
+    """The file through which a session started here would run our SessionStart hook."""
+    settings = read_settings(workspace)
+    starting = (path for path, h in running_handlers(settings) if h.event == "SessionStart")
+    return next(starting, None) or plugin_file(settings)
 
 
 def hooks_installed(workspace: Workspace) -> bool:
-    """Whether a session started here would run our SessionStart hook."""
+    """Whether a Claude Code session started here would run our SessionStart hook."""
     return brief_hook_file(workspace) is not None
+
+
+def any_agent_has_hooks(workspace: Workspace) -> bool:
+    return hooks_installed(workspace) or bool(codex_handlers(workspace.places))

@@ -1,1 +1,1 @@
-"""The front end that Claude Code calls. Its usual paths import only `json` and `os`."""
+"""The front end that the agents call. Its usual paths import only `json` and `os`."""

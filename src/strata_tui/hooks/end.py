@@ -18,14 +18,10 @@ _SECONDS = 0.6
 def answer(event: dict[str, Any], folder: str, read_only: bool) -> dict[str, Any] | None:
     """The session itself first. The rest is done if there is time, or else by a later hook."""
     deadline = time.monotonic() + _SECONDS
-    answers = HookAnswers(folder, os.environ, read_only)
+    agent = event.get("agent", "claude")
+    answers = HookAnswers(folder, os.environ, read_only, agent)
     ended = event["hook_event_name"] == "SessionEnd"
-    capture(
-        answers.loader,
-        Path(str(event.get("transcript_path") or "")),
-        ended,
-        event.get("agent", "claude"),
-    )
+    capture(answers.loader, Path(str(event.get("transcript_path") or "")), ended, agent)
     left = deadline - time.monotonic()
     if ended and left > 0 and answers.has_brief_memory():
         answers.start()

@@ -5,7 +5,7 @@ import os
 import sys
 
 from strata_tui.claude.tool_names import SHELL_TOOL
-from strata_tui.store.fast import forget_oldest_files, path_in, session_file, write_small
+from strata_tui.store.fast import for_agent, forget_oldest_files, path_in, session_file, write_small
 from strata_tui.store.table import HOOK_RUNS, HOOKED_SESSIONS
 
 TYPE_CHECKING = False
@@ -25,24 +25,23 @@ _ANSWERED_BY = {
 }
 
 
-def run_hook(read_only: bool = False) -> int:
+def run_hook(read_only: bool = False, agent: str = "claude", is_plugins: bool = False) -> int:
     """Always 0: any other code shows the person an error, and 2 blocks their work."""
     name, has_answered = "", False
     try:
         event = _read_event()
         name = event["hook_event_name"]
-        if name not in _ANSWERED_BY:
-            return 0
-        folder, output = _launch_folder(event), dict[str, "Any"]()
-        for module in _modules_for(event):
-            answer = __import__(f"strata_tui.hooks.{module}", fromlist=["answer"]).answer
-            output = _joined(output, answer(event, folder, read_only) or {})
+        if agent == "codex":
+            output = _answer_to_codex(event, read_only)
+        else:
+            output = _answer_to_claude(event, read_only, is_plugins)
         has_answered = True
         if output:
             _print(output)
-        if not read_only:
-            _note_run(name)
-        if not read_only and name == "SessionStart":
+        if output is None or read_only:
+            return 0
+        _note_run(for_agent(name, agent))
+        if (name, agent) == ("SessionStart", "claude"):
             _note_start(str(event.get("session_id")))
     except BaseException as error:
         try:
@@ -50,6 +49,37 @@ def run_hook(read_only: bool = False) -> int:
         except BaseException:
             return 0
     return 0
+
+
+def _answer_to_claude(
+    event: "dict[str, Any]", read_only: bool, is_plugins: bool
+) -> "dict[str, Any] | None":
+    """`None` for an event that is not this run's to answer."""
+    if (name := event["hook_event_name"]) not in _ANSWERED_BY:
+        return None
+    folder, output = _launch_folder(event), dict[str, "Any"]()
+    if is_plugins:
+        from strata_tui.hooks import plugin
+
+        if plugin.is_left_to_setup(event, folder, read_only):
+            return None
+    for module in _modules_for(event):
+        output = _joined(output, _ask(module, event, folder, read_only))
+    if is_plugins and name == "SessionStart" and not read_only:
+        return plugin.with_word_of_keeping(output, folder)
+    return output
+
+
+def _answer_to_codex(event: "dict[str, Any]", read_only: bool) -> "dict[str, Any] | None":
+    from strata_tui.hooks import codex
+
+    folder = codex.launch_folder(event)
+    return codex.answer(event, lambda module, taken: _ask(module, taken, folder, read_only))
+
+
+def _ask(module: str, event: "dict[str, Any]", folder: str, read_only: bool) -> "dict[str, Any]":
+    answer = __import__(f"strata_tui.hooks.{module}", fromlist=["answer"]).answer
+    return answer(event, folder, read_only) or {}
 
 
 def _modules_for(event: "dict[str, Any]") -> "tuple[str, ...]":

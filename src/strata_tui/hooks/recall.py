@@ -20,7 +20,8 @@ def answer(event: "dict[str, Any]", folder: str, read_only: bool) -> "dict[str, 
     if name == "UserPromptSubmit":
         text = telling(event, folder, lambda teller: teller.at_prompt(_text(event, "prompt")))
     elif name == "PostToolUseFailure":
-        text = telling(event, folder, lambda teller: teller.at_failure(_text(event, "error")))
+        error, is_certain = _text(event, "error"), event.get("is_certain", True)
+        text = telling(event, folder, lambda teller: teller.at_failure(error, is_certain))
     elif name == "SubagentStart":
         text = telling(event, folder, lambda teller: teller.at_subagent())
     else:

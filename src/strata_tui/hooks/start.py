@@ -2,7 +2,7 @@
 
 import os
 
-from strata_tui.store.fast import stored_answer
+from strata_tui.store.fast import for_agent, stored_answer
 from strata_tui.transcripts.claude.peek import gained_only_bookkeeping
 
 TYPE_CHECKING = False
@@ -12,8 +12,8 @@ if TYPE_CHECKING:
 
 def answer(event: "dict[str, Any]", folder: str, read_only: bool) -> "dict[str, Any] | None":
     """The one shape in which the client passes context on."""
-    session = str(event.get("session_id") or "")
-    held = stored_answer(os.environ, folder, "start", gained_only_bookkeeping)
+    session, agent = str(event.get("session_id") or ""), event.get("agent", "claude")
+    held = stored_answer(os.environ, folder, for_agent("start", agent), gained_only_bookkeeping)
     if (
         held
         and session not in held["value"]["not_for"]
@@ -21,7 +21,7 @@ def answer(event: "dict[str, Any]", folder: str, read_only: bool) -> "dict[str, 
     ):
         brief = held["value"]
     else:
-        brief = _worked_out(folder, session, read_only)
+        brief = _worked_out(folder, session, read_only, agent)
     output: dict[str, Any] = {"systemMessage": brief["notice"]} if brief["notice"] else {}
     own = _begin_recall(event, folder, brief) if brief["log"] and not read_only else ""
     if text := "\n\n".join(filter(None, (brief["text"], own))):
@@ -47,10 +47,10 @@ def _begin_recall(event: "dict[str, Any]", folder: str, brief: "dict[str, Any]")
     return own
 
 
-def _worked_out(folder: str, session: str, read_only: bool) -> "dict[str, Any]":
+def _worked_out(folder: str, session: str, read_only: bool, agent: str) -> "dict[str, Any]":
     from strata_tui.hook_answers import HookAnswers
 
-    answers = HookAnswers(folder, os.environ, read_only)
+    answers = HookAnswers(folder, os.environ, read_only, agent)
     if not stored_answer(os.environ, folder, "triggers"):
         answers.triggers()
     return answers.start(session)

@@ -11,7 +11,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from strata_tui.claude.hook_settings import hooks_installed
+from strata_tui.claude.hook_settings import any_agent_has_hooks
 from strata_tui.errors import UnreadableError
 from strata_tui.host.workspace import Workspace
 from strata_tui.inbox.versions import snapshot
@@ -35,7 +35,7 @@ class _Keeping(Struct):
 
 def is_keeping(workspace: Workspace) -> bool:
     """Whether the person has asked for copies, here or by installing the hooks."""
-    return os.path.exists(files_of(KEEPING, workspace).path) or hooks_installed(workspace)
+    return os.path.exists(files_of(KEEPING, workspace).path) or any_agent_has_hooks(workspace)
 
 
 def start_keeping(workspace: Workspace) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -11,10 +12,16 @@ from pathlib import Path
 from msgspec import Struct
 
 from strata_tui.claude.hook_settings import (
+    CODEX_EVENTS,
     EVENTS,
     VOIDED,
+    Handler,
+    codex_handlers,
+    codex_hooks_file,
     hooks_installed,
     our_handlers,
+    plugin_file,
+    program_of_plugin,
     voided_files,
     why_hooks_are_off,
 )
@@ -26,10 +33,15 @@ from strata_tui.host.workspace import Workspace
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.scan import mask_secrets
 from strata_tui.sessions.pauses import why_capture_is_off
-from strata_tui.store.fast import session_file
+from strata_tui.setup.install import would_add
+from strata_tui.setup.server import Registration
+from strata_tui.store.fast import for_agent, session_file
 from strata_tui.store.state import NewerFormatError, files_of
 from strata_tui.store.table import HOOK_FAILURES, HOOK_RUNS, HOOKED_SESSIONS
 from strata_tui.transcripts.readers import READERS, list_sessions
+
+# An installation by the first release has only these, and is sound.
+_FIRST_EVENTS = ("SessionStart", "PreToolUse", "UserPromptSubmit", "PreCompact", "SessionEnd")
 
 
 class Failure(Struct, frozen=True):
@@ -44,6 +56,14 @@ class _Log(Struct):
     failures: list[Failure]
 
 
+class CodexHealth(Struct, frozen=True):
+    """Hooks that never ran are most likely not trusted yet."""
+
+    file: Path
+    last_ran: dict[str, datetime | None]
+    warnings: list[str]
+
+
 class Health(Struct, frozen=True):
     """`last_ran` and `failures` are of all projects. Failures come newest first."""
 
@@ -54,6 +74,10 @@ class Health(Struct, frozen=True):
     # What keeps installed hooks from working, or makes them run twice.
     warnings: list[str]
     capture_off: str
+    # Whether Claude Code has our plugin on.
+    plugin: bool
+    would_add: list[str]
+    codex: CodexHealth | None
 
 
 def read_health(loader: MemoryLoader) -> Health:
@@ -61,18 +85,17 @@ def read_health(loader: MemoryLoader) -> Health:
     workspace = loader.workspace
     settings, places = read_settings(workspace), workspace.places
     found = [(path, h) for path, values in settings.layers for h in our_handlers(values)]
-    programs = dict.fromkeys(handler.words[0] for _, handler in found)
+    handlers, plugin = [handler for _, handler in found], plugin_file(settings)
     warnings = [str(error) for error in settings.errors]
     warnings += [f"{path} {VOIDED}" for path in voided_files(settings)]
-    warnings += [
-        f"the hooks run {program}, which is gone; run strata-tui setup"
-        for program in programs
-        if not shutil.which(program, path=places.environ.get("PATH", ""))
-    ]
-    if len(programs) > 1:
-        warnings.append("two copies of strata-tui are hooked in; run strata-tui setup")
-    if found and (missing := [e for e in EVENTS if all(h.event != e for _, h in found)]):
-        warnings.append(f"no hook for {', '.join(missing)}; run strata-tui setup")
+    warnings += _faults(places, handlers, _FIRST_EVENTS, "strata-tui setup")
+    if plugin and not found and not program_of_plugin(places):
+        warnings.append(
+            "the plugin finds no strata-tui on the PATH; run uv tool install . in a clone"
+        )
+    servers = (Registration(workspace, for_project) for for_project in (False, True))
+    if plugin and any(server.words and server.is_left_to_plugin for server in servers):
+        warnings.append("both the plugin and setup give the MCP server; run strata-tui setup")
     if found and (why := why_hooks_are_off(settings)) and not hooks_installed(workspace):
         warnings.append(why)
     warnings += filter(None, [missed_session(workspace)])
@@ -80,19 +103,49 @@ def read_health(loader: MemoryLoader) -> Health:
     with suppress(UnreadableError):
         failures = (files_of(HOOK_FAILURES, places).read(_Log) or _Log([])).failures
     return Health(
-        bool(found),
-        list(dict.fromkeys(path for path, _ in found)),
-        {event: _changed(files_of(HOOK_RUNS, places).path / f"{event}.json") for event in EVENTS},
+        bool(found or plugin),
+        list(dict.fromkeys(filter(None, [*(path for path, _ in found), plugin]))),
+        _last_runs(places, EVENTS, "claude"),
         failures,
         warnings,
         why_capture_is_off(loader),
+        bool(plugin),
+        list(would_add(workspace)),
+        _codex_health(places),
     )
+
+
+def _codex_health(places: Places) -> CodexHealth | None:
+    if not (handlers := codex_handlers(places)):
+        return None
+    faults = list(_faults(places, handlers, CODEX_EVENTS, "strata-tui setup --agent codex"))
+    return CodexHealth(codex_hooks_file(places), _last_runs(places, CODEX_EVENTS, "codex"), faults)
+
+
+def _faults(places: Places, ours: list[Handler], events: Iterable[str], cure: str) -> Iterator[str]:
+    programs = dict.fromkeys(handler.words[0] for handler in ours)
+    for program in programs:
+        if not shutil.which(program, path=places.environ.get("PATH", "")):
+            yield f"the hooks run {program}, which is gone; run {cure}"
+    if len(programs) > 1:
+        yield f"two copies of strata-tui are hooked in; run {cure}"
+    if ours and (missing := [e for e in events if all(handler.event != e for handler in ours)]):
+        yield f"no hook for {', '.join(missing)}; run {cure}"
+
+
+def _last_runs(places: Places, events: Iterable[str], agent: str) -> dict[str, datetime | None]:
+    folder = files_of(HOOK_RUNS, places).path
+    return {event: _changed(folder / f"{for_agent(event, agent)}.json") for event in events}
 
 
 def missed_session(workspace: Workspace) -> str:
     """A warning if the latest session began with the hooks in place, and none ran for it."""
-    places, layers = workspace.places, read_settings(workspace).layers
-    starting = (p for p, v in layers if any(h.event == "SessionStart" for h in our_handlers(v)))
+    places, settings = workspace.places, read_settings(workspace)
+    starting = [
+        p for p, v in settings.layers if any(h.event == "SessionStart" for h in our_handlers(v))
+    ]
+    if (plugin := plugin_file(settings)) and program_of_plugin(places):
+        starting.append(plugin)
     installed = min(filter(None, map(_changed, starting)), default=None)
     sessions = list_sessions(workspace)[0] if installed else []
     hooked = (session for session in sessions if READERS[session.agent].runs_our_hooks)
@@ -144,5 +197,8 @@ def log_failure(places: Places, event: str, error: BaseException) -> None:
     files, now = files_of(HOOK_FAILURES, places), datetime.now().astimezone().replace(microsecond=0)
     with suppress(NewerFormatError):
         earlier = (files.read_if_sound(_Log) or _Log([])).failures
-        latest = [Failure(now, event if event in EVENTS else "hook", cause_in(error)), *earlier]
+        latest = [
+            Failure(now, event if event in EVENTS | CODEX_EVENTS else "hook", cause_in(error)),
+            *earlier,
+        ]
         files.write(_Log(latest[: HOOK_FAILURES.most]))

@@ -1,40 +1,49 @@
-"""Installing our hooks and skill in Claude Code, and taking them out again."""
+"""Installing our hooks, server and skill in Claude Code, and taking them out again."""
 
 from __future__ import annotations
 
-import os
+import json
 import shlex
-import sys
-import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from importlib.resources import files
 from pathlib import Path
 
 from msgspec import Struct
 
 from strata_tui.claude.hook_settings import (
+    EVENTS,
+    PLUGIN,
     VOIDED,
-    Empties,
     our_handlers,
-    parse_settings,
     voided_files,
     why_hooks_are_off,
-    with_our_hooks,
-    without_our_hooks,
 )
-from strata_tui.claude.settings import read_settings
-from strata_tui.host.project import key_of
+from strata_tui.claude.settings import Settings, read_settings
+from strata_tui.host.files import text_or_nothing
 from strata_tui.host.workspace import Workspace
 from strata_tui.sessions.capturing import what_keeping_means
-from strata_tui.store.state import files_of
-from strata_tui.store.table import SETUP
+from strata_tui.setup.program import own_program, warn_if_temporary
+from strata_tui.setup.record import SetupRecord
+from strata_tui.setup.server import OWN_RULES, PLUGIN_RULES, Registration
+from strata_tui.setup.settings_text import (
+    allowed_in,
+    check_settings,
+    with_our_hooks,
+    with_rules,
+    without_our_hooks,
+    without_rules,
+)
 from strata_tui.writing.edits import Edits
 from strata_tui.writing.privacy import keep_private
 from strata_tui.writing.proposal import Proposal, propose
 
 _SKILL_MARK = "Installed by `strata-tui setup`"
-# Where `uvx` and `pipx run` keep environments that they may delete.
-_THROWAWAY_FOLDERS = {".cache", "Caches", "archive-v0"}
+# What the first release did not install, by the event and the tool that show it.
+_LATER_HOOKS = {
+    ("PostToolUseFailure", "Bash"): "recall at a failed command",
+    ("PreToolUse", "Read"): "recall at a file that is read",
+    ("SubagentStart", ""): "recall for subagents",
+}
 
 
 class _Scope(Struct, frozen=True):
@@ -47,28 +56,9 @@ class _Scope(Struct, frozen=True):
     def skill(self) -> Path:
         return self.settings.parent / "skills" / "strata" / "SKILL.md"
 
-    @property
-    def record(self) -> str:
-        return f"{key_of(self.settings)}.json"
 
-
-class _Before(Struct):
-    """What removal needs in order to put things back. It holds nothing of the settings."""
-
-    had_file: bool = True
-    empties: Empties = {}
-    made_folders: list[str] = []
-    # What was added to git's exclude file.
-    excluded: str = ""
-
-
-def own_program() -> list[str]:
-    """The absolute command line that starts this copy of strata-tui."""
-    for path in (sys.argv[0], os.path.join(os.path.dirname(sys.executable), "strata-tui")):
-        if os.path.basename(path) == "strata-tui" and os.path.isfile(path):
-            return [os.path.abspath(path)]
-    # Without -P, a project's own `json.py` would be imported.
-    return [os.path.abspath(sys.executable), "-P", "-m", "strata_tui"]
+def skill_text(program: str) -> str:
+    return files(__package__).joinpath("skill.md").read_text("utf-8").replace("{program}", program)
 
 
 def propose_setup(
@@ -78,17 +68,20 @@ def propose_setup(
     words = list(program) or own_program()
 
     def build(edits: Edits) -> None:
-        setup = _Setup(workspace, edits)
+        setup, settings = _Setup(workspace, edits), read_settings(workspace)
         user, project = _scopes(workspace)
         scope = project if for_project and not setup.is_installed(user) else user
         if for_project and scope is user:
             edits.notice("It is set up for all projects already, which covers this one")
-        setup.install(scope, shlex.join(words))
+        warn_if_temporary(edits, words)
+        setup.install(scope, words)
         if scope is user and setup.is_installed(project):
             setup.remove(project)
-        edits.notice(what_keeping_means(workspace))
-        for warning in _warnings(workspace, words, {user.settings, project.settings}):
+        for warning in _warnings(settings, {user.settings, project.settings}):
             edits.notice(warning)
+        edits.notice(what_keeping_means(workspace))
+        if advice := _status_line_advice(settings, shlex.join([*words, "statusline"])):
+            edits.notice(advice)
 
     return propose("Set up Claude Code", build)
 
@@ -103,8 +96,33 @@ def propose_removal(workspace: Workspace, for_project: bool = False) -> Proposal
         if setup.is_installed(user if for_project else project):
             other = "all projects: setup" if for_project else "this project: setup --project"
             edits.notice(f"It stays set up for {other} --remove takes that out")
+        if read_settings(workspace).enables_plugin(PLUGIN):
+            edits.notice(f"The plugin stays on: claude plugin uninstall {PLUGIN} takes that out")
 
     return propose("Remove the setup", build)
+
+
+def would_add(workspace: Workspace) -> Iterator[str]:
+    """What an installation lacks that running setup again would give it."""
+    layers = dict(read_settings(workspace).layers)
+    for scope in _scopes(workspace):
+        values = layers.get(scope.settings, {})
+        if not (handlers := list(our_handlers(values))):
+            continue
+        for (event, tool), what in _LATER_HOOKS.items():
+            if not any(h.event == event and tool in (h.matcher or tool) for h in handlers):
+                yield what
+        server, allowed = Registration(workspace, scope.is_project), allowed_in(values)
+        if not (server.words or server.is_the_persons or server.is_left_to_plugin):
+            yield "the MCP server"
+        if allowed is not None and any(rule not in allowed for rule in server.rules):
+            yield "allow rules for the server's reading tools"
+        skill = text_or_nothing(scope.skill)
+        if not skill or (
+            _SKILL_MARK in skill and skill != skill_text(shlex.join(handlers[0].program))
+        ):
+            yield "the current /strata skill"
+        return
 
 
 def _scopes(workspace: Workspace) -> tuple[_Scope, _Scope]:
@@ -112,72 +130,69 @@ def _scopes(workspace: Workspace) -> tuple[_Scope, _Scope]:
     return _Scope(workspace.places.claude / "settings.json", False), _Scope(local, True)
 
 
-def _warnings(workspace: Workspace, words: list[str], managed: set[Path]) -> list[str]:
-    real, settings = Path(os.path.realpath(words[0])), read_settings(workspace)
-    temporary = {Path(os.path.realpath(f)) for f in (tempfile.gettempdir(), "/tmp", "/var/tmp")}
-    found = []
-    if temporary & set(real.parents) or _THROWAWAY_FOLDERS & set(real.parts):
-        found.append(
-            f"{words[0]} looks temporary, and the hooks stop when it goes; "
-            "install with `uv tool install` or `pipx install`, and run setup again"
-        )
+def _warnings(settings: Settings, managed: set[Path]) -> Iterator[str]:
     if why := why_hooks_are_off(settings):
-        found.append(f"{why}, so no hook will run")
-    found += [f"{path} {VOIDED}" for path in voided_files(settings)]
-    return found + [
-        f"{path} also runs strata-tui hook; take it out there, or it may run twice"
-        for path, values in settings.layers
-        if path not in managed and any(our_handlers(values))
-    ]
+        yield f"{why}, so no hook will run"
+    yield from (f"{path} {VOIDED}" for path in voided_files(settings))
+    for path, values in settings.layers:
+        if path not in managed and any(our_handlers(values)):
+            yield f"{path} also runs strata-tui hook; take it out there, or it may run twice"
+
+
+def _status_line_advice(settings: Settings, command: str) -> str:
+    """There is one such setting, and it is the person's."""
+    opening = "To see open steps and what was recalled in the status line,"
+    if not (found := settings.find("statusLine")):
+        line = json.dumps({"type": "command", "command": command}, ensure_ascii=False)
+        return f'{opening} add this to the settings: "statusLine": {line}'
+    is_ours = "strata" in str(found[1])
+    return "" if is_ours else f"{opening} have your own pipe its input to: {command}"
 
 
 class _Setup:
     def __init__(self, workspace: Workspace, edits: Edits) -> None:
         self.workspace, self.edits = workspace, edits
-        self._records = files_of(SETUP, workspace)
 
     def is_installed(self, scope: _Scope) -> bool:
         layers = dict(read_settings(self.workspace).layers)
         return any(our_handlers(layers.get(scope.settings, {})))
 
-    def install(self, scope: _Scope, program: str) -> None:
-        edits, text = self.edits, self._settings_text(scope)
-        before = self._records.read(_Before, scope.record) if self.is_installed(scope) else None
-        if before is None:
-            folders = scope.skill.parents[: 3 if scope.is_project else 2]
-            made = [str(folder) for folder in folders if not os.path.lexists(folder)]
-            before = _Before(edits.exists(scope.settings), made_folders=made)
-        excluded = self._excluded()
-        self._write(scope, scope.settings, with_our_hooks(text, f"{program} hook", before.empties))
+    def install(self, scope: _Scope, words: Sequence[str]) -> None:
+        edits, text, program = self.edits, self._settings_text(scope), shlex.join(words)
+        record = SetupRecord(self.workspace, edits, scope.settings)
+        folders = scope.skill.parents[: 3 if scope.is_project else 2]
+        before, excluded = record.begin(self.is_installed(scope), folders), self._excluded()
+        server = Registration(self.workspace, scope.is_project)
+        server.add(edits, words)
+        text = with_our_hooks(text, EVENTS, f"{program} hook", before.empties)
+        self._write(scope, scope.settings, with_rules(text, server.rules, before.empties))
         if edits.exists(scope.skill) and _SKILL_MARK not in edits.read(scope.skill):
             edits.notice(f"{scope.skill} is someone else's skill, so it is left as it is")
         else:
-            skill = files(__package__).joinpath("skill.md").read_text("utf-8")
-            self._write(scope, scope.skill, skill.replace("{program}", program))
+            self._write(scope, scope.skill, skill_text(program))
         before.excluded += self._excluded().removeprefix(excluded)
-        edits.keep(self._records, before, scope.record)
+        record.keep(before)
 
     def remove(self, scope: _Scope) -> None:
         edits, text = self.edits, self._settings_text(scope)
-        before = self._records.read(_Before, scope.record) or _Before()
-        without = without_our_hooks(text, before.empties)
-        is_spent = without != text and not without.strip() and not before.had_file
-        if is_spent:
-            edits.remove(scope.settings)
-        elif without != text:
-            edits.write(scope.settings, without)
+        record = SetupRecord(self.workspace, edits, scope.settings)
+        before, server = record.read(), Registration(self.workspace, scope.is_project)
+        server.remove(edits)
+        # With no hook of ours beside them, or for their own server, the rules are the person's.
+        if self.is_installed(scope):
+            rules = PLUGIN_RULES + OWN_RULES * (not server.is_the_persons)
+            text = without_rules(text, rules, before.empties)
+        is_spent = record.put_back(without_our_hooks(text, before.empties))
         if _SKILL_MARK in edits.read(scope.skill):
             edits.remove(scope.skill)
             edits.spare_folders.append(scope.skill.parent)
-        edits.spare_folders += map(Path, before.made_folders)
         # Local settings that the client has added to since must stay out of git.
         if (is_spent or before.had_file) and before.excluded and (path := self._exclude_file()):
             edits.write(path, self._excluded().replace(before.excluded, "", 1))
-        edits.keep(self._records, None, scope.record)
 
     def _settings_text(self, scope: _Scope) -> str:
         text = self.edits.read(scope.settings)
-        parse_settings(scope.settings, text)
+        check_settings(scope.settings, text, EVENTS)
         return text
 
     def _write(self, scope: _Scope, path: Path, text: str) -> None:

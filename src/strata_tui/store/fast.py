@@ -66,6 +66,11 @@ def answer_path(environ: "Mapping[str, str]", folder: str, name: str) -> str:
     return path_in(HOOK_ANSWERS, environ, f"{short_name(folder)}-{name}.json")
 
 
+def for_agent(name: str, agent: str) -> str:
+    """The name of something that each agent has of its own."""
+    return name if agent == "claude" else f"{agent}-{name}"
+
+
 def short_name(folder: str) -> str:
     return f"{int.from_bytes(os.fsencode(folder)) % _LARGE_PRIME:x}"
 

@@ -107,6 +107,8 @@ SETUP = Store("setup/", "What `setup --remove` puts back", "One for each setting
 HOOK_RUNS = Store("hooks/", "When each hook last ran", "One for each event", scope=MACHINE)
 HOOKED_SESSIONS = Store("hooks/started/", "The sessions for which the start hook ran",
                         "The last {most}", scope=MACHINE, most=100)
+KEEPING_TOLD = Store("keeping-told.json", "That the plugin told you that sessions are kept", "One",
+                     scope=MACHINE)
 HOOK_FAILURES = Store("hooks/failures.json", "How hooks failed", "The last {most}",
                       scope=MACHINE, most=20)
 GUARD_QUESTIONS = Store("hooks/asked/", "What the guard asked, until the next prompt",

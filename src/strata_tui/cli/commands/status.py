@@ -22,6 +22,7 @@ from strata_tui.sessions.open_steps import sessions_here
 from strata_tui.sessions.open_threads import threads_to_json
 from strata_tui.sessions.overview import Overview, read_overview
 from strata_tui.sessions.size_limit import announce_excess
+from strata_tui.setup.codex import TRUST_THEM
 from strata_tui.setup.health import Health, read_health
 from strata_tui.systems.base import Role
 
@@ -75,7 +76,11 @@ def run(call: Invocation) -> int:
         "waiting_drafts": [
             {"goal": w.title, "sessions": w.draft.sessions, "received": w.received} for w in waiting
         ],
-        "hooks": asdict(health) | {"failures": list(map(asdict, health.failures))},
+        "hooks": asdict(health)
+        | {
+            "failures": list(map(asdict, health.failures)),
+            "codex": health.codex and asdict(health.codex),
+        },
         "counts": {kind.value: kinds[kind] for kind in Kind},
         "systems": [
             {
@@ -147,7 +152,10 @@ def _thread_lines(overview: Overview, today: date) -> Iterator[str]:
 
 def _hook_lines(call: Invocation, health: Health) -> Iterator[str]:
     if health.installed:
-        yield f"Hooks: installed in {', '.join(map(call.workspace.label, health.files))}"
+        files = ", ".join(map(call.workspace.label, health.files))
+        yield f"Hooks: installed in {files}" + " (the plugin is on)" * health.plugin
+    elif health.codex:
+        yield "Hooks: not installed in Claude Code; strata-tui setup gives it this memory too"
     else:
         yield "Hooks: not installed; strata-tui setup gives each new session this memory"
     if health.installed or any(health.last_ran.values()):
@@ -158,5 +166,12 @@ def _hook_lines(call: Invocation, health: Health) -> Iterator[str]:
     for failure in health.failures[:_MOST_FAILURES_SHOWN]:
         if (call.workspace.now() - failure.at).days < _DAYS_A_FAILURE_IS_SHOWN:
             yield f"  {failure.event} failed {failure.at:%Y-%m-%d %H:%M}: {failure.cause}"
+    if health.would_add:
+        yield f"  Running strata-tui setup again would add: {', '.join(health.would_add)}"
+    if codex := health.codex:
+        at = max(filter(None, codex.last_ran.values()), default=None)
+        state = f"last ran {at:%Y-%m-%d %H:%M}" if at else f"none has run. {TRUST_THEM}"
+        yield f"Codex's hooks: installed in {call.workspace.label(codex.file)}; {state}"
+        yield from (f"  Warning: {warning}" for warning in codex.warnings)
     if health.capture_off:
         yield f"Capture is off: {health.capture_off}"
