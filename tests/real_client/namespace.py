@@ -39,11 +39,11 @@ def why_no_namespace(path):
     return f"exit {done.returncode}: {done.stderr.strip()}" if done.returncode else None
 
 
-def run_with_client(script, arguments, client, scratch, path):
+def run_with_client(script, arguments, client, scratch, path, name="claude"):
     """Run a Python script in the namespace, where it may start `client`."""
     # `close --distill` looks for `claude` on the PATH, and must find no other.
     (scratch / "bin").mkdir()
-    (scratch / "bin/claude").symlink_to(client)
+    (scratch / "bin" / name).symlink_to(client)
     (scratch / "etc").mkdir()
     for name in KEPT_OF_ETC:
         if os.path.exists(f"/etc/{name}"):
@@ -52,7 +52,7 @@ def run_with_client(script, arguments, client, scratch, path):
         "PATH": f"{scratch}/bin:{SYSTEM_PATH}",
         "LANG": "C.UTF-8",
         "PYTHONDONTWRITEBYTECODE": "1",
-        "CLAUDE_BIN": client,
+        "CLIENT_BIN": client,
         "SCENARIO_SCRATCH": scratch,
     }
     return run_in_namespace([sys.executable, script, *arguments], variables, path, scratch / "etc")

@@ -1,4 +1,4 @@
-"""Drives the client named by CLAUDE_BIN against the scripted model, in scratch folders."""
+"""Drives Claude Code against the scripted model, in scratch folders."""
 
 import json
 import os
@@ -38,7 +38,7 @@ class ScratchProject:
 
     def __init__(self):
         require_namespace()
-        self.client = os.environ["CLAUDE_BIN"]
+        self.client = os.environ["CLIENT_BIN"]
         root = self.root = Path(os.environ["SCENARIO_SCRATCH"]).resolve()
         self.home, self.config, self.project = root / "home", root / "config", root / "project"
         # The namespace shows this folder as /etc/claude-code.

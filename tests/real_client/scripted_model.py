@@ -1,4 +1,4 @@
-"""A scripted stand-in for the Messages API, on loopback."""
+"""A scripted stand-in for the Messages API and the Responses API, on loopback."""
 
 import contextlib
 import itertools
@@ -77,6 +77,9 @@ class Handler(BaseHTTPRequestHandler):
         path = self.path.partition("?")[0]
         if path == "/v1/messages":
             self.answer(json.loads(body))
+        elif path == "/v1/responses":
+            items = self.server.model.reply_to(json.loads(body))
+            self.send(200, "".join(response_events(items)), "text/event-stream")
         elif path.endswith("/count_tokens"):
             self.send(200, json.dumps({"input_tokens": len(body) // 4}))
         else:
@@ -124,3 +127,9 @@ def events(message):
     stop = {"stop_reason": message["stop_reason"], "stop_sequence": None}
     yield event("message_delta", delta=stop, usage={"output_tokens": 10})
     yield event("message_stop")
+
+
+def response_events(items):
+    for item in items:
+        yield event("response.output_item.done", item=item)
+    yield event("response.completed", response={"id": f"resp_{next(IDS)}"})

@@ -13,7 +13,7 @@ def test_no_client_starts_outside_the_namespace(
     stand_in = tmp_path / "stand-in"
     stand_in.write_text('#!/bin/sh\n: > "$0.ran"\n')
     stand_in.chmod(0o755)
-    monkeypatch.setenv("CLAUDE_BIN", str(stand_in))
+    monkeypatch.setenv("CLIENT_BIN", str(stand_in))
     # The suite itself may be running without a network.
     monkeypatch.setattr(socket, "if_nameindex", lambda: list(enumerate(interfaces, 1)))
     if started_by_the_harness:
