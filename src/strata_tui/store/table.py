@@ -64,6 +64,10 @@ DRAFTS = Store("drafts/*.json", "Unfinished closes", "One for each app that was 
                scope=WORKTREE, holds_text=True, is_shown=True)
 QUEUE = Store("waiting/*/", "Drafts that wait for the wizard", "{most}; then no more are taken",
               scope=WORKTREE, most=100, holds_text=True, is_shown=True)
+SUGGESTIONS = Store("proposals/", "What a model proposed for memory, until you decide",
+                    "{most}; then no more are taken", most=50, holds_text=True, is_shown=True)
+SETTLED = Store("settled/", "Digests of the proposals that you accepted or declined",
+                "The last {most}", most=2_000)
 QUARANTINE = Store("quarantine/", "Entries left out at the security step", "None", holds_text=True)
 CAPTURES = Store("captures/", "Compact, scanned copies of sessions", "`history_limit_mb`",
                  version=3, holds_text=True)

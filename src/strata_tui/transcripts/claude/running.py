@@ -61,6 +61,12 @@ def presence_of_sessions(workspace: Workspace) -> Callable[[str], Presence]:
     return lambda session: found.get(session, Presence.LEFT if is_listed else Presence.UNKNOWN)
 
 
+def session_of_client(workspace: Workspace, pid: int) -> str:
+    """The id of the session that a process has open now, if it is a client."""
+    own = (client for client in _clients(workspace) if client.pid == pid)
+    return next((client.session_id for client in own if _presence(client) is Presence.OPEN), "")
+
+
 def open_sessions(workspace: Workspace, known: Mapping[str, Session]) -> Iterator[LiveSession]:
     """The project's sessions whose clients are known to be alive."""
     for client in _clients(workspace):

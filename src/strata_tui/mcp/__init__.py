@@ -1,0 +1,1 @@
+"""The MCP server: a model searches, reads and proposes. Only `server.py` knows the SDK."""
