@@ -14,12 +14,12 @@ def event_for(project, name, **more):
     )
 
 
-def fire(project, name, **more):
-    """The hook's JSON answer, or an empty one. The hook must not have failed."""
+def fire(project, name, *flags, **more):
+    """The hook's JSON answer, or an empty one. `flags` are the agent, and if it is the plugin."""
     out, err = io.StringIO(), io.StringIO()
     given = io.TextIOWrapper(io.BytesIO(event_for(project, name, **more).encode()))
     with redirect_stdout(out), redirect_stderr(err), patch("sys.stdin", given):
-        assert run_hook() == 0
+        assert run_hook(False, *flags) == 0
     assert err.getvalue() == ""
     return json.loads(out.getvalue() or "{}")
 

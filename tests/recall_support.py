@@ -18,8 +18,8 @@ def long_ago(project, title, body, **more):
     return note(project, title, f"{body}\n\n{'This was weighed at length. ' * 45}", **more)
 
 
-def context(project, event, **more):
-    output = fire(project, event, **more)
+def context(project, event, *flags, **more):
+    output = fire(project, event, *flags, **more)
     assert "decision" not in output
     return output.get("hookSpecificOutput", {}).get("additionalContext", "")
 

@@ -1,6 +1,6 @@
-"""The real Claude Code client against a scripted model, in a namespace without network.
+"""The real Claude Code and Codex clients against a scripted model, in a namespace without network.
 
-    CLAUDE_BIN=/path/to/claude uv run pytest -n0 -m real_client
+    CLAUDE_BIN=/path/to/claude CODEX_BIN=/path/to/codex uv run pytest -n0 -m real_client
 
 The scripted model proves the wiring, not the quality of a summary.
 """
@@ -11,6 +11,7 @@ import os
 import shutil
 import tarfile
 import tempfile
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -25,12 +26,20 @@ pytestmark = pytest.mark.real_client
 # Read now: the scratch home of every test empties the environment and changes folder.
 OUTER = dict(os.environ)
 OUTER_FOLDER = Path.cwd()
-SCENARIOS = Path(__file__).with_name("client_scenarios.py")
-NAMES = [
-    node.name.removeprefix("scenario_")
-    for node in ast.parse(SCENARIOS.read_text()).body
+HERE = Path(__file__).parent
+# Each file of scenarios, and the client that it drives.
+FILES = {
+    "client_scenarios.py": "claude",
+    "transcript_scenarios.py": "claude",
+    "joining_scenarios.py": "claude",
+    "codex_scenarios.py": "codex",
+}
+SCENARIOS = {
+    node.name.removeprefix("scenario_"): file
+    for file in FILES
+    for node in ast.parse((HERE / file).read_text()).body
     if isinstance(node, ast.FunctionDef) and node.name.startswith("scenario_")
-]
+} | dict.fromkeys(LAYOUTS, "client_scenarios.py")
 # Many share their first words with commands that the transcripts do run.
 UNRELATED = [
     "npm install left-pad",
@@ -95,9 +104,9 @@ def required(variable, what):
     return path
 
 
-@pytest.fixture(scope="module")
-def client():
-    path = required("CLAUDE_BIN", "a Claude Code client")
+@cache
+def client_of(agent):
+    path = required(f"{agent.upper()}_BIN", f"the {agent} client")
     if reason := why_no_namespace(OUTER["PATH"]):
         pytest.fail(
             f"The client runs only in a network namespace, and none could be made ({reason}). "
@@ -107,12 +116,14 @@ def client():
     return path
 
 
-@pytest.mark.parametrize("name", [*NAMES, *LAYOUTS])
-def test_with_the_real_client(name, client):
+@pytest.mark.parametrize("name", SCENARIOS)
+def test_with_the_real_client(name):
+    agent = FILES[SCENARIOS[name]]
+    client = client_of(agent)
     # The client's sockets need a short path.
     scratch = Path(tempfile.mkdtemp(prefix="st", dir="/tmp"))
 
-    done = run_with_client(SCENARIOS, [name], client, scratch, OUTER["PATH"])
+    done = run_with_client(HERE / SCENARIOS[name], [name], client, scratch, OUTER["PATH"], agent)
 
     assert done.returncode == 0, f"{done.stdout}{done.stderr}\nIts files are kept in {scratch}"
     shutil.rmtree(scratch)

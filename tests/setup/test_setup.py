@@ -31,6 +31,10 @@ def everything(project):
         None,
         "",
         "{ }",
+        '{"permissions": {\n}, "statusLine": {"type": "command", "command": "mine"}}',
+        '{\n "permissions": {\n  "allow": [ ],\n  "deny": ["Read(.env)"]\n }\n}',
+        '{"permissions": {"allow": ["Bash(ls)", 3]}}',
+        '{"permissions": {"allow": "Bash"}}',
         '{"model":"é\\u00e9","n":1.50}',
         '\ufeff{\r\n\t"env": {\r\n\t\t"A": "}"\r\n\t}\r\n}',
         '{\n    "hooks": {\n    },\n    "z": []\n}\n',
@@ -102,7 +106,7 @@ def test_a_moved_program_is_replaced_and_a_temporary_one_is_warned_of(project):
     assert "which is gone" in project.run("status").out
 
     lasting = propose_setup(workspace, program=["/opt/bin/strata-tui"])
-    assert lasting.plan().notices == ()
+    assert "temporary" not in str(lasting.plan().notices)
     commit(workspace, lasting)
 
     held = ours(project.claude / "settings.json")

@@ -109,6 +109,24 @@ async def test_setup_shows_the_settings_diff_first(running, project):
     assert "SessionStart" in (project.claude / "settings.json").read_text()
 
 
+async def test_setup_offers_codex_where_it_is_used(running, project):
+    (project.home / ".codex").mkdir()
+    async with running(project.loader()) as ui:
+        await ui.press("S", "3")
+        assert "hooks.json" in ui.text and "config.toml" in ui.text
+        await ui.press("y")
+    assert "hook --agent codex" in (project.home / ".codex/hooks.json").read_text()
+
+
+async def test_setup_shows_the_command_for_the_server_and_then_runs_it(running, project, client):
+    client.prints("Added")
+    async with running(project.loader(), size=(160, 40)) as ui:
+        await ui.press("S", "1")
+        assert "Then runs: claude mcp add" in ui.text and not client.calls
+        await ui.press("y")
+    assert [call["arguments"][:2] for call in client.calls] == [["mcp", "add"]]
+
+
 async def test_a_box_follows_what_is_pasted_past_its_edge(running, project):
     async with running(project.loader(), size=(40, 15)) as ui:
         await ui.press("n", '"A title that goes on well past the edge of its box, to the end"')

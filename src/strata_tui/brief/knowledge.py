@@ -35,6 +35,7 @@ _NEWEST_FACTS = 10
 # More than a brief could hold. Each is read from its file.
 # The second is what Claude's own notes call them.
 _CORRECTIONS = ("preference", "feedback")
+_LABEL_OF_CATEGORY = {"decision": "Decided", **dict.fromkeys(_CORRECTIONS, "")}
 _MOST_NOTES = 40
 _LONGEST = 1_000
 _LONGEST_NOTE = 4_000
@@ -191,7 +192,7 @@ class KnowledgeReader:
             body = rows_of_note(reading.text(note))
             kept |= (same := _restated(note, body, said))
             if not same:
-                label = {"decision": "Decided", "preference": ""}.get(note.category, "Note")
+                label = _LABEL_OF_CATEGORY.get(note.category, "Note")
                 is_new = note.date == self._reading.last_day and bool(note.project)
                 added.append(_Point(label, _gist(note, body), note, self._thread_of(note), is_new))
         retired = [note for note in reading.memory.newest(Kind.NOTE) if note.retired]

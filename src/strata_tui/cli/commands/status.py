@@ -16,6 +16,7 @@ from strata_tui.memory.authorship import FROM_REPOSITORY
 from strata_tui.memory.losses import guard_private_files, losses
 from strata_tui.model.item import Kind
 from strata_tui.model.live import LiveSession
+from strata_tui.sessions.capturing import what_keeping_means
 from strata_tui.sessions.draft_queue import read_queue
 from strata_tui.sessions.live import live_sessions
 from strata_tui.sessions.open_steps import sessions_here
@@ -24,6 +25,8 @@ from strata_tui.sessions.overview import Overview, read_overview
 from strata_tui.sessions.size_limit import announce_excess
 from strata_tui.setup.codex import TRUST_THEM
 from strata_tui.setup.health import Health, read_health
+from strata_tui.store.state import files_of
+from strata_tui.store.table import KEEPING_TOLD
 from strata_tui.systems.base import Role
 
 _MOST_SESSIONS_SHOWN = 10
@@ -167,6 +170,8 @@ def _hook_lines(call: Invocation, health: Health) -> Iterator[str]:
     for failure in health.failures[:_MOST_FAILURES_SHOWN]:
         if (call.workspace.now() - failure.at).days < _DAYS_A_FAILURE_IS_SHOWN:
             yield f"  {failure.event} failed {failure.at:%Y-%m-%d %H:%M}: {failure.cause}"
+    if health.plugin and not files_of(KEEPING_TOLD, call.workspace).path.exists():
+        yield f"  {what_keeping_means(call.workspace)}"
     if health.would_add:
         yield f"  Running strata-tui setup again would add: {', '.join(health.would_add)}"
     if codex := health.codex:
