@@ -15,6 +15,10 @@ def main() -> int:
         from strata_tui.hooks.main import run_hook
 
         return run_hook(read_only="--read-only" in arguments)
+    if command == "statusline" and set(arguments) <= {"statusline", "--read-only"}:
+        from strata_tui.hooks.statusline import run_statusline
+
+        return run_statusline(read_only="--read-only" in arguments)
     import gc
 
     # Start-up and reading a vault make many objects and almost no garbage.

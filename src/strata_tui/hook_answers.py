@@ -34,11 +34,23 @@ from strata_tui.recall.building import RecallBuilder
 from strata_tui.recall.own_session import lost_in_compaction
 from strata_tui.scan import mask_secrets
 from strata_tui.sessions.capturing import catch_up
+from strata_tui.sessions.closed import read_marks
+from strata_tui.sessions.open_steps import WorkInHand
+from strata_tui.sessions.unclosed import read_backlog
 from strata_tui.setup.health import cause_in, log_failure
 from strata_tui.store.answers import AnswerStore
 from strata_tui.store.fast import quick_stamp, recall_path, stored_answer
 from strata_tui.store.state import files_of
-from strata_tui.store.table import CAPTURES, CLOSES, PAUSES, PRIVATE_COPIES, QUEUE, RECALLED
+from strata_tui.store.table import (
+    CAPTURES,
+    CLOSES,
+    FIRST_RUN,
+    PAUSES,
+    PRIVATE_COPIES,
+    QUEUE,
+    RECALLED,
+    SUGGESTIONS,
+)
 from strata_tui.transcripts.readers import transcript_files, watched_for_sessions
 from strata_tui.writing.private_copies import read_copies
 
@@ -134,6 +146,36 @@ class HookAnswers:
             ours = {path: quick_stamp(path) for path in builder.paths}
             self.stored.store(workspace, "recall", {}, sources, ours)
         return builder
+
+    def statusline(self) -> dict[str, Any]:
+        """What the status line counts. It holds for its day, while the day's sessions go on."""
+        workspace, loader = self._workspace, self.loader
+        # Listed first: one that appears meanwhile then shows in the stamp of its folder.
+        transcripts = transcript_files(workspace)
+        memory, marks = loader.load(), read_marks(workspace)
+        backlog = read_backlog(workspace, marks)
+        value = {
+            "day": str(workspace.today),
+            "steps": len(WorkInHand(loader, memory, marks).steps),
+            "due": [[part.id for part in (each, *each.earlier)] for each in backlog.due],
+            "log": str(files_of(RECALLED, workspace).path),
+            "proposals": str(files_of(SUGGESTIONS, workspace).path),
+        }
+        # However these grow, no count changes.
+        growing = {each.session.path for each in backlog.unclosed if each.day >= workspace.today}
+        growing |= {session.path for session in backlog.all if session.id in marks.skipped}
+        watched = (path for system in loader.systems for path in system.watched())
+        sources = [
+            *settings_sources(workspace),
+            *(s.path for system in loader.systems for s in system.working_sources(lambda _: None)),
+            *(item.path for item in memory.of(Kind.HANDOFF)),
+            *(each for path in watched if path.is_dir() for each in _with_folders(path)),
+            *(files_of(store, workspace).path for store in (CLOSES, FIRST_RUN, CAPTURES)),
+            *watched_for_sessions(workspace),
+            *(path for path in transcripts if path not in growing),
+        ]
+        self.stored.store(workspace, "statusline", value, sources)
+        return value
 
     def own_session(self, transcript: str, agent: str) -> str:
         """What to add to the brief after a compaction."""

@@ -38,6 +38,7 @@ from strata_tui.sessions.branches import Branches
 from strata_tui.sessions.closed import Marks, read_marks
 from strata_tui.sessions.open_steps import WorkInHand
 from strata_tui.sessions.open_threads import live_threads
+from strata_tui.sessions.suggestions import Suggestion
 from strata_tui.sessions.unclosed import Backlog, Unclosed, read_backlog
 from strata_tui.writing.proposal import Allowance
 
@@ -109,6 +110,8 @@ class Close(Struct):
     # The names of those that the person has ended.
     ended_threads: set[str] = set()
     promotions: list[Promotion] = []
+    # What sessions proposed. Only the wizard offers them, and only ticked ones are written.
+    suggestions: list[Suggestion] = []
     retired: set[str] = set()
     quarantined: list[Entry] = []
     # Entries that were unticked because git would publish what Claude noted about the person.
@@ -296,7 +299,8 @@ class Close(Struct):
         """Every entry whose text would reach a file."""
         steps = (each.entry for each in self.carried if each.choice is not StepChoice.DROP)
         promoted = (each.entry for each in self.promotions if each.writes)
-        return [e for e in (*self.intentions, *self.draft.entries, *steps, *promoted) if e.ticked]
+        own = (*self.intentions, *self.draft.entries, *(each.entry for each in self.suggestions))
+        return [entry for entry in (*own, *steps, *promoted) if entry.ticked]
 
     def ended_by_sessions(self) -> set[Entry]:
         """The steps, open before or set by this Draft, that a ticked entry finishes or drops."""

@@ -21,12 +21,14 @@ from strata_tui.model.draft import Draft, Entry, Part
 from strata_tui.model.item import Item, Kind, SessionInfo
 from strata_tui.model.memory import Memory
 from strata_tui.model.thread import tagged, untagged
+from strata_tui.notes.accepting import accept
 from strata_tui.notes.add import keep_lasting
 from strata_tui.notes.promotion import promote
 from strata_tui.scan import mask_secrets
 from strata_tui.sessions.closed import Mark, Marks, add_mark, read_marks
 from strata_tui.sessions.draft_queue import queued_as
 from strata_tui.sessions.open_steps import WorkInHand, digest_of, sessions_here
+from strata_tui.sessions.suggestions import still_waiting
 from strata_tui.store.state import files_of
 from strata_tui.store.table import QUEUE
 from strata_tui.systems.base import Closing, Role
@@ -198,7 +200,7 @@ class _Planning:
         steps = _steps_in(self.draft)
         is_changed = set(map(wording, steps)) != set(map(wording, self.open)) or self.ends_a_thread
         mark = Mark(str(self.workspace.project.root), self.workspace.now(), close.until)
-        if self.is_new_work or close.retired or (is_changed and not self.rewritable):
+        if records := self.is_new_work or close.retired or (is_changed and not self.rewritable):
             self._record(mark)
             if (self.ended or self.ends_a_thread) and not self.carries:
                 self._hand_on(mark, [step for step in self.open if wording(step) not in self.ended])
@@ -207,6 +209,9 @@ class _Planning:
             self._hand_on(mark, steps)
         for promotion in close.promotions:
             promote(self.loader, edits, self.memory, promotion, close.share)
+        written = self.draft.entries if records else ()
+        for each in still_waiting(self.workspace, (s for s in close.suggestions if s.entry.ticked)):
+            accept(self.loader, edits, self.memory, each, close.share, written)
         for entry in (entry for entry in close.withheld if not entry.ticked):
             said = clip(mask_secrets(entry.text), 60)
             edits.notice(

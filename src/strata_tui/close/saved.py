@@ -16,6 +16,7 @@ from strata_tui.model.draft import Draft
 from strata_tui.model.session import Session
 from strata_tui.sessions.draft_queue import queued_as
 from strata_tui.sessions.overview import saved_drafts
+from strata_tui.sessions.suggestions import Suggestion
 from strata_tui.store.state import StoreFiles, files_of
 from strata_tui.store.table import DRAFTS, QUEUE
 from strata_tui.writing.edits import Edits
@@ -48,6 +49,7 @@ class _Saved(Struct):
     # The first release's choices, by a key that is blind to symbols.
     fates: dict[str, StepChoice] = {}
     ended_threads: list[str] = []
+    suggestions: list[Suggestion] = []
 
 
 def _as_saved(close: Close) -> _Saved:
@@ -76,6 +78,7 @@ def _as_saved(close: Close) -> _Saved:
         sorted(close.retired),
         close.share,
         ended_threads=sorted(close.ended_threads),
+        suggestions=[e for e in close.suggestions if e.entry.ticked or e.entry.edited],
     )
 
 
@@ -129,7 +132,7 @@ def resume(close: Close) -> bool:
         return False
     close.draft, close.is_supplied, close.share = saved.draft, saved.is_supplied, saved.share
     close.skipped, close.retired, close.is_saved = set(saved.skipped), set(saved.retired), True
-    close.ended_threads = set(saved.ended_threads)
+    close.ended_threads, close.suggestions = set(saved.ended_threads), saved.suggestions
     close.set_intentions(saved.intentions)
     for each in close.carried:
         earlier = saved.fates.get(fold(each.entry.text), StepChoice.KEEP)

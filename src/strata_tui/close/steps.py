@@ -31,6 +31,7 @@ from strata_tui.notes.add import already_held
 from strata_tui.sessions.closed import note_first_run
 from strata_tui.sessions.draft_queue import read_queue
 from strata_tui.sessions.overview import saved_drafts
+from strata_tui.sessions.suggestions import read_suggestions
 from strata_tui.sessions.unclosed import Unclosed, session_named
 from strata_tui.store.state import NewerFormatError
 from strata_tui.transcripts.readers import session_at
@@ -169,6 +170,13 @@ def offer_inbox(close: Close) -> None:
         read_inbox(close.loader, takes_snapshot=False),
     )
     close.draft.entries += [entry for entry in offered(inbox) if entry.source not in held]
+
+
+def offer_suggestions(close: Close) -> None:
+    """What sessions proposed and still waits, unticked unless the person has ticked it."""
+    held = {(each.name, each.received): each for each in close.suggestions}
+    waiting = read_suggestions(close.loader.workspace)[0]
+    close.suggestions = [held.get((each.name, each.received), each) for each in waiting]
 
 
 def fold_into_draft(loader: MemoryLoader, entry: Entry) -> None:

@@ -16,6 +16,7 @@ from strata_tui.sessions.closed import read_marks
 from strata_tui.sessions.draft_queue import read_queue
 from strata_tui.sessions.open_steps import OpenStep, WorkInHand, parent_steps
 from strata_tui.sessions.open_threads import live_threads
+from strata_tui.sessions.suggestions import Suggestion, read_suggestions
 from strata_tui.sessions.unclosed import Backlog, read_backlog
 from strata_tui.store.state import files_of
 from strata_tui.store.table import DRAFTS
@@ -42,6 +43,7 @@ class Overview(Struct, frozen=True):
     # The live ones, the current branch's first. Nor does it ask which branches are merged.
     threads: tuple[Thread, ...] = ()
     has_harvested: bool = False
+    suggestions: tuple[Suggestion, ...] = ()
 
     @property
     def to_harvest(self) -> int:
@@ -81,4 +83,5 @@ def read_overview(loader: MemoryLoader, memory: Memory, with_sessions: bool = Tr
         frozenset(theirs),
         tuple(live_threads(work.threads, work.busy, Branches(workspace), memory.complete)),
         has_harvested=any(mark.distilled and not mark.sessions for mark in marks.closes),
+        suggestions=tuple(read_suggestions(workspace)[0]),
     )

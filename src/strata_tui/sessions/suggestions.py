@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
 from enum import Enum, auto
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -17,7 +18,9 @@ from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import Entry
 from strata_tui.store.state import files_of
 from strata_tui.store.table import SETTLED, SUGGESTIONS
-from strata_tui.writing.edits import Edits
+
+if TYPE_CHECKING:
+    from strata_tui.writing.edits import Edits
 
 
 class Suggestion(Struct, frozen=True):
@@ -70,8 +73,8 @@ def suggest(workspace: Workspace, entry: Entry) -> Standing:
 
 def still_waiting(workspace: Workspace, suggestions: Iterable[Suggestion]) -> list[Suggestion]:
     """Without those that were settled since they were read, perhaps in another app."""
-    names = files_of(SUGGESTIONS, workspace).names()
-    return [each for each in suggestions if each.name in names]
+    waiting = {(each.name, each.received) for each in read_suggestions(workspace)[0]}
+    return [each for each in suggestions if (each.name, each.received) in waiting]
 
 
 def settle(workspace: Workspace, edits: Edits, name: str, is_written: bool) -> None:

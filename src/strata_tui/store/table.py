@@ -92,7 +92,7 @@ FIRST_RUN = Store("first-run.json", "The day from which sessions are due", "One"
 PATTERNS = Store("patterns/", "Digests of the patterns that you dealt with", "None")
 DISMISSED = Store("dismissed.json", "Ids of dismissed findings", "The last {most}", most=20_000)
 RECALLED = Store("recalled.sqlite", "What each session was told, and how often each item was",
-                 "The last {most} tellings", most=5_000, holds_text=True, is_shown=True)
+                 "The last {most} tellings", most=5_000, holds_text=True)
 MUTED = Store("muted.json", "Digests of the items that are not recalled", "None")
 OPENED = Store("opened.json", "When Claude last read each Markdown file: paths and times",
                "One row for each file and session")

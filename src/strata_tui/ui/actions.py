@@ -32,6 +32,8 @@ SCOPES: dict[str, tuple[Action, ...]] = {
         Action("bury", "b", "bury", "Bury a dead end", writes=True),
         Action("projects", "p", "projects", "Switch project"),
         Action("timeline", "t", "sessions", "Browse the sessions"),
+        Action("feed", "F", "recall", "See what recall told each session, and why"),
+        Action("proposals", "P", "", "Review what sessions proposed for memory"),
         Action("harvest", "H", "", "Have Claude draw memory from old sessions", writes=True),
         Action("setup", "S", "", "Connect to Claude Code", writes=True),
         Action("edit", "e", "", "Open in $EDITOR", writes=True),
@@ -116,6 +118,7 @@ SCOPES: dict[str, tuple[Action, ...]] = {
         Action("distill", "d", "ask Claude", "Have Claude write the Draft, or try again"),
         Action("stop_writing", "x", "stop", "Stop waiting for Claude"),
         Action("keep_note", "n", "note", "Keep the entry as a note too, or not"),
+        Action("decline_entry", "D", "decline", "Decline a session's proposal", writes=True),
     ),
     "Ask Claude": (
         Action("send_always", "a", "always", "Send, now and whenever the wizard opens"),
@@ -200,6 +203,17 @@ SCOPES: dict[str, tuple[Action, ...]] = {
         Action("ignore", "d", "ignore", "Ignore the note for good", writes=True),
         Action("restore", "u", "restore", "Restore the earlier version", writes=True),
         Action("restore_all", "U", "restore all", "Restore all deleted notes", writes=True),
+    ),
+    "Recall feed": (
+        Action("mute", "m", "mute", "Never recall the item, or recall it again", writes=True),
+        Action("correct", "e", "correct", "Correct the item in $EDITOR", writes=True),
+        Action("open_told_session", "t", "session", "Open the session that was told"),
+    ),
+    "Proposals": (
+        Action("accept_proposal", "a", "accept", "See its diff, to write it", writes=True),
+        Action("edit_proposal", "e", "edit", "Edit it, and see its diff", writes=True),
+        Action("decline_proposal", "d", "decline", "Decline it", writes=True),
+        Action("open_proposer", "o", "source", "Open the session that proposed it"),
     ),
     "Moves": (
         Action("choose_move", "space", "move", "Choose where the entry goes"),

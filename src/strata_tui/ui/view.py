@@ -36,11 +36,15 @@ class View(Struct, frozen=True):
     # What a new session loads, and when Claude read which file. `None` until they are known.
     context: list[ContextEntry] | None = None
     openings: Openings | None = None
+    # The stamps of recall's log and mutes, and how many items each running session was told.
+    recalled: tuple[list[int], list[int]] = ([], [])
+    told: dict[str, int] = {}
 
     @property
     def standing(self) -> tuple[object, ...]:
-        """All that a note's page takes from those two."""
-        return self.context, self.openings and (self.openings.last, self.openings.sessions)
+        """All that a note's page takes from those."""
+        opened = self.openings and (self.openings.last, self.openings.sessions)
+        return self.context, opened, self.recalled
 
 
 def first_view(loader: MemoryLoader) -> View:

@@ -14,12 +14,15 @@ from textual.message_pump import MessagePump
 from strata_tui.errors import StrataError
 from strata_tui.host.unix import release_freed_memory
 from strata_tui.memory.links import LinkGraph
-from strata_tui.model.live import LiveSession
 from strata_tui.model.progress import Progress, unwatched
+from strata_tui.recall.counts import told_to
 from strata_tui.sessions.closed import note_first_run
 from strata_tui.sessions.draft_queue import listening
 from strata_tui.sessions.live import live_sessions
 from strata_tui.sessions.overview import read_overview
+from strata_tui.store.fast import quick_stamp
+from strata_tui.store.state import files_of
+from strata_tui.store.table import MUTED, RECALLED
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.view import MOST_DUE_SHOWN, View
 from strata_tui.ui.watcher import Paced, Watcher
@@ -64,14 +67,18 @@ class ViewLoader:
         self._want(self._sessions, self._openings)
 
     def _look_for_live(self) -> None:
-        """Not a stage, so that a question does not wait behind an audit."""
-        view = self.view
-        live = tuple(live_sessions(self._loader.workspace, view.overview.backlog.all))
-        if live != view.live:
-            self._owner.call_later(self._show_live, live)
+        """Not a stage: a question must not wait behind an audit, nor a telling cause one."""
+        view, workspace = self.view, self._loader.workspace
+        live = tuple(live_sessions(workspace, view.overview.backlog.all))
+        log, muted = (str(files_of(store, workspace).path) for store in (RECALLED, MUTED))
+        recalled = quick_stamp(log), quick_stamp(muted)
+        if (live, recalled) != (view.live, view.recalled):
+            counts = told_to(log, [each.id for each in live])
+            told = {session: number for session, (number, _) in counts.items()}
+            self._owner.call_later(self._show_live, View(live=live, recalled=recalled, told=told))
 
-    def _show_live(self, live: tuple[LiveSession, ...]) -> None:
-        self.view = replace(self.view, live=live)
+    def _show_live(self, seen: View) -> None:
+        self.view = _with_live(self.view, seen)
         self._show(self.view)
 
     def _want(self, *stages: Callable[[View], View]) -> None:
@@ -85,7 +92,7 @@ class ViewLoader:
             )
 
     def _loaded(self, view: View) -> None:
-        self.view, self._is_busy = replace(view, live=self.view.live), False
+        self.view, self._is_busy = _with_live(view, self.view), False
         self._show(self.view)
         self._want()
 
@@ -140,3 +147,7 @@ class ViewLoader:
             gc.collect()
         release_freed_memory()
         return replace(view, findings=findings)
+
+
+def _with_live(view: View, seen: View) -> View:
+    return replace(view, live=seen.live, recalled=seen.recalled, told=seen.told)

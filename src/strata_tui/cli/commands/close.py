@@ -32,6 +32,7 @@ from strata_tui.model.draft import Part
 from strata_tui.model.draft_json import draft_to_json, parse_draft
 from strata_tui.scan.scanner import mask_secrets
 from strata_tui.sessions.open_threads import threads_to_json
+from strata_tui.sessions.suggestions import read_suggestions
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -76,6 +77,8 @@ def run(call: Invocation) -> int:
     more = {"distilled": _distill(close)} if asks and not close.is_supplied else {}
     for doubt in _doubts(close):
         warn(doubt)
+    if waiting := read_suggestions(call.workspace)[0]:
+        warn(f"{count(len(waiting), 'proposal')} left waiting; the wizard and the app offer them")
     review = steps.review(close)
     outcome = write(call, review.proposal, review)
     if outcome.receipt:

@@ -22,6 +22,7 @@ from strata_tui.sessions.open_steps import sessions_here
 from strata_tui.sessions.open_threads import threads_to_json
 from strata_tui.sessions.overview import Overview, read_overview
 from strata_tui.sessions.size_limit import announce_excess
+from strata_tui.sessions.suggestions import read_suggestions
 from strata_tui.setup.health import Health, read_health
 from strata_tui.systems.base import Role
 
@@ -34,7 +35,8 @@ def run(call: Invocation) -> int:
     loader, project = call.loader, call.workspace.project
     overview = read_overview(loader, call.memory())
     (waiting, unreadable), health = read_queue(call.workspace), read_health(loader)
-    for error in (*overview.backlog.errors, *unreadable):
+    suggestions, damaged = read_suggestions(call.workspace)
+    for error in (*overview.backlog.errors, *unreadable, *damaged):
         warn(str(error))
     if excess := announce_excess(loader.workspace):
         warn(excess)
@@ -74,6 +76,10 @@ def run(call: Invocation) -> int:
         "saved_draft": overview.has_saved_draft,
         "waiting_drafts": [
             {"goal": w.title, "sessions": w.draft.sessions, "received": w.received} for w in waiting
+        ],
+        "proposals": [
+            {"part": s.entry.part, "text": s.entry.text, "received": s.received}
+            for s in suggestions
         ],
         "hooks": asdict(health) | {"failures": list(map(asdict, health.failures))},
         "counts": {kind.value: kinds[kind] for kind in Kind},
@@ -120,6 +126,8 @@ def _lines(
         yield "An unfinished close is waiting in the wizard."
     for each in status["waiting_drafts"]:
         yield f"A Draft is waiting: {clip(each['goal'], 70)}"
+    if proposals := status["proposals"]:
+        yield f"{count(len(proposals), 'proposal')} to review, in the app or at the next close"
     held = [
         count(n, kind.replace("-", " "), "indexes" * (kind == "index"))
         for kind, n in status["counts"].items()

@@ -40,6 +40,13 @@ def item_page(
             yield blank()
         if view and item.kind is Kind.NOTE:
             yield from standing_lines(item, view, workspace.today)
+        if item.kind in (Kind.NOTE, Kind.DEAD_END):
+            from strata_tui.ui.pages.tellings import recalled_line
+
+            # Another project counts its own tellings.
+            if workspace.owns(item.project, item.project_path):
+                yield recalled_line(workspace, item)
+            yield blank()
         for fault in item.faults:
             yield bullet(plain(fault.message, "warning"), "!")
         if item.faults:

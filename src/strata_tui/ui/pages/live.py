@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from rich.text import Text
 
+from strata_tui.documents.text import count
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.live import LiveSession
 from strata_tui.transcripts.readers import READERS
@@ -14,17 +15,18 @@ _MARKS = {"waiting": ("◐ ", "warning"), "busy": ("● ", "accent"), "idle": ("
 _LABEL_WIDTH = 10
 
 
-def live_text(live: LiveSession, place_width: int, width: int) -> Text:
+def live_text(live: LiveSession, told: int, place_width: int, width: int) -> Text:
     """Where it runs, in a column that leaves most of the row to what it is doing."""
     place = plain(live.place)
     place.truncate(min(place_width, width // 3), overflow="ellipsis", pad=True)
     if live.status == "waiting":
         return joined(_MARKS[live.status], place, "  ", plain(live.activity, "warning"))
-    doing = " · ".join(filter(None, (live.activity, live.title)))
+    activity = live.activity + f", told {count(told, 'item')}" * bool(told)
+    doing = " · ".join(filter(None, (activity, live.title)))
     return joined(_MARKS[live.status], place, "  ", plain(doing, "muted"))
 
 
-def live_page(workspace: Workspace, live: LiveSession) -> Page:
+def live_page(workspace: Workspace, live: LiveSession, told: int, feed_key: str) -> Page:
     """The question comes first, as a narrow reader shows few lines."""
     agent, is_waiting = READERS[live.agent].name, live.status == "waiting"
     lines = []
@@ -35,6 +37,7 @@ def live_page(workspace: Workspace, live: LiveSession) -> Page:
     waits = ": ".join(filter(None, ("waiting for you", live.waiting_for)))
     facts = {
         "State": waits if is_waiting else live.activity,
+        "Told": f"{count(told, 'item')}; {feed_key} shows which, and why" * bool(told),
         "Title": live.title,
         "Branch": live.branch,
         "Folder": workspace.places.abbreviate(live.worktree),

@@ -9,7 +9,7 @@ from datetime import date
 from strata_tui.documents.dates import age, short_date
 from strata_tui.documents.text import count
 from strata_tui.model.item import Item, NoteInfo
-from strata_tui.ui.pages.page import Line, blank, labelled
+from strata_tui.ui.pages.page import Line, labelled
 from strata_tui.ui.styles import plain
 from strata_tui.ui.view import View
 
@@ -26,7 +26,6 @@ def standing_lines(note: Item, view: View, today: date) -> Iterator[Line]:
     yield _origin(note, view, today)
     yield labelled("At start", plain(loads), _LABEL_WIDTH)
     yield labelled("Opened", plain(_last_opened(note, view, today)), _LABEL_WIDTH)
-    yield blank()
 
 
 def _origin(note: Item, view: View, today: date) -> Line:

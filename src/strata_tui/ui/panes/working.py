@@ -19,11 +19,11 @@ from strata_tui.ui.actions import ACTIONS
 from strata_tui.ui.pages.drafts import SessionPages
 from strata_tui.ui.pages.items import item_page
 from strata_tui.ui.pages.live import live_page, live_text
-from strata_tui.ui.pages.page import Line, Page, message_page, page_of
+from strata_tui.ui.pages.page import Line, Page, blank, bullet, message_page, page_of, prose
 from strata_tui.ui.pages.threads import thread_page, thread_text
 from strata_tui.ui.panes.step_keys import StepKeys
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined, plain, with_remark
+from strata_tui.ui.styles import joined, plain, veiled, with_remark
 from strata_tui.ui.view import MOST_DUE_SHOWN, REPO_MARK, View
 from strata_tui.ui.widgets.rows import Row, caption
 
@@ -31,6 +31,7 @@ _MOST_SESSIONS = 3
 _FIRST_KEYS = ("setup", "projects", "new_note", "bury", "close_session", "help")
 # The values of rows that lead to another screen: the actions that open it.
 TO_WIZARD, TO_TIMELINE, TO_HARVEST = "close_session", "timeline", "harvest"
+TO_PROPOSALS = "proposals"
 
 
 class WorkingPane(StepKeys):
@@ -43,7 +44,9 @@ class WorkingPane(StepKeys):
         self._session_pages = SessionPages(self, lambda: self.follower())
 
     def is_affected(self, earlier: View) -> bool:
-        return earlier.overview is not self.view.overview or earlier.live != self.view.live
+        view = self.view
+        is_live_same = (earlier.live, earlier.told) == (view.live, view.told)
+        return earlier.overview is not view.overview or not is_live_same
 
     def fill(self) -> None:
         overview, key = self.view.overview, shell_of(self).key
@@ -56,7 +59,7 @@ class WorkingPane(StepKeys):
             "No session yet. Work with Claude Code or Codex in this project, then press "
             f"{key('close_session')} to close the session: its next steps will wait here."
         )
-        work = (*self._live(), *self._steps(), *self._unclosed())
+        work = (*self._live(), *self._steps(), *self._proposals(), *self._unclosed())
         self.show([*work, *self._recent(), *self._others(), *self._debt()])
 
     def _live(self) -> Iterator[Row]:
@@ -64,7 +67,15 @@ class WorkingPane(StepKeys):
             yield caption("Running")
         widest = max((plain(live.place).cell_len for live in self.view.live), default=0)
         for live in self.view.live:
-            yield Row(f"live {live.id}", partial(live_text, live, widest), live)
+            text = partial(live_text, live, self.view.told.get(live.id, 0), widest)
+            yield Row(f"live {live.id}", text, live)
+
+    def _proposals(self) -> Iterator[Row]:
+        if waiting := self.view.overview.suggestions:
+            yield caption("Proposed")
+            more = f"+{len(waiting) - 1} more" * (len(waiting) > 1)
+            text = joined(("✦ ", "accent"), plain(veiled(waiting[0].entry.text)))
+            yield Row("proposals", text, TO_PROPOSALS, more)
 
     def _steps(self) -> Iterator[Row]:
         today = shell_of(self).workspace.today
@@ -164,7 +175,9 @@ class WorkingPane(StepKeys):
         if value is None and self.view.overview.memory.complete:
             return page_of("start", "Where to start", map(self._key_line, _FIRST_KEYS))
         if isinstance(value, LiveSession):
-            return live_page(shell.workspace, value)
+            return live_page(
+                shell.workspace, value, self.view.told.get(value.id, 0), shell.key("feed")
+            )
         if isinstance(value, Thread):
             overview = self.view.overview
             steps = [step.text for step in overview.steps if step.thread == value.name]
@@ -187,6 +200,10 @@ class WorkingPane(StepKeys):
                 "read. Nothing is sent before your yes.",
                 "Harvest",
             )
+        if value == TO_PROPOSALS:
+            said = (plain(veiled(each.entry.text)) for each in self.view.overview.suggestions)
+            how = f"Nothing is in memory before your yes. Press {shell.key(value)} to review."
+            return page_of(value, "Proposals", [*prose(how, "muted"), blank(), *map(bullet, said)])
         if value == TO_WIZARD:
             return message_page(f"Press {shell.key('close_session')} to go on with it.", "Draft")
         return message_page(

@@ -99,6 +99,16 @@ class HomeScreen(PanesScreen):
 
         self.app.push_screen(InboxScreen(self.view))
 
+    def action_feed(self) -> None:
+        from strata_tui.ui.screens.feed import FeedScreen
+
+        self.app.push_screen(FeedScreen(self.view), lambda i: self.open_item(i) if i else None)
+
+    def action_proposals(self) -> None:
+        from strata_tui.ui.screens.proposals import ProposalsScreen
+
+        self.app.push_screen(ProposalsScreen(self.view))
+
     def action_context(self) -> None:
         from strata_tui.ui.screens.context import ContextScreen
 

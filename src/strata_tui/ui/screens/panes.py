@@ -248,6 +248,8 @@ def headline(workspace: Workspace, view: View) -> list[tuple[Text, Text]]:
     branch = plain(view.overview.branch and f"({view.overview.branch})", "muted")
     mode = [("read-only", "warning")] * workspace.read_only
     inbox = [(f"inbox {view.inbox}", "accent")] * bool(view.inbox)
+    if proposed := len(view.overview.suggestions):
+        inbox.insert(0, (count(proposed, "proposal"), "accent"))
     loads = [(f"loads ~{thousands(view.tokens)} tokens", "muted")] * bool(view.tokens)
     long = [*mode, *[(f"{count(due, 'session')} to close", "warning")] * bool(due), *inbox, *loads]
     short = [*mode, *[(f"{due} to close", "warning")] * bool(due), *inbox]

@@ -11,7 +11,7 @@ from strata_tui.ui.styles import joined, plain, tick, veiled
 from strata_tui.ui.widgets.reader import wrapped
 from strata_tui.ui.widgets.rows import Row
 
-_KINDS = {
+KINDS = {
     Part.GOAL: "goal",
     Part.OUTCOME: "state",
     Part.DECISIONS: "decided",
@@ -27,8 +27,8 @@ _KINDS = {
     Part.FILES: "file",
 }
 # What needs a judgement comes first.
-PARTS_IN_ORDER = tuple(_KINDS)
-_KIND_WIDTH = max(map(len, _KINDS.values())) + 1
+PARTS_IN_ORDER = tuple(KINDS)
+_KIND_WIDTH = max(map(len, KINDS.values())) + 1
 _COLUMN_FROM = 60
 _MOST_LINES = 3
 
@@ -36,7 +36,7 @@ _MOST_LINES = 3
 def entry_rows(entry: Entry, width: int, painter: Console, aside: str = "") -> list[Row]:
     """Wrapped to a few lines, so that a Draft can be read without moving the cursor."""
     said = entry.text if entry.part is Part.NOTES else entry.detail("title") or entry.sentence()
-    kind = "step" if entry.ends else _KINDS[entry.part]
+    kind = "step" if entry.ends else KINDS[entry.part]
     kind = kind.ljust(_KIND_WIDTH) if width >= _COLUMN_FROM else f"{kind} "
     box = tick(entry.ticked)
     hang = len(box[0]) + len(kind) * (width >= _COLUMN_FROM)

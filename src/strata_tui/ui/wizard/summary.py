@@ -5,16 +5,18 @@ from __future__ import annotations
 from functools import partial
 
 from strata_tui.close.distilling import merge
-from strata_tui.close.steps import gather, offer_inbox
+from strata_tui.close.steps import gather, offer_inbox, offer_suggestions
 from strata_tui.distill.answers import Distilled
 from strata_tui.distill.calls import CallReport, spending
 from strata_tui.distill.skills import SkillPatch, propose_skill_patch
 from strata_tui.documents.text import count
 from strata_tui.model.draft import Entry, Part
 from strata_tui.model.progress import Progress
+from strata_tui.notes.accepting import propose_declining
 from strata_tui.notes.from_draft import NoteMatcher
+from strata_tui.sessions.suggestions import Suggestion
 from strata_tui.ui.actions import bindings
-from strata_tui.ui.dialogs.preview import preview
+from strata_tui.ui.dialogs.preview import preview, write_unless_files_change
 from strata_tui.ui.dialogs.questions import Choice
 from strata_tui.ui.flows.entries import edit_entry
 from strata_tui.ui.pages.drafts import draft_lines, entry_page
@@ -49,6 +51,7 @@ class Summary(WizardStep):
         def read(progress: Progress) -> tuple[NoteMatcher, list[Distilled]]:
             stored = gather(self.close, progress)
             offer_inbox(self.close)
+            offer_suggestions(self.close)
             return NoteMatcher(self.close.loader, self.close.memory), stored
 
         self._was_told_to_wait = False
@@ -120,7 +123,13 @@ class Summary(WizardStep):
         remarks = [f"It will be added to your note “{into.title}”."] if into else []
         if value in self.close.withheld:
             remarks.append("It is from Claude's notes on you, and git would publish it.")
+        if self._suggestion() and not value.ticked:
+            remarks.append(f"Unticked, it goes on waiting. {key('decline_entry')} declines it.")
         return entry_page(value, remarks)
+
+    def _suggestion(self) -> Suggestion | None:
+        """The one under the cursor."""
+        return next((s for s in self.close.suggestions if s.entry is self.list.value), None)
 
     def obstacle(self) -> str:
         if not (self.author.writing or self.author.arrived) or self._was_told_to_wait:
@@ -139,6 +148,7 @@ class Summary(WizardStep):
             "tick_entry": isinstance(value, Entry | Fold),
             "edit_entry": isinstance(value, Entry),
             "keep_note": isinstance(value, Entry) and value in notes_by_entry(self.close.draft),
+            "decline_entry": bool(self._suggestion()),
             "stop_writing": bool(self.author.writing),
         }.get(action, True)
 
@@ -175,6 +185,15 @@ class Summary(WizardStep):
 
     def action_edit_entry(self) -> None:
         edit_entry(shell_of(self), self.list.value, partial(self._update, self.list.value))
+
+    def action_decline_entry(self) -> None:
+        def declined() -> None:
+            offer_suggestions(self.close)
+            self.fill()
+
+        if each := self._suggestion():
+            shell = shell_of(self)
+            write_unless_files_change(shell, propose_declining(shell.workspace, each), declined)
 
     def action_add_entry(self) -> None:
         value, parts = self.list.value, list(Part)

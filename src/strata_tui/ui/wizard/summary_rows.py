@@ -47,6 +47,8 @@ def summary_rows(
     shown.sort(key=lambda e: (PARTS_IN_ORDER.index(e.part), place.get(e.session, len(place))))
     thread_of = {key: thread.name for thread in close.threads for key in thread.sessions}
     names = [*(thread.name for thread in close.threads), *(entry.thread for entry in shown)]
+    for each in close.suggestions:
+        yield from entry_rows(each.entry, width, painter, "proposed")
     for name in dict.fromkeys([*names, *(thread_of.get(r.unclosed.id, "") for r in reports)]):
         own = [report for report in reports if thread_of.get(report.unclosed.id, "") == name]
         entries = [entry for entry in shown if entry.thread == name]
