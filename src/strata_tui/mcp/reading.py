@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from datetime import UTC, datetime
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -85,7 +86,7 @@ def _conversation(desk: Desk, session: str, turn: int, record: str) -> tuple[str
 def _outside_pauses(desk: Desk, events: list[Event]) -> list[Event]:
     """The person can read what they said in a pause, but no model is told it."""
     pauses, conversation = read_pauses(desk.workspace), Conversation(events)
-    current = [(pauses.since, desk.workspace.now())] if pauses.since else []
+    current = [(pauses.since, datetime.max.replace(tzinfo=UTC))] if pauses.since else []
     Pauses(past=[*pauses.past, *current]).leave_out(conversation)
     return conversation.events
 
