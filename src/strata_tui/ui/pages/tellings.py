@@ -18,7 +18,6 @@ from strata_tui.ui.pages.page import Line, Page, blank, labelled, page_of, prose
 from strata_tui.ui.styles import joined, plain
 
 _LABEL_WIDTH = 10
-_MOMENT_FROM = 44
 _MOMENTS = {
     "prompt": ("prompt", "your prompt had: {}"),
     "failure": ("error", "a command failed with: {}"),
@@ -28,11 +27,11 @@ _MOMENTS = {
 }
 
 
-def telling_text(telling: Telling, title: str, is_muted: bool, width: int) -> Text:
+def telling_text(telling: Telling, title: str, is_muted: bool) -> Text:
     moment = _MOMENTS.get(telling.moment, (telling.moment,))[0]
     return joined(
         (f"{telling.at:%H:%M} ", "muted"),
-        (f"{moment:<8}" * (width >= _MOMENT_FROM), "code"),
+        (f"{moment:<8}", "code"),
         ("history: " * bool(telling.earlier_session), "warning"),
         plain(title, "gone" if is_muted else ""),
     )

@@ -75,7 +75,7 @@ class FeedScreen(Listing[Item]):
         for each in feed.tellings:
             by_session.setdefault(each.session, []).append(each)
         self.list.show([row for each in by_session.values() for row in self._rows(each)])
-        told = f"{len(feed.tellings):,} told to {count(len(by_session), 'session')}"
+        told = f"{count(len(feed.tellings), 'recall')} in {count(len(by_session), 'session')}"
         muted = f" · {len(feed.muted)} muted" * bool(feed.muted)
         self.summarise(*((told + muted, told) if feed.tellings else ("",)))
 
@@ -99,7 +99,7 @@ class FeedScreen(Listing[Item]):
         )
         for each in tellings:
             is_muted = each.key in self._feed.muted
-            text = partial(telling_text, each, self._title_of(each), is_muted)
+            text = telling_text(each, self._title_of(each), is_muted)
             is_earlier = each.at.date() != tellings[0].at.date()
             day = short_date(each.at.date(), today) * is_earlier
             yield Row(row_key(each), text, each, "muted" if is_muted else day)
