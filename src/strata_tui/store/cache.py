@@ -87,6 +87,12 @@ class CacheFile:
                         break
             return self._attempt(lambda: self._prepared(self._connect(":memory:")), work)
 
+    def start_afresh(self) -> None:
+        """Empty it, for a caller that has found a row that is not what was put there."""
+        with self._lock, suppress(sqlite3.Error, OSError):
+            self._drop_connection()
+            self._connection = self._open_afresh()
+
     def _attempt(
         self, connect: Callable[[], sqlite3.Connection], work: Callable[[sqlite3.Connection], T]
     ) -> T:
