@@ -21,8 +21,8 @@ SCENES = {
     "wizard-5-confirm": [*_SECURITY, "r", "ctrl+n"],
     "inbox": ["i"],
     "context": ["x"],
-    "search": ["/", '"round"'],
-    "timeline": ["t"],
+    "search": ["/", '"tests"'],
+    "sessions": ["t", "j", "enter", "/", '"KeyError"', "enter"],
 }
 
 
