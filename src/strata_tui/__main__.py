@@ -16,6 +16,10 @@ def main() -> int:
 
         agent = "codex" if "--agent codex" in " ".join(arguments).replace("=", " ") else "claude"
         return run_hook("--read-only" in arguments, agent, is_plugins="--plugin" in arguments)
+    if command == "statusline" and set(arguments) <= {"statusline", "--read-only"}:
+        from strata_tui.hooks.statusline import run_statusline
+
+        return run_statusline(read_only="--read-only" in arguments)
     import gc
 
     # Start-up and reading a vault make many objects and almost no garbage.

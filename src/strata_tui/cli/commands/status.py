@@ -23,6 +23,7 @@ from strata_tui.sessions.open_steps import sessions_here
 from strata_tui.sessions.open_threads import threads_to_json
 from strata_tui.sessions.overview import Overview, read_overview
 from strata_tui.sessions.size_limit import announce_excess
+from strata_tui.sessions.suggestions import read_suggestions
 from strata_tui.setup.codex import TRUST_THEM
 from strata_tui.setup.health import Health, read_health
 from strata_tui.store.state import files_of
@@ -38,7 +39,8 @@ def run(call: Invocation) -> int:
     loader, project = call.loader, call.workspace.project
     overview = read_overview(loader, call.memory())
     (waiting, unreadable), health = read_queue(call.workspace), read_health(loader)
-    for error in (*overview.backlog.errors, *unreadable):
+    suggestions, damaged = read_suggestions(call.workspace)
+    for error in (*overview.backlog.errors, *unreadable, *damaged):
         warn(str(error))
     if excess := announce_excess(loader.workspace):
         warn(excess)
@@ -84,6 +86,10 @@ def run(call: Invocation) -> int:
             "failures": list(map(asdict, health.failures)),
             "codex": health.codex and asdict(health.codex),
         },
+        "proposals": [
+            {"part": s.entry.part, "text": s.entry.text, "received": s.received}
+            for s in suggestions
+        ],
         "counts": {kind.value: kinds[kind] for kind in Kind},
         "systems": [
             {
@@ -129,6 +135,8 @@ def _lines(
         yield "An unfinished close is waiting in the wizard."
     for each in status["waiting_drafts"]:
         yield f"A Draft is waiting: {clip(each['goal'], 70)}"
+    if proposals := status["proposals"]:
+        yield f"{count(len(proposals), 'proposal')} to review, in the app or at the next close"
     held = [
         count(n, kind.replace("-", " "), "indexes" * (kind == "index"))
         for kind, n in status["counts"].items()
