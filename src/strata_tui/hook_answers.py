@@ -46,6 +46,7 @@ from strata_tui.store.state import files_of
 from strata_tui.store.table import (
     CAPTURES,
     CLOSES,
+    DISMISSED,
     FIRST_RUN,
     PAUSES,
     PRIVATE_COPIES,
@@ -165,7 +166,8 @@ class HookAnswers:
                 *(each for path in watched for each in _with_folders(path)),
                 *(path for path in files if len(files) <= _FEW_FILES),
                 *(item.path for item in memory.of(Kind.DEAD_END, Kind.PROFILE)),
-                # A commit can prove a note stale.
+                # A commit can prove a note stale, and the person can disagree.
+                files_of(DISMISSED, workspace).path,
                 *([workspace.project.git_dir / "logs/HEAD"] if workspace.project.git_dir else ()),
             ]
             ours = {path: quick_stamp(path) for path in builder.paths}

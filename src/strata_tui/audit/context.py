@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+from datetime import date
 from functools import cached_property
 from pathlib import Path
 
@@ -9,16 +11,23 @@ from msgspec import Struct
 
 from strata_tui.audit.deleted_files import DeletedFiles
 from strata_tui.audit.file_summary import FileSummary, summarise_files
+from strata_tui.audit.tense import Prose
+from strata_tui.host.files import text_or_nothing
+from strata_tui.host.stamps import day_of
 from strata_tui.host.workspace import Workspace
+from strata_tui.inbox.versions import NoteVersions
 from strata_tui.memory.links import LinkGraph
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.item import Item, Kind
 from strata_tui.model.memory import Memory
 from strata_tui.model.progress import Progress, unwatched
+from strata_tui.sessions.closed import read_marks
+from strata_tui.sessions.unclosed import Backlog, read_backlog
 from strata_tui.systems.base import Index, System
 
 # A record of what happened stays true when the files that it names are gone.
 RECORDS = (Kind.SESSION, Kind.JOURNAL, Kind.CAPTURE, Kind.DEAD_END)
+_BELIEVED = (Kind.NOTE, Kind.RULE, Kind.INDEX, Kind.HANDOFF)
 
 
 class AuditContext(Struct, frozen=True, dict=True):
@@ -47,6 +56,41 @@ class AuditContext(Struct, frozen=True, dict=True):
         return [item for item in self.items if item.kind is Kind.NOTE and not item.retired]
 
     @cached_property
+    def believed(self) -> list[Item]:
+        """An item of each file that Claude takes for the truth about this project."""
+        items = (item for item in self.memory.items if item.project and not item.retired)
+        return [
+            *{
+                item.path: item
+                for item in items
+                if item.kind in _BELIEVED or (item.kind is Kind.FACT and item.path in self.loaded)
+            }.values()
+        ]
+
+    def last_changed(self, item: Item) -> date | None:
+        """A checkout resets a file's time, so its last commit counts unless it was edited since."""
+        project, git = self.workspace.project, self.workspace.git
+        if project.git_dir and project.root in item.path.parents:
+            name = item.path.relative_to(project.root).as_posix()
+            held = git.run("rev-parse", "--quiet", "--verify", f"HEAD:./{name}")
+            if held and held == git.run("hash-object", "--no-filters", "--", name):
+                day = git.ask("--literal-pathspecs", "log", "-1", "--format=%cs", "--", name)
+                with suppress(ValueError):
+                    return date.fromisoformat(day.strip())
+        stamp = self.loader.stamp_of(item)
+        return day_of(stamp) if stamp else None
+
+    @cached_property
+    def _prose(self) -> dict[Path, Prose]:
+        return {}
+
+    def prose_of(self, item: Item) -> Prose:
+        """Its file, read once."""
+        if item.path not in self._prose:
+            self._prose[item.path] = Prose(text_or_nothing(item.path))
+        return self._prose[item.path]
+
+    @cached_property
     def files(self) -> dict[Path, Item]:
         """Their files, each with one of its items."""
         return {item.path: item for item in self.items}
@@ -71,6 +115,16 @@ class AuditContext(Struct, frozen=True, dict=True):
     def graph(self) -> LinkGraph:
         """Which file links to which."""
         return self.known_graph or LinkGraph(self.workspace, self.memory)
+
+    @cached_property
+    def note_versions(self) -> NoteVersions:
+        """What the inbox has seen of Claude's notes."""
+        return NoteVersions(self.loader)
+
+    @cached_property
+    def backlog(self) -> Backlog:
+        """The project's sessions."""
+        return read_backlog(self.workspace, read_marks(self.workspace))
 
     @cached_property
     def deleted_files(self) -> DeletedFiles:
