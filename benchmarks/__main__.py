@@ -13,6 +13,7 @@ from benchmarks.history import finding, searching
 from benchmarks.jobs import FOR_EACH_VAULT, ONCE, Bench
 from benchmarks.machines import Machine, install_peer
 from benchmarks.recalling import recalling
+from benchmarks.serving import serving
 
 
 def print_table(title, jobs, *arguments):
@@ -25,7 +26,8 @@ def print_table(title, jobs, *arguments):
 
 def main():
     once = (*ONCE, searching, finding, browsing, recalling)
-    names = [job.__name__ for job in (*FOR_EACH_VAULT, *once)]
+    for_each_vault = (*FOR_EACH_VAULT, serving)
+    names = [job.__name__ for job in (*for_each_vault, *once)]
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--notes", type=int, nargs="+", default=[100, 1_000, 10_000])
     parser.add_argument("--jobs", nargs="+", choices=names, default=names)
@@ -47,7 +49,7 @@ def main():
         homes = (Path(folder).resolve() / str(number) for number in count())
         peer = partial(install_peer, options.peers.resolve())
         bench = Bench(lambda: Machine(next(homes)), peer, options.rounds, options)
-        jobs = [job for job in FOR_EACH_VAULT if job.__name__ in options.jobs]
+        jobs = [job for job in for_each_vault if job.__name__ in options.jobs]
         for notes in options.notes if jobs else ():
             machine = bench.scratch().with_vault(notes).close()
             print_table(f"{notes:,} notes", jobs, bench, machine)
