@@ -1,5 +1,6 @@
 import pytest
 from audit_support import INVOICES, claude_note, findings, settles_and_undoes, vault_note
+from hook_support import end
 from support import days_ago
 
 
@@ -91,10 +92,28 @@ def test_an_unclosed_session_near_its_deletion_is_expiring_until_closed(project)
     assert findings(project, "expiring") == []
 
 
-def test_a_session_from_before_the_first_run_is_not_nagged_about(project):
-    project.transcript("old", days_ago(27)).prompt("Fix the importer").reply("Done.")
+def test_a_session_from_before_the_first_run_expires_too(project):
+    old = project.transcript("old", days_ago(27)).prompt("Fix the importer").reply("Done.")
     project.transcript("new", days_ago(2)).prompt("Fix the totals").reply("Done.")
     project.run("close", "--yes")
+
+    assert [f.path for f in findings(project, "expiring")] == [old.path]
+
+
+def test_a_closed_session_expires_while_a_note_cites_it_and_we_have_no_copy(project):
+    project.transcript("old", days_ago(27)).prompt("Fix the importer").reply("Done.")
+    project.run("close", "--session", "old", "--yes")
+    note = project.write(project.auto_memory / "slow.md", "---\noriginSessionId: old\n---\nSlow.\n")
+
+    (found,) = findings(project, "expiring")
+
+    assert found.related == (note,) and "slow.md cites" in found.message
+    assert "strata-tui index" in found.evidence[-1]
+
+
+def test_a_session_that_we_have_a_copy_of_is_in_no_danger(project):
+    old = project.transcript("old", days_ago(27)).prompt("Fix the importer").reply("Done.")
+    end(project, old)
 
     assert findings(project, "expiring") == []
 

@@ -23,12 +23,11 @@ class Desk:
     """One project, for one session. A call holds the `lock`."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self.lock, self._settings = threading.Lock(), list[list[int]]()
+        self.lock = threading.Lock()
         self._open(workspace)
 
     def _open(self, workspace: Workspace) -> None:
-        self._settings = _stamps_of_settings(workspace)
-        self.loader = MemoryLoader(workspace)
+        self._settings, self.loader = _stamps_of_settings(workspace), MemoryLoader(workspace)
         self.searcher, self.recall = Searcher(self.loader), RecallBuilder(self.loader)
 
     def notice_changes(self) -> None:

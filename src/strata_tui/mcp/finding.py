@@ -15,7 +15,7 @@ from strata_tui.errors import BadInputError, UnreadableError
 from strata_tui.mcp.desk import Desk
 from strata_tui.mcp.naming import UNREVIEWED, item_heading, title_line, turn_id
 from strata_tui.memory.loader import text_of
-from strata_tui.model.item import Item
+from strata_tui.model.item import DeadEndInfo, Item
 from strata_tui.search.hits import ItemHit, SearchHit, SessionHit
 from strata_tui.search.query import GLOBAL, Query, parse_query
 
@@ -132,7 +132,11 @@ def _snippet(desk: Desk, item: Item, hit: ItemHit) -> str:
     """The item is scanned whole: the cut of a snippet can halve a term or an order."""
     with suppress(UnreadableError, IndexError):
         text, number = text_of(item), hit.line - (item.line if item.last_line else 1)
-        line = desk.screened(text).split("\n")[number]
+        screened, why = desk.screened(text), item.about(DeadEndInfo).why
+        # A dead end's title is of little use without its reason.
+        if why and why in screened:
+            return clip(f"Why: {why}", _LONGEST_GIST)
+        line = screened.split("\n")[number]
         is_clean = line == text.split("\n")[number].removesuffix("\r")
         return hit.snippet if is_clean else clip(one_line(line), _LONGEST_SNIPPET)
     return ""
