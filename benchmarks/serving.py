@@ -13,9 +13,9 @@ from benchmarks.processes import run
 
 def serving(bench, machine):
     """As for the hooks, all the notes are this project's."""
-    machine = bench.scratch().with_notes_of(machine).close()
-    yield from _status_line(bench, machine)
-    yield from _server(bench, machine)
+    own = bench.scratch().with_notes_of(machine).close()
+    yield from _status_line(bench, own)
+    yield from _server(bench, own, machine.query)
 
 
 def _status_line(bench, machine):
@@ -40,7 +40,7 @@ def _status_line(bench, machine):
     yield bench.compare("`statusline`, after an outside edit", after_a_change, floor)
 
 
-def _server(bench, machine):
+def _server(bench, machine, query):
     run([STRATA, "index"], machine)
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen(
@@ -59,7 +59,7 @@ def _server(bench, machine):
         start = seconds(
             "initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client
         )
-        search = partial(seconds, "tools/call", name="search", arguments={"query": machine.query})
+        search = partial(seconds, "tools/call", name="search", arguments={"query": query})
         first, later = search(), median(search() for _ in range(bench.rounds))
     for job, taken in {"start": start, "first search": first, "later search": later}.items():
         yield f"`mcp`, {job}", f"{taken * 1000:,.0f} ms", "", ""
