@@ -50,7 +50,7 @@ def test_what_others_committed_is_marked(project):
     project.git("commit", "-qm", "Bury", "--author", "Other <other@example.com>")
     caller = Caller(project)
     answer = caller.ask("search", query="npm")
-    assert "from the repository] Using npm" in answer
+    assert "from the repository] Using npm\n  Why: It rewrites the lock file" in answer
     assert "from the repository" in caller.ask("read", id=ids_in(answer)[0])
 
 
