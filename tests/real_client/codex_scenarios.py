@@ -89,7 +89,8 @@ def scenario_codex_searches_through_mcp(p):
     remember(p)
     search = call("search", "mcp__strata_tui", query="ledger checksum")
 
-    turn = p.ask(script=[[search]])
+    # Otherwise Codex does not wait for a server, and the scripted model answers at once.
+    turn = p.ask("hello", "-c", "mcp_servers.strata-tui.required=true", script=[[search]])
 
     (result,) = (i for i in turn.requests[-1]["input"] if i.get("type") == "function_call_output")
     assert "Rebuild the ledger" in str(result), result
