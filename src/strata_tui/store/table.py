@@ -64,6 +64,10 @@ DRAFTS = Store("drafts/*.json", "Unfinished closes", "One for each app that was 
                scope=WORKTREE, holds_text=True, is_shown=True)
 QUEUE = Store("waiting/*/", "Drafts that wait for the wizard", "{most}; then no more are taken",
               scope=WORKTREE, most=100, holds_text=True, is_shown=True)
+SUGGESTIONS = Store("proposals/", "What a model proposed for memory, until you decide",
+                    "{most}; then no more are taken", most=50, holds_text=True, is_shown=True)
+SETTLED = Store("settled/", "Digests of the proposals that you accepted or declined",
+                "The last {most}", most=2_000)
 QUARANTINE = Store("quarantine/", "Entries left out at the security step", "None", holds_text=True)
 CAPTURES = Store("captures/", "Compact, scanned copies of sessions", "`history_limit_mb`",
                  version=3, holds_text=True)
@@ -88,7 +92,7 @@ FIRST_RUN = Store("first-run.json", "The day from which sessions are due", "One"
 PATTERNS = Store("patterns/", "Digests of the patterns that you dealt with", "None")
 DISMISSED = Store("dismissed.json", "Ids of dismissed findings", "The last {most}", most=20_000)
 RECALLED = Store("recalled.sqlite", "What each session was told, and how often each item was",
-                 "The last {most} tellings", most=5_000, holds_text=True, is_shown=True)
+                 "The last {most} tellings", most=5_000, holds_text=True)
 MUTED = Store("muted.json", "Digests of the items that are not recalled", "None")
 OPENED = Store("opened.json", "When Claude last read each Markdown file: paths and times",
                "One row for each file and session")
@@ -111,6 +115,8 @@ SETUP = Store("setup/", "What `setup --remove` puts back", "One for each setting
 HOOK_RUNS = Store("hooks/", "When each hook last ran", "One for each event", scope=MACHINE)
 HOOKED_SESSIONS = Store("hooks/started/", "The sessions for which the start hook ran",
                         "The last {most}", scope=MACHINE, most=100)
+KEEPING_TOLD = Store("keeping-told.json", "That the plugin told you that sessions are kept", "One",
+                     scope=MACHINE)
 HOOK_FAILURES = Store("hooks/failures.json", "How hooks failed", "The last {most}",
                       scope=MACHINE, most=20)
 GUARD_QUESTIONS = Store("hooks/asked/", "What the guard asked, until the next prompt",
