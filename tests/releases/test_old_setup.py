@@ -1,6 +1,10 @@
 """What a release's `setup` installed is sound as it is, and can be brought up to date."""
 
 import json
+import shlex
+
+from strata_tui.claude.hook_settings import our_handlers
+from strata_tui.setup.program import own_program
 
 
 def test_status_has_no_warning_and_says_what_setup_would_add(old):
@@ -26,3 +30,20 @@ def test_removal_after_an_update_gives_back_the_bytes_from_before_the_release(ol
     old.webshop.run("setup", "--remove", "--yes")
 
     assert (old.webshop.claude / "settings.json").read_bytes() == old.answers["settings"].encode()
+
+
+def test_doctor_proves_it_once_the_program_is_where_the_settings_say(old):
+    path = old.webshop.claude / "settings.json"
+    values = json.loads(path.read_text())
+    for handler in our_handlers(values):
+        _, event, group, _, place = handler.route
+        values["hooks"][event][group]["hooks"][place]["command"] = shlex.join(
+            [*own_program(), "hook"]
+        )
+    path.write_text(json.dumps(values))
+
+    found = old.webshop.json("doctor")
+
+    # No client is on the PATH.
+    assert [each["check"] for each in found if not each["ok"]] == ["client"]
+    assert sum(each["state"] == "passed" for each in found) == 5

@@ -2,3 +2,5 @@
 
 SHELL_TOOL = "Bash"
 EDIT_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
+# The key that marks an event as a sample of `doctor`'s. No client sends it.
+PROBE = "strata_tui_probe"

@@ -68,7 +68,9 @@ def _dispatch(options: Namespace) -> int:
 
             folder, environ = stack.enter_context(sample_project())
         follows_links = getattr(options, "follow_symlinks", False)
-        workspace = open_workspace(folder, environ, options.read_only, follows_links)
+        # To `doctor`, a wrong setting is a finding.
+        forgives = options.command == "doctor"
+        workspace = open_workspace(folder, environ, options.read_only, follows_links, forgives)
         if not options.read_only and not getattr(options, "dry_run", False):
             _settle(workspace, will_write=getattr(options, "yes", False))
         call = Invocation(workspace, options)

@@ -4,7 +4,7 @@ import json
 import os
 import sys
 
-from strata_tui.claude.tool_names import SHELL_TOOL
+from strata_tui.claude.tool_names import PROBE, SHELL_TOOL
 from strata_tui.store.fast import for_agent, forget_oldest_files, path_in, session_file, write_small
 from strata_tui.store.table import HOOK_RUNS, HOOKED_SESSIONS
 
@@ -31,12 +31,16 @@ def run_hook(read_only: bool = False, agent: str = "claude", is_plugins: bool = 
     try:
         event = _read_event()
         name = event["hook_event_name"]
+        read_only = read_only or PROBE in event
         if agent == "codex":
             output = _answer_to_codex(event, read_only)
         else:
             output = _answer_to_claude(event, read_only, is_plugins)
         has_answered = True
-        if output:
+        if PROBE in event:
+            # Silence would not tell `doctor` whether we ran at all.
+            _print({PROBE: event[PROBE], "answer": output})
+        elif output:
             _print(output)
         if output is None or read_only:
             return 0

@@ -1,8 +1,8 @@
 """What is special to a run by the plugin: it yields to `setup`, and nobody has said yes to it."""
 
 import os
-import re
 
+from strata_tui.claude.matchers import admits
 from strata_tui.store.fast import path_in, stored_answer, write_small
 from strata_tui.store.table import KEEPING_TOLD
 
@@ -23,16 +23,7 @@ def is_left_to_setup(event: "dict[str, Any]", folder: str, read_only: bool) -> b
 
         matchers = HookAnswers(folder, os.environ, read_only).hooked()
     subject = next((str(event[key]) for key in _SUBJECTS if key in event), "")
-    return any(_matches(each, subject) for each in matchers.get(event["hook_event_name"], ()))
-
-
-def _matches(matcher: str, subject: str) -> bool:
-    if matcher.replace("|", "_").isidentifier():
-        return subject in matcher.split("|")
-    try:
-        return matcher == "*" or bool(re.search(matcher, subject))
-    except re.error:
-        return False
+    return any(admits(each, subject) for each in matchers.get(event["hook_event_name"], ()))
 
 
 def with_word_of_keeping(output: "dict[str, Any]", folder: str) -> "dict[str, Any]":

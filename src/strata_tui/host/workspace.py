@@ -10,7 +10,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from strata_tui.errors import WriteError
-from strata_tui.host.config import Config, load_config
+from strata_tui.host.config import Config, load_config, read_config
 from strata_tui.host.fence import fence_in, unfence
 from strata_tui.host.files import as_stored, name_key
 from strata_tui.host.git import Git
@@ -88,10 +88,12 @@ def open_workspace(
     environ: Mapping[str, str] | None = None,
     read_only: bool = False,
     follows_links: bool = False,
+    forgives_config: bool = False,
 ) -> Workspace:
     """Find the project around a folder and read the settings."""
     places = Places(NotedVariables(os.environ if environ is None else environ))
-    project, config = find_project(folder), load_config(places.config_file)
+    project, path = find_project(folder), places.config_file
+    config = read_config(path)[0] if forgives_config else load_config(path)
     workspace = Workspace(project, places, config, read_only, follows_links=follows_links)
     workspace.fence()
     return workspace

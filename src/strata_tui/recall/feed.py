@@ -80,6 +80,13 @@ def times_recalled(workspace: Workspace, item: Item) -> tuple[int, datetime | No
     return int(times), datetime.fromtimestamp(last).astimezone() if last else None
 
 
+def ever_recalled(workspace: Workspace, notes: Sequence[Item]) -> list[Item]:
+    """Those of the notes that were told at least once, by one question for all."""
+    rows = _rows(workspace, "SELECT key, path, line FROM counts", [])
+    keys, places = {row[0] for row in rows}, {tuple(row[1:]) for row in rows}
+    return [n for n in notes if key_of(n) in keys or (os.fsencode(n.path), n.line) in places]
+
+
 def _rows(workspace: Workspace, statement: str, values: Sequence[object]) -> list[Any]:
     """None before the first telling."""
     try:

@@ -125,7 +125,9 @@ def _codex_health(places: Places) -> CodexHealth | None:
 def _faults(places: Places, ours: list[Handler], events: Iterable[str], cure: str) -> Iterator[str]:
     programs = dict.fromkeys(handler.words[0] for handler in ours)
     for program in programs:
-        if not shutil.which(program, path=places.environ.get("PATH", "")):
+        if not shutil.which(
+            os.path.expanduser(os.path.expandvars(program)), path=places.environ.get("PATH", "")
+        ):
             yield f"the hooks run {program}, which is gone; run {cure}"
     if len(programs) > 1:
         yield f"two copies of strata-tui are hooked in; run {cure}"

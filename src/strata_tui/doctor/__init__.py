@@ -1,0 +1,1 @@
+"""Proving the installation by running it on samples."""
