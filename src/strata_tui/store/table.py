@@ -117,6 +117,7 @@ HOOKED_SESSIONS = Store("hooks/started/", "The sessions for which the start hook
                         "The last {most}", scope=MACHINE, most=100)
 KEEPING_TOLD = Store("keeping-told.json", "That the plugin told you that sessions are kept", "One",
                      scope=MACHINE)
+TOUR_OFFERED = Store("tour-offered.json", "That the tour was offered", "One", scope=MACHINE)
 HOOK_FAILURES = Store("hooks/failures.json", "How hooks failed", "The last {most}",
                       scope=MACHINE, most=20)
 GUARD_QUESTIONS = Store("hooks/asked/", "What the guard asked, until the next prompt",

@@ -36,6 +36,7 @@ SCOPES: dict[str, tuple[Action, ...]] = {
         Action("proposals", "P", "", "Review what sessions proposed for memory"),
         Action("harvest", "H", "", "Have Claude draw memory from old sessions", writes=True),
         Action("setup", "S", "", "Connect to Claude Code", writes=True),
+        Action("tour", "W", "", "Take the tour"),
         Action("edit", "e", "", "Open in $EDITOR", writes=True),
         Action("copy", "y", "", "Copy the text"),
         Action("zoom", "z", "", "Zoom the pane"),
@@ -219,6 +220,11 @@ SCOPES: dict[str, tuple[Action, ...]] = {
         Action("edit_proposal", "e", "edit", "Edit it, and see its diff", writes=True),
         Action("decline_proposal", "d", "decline", "Decline it", writes=True),
         Action("open_proposer", "o", "source", "Open the session that proposed it"),
+    ),
+    "Tour": (
+        Action("tour_on", "enter,space,right", "next", "The next stop"),
+        Action("tour_back", "left,backspace", "back", "The previous stop"),
+        Action("leave_tour", "escape", "leave", "Leave the tour"),
     ),
     "Moves": (
         Action("choose_move", "space", "move", "Choose where the entry goes"),

@@ -44,11 +44,16 @@ class StrataApp(Shell, inherit_bindings=False):
     DEFAULT_MODE = "project"
 
     def __init__(
-        self, loader: MemoryLoader, close: Close | None = None, harvest: Harvest | None = None
+        self,
+        loader: MemoryLoader,
+        close: Close | None = None,
+        harvest: Harvest | None = None,
+        offers_tour: bool = False,
     ) -> None:
         _check_config(loader)
         super().__init__(loader)
         self._close, self._harvest, self.animation_level = close, harvest, "none"
+        self._offers_tour = offers_tour
         for theme in themes():
             self.register_theme(theme)
         self.theme = starting_theme(self.workspace.config.theme, self.workspace.places.environ)
@@ -88,6 +93,8 @@ class StrataApp(Shell, inherit_bindings=False):
             self.leave(_SIGNALLED + HANG_UP)
 
     def on_ready(self) -> None:
+        if self._offers_tour:
+            self.home.call_after_refresh(self.home.offer_tour)
         # The app lives all day and does make garbage, so the collector resumes once it is painted.
         if not self.is_headless:
             gc.freeze()
@@ -154,7 +161,7 @@ def run_app(
     """Run until the person quits, and return the exit code."""
     # Loading threads would otherwise hold the interpreter for 5 ms at each step of a repaint.
     sys.setswitchinterval(0.001)
-    app = StrataApp(loader, close, harvest)
+    app = StrataApp(loader, close, harvest, offers_tour=not (close or harvest))
     try:
         app.run()
     finally:

@@ -69,6 +69,10 @@ class Indexing:
         if not is_wanted:
             self._stop_embedding.set()
 
+    def abandon(self) -> None:
+        """End the pass under way, for an index that nobody will ask again."""
+        self._giving_way.set()
+
     @contextmanager
     def held_still(self) -> Iterator[None]:
         """For a thread that deletes what a pass under way would write again."""

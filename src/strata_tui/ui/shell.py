@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, cast
 
+from msgspec.structs import replace
 from rich.console import Console
 from textual import events
 from textual.app import App
@@ -47,6 +49,8 @@ class Shell(App[None]):
         self._indexing: Indexing | None = None
         self.jobs = Jobs(self.complain)
         self._typeahead = Typeahead(self, self.jobs)
+        # While the tour runs, it is offered all input first, and says whether it took it.
+        self.guide: Callable[[events.Event], Awaitable[bool]] | None = None
 
     async def on_event(self, event: events.Event) -> None:
         is_typed = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
@@ -55,7 +59,9 @@ class Shell(App[None]):
         # Messages cover what is under them, so the next key takes them away.
         if is_typed and self._has_messages:
             self._show_complaints(_READING_SECONDS)
-        await super().on_event(event)
+        is_input = is_typed or (isinstance(event, events.MouseEvent) and not event.is_forwarded)
+        if not (is_input and self.guide and await self.guide(event)):
+            await super().on_event(event)
 
     def on_unmount(self) -> None:
         self.jobs.stop_all()
@@ -73,6 +79,19 @@ class Shell(App[None]):
         if not self._indexing or self._indexing.searcher.loader is not self.loader:
             self._indexing = Indexing(self, self.jobs, self.loader, self.complain_once)
         return self._indexing
+
+    @contextmanager
+    def only_looking(self) -> Iterator[None]:
+        """Screens opened meanwhile get a project that cannot be written, and no embedding model."""
+        held = self.loader, self._indexing
+        self.loader = MemoryLoader(replace(self.workspace, read_only=True))
+        indexing = self.indexing
+        indexing.searcher.model = None
+        try:
+            yield
+        finally:
+            indexing.abandon()
+            self.loader, self._indexing = held
 
     @property
     def painter(self) -> Console:

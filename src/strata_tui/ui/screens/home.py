@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from strata_tui.documents.text import count, without_surrogates
@@ -9,8 +10,10 @@ from strata_tui.errors import StrataError
 from strata_tui.model.item import Item
 from strata_tui.sessions.unclosed import Unclosed
 from strata_tui.ui.actions import bindings
+from strata_tui.ui.flows.tour_offer import note_tour_offer
 from strata_tui.ui.screens.panes import PanesScreen
 from strata_tui.ui.shell import shell_of
+from strata_tui.ui.widgets.notice import Notice
 
 if TYPE_CHECKING:
     from strata_tui.harvest.gathering import Harvest
@@ -26,18 +29,47 @@ class HomeScreen(PanesScreen):
     def __init__(self, view: View) -> None:
         super().__init__(view)
         self._has_mentioned_copies = False
+        self._tour_offer: Notice | None = None
         # By key, the items that a link or a search has led to.
         self._opened: dict[str, Item] = {}
 
     def _show(self, view: View) -> None:
         super()._show(view)
         # After the last stage of loading, and not over another screen.
-        is_quiet = view.findings is not None and self.is_current
+        is_quiet = view.findings is not None and self.is_current and not shell_of(self).guide
         if is_quiet and view.overview.backlog.all and not self._has_mentioned_copies:
             from strata_tui.ui.flows.keeping import mention_copies
 
             self._has_mentioned_copies = True
             mention_copies(shell_of(self))
+
+    def offer_tour(self) -> None:
+        """Once for each person, in a line that takes neither the focus nor a key."""
+        shell = shell_of(self)
+
+        def show(is_first_run: bool) -> None:
+            if is_first_run:
+                self._tour_offer = offer = Notice()
+                self.mount(offer.add_class("-offer"), after="#body")
+                tour, leave = shell.key("tour"), shell.key("leave")
+                offer.say(f"New here? {tour} starts a short tour; {leave} hides it.")
+
+        shell.jobs.start(self, "offer", partial(note_tour_offer, shell.workspace), show)
+
+    def _withdraw_tour_offer(self) -> None:
+        if self._tour_offer:
+            self._tour_offer.say("")
+
+    def action_leave(self) -> None:
+        self._withdraw_tour_offer()
+        super().action_leave()
+
+    def action_tour(self) -> None:
+        from strata_tui.ui.screens.tour import Tour
+
+        self._withdraw_tour_offer()
+        # The app runs it, as it does the keys that follow, so that two stops never overlap.
+        self.app.call_later(Tour(self).begin)
 
     def open_item(self, item: Item, line: int = 0) -> None:
         self._opened[item.key] = item
