@@ -99,6 +99,8 @@ OPENED = Store("opened.json", "When Claude last read each Markdown file: paths a
 DEEP_AUDIT = Store("deep-audit/*.json", "What Claude found in your notes, and which it has read",
                    "The notes that exist", scope=WORKTREE, holds_text=True)
 ARCKIT = Store("arckit/", "Ids of the commits last logged", "One for each log")
+REMINDED = Store("reminded.json", "Digests of the notes that a commit reminded you of",
+                 "The notes that waited then")
 
 JOURNAL = Store("journal/", "The change being written", "One", scope=MACHINE)
 WRITER_LOCK = Store("lock", "Nothing; the writer locks it", "One", scope=MACHINE)
@@ -113,10 +115,16 @@ SETUP = Store("setup/", "What `setup --remove` puts back", "One for each setting
 HOOK_RUNS = Store("hooks/", "When each hook last ran", "One for each event", scope=MACHINE)
 HOOKED_SESSIONS = Store("hooks/started/", "The sessions for which the start hook ran",
                         "The last {most}", scope=MACHINE, most=100)
+KEEPING_TOLD = Store("keeping-told.json", "That the plugin told you that sessions are kept", "One",
+                     scope=MACHINE)
 HOOK_FAILURES = Store("hooks/failures.json", "How hooks failed", "The last {most}",
                       scope=MACHINE, most=20)
 GUARD_QUESTIONS = Store("hooks/asked/", "What the guard asked, until the next prompt",
                         "{most} sessions", scope=MACHINE, most=50, holds_text=True)
+OWN_ASSERTIONS = Store("hooks/assertions/", "Digests of the tests that a session wrote itself",
+                       "{most} sessions", scope=MACHINE, most=50)
+HELD_COMPACTIONS = Store("hooks/held/", "The sessions whose last `/compact` was held",
+                         "The last {most}", scope=MACHINE, most=50)
 
 ITEMS = Store("items-*.sqlite", "Parsed memory files", "The files that exist",
               is_cache=True, scope=LAUNCH, version=CODE)
@@ -128,7 +136,7 @@ FILE_SUMMARIES = Store("facts-*.sqlite", "What the audit read in each file", "Th
                        is_cache=True, scope=LAUNCH, version=CODE)
 DELETED_FILES = Store("departures-*.sqlite", "The files that git shows were deleted", "One answer",
                       is_cache=True, scope=LAUNCH, version=CODE)
-REMOVED_NAMES = Store("removed-names.sqlite", "The definitions that each commit removed",
+REMOVED_NAMES = Store("removed-names.sqlite", "The names that each commit removed",
                       "The last {most} commits", is_cache=True, version=CODE, most=2_000)
 PROMOTABLE = Store("promotable-*.sqlite", "The audit's patterns", "One answer",
                    is_cache=True, scope=LAUNCH, version=CODE)

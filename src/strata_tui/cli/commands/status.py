@@ -16,6 +16,7 @@ from strata_tui.memory.authorship import FROM_REPOSITORY
 from strata_tui.memory.losses import guard_private_files, losses
 from strata_tui.model.item import Kind
 from strata_tui.model.live import LiveSession
+from strata_tui.sessions.capturing import what_keeping_means
 from strata_tui.sessions.draft_queue import read_queue
 from strata_tui.sessions.live import live_sessions
 from strata_tui.sessions.open_steps import sessions_here
@@ -23,7 +24,10 @@ from strata_tui.sessions.open_threads import threads_to_json
 from strata_tui.sessions.overview import Overview, read_overview
 from strata_tui.sessions.size_limit import announce_excess
 from strata_tui.sessions.suggestions import read_suggestions
+from strata_tui.setup.codex import TRUST_THEM
 from strata_tui.setup.health import Health, read_health
+from strata_tui.store.state import files_of
+from strata_tui.store.table import KEEPING_TOLD
 from strata_tui.systems.base import Role
 
 _MOST_SESSIONS_SHOWN = 10
@@ -77,11 +81,15 @@ def run(call: Invocation) -> int:
         "waiting_drafts": [
             {"goal": w.title, "sessions": w.draft.sessions, "received": w.received} for w in waiting
         ],
+        "hooks": asdict(health)
+        | {
+            "failures": list(map(asdict, health.failures)),
+            "codex": health.codex and asdict(health.codex),
+        },
         "proposals": [
             {"part": s.entry.part, "text": s.entry.text, "received": s.received}
             for s in suggestions
         ],
-        "hooks": asdict(health) | {"failures": list(map(asdict, health.failures))},
         "counts": {kind.value: kinds[kind] for kind in Kind},
         "systems": [
             {
@@ -156,7 +164,10 @@ def _thread_lines(overview: Overview, today: date) -> Iterator[str]:
 
 def _hook_lines(call: Invocation, health: Health) -> Iterator[str]:
     if health.installed:
-        yield f"Hooks: installed in {', '.join(map(call.workspace.label, health.files))}"
+        files = ", ".join(map(call.workspace.label, health.files))
+        yield f"Hooks: installed in {files}" + " (the plugin is on)" * health.plugin
+    elif health.codex:
+        yield "Hooks: not installed in Claude Code; strata-tui setup gives it this memory too"
     else:
         yield "Hooks: not installed; strata-tui setup gives each new session this memory"
     if health.installed or any(health.last_ran.values()):
@@ -167,5 +178,14 @@ def _hook_lines(call: Invocation, health: Health) -> Iterator[str]:
     for failure in health.failures[:_MOST_FAILURES_SHOWN]:
         if (call.workspace.now() - failure.at).days < _DAYS_A_FAILURE_IS_SHOWN:
             yield f"  {failure.event} failed {failure.at:%Y-%m-%d %H:%M}: {failure.cause}"
+    if health.plugin and not files_of(KEEPING_TOLD, call.workspace).path.exists():
+        yield f"  {what_keeping_means(call.workspace)}"
+    if health.would_add:
+        yield f"  Running strata-tui setup again would add: {', '.join(health.would_add)}"
+    if codex := health.codex:
+        at = max(filter(None, codex.last_ran.values()), default=None)
+        state = f"last ran {at:%Y-%m-%d %H:%M}" if at else f"none has run. {TRUST_THEM}"
+        yield f"Codex's hooks: installed in {call.workspace.label(codex.file)}; {state}"
+        yield from (f"  Warning: {warning}" for warning in codex.warnings)
     if health.capture_off:
         yield f"Capture is off: {health.capture_off}"
