@@ -32,6 +32,7 @@ def _status_line(bench, machine):
             handoff.write("\n")
         return after_a_message()
 
+    run([STRATA, "recall", machine.request], machine)
     for event in ("SessionStart", "UserPromptSubmit"):
         asked = given | {"hook_event_name": event, "prompt": machine.request}
         run([STRATA, "hook"], machine, json.dumps(asked))

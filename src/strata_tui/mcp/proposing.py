@@ -15,16 +15,16 @@ from strata_tui.model.draft import CATEGORIES, DETAILS, Entry, Part
 from strata_tui.model.item import Item, Kind
 from strata_tui.notes.add import already_held
 from strata_tui.scan import scan
-from strata_tui.sessions.suggestions import Standing, suggest
+from strata_tui.sessions.suggestions import Reception, suggest
 
 _PARTS = {"fact": Part.FACTS, "note": Part.NOTES, "dead_end": Part.DEAD_ENDS}
 _NEEDED = {Part.NOTES: "body", Part.DEAD_ENDS: "why"}
 _ANSWERS = {
-    Standing.NEW: "Proposed. It is not in memory yet: it waits for the person's yes, in "
+    Reception.NEW: "Proposed. It is not in memory yet: it waits for the person's yes, in "
     "strata-tui or at the next close.",
-    Standing.WAITING: "Not added: a proposal with this text waits for the person already.",
-    Standing.DECLINED: "Not added: the person has declined this. Do not propose it again.",
-    Standing.WRITTEN: "Not added: the person has accepted this before.",
+    Reception.WAITING: "Not added: a proposal with this text waits for the person already.",
+    Reception.DECLINED: "Not added: the person has declined this. Do not propose it again.",
+    Reception.WRITTEN: "Not added: the person has accepted this before.",
 }
 
 

@@ -31,14 +31,14 @@ class Suggestion(Struct, frozen=True):
     entry: Entry
 
 
-class Standing(Enum):
+class Reception(Enum):
     NEW = auto()
     WAITING = auto()
     DECLINED = auto()
     WRITTEN = auto()
 
 
-class _Settled(Struct):
+class _Verdict(Struct):
     # The digest of the details that were accepted; none if it was declined.
     written: str = ""
 
@@ -50,7 +50,7 @@ def read_suggestions(workspace: Workspace) -> tuple[list[Suggestion], list[Unrea
     return sorted(found, key=lambda each: each.received), errors
 
 
-def suggest(workspace: Workspace, entry: Entry) -> Standing:
+def suggest(workspace: Workspace, entry: Entry) -> Reception:
     """Have it wait, if it is new. One that waits is never replaced: it may be on the screen."""
     workspace.refuse_if_read_only()
     name = short_digest(ascii(entry.identity[1] + entry.part).encode(), 16) + ".json"
@@ -58,17 +58,17 @@ def suggest(workspace: Workspace, entry: Entry) -> Standing:
     with files.lock(patience=2):
         waiting = files.read_all(Suggestion)[0]
         if name in waiting:
-            return Standing.WAITING
-        settled = files_of(SETTLED, workspace).read_if_sound(_Settled, name)
+            return Reception.WAITING
+        settled = files_of(SETTLED, workspace).read_if_sound(_Verdict, name)
         if settled and settled.written in ("", _digest_of_details(entry)):
-            return Standing.WRITTEN if settled.written else Standing.DECLINED
+            return Reception.WRITTEN if settled.written else Reception.DECLINED
         if len(waiting) >= SUGGESTIONS.most:
             raise WriteError(f"{SUGGESTIONS.most} proposals wait for the person already")
         now = workspace.now()
         source = f"a session's proposal, {now:%d %b %Y}"
         files.write(Suggestion(name, now, replace(entry, source=source, ticked=False)), name)
         _forget_oldest_settled(workspace)
-    return Standing.NEW
+    return Reception.NEW
 
 
 def still_waiting(workspace: Workspace, suggestions: Iterable[Suggestion]) -> list[Suggestion]:
@@ -81,7 +81,7 @@ def settle(workspace: Workspace, edits: Edits, name: str, is_written: bool) -> N
     """Plan that it waits no more. As part of the same change, an undo has it wait again."""
     files = files_of(SUGGESTIONS, workspace)
     if as_proposed := files.read(Suggestion, name):
-        settled = _Settled(_digest_of_details(as_proposed.entry) * is_written)
+        settled = _Verdict(_digest_of_details(as_proposed.entry) * is_written)
         edits.keep(files_of(SETTLED, workspace), settled, name)
         edits.keep(files, None, name)
 
