@@ -27,7 +27,9 @@ async def test_the_feed_fills_as_hooks_write(running, project, note, size):
         audited = ui.home.view.findings
         prompt(project, ASKED)
         await ui.until(lambda: "Round invoice totals" in ui.text and "running" in ui.text)
-        assert "Stop the one-cent drift" in ui.text and "your prompt had: " in ui.text
+        # The reader appears beside the first row only at the next layout.
+        await ui.until(lambda: "your prompt had: " in ui.text)
+        assert "Stop the one-cent drift" in ui.text
         prompt(project, ASKED, session_id="later")
         await ui.until(lambda: "Session later" in ui.text)
 
