@@ -76,7 +76,9 @@ class Machine:
         memory.mkdir(parents=True)
         notes = [Path(shutil.copy(path, memory)) for path in other.vault.rglob("*.md")]
         (memory / "MEMORY.md").write_text("".join(f"- [{n.stem}]({n.name})\n" for n in notes))
-        titles = (re.search(r"(?m)^# (.*)", note.read_text()) for note in sorted(notes))
+        titles = (
+            re.search(r"(?m)^# ([A-Z]\S+(?: \S+){4,})", note.read_text()) for note in sorted(notes)
+        )
         self.request = f"Remind me: {next(filter(None, titles))[1]}"
         # It shows no memory for a project without a session.
         self.session("only", 1)

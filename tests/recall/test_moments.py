@@ -187,6 +187,8 @@ def test_after_a_compaction_items_come_again_with_the_sessions_own_lessons(shop)
     ):
         assert part in own
     assert "pytest" not in own and TITLE in prompt(shop, ASKED)
+    shop.run("sessions", "forget", "now", "--yes")
+    assert b"never use tabs" not in b"".join(files_under(shop.all_state).values())
 
 
 def test_what_the_brief_or_the_client_has_whole_is_skipped(project):

@@ -81,6 +81,11 @@ class Told:
                 f"DELETE FROM {table} WHERE id <= (SELECT max(id) FROM {table}) - ?", [most]
             )
 
+    def forget(self) -> None:
+        """All that the session was told, which after a compaction is its own words."""
+        self._db.execute("PRAGMA secure_delete = ON")
+        self._db.execute("DELETE FROM tellings WHERE session = ?", [self._session])
+
     def note(self, moment: str, each: Recollection) -> None:
         """That an item of memory was told."""
         path = os.fsencode(each.path)
@@ -98,6 +103,17 @@ class Told:
         self.learn([key])
         values = (time.time(), self._session, moment, key, *about, *[""] * (6 - len(about)))
         self._db.execute(f"INSERT INTO tellings VALUES (NULL{', ?' * len(values)})", values)
+
+
+def forget_tellings(path: str, session: str) -> None:
+    if not os.path.exists(path):
+        return
+    try:
+        with Told(path, session) as told:
+            told.forget()
+    except sqlite3.Error:
+        # The log matters less than the promise.
+        os.unlink(path)
 
 
 def note_start(

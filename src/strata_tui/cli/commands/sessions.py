@@ -14,6 +14,7 @@ from strata_tui.cli.confirm import ask
 from strata_tui.cli.invocation import Invocation, columns, id_width, printable, progress_line, warn
 from strata_tui.documents.text import clip, count
 from strata_tui.errors import BadInputError
+from strata_tui.forgetting import WHAT_FORGETTING_MEANS, forget_session
 from strata_tui.model.live import LiveSession
 from strata_tui.model.session import Event, ToolCall
 from strata_tui.search.turn_index import TurnIndex
@@ -26,7 +27,6 @@ from strata_tui.sessions.catalog import (
     whole_text,
 )
 from strata_tui.sessions.closed import read_marks
-from strata_tui.sessions.forgetting import WHAT_FORGETTING_MEANS, forget_session
 from strata_tui.sessions.live import live_sessions
 from strata_tui.sessions.resuming import resumption_of
 from strata_tui.sessions.size_limit import announce_excess

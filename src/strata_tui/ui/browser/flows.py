@@ -9,11 +9,11 @@ from textual.app import SuspendNotSupported
 
 from strata_tui.documents.text import clip, count, one_line, sentences, without_surrogates
 from strata_tui.errors import StrataError, cause_of
+from strata_tui.forgetting import WHAT_FORGETTING_MEANS, forget_session
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import Entry, Part
 from strata_tui.model.session import ToolCall
 from strata_tui.sessions.catalog import ListedSession
-from strata_tui.sessions.forgetting import WHAT_FORGETTING_MEANS, forget_session
 from strata_tui.sessions.resuming import Resumption, resumption_of
 from strata_tui.ui.browser.blocks import Block, markdown_of
 from strata_tui.ui.dialogs.yes_or_no import YesOrNo

@@ -5,12 +5,13 @@ from __future__ import annotations
 import shutil
 
 from strata_tui.host.workspace import Workspace
+from strata_tui.recall.told import forget_tellings
 from strata_tui.sessions.captures import remove_capture
 from strata_tui.sessions.catalog import ListedSession
 from strata_tui.sessions.continuations import family_file
 from strata_tui.sessions.corrections import forget_corrections
 from strata_tui.store.state import StoreFiles, area_of, files_of
-from strata_tui.store.table import ANSWERS, HOOK_ANSWERS, OUTLINES, PROMOTABLE, TURN_INDEX
+from strata_tui.store.table import ANSWERS, HOOK_ANSWERS, OUTLINES, PROMOTABLE, RECALLED, TURN_INDEX
 from strata_tui.transcripts.forgotten import add_forgotten
 
 WHAT_FORGETTING_MEANS = (
@@ -24,6 +25,7 @@ def forget_session(workspace: Workspace, listed: ListedSession) -> None:
     add_forgotten(workspace, listed.ids)
     forget_corrections(workspace, listed.parts)
     for part in listed.parts:
+        forget_tellings(str(files_of(RECALLED, workspace).path), part.id)
         remove_capture(workspace, part.id)
         files_of(ANSWERS, workspace).remove(family_file(part))
     # An index keeps traces of what is taken out of it, so these are made again.
