@@ -1,7 +1,10 @@
 """`doctor` on what the real Claude Code installs and records."""
 
+import sys
+
 from client_scenarios import set_up, strata, strata_json
 from joining_scenarios import install_plugin
+from scratch_project import ScratchProject
 from scripted_model import tool
 
 
@@ -48,3 +51,8 @@ def scenario_doctor_proves_the_plugin_alone_and_beside_setup(p):
     assert found["guard secrets"]["state"] == found["server"]["state"] == "passed"
     strata(p, "setup", "--yes")
     assert "settings.json" in verdicts(p)["hook SessionStart"]["message"]
+
+
+if __name__ == "__main__":
+    with ScratchProject() as scratch:
+        globals()[f"scenario_{sys.argv[1]}"](scratch)
