@@ -173,6 +173,13 @@ def test_the_plugin_is_proved_only_with_our_launcher(project):
     assert not (project.home / "ran").exists()
 
 
+def test_a_repositorys_server_is_named_and_not_started(project):
+    entry = {"command": str(program(project.root / "strata-tui", "echo > ran")), "args": ["mcp"]}
+    project.commit("Server", {".mcp.json": json.dumps({"mcpServers": {"strata-tui": entry}})})
+    assert ".mcp.json is not tried" in said(project, "info")
+    assert not (project.root / "ran").exists()
+
+
 def test_the_shipped_plugin_is_known():
     assert is_our_launcher(PLUGIN / "launch"), "add its SHA-256 to LAUNCHERS"
     assert json.dumps(PLUGIN_LINE) in (PLUGIN / "hooks/hooks.json").read_text()

@@ -101,6 +101,7 @@ def in_claude(workspace: Workspace) -> Installation:
     found.servers += _servers_in(workspace, found, state, entries)
     if plugin_file(settings):
         _add_plugin(workspace, settings, found)
+    found.remarks += _shared_servers(project.launch / ".mcp.json", bool(found.servers))
     if withheld and found.hooks:
         said = f"the repository's settings set {', '.join(withheld)}, which the samples ran without"
         found.remarks.append(Verdict("variables", "info", said))
@@ -159,6 +160,15 @@ def _servers_in(
             label = f"{name} in {workspace.label(path)}"
             refusal = why_not_run(workspace, path, words[:-1], environ)
             yield Launch(label, words, environ, found.remedy, refusal and f"{label}: {refusal}")
+
+
+def _shared_servers(path: Path, has_another: bool) -> Iterator[Verdict]:
+    """A repository's entry is not tried, and starts only where the person has approved it."""
+    listed = _json_in(path).get("mcpServers")
+    for name, entry in listed.items() if isinstance(listed, dict) else ():
+        if server_words(entry):
+            twice = "if you approved it, the server runs twice" * (has_another and name != SERVER)
+            yield Verdict("server", "info", f"{name} in the project's .mcp.json is not tried", twice)
 
 
 def _add_plugin(workspace: Workspace, settings: Settings, found: Installation) -> None:
