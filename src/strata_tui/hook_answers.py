@@ -268,24 +268,25 @@ def refresh_hooks(loader: MemoryLoader) -> None:
     workspace = loader.workspace
     with suppress(StrataError, OSError):
         if not workspace.read_only and any_agent_has_hooks(workspace):
+            refresh_recall(loader)
             answers = HookAnswers(str(workspace.project.launch), workspace.places.environ)
             answers.stored.settle()
             answers.triggers()
-            answers.recall()
             answers.start()
 
 
 def refresh_recall(loader: MemoryLoader, progress: Progress = unwatched) -> None:
-    """After any write, so that a running session is told what memory holds now."""
+    """After any write, so that a session in any worktree is told what memory holds now."""
     workspace = loader.workspace
-    folder, environ = str(workspace.project.launch), workspace.places.environ
-    with suppress(StrataError, OSError):
-        if os.path.exists(recall_path(environ, folder, ".sqlite")) or any_agent_has_hooks(
-            workspace
-        ):
-            answers = HookAnswers(folder, environ)
-            answers.stored.settle()
-            answers.recall(progress=progress)
+    project, environ = workspace.project, workspace.places.environ
+    others = (root for root in project.worktrees if root != project.root and root.is_dir())
+    for folder in map(str, (project.launch, *others)):
+        is_first = folder == str(project.launch) and any_agent_has_hooks(workspace)
+        with suppress(StrataError, OSError):
+            if is_first or os.path.exists(recall_path(environ, folder, ".sqlite")):
+                answers = HookAnswers(folder, environ)
+                answers.stored.settle()
+                answers.recall(progress=progress)
 
 
 def _with_folders(path: Path) -> Iterator[Path]:

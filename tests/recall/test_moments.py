@@ -227,6 +227,43 @@ def test_our_writes_reach_a_running_session_and_a_revival_ends_it(shop):
     assert prompt(shop, asked, session_id="b") == ""
 
 
+def test_a_write_reaches_a_session_in_another_worktree(shop):
+    side = shop.worktree("side")
+    start(side)
+
+    bury(shop, text="Polling the queue with cron")
+
+    assert "Use pnpm" in prompt(side, "shall we poll the queue with cron?")
+
+
+def test_code_is_matched_and_told_and_a_tables_password_is_not(project):
+    table = "| user | password |\n|---|---|\n| admin | " + "Zq8v" + "Lm2xPw9r |"
+    body = f"It says\n```text\nFATAL: remaining connection slots are reserved\n```\n<!-- hidden -->\nRun:\n\n```\nmake db-reset\n```\n\n{table}"
+    note(project, "Staging database", body)
+
+    brief = start(project)
+    told = project.run("recall", "--error", "FATAL: remaining connection slots are reserved").out
+
+    for text in (brief, told):
+        assert "Run: `make db-reset`" in text and "Lm2x" not in text and "hidden" not in text
+
+
+def test_two_notes_of_one_title_are_both_told(shop):
+    long_ago(shop, TITLE, "Changed: the gateway does it.", name="later", age=30)
+    start(shop)
+
+    assert prompt(shop, ASKED).count(TITLE) == 2
+
+
+def test_mementos_constraints_are_recalled(project):
+    text = (
+        "# Current Project State\n\n## Known Constraints\n- Supplier catalogues exceed our memory\n"
+    )
+    project.write(".claude/chronicles/latest.md", text)
+
+    assert len(project.json("recall", "load the supplier catalogues into memory")) == 1
+
+
 def test_a_note_that_git_proves_stale_is_not_told_until_that_is_dismissed(shop):
     shop.commit("Add", {"billing/totals.py": "total = 1\n"})
     assert len(shop.json("recall", ASKED)) == 1

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from datetime import date
+from itertools import groupby
+from operator import itemgetter
 
 from msgspec import Struct, field
 
@@ -17,6 +19,7 @@ from strata_tui.documents.text import without_emphasis
 from strata_tui.documents.wrapping import unwrapped
 from strata_tui.model.draft import Part
 from strata_tui.model.item import Item, Kind, NoteInfo, SessionInfo
+from strata_tui.scan import mask_secrets
 from strata_tui.systems.markdown_files import read_markdown
 
 # In order of worth.
@@ -205,11 +208,18 @@ class KnowledgeReader:
 
 
 def rows_of_note(text: str) -> list[str]:
-    """A note's paragraphs and list items. The goal of its session is left out."""
-    page = read_markdown(text[:_LONGEST_NOTE]).body
-    prose = "\n".join(
-        line * is_prose for line, is_prose in zip(page.lines, page.is_prose, strict=True)
-    )
+    """A note's paragraphs, list items and blocks of code. The goal of its session is left out."""
+    # Masked first: a row alone may not show that it holds a secret, as in a table.
+    page, parts = read_markdown(mask_secrets(text[: 2 * _LONGEST_NOTE])[:_LONGEST_NOTE]).body, []
+    for is_prose, run in groupby(zip(page.is_prose, page.lines, strict=True), itemgetter(0)):
+        lines = [line for _, line in run]
+        if is_prose:
+            parts += lines
+        elif lines[0].lstrip().startswith(("```", "~~~")):
+            parts += ["", f"`{'; '.join(filter(None, map(str.strip, lines[1:-1])))}`", ""]
+        else:
+            parts.append("")
+    prose = "\n".join(parts)
     rows = (
         row for row in unwrapped(prose).split("\n") if row.strip("-|: ") and not HEADING.match(row)
     )

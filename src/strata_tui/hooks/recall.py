@@ -40,6 +40,7 @@ def _at_file(event: "dict[str, Any]", folder: str) -> str:
     if not is_named_in_memory(os.environ, folder, path):
         return ""
     path, is_read = os.path.realpath(path), event.get("tool_name") == "Read"
+    is_read &= not (isinstance(given, dict) and (given.get("limit") or given.get("offset")))
     return telling(event, folder, lambda teller: teller.at_file(path, is_read))
 
 

@@ -143,12 +143,14 @@ class RecallIndex:
         for each in sorted(found, key=lambda each: -each.score):
             if len(kept) == most:
                 break
-            if each.standing < 0 or each.opening in kept or self._is_outranked(each):
+            # Two notes of one title may well disagree, and two lines only repeat each other.
+            name = each.key if each.standing else each.opening
+            if each.standing < 0 or name in kept or self._is_outranked(each):
                 continue
             if each.path in self.facts["stale"]:
                 continue
             if quick_stamp(each.path) == each.stamp:
-                kept[each.opening] = each
+                kept[name] = each
             else:
                 self.has_met_a_change = True
         return list(kept.values())

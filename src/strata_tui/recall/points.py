@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
@@ -16,6 +16,7 @@ from strata_tui.model.item import DeadEndInfo, DebtInfo, Item, Kind, NoteInfo, S
 from strata_tui.model.memory import Memory
 from strata_tui.recall.lookup import CORRECTION, DEAD_END
 from strata_tui.recall.terms import plainly
+from strata_tui.systems.base import CarriedLine
 
 _OF_CATEGORY = {
     "decision": "Decision",
@@ -68,8 +69,8 @@ def recallable(loader: MemoryLoader, memory: Memory) -> list[Item]:
     return list(filter(is_wanted, memory.newest(*_KINDS)))
 
 
-def points_of(item: Item, text: str) -> Iterator[Point]:
-    """`text` is the item's own lines."""
+def points_of(item: Item, text: str, standing: Sequence[CarriedLine]) -> Iterator[Point]:
+    """`text` is the item's own lines, and `standing` what a handoff carries from close to close."""
     if item.kind is Kind.NOTE:
         info = item.about(NoteInfo)
         rows = list(dict.fromkeys(filter(None, (info.description, *rows_of_note(text)))))
@@ -92,5 +93,8 @@ def points_of(item: Item, text: str) -> Iterator[Point]:
         )
     else:
         parts = item.about(SessionInfo).parts
+        listed = {plainly(line) for lines in parts.values() for line in lines}
+        for line in (line for line in standing if plainly(line.text) not in listed):
+            yield Point(line.group, line.text, is_line=True)
         for part, label in _OF_PART.items():
             yield from (Point(label, line, is_line=True) for line in parts.get(part, ()))

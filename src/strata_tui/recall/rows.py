@@ -17,6 +17,7 @@ from strata_tui.documents.text import clip, one_line, visible, without_emphasis
 from strata_tui.errors import UnreadableError
 from strata_tui.memory.loader import MemoryLoader, text_of
 from strata_tui.model.item import Item, Kind
+from strata_tui.model.memory import Memory
 from strata_tui.recall.points import Point, key_of, points_of
 from strata_tui.recall.scoring import BREAK
 from strata_tui.recall.terms import plainly, stems_in
@@ -68,7 +69,12 @@ class RowMaker:
             text = text_of(item) if item.kind in (Kind.NOTE, Kind.PROFILE) else ""
         except UnreadableError:
             return
-        for found in points_of(item, text):
+        # A telling names the file.
+        if scan(item.path.name, self._workspace.sensitive_terms):
+            return
+        system = self._loader.systems.of(item)
+        carried = system.standing(Memory((item,))) if item.kind is Kind.HANDOFF else ()
+        for found in points_of(item, text, carried):
             if point := self._scanned(found):
                 standing = -1 if item.retired else 0 if point.is_line else 1
                 where = {"path": os.fsencode(item.path), "line": item.line, "stamp": stamp}
