@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from strata_tui.doctor.children import NoAnswerError, run_child
-from strata_tui.doctor.verdict import Verdict
+from strata_tui.doctor.diagnosis import Diagnosis
 from strata_tui.host.programs import find_program
 
 # By agent: its name, the oldest version that will do, and why no older one.
@@ -21,26 +21,26 @@ _CLIENTS = {
 }
 
 
-def check_client(agent: str, check: str, environ: Mapping[str, str], is_needed: bool) -> Verdict:
+def check_client(agent: str, check: str, environ: Mapping[str, str], is_needed: bool) -> Diagnosis:
     """It is asked for its version and nothing else, from outside the project."""
     name, oldest, why = _CLIENTS[agent]
     if not (program := find_program(agent, environ)):
         remedy = f"install {name}, or add its folder to the PATH"
-        return Verdict(
+        return Diagnosis(
             check, "failed" if is_needed else "info", f"{agent} is not on the PATH", remedy
         )
     remedy = f"run {agent} --version to see why, or install {name} again"
     try:
         output = run_child([program, "--version"], environ, Path("/"))
     except NoAnswerError as error:
-        return Verdict(check, "failed", f"{program}: {error}", remedy)
+        return Diagnosis(check, "failed", f"{program}: {error}", remedy)
     if output.code or not (version := re.search(r"\d{1,9}\.\d{1,9}\.\d{1,9}", output.out)):
         said = f"{program} named no version ({output.complaint or 'no error'})"
-        return Verdict(check, "unchecked", said, remedy)
+        return Diagnosis(check, "unchecked", said, remedy)
     if _numbers(version[0]) < _numbers(oldest):
         said = f"{name} {version[0]} is older than {oldest}, {why}"
-        return Verdict(check, "failed", said, f"update {name}")
-    return Verdict(check, "passed", f"{name} {version[0]} at {program}")
+        return Diagnosis(check, "failed", said, f"update {name}")
+    return Diagnosis(check, "passed", f"{name} {version[0]} at {program}")
 
 
 def _numbers(version: str) -> list[int]:

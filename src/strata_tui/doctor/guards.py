@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from strata_tui.claude.tool_names import SHELL_TOOL
 from strata_tui.doctor.children import NoAnswerError
+from strata_tui.doctor.diagnosis import Diagnosis
 from strata_tui.doctor.hooks import lines_reached
 from strata_tui.doctor.installation import Installation
 from strata_tui.doctor.probing import Prober, Values
-from strata_tui.doctor.verdict import Verdict
 from strata_tui.guard.choosing import left_to_plugins
 from strata_tui.guard.zsh import runs_zsh
 from strata_tui.memory.loader import MemoryLoader
@@ -18,44 +18,44 @@ from strata_tui.model.behaviours import GUARDS, Behaviour
 
 def check_guards(
     loader: MemoryLoader, installation: Installation, prober: Prober
-) -> Iterator[Verdict]:
+) -> Iterator[Diagnosis]:
     chosen = loader.workspace.config.guards
     left = left_to_plugins(loader) if chosen and installation.agent == "claude" else {}
     for name in dict.fromkeys(chosen):
         check = installation.named(f"guard {name}")
         if name in left:
-            yield Verdict(check, "info", f"left to {left[name]}'s own, which is not run here")
+            yield Diagnosis(check, "info", f"left to {left[name]}'s own, which is not run here")
         elif name == "zsh" and not runs_zsh(installation.environ):
-            yield Verdict(check, "info", "rightly silent, since the agent's shell is not zsh")
+            yield Diagnosis(check, "info", "rightly silent, since the agent's shell is not zsh")
         else:
             yield _check_guard(installation, prober, GUARDS[name], check)
 
 
 def _check_guard(
     installation: Installation, prober: Prober, guard: Behaviour, check: str
-) -> Verdict:
+) -> Diagnosis:
     is_claude = installation.agent == "claude"
     sample = guard.sample if is_claude else _as_codex_calls(guard.sample)
     tool, lines = sample["tool_name"], [x for x in installation.hooks if x.event == "PreToolUse"]
     if not (reached := lines_reached(installation, tool, lines)):
         remedy = lines[0].launch.remedy if lines else installation.remedy
-        return Verdict(check, "failed", f"no hook of ours sees a call of {tool}", remedy)
+        return Diagnosis(check, "failed", f"no hook of ours sees a call of {tool}", remedy)
     # Codex cannot ask, and runs a call about which a hook wants to.
     wanted = guard.decision if is_claude else "deny"
     said = f"its sample call of {tool} got through"
     remedy = f"{installation.remedy}, and see that the settings' env leads to no other config.toml"
-    verdict = Verdict(check, "failed", said, remedy)
+    diagnosis = Diagnosis(check, "failed", said, remedy)
     for line in reached:
         try:
             own = (prober.answer(line, sample) or {}).get("hookSpecificOutput", {})
         except NoAnswerError:
-            verdict = Verdict(check, "unchecked", "its hook gave no answer", line.launch.remedy)
+            diagnosis = Diagnosis(check, "unchecked", "its hook gave no answer", line.launch.remedy)
             continue
         # A dead end's trigger may stop the same call.
         is_by_guard = f"{guard.name} guard stopped" in own.get("permissionDecisionReason", "")
         if is_by_guard and own.get("permissionDecision") in (wanted, "deny"):
-            return Verdict(check, "passed", f"stopped its sample call of {tool}")
-    return verdict
+            return Diagnosis(check, "passed", f"stopped its sample call of {tool}")
+    return diagnosis
 
 
 def _as_codex_calls(sample: Values) -> Values:

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from strata_tui.claude.hook_settings import CODEX_EVENTS, EVENTS
 from strata_tui.claude.matchers import admits
 from strata_tui.doctor.children import NoAnswerError
+from strata_tui.doctor.diagnosis import Diagnosis
 from strata_tui.doctor.installation import HookLine, Installation
 from strata_tui.doctor.probing import Prober, Values
-from strata_tui.doctor.verdict import Verdict
 
 # By event: the key that its matcher is held against, and the values that must get through.
 _SUBJECTS = {
@@ -28,17 +28,17 @@ _SAMPLE = {
 }
 
 
-def check_hooks(installation: Installation, prober: Prober) -> Iterator[Verdict]:
+def check_hooks(installation: Installation, prober: Prober) -> Iterator[Diagnosis]:
     """A command that does not answer at all is one failure, however many events have it."""
     sound: list[HookLine] = []
-    faults: list[Verdict] = []
+    faults: list[Diagnosis] = []
     for line in installation.hooks:
         launch, check = line.launch, installation.named("hooks")
         if launch.refusal:
-            faults.append(Verdict(check, "unchecked", launch.refusal, launch.remedy))
+            faults.append(Diagnosis(check, "unchecked", launch.refusal, launch.remedy))
         elif fault := prober.fault_of(line):
             said = f"the command in {launch.file} does not work: {fault}"
-            faults.append(Verdict(check, "failed", said, launch.remedy))
+            faults.append(Diagnosis(check, "failed", said, launch.remedy))
         else:
             sound.append(line)
     yield from {each.message: each for each in faults}.values()
@@ -55,16 +55,16 @@ def _check_event(
     lines: list[HookLine],
     key: str,
     subjects: tuple[str, ...],
-) -> Verdict:
+) -> Diagnosis:
     event, launch = lines[0].event, lines[0].launch
     check = installation.named(f"hook {event}")
     if shut_out := [s for s in subjects if s and not any(admits(x.matcher, s) for x in lines)]:
         said = f"its matcher {lines[0].matcher!r} in {launch.file} shuts out {', '.join(shut_out)}"
-        return Verdict(check, "failed", said, launch.remedy)
+        return Diagnosis(check, "failed", said, launch.remedy)
     for line in lines:
         if limit := next((name for name in ("async", "if") if line.entry.get(name)), ""):
             said = f'"{limit}" in {line.launch.file} keeps its answers from the session'
-            return Verdict(check, "failed", said, "take that key out")
+            return Diagnosis(check, "failed", said, "take that key out")
     # One sample for each set of lines that a subject reaches.
     reaching = {tuple(admits(x.matcher, s) for x in lines): s for s in reversed(subjects)}
     files: list[str] = []
@@ -78,15 +78,15 @@ def _check_event(
             reached = lines_reached(installation, subject, lines)
             answering = [x for x in reached if prober.answer(x, sample) is not None]
         except NoAnswerError as error:
-            return Verdict(check, "failed", f"its sample failed: {error}", launch.remedy)
+            return Diagnosis(check, "failed", f"its sample failed: {error}", launch.remedy)
         if not answering:
             said = f"{launch.file} leaves it to a hook that does not answer"
-            return Verdict(check, "failed", said, installation.remedy)
+            return Diagnosis(check, "failed", said, installation.remedy)
         if len(answering) > 1:
             said = f"it runs twice, from {' and '.join(x.launch.file for x in answering)}"
-            return Verdict(check, "failed", said, "take one of them out")
+            return Diagnosis(check, "failed", said, "take one of them out")
         files.append(answering[0].launch.file)
-    return Verdict(check, "passed", f"answered once, from {' or '.join(dict.fromkeys(files))}")
+    return Diagnosis(check, "passed", f"answered once, from {' or '.join(dict.fromkeys(files))}")
 
 
 def lines_reached(

@@ -23,6 +23,7 @@ from strata_tui.claude.hook_settings import (
 from strata_tui.claude.plugins import plugin_folders
 from strata_tui.claude.settings import Settings, read_settings
 from strata_tui.doctor.children import MOST_SECONDS
+from strata_tui.doctor.diagnosis import Diagnosis
 from strata_tui.doctor.trust import (
     PLUGIN_LINE,
     is_our_launcher,
@@ -30,7 +31,6 @@ from strata_tui.doctor.trust import (
     why_not_run,
     without_local_code,
 )
-from strata_tui.doctor.verdict import Verdict
 from strata_tui.errors import StrataError
 from strata_tui.host.files import form_key, text_or_nothing
 from strata_tui.host.workspace import Workspace
@@ -76,7 +76,7 @@ class Installation(Struct):
     remedy: str
     hooks: list[HookLine] = []
     servers: list[Launch] = []
-    remarks: list[Verdict] = []
+    remarks: list[Diagnosis] = []
 
     def named(self, check: str) -> str:
         return check if self.agent == "claude" else f"{self.agent} {check}"
@@ -104,7 +104,7 @@ def in_claude(workspace: Workspace) -> Installation:
     found.remarks += _shared_servers(project.launch / ".mcp.json", bool(found.servers))
     if withheld and found.hooks:
         said = f"the repository's settings set {', '.join(withheld)}, which the samples ran without"
-        found.remarks.append(Verdict("variables", "info", said))
+        found.remarks.append(Diagnosis("variables", "info", said))
     return found
 
 
@@ -116,18 +116,18 @@ def in_codex(workspace: Workspace) -> Installation:
     values, text = _json_in(hooks), text_or_nothing(config)
     found.hooks += _hooks_in(workspace, found, hooks, values)
     if not values and "strata" in text_or_nothing(hooks):
-        found.remarks.append(Verdict(check, "failed", f"{hooks} is not JSON", "correct it"))
+        found.remarks.append(Diagnosis(check, "failed", f"{hooks} is not JSON", "correct it"))
     try:
         table = read_toml(config, text)
     except StrataError as error:
         if found.hooks or SERVER in text:
-            found.remarks.append(Verdict(check, "failed", str(error), "correct it"))
+            found.remarks.append(Diagnosis(check, "failed", str(error), "correct it"))
         return found
     found.servers += _servers_in(workspace, found, config, table.get("mcp_servers"))
     features = table.get("features")
     if found.hooks and isinstance(features, dict) and features.get("hooks") is False:
         said = f"{config} turns hooks off"
-        found.remarks.append(Verdict(check, "failed", said, "take that line out of [features]"))
+        found.remarks.append(Diagnosis(check, "failed", said, "take that line out of [features]"))
     return found
 
 
@@ -162,13 +162,15 @@ def _servers_in(
             yield Launch(label, words, environ, found.remedy, refusal and f"{label}: {refusal}")
 
 
-def _shared_servers(path: Path, has_another: bool) -> Iterator[Verdict]:
+def _shared_servers(path: Path, has_another: bool) -> Iterator[Diagnosis]:
     """A repository's entry is not tried, and starts only where the person has approved it."""
     listed = _json_in(path).get("mcpServers")
     for name, entry in listed.items() if isinstance(listed, dict) else ():
         if server_words(entry):
             twice = "if you approved it, the server runs twice" * (has_another and name != SERVER)
-            yield Verdict("server", "info", f"{name} in the project's .mcp.json is not tried", twice)
+            yield Diagnosis(
+                "server", "info", f"{name} in the project's .mcp.json is not tried", twice
+            )
 
 
 def _add_plugin(workspace: Workspace, settings: Settings, found: Installation) -> None:
@@ -176,11 +178,11 @@ def _add_plugin(workspace: Workspace, settings: Settings, found: Installation) -
     ours = {key: root for key, root in folders.items() if key.partition("@")[0] == PLUGIN}
     if not ours:
         said = "it is on, but not in Claude Code's list of installed plugins"
-        found.remarks.append(Verdict("plugin", "unchecked", said, _REINSTALL))
+        found.remarks.append(Diagnosis("plugin", "unchecked", said, _REINSTALL))
     for key, root in ours.items():
         if not is_our_launcher(root / "launch"):
             said = f"{root / 'launch'} is missing, or is not a launcher that this version knows"
-            found.remarks.append(Verdict("plugin", "unchecked", said, _REINSTALL))
+            found.remarks.append(Diagnosis("plugin", "unchecked", said, _REINSTALL))
             continue
         label, environ = f"the plugin {key}", found.environ | {"CLAUDE_PLUGIN_ROOT": str(root)}
         launch = Launch(label, ["/bin/sh", "-c", PLUGIN_LINE], environ, _REINSTALL)

@@ -10,13 +10,13 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from strata_tui.doctor.clients import check_client
+from strata_tui.doctor.diagnosis import Diagnosis
 from strata_tui.doctor.guards import check_guards
 from strata_tui.doctor.hooks import check_hooks
 from strata_tui.doctor.installation import SETUP, Installation, in_claude, in_codex
 from strata_tui.doctor.probing import Prober
 from strata_tui.doctor.server import check_servers
 from strata_tui.doctor.usage import check_usage
-from strata_tui.doctor.verdict import Verdict
 from strata_tui.documents.text import count
 from strata_tui.errors import BadInputError, StrataError
 from strata_tui.host.config import read_config
@@ -29,7 +29,7 @@ from strata_tui.store.table import HOOK_ANSWERS, HOOK_RUNS
 _RECENT = timedelta(days=7)
 
 
-def examine(workspace: Workspace) -> Iterator[Verdict]:
+def examine(workspace: Workspace) -> Iterator[Diagnosis]:
     """It only reads, and so do the hooks that it tries."""
     workspace = replace(workspace, read_only=True)
     problems = read_config(workspace.places.config_file)[1]
@@ -38,7 +38,7 @@ def examine(workspace: Workspace) -> Iterator[Verdict]:
     except BadInputError as error:
         problems.append(error)
         loader = MemoryLoader(replace(workspace, config=replace(workspace.config, write_to=())))
-    yield from (Verdict("config", "failed", str(each), "correct it") for each in problems)
+    yield from (Diagnosis("config", "failed", str(each), "correct it") for each in problems)
     health, claude, codex = read_health(loader), in_claude(workspace), in_codex(workspace)
     has_codex = bool(codex.hooks or codex.servers)
     yield from _settings(health, has_codex)
@@ -59,10 +59,10 @@ def examine(workspace: Workspace) -> Iterator[Verdict]:
     try:
         yield from check_usage(loader)
     except (StrataError, OSError) as error:
-        yield Verdict("usage", "info", f"not checked: {cause_in(error)}")
+        yield Diagnosis("usage", "info", f"not checked: {cause_in(error)}")
 
 
-def _settings(health: Health, has_codex: bool) -> Iterator[Verdict]:
+def _settings(health: Health, has_codex: bool) -> Iterator[Diagnosis]:
     """What can be seen without running anything."""
     for check, warnings in (
         ("settings", health.warnings),
@@ -70,36 +70,38 @@ def _settings(health: Health, has_codex: bool) -> Iterator[Verdict]:
     ):
         for warning in warnings:
             names_remedy = "; run " in warning or "/doctor" in warning
-            yield Verdict(check, "failed", warning, "" if names_remedy else "correct that setting")
+            yield Diagnosis(
+                check, "failed", warning, "" if names_remedy else "correct that setting"
+            )
     if not health.installed:
         said = "Claude Code has no hook of ours to try"
-        yield Verdict("settings", "info" if has_codex else "failed", said, SETUP)
+        yield Diagnosis("settings", "info" if has_codex else "failed", said, SETUP)
     if health.would_add:
-        yield Verdict(
+        yield Diagnosis(
             "settings", "info", f"strata-tui setup would add {', '.join(health.would_add)}"
         )
 
 
-def _storage(installation: Installation) -> Iterator[Verdict]:
+def _storage(installation: Installation) -> Iterator[Diagnosis]:
     """The samples write nothing, so they cannot show that a real event could."""
     for store in (HOOK_RUNS, HOOK_ANSWERS) if installation.hooks else ():
         folder = Path(store.home(installation.environ))
         nearest = next(each for each in (folder, *folder.parents) if os.path.lexists(each))
         if not (os.path.isdir(nearest) and os.access(nearest, os.W_OK | os.X_OK)):
             said = f"the hooks cannot write in {folder}"
-            yield Verdict(
+            yield Diagnosis(
                 "storage", "failed", said, f"make {nearest} a folder that you may write in"
             )
 
 
-def _past_runs(workspace: Workspace, health: Health) -> Iterator[Verdict]:
+def _past_runs(workspace: Workspace, health: Health) -> Iterator[Diagnosis]:
     if recent := [each for each in health.failures if workspace.now() - each.at < _RECENT]:
         said = f"{count(len(recent), 'hook')} failed in the past week, last {recent[0].event}"
-        yield Verdict(
+        yield Diagnosis(
             "past runs", "info", f"{said}: {recent[0].cause}", "strata-tui status has more"
         )
     if health.capture_off:
-        yield Verdict("capture", "info", f"it is off: {health.capture_off}")
+        yield Diagnosis("capture", "info", f"it is off: {health.capture_off}")
     if health.codex and not any(health.codex.last_ran.values()):
         said = "Codex has run none of our hooks yet, and its trust in them cannot be seen"
-        yield Verdict("codex trust", "info", said, TRUST_THEM)
+        yield Diagnosis("codex trust", "info", said, TRUST_THEM)

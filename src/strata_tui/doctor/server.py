@@ -8,8 +8,8 @@ from contextlib import suppress
 from typing import Any
 
 from strata_tui.doctor.children import ChildOutput, NoAnswerError, run_child
+from strata_tui.doctor.diagnosis import Diagnosis
 from strata_tui.doctor.installation import Installation, Launch
-from strata_tui.doctor.verdict import Verdict
 from strata_tui.setup.server import SERVER
 
 _GREETING = {
@@ -25,26 +25,28 @@ _MESSAGES: tuple[dict[str, Any], ...] = (
 )
 
 
-def check_servers(installation: Installation) -> Iterator[Verdict]:
+def check_servers(installation: Installation) -> Iterator[Diagnosis]:
     check, servers = installation.named("server"), installation.servers
     if not servers and installation.hooks:
         # The first release had none, and its installation is sound.
-        yield Verdict(check, "info", "ours is not registered", f"to add it, {installation.remedy}")
+        yield Diagnosis(
+            check, "info", "ours is not registered", f"to add it, {installation.remedy}"
+        )
     if len(servers) > 1:
         said = f"it runs twice, as {' and '.join(each.file for each in servers)}"
         remedy = f"take one out with {installation.agent} mcp remove NAME"
-        yield Verdict(check, "failed", said, remedy)
+        yield Diagnosis(check, "failed", said, remedy)
     for launch in servers:
         if launch.refusal:
             remedy = f"take that entry out, and {launch.remedy}"
-            yield Verdict(check, "unchecked", launch.refusal, remedy)
+            yield Diagnosis(check, "unchecked", launch.refusal, remedy)
             continue
         try:
             tools = _tools_of(installation, launch)
         except NoAnswerError as error:
-            yield Verdict(check, "failed", f"{launch.file} does not work: {error}", launch.remedy)
+            yield Diagnosis(check, "failed", f"{launch.file} does not work: {error}", launch.remedy)
         else:
-            yield Verdict(check, "passed", f"{launch.file} offers {', '.join(tools)}")
+            yield Diagnosis(check, "passed", f"{launch.file} offers {', '.join(tools)}")
 
 
 def _tools_of(installation: Installation, launch: Launch) -> list[str]:

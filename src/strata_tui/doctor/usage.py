@@ -11,7 +11,7 @@ from pathlib import Path
 from strata_tui.claude.plugins import plugin_folders
 from strata_tui.claude.session_start import LeftOut, SessionStart
 from strata_tui.claude.settings import read_settings
-from strata_tui.doctor.verdict import Verdict
+from strata_tui.doctor.diagnosis import Diagnosis
 from strata_tui.documents.frontmatter import read_frontmatter
 from strata_tui.documents.text import count
 from strata_tui.errors import UnreadableError
@@ -28,7 +28,7 @@ _MOST_NAMED = 5
 _NONE = "there are none"
 
 
-def check_usage(loader: MemoryLoader) -> Iterator[Verdict]:
+def check_usage(loader: MemoryLoader) -> Iterator[Diagnosis]:
     workspace = loader.workspace
     sessions, errors = list_sessions(workspace)
     own, uses = [s for s in sessions if s.agent == "claude" and s.has_reply], list[Uses]()
@@ -47,7 +47,7 @@ def check_usage(loader: MemoryLoader) -> Iterator[Verdict]:
         said = f"over {count(len(uses), 'session')} of Claude Code since {since:%Y-%m-%d}"
     else:
         said = "not checked, as this project has no transcript of Claude Code's"
-    yield Verdict("usage", "info", said, f"not seen: {', '.join(unseen)}")
+    yield Diagnosis("usage", "info", said, f"not seen: {', '.join(unseen)}")
     openings = read_openings(workspace, own)
     if uses:
         yield _rules(workspace, uses)
@@ -56,7 +56,7 @@ def check_usage(loader: MemoryLoader) -> Iterator[Verdict]:
         yield _notes(loader, openings)
 
 
-def _rules(workspace: Workspace, uses: list[Uses]) -> Verdict:
+def _rules(workspace: Workspace, uses: list[Uses]) -> Diagnosis:
     start = SessionStart(workspace)
     times = Counter(
         rule for use in uses for rule in {_in_any_worktree(workspace, p) for p in use.rules}
@@ -68,11 +68,11 @@ def _rules(workspace: Workspace, uses: list[Uses]) -> Verdict:
     }
     always = [workspace.label(each.path) for each in start.given]
     if not (always or scoped):
-        return Verdict("rules", "info", _NONE, lists={"always": [], **_lists({})})
+        return Diagnosis("rules", "info", _NONE, lists={"always": [], **_lists({})})
     said = f"every session is given {count(len(always), 'file')}"
     said += f"; {_tally(scoped, 'that wait for a matching file were loaded')}" * bool(scoped)
     blind = "not seen: whether a rule was followed, and loads that an older client did not record"
-    return Verdict("rules", "info", said, blind, {"always": always, **_lists(scoped)})
+    return Diagnosis("rules", "info", said, blind, {"always": always, **_lists(scoped)})
 
 
 def _in_any_worktree(workspace: Workspace, path: str) -> Path:
@@ -81,12 +81,12 @@ def _in_any_worktree(workspace: Workspace, path: str) -> Path:
     return Path(path).relative_to(max(roots)) if roots else Path(path)
 
 
-def _skills(workspace: Workspace, uses: list[Uses]) -> Verdict:
+def _skills(workspace: Workspace, uses: list[Uses]) -> Diagnosis:
     times = {
         name: sum(not use.skills.isdisjoint(spellings) for use in uses)
         for name, spellings in _installed_skills(workspace)
     }
-    return Verdict("skills", "info", _tally(times, "run"), lists=_lists(times))
+    return Diagnosis("skills", "info", _tally(times, "run"), lists=_lists(times))
 
 
 def _installed_skills(workspace: Workspace) -> Iterator[tuple[str, set[str]]]:
@@ -107,7 +107,7 @@ def _installed_skills(workspace: Workspace) -> Iterator[tuple[str, set[str]]]:
             yield prefix + name, {prefix + name, name}
 
 
-def _notes(loader: MemoryLoader, openings: Openings) -> Verdict:
+def _notes(loader: MemoryLoader, openings: Openings) -> Diagnosis:
     workspace = loader.workspace
     notes = [note for note in loader.load().of(Kind.NOTE) if not note.retired]
     opened = set(map(os.path.realpath, openings.last))
@@ -121,7 +121,7 @@ def _notes(loader: MemoryLoader, openings: Openings) -> Verdict:
     if unused := [os.path.basename(label) for label, is_used in used.items() if not is_used]:
         said += f"; never: {_some(unused)}"
     blind = "not seen: a subagent's readings, MCP searches, and a row in the index or the brief"
-    return Verdict("notes", "info", said if used else _NONE, blind * bool(used), _lists(used))
+    return Diagnosis("notes", "info", said if used else _NONE, blind * bool(used), _lists(used))
 
 
 def _tally(times: dict[str, int], verb: str) -> str:

@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 
-class Verdict(Struct, frozen=True):
+class Diagnosis(Struct, frozen=True):
     """What is `unchecked` should work and could not be proved. `info` is never a fault."""
 
     check: str
