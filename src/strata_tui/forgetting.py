@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import shutil
 
+from msgspec.structs import replace
+
 from strata_tui.host.workspace import Workspace
 from strata_tui.recall.told import forget_tellings
 from strata_tui.sessions.captures import remove_capture
@@ -16,20 +18,27 @@ from strata_tui.transcripts.forgotten import add_forgotten
 
 WHAT_FORGETTING_MEANS = (
     "Our copy is deleted, and it is never listed, searched or closed again. This cannot be undone. "
-    "Memory that came from it stays, and so does the agent's own transcript."
+    "Memory that came from it stays, and so do the agent's own transcript and any fork of it."
 )
 
 
 def forget_session(workspace: Workspace, listed: ListedSession) -> None:
     workspace.refuse_if_read_only()
     add_forgotten(workspace, listed.ids)
+    project = workspace.project
+    # Before a rename, the project's state was kept under another name.
+    for folder in project.former:
+        _drop(replace(workspace, project=replace(project, main=folder)), listed)
+    _drop(workspace, listed)
+    shutil.rmtree(area_of(HOOK_ANSWERS, workspace), ignore_errors=True)
+
+
+def _drop(workspace: Workspace, listed: ListedSession) -> None:
     forget_corrections(workspace, listed.parts)
     for part in listed.parts:
         forget_tellings(str(files_of(RECALLED, workspace).path), part.id)
         remove_capture(workspace, part.id)
         files_of(ANSWERS, workspace).remove(family_file(part))
-    # An index keeps traces of what is taken out of it, so these are made again.
     patterns = area_of(PROMOTABLE, workspace).glob(PROMOTABLE.name)
     for path in (*patterns, *(area_of(store, workspace) for store in (TURN_INDEX, OUTLINES))):
         StoreFiles(TURN_INDEX, path).remove()
-    shutil.rmtree(area_of(HOOK_ANSWERS, workspace), ignore_errors=True)

@@ -7,6 +7,7 @@ from hook_support import end, fire
 from msgspec.structs import replace
 from support import days_ago, files_under
 
+from strata_tui.search.turn_index import TurnIndex
 from strata_tui.sessions import following
 from strata_tui.sessions.size_limit import drop_announced
 
@@ -293,3 +294,87 @@ def test_resume_starts_the_agent_by_id_in_the_sessions_own_folder(project, tmp_p
     assert not (tmp_path / "ran").exists()
     assert project.run("sessions", "resume", "on").code == 7
     assert (tmp_path / "ran").read_text() == f"{side.root} --resume one\n"
+
+
+@pytest.mark.parametrize(
+    "line", [("sessions", "forget", "old", "--yes"), ("history", "--purge", "--yes"), ("pause",)]
+)
+def test_what_the_person_does_during_a_first_index_holds(project, line):
+    project.run("index")
+    work(project, "new"), work(project, "old", days_ago(9))
+
+    TurnIndex(project.loader()).refresh(lambda done, _: done and project.run(*line))
+
+    assert not any(b"about old" in data for data in files_under(project.all_state).values())
+
+
+def test_nothing_that_retells_or_answers_in_a_pause_is_stored(project):
+    said = work(project)
+    said.record(
+        "assistant", [{"type": "tool_use", "id": "t", "name": "Bash", "input": {"command": "make"}}]
+    )
+    project.run("pause")
+    said.now = datetime.now(UTC) - timedelta(minutes=1)
+    said.record(
+        "user",
+        [
+            {
+                "type": "tool_result",
+                "tool_use_id": "t",
+                "content": "Exit code 1\nmarmalade",
+                "is_error": True,
+            }
+        ],
+    )
+    said.now -= timedelta(minutes=1)
+    said.prompt("No, never use marmalade here")
+    project.run("patterns"), project.run("resume")
+    said.record("user", "They spoke of marmalade", isCompactSummary=True).reply(
+        "Back to the turnips."
+    )
+    project.run("index"), project.run("patterns")
+
+    assert found(project, "turnips") == ["one"] and not holds(project, "marmalade")
+
+
+def test_a_copy_that_lost_its_end_is_mended_and_one_of_an_emptied_transcript_stands_in(project):
+    said = work(project)
+    project.run("index")
+    (log,) = project.home.rglob("*.events.jsonl")
+    log.write_bytes(log.read_bytes()[:200])
+    project.run("index")
+    said.path.write_text("")
+
+    assert listed(project) == found(project, "zeppelin") == ["one"]
+    assert "zeppelin" in project.run("sessions", "show", "one").out
+
+
+def test_what_is_edited_out_of_a_transcript_leaves_the_copy(project):
+    said = work(project)
+    project.run("index")
+    said.path.write_text(said.path.read_text().replace("zeppelin", "importer itself"))
+
+    assert (found(project, "zeppelin"), found(project, "itself streams")) == ([], ["one"])
+    assert b"zeppelin" not in b"".join(files_under(project.state).values())
+
+
+@pytest.mark.parametrize("why", ["deleted", "sensitive"])
+def test_the_index_keeps_no_trace_of_a_word_that_must_go(project, why):
+    said = work(project).prompt("Mind the marmalade")
+    work(project, "two")
+    assert found(project, "marmalade") == ["one"]
+    said.path.unlink() if why == "deleted" else configure(
+        project, 'sensitive_terms = ["marmalade"]'
+    )
+
+    assert "two" in found(project, "zeppelin") and not holds(project, "marmalad")
+
+
+def test_a_servers_error_a_long_id_and_a_sensitive_title(project):
+    configure(project, 'sensitive_terms = ["importer"]')
+    name = "x" * 245
+    work(project, name).call("mcp__tracker__get", {}, "Ticket quota exceeded", failed=True)
+    project.transcript("ours").prompt("Look").run("cd web && strata-tui search quota")
+
+    assert project.json("index")["kept"] == 2 and found(project, "quota") == [name]
+    assert "importer" not in project.run("sessions").out

@@ -172,7 +172,6 @@ def add_rows(db: sqlite3.Connection, made: Iterable[tuple[bytes, list[PointRow]]
 
 def remove_rows(db: sqlite3.Connection, sources: Iterable[bytes]) -> None:
     """An index without content must be told which words they had."""
-    db.execute("PRAGMA secure_delete = ON")
     for source in sources:
         db.execute("DELETE FROM sources WHERE source = ?", [source])
         held = "SELECT id, leading || ' ' || body FROM points WHERE source = ?"

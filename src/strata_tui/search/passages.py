@@ -5,11 +5,13 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
+from strata_tui.documents.regex import regex
 from strata_tui.documents.word_breaks import humps_in, terms_of
 from strata_tui.model.session import Event, Prompt, Reply, Report, Tool, ToolCall
 
 # Short enough that words which share a passage are about one thing.
 _LONGEST = 700
+_OUR_SEARCH = regex(r"\bstrata-tui\b[^;&|\n]{0,200} (?:search|recall) ")
 _BREAKS = ("\n\n", "\n", ". ", " ")
 
 
@@ -33,7 +35,7 @@ def _texts_of(event: Event, cwd: str) -> Iterator[tuple[str, str]]:
     elif isinstance(event, ToolCall):
         yield "command", _command_of(event)
         yield "plan", event.plan or "\n".join(task.text for task in event.tasks)
-        yield "error", event.output if event.outcome == "failed" else ""
+        yield "error", event.output if event.outcome in ("failed", "slip") else ""
         yield "edit", file_name(event.path, cwd) if event.is_edit else ""
         yield "prompt", event.comment
         if event.kind is Tool.QUESTION and event.outcome == "ok":
@@ -42,7 +44,7 @@ def _texts_of(event: Event, cwd: str) -> Iterator[tuple[str, str]]:
 
 def _command_of(call: ToolCall) -> str:
     """A search of ours would be the best hit for its own words."""
-    return "" if call.command.startswith("strata-tui ") else call.command
+    return "" if _OUR_SEARCH.search(call.command) else call.command
 
 
 def terms_in(text: str) -> list[str]:

@@ -30,7 +30,7 @@ from strata_tui.search.turn_ranking import (
     rows_of,
     sessions_that_changed,
 )
-from strata_tui.sessions.following import Gain
+from strata_tui.sessions.following import Gain, terms_digest
 from strata_tui.sessions.history_feed import HistoryFeed
 from strata_tui.store.cache import CacheFile
 from strata_tui.store.table import TURN_INDEX
@@ -89,13 +89,17 @@ class TurnIndex:
 
     def refresh(self, progress: Progress = unwatched, seconds: float = math.inf) -> HistoryFeed:
         """Add what the sessions have gained, and keep copies if the person has asked for them."""
-        deadline = time.monotonic() + seconds
+        deadline, terms = time.monotonic() + seconds, terms_digest(self.loader.workspace)
         with self._refreshing:
             while True:
                 held = self.ask("SELECT id, stamp FROM sessions")
                 generation = self.file.generation
                 stamps = {os.fsdecode(key): stamp or "" for key, stamp in held}
                 feed = HistoryFeed(self.loader, stamps)
+                # An index keeps traces of what is taken out of it, such as a term now sensitive.
+                if any(stamp and not stamp.startswith(terms) for stamp in stamps.values()):
+                    self.file.start_afresh()
+                    continue
                 if gone := stamps.keys() - feed.present:
                     self.file.run(partial(_remove_sessions, ids=gone))
                     continue
@@ -240,9 +244,16 @@ def _clear(db: sqlite3.Connection, number: int) -> None:
 
 def _remove_sessions(db: sqlite3.Connection, ids: Iterable[str]) -> None:
     """Sessions that left passages to another are read again, in case it was one of these."""
+    terms = set[str]()
     for key in map(os.fsencode, ids):
         for (number,) in db.execute("SELECT number FROM sessions WHERE id = ?", [key]).fetchall():
+            held = db.execute("SELECT text FROM passages WHERE id BETWEEN ? AND ?", rows_of(number))
+            terms.update(term for (text,) in held for term in terms_in(text))
             _clear(db, number)
         db.execute("DELETE FROM sessions WHERE id = ?", [key])
+    # No word of theirs may stay behind.
+    db.execute("INSERT INTO words (words) VALUES ('optimize')")
+    unused = "NOT EXISTS (SELECT 1 FROM words WHERE words MATCH '\"' || ?1 || '\"')"
+    db.executemany(f"DELETE FROM terms WHERE term = ?1 AND {unused}", zip(terms))
     db.execute("DELETE FROM places WHERE session IN (SELECT number FROM sessions WHERE has_shared)")
     db.execute("UPDATE sessions SET stamp = '', has_shared = 0 WHERE has_shared")

@@ -99,7 +99,9 @@ class TurnRanking:
     def _admit(self, base: int, source: TurnSource) -> None:
         query, first = self._query, base >> SESSION_SHIFT
         since, until = _moment(query.since, time.min, -inf), _moment(query.until, time.max, inf)
-        editors = sessions_that_changed(source.ask, query.of("file"))
+        editors = sessions_that_changed(
+            source.ask, (p.removeprefix(f"{source.root}/") for p in query.of("file"))
+        )
         branches, agents = query.of("branch"), tuple(query.of("agent") or [""])
         asked = (
             "SELECT number, passages, agent, branch, started, ended FROM sessions WHERE passages"

@@ -113,7 +113,6 @@ class Vectors:
 
     def _held(self, db: sqlite3.Connection, wanted: Mapping[int, object]) -> dict[int, bytes]:
         """What is no longer wanted goes, such as a forgotten session's."""
-        db.execute("PRAGMA secure_delete = ON")
         if db.execute("SELECT name FROM model").fetchall() != [(self._embedder.name,)]:
             db.execute("DELETE FROM vectors")
             db.execute("DELETE FROM model")

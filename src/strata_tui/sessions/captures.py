@@ -15,6 +15,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from strata_tui.documents.text import short_digest
 from strata_tui.errors import UnreadableError
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.session import (
@@ -38,6 +39,7 @@ from strata_tui.transcripts.forgotten import forgotten_ids
 OUTLINE, EVENTS = ".session.json", ".events.jsonl"
 # Formats 1 and 2 kept only what a close needs, as one JSON value.
 EARLIER_EVENTS = ".events.json"
+_LONGEST_NAME = 200
 
 
 class Capture(Struct, frozen=True):
@@ -56,16 +58,23 @@ class Capture(Struct, frozen=True):
     is_whole: bool = False
     # It was migrated from one of those formats.
     is_selection: bool = False
+    # The size of its log, and a digest of the name that the session had.
+    log_size: int = 0
+    named: str = ""
 
     def worktree_now(self, workspace: Workspace) -> Path:
         """The main checkout stands in for a worktree that is gone."""
         is_there = os.path.isdir(self.worktree)
         return Path(self.worktree) if is_there else workspace.project.private_root
 
-    def holds(self, session: Session) -> bool:
-        """Whether the transcript has gained nothing since."""
-        own = self.session
-        return self.is_whole and (own.size, own.last_active) == (session.size, session.last_active)
+    def holds(self, workspace: Workspace, session: Session) -> bool:
+        """Whether the transcript has gained nothing since, and the log has lost nothing."""
+        own = self.session.size, self.session.last_active, self.named
+        is_same = own == (session.size, session.last_active, name_digest(session))
+        return is_same and self.is_intact(workspace)
+
+    def is_intact(self, workspace: Workspace) -> bool:
+        return self.is_whole and log_of(workspace, self.session.id).size >= self.log_size
 
     def went_on_after(self, start: int, marks: Marks) -> bool:
         """Whether there is work past the byte up to which it is closed."""
@@ -129,9 +138,16 @@ class Capture(Struct, frozen=True):
         return max(closes, default=None) if start else None
 
 
+def name_digest(session: Session) -> str:
+    """An agent may keep a session's name outside its transcript."""
+    return short_digest(ascii(session.title).encode(), 8)
+
+
 def name_of(session: str, ending: str) -> str:
     """An id may come from inside a transcript, and must not lead out of the folder."""
-    return session.replace("/", "%2F").replace("\0", "%00") + ending
+    name = session.replace("/", "%2F").replace("\0", "%00")
+    is_long = len(written := ascii(name).encode()) > _LONGEST_NAME
+    return (short_digest(written, 32) if is_long else name) + ending
 
 
 def log_of(workspace: Workspace, session: str) -> EventLog:
@@ -154,7 +170,8 @@ def captured_sessions(
     except UnreadableError as error:
         return {}, [error]
     held, errors = files.read_all(Capture, names)
-    return {c.session.id: c for c in held.values() if c.session.id not in forgotten}, errors
+    wanted = (c for c in held.values() if c.session.id not in forgotten and c.session.id not in but)
+    return {capture.session.id: capture for capture in wanted}, errors
 
 
 def current_capture(workspace: Workspace, session: Session) -> Capture | None:

@@ -91,7 +91,11 @@ def catch_up(loader: MemoryLoader, seconds: float, but: str = "") -> None:
 
 def _is_missed(workspace: Workspace, session: Session) -> bool:
     held = current_capture(workspace, session)
-    return not (held and held.is_whole) and os.path.isfile(session.path) and has_work(session)
+    return (
+        not (held and held.is_intact(workspace))
+        and os.path.isfile(session.path)
+        and has_work(session)
+    )
 
 
 def may_capture(loader: MemoryLoader) -> bool:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 
 from msgspec import Struct
 
 from strata_tui.errors import UnreadableError
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.session import Conversation, Event, Extent, Session
-from strata_tui.scan import mask_secrets
+from strata_tui.scan.scrubbing import scrubbed
 from strata_tui.sessions.captures import Capture, log_of, read_capture
 from strata_tui.sessions.closed import read_marks
 from strata_tui.sessions.event_log import with_calls_answered
@@ -40,6 +40,7 @@ class ListedSession(Struct, frozen=True, eq=False, dict=True):
     # What is left to close, if anything. One that was skipped is neither that nor closed.
     unclosed: Unclosed | None
     is_closed: bool
+    sensitive_terms: tuple[str, ...] = ()
 
     @property
     def session(self) -> Session:
@@ -65,13 +66,13 @@ class ListedSession(Struct, frozen=True, eq=False, dict=True):
 
         with suppress(UnreadableError):
             opening = read_conversation(first, extent=Extent(end=16 << 20, enough=has_request))
-            return request_in(opening.events, mask_secrets)
+            return request_in(opening.events, partial(scrubbed, self.sensitive_terms))
         return ""
 
     @cached_property
     def title(self) -> str:
         named = next((part.title for part in self.parts if part.title), "")
-        return mask_secrets(named) or self.request or "(no request)"
+        return scrubbed(self.sensitive_terms, named) or self.request or "(no request)"
 
 
 def list_conversations(workspace: Workspace, backlog: Backlog) -> list[ListedSession]:
@@ -87,7 +88,9 @@ def list_conversations(workspace: Workspace, backlog: Backlog) -> list[ListedSes
         copies = {s.id: backlog.captures[s.id] for s in own if s.id in backlog.captures}
         unclosed = next((waiting[s.id] for s in own if s.id in waiting), None)
         is_closed = not unclosed and key in closed
-        found.append(ListedSession(tuple(own), copies, unclosed, is_closed))
+        found.append(
+            ListedSession(tuple(own), copies, unclosed, is_closed, workspace.sensitive_terms)
+        )
     return found
 
 
@@ -136,7 +139,7 @@ def _read_part(
     """Our copy is far smaller than a transcript, but lacks what was said in a pause."""
     with suppress(UnreadableError):
         held = None if copy else read_capture(workspace, part.id)
-        if held and held.holds(part) and held.gist and not held.gist.was_paused:
+        if held and held.holds(workspace, part) and held.gist and not held.gist.was_paused:
             yield from _from_copy(workspace, held)
             return
     if copy:

@@ -1,4 +1,4 @@
-"""Bringing one session's capture up to date. Nothing that it holds is ever taken out."""
+"""Bringing one session's capture up to date. No event that it holds is ever taken out."""
 
 from __future__ import annotations
 
@@ -20,8 +20,10 @@ from strata_tui.sessions.captures import (
     OUTLINE,
     Capture,
     log_of,
+    name_digest,
     name_of,
     read_capture,
+    remove_capture,
 )
 from strata_tui.sessions.event_log import EventLog
 from strata_tui.sessions.following import (
@@ -37,6 +39,7 @@ from strata_tui.sessions.following import (
 from strata_tui.sessions.pauses import Pauses
 from strata_tui.store.state import files_of, make_private_folder, write_private
 from strata_tui.store.table import CAPTURE_CURSORS, CAPTURES
+from strata_tui.transcripts.forgotten import forgotten_ids
 from strata_tui.transcripts.readers import worktree_of
 
 _LONGEST_LINE = 300
@@ -65,7 +68,7 @@ def keep_copy(
     except UnreadableError:
         # Its events are lost, and the transcript has them.
         held = None
-    if held and held.holds(session) and log.size:
+    if held and held.holds(workspace, session):
         if session.ended and not held.session.ended:
             held = _save(workspace, replace(held, session=replace(held.session, ended=True)))
         return held, 0
@@ -73,22 +76,39 @@ def keep_copy(
         make_private_folder(log.path.parent)
     # Whoever holds the lock is copying this very session.
     with suppress(LockedError), file_lock(log.path, 0):
-        return _add_gains(workspace, session, pauses, deadline, held)
+        held, skipped = _add_gains(workspace, session, pauses, deadline, held)
+        # Looked at last, since the person may have had it forgotten meanwhile.
+        if session.id not in forgotten_ids(workspace):
+            return held, skipped
+        remove_capture(workspace, session.id)
+        return None, 0
     return held, 0
 
 
 def _add_gains(
     workspace: Workspace, session: Session, pauses: Pauses, deadline: float, held: Capture | None
 ) -> tuple[Capture | None, int]:
-    log, known, skipped = log_of(workspace, session.id), set[object](), 0
+    log, known, skipped = log_of(workspace, session.id), dict[object, int | None](), 0
     for gain in gains_of(workspace, session, pauses, _bookmarked(workspace, session, log)):
         if gain.is_from_start and log.size:
             # An earlier format's selection would come before the rest, out of order.
             is_selection = held and held.is_selection and held.session.size <= session.size
-            known = set() if is_selection else _known_in(log)
+            known = {} if is_selection else _known_in(log)
             if is_selection:
                 log.cut(0)
         log.append([event for event in gain.events if _identity(event) not in known])
+        # The person may have edited something out of the transcript.
+        edited = (
+            {
+                _identity(e): e
+                for e in gain.events
+                if known.get(_identity(e)) not in (None, _digest(e))
+            }
+            if known
+            else {}
+        )
+        if edited:
+            log.replace([edited.get(_identity(event), event) for event in log.events()])
         skipped = gain.damaged_lines
         if gain.gist.has_work:
             held = _save(workspace, _outline(workspace, session, gain, held), is_only_copy=False)
@@ -100,13 +120,21 @@ def _add_gains(
     return held, skipped
 
 
-def _known_in(log: EventLog) -> set[object]:
-    """What a log has, for a reading that begins again. A crash may have left half a line."""
-    known, end = set[object](), len(log.edition)
+def _known_in(log: EventLog) -> dict[object, int | None]:
+    """What a log has, for a reading that begins again. A crash may have left half a line.
+
+    Each event has its digest, unless it cannot be told from another.
+    """
+    known, end = dict[object, int | None](), len(log.edition)
     for events, end in log.batches():  # noqa: B007
-        known.update(map(_identity, events))
+        for event in events:
+            known[_identity(event)] = None if _identity(event) in known else _digest(event)
     log.cut(end)
     return known
+
+
+def _digest(event: Event) -> int:
+    return hash(msgspec.json.encode(event))
 
 
 def _identity(event: Event) -> object:
@@ -130,7 +158,8 @@ def _outline(workspace: Workspace, session: Session, gain: Gain, held: Capture |
         copied = replace(copied, last_active=session.started, ended=False)
     worktree = worktree_of(workspace, session) or workspace.project.root
     terms = terms_digest(workspace)
-    return Capture(copied, str(worktree), goal, gist.last_work, gist, terms, gain.is_last)
+    capture = Capture(copied, str(worktree), goal, gist.last_work, gist, terms, gain.is_last)
+    return replace(capture, log_size=log_of(workspace, session.id).size, named=name_digest(session))
 
 
 def _save(workspace: Workspace, capture: Capture, is_only_copy: bool = True) -> Capture:
@@ -168,7 +197,7 @@ def rescanned(workspace: Workspace, capture: Capture) -> Capture:
         return capture
     key, (changed, events) = capture.session.id, in_todays_form(workspace, capture)
     log_of(workspace, key).replace(events)
-    _save(workspace, changed)
+    changed = _save(workspace, replace(changed, log_size=log_of(workspace, key).size))
     files_of(CAPTURES, workspace).remove(name_of(key, EARLIER_EVENTS))
     files_of(CAPTURE_CURSORS, workspace).remove(name_of(key, ".json"))
     return changed

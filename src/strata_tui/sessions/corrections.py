@@ -14,6 +14,8 @@ from strata_tui.extract.corrections import corrections_in
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.progress import Progress, unwatched
 from strata_tui.model.session import Session
+from strata_tui.scan.scrubbing import scrubbed
+from strata_tui.sessions.pauses import read_pauses
 from strata_tui.store.state import files_of
 from strata_tui.store.table import CORRECTIONS, OLD_CORRECTIONS
 from strata_tui.transcripts.readers import read_conversation
@@ -50,7 +52,7 @@ def corrections(
     for done, session in enumerate(stale):
         progress(done, len(stale))
         with suppress(UnreadableError):
-            found = _Known(session.size, list(_said_in(session)), _RULES, session.id)
+            found = _Known(session.size, list(_said_in(workspace, session)), _RULES, session.id)
             known = {name: held for name, held in known.items() if held.session != session.id}
             known[str(session.path)] = found
     if stale and not workspace.read_only:
@@ -67,6 +69,10 @@ def forget_corrections(workspace: Workspace, sessions: Sequence[Session]) -> Non
         files.write(_Corrections({name: known[name] for name in known if name not in gone}))
 
 
-def _said_in(session: Session) -> Iterator[tuple[str, date]]:
-    for event, sentence in corrections_in(read_conversation(session)):
-        yield sentence, (event.time or session.last_active).astimezone().date()
+def _said_in(workspace: Workspace, session: Session) -> Iterator[tuple[str, date]]:
+    conversation, pauses = read_conversation(session), read_pauses(workspace)
+    conversation.events = pauses.without_answers(conversation.events, session.last_active)
+    pauses.leave_out(conversation)
+    for event, sentence in corrections_in(conversation):
+        day = (event.time or session.last_active).astimezone().date()
+        yield scrubbed(workspace.sensitive_terms, sentence), day

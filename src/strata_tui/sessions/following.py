@@ -35,7 +35,11 @@ _SLICE_BYTES = 16 << 20
 _SEAM_BYTES = 256
 _LONGEST_TEXT = 40_000
 _LONGEST_COMMAND = 4_000
-_LONGEST_OUTPUT = {"ok": 400, "failed": 4_100}
+_LONGEST_OUTPUT = {
+    (Tool.SHELL, "ok"): 400,
+    (Tool.SHELL, "failed"): 4_100,
+    (Tool.OTHER, "slip"): 1_000,
+}
 _LONGEST_REQUEST = 200
 _TEXTS = ("text", "command", "plan", "pasted", "comment", "path", "folder", "name", "url")
 
@@ -95,10 +99,11 @@ def gains_of(
         if end is None:
             edits = delegated_edits(session, position.subagents_read_ns)
             read.events = with_delegated(read.events, edits)
+        read.events = pauses.without_answers(read.events, session.last_active)
         was_paused = pauses.leave_out(read)
         read.events = [scanned(clean, event) for event in read.events]
         gist = _gist_after(position.gist or Gist(), read, was_paused)
-        gist.title = "" if gist.was_paused else clean(read.title or session.title, _LONGEST_REQUEST)
+        gist.title = "" if gist.was_paused else clean(session.title or read.title, _LONGEST_REQUEST)
         is_from_start = position.gist is None
         position = Position(
             storable(session, read.cursor, lambda text: clean(text, _LONGEST_TEXT)),
@@ -182,7 +187,7 @@ def scanned(clean: Clean, event: Event) -> Event:
             )
     if isinstance(event, ToolCall):
         # A refusal's output is the client's or a hook's.
-        most = _LONGEST_OUTPUT.get(event.outcome, 0) if event.kind is Tool.SHELL else 0
+        most = _LONGEST_OUTPUT.get((event.kind, event.outcome), 0)
         event.output = clean(event.output, most) if most and event.output else ""
         for name in ("answers", "tasks") if event.answers or event.tasks else ():
             values = getattr(event, name)

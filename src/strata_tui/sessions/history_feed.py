@@ -47,6 +47,7 @@ class HistoryFeed:
     """One pass. `stamps` are those under which the caller holds each session so far."""
 
     def __init__(self, loader: MemoryLoader, stamps: Mapping[str, str]) -> None:
+        self._loader = loader
         workspace = self._workspace = loader.workspace
         self.why_off = why_capture_is_off(loader)
         self.is_keeping = not (self.why_off or workspace.read_only) and is_keeping(workspace)
@@ -78,7 +79,9 @@ class HistoryFeed:
         if session.id in self._copies:
             return self._stamp_of_copy(session.id)
         keeps = self._should_keep(session), name_of(session.id, OUTLINE) in self._kept
-        state = ascii((session.path, session.size, session.last_active.timestamp(), keeps))
+        copied = keeps[0] and log_of(self._workspace, session.id).size
+        read = session.path, session.size, session.last_active.timestamp(), session.title
+        state = ascii((read, keeps, copied))
         return f"{self._terms} {short_digest(state.encode(), 16)}"
 
     def _stamp_of_copy(self, session: str) -> str:
@@ -95,6 +98,9 @@ class HistoryFeed:
     def gains(self, session: Session, place: bytes | None) -> Iterator[tuple[Gain, bytes | None]]:
         """Each with the place to go on from. A failure is noted, and ends them."""
         then = None
+        self._look_again()
+        if self.why_off and session.id not in self._copies:
+            return
         with suppress(ValueError, RecursionError):
             then = _decode_place(place or b"")
         try:
@@ -110,6 +116,11 @@ class HistoryFeed:
         except UnreadableError as error:
             self.problems.append(str(error))
 
+    def _look_again(self) -> None:
+        """A first pass is long enough for the person to pause or purge in it."""
+        self.why_off = self.why_off or why_capture_is_off(self._loader)
+        self.is_keeping = self.is_keeping and not self.why_off and is_keeping(self._workspace)
+
     def _copy_of(self, session: Session) -> Capture | None:
         copy = self._copies.get(session.id)
         try:
@@ -117,7 +128,7 @@ class HistoryFeed:
                 return rescanned(self._workspace, copy)
             if not copy and self._should_keep(session):
                 kept, self._damaged[session] = keep_copy(self._workspace, session, self._pauses)
-                if kept and kept.holds(session):
+                if kept and kept.holds(self._workspace, session):
                     self._kept.add(name_of(session.id, OUTLINE))
                     return kept
         except WriteError as error:

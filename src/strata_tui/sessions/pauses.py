@@ -5,11 +5,12 @@ from __future__ import annotations
 from datetime import datetime
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from strata_tui.errors import UnreadableError
 from strata_tui.host.workspace import Workspace
 from strata_tui.memory.loader import MemoryLoader
-from strata_tui.model.session import Conversation, Event
+from strata_tui.model.session import Compaction, Conversation, Event, ToolCall
 from strata_tui.store.state import files_of
 from strata_tui.store.table import PAUSES
 
@@ -21,16 +22,35 @@ class Pauses(Struct):
     past: list[tuple[datetime, datetime]] = []
 
     def leave_out(self, conversation: Conversation) -> bool:
-        """Drop what happened during a past pause. Says whether there was any."""
-        kept = list(filter(self._allow, conversation.events))
-        if was_paused := len(kept) < len(conversation.events):
-            # The title may describe the part that was left out.
-            conversation.events, conversation.title = kept, ""
-        conversation.delegated = list(filter(self._allow, conversation.delegated))
+        """Drop what happened during a pause. Says whether there was any."""
+        kept, was_paused = [], False
+        for event in conversation.events:
+            was_paused |= (is_in := self._meets(event.time, event.time))
+            # A later summary retells it, and so may the title.
+            if not is_in and not (was_paused and isinstance(event, Compaction)):
+                kept.append(event)
+        conversation.events, conversation.title = kept, "" if was_paused else conversation.title
+        conversation.delegated = [
+            c for c in conversation.delegated if not self._meets(c.time, c.time)
+        ]
         return was_paused
 
-    def _allow(self, event: Event) -> bool:
-        return not (event.time and any(start <= event.time <= end for start, end in self.past))
+    def without_answers(self, events: list[Event], ended: datetime) -> list[Event]:
+        """A call is dated by its start. What may have come back in a pause is taken out of it."""
+        found, answered_by = [], ended
+        for event in reversed(events):
+            if not isinstance(event, ToolCall):
+                answered_by = event.time or answered_by
+            elif self._meets(event.time, answered_by):
+                event = replace(event, output="", comment="", answers=[])
+            found.append(event)
+        return found[::-1]
+
+    def _meets(self, first: datetime | None, last: datetime | None) -> bool:
+        if not (first and last):
+            return False
+        is_now = self.since is not None and last >= self.since
+        return is_now or any(start <= last and first <= end for start, end in self.past)
 
 
 def read_pauses(workspace: Workspace) -> Pauses:

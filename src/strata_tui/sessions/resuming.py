@@ -68,7 +68,7 @@ class Resumption(Struct, frozen=True):
 def resumption_of(listed: ListedSession) -> Resumption:
     """A BadInputError says why it cannot be resumed."""
     session, reader = listed.session, READERS[listed.session.agent]
-    if session.id in listed.captures:
+    if not (os.path.isfile(session.path) and os.path.getsize(session.path)):
         raise BadInputError(
             f"{reader.name} has deleted this transcript, so only our copy can be read"
         )

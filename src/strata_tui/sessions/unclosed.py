@@ -95,8 +95,10 @@ class Backlog(Struct, frozen=True):
 def read_backlog(workspace: Workspace, marks: Marks) -> Backlog:
     """Compare the project's transcripts, and our copies of deleted ones, with the marks."""
     sessions, errors = list_sessions(workspace)
+    # A transcript that was emptied is as good as gone.
+    copies, unreadable = captured_sessions(workspace, but={s.id for s in sessions if has_work(s)})
+    sessions = [session for session in sessions if session.id not in copies]
     roots = {session.id: worktree_of(workspace, session) for session in sessions}
-    copies, unreadable = captured_sessions(workspace, but=roots)
     roots |= {key: copy.worktree_now(workspace) for key, copy in copies.items()}
     sessions += [copy.session for copy in copies.values()]
     sessions.sort(key=lambda session: session.last_active, reverse=True)

@@ -139,6 +139,7 @@ class CacheFile:
     def _prepared(self, connection: sqlite3.Connection) -> sqlite3.Connection:
         version = f"{self._version or _code_version()} {self._context}"
         connection.execute("PRAGMA synchronous = OFF")
+        connection.execute("PRAGMA secure_delete = ON")
         if not connection.execute("SELECT 1 FROM sqlite_master").fetchone():
             connection.executescript(
                 f"BEGIN IMMEDIATE; CREATE TABLE IF NOT EXISTS made_by (version); {self._schema}"

@@ -16,7 +16,7 @@ from strata_tui.host.files import markdown_files, names_in, read_bytes
 from strata_tui.host.project import key_of
 from strata_tui.host.workspace import Workspace
 from strata_tui.store.state import area_of, files_of, projects_with
-from strata_tui.store.table import CLOSES, CODE, HISTORY, INTERRUPTED, NOTE_COPIES, STORES
+from strata_tui.store.table import CLOSES, CODE, HISTORY, INTERRUPTED, NOTE_COPIES, OUTLINES, STORES
 from strata_tui.writing.history import PastChange, read_record
 
 
@@ -26,7 +26,7 @@ def remove_kept_text(workspace: Workspace, places: Sequence[Path]) -> None:
     copies = names_in(files_of(NOTE_COPIES, workspace).path)
     doomed = [area_of(store, workspace) for store in STORES if store.holds_text]
     for former in project.former:
-        doomed.append(Path(HISTORY.home(environ, key_of(former))))
+        doomed += (Path(store.home(environ, key_of(former))) for store in (HISTORY, OUTLINES))
     for store in (store for store in STORES if store.version == CODE):
         for files in projects_with(store, workspace.places).values():
             doomed += files.path.parent.glob(f"{store.name}*")
