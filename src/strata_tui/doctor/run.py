@@ -70,9 +70,7 @@ def _settings(health: Health, has_codex: bool) -> Iterator[Diagnosis]:
     ):
         for warning in warnings:
             names_remedy = "; run " in warning or "/doctor" in warning
-            yield Diagnosis(
-                check, "failed", warning, "" if names_remedy else "correct that setting"
-            )
+            yield Diagnosis(check, "failed", warning, "" if names_remedy else "correct it")
     if not health.installed:
         said = "Claude Code has no hook of ours to try"
         yield Diagnosis("settings", "info" if has_codex else "failed", said, SETUP)

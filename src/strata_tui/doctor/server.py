@@ -29,9 +29,7 @@ def check_servers(installation: Installation) -> Iterator[Diagnosis]:
     check, servers = installation.named("server"), installation.servers
     if not servers and installation.hooks:
         # The first release had none, and its installation is sound.
-        yield Diagnosis(
-            check, "info", "ours is not registered", f"to add it, {installation.remedy}"
-        )
+        yield Diagnosis(check, "info", "it is not registered", f"to add it, {installation.remedy}")
     if len(servers) > 1:
         said = f"it runs twice, as {' and '.join(each.file for each in servers)}"
         remedy = f"take one out with {installation.agent} mcp remove NAME"
