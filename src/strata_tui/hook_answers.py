@@ -12,6 +12,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from strata_tui.audit.glance import Glance, take_glance
 from strata_tui.brief.build import build_brief
 from strata_tui.brief.memory import BriefMemory, read_brief_memory
 from strata_tui.claude.hook_settings import any_agent_has_hooks, running_handlers
@@ -21,7 +22,6 @@ from strata_tui.errors import BadInputError, StrataError, UnreadableError
 from strata_tui.guard.choosing import chosen_guards, git_settings_files
 from strata_tui.guard.triggers import compile_triggers, rule_files
 from strata_tui.host.config import read_config
-from strata_tui.host.fence import refuse_outward_link
 from strata_tui.host.files import forms_of
 from strata_tui.host.places import NotedVariables, Places
 from strata_tui.host.programs import find_program
@@ -30,8 +30,9 @@ from strata_tui.host.workspace import Workspace
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.memory.losses import guard_private_files
 from strata_tui.memory.renames import settle_whereabouts
-from strata_tui.memory.sources import settings_sources
+from strata_tui.memory.sources import settings_sources, with_folders
 from strata_tui.model.item import Kind
+from strata_tui.model.memory import Memory
 from strata_tui.model.progress import Progress, unwatched
 from strata_tui.recall.building import RecallBuilder
 from strata_tui.recall.own_session import lost_in_compaction
@@ -41,7 +42,7 @@ from strata_tui.sessions.closed import read_marks
 from strata_tui.sessions.open_steps import WorkInHand
 from strata_tui.sessions.unclosed import read_backlog
 from strata_tui.setup.health import cause_in, log_failure
-from strata_tui.store.answers import AnswerStore
+from strata_tui.store.answers import AnswerStore, Stamps
 from strata_tui.store.fast import for_agent, quick_stamp, recall_path, stored_answer
 from strata_tui.store.state import files_of
 from strata_tui.store.table import (
@@ -61,7 +62,7 @@ from strata_tui.writing.private_copies import read_copies
 
 # The person is waiting for their prompt.
 _CATCH_UP_SECONDS = 0.3
-_RECALL_SECONDS = 1
+_RECALL_SECONDS = _GLANCE_SECONDS = 1
 # A vault has thousands of these, so their folders stand for those that the brief does not quote.
 _NUMEROUS = (Kind.NOTE, Kind.JOURNAL, Kind.FACT, Kind.SESSION, Kind.CAPTURE)
 # A folder does not show an edit in place, so up to this many files are stamped all the same.
@@ -143,7 +144,12 @@ class HookAnswers:
         # A session that is resumed or compacted is not told about itself.
         known = [name.session if (name := name_of(p.name)) else p.stem for p in transcripts]
         told = recall.told_whole_by(brief.text)
-        notice = "\n".join(filter(None, (self._notice, brief.notice)))
+        line = brief.notice
+        if self._workspace.config.start_line:
+            glance, more = self.glance(_GLANCE_SECONDS)
+            line = glance.line(brief, self._agent)
+            stamps = None if stamps is None or more is None else stamps | more
+        notice = "\n".join(filter(None, (self._notice, line)))
         value = {"text": brief.text, "notice": notice, "not_for": known, "told": told}
         is_on = self._workspace.config.recall
         value["log"] = str(files_of(RECALLED, self._workspace).path) * is_on
@@ -164,12 +170,8 @@ class HookAnswers:
             return builder
         memory = self.loader.load()
         if builder.refresh(memory, seconds, progress):
-            files = {item.path for item in memory.items}
-            watched = (path for system in self.loader.systems for path in system.watched())
             sources = [
-                *self._common_sources(),
-                *(each for path in watched for each in _with_folders(path)),
-                *(path for path in files if len(files) <= _FEW_FILES),
+                *self._memory_sources(memory),
                 *(item.path for item in memory.of(Kind.DEAD_END, Kind.PROFILE)),
                 # A commit can prove a note stale, and the person can disagree.
                 files_of(DISMISSED, workspace).path,
@@ -178,6 +180,19 @@ class HookAnswers:
             ours = {path: quick_stamp(path) for path in builder.paths}
             self.stored.store(workspace, "recall", {}, sources, ours)
         return builder
+
+    def glance(self, seconds: float = math.inf) -> tuple[Glance, Stamps | None]:
+        """For the line at the start. Stored apart, as the brief's memory is."""
+        if held := stored_answer(self._environ, self._folder, "glance"):
+            with suppress(ValueError):
+                self._variables.asked |= held["variables"]
+                return msgspec.convert(held["value"], Glance), held["stamps"]
+        memory = self.loader.load()
+        found, sources = take_glance(self.loader, memory, seconds)
+        if found.stale is None:
+            return found, None
+        value, everything = msgspec.to_builtins(found), [*sources, *self._memory_sources(memory)]
+        return found, self.stored.store(self._workspace, "glance", value, everything)
 
     def statusline(self) -> dict[str, Any]:
         """What the status line counts. It holds for its day, while the day's sessions go on."""
@@ -201,7 +216,7 @@ class HookAnswers:
             *settings_sources(workspace),
             *(s.path for system in loader.systems for s in system.working_sources(lambda _: None)),
             *(item.path for item in memory.of(Kind.HANDOFF)),
-            *(each for path in watched if path.is_dir() for each in _with_folders(path)),
+            *(each for path in watched if path.is_dir() for each in with_folders(path)),
             *(files_of(store, workspace).path for store in (CLOSES, FIRST_RUN, CAPTURES)),
             *watched_for_sessions(workspace),
             *(path for path in transcripts if path not in growing),
@@ -230,7 +245,7 @@ class HookAnswers:
         sources = [
             *self._common_sources(),
             *(files if len(files) <= _FEW_FILES else ()),
-            *(each for s in systems for path in s.watched() for each in _with_folders(path)),
+            *(each for s in systems for path in s.watched() for each in with_folders(path)),
             *(item.path for item in own if item.kind not in _NUMEROUS),
             *(problem.path for problem in memory.problems),
             *map(Path, found.sources),
@@ -242,6 +257,13 @@ class HookAnswers:
             self._workspace, self._memory_answer, msgspec.to_builtins(found), sources
         )
 
+    def _memory_sources(self, memory: Memory) -> Iterator[Path]:
+        yield from self._common_sources()
+        watched = (path for system in self.loader.systems for path in system.watched())
+        yield from (each for path in watched for each in with_folders(path))
+        files = {item.path for item in memory.items if item.kind is not Kind.CAPTURE}
+        yield from files if len(files) <= _FEW_FILES else ()
+
     def _common_sources(self) -> Iterator[Path]:
         workspace, project = self._workspace, self._workspace.project
         yield from settings_sources(workspace)
@@ -252,7 +274,7 @@ class HookAnswers:
         for path in rule_files(workspace):
             imports = imports_of(workspace, path)
             yield from (path, *(i.target for i in imports if mask_secrets(i.written) == i.written))
-        yield from (each for folder in rule_folders(workspace) for each in _with_folders(folder))
+        yield from (each for folder in rule_folders(workspace) for each in with_folders(folder))
         for system in self.loader.systems:
             yield from (source.path for source in system.working_sources(lambda _: None))
 
@@ -272,6 +294,8 @@ def refresh_hooks(loader: MemoryLoader) -> None:
             answers.stored.settle()
             answers.triggers()
             answers.recall()
+            if answers.loader.workspace.config.start_line:
+                answers.glance()
             answers.start()
 
 
@@ -286,19 +310,3 @@ def refresh_recall(loader: MemoryLoader, progress: Progress = unwatched) -> None
             answers = HookAnswers(folder, environ)
             answers.stored.settle()
             answers.recall(progress=progress)
-
-
-def _with_folders(path: Path) -> Iterator[Path]:
-    """A path, and the folders under it."""
-    yield path
-    pending, visited = [path], {os.path.realpath(path)}
-    while pending:
-        with suppress(OSError, UnreadableError), os.scandir(folder := pending.pop()) as listing:
-            refuse_outward_link(folder)
-            for entry in listing:
-                if entry.name[0] != "." and entry.is_dir():
-                    real = os.path.realpath(entry)
-                    if real not in visited:
-                        visited.add(real)
-                        pending.append(Path(entry))
-                        yield Path(entry)

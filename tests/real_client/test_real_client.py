@@ -32,6 +32,7 @@ FILES = {
     "client_scenarios.py": "claude",
     "transcript_scenarios.py": "claude",
     "joining_scenarios.py": "claude",
+    "setup_scenarios.py": "claude",
     "codex_scenarios.py": "codex",
 }
 SCENARIOS = {

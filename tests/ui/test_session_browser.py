@@ -300,7 +300,7 @@ async def test_one_yes_keeps_the_sessions(running, project):
 async def test_setting_up_keeps_the_sessions_at_once(running, project):
     importer(project)
     async with running(project.loader()) as ui:
-        await ui.press("S", "1", "y")
+        await ui.press("S", "space", "1", "y", "y")
         assert [p.name for p in project.state.rglob("*.events.jsonl")] == ["importer.events.jsonl"]
 
 

@@ -103,7 +103,7 @@ async def test_the_inbox_restores_a_deleted_note_and_folds_a_new_one(running, pr
 
 async def test_setup_shows_the_settings_diff_first(running, project):
     async with running(project.loader()) as ui:
-        await ui.press("S", "1")
+        await ui.press("S", "space", "1", "y")
         assert "settings.json" in ui.text and not (project.claude / "settings.json").exists()
         await ui.press("y")
     assert "SessionStart" in (project.claude / "settings.json").read_text()
@@ -112,7 +112,7 @@ async def test_setup_shows_the_settings_diff_first(running, project):
 async def test_setup_offers_codex_where_it_is_used(running, project):
     (project.home / ".codex").mkdir()
     async with running(project.loader()) as ui:
-        await ui.press("S", "3")
+        await ui.press("S", "down", "space", "y")
         assert "hooks.json" in ui.text and "config.toml" in ui.text
         await ui.press("y")
     assert "hook --agent codex" in (project.home / ".codex/hooks.json").read_text()
@@ -121,7 +121,7 @@ async def test_setup_offers_codex_where_it_is_used(running, project):
 async def test_setup_shows_the_command_for_the_server_and_then_runs_it(running, project, client):
     client.prints("Added")
     async with running(project.loader(), size=(160, 40)) as ui:
-        await ui.press("S", "1")
+        await ui.press("S", "space", "1", "y")
         assert "Then runs: claude mcp add" in ui.text and not client.calls
         await ui.press("y")
     assert [call["arguments"][:2] for call in client.calls] == [["mcp", "add"]]

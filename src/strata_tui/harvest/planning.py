@@ -31,7 +31,7 @@ def propose_harvest(harvest: Harvest) -> Proposal:
                 keep_lasting(loader, edits, memory, own, crop.day, harvest.share)
             if preferences := own.for_profile:
                 keeper = loader.systems.keeper(Role.PREFERENCES)
-                keeper.keep_preferences(edits, preferences, crop.day)
+                keeper.keep_preferences(edits, preferences, crop.day, harvest.share)
         if crops:
             now = workspace.now()
             read = {p.id: p.session.size for crop in crops for p in crop.unclosed.earlier}

@@ -35,11 +35,12 @@ class Config(Struct, frozen=True):
     history_limit_mb: int = 500
     # Tell the model what memory holds on a prompt, a failure or a file.
     recall: bool = True
-    # These four switch on what `model/behaviours.py` lists.
+    # These switch on what `model/behaviours.py` lists.
     guards: tuple[str, ...] = ()
     compact_gate: bool = False
     arckit_log: bool = False
     commit_reminder: bool = False
+    start_line: bool = False
 
 
 def load_config(path: Path) -> Config:

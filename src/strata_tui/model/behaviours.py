@@ -74,5 +74,10 @@ BEHAVIOURS = (
         "commit_reminder",
         "Tells you once, when Claude commits, that its notes wait for your review",
     ),
+    Behaviour(
+        "start_line",
+        "start_line",
+        "Tells you at a session's start what was loaded, and what in memory waits for you",
+    ),
 )
 GUARDS = {each.name: each for each in BEHAVIOURS if each.key == "guards"}

@@ -39,6 +39,8 @@ class Origin(Struct, frozen=True, gc=False):
     subagent: str = ""
     # A folder of documents that the vault lists on its own.
     group: str = ""
+    # The client whose folder that is.
+    client: str = ""
 
 
 class Info(Struct, frozen=True, tag=True, omit_defaults=True):

@@ -31,6 +31,15 @@ class Memory(Struct, frozen=True, dict=True):
             groups.setdefault(item.kind, []).append(item)
         return groups
 
+    @cached_property
+    def clients(self) -> dict[str, list[Item]]:
+        """The items in each client's folder, by its name."""
+        found: dict[str, list[Item]] = {}
+        for item in self.items:
+            if item.origin.client:
+                found.setdefault(item.origin.client, []).append(item)
+        return dict(sorted(found.items()))
+
     def of(self, *kinds: Kind) -> list[Item]:
         """This project's items of some kinds, in the order read."""
         return [item for kind in kinds for item in self._by_kind.get(kind, [])]

@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from datetime import date
 
+from msgspec.structs import replace
+
 from strata_tui.documents.frontmatter import body_of
 from strata_tui.documents.sameness import contains, wording
 from strata_tui.documents.text import clip, inert_block, one_line
 from strata_tui.errors import BadInputError, UnreadableError
+from strata_tui.inbox.own_edits import accept_own_edits
 from strata_tui.memory.loader import MemoryLoader, text_of
 from strata_tui.model.draft import Draft, Entry, Part
 from strata_tui.model.item import DeadEndInfo, Item, Kind
@@ -28,10 +31,10 @@ def keep_lasting(
     # The same fact on another day is kept: that is how a pattern shows.
     known = {wording(item.title) for item in memory.of(Kind.FACT) if item.date == day}
     if facts := [fact for fact in draft.sentences(Part.FACTS) if wording(fact) not in known]:
-        systems.keeper(Role.FACTS).keep_facts(edits, facts, day)
-    matcher = NoteMatcher(loader, memory)
+        systems.keeper(Role.FACTS).keep_facts(edits, facts, day, share)
+    matcher, keeper = NoteMatcher(loader, memory), systems.keeper(Role.NOTES)
     for entry in draft.ticked(Part.NOTES):
-        note, keeper = matcher.note(entry, day, draft.id), systems.keeper(Role.NOTES)
+        note = replace(matcher.note(entry, day, draft.id), share=share)
         same = held.get(entry) or (note.into if note.into and holds(note.into, entry) else None)
         if same is None:
             with edits.group(f"note: {entry.text}", optional=True):
@@ -39,6 +42,8 @@ def keep_lasting(
         elif note.supersedes and note.supersedes.path != same.path:
             with edits.group(f"note: {entry.text}", optional=True):
                 keeper.supersede(edits, note.supersedes, same.path, day)
+    if keeper.is_builtin:
+        accept_own_edits(loader, edits, "written by you")
     if dead_ends := [entry for entry in draft.ticked(Part.DEAD_ENDS) if entry not in held]:
         with edits.group("graveyard", optional=True):
             systems.keeper(Role.DEAD_ENDS).keep_dead_ends(edits, dead_ends, day, share)

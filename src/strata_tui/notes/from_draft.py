@@ -162,6 +162,7 @@ class NoteMatcher:
     def __init__(self, loader: MemoryLoader, memory: Memory) -> None:
         keeper = loader.systems.keeper(Role.NOTES).name
         self._notes = [i for i in memory.of(Kind.NOTE) if i.system == keeper and not i.retired]
+        self._notes = [note for note in self._notes if not note.origin.subagent]
         self._memory, self._project = memory, loader.workspace.project.name
 
     @cached_property

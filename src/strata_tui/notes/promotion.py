@@ -7,9 +7,11 @@ from enum import StrEnum
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from strata_tui.documents.regex import regex
 from strata_tui.documents.text import clip, inert
+from strata_tui.inbox.own_edits import accept_own_edits
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.draft import Entry, Part
 from strata_tui.model.item import NoteInfo
@@ -96,7 +98,7 @@ def _keep(
             edits, rule, promotion.target is Target.GLOBAL_RULE
         )
     if promotion.target is Target.PROFILE:
-        return systems.keeper(Role.PREFERENCES).keep_preferences(edits, [text], today)
+        return systems.keeper(Role.PREFERENCES).keep_preferences(edits, [text], today, share)
     if promotion.target is Target.DEAD_END:
         dead_end = Entry(Part.DEAD_ENDS, text, {"why": seen})
         return systems.keeper(Role.DEAD_ENDS).keep_dead_ends(edits, [dead_end], today, share)
@@ -105,4 +107,6 @@ def _keep(
     category = "skill" if promotion.target is Target.SKILL else "pattern"
     entry = Entry(Part.NOTES, title, {"category": category, "body": body})
     note = NoteMatcher(loader, memory).note(entry, today, dates=dates)
-    return systems.keeper(Role.NOTES).keep_note(edits, note, memory)
+    path = systems.keeper(Role.NOTES).keep_note(edits, replace(note, share=share), memory)
+    accept_own_edits(loader, edits, "written by you")
+    return path

@@ -32,7 +32,7 @@ CREATE TABLE IF NOT EXISTS state (fingerprint);
 CREATE TABLE IF NOT EXISTS owners (
     id INTEGER PRIMARY KEY, name, path, is_foreign, UNIQUE (name, path, is_foreign));
 CREATE TABLE IF NOT EXISTS entries (
-    id INTEGER PRIMARY KEY, key UNIQUE, owner, kind, category, tags, day, weight);
+    id INTEGER PRIMARY KEY, key UNIQUE, owner, kind, category, client, tags, day, weight);
 CREATE TABLE IF NOT EXISTS texts (id INTEGER PRIMARY KEY, item, listed, title, labels, body);
 CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (
     title, labels, body, content='', prefix='2', tokenize="ascii tokenchars '+#'");
@@ -126,7 +126,10 @@ def _without_secrets(item: Item, masked: str) -> Item:
         alias=kept(item.alias),
         project=without_surrogates(item.project),
         project_path=without_surrogates(item.project_path),
-        origin=Origin("other" if item.origin.other_memory else ""),
+        origin=Origin(
+            "other" if item.origin.other_memory else "",
+            client=mask_secrets(without_surrogates(item.origin.client)),
+        ),
         info=None,
         links=tuple(link for link in item.links if kept(link.label) and kept(link.target)),
         faults=(),
@@ -141,12 +144,13 @@ def add_entries(db: sqlite3.Connection, entries: Sequence[IndexEntry]) -> None:
         owner = item.project, os.fsencode(item.project_path), bool(item.origin.other_memory)
         db.execute("INSERT OR IGNORE INTO owners VALUES (NULL, ?, ?, ?)", owner)
         added = db.execute(
-            "INSERT OR IGNORE INTO entries SELECT NULL, ?, id, ?, ?, ?, ?, ? FROM owners "
+            "INSERT OR IGNORE INTO entries SELECT NULL, ?, id, ?, ?, ?, ?, ?, ? FROM owners "
             "WHERE name = ? AND path = ? AND is_foreign = ?",
             (
                 entry.key,
                 item.kind.value,
                 category_key(item.category),
+                folded(without_surrogates(item.origin.client)),
                 folded("".join(f"\n{tag}" for tag in item.tags)) + "\n",
                 item.date.toordinal() if item.date else 0,
                 _LESSER_WEIGHT if item.retired or item.kind in _LESSER_KINDS else 1,

@@ -33,7 +33,8 @@ class ItemRanking:
             first.toordinal() if first else 0,
             (query.until or date.max).toordinal(),
         ]
-        choices = {"owner": owners, **{key: query.of(key) or None for key in ("category", "kind")}}
+        columns = ("category", "client", "kind")
+        choices = {"owner": owners, **{key: query.of(key) or None for key in columns}}
         for column, values in choices.items():
             if values is not None:
                 self._conditions.append(f"{column} {_IS_LISTED}")

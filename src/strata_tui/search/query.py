@@ -19,6 +19,7 @@ FILTERS = (
     "tag",
     "category",
     "project",
+    "client",
     "kind",
     "since",
     "until",
@@ -85,7 +86,8 @@ class Query:
 
     @property
     def wants_turns(self) -> bool:
-        if self.of("tag") or self.of("category") or TURN not in (self.of("kind") or [TURN]):
+        is_for_items = any(map(self.of, ("tag", "category", "client")))
+        if is_for_items or TURN not in (self.of("kind") or [TURN]):
             return False
         return bool(self.phrases or self.of("kind") or self.asks_for_turns)
 

@@ -23,18 +23,17 @@ from strata_tui.host.files import text_or_nothing
 from strata_tui.host.workspace import Workspace
 from strata_tui.sessions.capturing import what_keeping_means
 from strata_tui.setup.program import own_program, warn_if_temporary
-from strata_tui.setup.record import SetupRecord
+from strata_tui.setup.rails import has_rails
 from strata_tui.setup.server import OWN_RULES, PLUGIN_RULES, Registration
+from strata_tui.setup.settings_file import SettingsFile, settings_path
 from strata_tui.setup.settings_text import (
-    allowed_in,
-    check_settings,
+    rules_in,
     with_our_hooks,
     with_rules,
     without_our_hooks,
     without_rules,
 )
 from strata_tui.writing.edits import Edits
-from strata_tui.writing.privacy import keep_private
 from strata_tui.writing.proposal import Proposal, propose
 
 _SKILL_MARK = "Installed by `strata-tui setup`"
@@ -47,7 +46,7 @@ _LATER_HOOKS = {
 
 
 class _Scope(Struct, frozen=True):
-    """For the user, or for one project. A project's file is the local one: our path is local."""
+    """For the user, or for one project."""
 
     settings: Path
     is_project: bool
@@ -96,6 +95,10 @@ def propose_removal(workspace: Workspace, for_project: bool = False) -> Proposal
         if setup.is_installed(user if for_project else project):
             other = "all projects: setup" if for_project else "this project: setup --project"
             edits.notice(f"It stays set up for {other} --remove takes that out")
+        if has_rails(workspace, for_project):
+            edits.notice(
+                "The permission rails are apart from this: --rails --remove takes them out"
+            )
         if read_settings(workspace).enables_plugin(PLUGIN):
             edits.notice(f"The plugin stays on: claude plugin uninstall {PLUGIN} takes that out")
 
@@ -112,7 +115,7 @@ def would_add(workspace: Workspace) -> Iterator[str]:
         for (event, tool), what in _LATER_HOOKS.items():
             if not any(h.event == event and tool in (h.matcher or tool) for h in handlers):
                 yield what
-        server, allowed = Registration(workspace, scope.is_project), allowed_in(values)
+        server, allowed = Registration(workspace, scope.is_project), rules_in(values)
         if not (server.words or server.is_the_persons or server.is_left_to_plugin):
             yield "the MCP server"
         if allowed is not None and any(rule not in allowed for rule in server.rules):
@@ -126,8 +129,8 @@ def would_add(workspace: Workspace) -> Iterator[str]:
 
 
 def _scopes(workspace: Workspace) -> tuple[_Scope, _Scope]:
-    local = workspace.project.private_root / ".claude" / "settings.local.json"
-    return _Scope(workspace.places.claude / "settings.json", False), _Scope(local, True)
+    user, project = (_Scope(settings_path(workspace, each), each) for each in (False, True))
+    return user, project
 
 
 def _warnings(settings: Settings, managed: set[Path]) -> Iterator[str]:
@@ -158,51 +161,28 @@ class _Setup:
         return any(our_handlers(layers.get(scope.settings, {})))
 
     def install(self, scope: _Scope, words: Sequence[str]) -> None:
-        edits, text, program = self.edits, self._settings_text(scope), shlex.join(words)
-        record = SetupRecord(self.workspace, edits, scope.settings)
-        folders = scope.skill.parents[: 3 if scope.is_project else 2]
-        before, excluded = record.begin(self.is_installed(scope), folders), self._excluded()
+        edits, program = self.edits, shlex.join(words)
+        file = SettingsFile(self.workspace, edits, scope.is_project)
+        before = file.begin(scope.skill.parents[:2])
         server = Registration(self.workspace, scope.is_project)
         server.add(edits, words)
-        text = with_our_hooks(text, EVENTS, f"{program} hook", before.empties)
-        self._write(scope, scope.settings, with_rules(text, server.rules, before.empties))
+        text = with_our_hooks(file.text, EVENTS, f"{program} hook", before.empties)
+        file.write(before, with_rules(text, server.rules, before.empties))
         if edits.exists(scope.skill) and _SKILL_MARK not in edits.read(scope.skill):
             edits.notice(f"{scope.skill} is someone else's skill, so it is left as it is")
         else:
-            self._write(scope, scope.skill, skill_text(program))
-        before.excluded += self._excluded().removeprefix(excluded)
-        record.keep(before)
+            file.write(before, skill_text(program), beside=scope.skill)
 
     def remove(self, scope: _Scope) -> None:
-        edits, text = self.edits, self._settings_text(scope)
-        record = SetupRecord(self.workspace, edits, scope.settings)
-        before, server = record.read(), Registration(self.workspace, scope.is_project)
+        edits, file = self.edits, SettingsFile(self.workspace, self.edits, scope.is_project)
+        before, text = file.record.read(), file.text
+        server = Registration(self.workspace, scope.is_project)
         server.remove(edits)
         # With no hook of ours beside them, or for their own server, the rules are the person's.
         if self.is_installed(scope):
             rules = PLUGIN_RULES + OWN_RULES * (not server.is_the_persons)
             text = without_rules(text, rules, before.empties)
-        is_spent = record.put_back(without_our_hooks(text, before.empties))
         if _SKILL_MARK in edits.read(scope.skill):
             edits.remove(scope.skill)
             edits.spare_folders.append(scope.skill.parent)
-        # Local settings that the client has added to since must stay out of git.
-        if (is_spent or before.had_file) and before.excluded and (path := self._exclude_file()):
-            edits.write(path, self._excluded().replace(before.excluded, "", 1))
-
-    def _settings_text(self, scope: _Scope) -> str:
-        text = self.edits.read(scope.settings)
-        check_settings(scope.settings, text, EVENTS)
-        return text
-
-    def _write(self, scope: _Scope, path: Path, text: str) -> None:
-        if scope.is_project and not self.edits.exists(path):
-            keep_private(self.workspace, self.edits, path)
-        self.edits.write(path, text)
-
-    def _exclude_file(self) -> Path | None:
-        common = self.workspace.project.common_dir
-        return common / "info" / "exclude" if common else None
-
-    def _excluded(self) -> str:
-        return self.edits.read(path) if (path := self._exclude_file()) else ""
+        file.put_back(before, without_our_hooks(text, before.empties))

@@ -1,4 +1,8 @@
-"""What removal needs in order to put a settings file back as it was."""
+"""What removal needs in order to put a settings file back as it was.
+
+The hooks, the rails and the choice about auto memory can share a file, and go in any order. So they
+share its record, which stays until the last of them has gone.
+"""
 
 from __future__ import annotations
 
@@ -6,6 +10,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+import msgspec
 from msgspec import Struct
 
 from strata_tui.host.project import key_of
@@ -17,13 +22,15 @@ from strata_tui.writing.edits import Edits
 
 
 class Before(Struct):
-    """It holds nothing of the settings."""
+    """It holds nothing of the person's settings."""
 
     had_file: bool = True
     empties: Empties = {}
     made_folders: list[str] = []
     # What was added to git's exclude file.
     excluded: str = ""
+    # The rules and keys that we added, which do not show by themselves whose they are.
+    added: list[str] = []
 
 
 class SetupRecord:
@@ -35,18 +42,28 @@ class SetupRecord:
 
     def begin(self, is_installed: bool, folders: Iterable[Path]) -> Before:
         """As things were at the first setup, which may have to make these folders."""
-        held = self._files.read(Before, self._name) if is_installed else None
-        made = [str(folder) for folder in folders if not os.path.lexists(folder)]
-        return held or Before(self._edits.exists(self._path), made_folders=made)
+        exists = self._edits.exists(self._path)
+        before = self._held(is_needed=is_installed) if exists else None
+        if before is None or not (is_installed or before.added):
+            before = Before(exists)
+        made = (str(folder) for folder in folders if not os.path.lexists(folder))
+        before.made_folders = sorted({*before.made_folders, *made}, reverse=True)
+        return before
 
     def keep(self, before: Before) -> None:
         self._edits.keep(self._files, before, self._name)
 
     def read(self) -> Before:
-        return self._files.read(Before, self._name) or Before()
+        return self._held() or Before()
 
-    def put_back(self, without_ours: str) -> bool:
-        """Write the file and drop the record. True if the file was only ours, and so goes."""
+    def _held(self, is_needed: bool = True) -> Before | None:
+        if (path := self._files.path / self._name) in self._edits.touched:
+            data = self._edits.read_bytes(path)
+            return msgspec.json.decode(data, type=Before) if data else None
+        return (self._files.read if is_needed else self._files.read_if_sound)(Before, self._name)
+
+    def put_back(self, without_ours: str, is_last: bool = True) -> bool:
+        """Write the file. True if it was only ours, and so goes. The last one drops the record."""
         edits, before = self._edits, self.read()
         has_changed = without_ours != edits.read(self._path)
         is_spent = has_changed and not without_ours.strip() and not before.had_file
@@ -55,5 +72,6 @@ class SetupRecord:
         elif has_changed:
             edits.write(self._path, without_ours)
         edits.spare_folders += map(Path, before.made_folders)
-        edits.keep(self._files, None, self._name)
+        if is_last:
+            edits.keep(self._files, None, self._name)
         return is_spent

@@ -17,7 +17,7 @@ from strata_tui.errors import BadInputError
 # The text of what was empty before we added to it, by its key, or "" for the file.
 Empties = dict[str, str]
 
-_ALLOW = ("permissions", "allow")
+_PERMISSIONS = "permissions"
 
 
 def check_settings(path: Path, text: str, events: Events) -> None:
@@ -98,34 +98,43 @@ def _without_handler(text: str, handler: Handler, empties: Empties) -> str:
     return _without_element(text, handler.route[:3] if is_alone else handler.route, empties)
 
 
-def allowed_in(values: dict[str, Any]) -> list[object] | None:
-    """The allow rules, or `None` if something else stands in their place."""
-    permissions = values.get(_ALLOW[0], {})
-    rules = permissions.get(_ALLOW[1], []) if isinstance(permissions, dict) else None
+def rules_in(values: dict[str, Any], kind: str = "allow") -> list[object] | None:
+    """The permission rules of one kind, or `None` if something else stands in their place."""
+    permissions = values.get(_PERMISSIONS, {})
+    rules = permissions.get(kind, []) if isinstance(permissions, dict) else None
     return rules if isinstance(rules, list) else None
 
 
-def with_rules(text: str, rules: Sequence[str], empties: Empties) -> str:
+def with_rules(text: str, rules: Sequence[str], empties: Empties, kind: str = "allow") -> str:
     for rule in rules:
-        if (held := allowed_in(values_in(text))) is not None and rule not in held:
-            text = _with_element(text, _ALLOW, rule, empties)
+        if (held := rules_in(values_in(text), kind)) is not None and rule not in held:
+            text = _with_element(text, (_PERMISSIONS, kind), rule, empties)
     return text
 
 
-def without_rules(text: str, rules: Collection[str], empties: Empties) -> str:
-    for place, rule in reversed(list(enumerate(allowed_in(values_in(text)) or ()))):
+def without_rules(text: str, rules: Collection[str], empties: Empties, kind: str = "allow") -> str:
+    for place, rule in reversed(list(enumerate(rules_in(values_in(text), kind) or ()))):
         if isinstance(rule, str) and rule in rules:
-            text = _without_element(text, (*_ALLOW, place), empties)
+            text = _without_element(text, (_PERMISSIONS, kind, place), empties)
     return text
+
+
+def with_key(text: str, key: str, value: object, empties: Empties) -> str:
+    """Settings with a key that they lack."""
+    if not values_in(text):
+        empties[""], text = text, "{}\n"
+    return with_member(text, (), key, value)
+
+
+def without_key(text: str, key: str, empties: Empties) -> str:
+    return _without_element(text, [key], empties)
 
 
 def _with_element(text: str, keys: tuple[str, str], element: object, empties: Empties) -> str:
     """Add to the list under two keys, which are made if they are missing."""
     outer, inner = keys
-    if not (values := values_in(text)):
-        empties[""], text = text, "{}\n"
-    if outer not in values:
-        return with_member(text, (), outer, {inner: [element]})
+    if outer not in (values := values_in(text)):
+        return with_key(text, outer, {inner: [element]}, empties)
     if not values[outer]:
         empties[outer] = text[slice(*span_of(text, [outer]))]
     if inner not in values[outer]:

@@ -99,6 +99,7 @@ OPENED = Store("opened.json", "When Claude last read each Markdown file: paths a
 DEEP_AUDIT = Store("deep-audit/*.json", "What Claude found in your notes, and which it has read",
                    "The notes that exist", scope=WORKTREE, holds_text=True)
 ARCKIT = Store("arckit/", "Ids of the commits last logged", "One for each log")
+NOTE_KEEPER = Store("note-keeper.json", "Which system you chose to keep the notes", "One")
 REMINDED = Store("reminded.json", "Digests of the notes that a commit reminded you of",
                  "The notes that waited then")
 

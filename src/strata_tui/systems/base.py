@@ -80,6 +80,8 @@ class Note(Struct, frozen=True):
     # The agent's id of the session that it came from. `session` names the close.
     origin_session: str = ""
     origin_turn: int = 0
+    # The person wants git to publish it, if it is a new file.
+    share: bool = False
 
     def text_under(self, header: Mapping[str, object]) -> str:
         """A new file: the header, the title and the body."""
@@ -158,6 +160,8 @@ class System:
     carries_decisions: ClassVar[bool] = False
     # The vault tree's group for its notes. Without one they are grouped by category.
     group: ClassVar[str] = ""
+    # One line on the files that `start_layout` makes. A system with one can be adopted.
+    layout: ClassVar[str] = ""
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
@@ -200,6 +204,13 @@ class System:
         """Those of `model/behaviours.py` that its plugin performs in Claude Code, by name."""
         return ()
 
+    def unratified(self, memory: Memory) -> Sequence[Item]:
+        """The specs that were assumed, and wait for the person's word."""
+        return ()
+
+    def start_layout(self, edits: Edits, share: bool) -> None:
+        """Make those of its first files that are missing, which puts it in use."""
+
     # Closing a session
 
     def takes(self, role: Role) -> bool:
@@ -239,11 +250,13 @@ class System:
         """How to curate one of its notes, unless they are only read."""
         return None
 
-    def keep_facts(self, edits: Edits, facts: Sequence[str], day: date) -> None:
+    def keep_facts(self, edits: Edits, facts: Sequence[str], day: date, share: bool) -> None:
         """Role: FACTS."""
         raise NotImplementedError
 
-    def keep_preferences(self, edits: Edits, preferences: Sequence[str], day: date) -> Path:
+    def keep_preferences(
+        self, edits: Edits, preferences: Sequence[str], day: date, share: bool
+    ) -> Path:
         """Add to the person's profile. Role: PREFERENCES."""
         raise NotImplementedError
 

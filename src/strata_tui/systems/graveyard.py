@@ -27,7 +27,7 @@ from strata_tui.systems.markdown_files import dated, unparsed
 from strata_tui.systems.note_origin import turn_number
 from strata_tui.systems.reopened import is_reopened
 from strata_tui.writing.edits import Edits
-from strata_tui.writing.privacy import keep_private
+from strata_tui.writing.privacy import create, keep_private
 
 DEAD_END_SPELLINGS = {
     "date": "Added|Date|Ajouté|Ajouté le",
@@ -146,6 +146,9 @@ class Graveyard(System):
             *field_lines("Works because", [why] if why.strip() else []),
         ]
         self._append(edits, [lines], self.workspace.config.share_with_team)
+
+    def start_layout(self, edits: Edits, share: bool) -> None:
+        create(self.workspace, edits, self._target(share), _HEADER, share)
 
     def _append(self, edits: Edits, entries: list[list[str]], share: bool) -> Path:
         path = self._target(share)

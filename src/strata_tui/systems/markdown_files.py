@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from datetime import date
+from pathlib import Path
 
 from msgspec import Struct
 
 from strata_tui.documents.dates import date_order, find_date, partial_date
 from strata_tui.documents.fields import Fields
 from strata_tui.documents.frontmatter import Frontmatter, read_frontmatter, with_closed_header
-from strata_tui.documents.links import read_links
+from strata_tui.documents.links import is_whole_row, links_in_line, read_links
 from strata_tui.documents.markdown import Markdown
 from strata_tui.documents.text import slug
 from strata_tui.model.item import Fault, Item, Kind
@@ -163,3 +164,16 @@ def _top_level_blocks(lines: list[str]) -> list[list[str]]:
         else:
             blocks.append([line])
     return blocks
+
+
+def without_row_of(text: str, note: Path) -> str:
+    """An index without a note's own row. Other mentions of it stay."""
+
+    def is_its_row(line: str) -> bool:
+        links = links_in_line(line, rows=False) if note.stem in line else ()
+        return any(
+            Path(link.target).name in (note.stem, note.name) and is_whole_row(line, link)
+            for link in links
+        )
+
+    return "\n".join(line for line in text.split("\n") if not is_its_row(line))

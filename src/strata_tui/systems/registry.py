@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from strata_tui.errors import BadInputError
 from strata_tui.host.project import superproject_of
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.item import Item
+from strata_tui.store.state import files_of
+from strata_tui.store.table import NOTE_KEEPER
 from strata_tui.systems.arckit.system import ArcKit
 from strata_tui.systems.base import Role, System
 from strata_tui.systems.graveyard import Graveyard
@@ -20,6 +23,7 @@ from strata_tui.systems.memory_kit.system import MemoryKit
 from strata_tui.systems.native.system import ClaudeCode, OtherAutoMemory
 from strata_tui.systems.stratavarious.system import StrataVarious
 from strata_tui.systems.superproject import Superproject
+from strata_tui.writing.edits import Edits
 
 # Earlier systems win: a file that two could read, and a role that two could take.
 KNOWN: tuple[type[System], ...] = (
@@ -34,6 +38,10 @@ KNOWN: tuple[type[System], ...] = (
 )
 
 
+class _NoteKeeper(Struct):
+    system: str
+
+
 class Systems:
     """Every known system, set up for one project."""
 
@@ -45,6 +53,7 @@ class Systems:
             around.fence()
             self._by_name[Superproject.name] = Superproject(workspace, [k(around) for k in KNOWN])
         self._configured = [name.lower() for name in workspace.config.write_to]
+        self._note_keeper = files_of(NOTE_KEEPER, workspace)
         self.other_projects: System = OtherAutoMemory(workspace)
         self.builtin = next(system for system in self if system.is_builtin)
         able = [system.name for system in self if Role.SESSIONS in system.roles]
@@ -62,7 +71,24 @@ class Systems:
         """The system that read an item."""
         return self._by_name[item.system]
 
+    @property
+    def adoptable(self) -> list[System]:
+        """Those whose layout can be started in a project, the default first."""
+        return sorted((s for s in self if s.layout), key=lambda system: not system.is_default)
+
+    def choose_note_keeper(self, edits: Edits, system: System) -> None:
+        """Plan that new notes go to one system, or to the agent's own memory."""
+        edits.keep(self._note_keeper, _NoteKeeper(system.name))
+
     def keepers(self, role: Role) -> list[System]:
+        """For notes, the one that the person chose, for as long as it can keep them."""
+        held = self._note_keeper.read_if_sound(_NoteKeeper) if role is Role.NOTES else None
+        chosen = self._by_name.get(held.system) if held else None
+        if chosen and (chosen.is_builtin or (chosen.takes(role) and chosen.in_use())):
+            return [chosen]
+        return self.usual_keepers(role)
+
+    def usual_keepers(self, role: Role) -> list[System]:
         """The systems in use, or named in the config, that take a role; else the default one."""
         able = [system for system in self if system.takes(role)]
         if self._configured:

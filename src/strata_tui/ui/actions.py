@@ -35,7 +35,7 @@ SCOPES: dict[str, tuple[Action, ...]] = {
         Action("feed", "F", "recall", "See what recall told each session, and why"),
         Action("proposals", "P", "", "Review what sessions proposed for memory"),
         Action("harvest", "H", "", "Have Claude draw memory from old sessions", writes=True),
-        Action("setup", "S", "", "Connect to Claude Code", writes=True),
+        Action("setup", "S", "", "Set up: agents, guards, rails, a system", writes=True),
         Action("edit", "e", "", "Open in $EDITOR", writes=True),
         Action("copy", "y", "", "Copy the text"),
         Action("zoom", "z", "", "Zoom the pane"),
@@ -72,7 +72,10 @@ SCOPES: dict[str, tuple[Action, ...]] = {
         Action("drop_step", "d", "drop", "Drop the step", writes=True),
         Action("add_step", "a", "add step", "Add a step", writes=True),
     ),
-    "Vault": (Action("regroup", "v", "group", "Group by category, tag, project or system"),),
+    "Vault": (
+        Action("regroup", "v", "group", "Group by category, tag, project or system"),
+        Action("choose_client", "C", "client", "Browse and search one client's folder, or all"),
+    ),
     "Notes in the vault": (
         Action("tick_note", "space", "tick", "Tick the note, or all in the group"),
         Action("untick_notes", "escape", "untick", "Untick all"),
@@ -219,6 +222,10 @@ SCOPES: dict[str, tuple[Action, ...]] = {
         Action("edit_proposal", "e", "edit", "Edit it, and see its diff", writes=True),
         Action("decline_proposal", "d", "decline", "Decline it", writes=True),
         Action("open_proposer", "o", "source", "Open the session that proposed it"),
+    ),
+    "Set-up": (
+        Action("change_setup", "space", "change", "Change the row, or take that back"),
+        Action("preview_setup", "y", "preview", "See one diff of all the changes", writes=True),
     ),
     "Moves": (
         Action("choose_move", "space", "move", "Choose where the entry goes"),

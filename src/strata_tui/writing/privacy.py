@@ -33,6 +33,19 @@ def keep_private(workspace: Workspace, edits: Edits, path: Path) -> None:
             edits.write(exclude, with_line(text, pattern))
 
 
+def create(workspace: Workspace, edits: Edits, path: Path, text: str, share: bool) -> None:
+    """Start a file, unless it exists."""
+    if not edits.exists(path):
+        if not share:
+            keep_private(workspace, edits, path)
+        edits.write(path, text)
+
+
+def is_hidden(workspace: Workspace, path: Path) -> bool:
+    """Whether a file exists and git would not publish it."""
+    return os.path.lexists(path) and not would_publish(workspace, [path])
+
+
 def published(workspace: Workspace, plan: Plan) -> set[Path]:
     """The Plan's files that a commit and push would share, in whichever repository they lie."""
     paths = (change.path for change in (*plan.shown, *plan.unticked))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from msgspec import Struct, field
@@ -40,6 +40,8 @@ class Proposal(Struct):
     follow_symlinks: bool = False
     # Text to take out of what is added, for findings in text that no Draft entry holds.
     redacted: set[str] = set()
+    # Its edits, where `propose` made it, by which it can share a Plan with others.
+    build: Callable[[Edits], None] | None = None
 
     def plan(self) -> Plan:
         """Plan it against the files as they are now."""
@@ -69,7 +71,18 @@ def propose(title: str, build: Callable[[Edits], None]) -> Proposal:
         build(edits)
         return edits.plan()
 
-    return Proposal(planner)
+    return Proposal(planner, build=build)
+
+
+def together(title: str, proposals: Sequence[Proposal]) -> Proposal:
+    """One diff and one undo for several that `propose` made. Later ones see the earlier edits."""
+
+    def build(edits: Edits) -> None:
+        for proposal in proposals:
+            assert proposal.build
+            proposal.build(edits)
+
+    return proposals[0] if len(proposals) == 1 else propose(title, build)
 
 
 class Objection(Struct):

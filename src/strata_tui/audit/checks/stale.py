@@ -65,10 +65,21 @@ def stale_paths(context: AuditContext) -> Iterator[Finding]:
             yield from _finding(context, "stale-path", item, _gone_path(context, cited, gone))
 
 
-def _departure(context: AuditContext, item: Item, cited: str) -> DeletedFile | None:
+def once_removed(context: AuditContext, cited: str) -> DeletedFile | None:
+    """What git shows was removed from a cited path, whether or not it is back."""
+    path, is_whole = _as_in_git(context, cited)
+    return context.deleted_files.find(path, is_whole) if path.strip("/") else None
+
+
+def _as_in_git(context: AuditContext, cited: str) -> tuple[str, bool]:
+    """The path, and whether it starts at the root."""
     path = cited.replace("\\", "/").removeprefix("./").removeprefix("@/")
     is_whole = bool(_ABSOLUTE.match(path))
-    path = _from_the_root(context, path) if is_whole else path
+    return _from_the_root(context, path) if is_whole else path, is_whole
+
+
+def _departure(context: AuditContext, item: Item, cited: str) -> DeletedFile | None:
+    path, is_whole = _as_in_git(context, cited)
     if not path.strip("/") or _is_there(context, item, path):
         return None
     return context.deleted_files.find(path, is_whole)

@@ -12,9 +12,10 @@ from strata_tui.notes.add import propose_entry
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("text", nargs="+", metavar="TEXT")
+    parser.add_argument("--share", action="store_true", help="let git publish a new hot cache")
     add_write_flags(parser)
 
 
 def run(call: Invocation) -> int:
     fact = Entry(Part.FACTS, " ".join(call.options.text))
-    return write_and_answer(call, propose_entry(call.loader, fact))
+    return write_and_answer(call, propose_entry(call.loader, fact, call.options.share))

@@ -31,6 +31,7 @@ _FILTER_HELP = {
     "tag": "only items with this tag",
     "category": "only this category, such as error",
     "project": "only this project's items and sessions",
+    "client": "only the documents in this client's folder",
     "kind": "only this kind, such as dead-end or turn",
     "since": "only since an age (7d, 2w, 3m, 1y) or a date",
     "until": "only up to an age or a date",

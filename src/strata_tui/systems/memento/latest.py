@@ -33,10 +33,13 @@ _HEADINGS: dict[str, str] = {
     Part.NEXT_STEPS: "Priority Queue",
 }
 _CARRIED = (Part.DECISIONS, "constraints", Part.DEBT, "profile")
-_TEMPLATE = (
-    "\n\n".join(["# Current Project State", *(f"## {h}" for h in _HEADINGS.values())]) + "\n"
-)
+TEMPLATE = "\n\n".join(["# Current Project State", *(f"## {h}" for h in _HEADINGS.values())]) + "\n"
 _TITLE = regex(r"current project state|etat (?:actuel|courant) du projet")
+
+
+def is_unused(text: str) -> bool:
+    """Whether it is as adoption left it."""
+    return text.split() == TEMPLATE.split()
 
 
 def is_latest(text: str) -> bool:
@@ -48,6 +51,9 @@ def is_latest(text: str) -> bool:
 
 def parse_latest(project: str, opened: OpenedFile) -> Iterator[Item]:
     """The handoff, and each piece of debt."""
+    # As a handoff of its day, it would make late closes of the sessions that wait.
+    if is_unused(opened.text):
+        return
     if not is_latest(opened.text):
         if opened.text.strip():
             yield unparsed(opened, NAME, "it has none of the sections of Memento's state", project)
@@ -111,7 +117,7 @@ def without_retired(text: str, retired: Collection[str]) -> tuple[str, list[str]
 
 def after_close(text: str, closing: Closing) -> str:
     """The state with a session's decisions, debt and preferences added, and its new context."""
-    draft, text = closing.draft, text if text.strip() else _TEMPLATE
+    draft, text = closing.draft, text if text.strip() else TEMPLATE
     for part in (Part.DECISIONS, Part.DEBT):
         for entry in draft.ticked(part):
             text = _with_entry(text, entry)
@@ -139,7 +145,7 @@ def _context(closing: Closing) -> list[Entry]:
 def with_preferences(text: str, preferences: Sequence[str]) -> str:
     """The profile with each preference that it lacks."""
     for preference in preferences:
-        page, section = _with_section(text if text.strip() else _TEMPLATE, "profile")
+        page, section = _with_section(text if text.strip() else TEMPLATE, "profile")
         rows = (bullet.text for bullet in page.bullets(section.start + 1, section.end))
         values = (label[1] if (label := split_label(row)) and label[2] else row for row in rows)
         if not any(contains(value, preference) for value in values):

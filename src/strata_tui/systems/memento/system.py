@@ -9,12 +9,15 @@ from pathlib import Path
 
 from strata_tui.claude.settings import read_settings
 from strata_tui.documents.dates import find_date
+from strata_tui.errors import BadInputError
 from strata_tui.host.files import markdown_files, spelled, text_or_nothing
 from strata_tui.model.memory import Memory
 from strata_tui.systems.base import CarriedLine, Closing, Report, Role, Source, System
+from strata_tui.systems.graveyard import Graveyard
 from strata_tui.systems.memento import chronicle, latest
 from strata_tui.systems.memento.rows import NAME
 from strata_tui.writing.edits import Edits
+from strata_tui.writing.privacy import create, is_hidden, keep_private
 
 _RECENT_SESSIONS = 3
 
@@ -26,6 +29,9 @@ class Memento(System):
     label = "Memento"
     roles = frozenset({Role.SESSIONS, Role.PREFERENCES})
     carries_decisions = True
+    layout = (
+        "A chronicle of each session, the current state and a graveyard, in .claude/chronicles/"
+    )
 
     def _path(self, name: str) -> Path:
         return spelled(self.workspace.project.root, f".claude/chronicles/{name}")
@@ -64,6 +70,14 @@ class Memento(System):
     def other_sources(self, report: Report) -> Iterable[Source]:
         return self._sources(self._chronicles(report)[:-_RECENT_SESSIONS])
 
+    def start_layout(self, edits: Edits, share: bool) -> None:
+        if self._latest_is_foreign():
+            raise BadInputError(
+                f"{self._path('latest.md')} is not Memento's state; move it, and adopt again"
+            )
+        create(self.workspace, edits, self._path("latest.md"), latest.TEMPLATE, share)
+        Graveyard(self.workspace).start_layout(edits, share)
+
     def standing(self, memory: Memory) -> Sequence[CarriedLine]:
         text = text_or_nothing(self._path("latest.md"))
         return latest.standing_lines(text) if latest.is_latest(text) else ()
@@ -79,6 +93,8 @@ class Memento(System):
             if text:
                 edits.write(path, text)
         record = edits.free_path(self._path("sessions"), f"{closing.at:%Y-%m-%d_%H%M}")
+        if not closing.share and is_hidden(self.workspace, path):
+            keep_private(self.workspace, edits, record)
         edits.write(record, chronicle.chronicle_text(closing, retired))
 
     def hand_off(self, edits: Edits, closing: Closing) -> None:
@@ -86,7 +102,9 @@ class Memento(System):
             path = self._path("latest.md")
             edits.write(path, latest.after_close(edits.read(path), closing))
 
-    def keep_preferences(self, edits: Edits, preferences: Sequence[str], day: date) -> Path:
+    def keep_preferences(
+        self, edits: Edits, preferences: Sequence[str], day: date, share: bool
+    ) -> Path:
         path = self._path("latest.md")
         # Without a date of its own it would count as a new handoff.
         edits.write(path, latest.with_preferences(edits.read(path), preferences), keep_mtime=True)

@@ -53,10 +53,10 @@ def client_files(projects: Path, report: Report) -> Iterator[tuple[str, Path]]:
             yield client, path
 
 
-def parse_document(project: str, group: str, opened: OpenedFile) -> Iterator[Item]:
+def parse_document(project: str, origin: Origin, opened: OpenedFile) -> Iterator[Item]:
     """A document as a note, and a backlog's tasks after it."""
     page = Markdown(opened.text)
-    note = replace(whole_file(opened, Kind.NOTE, NAME, project), origin=Origin(group=group))
+    note = replace(whole_file(opened, Kind.NOTE, NAME, project), origin=origin)
     if opened.path.parent.name.lower() == "plans":
         facets = _facets("\n".join(page.lines[:_SPEC_HEADER_LINES]))
         status = fold(facets.get("status", "")).partition(" ")[0]
@@ -118,10 +118,14 @@ def _is_over(status: str) -> bool:
     return fold(status).startswith(_OVER)
 
 
+def is_assumed(item: Item) -> bool:
+    return item.system == NAME and not item.retired and item.about(NoteInfo).status == "assumed"
+
+
 def with_spec_hint(spec: Item, today: date, most_days: int) -> Item:
     """The hints that the Kit gives at the start of a session."""
     status, days = spec.about(NoteInfo).status, (today - (spec.date or today)).days
-    if status == "assumed":
+    if is_assumed(spec):
         why = "this spec was assumed, and waits for you to ratify or change it"
     elif status == "building" and days > most_days:
         why = f"this spec is still marked building after {days} days"

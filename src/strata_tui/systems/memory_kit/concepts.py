@@ -15,7 +15,7 @@ from strata_tui.documents.frontmatter import (
     read_frontmatter,
     with_value,
 )
-from strata_tui.documents.links import is_whole_row, link_to, links_in_line, read_links, relative
+from strata_tui.documents.links import link_to, read_links, relative
 from strata_tui.documents.markdown import Markdown, appended, with_rows_under
 from strata_tui.documents.text import fold, inert, inert_block, one_line
 from strata_tui.model.draft import CATEGORIES
@@ -26,7 +26,7 @@ from strata_tui.systems.memory_kit.hot_cache import NAME, with_placeholder_fille
 from strata_tui.systems.note_origin import note_info, origin_keys, with_origin
 
 ARCHIVE = "_archive"
-_INDEX_TEMPLATE = "# Knowledge index\n\nOne line for each article in `concepts/`.\n\n## Index\n"
+INDEX_TEMPLATE = "# Knowledge index\n\nOne line for each article in `concepts/`.\n\n## Index\n"
 
 
 def parse_concept(project: str, opened: OpenedFile) -> Iterator[Item]:
@@ -101,23 +101,10 @@ def superseded(text: str, path: Path, successor: Path, day: date) -> str:
 
 def with_index_row(text: str, concept: Path, summary: str) -> str:
     """The index with a row under `## Index`, which is not its last section."""
-    page, row = Markdown(text or _INDEX_TEMPLATE), f"- [[{concept.stem}]] — {one_line(summary)}"
+    page, row = Markdown(text or INDEX_TEMPLATE), f"- [[{concept.stem}]] — {one_line(summary)}"
     section = page.find(lambda title: fold(title) == "index")
     filled = with_placeholder_filled(page, section.start, section.end, [row]) if section else ""
-    return filled or with_rows_under(text or _INDEX_TEMPLATE, "## Index", [row])
-
-
-def without_index_row(text: str, concept: Path) -> str:
-    """The index without an article's own row. Other mentions of it stay."""
-
-    def is_its_row(line: str) -> bool:
-        links = links_in_line(line, rows=False) if concept.stem in line else ()
-        return any(
-            Path(link.target).name in (concept.stem, concept.name) and is_whole_row(line, link)
-            for link in links
-        )
-
-    return "\n".join(line for line in text.split("\n") if not is_its_row(line))
+    return filled or with_rows_under(text or INDEX_TEMPLATE, "## Index", [row])
 
 
 def rule_text(rule: Note) -> str:

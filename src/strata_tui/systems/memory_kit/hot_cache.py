@@ -20,7 +20,7 @@ from strata_tui.systems.base import OpenedFile
 from strata_tui.systems.markdown_files import read_markdown, whole_file
 
 NAME = "memory-kit"
-_TEMPLATE = "# Memory — Hot cache\n\n**Current state:** Nothing yet.\n\n---\n\n## Entries\n"
+TEMPLATE = "# Memory — Hot cache\n\n**Current state:** Nothing yet.\n\n---\n\n## Entries\n"
 # A bracket followed by `(` is a link, as in `[2026-01-05 review](log.md)`.
 _DATED_LINE = regex(r"[*_`]{0,2}\[([^\[\]]{6,40})\](?![(\[])[*_`]{0,2}(?:\s?:|\s[—–-](?=\s))?(.*)")
 _STATE = regex(
@@ -115,7 +115,7 @@ def _session_blocks(page: Markdown) -> Iterator[Fault]:
 
 def with_state(text: str, state: str) -> str:
     """The text with its current state replaced. The rest of the header stays."""
-    page = read_markdown(text if text.strip() else _TEMPLATE).body
+    page = read_markdown(text if text.strip() else TEMPLATE).body
     line = f"**Current state:** {inert(state)}"
     if span := _state_lines(page):
         return page.spliced(*span, [line])
@@ -129,7 +129,7 @@ def with_state(text: str, state: str) -> str:
 
 def with_lines(text: str, facts: Sequence[str], day: date) -> str:
     """The text with dated lines added to its entries, which need not be its last section."""
-    page = Markdown(text if text.strip() else _TEMPLATE)
+    page = Markdown(text if text.strip() else TEMPLATE)
     lines = _dated_lines(page)
     held = {wording(line.text) for line in lines if line.found.day == day}
     rows = [f"[{day}] {inert(f)}" for f in dict.fromkeys(facts) if wording(f) not in held]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
@@ -15,7 +14,7 @@ from strata_tui.claude.hook_settings import runs_plugin_hooks, why_hooks_are_off
 from strata_tui.claude.settings import read_settings
 from strata_tui.documents.dates import find_date
 from strata_tui.host.files import markdown_files, name_key, names_in, spelled, text_or_nothing
-from strata_tui.model.item import Item, Kind, SessionInfo
+from strata_tui.model.item import Item, Kind, Origin, SessionInfo
 from strata_tui.model.memory import Memory
 from strata_tui.systems.base import (
     Closing,
@@ -29,19 +28,25 @@ from strata_tui.systems.base import (
     System,
 )
 from strata_tui.systems.limits import Limit, usage_of
-from strata_tui.systems.markdown_files import file_stem, whole_file
+from strata_tui.systems.markdown_files import file_stem, whole_file, without_row_of
 from strata_tui.systems.memory_kit import clients, concepts, handoffs, hot_cache
 from strata_tui.systems.memory_kit.format import ClientDocumentFormat, ConceptFormat
 from strata_tui.systems.memory_kit.hot_cache import NAME
+from strata_tui.systems.memory_kit.layout import (
+    CONCEPTS,
+    HANDOFFS,
+    INDEX,
+    MEMORY,
+    PROMPT,
+    holds_kit,
+    owns_memory,
+    start_files,
+)
 from strata_tui.systems.native.system import ClaudeCode
 from strata_tui.systems.note_format import NoteFormat
 from strata_tui.writing.edits import Edits
+from strata_tui.writing.privacy import is_hidden, keep_private
 
-_MEMORY = ".claude/memory/MEMORY.md"
-_HANDOFFS = "context/handoffs"
-_PROMPT = "context/next-session-prompt.md"
-_CONCEPTS = "knowledge/concepts"
-_INDEX = "knowledge/index.md"
 _PLUGIN_NAMES = (NAME, "claude-memory-kit")
 # Each of its guards, with the variable and the value that switch it off.
 _OFF_SWITCHES = {
@@ -61,6 +66,7 @@ class MemoryKit(System):
     label = "Memory Kit"
     roles = frozenset({Role.SESSIONS, Role.NOTES, Role.FACTS, Role.PREFERENCES, Role.RULES})
     group = "Concepts"
+    layout = "A hot cache of dated lines, a handoff for each close and concepts, in the project"
     # Kept once found, since finding it reads files.
     _subfolder: Path | None = None
 
@@ -73,7 +79,7 @@ class MemoryKit(System):
         """The Kit lives where Claude is started: in the nearest folder that has it, or the root."""
         project = self.workspace.project
         if self._subfolder is None and project.launch != project.root:
-            self._subfolder = next(filter(_holds_kit, self._possible_roots()[:-1]), None)
+            self._subfolder = next(filter(holds_kit, self._possible_roots()[:-1]), None)
         return self._subfolder or project.root
 
     def _path(self, relative: str) -> Path:
@@ -90,10 +96,10 @@ class MemoryKit(System):
         return int(text) if text.isdecimal() and int(text) else default
 
     def _may_write_memory(self) -> bool:
-        return not text_or_nothing(self._path(_MEMORY)).strip() or _owns_memory(self._root)
+        return not text_or_nothing(self._path(MEMORY)).strip() or owns_memory(self._root)
 
     def in_use(self) -> bool:
-        has_files = _holds_kit(self._root)
+        has_files = holds_kit(self._root)
         return has_files or read_settings(self.workspace).enables_plugin(*_PLUGIN_NAMES)
 
     def takes(self, role: Role) -> bool:
@@ -103,19 +109,19 @@ class MemoryKit(System):
 
     def watched(self) -> Iterable[Path]:
         for folder in self._possible_roots():
-            yield from (spelled(folder, _MEMORY), spelled(folder, _HANDOFFS))
+            yield from (spelled(folder, MEMORY), spelled(folder, HANDOFFS))
         if self.in_use():
-            yield from map(self._path, (_PROMPT, _INDEX, _CONCEPTS, "docs/plans", "daily"))
+            yield from map(self._path, (PROMPT, INDEX, CONCEPTS, "docs/plans", "daily"))
             yield from (place for _, place in clients.client_places(self._path("projects")))
 
     def _handoff_sources(self, report: Report) -> list[Source]:
         parse = partial(handoffs.parse_handoff, self.workspace.project.name)
-        return [Source(p, parse) for p in handoffs.handoff_files(self._path(_HANDOFFS), report)]
+        return [Source(p, parse) for p in handoffs.handoff_files(self._path(HANDOFFS), report)]
 
     def working_sources(self, report: Report) -> Iterator[Source]:
         if self.in_use():
             project = self.workspace.project.name
-            yield Source(self._path(_PROMPT), partial(handoffs.parse_prompt, project))
+            yield Source(self._path(PROMPT), partial(handoffs.parse_prompt, project))
             yield from self._handoff_sources(report)[-_RECENT_HANDOFFS:]
 
     def other_sources(self, report: Report) -> Iterator[Source]:
@@ -124,16 +130,17 @@ class MemoryKit(System):
         project = self.workspace.project.name
         # One that cannot be read is offered too, so that the audit says why.
         if self._may_write_memory():
-            yield Source(self._path(_MEMORY), partial(hot_cache.parse_hot_cache, project))
+            yield Source(self._path(MEMORY), partial(hot_cache.parse_hot_cache, project))
         yield from self._handoff_sources(report)[:-_RECENT_HANDOFFS]
-        yield Source(self._path(_INDEX), partial(self._parse_whole, Kind.INDEX))
-        for path in markdown_files(self._path(_CONCEPTS), report):
+        yield Source(self._path(INDEX), partial(self._parse_whole, Kind.INDEX))
+        for path in markdown_files(self._path(CONCEPTS), report):
             if path.name.lower() != "readme.md":
                 yield Source(path, partial(concepts.parse_concept, project))
         for client, path in clients.client_files(self._path("projects"), report):
-            yield Source(path, partial(clients.parse_document, project, f"projects/{client}"))
+            origin = Origin(group=f"projects/{client}", client=client)
+            yield Source(path, partial(clients.parse_document, project, origin))
         for path in markdown_files(self._path("docs/plans"), report, deep=False):
-            yield Source(path, partial(clients.parse_document, project, "docs/plans"))
+            yield Source(path, partial(clients.parse_document, project, Origin(group="docs/plans")))
         for path in markdown_files(self._path("daily"), report, deep=False):
             if find_date(path.stem).day:
                 yield Source(path, partial(self._parse_whole, Kind.JOURNAL))
@@ -162,19 +169,25 @@ class MemoryKit(System):
             settled.append(item)
         return settled
 
+    def unratified(self, memory: Memory) -> Sequence[Item]:
+        return [item for item in memory.of(Kind.NOTE) if clients.is_assumed(item)]
+
+    def start_layout(self, edits: Edits, share: bool) -> None:
+        start_files(self.workspace, edits, self._root, share)
+
     def keep_session(self, edits: Edits, closing: Closing) -> None:
         self.hand_off(edits, closing)
-        path = self._path(_MEMORY)
+        path = self._path(MEMORY)
         if not self._may_write_memory():
             edits.notice(f"{path} is not Memory Kit's, so it is left as it is")
             return
         if not closing.is_late and (state := handoffs.current_state(closing)):
-            self._write_memory(edits, hot_cache.with_state(edits.read(path), state))
+            self._write_memory(edits, hot_cache.with_state(edits.read(path), state), closing.share)
         if preferences := closing.draft.for_profile:
-            self.keep_facts(edits, preferences, closing.day)
+            self.keep_facts(edits, preferences, closing.day, closing.share)
 
     def hand_off(self, edits: Edits, closing: Closing) -> None:
-        folder = self._path(_HANDOFFS)
+        folder = self._path(HANDOFFS)
         stems = (f"{closing.id}{f'-{n}' * (n > 1)}-{closing.day}.md" for n in range(1, 10_000))
         path = next(folder / stem for stem in stems if not edits.exists(folder / stem))
         text = handoffs.handoff_text(closing, self._label(path))
@@ -183,9 +196,11 @@ class MemoryKit(System):
         moment = max(time.time_ns(), newest + _SECOND_NS // 1000)
         if closing.is_late:
             moment = min(int(closing.at.timestamp()) * _SECOND_NS, (newest or moment) - _SECOND_NS)
+        if not closing.share:
+            keep_private(self.workspace, edits, path)
         edits.write(path, text, mtime_ns=moment)
 
-    def _write_memory(self, edits: Edits, text: str) -> None:
+    def _write_memory(self, edits: Edits, text: str, share: bool) -> None:
         limit = self.limits()[0]
         for gauge in usage_of(limit, text, Memory()).gauges:
             if gauge.used > gauge.cap:
@@ -193,17 +208,22 @@ class MemoryKit(System):
                     f"{self.workspace.label(limit.path)} will be over Memory Kit's cap of "
                     f"{gauge.cap:,} {gauge.unit}; promote or prune some lines"
                 )
+        if not (share or edits.exists(limit.path)):
+            keep_private(self.workspace, edits, limit.path)
         edits.write(limit.path, text)
 
-    def keep_facts(self, edits: Edits, facts: Sequence[str], day: date) -> None:
-        self._write_memory(edits, hot_cache.with_lines(edits.read(self._path(_MEMORY)), facts, day))
+    def keep_facts(self, edits: Edits, facts: Sequence[str], day: date, share: bool) -> None:
+        text = hot_cache.with_lines(edits.read(self._path(MEMORY)), facts, day)
+        self._write_memory(edits, text, share)
 
-    def keep_preferences(self, edits: Edits, preferences: Sequence[str], day: date) -> Path:
-        self.keep_facts(edits, preferences, day)
-        return self._path(_MEMORY)
+    def keep_preferences(
+        self, edits: Edits, preferences: Sequence[str], day: date, share: bool
+    ) -> Path:
+        self.keep_facts(edits, preferences, day, share)
+        return self._path(MEMORY)
 
     def _is_concept(self, item: Item) -> bool:
-        return item.system == NAME and self._path(_CONCEPTS) in item.path.parents
+        return item.system == NAME and self._path(CONCEPTS) in item.path.parents
 
     def keep_note(self, edits: Edits, note: Note, memory: Memory) -> Path:
         if note.into and self._is_concept(note.into):
@@ -211,7 +231,9 @@ class MemoryKit(System):
             return note.into.path
         # A `[[link]]` knows an article by its file name alone.
         taken = {name_key(item.path.name) for item in memory.items if item.system == NAME}
-        path = edits.free_path(self._path(_CONCEPTS), file_stem(note.title, "concept"), taken)
+        path = edits.free_path(self._path(CONCEPTS), file_stem(note.title, "concept"), taken)
+        if not note.share and is_hidden(self.workspace, self._path(INDEX)):
+            keep_private(self.workspace, edits, path)
         edits.write(path, concepts.concept_text(note))
         if note.supersedes:
             self.supersede(edits, note.supersedes, path, note.day)
@@ -226,16 +248,16 @@ class MemoryKit(System):
         edits.write(old.path, concepts.superseded(edits.read(old.path), old.path, successor, day))
         # The Kit gives its index to every session.
         with edits.group("knowledge index", best_effort=True):
-            if edits.exists(index := self._path(_INDEX)):
-                edits.write(index, concepts.without_index_row(edits.read(index), old.path))
+            if edits.exists(index := self._path(INDEX)):
+                edits.write(index, without_row_of(edits.read(index), old.path))
 
     def format_of(self, note: Item) -> NoteFormat:
         if note.origin.group:
             return ClientDocumentFormat(self.workspace)
-        return ConceptFormat(self.workspace, self._path(_CONCEPTS) if self.in_use() else None)
+        return ConceptFormat(self.workspace, self._path(CONCEPTS) if self.in_use() else None)
 
     def _add_row(self, edits: Edits, concept: Path, title: str) -> None:
-        index = self._path(_INDEX)
+        index = self._path(INDEX)
         edits.write(index, concepts.with_index_row(edits.read(index), concept, title))
 
     def keep_rule(self, edits: Edits, rule: Note, for_all_projects: bool) -> Path:
@@ -246,7 +268,7 @@ class MemoryKit(System):
         return path
 
     def promoted(self, edits: Edits, sources: Sequence[Item], target: Path) -> None:
-        path, today = self._path(_MEMORY), self.workspace.today
+        path, today = self._path(MEMORY), self.workspace.today
         lines = [item for item in sources if item.path == path]
         if target == path:
             # Today's line may be the promoted wording itself.
@@ -256,7 +278,7 @@ class MemoryKit(System):
             edits.write(path, hot_cache.without_promoted(edits.read(path), lines, pointer, today))
 
     def indexes(self) -> Sequence[Index]:
-        folder = self._path(_CONCEPTS)
+        folder = self._path(CONCEPTS)
 
         def covers(item: Item) -> bool:
             return item.system == NAME and folder in item.path.parents and not item.retired
@@ -264,11 +286,11 @@ class MemoryKit(System):
         def add(edits: Edits, note: Item) -> None:
             self._add_row(edits, note.path, note.title)
 
-        return [Index(self._path(_INDEX), covers, add)] if self.in_use() else ()
+        return [Index(self._path(INDEX), covers, add)] if self.in_use() else ()
 
     def limits(self) -> Sequence[Limit]:
         limit = Limit(
-            self._path(_MEMORY),
+            self._path(MEMORY),
             lines=self._number("CMK_MEMORY_LINE_CAP", 180),
             bytes=self._number("CMK_MEMORY_BYTE_CAP", 32_768),
             line_length=self._number("CMK_MEMORY_MAXLINE_CAP", 3_000),
@@ -277,7 +299,7 @@ class MemoryKit(System):
 
     def _is_adopted(self) -> bool:
         """Its hooks look only in the launch folder, and only once the Kit's files are there."""
-        has_files = any(self._path(name).exists() for name in (_MEMORY, _HANDOFFS))
+        has_files = any(self._path(name).exists() for name in (MEMORY, HANDOFFS))
         return has_files and self._root == self.workspace.project.launch
 
     def own_guards(self) -> Sequence[str]:
@@ -296,37 +318,18 @@ class MemoryKit(System):
         )
         if not (hook_runs and self._is_adopted()):
             return ()
-        current = handoffs.handoff_files(self._path(_HANDOFFS))[-1:]
-        caps = {self._path(_MEMORY): 40_000, **dict.fromkeys(current, 6_000)}
+        current = handoffs.handoff_files(self._path(HANDOFFS))[-1:]
+        caps = {self._path(MEMORY): 40_000, **dict.fromkeys(current, 6_000)}
         cut = [
             LoadedFile(p, self.label, Limit(p, characters=n, cuts=True)) for p, n in caps.items()
         ]
-        return [*cut, LoadedFile(self._path(_INDEX), self.label)]
+        return [*cut, LoadedFile(self._path(INDEX), self.label)]
 
     def repaired(self, item: Item, text: str) -> str:
         return concepts.repaired(item, text)
 
     def archive_folder(self, item: Item) -> Path | None:
-        return self._path(_CONCEPTS) / concepts.ARCHIVE if self._is_concept(item) else None
+        return self._path(CONCEPTS) / concepts.ARCHIVE if self._is_concept(item) else None
 
     def revise(self, edits: Edits, path: Path, text: str) -> None:
-        edits.write(path, text, keep_mtime=path.parent == self._path(_HANDOFFS))
-
-
-def _holds_kit(root: Path) -> bool:
-    return _has_handoffs(root) or _owns_memory(root)
-
-
-def _has_handoffs(root: Path) -> bool:
-    """An empty folder switches the Kit's hooks on. One full of other documents is not its."""
-    folder = spelled(root, _HANDOFFS)
-    names = [name.lower() for name in names_in(folder) if name[0] != "."]
-    if not names or handoffs.TEMPLATE in names:
-        return os.path.isdir(folder)
-    newest_first = reversed(handoffs.handoff_files(folder))
-    return any(handoffs.is_kit_handoff(text_or_nothing(path)) for path in newest_first)
-
-
-def _owns_memory(root: Path) -> bool:
-    text = text_or_nothing(spelled(root, _MEMORY))
-    return bool(text) and hot_cache.is_hot_cache(text, _has_handoffs(root))
+        edits.write(path, text, keep_mtime=path.parent == self._path(HANDOFFS))

@@ -15,11 +15,11 @@ from strata_tui.documents.dates import find_date
 from strata_tui.documents.frontmatter import Frontmatter, quoted, read_frontmatter, with_value
 from strata_tui.documents.links import link_to, read_links
 from strata_tui.documents.markdown import BULLET, appended
-from strata_tui.documents.text import clip, one_line
+from strata_tui.documents.text import clip, inert_block, one_line, sentences
 from strata_tui.errors import UnreadableError
 from strata_tui.host.files import read_bytes
 from strata_tui.model.item import PERSONAL_TYPES, Fault, Item, Kind, NoteInfo, Origin
-from strata_tui.systems.base import OpenedFile
+from strata_tui.systems.base import Note, OpenedFile
 from strata_tui.systems.limits import JavaScriptLimit, Limit
 from strata_tui.systems.markdown_files import (
     MarkdownFile,
@@ -28,7 +28,7 @@ from strata_tui.systems.markdown_files import (
     whole_file,
     with_sound_header,
 )
-from strata_tui.systems.note_origin import note_info
+from strata_tui.systems.note_origin import note_info, origin_keys, with_origin
 from strata_tui.writing.edits import Edits
 
 _ARCHIVES = frozenset({ARCHIVE, "archive", "archived"})
@@ -102,6 +102,20 @@ def repaired(item: Item, text: str) -> str:
     for key in _needing_quotes(header):
         text = with_value(text, key, quoted(header.values[key].raw))
     return text
+
+
+def note_text(note: Note) -> str:
+    """With our keys under `metadata`, where the client would move them."""
+    kind = "feedback" if note.category == "preference" else "project"
+    gist = next(iter(sentences(one_line(note.body))), note.title)
+    own = {"type": kind, "tags": list(note.tags), **origin_keys(note)}
+    header = {"name": one_line(note.title), "description": clip(gist, 140), "metadata": own}
+    return note.text_under(header)
+
+
+def with_update(text: str, note: Note) -> str:
+    section = f"## {one_line(note.title)} ({note.day})", inert_block(note.body)
+    return appended(with_origin(text, note), "\n\n".join(filter(None, section)))
 
 
 def belongs_in(system: str, index: Path, item: Item) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
 from functools import partial
 from pathlib import Path
 
@@ -14,9 +15,10 @@ from strata_tui.claude.paths import ARCHIVE, auto_memory_is_off, memory_folder
 from strata_tui.claude.session_start import Given, SessionStart
 from strata_tui.documents.links import read_links
 from strata_tui.documents.text import inert, inert_block
-from strata_tui.host.files import markdown_files, names_in, spelled
+from strata_tui.host.files import markdown_files, name_key, names_in, spelled
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.item import Item, Kind, Origin, RuleInfo
+from strata_tui.model.memory import Memory
 from strata_tui.systems.base import (
     Index,
     LoadedFile,
@@ -28,12 +30,18 @@ from strata_tui.systems.base import (
     System,
 )
 from strata_tui.systems.limits import Limit
-from strata_tui.systems.markdown_files import file_stem, header_faults, read_markdown
+from strata_tui.systems.markdown_files import (
+    file_stem,
+    header_faults,
+    read_markdown,
+    without_row_of,
+)
 from strata_tui.systems.native import notes
 from strata_tui.systems.native.format import ClaudeNoteFormat
 from strata_tui.systems.note_format import NoteFormat
 from strata_tui.transcripts.claude.projects import origin_of, other_memory_folders
 from strata_tui.writing.edits import Edits
+from strata_tui.writing.privacy import create
 
 
 class ClaudeCode(System):
@@ -100,6 +108,29 @@ class ClaudeCode(System):
             self.workspace.places.claude / "CLAUDE.md",
             *(project.root / name for name in ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md")),
         ]
+
+    def keep_note(self, edits: Edits, note: Note, memory: Memory) -> Path:
+        """Only where the person has chosen auto memory for the notes."""
+        folder = memory_folder(self.workspace)
+        index = spelled(folder, "MEMORY.md")
+        if note.into and folder in note.into.path.parents:
+            edits.write(note.into.path, notes.with_update(edits.read(note.into.path), note))
+            return note.into.path
+        path = edits.free_path(folder, file_stem(note.title, "note"), {name_key(index.name)})
+        create(self.workspace, edits, path, notes.note_text(note), note.share)
+        if note.supersedes:
+            self.supersede(edits, note.supersedes, path, note.day)
+        with edits.group("Claude's index", best_effort=True):
+            opened = OpenedFile(path, edits.read(path), note.day)
+            create(self.workspace, edits, index, "", note.share)
+            notes.add_row(index, edits, next(notes.parse(self.name, folder, "", "", opened)))
+        return path
+
+    def supersede(self, edits: Edits, old: Item, successor: Path, day: date) -> None:
+        super().supersede(edits, old, successor, day)
+        with edits.group("Claude's index", best_effort=True):
+            if edits.exists(index := spelled(old.path.parent, "MEMORY.md")):
+                edits.write(index, without_row_of(edits.read(index), old.path))
 
     def keep_rule(self, edits: Edits, rule: Note, for_all_projects: bool) -> Path:
         workspace = self.workspace

@@ -28,7 +28,7 @@ _SECTIONS = (
     "Preferences",
     "Environment",
 )
-_TEMPLATE = "\n\n".join(
+TEMPLATE = "\n\n".join(
     [
         _TITLE,
         "> The notes in vault/, newest first.\n> Showing all projects.",
@@ -64,7 +64,7 @@ def add_row(edits: Edits, index: Path, note: Path, title: str, category: str) ->
     text = edits.read(index)
     start = IndexText(text).start
     if start is None and not any(f"## {section}" in text for section in _SECTIONS):
-        text = appended(text, f"---\n\n{_TEMPLATE}" if text.strip() else _TEMPLATE)
+        text = appended(text, f"---\n\n{TEMPLATE}" if text.strip() else TEMPLATE)
         start = IndexText(text).start
     own, listing = text[: start or 0], text[start or 0 :]
     heading = next((s for s in _SECTIONS if s.lower().startswith(category or "?")), "Patterns")

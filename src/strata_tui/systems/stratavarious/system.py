@@ -32,6 +32,7 @@ from strata_tui.systems.note_format import NoteFormat
 from strata_tui.systems.stratavarious import buffer, handoff, index, journal, notes, working_memory
 from strata_tui.systems.stratavarious.format import VaultNoteFormat
 from strata_tui.systems.stratavarious.home import NAME, Home, find_home
+from strata_tui.systems.stratavarious.layout import start_files
 from strata_tui.systems.stratavarious.profile import with_preferences
 from strata_tui.writing.edits import Edits
 from strata_tui.writing.privacy import keep_private
@@ -46,6 +47,7 @@ class StrataVarious(System):
     label = "StrataVarious"
     roles = frozenset({Role.SESSIONS, Role.NOTES, Role.FACTS, Role.PREFERENCES})
     is_default = True
+    layout = "A STRATA.md handoff here; recent sessions and notes in one vault for all projects"
 
     @property
     def _home(self) -> Home:
@@ -118,6 +120,9 @@ class StrataVarious(System):
         held.sort(key=lambda item: (item.date or date.min, item.line))
         return [item for item in held[: 1 - working_memory.MOST_SESSIONS] if item in memory.items]
 
+    def start_layout(self, edits: Edits, share: bool) -> None:
+        start_files(self.workspace, edits, share)
+
     def keep_session(self, edits: Edits, closing: Closing) -> None:
         home, workspace = self._home, self.workspace
         earlier = (
@@ -132,7 +137,7 @@ class StrataVarious(System):
         journal.add_close(workspace, edits, home, closing)
         if preferences := closing.draft.for_profile:
             with edits.group("profile", optional=True):
-                self.keep_preferences(edits, preferences, closing.day)
+                self.keep_preferences(edits, preferences, closing.day, closing.share)
         self._clear_buffer(edits, closing)
 
     def hand_off(self, edits: Edits, closing: Closing) -> None:
@@ -192,10 +197,12 @@ class StrataVarious(System):
     def format_of(self, note: Item) -> NoteFormat:
         return VaultNoteFormat(self.workspace)
 
-    def keep_facts(self, edits: Edits, facts: Sequence[str], day: date) -> None:
+    def keep_facts(self, edits: Edits, facts: Sequence[str], day: date, share: bool) -> None:
         journal.add_facts(self.workspace, edits, self._home, facts, day)
 
-    def keep_preferences(self, edits: Edits, preferences: Sequence[str], day: date) -> Path:
+    def keep_preferences(
+        self, edits: Edits, preferences: Sequence[str], day: date, share: bool
+    ) -> Path:
         path = self._home.profile
         edits.write(path, with_preferences(edits.read(path), preferences))
         return path

@@ -35,7 +35,7 @@ _KEPT_WHEN_SHORTENED = {Part.GOAL: 5, Part.DECISIONS: 5, Part.OUTCOME: 5, Part.N
 
 MOST_SESSIONS = 3
 MOST_LINES = 300
-_HEADER = (
+HEADER = (
     "# StrataVarious — Working Memory\n\n"
     "> The last three sessions, oldest first. Earlier ones are in vault/sessions/.\n"
 )
@@ -161,7 +161,7 @@ def shortened(page: Markdown, block: SessionBlock, record: str) -> list[str]:
 def add_session(edits: Edits, home: Home, lines: Sequence[str], day: date) -> None:
     """Put a block in its place by date, then roll."""
     text = edits.read(home.working_memory)
-    page = Markdown(text if text.strip() else _HEADER)
+    page = Markdown(text if text.strip() else HEADER)
     blocks = find_blocks(page)
     later = [block for block in blocks if block.day and block.day > day]
     if later and later[-1] is blocks[-1]:

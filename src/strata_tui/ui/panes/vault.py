@@ -63,6 +63,8 @@ class VaultPane(Pane):
     def __init__(self, id: str) -> None:
         super().__init__(id)
         self.grouping = GROUPINGS[0]
+        # The one whose folder is on show, if the person has chosen one.
+        self.client = ""
         self._groups: dict[str, list[Item]] = {}
         self._unfolded: set[str] = set()
         self._ticked: set[Path] = set()
@@ -72,6 +74,9 @@ class VaultPane(Pane):
         if not memory.complete:
             return
         is_first = not self._groups
+        self.client = self.client if self.client in memory.clients else ""
+        if self.client:
+            memory = Memory(tuple(memory.clients[self.client]))
         self._groups = grouped(memory, shell.loader.systems, self.grouping)
         for name, items in list(self._groups.items())[: int(is_first)]:
             self._unfolded |= {name} if len(items) <= _OPEN_AT_START else set()
@@ -83,6 +88,8 @@ class VaultPane(Pane):
         self._lay_out()
 
     def _total(self) -> str:
+        if self.client:
+            return f"{self.client} only"
         if self.grouping != "tag":
             return f"{count(sum(map(len, self._groups.values())), 'item')} · by {self.grouping}"
         # An item is under each of its tags, so here the groups add up to more.
@@ -127,6 +134,8 @@ class VaultPane(Pane):
         is_note = isinstance(self.value, Item) and self.value.kind is Kind.NOTE
         if action == "tick_note":
             return is_note or (isinstance(self.value, str) and bool(self._notes_in(self.value)))
+        if action == "choose_client":
+            return bool(self.view.overview.memory.clients)
         if action == "untick_notes":
             return bool(self._ticked)
         if action == "rename_note":
@@ -160,6 +169,27 @@ class VaultPane(Pane):
         self.grouping = GROUPINGS[(GROUPINGS.index(self.grouping) + 1) % len(GROUPINGS)]
         self.fill()
         self.move_to(0)
+
+    def action_choose_client(self) -> None:
+        from strata_tui.ui.dialogs.picker import Picker
+
+        clients = self.view.overview.memory.clients
+        rows = [
+            (Row(f"client {name}", plain(name), name, f"{len(items):,}"), name)
+            for name, items in clients.items()
+        ]
+        rows.insert(
+            0 if self.client else len(rows), (Row("all", plain("Everything"), ""), "everything all")
+        )
+
+        def chosen(name: str | None) -> None:
+            if name is not None:
+                self.client = name
+                self.fill()
+                self._unfolded |= set(self._groups) if name else set()
+                self._lay_out("")
+
+        self.app.push_screen(Picker[str]("Which client?", rows), chosen)
 
     def _notes_in(self, *groups: str) -> list[Item]:
         items = (item for name in groups for item in self._groups[name])

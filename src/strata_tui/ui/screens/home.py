@@ -92,7 +92,9 @@ class HomeScreen(PanesScreen):
             if hit:
                 self.open_item(hit.item, hit.line)
 
-        self.app.push_screen(SearchScreen(self.view), chosen)
+        client = self.vault.client
+        typed = f'client:"{client}" ' if " " in client else f"client:{client} "
+        self.app.push_screen(SearchScreen(self.view, typed if client else ""), chosen)
 
     def action_inbox(self) -> None:
         from strata_tui.ui.screens.inbox import InboxScreen

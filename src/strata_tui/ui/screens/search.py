@@ -41,11 +41,11 @@ class SearchScreen(Listing[ItemHit]):
     BINDINGS = bindings("Search")
     AUTO_FOCUS = "Input"
 
-    def __init__(self, view: View) -> None:
+    def __init__(self, view: View, typed: str = "") -> None:
         super().__init__("Search")
         self._indexing, self._view = shell_of(self).indexing, view
         self._searcher = self._indexing.searcher
-        self.box, self._notice = line_box(placeholder="Search"), Notice()
+        self.box, self._notice = line_box(typed, "Search"), Notice()
         self.box.id = "query"
         # The list changes length at every letter.
         self.split.shrinks = False

@@ -1,0 +1,101 @@
+"""The line for the person at a session's start: what loads, and what in memory waits for them."""
+
+from __future__ import annotations
+
+import time
+from pathlib import Path
+
+from msgspec import Struct
+
+from strata_tui.audit.checks.stale import once_removed, stale_paths
+from strata_tui.audit.citations import paths_in
+from strata_tui.audit.context import AuditContext
+from strata_tui.audit.dismissals import dismissed_among
+from strata_tui.audit.finding import Severity
+from strata_tui.brief.build import Brief
+from strata_tui.brief.lines import LineScanner
+from strata_tui.documents.text import count
+from strata_tui.errors import UnreadableError
+from strata_tui.host.files import text_or_nothing
+from strata_tui.host.git import GitError
+from strata_tui.inbox.entries import read_inbox
+from strata_tui.memory.loader import MemoryLoader
+from strata_tui.model.item import Item
+from strata_tui.model.memory import Memory
+from strata_tui.store.state import files_of
+from strata_tui.store.table import DISMISSED, NOTE_VERSIONS, REVIEWS
+
+_MOST_NAMED = 3
+_OPENING = "strata-tui: "
+
+
+class Glance(Struct):
+    """`stale` is `None` where the paths could not be checked."""
+
+    loaded: list[str]
+    stale: int | None
+    unreviewed: int
+    specs: int
+
+    def line(self, brief: Brief, agent: str) -> str:
+        """With the brief's own warnings at its end. The files are those of Claude Code."""
+        own = [f"a brief of {count(len(brief.text.splitlines()), 'line')}"] * bool(brief.text)
+        files = self.loaded if agent == "claude" else []
+        more = len(files[_MOST_NAMED:])
+        loaded = [*own, *files[:_MOST_NAMED], *[count(more, "more file")] * bool(more)]
+        waiting = [
+            f"{count(number, noun)}{what}"
+            for number, noun, what in (
+                (self.stale, "stale path", " (strata-tui audit)"),
+                (self.unreviewed, "unreviewed note", " (strata-tui inbox)"),
+                (self.specs, "spec", " to ratify (strata-tui audit)"),
+            )
+            if number
+        ]
+        waiting += ["paths were not checked (strata-tui audit)"] * (self.stale is None)
+        parts = [
+            f"loaded {', '.join(loaded)}" if loaded else "no memory to load yet",
+            *(waiting or ["no stale paths, nothing to review"] * bool(loaded)),
+            brief.notice.removeprefix(_OPENING),
+        ]
+        return _OPENING + "; ".join(filter(None, parts))
+
+
+def take_glance(loader: MemoryLoader, memory: Memory, seconds: float) -> tuple[Glance, set[Path]]:
+    """And what it rests on, besides the settings and the folders and files of memory."""
+    workspace, scanner = loader.workspace, LineScanner(loader.workspace)
+    context, project = AuditContext(loader, memory), workspace.project
+    specs = [spec for system in loader.systems for spec in system.unratified(memory)]
+    sources = {files_of(store, workspace).path for store in (DISMISSED, NOTE_VERSIONS, REVIEWS)}
+    sources |= {*context.loaded, *(item.path for item in memory.items if item.category == "spec")}
+    sources |= {i.path for i in memory.items if i.system == loader.systems.builtin.name}
+    stale: int | None = 0
+    if project.git_dir and project.common_dir:
+        sources |= {project.git_dir / "logs/HEAD", project.git_dir / "reftable"}
+        sources |= {project.common_dir / "info/exclude", project.root / ".gitignore"}
+        try:
+            stale = _count_stale(context, time.monotonic() + seconds, sources)
+        except (GitError, UnreadableError):
+            stale = None
+    names = (scanner.line(p.name, 60) for p in context.loaded if text_or_nothing(p).strip())
+    unreviewed = len(read_inbox(loader, takes_snapshot=False).entries)
+    return Glance([name or "a file" for name in names], stale, unreviewed, len(specs)), sources
+
+
+def _count_stale(context: AuditContext, deadline: float, sources: set[Path]) -> int | None:
+    """The audit's warnings. It reads each file in full, so it is given only the suspects."""
+    suspects, project = list[Item](), context.workspace.project
+    for item in context.believed:
+        if time.monotonic() > deadline:
+            return None
+        cited = paths_in(text_or_nothing(item.path))
+        if gone := [file.path for path in cited if (file := once_removed(context, path))]:
+            suspects.append(item)
+            # The file may come back, or the note be mended.
+            sources |= {item.path, *(root / path for root in project.worktrees for path in gone)}
+    if not suspects:
+        return 0
+    few = AuditContext(context.loader, Memory(tuple(suspects)), known_graph=context.graph)
+    found = [each for each in stale_paths(few) if each.severity is Severity.WARNING]
+    dismissed = dismissed_among(context.workspace, found)
+    return sum(each.id not in dismissed for each in found)
