@@ -126,7 +126,7 @@ class HookAnswers:
         """Whether `start` can answer without reading the vault."""
         return stored_answer(self._environ, self._folder, self._memory_answer) is not None
 
-    def start(self, session: str = "") -> dict[str, Any]:
+    def start(self, session: str = "", is_awaited: bool = True) -> dict[str, Any]:
         """The brief and the line for the person. A stored one also says that we have caught up."""
         try:
             catch_up(self.loader, _CATCH_UP_SECONDS, but=session)
@@ -146,7 +146,7 @@ class HookAnswers:
         told = recall.told_whole_by(brief.text)
         line = brief.notice
         if self._workspace.config.start_line:
-            glance, more = self.glance(_GLANCE_SECONDS)
+            glance, more = self._glance(_GLANCE_SECONDS if is_awaited else math.inf)
             line = glance.line(brief, self._agent)
             stamps = None if stamps is None or more is None else stamps | more
         notice = "\n".join(filter(None, (self._notice, line)))
@@ -181,7 +181,7 @@ class HookAnswers:
             self.stored.store(workspace, "recall", {}, sources, ours)
         return builder
 
-    def glance(self, seconds: float = math.inf) -> tuple[Glance, Stamps | None]:
+    def _glance(self, seconds: float) -> tuple[Glance, Stamps | None]:
         """For the line at the start. Stored apart, as the brief's memory is."""
         if held := stored_answer(self._environ, self._folder, "glance"):
             with suppress(ValueError):
@@ -290,23 +290,22 @@ def refresh_hooks(loader: MemoryLoader) -> None:
     workspace = loader.workspace
     with suppress(StrataError, OSError):
         if not workspace.read_only and any_agent_has_hooks(workspace):
+            refresh_recall(loader)
             answers = HookAnswers(str(workspace.project.launch), workspace.places.environ)
             answers.stored.settle()
             answers.triggers()
-            answers.recall()
-            if answers.loader.workspace.config.start_line:
-                answers.glance()
-            answers.start()
+            answers.start(is_awaited=False)
 
 
 def refresh_recall(loader: MemoryLoader, progress: Progress = unwatched) -> None:
-    """After any write, so that a running session is told what memory holds now."""
+    """After any write, so that a session in any worktree is told what memory holds now."""
     workspace = loader.workspace
-    folder, environ = str(workspace.project.launch), workspace.places.environ
-    with suppress(StrataError, OSError):
-        if os.path.exists(recall_path(environ, folder, ".sqlite")) or any_agent_has_hooks(
-            workspace
-        ):
-            answers = HookAnswers(folder, environ)
-            answers.stored.settle()
-            answers.recall(progress=progress)
+    project, environ = workspace.project, workspace.places.environ
+    others = (root for root in project.worktrees if root != project.root and root.is_dir())
+    for folder in map(str, (project.launch, *others)):
+        is_first = folder == str(project.launch) and any_agent_has_hooks(workspace)
+        with suppress(StrataError, OSError):
+            if is_first or os.path.exists(recall_path(environ, folder, ".sqlite")):
+                answers = HookAnswers(folder, environ)
+                answers.stored.settle()
+                answers.recall(progress=progress)

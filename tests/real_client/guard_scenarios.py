@@ -148,4 +148,4 @@ def scenario_the_reminder_and_arckits_log(p):
 
 if __name__ == "__main__":
     with ScratchProject() as scratch:
-        globals()[sys.argv[1]](scratch)
+        globals()[f"scenario_{sys.argv[1]}"](scratch)

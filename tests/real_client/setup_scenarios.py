@@ -1,7 +1,10 @@
 """The rails, adoption and the line at the start with the real client, on made-up files."""
 
+import sys
+
 from client_scenarios import close, set_up, strata
 from client_terminal import Terminal
+from scratch_project import ScratchProject
 from scripted_model import text, tool
 
 
@@ -59,3 +62,8 @@ def scenario_the_start_line_is_for_the_person_only(p):
         terminal.wait("loaded a brief of", 60)
     sent = p.ask().sent()
     assert "Backfill" in sent and "loaded a brief" not in sent and "checkpoint" in sent
+
+
+if __name__ == "__main__":
+    with ScratchProject() as scratch:
+        globals()[f"scenario_{sys.argv[1]}"](scratch)

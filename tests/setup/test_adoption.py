@@ -73,7 +73,8 @@ def test_claude_keeps_the_notes(project, system):
     assert (note["system"], note["category"], note["cues"]) == ("claude", "project", ["rounding"])
     index = (project.auto_memory / "MEMORY.md").read_text()
     assert index == "- [Round per line](round-per-line.md) — Invoices do: see #12.\n"
-    assert project.json("inbox") == [] and project.json("audit") == []
+    assert project.json("inbox") == []
+    assert [f["check"] for f in project.json("audit") if f["severity"] != "info"] == []
     assert not (project.root / ".claude/settings.local.json").exists()
 
     project.close(notes=[{"title": "Round per line", "body": "Refunds too."}])

@@ -80,11 +80,17 @@ class Systems:
         """Plan that new notes go to one system, or to the agent's own memory."""
         edits.keep(self._note_keeper, _NoteKeeper(system.name))
 
-    def keepers(self, role: Role) -> list[System]:
-        """For notes, the one that the person chose, for as long as it can keep them."""
-        held = self._note_keeper.read_if_sound(_NoteKeeper) if role is Role.NOTES else None
+    @property
+    def chosen_note_keeper(self) -> System | None:
+        """The person's answer at an adoption, for as long as that system is there."""
+        held = self._note_keeper.read_if_sound(_NoteKeeper)
         chosen = self._by_name.get(held.system) if held else None
-        if chosen and (chosen.is_builtin or (chosen.takes(role) and chosen.in_use())):
+        return chosen if chosen and (chosen.is_builtin or chosen.in_use()) else None
+
+    def keepers(self, role: Role) -> list[System]:
+        """For notes, the one that the person chose, if it has a place for them."""
+        chosen = self.chosen_note_keeper if role is Role.NOTES else None
+        if chosen and (chosen.is_builtin or chosen.takes(role)):
             return [chosen]
         return self.usual_keepers(role)
 

@@ -47,6 +47,9 @@ def settings(context: AuditContext) -> Iterator[Finding]:
         yield Finding(_CHECK, Severity.ERROR, error.path, line, error.cause)
     if not (switch := auto_memory_is_off(workspace)):
         return
+    if (keeper := context.loader.systems.chosen_note_keeper) and not keeper.is_builtin:
+        # The person asked for this at the adoption.
+        return
     folder = memory_folder(workspace)
     files = list(markdown_files(folder))
     # With nothing in it, or with a plugin in its place, it is off on purpose.
