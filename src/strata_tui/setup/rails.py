@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from strata_tui.errors import BadInputError
+from strata_tui.errors import BadInputError, UnreadableError
 from strata_tui.host.workspace import Workspace
 from strata_tui.setup.record import Before, SetupRecord
 from strata_tui.setup.settings_file import SettingsFile, settings_path
@@ -50,7 +50,10 @@ def _ours(before: Before, kind: str) -> list[str]:
 def has_rails(workspace: Workspace, for_project: bool) -> bool:
     """Whether a file still holds rails that we added."""
     edits, path = Edits(""), settings_path(workspace, for_project)
-    before, text = SetupRecord(workspace, edits, path).read(), edits.read(path)
+    try:
+        before, text = SetupRecord(workspace, edits, path).read(), edits.read(path)
+    except UnreadableError:
+        return False
     return any(f'"{rule}"' in text for kind in RAILS for rule in _ours(before, kind))
 
 

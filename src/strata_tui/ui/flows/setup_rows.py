@@ -155,11 +155,11 @@ def _systems(loader: MemoryLoader) -> Iterator[SetupRow]:
             (True, "Claude's auto memory", "notes by Claude", "new notes go there"),
         )
         options = [
-            SetupOption(propose_adoption(loader, system, claudes), f"use, {how}", True, name, why)
+            SetupOption(propose_adoption(loader, system, claudes), f"adopt, {how}", True, name, why)
             for claudes, name, how, why in answers
         ]
         notes = (
-            ", notes by Claude" if keeper.is_builtin else ", with the notes" * (keeper is system)
+            ", notes by Claude" if keeper.is_builtin else ", keeps the notes" * (keeper is system)
         )
         is_on = system.in_use()
         yield SetupRow(
