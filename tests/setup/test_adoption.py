@@ -74,7 +74,7 @@ def test_claude_keeps_the_notes(project, system):
     index = (project.auto_memory / "MEMORY.md").read_text()
     assert index == "- [Round per line](round-per-line.md) — Invoices do: see #12.\n"
     assert project.json("inbox") == []
-    assert [f["check"] for f in project.json("audit") if f["severity"] != "info"] == []
+    assert [finding["check"] for finding in project.json("audit")] == ["thin"]
     assert not (project.root / ".claude/settings.local.json").exists()
 
     project.close(notes=[{"title": "Round per line", "body": "Refunds too."}])

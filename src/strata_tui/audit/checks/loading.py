@@ -155,6 +155,8 @@ def two_writers(context: AuditContext) -> Iterator[Finding]:
     folder = memory_folder(context.workspace)
     if auto_memory_is_off(context.workspace) or not any(markdown_files(folder)):
         return
+    if context.loader.systems.chosen_note_keeper is context.loader.systems.builtin:
+        return
     for label in _plugins(context):
         message = f"{label} and auto memory both keep this project's memory"
         yield Finding("two-writers", Severity.INFO, folder, 1, message)
