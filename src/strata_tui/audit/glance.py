@@ -22,8 +22,10 @@ from strata_tui.inbox.entries import read_inbox
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.item import Item
 from strata_tui.model.memory import Memory
+from strata_tui.scan import mask_secrets
+from strata_tui.store.cache import BlobCache
 from strata_tui.store.state import files_of
-from strata_tui.store.table import DISMISSED, NOTE_VERSIONS, REVIEWS
+from strata_tui.store.table import CITED_PATHS, DISMISSED, NOTE_VERSIONS, REVIEWS
 
 _MOST_NAMED = 3
 _OPENING = "strata-tui: "
@@ -36,6 +38,8 @@ class Glance(Struct):
     stale: int | None
     unreviewed: int
     specs: int
+    # Without git, nothing can show a path to be stale.
+    has_git: bool
 
     def line(self, brief: Brief, agent: str) -> str:
         """With the brief's own warnings at its end. The files are those of Claude Code."""
@@ -53,9 +57,10 @@ class Glance(Struct):
             if number
         ]
         waiting += ["paths were not checked (strata-tui audit)"] * (self.stale is None)
+        calm = "no stale paths, " * self.has_git + "nothing to review"
         parts = [
             f"loaded {', '.join(loaded)}" if loaded else "no memory to load yet",
-            *(waiting or ["no stale paths, nothing to review"] * bool(loaded)),
+            *(waiting or [calm] * bool(loaded)),
             brief.notice.removeprefix(_OPENING),
         ]
         return _OPENING + "; ".join(filter(None, parts))
@@ -79,17 +84,18 @@ def take_glance(loader: MemoryLoader, memory: Memory, seconds: float) -> tuple[G
             stale = None
     names = (scanner.line(p.name, 60) for p in context.loaded if text_or_nothing(p).strip())
     unreviewed = len(read_inbox(loader, takes_snapshot=False).entries)
-    return Glance([name or "a file" for name in names], stale, unreviewed, len(specs)), sources
+    loaded = [name or "a file" for name in names]
+    return Glance(loaded, stale, unreviewed, len(specs), bool(project.git_dir)), sources
 
 
 def _count_stale(context: AuditContext, deadline: float, sources: set[Path]) -> int | None:
     """The audit's warnings. It reads each file in full, so it is given only the suspects."""
     suspects, project = list[Item](), context.workspace.project
-    for item in context.believed:
-        if time.monotonic() > deadline:
-            return None
-        cited = paths_in(text_or_nothing(item.path))
-        if gone := [file.path for path in cited if (file := once_removed(context, path))]:
+    if (citations := _citations(context, deadline)) is None:
+        return None
+    removed = {path: once_removed(context, path) for path in set().union(*citations.values())}
+    for item, cited in citations.items():
+        if gone := [file.path for path in cited if (file := removed[path])]:
             suspects.append(item)
             # The file may come back, or the note be mended.
             sources |= {item.path, *(root / path for root in project.worktrees for path in gone)}
@@ -99,3 +105,19 @@ def _count_stale(context: AuditContext, deadline: float, sources: set[Path]) -> 
     found = [each for each in stale_paths(few) if each.severity is Severity.WARNING]
     dismissed = dismissed_among(context.workspace, found)
     return sum(each.id not in dismissed for each in found)
+
+
+def _citations(context: AuditContext, deadline: float) -> dict[Item, list[str]] | None:
+    """The paths in each file, kept until it changes. Out of time, the next call goes on."""
+    cache = BlobCache(context.workspace, CITED_PATHS)
+    unused, found, added = cache.read(), dict[Item, list[str]](), dict[bytes, bytes]()
+    for item in context.believed:
+        key = b"%d" % hash(context.loader.stamp_of(item))
+        if not isinstance(cited := unused.pop(key, None), bytes):
+            if time.monotonic() > deadline:
+                continue
+            paths = "\n".join(paths_in(text_or_nothing(item.path)))
+            cited = added[key] = mask_secrets(paths).encode(errors="replace")
+        found[item] = cited.decode(errors="replace").splitlines()
+    cache.update(added, unused)
+    return found if len(found) == len(context.believed) else None

@@ -135,6 +135,8 @@ SEARCH_INDEX = Store("search-*.sqlite", "The search index", "The items that exis
                      is_cache=True, scope=LAUNCH, version=CODE)
 FILE_SUMMARIES = Store("facts-*.sqlite", "What the audit read in each file", "The files that exist",
                        is_cache=True, scope=LAUNCH, version=CODE)
+CITED_PATHS = Store("cited-*.sqlite", "The paths that each file cites, for the line at the start",
+                    "The files that exist", is_cache=True, scope=LAUNCH, version=CODE)
 DELETED_FILES = Store("departures-*.sqlite", "The files that git shows were deleted", "One answer",
                       is_cache=True, scope=LAUNCH, version=CODE)
 REMOVED_NAMES = Store("removed-names.sqlite", "The names that each commit removed",

@@ -66,9 +66,12 @@ def stale_paths(context: AuditContext) -> Iterator[Finding]:
 
 
 def once_removed(context: AuditContext, cited: str) -> DeletedFile | None:
-    """What git shows was removed from a cited path, whether or not it is back."""
+    """What git shows was removed from a cited path, even if a file is back there now."""
     path, is_whole = _as_in_git(context, cited)
-    return context.deleted_files.find(path, is_whole) if path.strip("/") else None
+    gone = context.deleted_files.find(path, is_whole) if path.strip("/") else None
+    # Most folders have lost a file at some time.
+    is_live_folder = gone and os.path.isdir(context.workspace.project.root / gone.path)
+    return None if is_live_folder else gone
 
 
 def _as_in_git(context: AuditContext, cited: str) -> tuple[str, bool]:
