@@ -33,6 +33,8 @@ FILES = {
     "transcript_scenarios.py": "claude",
     "joining_scenarios.py": "claude",
     "doctor_scenarios.py": "claude",
+    "guard_scenarios.py": "claude",
+    "setup_scenarios.py": "claude",
     "codex_scenarios.py": "codex",
 }
 SCENARIOS = {

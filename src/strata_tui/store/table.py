@@ -99,6 +99,7 @@ OPENED = Store("opened.json", "When Claude last read each Markdown file: paths a
 DEEP_AUDIT = Store("deep-audit/*.json", "What Claude found in your notes, and which it has read",
                    "The notes that exist", scope=WORKTREE, holds_text=True)
 ARCKIT = Store("arckit/", "Ids of the commits last logged", "One for each log")
+NOTE_KEEPER = Store("note-keeper.json", "Which system you chose to keep the notes", "One")
 REMINDED = Store("reminded.json", "Digests of the notes that a commit reminded you of",
                  "The notes that waited then")
 
@@ -135,6 +136,8 @@ SEARCH_INDEX = Store("search-*.sqlite", "The search index", "The items that exis
                      is_cache=True, scope=LAUNCH, version=CODE)
 FILE_SUMMARIES = Store("facts-*.sqlite", "What the audit read in each file", "The files that exist",
                        is_cache=True, scope=LAUNCH, version=CODE)
+CITED_PATHS = Store("cited-*.sqlite", "The paths that each file cites, for the line at the start",
+                    "The files that exist", is_cache=True, scope=LAUNCH, version=CODE)
 DELETED_FILES = Store("departures-*.sqlite", "The files that git shows were deleted", "One answer",
                       is_cache=True, scope=LAUNCH, version=CODE)
 REMOVED_NAMES = Store("removed-names.sqlite", "The names that each commit removed",

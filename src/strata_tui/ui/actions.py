@@ -35,8 +35,8 @@ SCOPES: dict[str, tuple[Action, ...]] = {
         Action("feed", "F", "recall", "See what recall told each session, and why"),
         Action("proposals", "P", "", "Review what sessions proposed for memory"),
         Action("harvest", "H", "", "Have Claude draw memory from old sessions", writes=True),
-        Action("setup", "S", "", "Connect to Claude Code", writes=True),
         Action("tour", "W", "", "Take the tour"),
+        Action("setup", "S", "", "Set up: agents, guards, rails, a system", writes=True),
         Action("edit", "e", "", "Open in $EDITOR", writes=True),
         Action("copy", "y", "", "Copy the text"),
         Action("zoom", "z", "", "Zoom the pane"),
@@ -73,7 +73,10 @@ SCOPES: dict[str, tuple[Action, ...]] = {
         Action("drop_step", "d", "drop", "Drop the step", writes=True),
         Action("add_step", "a", "add step", "Add a step", writes=True),
     ),
-    "Vault": (Action("regroup", "v", "group", "Group by category, tag, project or system"),),
+    "Vault": (
+        Action("regroup", "v", "group", "Group by category, tag, project or system"),
+        Action("choose_client", "C", "client", "Browse and search one client's folder, or all"),
+    ),
     "Notes in the vault": (
         Action("tick_note", "space", "tick", "Tick the note, or all in the group"),
         Action("untick_notes", "escape", "untick", "Untick all"),
@@ -225,6 +228,10 @@ SCOPES: dict[str, tuple[Action, ...]] = {
         Action("tour_on", "enter,space,right", "next", "The next stop"),
         Action("tour_back", "left,backspace", "back", "The previous stop"),
         Action("leave_tour", "escape", "leave", "Leave the tour"),
+    ),
+    "Set-up": (
+        Action("change_setup", "space", "change", "Change the row, or take that back"),
+        Action("preview_setup", "y", "preview", "See one diff of all the changes", writes=True),
     ),
     "Moves": (
         Action("choose_move", "space", "move", "Choose where the entry goes"),

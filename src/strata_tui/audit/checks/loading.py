@@ -47,6 +47,9 @@ def settings(context: AuditContext) -> Iterator[Finding]:
         yield Finding(_CHECK, Severity.ERROR, error.path, line, error.cause)
     if not (switch := auto_memory_is_off(workspace)):
         return
+    if (keeper := context.loader.systems.chosen_note_keeper) and not keeper.is_builtin:
+        # The person asked for this at the adoption.
+        return
     folder = memory_folder(workspace)
     files = list(markdown_files(folder))
     # With nothing in it, or with a plugin in its place, it is off on purpose.
@@ -151,6 +154,8 @@ def two_writers(context: AuditContext) -> Iterator[Finding]:
     """A hint that a fact may be kept, and corrected, in only one of two places."""
     folder = memory_folder(context.workspace)
     if auto_memory_is_off(context.workspace) or not any(markdown_files(folder)):
+        return
+    if context.loader.systems.chosen_note_keeper is context.loader.systems.builtin:
         return
     for label in _plugins(context):
         message = f"{label} and auto memory both keep this project's memory"
