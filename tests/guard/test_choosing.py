@@ -7,6 +7,7 @@ import pytest
 from guard_support import choose, verdict
 from hook_support import bury, event_for, fire
 
+from strata_tui.doctor.guards import SAMPLES
 from strata_tui.model.behaviours import BEHAVIOURS, GUARDS
 
 LIST_IMPORTS = """
@@ -34,7 +35,7 @@ def stopping(project, **more):
     return [
         name
         for name, guard in GUARDS.items()
-        if verdict(project, guard.sample["tool_name"], guard.sample["tool_input"], **more)[0]
+        if verdict(project, SAMPLES[name]["tool_name"], SAMPLES[name]["tool_input"], **more)[0]
         == guard.decision
     ]
 

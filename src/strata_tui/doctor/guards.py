@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from strata_tui.claude.tool_names import SHELL_TOOL
+from strata_tui.claude.tool_names import EDIT_TOOL, READ_TOOL, SHELL_TOOL
 from strata_tui.doctor.children import NoAnswerError
 from strata_tui.doctor.diagnosis import Diagnosis
 from strata_tui.doctor.hooks import lines_reached
@@ -14,6 +14,24 @@ from strata_tui.guard.choosing import left_to_plugins
 from strata_tui.guard.zsh import runs_zsh
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.behaviours import GUARDS, Behaviour
+
+
+def _call(tool: str, **given: str) -> Values:
+    return {"hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": given}
+
+
+# An event that each guard stops in any folder. Its files need not exist.
+SAMPLES = {
+    "git": _call(SHELL_TOOL, command="git push --force origin sample"),
+    "secrets": _call(READ_TOOL, file_path="sample/.env"),
+    "tests": _call(
+        EDIT_TOOL,
+        file_path="sample/test_sample.py",
+        old_string="assert total == 3",
+        new_string="assert total == 4",
+    ),
+    "zsh": _call(SHELL_TOOL, command='flags="-l -a"; ls $flags'),
+}
 
 
 def check_guards(
@@ -35,7 +53,7 @@ def _check_guard(
     installation: Installation, prober: Prober, guard: Behaviour, check: str
 ) -> Diagnosis:
     is_claude = installation.agent == "claude"
-    sample = guard.sample if is_claude else _as_codex_calls(guard.sample)
+    sample = SAMPLES[guard.name] if is_claude else _as_codex_calls(SAMPLES[guard.name])
     tool, lines = sample["tool_name"], [x for x in installation.hooks if x.event == "PreToolUse"]
     if not (reached := lines_reached(installation, tool, lines)):
         remedy = lines[0].launch.remedy if lines else installation.remedy
@@ -61,9 +79,9 @@ def _check_guard(
 def _as_codex_calls(sample: Values) -> Values:
     """Codex reads through the shell, and edits by patches."""
     given = sample["tool_input"]
-    if sample["tool_name"] == "Read":
+    if sample["tool_name"] == READ_TOOL:
         tool, command = SHELL_TOOL, f"cat {given['file_path']}"
-    elif sample["tool_name"] == "Edit":
+    elif sample["tool_name"] == EDIT_TOOL:
         change = "*** Update File: {file_path}\n@@\n-{old_string}\n+{new_string}".format(**given)
         tool, command = "apply_patch", f"*** Begin Patch\n{change}\n*** End Patch"
     else:

@@ -4,7 +4,7 @@ import json
 import os
 import re
 
-from strata_tui.claude.tool_names import SHELL_TOOL
+from strata_tui.claude.tool_names import EDIT_TOOL, SHELL_TOOL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ def _before_a_call(event: "Values", ask: "Ask") -> "Values":
     if event.get("tool_name") != "apply_patch" or not isinstance(patch, str):
         return ask("guard", event)
     edits = _edits_in(patch, str(event.get("cwd") or ""))
-    calls = [event | {"tool_name": "Edit", "tool_input": edit} for edit in edits]
+    calls = [event | {"tool_name": EDIT_TOOL, "tool_input": edit} for edit in edits]
     output: Values = {}
     for call in calls:
         if "hookSpecificOutput" in (output := output | ask("guard", call)):

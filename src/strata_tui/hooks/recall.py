@@ -2,6 +2,7 @@
 
 import os
 
+from strata_tui.claude.tool_names import READ_TOOL
 from strata_tui.store.fast import is_named_in_memory, recall_path
 
 TYPE_CHECKING = False
@@ -39,7 +40,7 @@ def _at_file(event: "dict[str, Any]", folder: str) -> str:
     path = os.path.normpath(os.path.join(_text(event, "cwd") or folder, path))
     if not is_named_in_memory(os.environ, folder, path):
         return ""
-    path, is_read = os.path.realpath(path), event.get("tool_name") == "Read"
+    path, is_read = os.path.realpath(path), event.get("tool_name") == READ_TOOL
     is_read &= not (isinstance(given, dict) and (given.get("limit") or given.get("offset")))
     return telling(event, folder, lambda teller: teller.at_file(path, is_read))
 

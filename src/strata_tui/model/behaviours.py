@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from msgspec import Struct
 
 
@@ -13,13 +11,8 @@ class Behaviour(Struct, frozen=True):
     name: str
     key: str
     description: str
-    # A guard's answer, and an event that it stops in any folder. The event's files need not exist.
+    # A guard's answer.
     decision: str = ""
-    sample: dict[str, Any] = {}
-
-
-def _call(tool: str, **given: str) -> dict[str, Any]:
-    return {"hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": given}
 
 
 BEHAVIOURS = (
@@ -29,7 +22,6 @@ BEHAVIOURS = (
         "guards",
         "Asks before a forced push, a hard reset or another git command that destroys work",
         "ask",
-        _call("Bash", command="git push --force origin sample"),
     ),
     # One yes out of habit would send the secret, and nothing takes that back.
     Behaviour(
@@ -37,19 +29,12 @@ BEHAVIOURS = (
         "guards",
         "Keeps .env files and private keys from being read or printed",
         "deny",
-        _call("Read", file_path="sample/.env"),
     ),
     Behaviour(
         "tests",
         "guards",
         "Asks before an edit removes or changes an assertion, or skips a test",
         "ask",
-        _call(
-            "Edit",
-            file_path="sample/test_sample.py",
-            old_string="assert total == 3",
-            new_string="assert total == 4",
-        ),
     ),
     # A slip that the model mends by itself is not worth a question.
     Behaviour(
@@ -57,7 +42,6 @@ BEHAVIOURS = (
         "guards",
         "Where the shell is zsh, sends back a command whose variable would not work as in bash",
         "deny",
-        _call("Bash", command='flags="-l -a"; ls $flags'),
     ),
     Behaviour(
         "compact_gate",

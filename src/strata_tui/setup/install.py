@@ -19,6 +19,7 @@ from strata_tui.claude.hook_settings import (
     why_hooks_are_off,
 )
 from strata_tui.claude.settings import Settings, read_settings
+from strata_tui.claude.tool_names import READ_TOOL, SHELL_TOOL
 from strata_tui.host.files import text_or_nothing
 from strata_tui.host.workspace import Workspace
 from strata_tui.sessions.capturing import what_keeping_means
@@ -39,8 +40,8 @@ from strata_tui.writing.proposal import Proposal, propose
 _SKILL_MARK = "Installed by `strata-tui setup`"
 # What the first release did not install, by the event and the tool that show it.
 _LATER_HOOKS = {
-    ("PostToolUseFailure", "Bash"): "recall at a failed command",
-    ("PreToolUse", "Read"): "recall at a file that is read",
+    ("PostToolUseFailure", SHELL_TOOL): "recall at a failed command",
+    ("PreToolUse", READ_TOOL): "recall at a file that is read",
     ("SubagentStart", ""): "recall for subagents",
 }
 

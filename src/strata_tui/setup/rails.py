@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from strata_tui.claude.tool_names import EDIT_TOOL, READ_TOOL
 from strata_tui.errors import BadInputError, UnreadableError
 from strata_tui.host.workspace import Workspace
 from strata_tui.setup.record import Before, SetupRecord
@@ -37,7 +38,7 @@ _COMMANDS = (
     "docker * prune*",
 )
 RAILS = {
-    "deny": [f"{tool}({name})" for name in _SECRET_FILES for tool in ("Read", "Edit")],
+    "deny": [f"{tool}({name})" for name in _SECRET_FILES for tool in (READ_TOOL, EDIT_TOOL)],
     "ask": [f"Bash({command})" for command in _COMMANDS],
 }
 
