@@ -103,3 +103,13 @@ def test_somebodys_own_file_is_not_taken_for_the_handoff(project):
     result = project.run("step", "add", "Tell Dana", "--yes")
     assert result.code and "is not a handoff" in result.err
     assert project.handoff.read_text() == "# Layers of rock\n"
+
+
+@pytest.mark.parametrize("text", ["None", "n/a", "Nothing yet.", "<fill this in>", "~~Ship it~~"])
+def test_words_that_a_handoff_takes_for_no_step_are_refused(project, text):
+    before = project.memory_files()
+
+    result = project.run("step", "add", text, "--yes")
+
+    assert result.code == 2 and "use other words" in result.err
+    assert project.memory_files() == before

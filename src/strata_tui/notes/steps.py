@@ -19,7 +19,7 @@ from strata_tui.sessions.closed import Mark, add_mark, read_marks
 from strata_tui.sessions.open_steps import OpenStep, WorkInHand, digest_of
 from strata_tui.sessions.unclosed import read_backlog
 from strata_tui.systems.base import Closing, Role
-from strata_tui.systems.handoffs import SESSION_LABELS, handed_on
+from strata_tui.systems.handoffs import SESSION_LABELS, handed_on, reads_as_step
 from strata_tui.systems.lineage import descent_of, with_descent
 from strata_tui.systems.thread_rows import implied_by
 from strata_tui.writing.edits import Edits
@@ -42,6 +42,9 @@ def propose_new_step(
         name, said = untagged(text, current if thread is None else thread)
         if name not in ("", current, *(each.name for each in change.work.threads)):
             raise BadInputError(f"{clip(name, 60)}: no such thread; see strata-tui status")
+        if not reads_as_step(said):
+            why = "a handoff takes this for no step, or for one that is over; use other words"
+            raise BadInputError(f"{clip(text, 60)}: {why}")
         new = OpenStep(said, None, thread=name)
         if wording(new.line) not in (wording(step.line) for step in change.work.steps):
             change.write([*change.work.steps, new], share=share)

@@ -207,6 +207,12 @@ def with_next_steps(text: str, steps: Sequence[str]) -> str:
     return page.spliced(bullets[0].start, bullets[-1].end, lines)
 
 
+def reads_as_step(text: str) -> bool:
+    """Whether it would be an open step once written. "None" and a struck row would not."""
+    written = Markdown(with_next_steps("", [text]))
+    return bool(session_info(read_fields(written, SESSION_LABELS)).steps)
+
+
 def _retagged(row: list[str], step: str) -> list[str]:
     """A written row, with the step's prefix in place of its own."""
     match, prefix = BULLET.match(row[0]), step.removesuffix(untagged(step)[1])
