@@ -50,7 +50,9 @@ def propose_renaming(loader: MemoryLoader, note: Item, title: str) -> Proposal:
         where = Destination(path, space_of(note), True, title=title, old_titles=old_titles)
         curation.retiring.follow({note: where})
         text = form.retitled(edits.read(note.path), title)
-        if curation.read_back(note, text).title == note.title != without_emphasis(title):
+        shown = curation.read_back(note, text).title
+        # A system may put a mark before a title, as in "Proposed: Use Redis".
+        if shown == note.title and not f": {shown}".endswith(f": {without_emphasis(title)}"):
             raise unwritable(note)
         if path != note.path:
             edits.move(note.path, path)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from strata_tui.documents.dates import find_date
-from strata_tui.documents.frontmatter import Frontmatter, quoted, read_frontmatter, with_scalar
+from strata_tui.documents.frontmatter import quoted, read_frontmatter, with_scalar
 from strata_tui.documents.links import link_to, relative
 from strata_tui.documents.markdown import Markdown
 from strata_tui.documents.tags import with_tags
@@ -83,8 +83,3 @@ class NoteFormat:
         gap = [""] if "".join(lines[end : end + 1]).strip() else []
         lines[end:end] = ["", f"> Superseded on {day} by {pointer}.", *gap]
         return "\n".join(lines)
-
-
-def is_marked_retired(header: Frontmatter) -> bool:
-    """Whether a note has the marks of `NoteFormat.retired`."""
-    return bool(header.get("superseded_by")) or header.get("status").lower() == "archived"

@@ -6,15 +6,26 @@ from datetime import date
 from pathlib import Path
 
 from strata_tui.documents.dates import find_date
-from strata_tui.documents.frontmatter import quoted, with_scalar
+from strata_tui.documents.frontmatter import Frontmatter, quoted, read_frontmatter, with_scalar
 from strata_tui.model.item import Item
 from strata_tui.systems.katra.store import find_store
 from strata_tui.systems.note_format import NoteFormat
+
+_PROPOSED = "Proposed: "
 
 
 def slug_of(path: Path) -> str:
     """Links name an entry without the date that its file name starts with."""
     return path.stem[find_date(path.stem).end :].lstrip("-")
+
+
+def shown_title(header: Frontmatter, title: str) -> str:
+    """The mark is in the title, which is the one thing that every reader of a note is given."""
+    return _PROPOSED + title.removeprefix(_PROPOSED) if _is_proposed(header) else title
+
+
+def _is_proposed(header: Frontmatter) -> bool:
+    return header.get("status").lower() == "proposed"
 
 
 class KatraNoteFormat(NoteFormat):
@@ -35,6 +46,10 @@ class KatraNoteFormat(NoteFormat):
     def folder_for(self, note: Item, for_all_projects: bool) -> Path | None:
         store = None if for_all_projects else find_store(self.workspace)
         return store / f"{note.category}s" if store else None
+
+    def retitled(self, text: str, title: str) -> str:
+        is_proposed = _is_proposed(read_frontmatter(text.split("\n")))
+        return super().retitled(text, title.removeprefix(_PROPOSED) if is_proposed else title)
 
     def retired(self, note: Item, text: str, successor: Path | None, day: date) -> str:
         if successor is None:

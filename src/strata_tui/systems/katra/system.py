@@ -11,12 +11,13 @@ from strata_tui.documents.links import read_links
 from strata_tui.host.files import markdown_files, spelled
 from strata_tui.model.item import Item, Kind
 from strata_tui.systems.base import OpenedFile, Report, Source, System
-from strata_tui.systems.katra.format import KatraNoteFormat, slug_of
+from strata_tui.systems.katra.format import KatraNoteFormat, shown_title, slug_of
 from strata_tui.systems.katra.ledger import Ledger
 from strata_tui.systems.katra.store import CONFIG, find_store, read_katra_settings
 from strata_tui.systems.ledger import NoteLedger
 from strata_tui.systems.markdown_files import dated, header_faults, read_markdown, with_sound_header
 from strata_tui.systems.note_format import NoteFormat
+from strata_tui.systems.note_status import is_marked_retired
 
 _FOLDERS = {
     "entries": "entry",
@@ -26,7 +27,7 @@ _FOLDERS = {
     "articles": "article",
 }
 _KINDS = {"task": Kind.TASK, "epic": Kind.TASK, "decision": Kind.NOTE, "article": Kind.NOTE}
-_OVER = ("done", "cut", "superseded", "deprecated")
+_OVER = ("done", "cut")
 
 
 class Katra(System):
@@ -70,14 +71,14 @@ class Katra(System):
         yield Item(
             _KINDS.get(category, Kind.JOURNAL),
             self.name,
-            header.get("title") or page.title or opened.path.stem,
+            shown_title(header, header.get("title") or page.title or opened.path.stem),
             opened.path,
             date=day or (None if faults else opened.changed),
             category=category,
             tags=header.tags(),
             project=self.workspace.project.name,
             alias=slug_of(opened.path),
-            retired=header.get("status").lower() in _OVER,
+            retired=header.get("status").lower() in _OVER or is_marked_retired(header),
             links=read_links(page.body),
             faults=(*header_faults(page.body.lines, header), *(() if day else faults)),
         )

@@ -20,7 +20,7 @@ from strata_tui.model.item import Fault, Item, Kind, NoteInfo, Origin
 from strata_tui.systems.base import OpenedFile, Report
 from strata_tui.systems.markdown_files import whole_file
 from strata_tui.systems.memory_kit.hot_cache import NAME
-from strata_tui.systems.note_format import is_marked_retired
+from strata_tui.systems.note_status import is_ended, is_marked_retired
 
 _FOLDERS = ("plans", "research", "qa", "materials")
 _FILES = ("backlog.md", "decisions-log.md", "review-findings.md")
@@ -62,7 +62,7 @@ def parse_document(project: str, group: str, opened: OpenedFile) -> Iterator[Ite
         status = fold(facets.get("status", "")).partition(" ")[0]
         day = find_date(f"{facets.get('created', '')} {opened.path.stem}").day or opened.changed
         info = NoteInfo(status=status)
-        note = replace(note, date=day, category="spec", retired=status == "superseded", info=info)
+        note = replace(note, date=day, category="spec", retired=is_ended(status), info=info)
     header = read_frontmatter(page.lines)
     note = replace(note, tags=header.tags(), retired=note.retired or is_marked_retired(header))
     yield note

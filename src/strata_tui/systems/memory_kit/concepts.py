@@ -24,6 +24,7 @@ from strata_tui.systems.base import Note, OpenedFile
 from strata_tui.systems.markdown_files import header_faults, read_markdown, with_sound_header
 from strata_tui.systems.memory_kit.hot_cache import NAME, with_placeholder_filled
 from strata_tui.systems.note_origin import note_info, origin_keys, with_origin
+from strata_tui.systems.note_status import is_marked_retired
 
 ARCHIVE = "_archive"
 _INDEX_TEMPLATE = "# Knowledge index\n\nOne line for each article in `concepts/`.\n\n## Index\n"
@@ -37,7 +38,7 @@ def parse_concept(project: str, opened: OpenedFile) -> Iterator[Item]:
         faults.append(
             Fault("it has no frontmatter, which Memory Kit's lint wants", repairable=True)
         )
-    category, status = header.get("category").lower(), header.get("status").lower()
+    category = header.get("category").lower()
     yield Item(
         Kind.NOTE,
         NAME,
@@ -47,7 +48,7 @@ def parse_concept(project: str, opened: OpenedFile) -> Iterator[Item]:
         category=category if category in CATEGORIES else "",
         tags=header.tags(),
         project=project,
-        retired=status == "archived" or opened.path.parent.name == ARCHIVE,
+        retired=is_marked_retired(header) or opened.path.parent.name == ARCHIVE,
         info=note_info(header),
         links=read_links(page.body),
         faults=tuple(faults),

@@ -29,6 +29,7 @@ from strata_tui.systems.markdown_files import (
     with_sound_header,
 )
 from strata_tui.systems.note_origin import note_info
+from strata_tui.systems.note_status import is_marked_retired
 from strata_tui.writing.edits import Edits
 
 _ARCHIVES = frozenset({ARCHIVE, "archive", "archived"})
@@ -61,7 +62,7 @@ def parse(
         tags=header.tags(),
         project=project,
         alias=header.get("name"),
-        retired=is_archived or bool(header.get("superseded_by")),
+        retired=is_archived or is_marked_retired(header),
         origin=origin,
         info=info,
         links=read_links(page.body),

@@ -23,6 +23,7 @@ from strata_tui.systems.markdown_files import (
     with_sound_header,
 )
 from strata_tui.systems.note_origin import note_info, origin_keys, with_origin
+from strata_tui.systems.note_status import is_marked_retired
 from strata_tui.systems.stratavarious.home import NAME, RESERVED_FOLDERS, project_named
 
 _TAG = regex(r"[a-z0-9_-]+")
@@ -48,7 +49,7 @@ def parse_note(folders: Sequence[str], opened: OpenedFile) -> Iterator[Item]:
         tags=header.tags(),
         project=project_named(project),
         project_path=header.get("project_path"),
-        retired="_archive" in folders or header.get("deprecated").lower() in ("true", "yes"),
+        retired="_archive" in folders or is_marked_retired(header),
         info=note_info(header, source_session=header.get("source_session")),
         links=read_links(page.body),
         faults=tuple(_faults(page, category, day)),
