@@ -70,8 +70,8 @@ def test_a_merge_in_either_direction_loses_nothing_and_repoints_links(
     project, choice, kept, merged
 ):
     folder = project.auto_memory
-    claude_note(project, "short", f"{DEPLOY}\nAsk Dana.")
-    claude_note(project, "long", f"{DEPLOY}\n```sh\nmake deploy STAGE=blue\n```")
+    claude_note(project, "short", f"{DEPLOY}\n\nAsk Dana.")
+    claude_note(project, "long", f"{DEPLOY}\n\nRun:\n```sh\nmake deploy STAGE=blue\n```")
     citing = claude_note(project, "money", f"{INVOICES} See [[{merged}]] and [it]({merged}.md).")
     copy = (folder / f"{merged}.md").read_text()
 

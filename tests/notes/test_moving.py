@@ -96,7 +96,9 @@ def test_claudes_note_reaches_all_projects_as_a_rule(project):
     files = curated(project, "move", "deploy-rule", "--to", "all")
 
     rule = files[project.claude / "rules/deploy-from-main.md"]
-    assert rule.startswith("# Deploy from main\n\nDeploy from main only. See [release](../projects")
+    assert rule.startswith(
+        "# Deploy from main\n\nDeploys go from main\n\nDeploy from main only. See [release](../projects"
+    )
     assert folder / "_archive/feedback_deploys.md" in files
 
 

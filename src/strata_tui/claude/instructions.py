@@ -107,7 +107,11 @@ def _with_imports(workspace: Workspace, starts: Iterable[Path]) -> list[Path]:
 
 
 def imports_of(workspace: Workspace, path: Path) -> Iterator[Import]:
-    text = text_or_nothing(path)
+    return (each for each, _ in imports_in(workspace, path, text_or_nothing(path)))
+
+
+def imports_in(workspace: Workspace, path: Path, text: str) -> Iterator[tuple[Import, int]]:
+    """Those of a text that lies at this path, each with the column of its `@`."""
     if "@" not in text:
         return
     page = Markdown(text, read_frontmatter(text.split("\n")).end)
@@ -122,7 +126,7 @@ def imports_of(workspace: Workspace, path: Path) -> Iterator[Import]:
                 is_elsewhere = written.startswith("..") or os.path.islink(path)
                 folder = Path(os.path.realpath(path) if is_elsewhere else path).parent
                 target = os.path.normpath(folder / workspace.places.expand(written))
-                yield Import(number + 1, written, Path(target))
+                yield Import(number + 1, written, Path(target)), match.start(1) - 1
 
 
 def sent_lines(text: str) -> list[tuple[int, str]]:

@@ -12,7 +12,7 @@ from strata_tui.documents.regex import regex
 from strata_tui.documents.text import fold
 from strata_tui.host.files import name_key
 from strata_tui.host.workspace import Workspace
-from strata_tui.model.item import Item
+from strata_tui.model.item import Item, Kind
 from strata_tui.model.memory import Memory
 
 _TYPE_PREFIX = regex(r"^(?:user|feedback|project|reference)[_-]")
@@ -120,6 +120,10 @@ class LinkGraph:
                 found.setdefault(path, []).append(link)
             self._by_target[source] = found
         return self._by_target[source].get(target, [])
+
+    def rules(self) -> list[Item]:
+        """The instructions and the rules."""
+        return [item for item in self._memory.everything if item.kind is Kind.RULE]
 
     def files_in(self, folders: Container[Path]) -> list[Item]:
         """The first item of each."""

@@ -16,6 +16,7 @@ from strata_tui.memory.links import space_of
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.draft import CATEGORIES
 from strata_tui.model.item import Item, NoteInfo
+from strata_tui.notes.additions import description_of
 from strata_tui.notes.curation import Curation, propose_curation, refuse_retired, unwritable
 from strata_tui.notes.relinking import Destination
 from strata_tui.systems.base import Note, Role
@@ -130,9 +131,11 @@ class _Moving:
 
     def _content(self, note: Item) -> Note:
         info = note.about(NoteInfo)
+        title, text = self._curation.title_of(note), self._edits.read(note.path)
+        paragraphs = description_of(text, title), body_of(text).strip()
         return Note(
-            self._curation.title_of(note),
-            body_of(self._edits.read(note.path)).strip() or info.description,
+            title,
+            "\n\n".join(filter(None, paragraphs)) or info.description,
             note.category if note.category in CATEGORIES else "convention",
             note.tags,
             self._curation.loader.workspace.today,

@@ -1,4 +1,4 @@
-"""Making links, index rows and mentions follow the notes that move, merge or end."""
+"""Making links, imports, index rows and mentions follow the notes that move, merge or end."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from strata_tui.claude.instructions import instruction_files
 from strata_tui.documents.links import (
     Link,
     is_whole_row,
@@ -24,9 +25,11 @@ from strata_tui.documents.markdown import BULLET, Markdown
 from strata_tui.documents.regex import regex
 from strata_tui.documents.text import without_emphasis
 from strata_tui.errors import UnreadableError
+from strata_tui.host.files import text_or_nothing
 from strata_tui.memory.links import LinkGraph, space_of
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.item import Item, Kind
+from strata_tui.notes.importing import NewPlace, with_imports_followed
 from strata_tui.notes.rewrite import rewrite
 from strata_tui.systems.base import Index
 from strata_tui.writing.edits import Edits
@@ -47,6 +50,7 @@ class Destination(Struct, frozen=True):
     # Its new title, and the labels that stood for the old one.
     title: str = ""
     old_titles: tuple[str, ...] = ()
+    is_in_force: bool = True
 
 
 class Relinking:
@@ -63,11 +67,26 @@ class Relinking:
 
     def follow(self, indexes: Sequence[Index], spared: Path | None = None) -> None:
         """Edit every file that leads to one of the notes, except a `spared` one."""
+        self._follow_imports()
         for source in {each.path: each for each in self._sources(indexes)}.values():
             if source.path != spared and self._loader.systems.of(source).is_writable:
                 where = self._goes.get(source.path)
                 home = where if where and where.is_moved else None
                 rewrite(self._loader, self._edits, source, partial(self.relinked, source, home))
+
+    def _follow_imports(self) -> None:
+        loader, workspace = self._loader, self._loader.workspace
+        moves = {path: NewPlace(to.path, to.is_in_force) for path, to in self._goes.items()}
+        # A note that is imported can import too.
+        imported = filter(None, map(self._graph.item_at, instruction_files(workspace)))
+        for source in {each.path: each for each in (*self._graph.rules(), *imported)}.values():
+            where = self._goes.get(source.path)
+            home = where.path if where and where.is_moved else source.path
+            change = partial(with_imports_followed, workspace, source.path, home, moves)
+            # A file that has nothing to follow need not be one that we can edit.
+            text = text_or_nothing(source.path)
+            if change(text) != text and loader.systems.of(source).is_writable:
+                rewrite(loader, self._edits, source, change)
 
     def _sources(self, indexes: Sequence[Index]) -> Iterator[Item]:
         graph = self._graph

@@ -10,12 +10,13 @@ from msgspec import Struct
 
 from strata_tui.documents.frontmatter import body_of
 from strata_tui.documents.links import link_to, names_file, relative
-from strata_tui.documents.markdown import Markdown, appended
+from strata_tui.documents.markdown import appended
 from strata_tui.documents.text import one_line
 from strata_tui.host.files import name_key
 from strata_tui.memory.links import LinkGraph, space_of
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.item import Item, Kind
+from strata_tui.notes.additions import with_additions
 from strata_tui.notes.relinking import Destination, Relinking
 from strata_tui.notes.rewrite import rewrite
 from strata_tui.systems.base import Index
@@ -36,7 +37,7 @@ class Retiring(Struct, frozen=True):
         taken, goes = set[str](), {}
         for note in present:
             if path := self._place_in_archive(note, taken):
-                goes[note] = Destination(path, space_of(note), keeps_row=False)
+                goes[note] = Destination(path, space_of(note), keeps_row=False, is_in_force=False)
                 taken.add(name_key(path.name))
         self.follow(goes)
         for note in present:
@@ -49,7 +50,9 @@ class Retiring(Struct, frozen=True):
             return
         text = edits.read(copy.path)
         body = self.as_read_in(keeper.path, space_of(keeper), copy, body_of(text))
-        rewrite(self.loader, edits, keeper, partial(_with_additions, body, copy))
+        whole = text.removesuffix(body_of(text)) + body
+        add = partial(with_additions, title=keeper.title, copy=whole, copy_title=copy.title)
+        rewrite(self.loader, edits, keeper, add)
         self._hand_over(copy, keeper)
         archived = self._place_in_archive(copy)
         if archived is None:
@@ -99,22 +102,3 @@ class Retiring(Struct, frozen=True):
     def _place_in_archive(self, note: Item, taken: Container[str] = ()) -> Path | None:
         folder = self.loader.systems.of(note).archive_folder(note)
         return self.edits.free_path(folder, note.path.stem, taken) if folder else None
-
-
-def _with_additions(body: str, copy: Item, text: str) -> str:
-    held = {line.strip() for line in text.split("\n")}
-    page, added = Markdown(body), list[str]()
-    number = 0
-    while number < len(page.lines):
-        # A block of code is of no use in part.
-        end = number + 1
-        while not page.is_prose[number] and end < len(page.lines) and not page.is_prose[end]:
-            end += 1
-        block = page.lines[number:end]
-        is_gap = not block[0].strip() and bool(added) and bool(added[-1])
-        if is_gap or any(line.strip() and line.strip() not in held for line in block):
-            added += [""] if is_gap else block
-        number = end
-    if not added:
-        return text
-    return appended(text, f"## Merged from: {one_line(copy.title)}\n\n" + "\n".join(added).rstrip())
