@@ -40,6 +40,8 @@ def test_an_index_row_against_its_note(project, row, description, is_wrong):
         ("Set `POOL_SIZE = 20` always.", "We run with POOL_SIZE=40.", True),
         ("The staging port is 5432.", "- Staging port: 5433", True),
         ("The cap is `MAX_ROWS = 40_000`.", "MAX_ROWS is 40,000.", False),
+        ("The dev port is 3000 for everyone.", "The dev port is 8080 since May.", True),
+        ("The upload limit is 5 files.", "The upload limit is 20 MB.", False),
         ("The staging port is 5432.", "The testing port is 5433.", False),
         ("The request timeout is 2 s.", "The request timeout is 2000 ms.", False),
         ("Previously POOL_SIZE=20.", "We run with POOL_SIZE=40.", False),
@@ -166,3 +168,20 @@ def test_a_plugin_that_loads_an_older_handoff_is_a_warning(project):
     assert (found.path.name, found.severity) == ("old.md", "warning")
     assert project.run("audit", "--apply", found.id, "--yes").code == 0
     assert findings(project, "old-handoff") == []
+
+
+@pytest.mark.parametrize(
+    ("opening", "is_wrong"),
+    [
+        ("The migration is complete and shipped.", True),
+        ("The migration has been merged. Ask Dana about it.", True),
+        ("The migration is not yet done.", False),
+        ("Tell Dana when the migration is complete.", False),
+        ("The migration uses fixed batches.", False),
+    ],
+)
+def test_an_index_row_against_its_notes_opening(project, opening, is_wrong):
+    claude_note(project, "move", opening, listed=False)
+    add_lines(project, project.auto_memory / "MEMORY.md", "- [Move](move.md) — in progress")
+
+    assert [f.severity for f in findings(project, "contradiction")] == ["info"] * is_wrong

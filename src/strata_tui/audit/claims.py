@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from strata_tui.documents.regex import regex
+from strata_tui.documents.text import sentences
 
 _NUMBER = r"(?P<number>-?\d(?:[\d_]|[.,]\d)*+)"
 _VALUE = regex(
@@ -28,6 +29,13 @@ _FINISHED = regex(
     r"\b(?:done|completed?|finished|shipped|merged|resolved|fixed|implemented|closed)\b"
     r"|完了|已完成|완료",
     re.IGNORECASE,
+)
+_STATE_VERB = regex(r"\b(?:is|are|was|were|ha(?:s|ve)(?: been)?) (?:(?:now|still|all|\w+ly) )?\**")
+_CONDITION = regex(r"\b(?:if|when|once|until|unless|after|before)\b", re.IGNORECASE)
+# After a number these are the sentence going on, and no unit.
+_JOINING_WORD = regex(
+    r"after|and|are|as|at|because|before|but|by|for|from|here|if|in|is|now|of|on|or|since|so"
+    r"|there|to|today|unless|until|when|which|while|with"
 )
 # What the repository can disprove: that work is not merged, or that a file is still to be made.
 UNMERGED = regex(
@@ -68,13 +76,22 @@ def values_in(text: str, first_line: int = 0) -> Iterator[StatedValue]:
                 # After an identifier's value, the next word is the sentence going on.
                 yield StatedValue(name[0], match["number"], "" if " " in unit else unit, number)
             elif match[0][0] != "(" and (phrase := _PHRASE.search(before)):
-                yield StatedValue(phrase[1].lower(), match["number"], unit.strip(), number)
+                unit = "" if _JOINING_WORD.fullmatch(unit.strip()) else unit.strip()
+                yield StatedValue(phrase[1].lower(), match["number"], unit, number)
 
 
 def status_of(text: str) -> Literal["open", "finished", ""]:
     """Nothing if it says neither, or both."""
     is_open, is_finished = _OPEN.search(text), _FINISHED.search(_OPEN.sub("", text))
     return "" if bool(is_open) == bool(is_finished) else "open" if is_open else "finished"
+
+
+def status_claim(line: str) -> str:
+    """Its first sentence, if that says how far something is: "The migration is complete"."""
+    first = next(iter(sentences(line)), "")
+    said = (first[verb.end() :] for verb in _STATE_VERB.finditer(first))
+    is_claim = any(_OPEN.match(rest) or _FINISHED.match(rest) for rest in said)
+    return first if is_claim and not _CONDITION.search(first) else ""
 
 
 def may_await_work(text: str) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from datetime import date
 from functools import partial
 
-from strata_tui.audit.claims import StatedValue, status_of
+from strata_tui.audit.claims import StatedValue, status_claim, status_of
 from strata_tui.audit.context import AuditContext
 from strata_tui.audit.finding import Finding, Severity
 from strata_tui.audit.fixes import rewriting
@@ -52,7 +52,8 @@ def _summary_of(context: AuditContext, note: Item) -> str:
     body = (line for line in prose.lines[prose.header_end :] if line.strip() and line[0] != "#")
     first = one_line(next(body, ""))
     is_status_line = first.strip("*_>- ").lower().startswith(("status", "update"))
-    told = (first * is_status_line, info.status, info.description)
+    opening = first if is_status_line else status_claim(first)
+    told = (opening, info.status, info.description)
     return next(filter(status_of, told), "")
 
 
