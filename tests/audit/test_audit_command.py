@@ -48,9 +48,7 @@ def test_many_findings_of_a_kind_fold_and_check_lists_them(project):
 def test_fix_loses_nothing_needs_one_undo_and_leaves_nothing_for_a_second_run(project):
     undated = vault_note(project, "deploy")
     project.write(undated, undated.read_text().replace("date:", "written:"))
-    project.write(
-        project.store / "MEMORY.md", "# StrataVarious Vault — Index\n\n- `gone.md` — Gone\n"
-    )
+    add_lines(project, project.store / "MEMORY.md", "- `gone.md` — Gone")
     claude_note(project, "money", f"{INVOICES} [[nowhere]] {made_up_token()}", listed=False)
     before = project.memory_files()
 
@@ -58,7 +56,7 @@ def test_fix_loses_nothing_needs_one_undo_and_leaves_nothing_for_a_second_run(pr
     assert project.memory_files() == before
     assert project.run("audit", "--fix", "--yes").code == 1
 
-    assert sorted(check for check, _ in faults(project)) == ["broken-link", "secret"]
+    assert sorted(check for check, _ in faults(project)) == ["broken-link", "orphan", "secret"]
     after = project.memory_files()
     project.run("audit", "--fix", "--yes")
     assert project.memory_files() == after
@@ -102,7 +100,7 @@ def test_a_dismissal_lasts_until_the_text_changes(project):
 
 
 def test_read_only_writes_nothing_anywhere(project):
-    claude_note(project, "deploy", listed=False)
+    vault_note(project, "deploy").unlink()
     before = files_under(project.home)
 
     assert project.run("--read-only", "audit").code == 1

@@ -61,12 +61,36 @@ def test_removing_a_link_spares_the_others_on_its_line(project):
     assert settles_and_undoes(project, "broken-link")[index] == "- Gone, [Deploy](deploy.md)\n"
 
 
-def test_a_link_to_a_moved_note_is_repointed_safely(project):
-    claude_note(project, "ops/deploy", listed=False)
+def test_a_row_for_a_moved_note_is_repointed_only_when_asked(project):
+    note = claude_note(project, "deploy", listed=False)
     index = add_lines(project, project.auto_memory / "MEMORY.md", "- [Deploy](deploy.md#top)")
+    project.run("inbox")
+    claude_note(project, "ops/deploy", listed=False).write_bytes(note.read_bytes())
+    note.unlink()
 
-    assert findings(project, "broken-link")[0].fix.safe
+    assert not findings(project, "broken-link")[0].fix.safe
     assert settles_and_undoes(project, "broken-link")[index] == "- [Deploy](ops/deploy.md#top)\n"
+
+
+@pytest.mark.parametrize("target", ["api/notes.md", "../other/notes.md"])
+def test_a_file_name_alone_does_not_make_a_link_safe_to_repoint(project, target):
+    claude_note(project, "notes", INVOICES)
+    claude_note(project, "deploy", f"See [the notes]({target}).")
+
+    fixes = [(f.fix.label, f.fix.safe) for f in findings(project, "broken-link")]
+
+    assert fixes == [("point to notes.md", False)]
+
+
+@pytest.mark.parametrize("is_same", [True, False])
+def test_a_link_safely_follows_a_move_that_the_inbox_saw(project, is_same):
+    old = claude_note(project, "money", INVOICES, listed=False)
+    claude_note(project, "deploy", "See [the rules](money.md).")
+    project.run("inbox")
+    project.write(project.auto_memory / "ops/money.md", old.read_text() if is_same else "Other.")
+    old.unlink()
+
+    assert [f.fix.safe for f in findings(project, "broken-link")] == [is_same]
 
 
 def test_only_a_generated_row_is_safe_to_remove(project):
@@ -177,11 +201,26 @@ def test_a_note_whose_row_was_taken_out_is_not_put_back_unasked(project, witness
     assert [(f.severity, f.fix.safe) for f in findings(project, "orphan")] == [("info", False)]
 
 
-def test_rows_that_would_overflow_the_index_are_not_safe(project):
+def test_an_orphan_says_when_the_index_has_no_room(project):
     add_lines(project, project.auto_memory / "MEMORY.md", *(f"- fact {n}" for n in range(199)))
     claude_note(project, "money", INVOICES, listed=False)
-    assert findings(project, "orphan")[0].fix.safe
+    assert findings(project, "orphan")[0].evidence == ()
 
     claude_note(project, "deploy", listed=False)
 
-    assert [found.fix.safe for found in findings(project, "orphan")] == [False, False]
+    assert ["no room" in found.evidence[0] for found in findings(project, "orphan")] == [True] * 2
+
+
+def test_fix_lists_no_note(project):
+    claude_note(project, "deploy")
+    for stem in ("retired/lint", "old/build", "money"):
+        claude_note(project, stem, f"No longer true: {stem} runs on Jenkins.", False, "Builds")
+    vault_note(project, "hosting", "Outdated, do not use. We host on Heroku.")
+    undated = vault_note(project, "mail", "Replaced by hosting. We mail through Postfix.")
+    project.write(undated, undated.read_text().replace("date:", "written:"))
+    project.write(project.store / "MEMORY.md", "# StrataVarious Vault — Index\n")
+    before = project.memory_files()
+
+    project.run("audit", "--fix", "--yes")
+
+    assert len(findings(project, "orphan")) == 4 and project.memory_files() == before

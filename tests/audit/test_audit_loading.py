@@ -74,7 +74,8 @@ def test_all_projects_includes_their_auto_memory(project):
 
     assert findings(project) == []
     assert [(f.check, f.path) for f in findings(project, all_projects=True)] == [("orphan", orphan)]
-    assert project.run("audit", "--all", "--fix", "--yes").code == 0
+    (found,) = findings(project, all_projects=True)
+    assert project.run("audit", "--all", "--apply", found.id, "--yes").code == 0
     assert "(deploy.md)" in orphan.with_name("MEMORY.md").read_text()
 
 

@@ -110,7 +110,8 @@ def test_a_link_follows_a_rename(project):
     project.git("commit", "-qm", "Rename")
     project.write("CLAUDE.md", "Read [the guide](docs/old.md#start) first.\n")
 
-    assert "renamed to docs/new.md" in findings(project, "broken-link")[0].message
+    (found,) = findings(project, "broken-link")
+    assert "renamed to docs/new.md" in found.message and found.fix.safe
     fixed = settles_and_undoes(project, "broken-link")[project.root / "CLAUDE.md"]
     assert fixed == "Read [the guide](docs/new.md#start) first.\n"
 
@@ -199,3 +200,45 @@ def test_a_folder_that_git_now_ignores_is_not_stale(project):
     claude_note(project, "build", "The bundle goes to `web/dist/`.")
 
     assert findings(project, "stale-path") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "severity"),
+    [
+        ("Before the rewrite, `src/cart.py` held the parser.", "info"),
+        ("The 2025 outage came from `src/cart.py`.", "info"),
+        ("`src/cart.py` broke prod last year.", "info"),
+        ("`src/cart.py` crashed under load.", "info"),
+        ("Alice wrote `src/cart.py`, which is slow.", "info"),
+        ("There is no `src/cart.py` any more.", "info"),
+        ("The leak came from:\n- `src/cart.py`", "info"),
+        ("Deleted users are purged by `src/cart.py`.", "info"),
+        ("Never remove rows by hand; use `src/cart.py` instead.", "info"),
+        ("`src/cart.py` purges deleted users.", "info"),
+        ("Old invoices are handled in `src/cart.py`.", "warning"),
+        ("Run `src/cart.py` before a release.", "warning"),
+        ("`src/cart.py` holds the cached totals.", "warning"),
+        ("- `src/cart.py` — cached totals", "warning"),
+        ("Totals: `src/cart.py`", "warning"),
+        ("Use the basket instead of `src/cart.py`.", None),
+        ("Totals are no longer in `src/cart.py`.", None),
+        ("Do not recreate `src/cart.py`.", None),
+        ("`src/cart.py` is gone.", None),
+    ],
+)
+def test_a_warning_needs_the_present_and_no_rewording_is_safe(history, text, severity):
+    claude_note(history, "cart", text)
+
+    found = [(f.severity, f.fix.safe) for f in findings(history, "stale-path")]
+
+    assert found == [(severity, False)] * bool(severity)
+
+
+@pytest.mark.parametrize(
+    ("text", "severity"),
+    [("Totals cached in `src/cart.py`.", "warning"), ("`src/cart.py` broke prod.", "info")],
+)
+def test_instructions_are_in_the_present_unless_they_tell_a_story(history, text, severity):
+    history.write("CLAUDE.md", f"{text}\n")
+
+    assert [f.severity for f in findings(history, "stale-path")] == [severity]

@@ -49,19 +49,17 @@ async def test_a_blocked_note_goes_back_to_its_form(running, project):
 
 
 async def test_many_findings_fold_and_one_undo_takes_all_fixes_back(running, project):
-    project.write(project.auto_memory / "MEMORY.md", "# Index\n")
-    for number in range(6):
-        project.write(
-            project.auto_memory / f"n{number}.md", f"---\nname: n{number}\n---\nSubject {number}"
-        )
+    rows = "".join(f"- `n{number}.md` — Gone\n" for number in range(6))
+    index = project.write(project.store / "MEMORY.md", f"# StrataVarious Vault — Index\n\n{rows}")
+    project.vault.mkdir(exist_ok=True)
     before = project.memory_files()
 
     async with running(project.loader()) as ui:
         await ui.press("4")
         assert "6 findings" in ui.text
         await ui.press("a", "enter", "y")
-        assert (project.auto_memory / "MEMORY.md").read_text().count("](n") == 6
-        assert not [f for f in ui.home.view.findings if f.check == "orphan"]
+        assert "Gone" not in index.read_text()
+        assert not [f for f in ui.home.view.findings if f.check == "broken-link"]
         await ui.press("u", "u", "y")
 
     assert project.memory_files() == before

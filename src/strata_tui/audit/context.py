@@ -87,7 +87,7 @@ class AuditContext(Struct, frozen=True, dict=True):
     def prose_of(self, item: Item) -> Prose:
         """Its file, read once."""
         if item.path not in self._prose:
-            self._prose[item.path] = Prose(text_or_nothing(item.path))
+            self._prose[item.path] = Prose(text_or_nothing(item.path), item.kind is Kind.RULE)
         return self._prose[item.path]
 
     @cached_property

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from enum import Enum, auto
 
+from strata_tui.audit.grammar import is_order, speaks_of_now
 from strata_tui.documents.dates import find_date
 from strata_tui.documents.markdown import BULLET, HEADING
 from strata_tui.documents.regex import regex
@@ -42,6 +43,10 @@ _FINISHED = regex(r"(?:completed|done)\b", re.IGNORECASE)
 _PAST = regex(r"\b(?:was|were|had|did|became|earlier)\b|\[x\]|[✅✓]|\b(?:DONE|FIXED|RESOLVED)\b")
 _CODE = regex(r"`[^`]*`|(?<![!-~])[!-~]{0,200}\w[/_.]\w[!-~]*", re.ASCII)
 _SENTENCE_END = regex(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)[*_)]*\s+|。")
+# "Rows are purged by `x`", and "`x` purges rows".
+_MEANS = regex(r"\b(?:is|are) (?:\w+ ){0,3}(?:by|in|with|via|through) \W*$")
+_ACTS = regex(r"\W* (?!(?:is|was|has|does)\b)[a-z]+s\b")
+_DENIAL = regex(r"\b(?:no|not|never)\b|n['’]t\b", re.IGNORECASE)
 _LONGEST_PARAGRAPH = 12
 
 
@@ -49,9 +54,9 @@ class Tense(Enum):
     """Of the sentence around a mention."""
 
     PRESENT = auto()
-    # It is in the past tense, dated or under a dated heading, and may be meant to hold still.
+    # It may be about the past, or about a removal, and may be meant to hold still.
     STORY = auto()
-    # It has a word of removal, which may be about something else.
+    # It has a word of removal, and does not put the thing to use.
     REMOVAL = auto()
     # It is part of a log, or reports what someone did.
     RECORD = auto()
@@ -60,8 +65,8 @@ class Tense(Enum):
 class Prose:
     """A file's text, read around its lines. They count from 0."""
 
-    def __init__(self, text: str) -> None:
-        page = read_markdown(text)
+    def __init__(self, text: str, gives_orders: bool = False) -> None:
+        page, self.gives_orders = read_markdown(text), gives_orders
         self.lines, self.is_prose = page.body.lines, page.body.is_prose
         self.header_end = page.header.end
         self._sections, self._name = page.body.sections(), page.header.get("name")
@@ -90,6 +95,7 @@ class Prose:
         above = [section for section in self._sections if section.start <= number < section.end]
         titles, parts = [s.title for s in above], [s.title for s in above if s.level > 1]
         said = [self.sentence(number, mention), *self._lead_ins(number)]
+        sentence = said[0]
         if label := _FILE_LABEL.match(said[0]):
             said[0] = said[0][label.end() :]
         is_report = any(map(_REPORT.match, said))
@@ -100,12 +106,17 @@ class Prose:
         if is_report or (headings and not is_inventory):
             return Tense.RECORD
         if any(_REMOVAL.search(_CODE.sub("", text)) for text in (*said, *titles[-1:])):
-            return Tense.REMOVAL
+            return Tense.STORY if _is_put_to_use(sentence, mention) else Tense.REMOVAL
         is_dated = find_date(_CODE.sub("", said[0])).day
         is_story = (
             headings or is_dated or is_narrated(said[0]) or any(map(_heads_an_episode, parts))
         )
-        return Tense.STORY if is_story else Tense.PRESENT
+        # A table and a block of code describe, as a list of files does.
+        describes = label or sentence.startswith("|") or not all(self.is_prose[number : number + 1])
+        is_current = speaks_of_now(_words(said[0]), bool(describes or self.gives_orders))
+        # A row with no verb takes its tense from the line that introduces it.
+        is_current &= all(speaks_of_now(_words(text), True) for text in said[1:])
+        return Tense.PRESENT if is_current and not is_story else Tense.STORY
 
     def _runs_on(self, number: int) -> bool:
         if not 0 < number < len(self.lines) or not all(self.is_prose[number - 1 : number + 1]):
@@ -133,6 +144,21 @@ class Prose:
 def is_narrated(sentence: str) -> bool:
     """Whether it is in the past tense, or ticked off."""
     return bool(_PAST.search(_CODE.sub("", sentence)))
+
+
+def _words(text: str) -> str:
+    return _CODE.sub("_", text)
+
+
+def _is_put_to_use(sentence: str, mention: re.Pattern[str]) -> bool:
+    """Whether it acts, or is a means or a place. Then it is something else that is removed."""
+    if not (found := mention.search(sentence)):
+        return False
+    before, after = sentence[: found.start()].rpartition(";")[2], sentence[found.end() :]
+    is_ordered = is_order(before) and not _REMOVAL.search(before) and not _DENIAL.search(before)
+    is_means = (means := _MEANS.search(before)) and not _DENIAL.search(means[0])
+    acts = _ACTS.match(after) and not any(map(str.isalpha, before))
+    return bool(is_ordered or is_means or acts) and not is_narrated(sentence)
 
 
 def _heads_an_episode(title: str) -> bool:

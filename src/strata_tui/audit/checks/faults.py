@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import timedelta
 from functools import partial
 
@@ -10,9 +11,11 @@ from strata_tui.audit.context import AuditContext
 from strata_tui.audit.finding import Finding, Fix, Severity
 from strata_tui.audit.fixes import rewriting
 from strata_tui.documents.frontmatter import quoted, read_frontmatter, with_value
+from strata_tui.host.files import text_or_nothing
 from strata_tui.host.stamps import day_of
 from strata_tui.model.item import Item
 from strata_tui.notes.rewrite import rewrite
+from strata_tui.systems.base import Index
 from strata_tui.writing.diff import text_of
 from strata_tui.writing.edits import Edits
 
@@ -25,7 +28,8 @@ def faults(context: AuditContext) -> Iterator[Finding]:
         yield Finding("unreadable", Severity.ERROR, problem.path, 1, problem.cause)
     for item in context.items:
         for fault in () if item.retired else item.faults:
-            repair = Fix("repair", partial(_repair, context, item), safe=True)
+            is_safe = fault.repairable and not _would_list(context, item)
+            repair = Fix("repair", partial(_repair, context, item), is_safe)
             severity = Severity.INFO if fault.is_hint else Severity.WARNING
             fixes = (repair,) if fault.repairable else ()
             fixes = (_renaming(context, item),) if fault.is_loss else fixes
@@ -55,12 +59,26 @@ def _filled(values: dict[str, str], text: str) -> str:
 def _repair(context: AuditContext, item: Item, edits: Edits) -> None:
     loader = context.loader
     rewrite(loader, edits, item, partial(loader.systems.of(item).repaired, item))
-    # An index skips a note with a bad header, so the repair would turn it into an orphan.
-    for mended in loader.reread(item, edits.read(item.path)):
+    for index, mended in _new_rows(context, item, edits.read(item.path)):
+        if item.path.name not in edits.read(index.path):
+            index.add(edits, mended)
+
+
+def _new_rows(context: AuditContext, item: Item, repaired: str) -> Iterator[tuple[Index, Item]]:
+    """An index skips a note with a bad header, so the repair would turn it into an orphan."""
+    for mended in context.loader.reread(item, repaired):
         for index in context.indexes.values():
-            is_new = index.covers(mended) and not index.covers(item)
-            if is_new and item.path.name not in edits.read(index.path):
-                index.add(edits, mended)
+            if index.covers(mended) and not index.covers(item):
+                yield index, mended
+
+
+def _would_list(context: AuditContext, item: Item) -> bool:
+    """Whether its repair gives it a row, which takes judgement as it does for an orphan."""
+    with suppress(OSError):
+        repaired = context.loader.systems.of(item).repaired(item, text_or_nothing(item.path))
+        indexes = (index for index, _ in _new_rows(context, item, repaired))
+        return any(item.path.name not in text_or_nothing(index.path) for index in indexes)
+    return True
 
 
 def future_dates(context: AuditContext) -> Iterator[Finding]:

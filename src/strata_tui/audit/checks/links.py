@@ -138,8 +138,12 @@ def _following(context: AuditContext, item: Item, link: Link, gone: DeletedFile)
     return (_repointing(context, item, link, successor, gone.is_sure),) if is_there else ()
 
 
-def _repointing(context: AuditContext, item: Item, link: Link, to: Path, safe: bool = False) -> Fix:
-    target = relative(to, item.path)
+def _repointing(
+    context: AuditContext, item: Item, link: Link, to: Path, is_sure: bool = False
+) -> Fix:
+    target, found = relative(to, item.path), context.graph.item_at(to)
+    # A note may have been moved to get it out of the index, and a row would put it back.
+    safe = is_sure and item.kind is not Kind.INDEX and not (found and found.retired)
     repoint = partial(retargeted, old=link, target=target)
     return rewriting(context.loader, item, f"point to {target}", repoint, safe)
 
@@ -157,8 +161,13 @@ def _fixes(context: AuditContext, item: Item, link: Link) -> tuple[Fix, ...]:
     moved = [found for found in context.graph.named(item, link.target) if found.path != item.path]
     if len(moved) != 1:
         return (removal,)
-    is_sure = moved[0].kind is Kind.NOTE and moved[0].origin.subagent == item.origin.subagent
-    # A row that led to an archived note would put it back in force.
-    return _repointing(
-        context, item, link, moved[0].path, is_sure and not moved[0].retired
-    ), removal
+    is_sure = _was_seen_moving(context, _place(item, link), moved[0].path)
+    return _repointing(context, item, link, moved[0].path, is_sure), removal
+
+
+def _was_seen_moving(context: AuditContext, old: Path, new: Path) -> bool:
+    """Whether the inbox saw the same bytes in both places. A file's name proves nothing."""
+    seen = context.note_versions.histories
+    if old not in seen or new not in seen:
+        return False
+    return seen[old].versions[-1].digest in (version.digest for version in seen[new].versions)

@@ -28,7 +28,7 @@ _NOT_NOTES = ("readme", "template", "_template", "changelog")
 
 
 def orphans(context: AuditContext) -> Iterator[Finding]:
-    """Where it may have been left out on purpose, it is a hint, and listing it is not safe."""
+    """Listing one is never safe: nothing proves that it was not left out on purpose."""
     for index in context.indexes.values():
         covered = [item for item in context.items if index.covers(item)]
         unlisted = _unreached(context, index, covered) if covered else []
@@ -46,7 +46,7 @@ def orphans(context: AuditContext) -> Iterator[Finding]:
                 item.path,
                 1,
                 f"not in {index.path.name}, so no session hears of it",
-                (Fix("add to the index", partial(_add, index, item), has_room and not doubt),),
+                (Fix("add to the index", partial(_add, index, item)),),
                 (index.path,),
                 (doubt,)
                 if doubt

@@ -35,7 +35,6 @@ class _Gone(NamedTuple):
     message: str
     day: date
     successor: str = ""
-    is_safe: bool = False
     name: CitedName | None = None
     # It may be something else that is meant: `config.json` could be any project's.
     is_vague: bool = False
@@ -112,7 +111,6 @@ def _gone_path(context: AuditContext, cited: str, gone: DeletedFile) -> _Gone:
         f"{cited} was {gone.story}",
         gone.day,
         new and root + new + (slash if whole else "/" * cited.endswith("/")),
-        is_safe=bool(whole and gone.successor) and gone.is_sure,
         is_vague=bool(_PLAIN_WORD.fullmatch(cited)) and cited.rstrip("/") != gone.path,
     )
 
@@ -199,8 +197,9 @@ def _finding(context: AuditContext, check: str, item: Item, gone: _Gone) -> Iter
         numbers, label = mentions[tense], f"update to {gone.successor}"
         lines = tuple(prose.lines[number] for number in numbers)
         is_sure = tense is Tense.PRESENT and not gone.is_vague
-        update = partial(_updated, gone, tense)
-        fix = rewriting(context.loader, item, label, update, gone.is_safe and is_sure)
+        update = partial(_updated, gone, tense, prose.gives_orders)
+        # Never safe: only its wording says that a line is no story, which a new name would falsify.
+        fix = rewriting(context.loader, item, label, update)
         yield Finding(
             check,
             Severity.WARNING if is_sure else Severity.INFO,
@@ -242,9 +241,9 @@ def _names_both(line: str, mention: re.Pattern[str], gone: _Gone) -> bool:
     return bool(name and re.search(rf"(?<![\w.-]){new}(?![\w-])", mention.sub("", line)))
 
 
-def _updated(gone: _Gone, tense: Tense, text: str) -> str:
+def _updated(gone: _Gone, tense: Tense, gives_orders: bool, text: str) -> str:
     mention = mention_of(gone.cited)
     lines = text.split("\n")
-    for number in _mentions(Prose(text), gone).get(tense, ()):
+    for number in _mentions(Prose(text, gives_orders), gone).get(tense, ()):
         lines[number] = mention.sub(lambda _: gone.successor, lines[number])
     return "\n".join(lines)

@@ -1,0 +1,50 @@
+"""The marks of tense in an English sentence. They set a severity, and never make a fix safe."""
+
+from __future__ import annotations
+
+import re
+
+from strata_tui.documents.regex import regex
+
+_TOLD = regex(
+    # The irregular verbs whose past is no participle.
+    r"\b(?:ate|became|began|blew|broke|came|chose|drew|drove|fell|flew|forgot|froze|gave|grew|hid"
+    r"|knew|ran|rose|sank|shook|spoke|stole|threw|took|tore|went|woke|(?:re|over)?wrote"
+    r"|(?:was|were|had|did)(?:n['’]t)?"
+    r"|ago|yesterday|any ?more|back (?:then|when)|at the time|last (?:year|month|week|night|time)"
+    r"|(?:in|until|before|the) (?:19|20)\d\d)\b",
+    re.IGNORECASE,
+)
+# A past tense or a participle: "`x` held the parser", but "Rates held in `x`".
+_MAY_BE_PAST = regex(
+    r"\b(?:\w+[^\We]ed|bit|bought|brought|(?:re)?built|caught|dealt|fed|felt|found|got|held|hung"
+    r"|kept|led|left|lost|made|meant|met|paid|said|sat|saw|sent|sold|spent|stood|stuck|taught"
+    r"|thought|told|won|before|until|once)\b(?!-)",
+    re.IGNORECASE,
+)
+_PRESENT_VERB = regex(
+    r"\b(?:(?:is|are|has|have|does|do|must|should)(?:n['’]t)?|can|cannot|will|it['’]s"
+    # The verb after the thing that is cited, which stands as `_`.
+    r"|_\W* [a-z]+[^\Wsu]s)\b",
+    re.IGNORECASE,
+)
+_ORDER = regex(
+    r"[\W\d]*(?:always|never|do not|don['’]t|use|run|call|see|read|check|edit|keep|put|add)\b",
+    re.IGNORECASE,
+)
+
+
+def is_order(clause: str) -> bool:
+    """Whether it opens as one."""
+    return bool(_ORDER.match(clause))
+
+
+def speaks_of_now(words: str, describes: bool) -> bool:
+    """It has no past form, or only a doubtful one and a sign of the present.
+
+    Code stands as `_` in `words`. With `describes`, the sentence's place is such a sign.
+    """
+    if _TOLD.search(words):
+        return False
+    has_sign = describes or is_order(words) or _PRESENT_VERB.search(words)
+    return bool(has_sign or not _MAY_BE_PAST.search(words))
