@@ -1,5 +1,7 @@
 import json
+import os
 import shutil
+import sys
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -378,3 +380,23 @@ def test_a_servers_error_a_long_id_and_a_sensitive_title(project):
 
     assert project.json("index")["kept"] == 2 and found(project, "quota") == [name]
     assert "importer" not in project.run("sessions").out
+
+
+@pytest.mark.parametrize("python", [sys.executable, "/no/such/python", "/bin/false"])
+def test_workers_make_the_same_copies_and_their_failure_costs_nothing(project, monkeypatch, python):
+    monkeypatch.setattr("strata_tui.sessions.copying_ahead._BYTES_FOR_A_WORKER", 100)
+    monkeypatch.setattr("os.cpu_count", lambda: 2)
+    monkeypatch.setattr("sys.executable", python)
+    read, own = following.read_conversation, []
+    monkeypatch.setattr(
+        following, "read_conversation", lambda *given: own.append(1) or read(*given)
+    )
+    sessions = [work(project, name) for name in "abc"]
+    sessions[1].path.write_text(sessions[1].path.read_text() + "{torn\n")
+
+    assert "1 damaged" in project.run("index").err
+    for said in sessions:
+        said.path.unlink()
+
+    assert found(project, "zeppelin") == ["a", "b", "c"]
+    assert len(own) == (0 if "python" in python and os.path.exists(python) else 3)

@@ -26,6 +26,8 @@ _UNDECOMPOSED = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ
 _ASCII_GAPS = {code: " " for code in range(128) if not chr(code).isalnum()}
 _CAMEL_CASE = regex(r"\b[A-Za-z][a-z]{1,40}+(?:[A-Z][a-z0-9]{0,40}+){1,20}+")
 _HUMP = regex(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])")
+# Dashes, quotes, arrows, boxes and ticks, which are all that keeps most English from the quick way.
+_SYMBOLS = regex("[\u2010-\u2027\u2190-\u23ff\u2500-\u2775\u2794-\u2bff]")
 _ASCII_SIGNED = regex(r"\+\+|#(?<=[a-z0-9]#)")
 
 
@@ -44,7 +46,7 @@ def folded(text: str) -> str:
 
 def terms_of(text: str) -> list[str]:
     """The folded words, in order. `c++` and `c#` are words of their own."""
-    text = folded(text)
+    text = folded(text if text.isascii() else _SYMBOLS.sub(" ", text))
     if text.isascii() and not _ASCII_SIGNED.search(text):
         return text.translate(_ASCII_GAPS).split()
     return _WORD.findall(text)

@@ -18,7 +18,7 @@ from strata_tui.host.places import NotedVariables, Places
 from strata_tui.host.project import Project, find_project
 
 
-def _local_time() -> datetime:
+def local_time() -> datetime:
     return datetime.now().astimezone()
 
 
@@ -29,7 +29,7 @@ class Workspace(Struct, frozen=True):
     places: Places
     config: Config
     read_only: bool = False
-    now: Callable[[], datetime] = _local_time
+    now: Callable[[], datetime] = local_time
     # The person has asked, by a flag, for links out of the project to be followed.
     follows_links: bool = False
 

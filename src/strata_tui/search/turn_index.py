@@ -9,6 +9,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from functools import partial
 from itertools import takewhile
 from pathlib import Path
@@ -103,7 +104,8 @@ class TurnIndex:
                 if gone := stamps.keys() - feed.present:
                     self.file.run(partial(_remove_sessions, ids=gone))
                     continue
-                self._fill(feed, progress, deadline)
+                with feed.with_workers() if seconds == math.inf else nullcontext():
+                    self._fill(feed, progress, deadline)
                 if generation == self.file.generation:
                     return feed
 

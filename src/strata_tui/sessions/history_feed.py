@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 
 import msgspec
 from msgspec import Struct
@@ -21,6 +21,7 @@ from strata_tui.sessions.captures import (
 )
 from strata_tui.sessions.capturing import is_keeping
 from strata_tui.sessions.copying import in_todays_form, keep_copy, rescanned
+from strata_tui.sessions.copying_ahead import copying_ahead
 from strata_tui.sessions.following import Gain, Gist, Position, gains_of, terms_digest
 from strata_tui.sessions.pauses import Pauses, read_pauses, why_capture_is_off
 from strata_tui.sessions.size_limit import drop_announced, dropped_ids
@@ -48,6 +49,7 @@ class HistoryFeed:
 
     def __init__(self, loader: MemoryLoader, stamps: Mapping[str, str]) -> None:
         self._loader = loader
+        self._wait_for: Callable[[Session], int] = lambda _: 0
         workspace = self._workspace = loader.workspace
         self.why_off = why_capture_is_off(loader)
         self.is_keeping = not (self.why_off or workspace.read_only) and is_keeping(workspace)
@@ -98,6 +100,7 @@ class HistoryFeed:
     def gains(self, session: Session, place: bytes | None) -> Iterator[tuple[Gain, bytes | None]]:
         """Each with the place to go on from. A failure is noted, and ends them."""
         then = None
+        self._damaged[session] = self._wait_for(session)
         self._look_again()
         if self.why_off and session.id not in self._copies:
             return
@@ -116,6 +119,15 @@ class HistoryFeed:
         except UnreadableError as error:
             self.problems.append(str(error))
 
+    @contextmanager
+    def with_workers(self) -> Iterator[None]:
+        """For a caller that will ask for the gains of all that changed, in order."""
+        wanted = [s for s in self.changed if self._should_keep(s) and s.id not in self._copies]
+        # Those that have a copy have mostly gained little.
+        new = [s for s in wanted if name_of(s.id, OUTLINE) not in self._kept]
+        with copying_ahead(self._workspace, new) as self._wait_for:
+            yield
+
     def _look_again(self) -> None:
         """A first pass is long enough for the person to pause or purge in it."""
         self.why_off = self.why_off or why_capture_is_off(self._loader)
@@ -127,7 +139,8 @@ class HistoryFeed:
             if copy and not self._workspace.read_only:
                 return rescanned(self._workspace, copy)
             if not copy and self._should_keep(session):
-                kept, self._damaged[session] = keep_copy(self._workspace, session, self._pauses)
+                kept, skipped = keep_copy(self._workspace, session, self._pauses)
+                self._damaged[session] += skipped
                 if kept and kept.holds(self._workspace, session):
                     self._kept.add(name_of(session.id, OUTLINE))
                     return kept
