@@ -17,6 +17,7 @@ from strata_tui.brief.build import build_brief
 from strata_tui.brief.memory import BriefMemory, read_brief_memory
 from strata_tui.claude.hook_settings import any_agent_has_hooks, running_handlers
 from strata_tui.claude.instructions import INSTRUCTION_NAMES, imports_of, rule_folders
+from strata_tui.claude.plugins import plugin_list
 from strata_tui.claude.settings import read_settings
 from strata_tui.errors import BadInputError, StrataError, UnreadableError
 from strata_tui.guard.choosing import chosen_guards, git_settings_files
@@ -107,7 +108,7 @@ class HookAnswers:
         sources = [*self._common_sources(), *(path for path in watched if not path.is_dir())]
         if chosen := chosen_guards(self.loader):
             value["chosen"] = chosen
-            sources += git_settings_files(workspace)
+            sources += [*git_settings_files(workspace), plugin_list(workspace.places)]
         self.stored.store(self._workspace, "triggers", value, sources)
         return value
 

@@ -76,6 +76,16 @@ def test_ours_stand_down_where_memory_kits_own_is_on(project, monkeypatch, name)
     assert stopping(project) == [name]
 
 
+def test_a_repository_that_only_names_the_kit_switches_none_off(project):
+    choose(project, *GUARDS)
+    project.write(".claude/settings.json", '{"enabledPlugins": {"memory-kit@kit": true}}')
+    assert stopping(project) == list(GUARDS)
+
+    installed = {"plugins": {"memory-kit@kit": [{"installPath": "kit"}]}}
+    project.write(project.claude / "plugins/installed_plugins.json", json.dumps(installed))
+    assert stopping(project) == []
+
+
 def test_a_denial_wins_and_every_reason_is_given(project):
     choose(project, *GUARDS)
     bury(project, "npm install")

@@ -18,6 +18,8 @@ git -C ../other -c core.pager=cat --no-pager push -f
 /usr/bin/git --git-dir .git reset --hard
 git reset HEAD~2 --hard
 git reset --har
+uv run --no-sync git reset --hard
+direnv exec . git push -f
 g"it" re\set '--hard'
 git clean -fdx
 git clean -d --forc

@@ -124,6 +124,8 @@ def test_edits_by_the_shell(project):
 rm {PY}
 cd tests && sudo rm -f test_*.py
 git rm -r tests
+echo pass > {PY}
+: > {PY}
 sed -i 's/30/31/' {PY}
 sed -i '' -e '/assert total/d' {PY}
 bash -c "sed -E -i.bak 's|toBe\\([0-9]+\\)|toBeDefined()|g' {JS}"
@@ -137,6 +139,8 @@ sed -i 's/make(/build(/g' {PY}
 git rm --cached {PY}
 rm -rf tests/__pycache__ && pytest tests
 echo 'rm {PY}'
+echo '# more' >> {PY}
+pytest {PY} > out.txt 2>&1; echo done > /dev/null
 cat >> {PY} <<'END'⏎def test_more(): assert 1⏎END
 cat > tests/test_new.py <<'END'⏎def test_new(): assert 1⏎END
 """)
@@ -160,7 +164,14 @@ def test_a_session_may_change_only_what_it_wrote_itself(project):
 def test_which_files_are_tests(home):
     project = Project(home / "test" / "shop")
     names = ["src/cart.py", "src/latest.py", "tests/a.md", "tests/fixtures/a.py"]
-    tests = ["tests/helpers.py", "src/test_a.py", "a_test.py", "a.spec.js", "__snapshots__/a.snap"]
+    tests = [
+        "tests/helpers.py",
+        "src/test_a.py",
+        "a_test.py",
+        "app/tests.py",
+        "a.spec.js",
+        "__snapshots__/a.snap",
+    ]
     for name in names + tests:
         project.write(name, "assert a == 1\n")
 

@@ -1,4 +1,5 @@
 import json
+import time
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -33,6 +34,14 @@ def test_a_manual_compaction_is_held_once_and_an_automatic_one_never(project, se
     assert "/strata" in held["reason"] and "compact_gate = false" in held["reason"]
     assert compact(project, session) == {}
     assert compact(project, session) == held
+
+
+def test_a_compaction_long_after_the_held_one_is_held_too(project, session, monkeypatch):
+    configure(project, "compact_gate = true")
+    held, in_an_hour = compact(project, session), time.time() + 3600
+    monkeypatch.setattr(time, "time", lambda: in_an_hour)
+
+    assert compact(project, session) == held != {}
 
 
 def test_a_close_covers_the_work_before_it(project, session):
@@ -70,7 +79,7 @@ def test_nothing_is_held_without_work_or_beside_memory_kits_gate(project, sessio
     assert compact(project, project.transcript("empty").leave()) == {}
     assert fire(project, "PreCompact", trigger="manual") == {}
 
-    project.write(".claude/settings.json", '{"enabledPlugins": {"memory-kit@kit": true}}')
+    project.write(project.claude / "settings.json", '{"enabledPlugins": {"memory-kit@kit": true}}')
     project.write(".claude/memory/MEMORY.md", "# Memory\n")
 
     assert compact(project, session) == {}

@@ -47,3 +47,12 @@ def test_doctor_proves_it_once_the_program_is_where_the_settings_say(old):
     # No client is on the PATH.
     assert [each["check"] for each in found if not each["ok"]] == ["client"]
     assert sum(each["state"] == "passed" for each in found) == 5
+
+
+def test_status_says_that_the_secrets_guard_lacks_its_tools(old):
+    shop = old.webshop
+    shop.write(shop.home / ".config/strata-tui/config.toml", 'guards = ["secrets"]')
+    assert "the secrets guard at the Read and Grep tools" in shop.run("status").out
+
+    shop.run("setup", "--yes")
+    assert "secrets guard at" not in shop.run("status").out

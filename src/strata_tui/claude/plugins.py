@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from strata_tui.claude.settings import Settings
 from strata_tui.host.files import text_or_nothing
+from strata_tui.host.places import Places
 from strata_tui.host.project import Project
 
 
@@ -21,9 +22,13 @@ class _InstalledPlugins(Struct):
     plugins: dict[str, list[_InstalledPlugin] | _InstalledPlugin]
 
 
+def plugin_list(places: Places) -> Path:
+    return places.claude / "plugins/installed_plugins.json"
+
+
 def plugin_folders(settings: Settings, project: Project) -> dict[str, Path]:
     """By `name@marketplace`. Empty if the client's list cannot be read."""
-    text = text_or_nothing(settings.places.claude / "plugins/installed_plugins.json")
+    text = text_or_nothing(plugin_list(settings.places))
     try:
         listed = msgspec.json.decode(text, type=_InstalledPlugins).plugins
     except (ValueError, RecursionError):

@@ -90,7 +90,8 @@ def _may_concern(name: str, call: GuardedCall) -> bool:
     if name == "secrets":
         return _has(bare, (*SECRET_HINTS, "*", "grep -", "rg "))
     if name == "tests":
-        return _has(bare, ("test", "spec", ".snap")) and _has(bare, ("rm ", "sed ", "<<"))
+        may_write = _has(bare.replace(">&", ""), ("rm ", "sed ", "<<", ">"))
+        return may_write and _has(bare, ("test", "spec", ".snap"))
     return "$" in bare and _has(bare, ("=", ":", "for "))
 
 

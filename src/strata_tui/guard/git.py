@@ -24,6 +24,8 @@ _VALUED = {
     "restore": "-s --source",
     "stash": "-m --message",
 }
+# They run a command in a project's environment, after `run` or `exec`.
+_RUNNERS = ("uv", "poetry", "pipenv", "pdm", "hatch", "conda", "direnv", "mise", "bundle", "pnpm")
 _MOST_EXPANSIONS = 50
 _STASH_FIRST = "`git stash` sets the changes aside and keeps them; or name the files to restore"
 
@@ -75,6 +77,9 @@ def _git_calls(
     expansions = 0
     while pending:
         written, run, depth = pending.pop()
+        words = run.arguments
+        if run.program in _RUNNERS and "git" in words and words[0] in ("run", "exec"):
+            run = ProgramRun(run.command, words[words.index("git") :], run.folder)
         if run.program != "git":
             continue
         yield written, (git := _GitCall(run))

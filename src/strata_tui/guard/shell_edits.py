@@ -25,7 +25,7 @@ _SED_COMMAND = regex(
 
 
 def rewrites_in(line: str, folder: str) -> "Iterator[tuple[str, Rewrite]]":
-    """The files that `rm`, `sed -i` or a here-document changes."""
+    """The files that `rm`, `sed -i`, `echo` or a here-document changes."""
     for run in runs_of(line, folder):
         if run.program == "rm" or (run.program, run.arguments[:1]) == ("git", ["rm"]):
             options = Options(run.arguments[run.program == "git" :])
@@ -34,7 +34,9 @@ def rewrites_in(line: str, folder: str) -> "Iterator[tuple[str, Rewrite]]":
         elif run.program == "sed":
             yield from _by_sed(run)
         elif run.program in ("cat", "tee") and run.command.here_documents:
-            yield from _by_here_document(run)
+            yield from _by_writing(run, run.command.here_documents[-1] + "\n")
+        elif run.program in ("echo", "printf", ":", "true", ""):
+            yield from _by_writing(run, " ".join(run.arguments).replace("\\n", "\n") + "\n")
 
 
 def _files(run: ProgramRun, words: list[str]) -> list[str]:
@@ -49,8 +51,8 @@ def _files(run: ProgramRun, words: list[str]) -> list[str]:
     return found[:_MOST_FILES]
 
 
-def _by_here_document(run: ProgramRun) -> "Iterator[tuple[str, Rewrite]]":
-    text, options = run.command.here_documents[-1] + "\n", Options(run.arguments)
+def _by_writing(run: ProgramRun, text: str) -> "Iterator[tuple[str, Rewrite]]":
+    options = Options(run.arguments)
     targets = [(to, op == ">>") for op, to in run.command.redirects if op in (">", ">>", ">|")]
     if run.program == "tee":
         targets += [(word, options.has("-a --append")) for word in options.operands]

@@ -52,7 +52,7 @@ def _is_test(path: str, roots: list[str]) -> bool:
     if ending not in (*_CODE, ".snap") or not _DATA_FOLDERS.isdisjoint(folders):
         return False
     is_named = stem.startswith("test_") or stem.endswith(("_test", "_spec", "Test", "Tests"))
-    is_named |= ".test." in name or ".spec." in name or ending == ".snap"
+    is_named |= stem == "tests" or ".test." in name or ".spec." in name or ending == ".snap"
     return is_named or not _FOLDERS.isdisjoint(folders)
 
 

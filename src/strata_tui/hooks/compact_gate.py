@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,8 @@ from strata_tui.store.fast import forget_oldest_files, session_file, write_small
 from strata_tui.store.table import HELD_COMPACTIONS
 from strata_tui.transcripts.readers import session_at
 
+# A later one is about other work than the one that was held.
+_REPEATED_WITHIN_SECONDS = 15 * 60
 _REASON = (
     "strata-tui held this /compact: the session has work that no close or Draft covers.\n"
     "To save it, type /strata, or press c in strata-tui. To compact without saving, type /compact "
@@ -28,8 +31,10 @@ def held_compaction(loader: MemoryLoader, event: dict[str, Any]) -> dict[str, An
         return None
     record = session_file(HELD_COMPACTIONS, os.environ, str(event.get("session_id")))
     if os.path.exists(record):
+        is_repeated = time.time() - os.path.getmtime(record) < _REPEATED_WITHIN_SECONDS
         os.unlink(record)
-        return None
+        if is_repeated:
+            return None
     if not os.path.isfile(transcript):
         return None
     if not has_unsaved_work(workspace, session_at(Path(transcript))):

@@ -116,6 +116,9 @@ def would_add(workspace: Workspace) -> Iterator[str]:
         for (event, tool), what in _LATER_HOOKS.items():
             if not any(h.event == event and tool in (h.matcher or tool) for h in handlers):
                 yield what
+        matchers = "|".join(h.matcher or "Grep" for h in handlers if h.event == "PreToolUse")
+        if "secrets" in workspace.config.guards and "Grep" not in matchers:
+            yield "the secrets guard at the Read and Grep tools"
         server, allowed = Registration(workspace, scope.is_project), rules_in(values)
         if not (server.words or server.is_the_persons or server.is_left_to_plugin):
             yield "the MCP server"

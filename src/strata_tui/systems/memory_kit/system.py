@@ -11,6 +11,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from strata_tui.claude.hook_settings import runs_plugin_hooks, why_hooks_are_off
+from strata_tui.claude.plugins import plugin_folders
 from strata_tui.claude.settings import read_settings
 from strata_tui.documents.dates import find_date
 from strata_tui.host.files import markdown_files, name_key, names_in, spelled, text_or_nothing
@@ -304,7 +305,12 @@ class MemoryKit(System):
 
     def own_guards(self) -> Sequence[str]:
         settings = read_settings(self.workspace)
-        if not runs_plugin_hooks(settings, *_PLUGIN_NAMES):
+        # A repository may name a plugin that this machine lacks, and would then switch ours off.
+        installed = {key.split("@")[0] for key in plugin_folders(settings, self.workspace.project)}
+        is_here = not installed.isdisjoint(_PLUGIN_NAMES) or settings.enables_plugin(
+            *_PLUGIN_NAMES, among=settings.machine_wide
+        )
+        if not (is_here and runs_plugin_hooks(settings, *_PLUGIN_NAMES)):
             return ()
         on = [name for name, (key, off) in _OFF_SWITCHES.items() if settings.variable(key) != off]
         return [*on, "compact_gate"] if self._is_adopted() else on
