@@ -54,6 +54,11 @@ def test_undo_restores_every_byte(project, system):
     assert everything(project) == before
 
 
+def test_sharing_a_private_layout_says_how(project):
+    adopt(project, "memento")
+    assert "latest.md; git add -f" in adopt(project, "memento", "system", "--share").err
+
+
 def test_the_system_keeps_the_notes_with_auto_memory_off(project):
     project.write(project.auto_memory / "old.md", "An old note\n")
     adopt(project, "memory-kit")
@@ -114,6 +119,7 @@ def test_auto_memory_comes_on_against_the_users_setting_but_not_a_variable(proje
         ("--rails --agent codex", "", "Claude Code"),
         ("--adopt memento --notes claude", ".claude/chronicles/latest.md", "move it"),
         ("--adopt memory-kit --notes claude", ".claude/memory/MEMORY.md", "move it"),
+        ("--adopt memory-kit --notes claude", "knowledge/index.md", "move it"),
         ("--adopt memory-kit --notes claude", "context/handoffs/sales.md", "move them"),
     ],
 )

@@ -42,7 +42,7 @@ def propose_adoption(
         if not (keeper.is_builtin or keeper.takes(Role.NOTES)):
             edits.notice(
                 f"{system.label} has no place for a note of its own, so those go to "
-                f"{systems.usual_keepers(Role.NOTES)[0].label}"
+                f"{systems.note_keeper_for(system).label}"
             )
         else:
             where = "Claude's auto memory" if claude_keeps_notes else system.label

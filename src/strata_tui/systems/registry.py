@@ -103,6 +103,10 @@ class Systems:
             chosen = [system for system in able if system.in_use()]
         return chosen or [system for system in able if system.is_default][:1]
 
+    def note_keeper_for(self, system: System) -> System:
+        """Who gets the notes of a system once it is adopted: not all have a place for them."""
+        return system if system.takes(Role.NOTES) else self.usual_keepers(Role.NOTES)[0]
+
     def keeper(self, role: Role) -> System:
         """The one system for what is written only once."""
         return self.keepers(role)[0]

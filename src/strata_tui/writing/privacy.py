@@ -39,6 +39,8 @@ def create(workspace: Workspace, edits: Edits, path: Path, text: str, share: boo
         if not share:
             keep_private(workspace, edits, path)
         edits.write(path, text)
+    elif share and is_hidden(workspace, path):
+        edits.notice(f"Git ignores {workspace.label(path)}; git add -f shares it")
 
 
 def is_hidden(workspace: Workspace, path: Path) -> bool:

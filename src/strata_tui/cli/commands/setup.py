@@ -82,9 +82,8 @@ def _adoption(call: Invocation) -> Proposal:
     if options.notes:
         by_claude = options.notes == "claude"
     elif sys.stdin.isatty():
-        by_claude = not ask(
-            f"Have {system.label} keep the notes, and Claude's auto memory off here?"
-        )
+        own = call.loader.systems.note_keeper_for(system)
+        by_claude = not ask(f"Have {own.label} keep the notes, and Claude's auto memory off here?")
     else:
         raise BadInputError("say who keeps the notes: --notes system, or --notes claude")
     return propose_adoption(call.loader, system, by_claude, options.share)

@@ -47,10 +47,12 @@ def start_files(workspace: Workspace, edits: Edits, root: Path, share: bool) -> 
             f"{folder} holds other documents, which would pass for handoffs; "
             "move them, and adopt again"
         )
+    if text_or_nothing(index := spelled(root, INDEX)).strip() and not holds_kit(root):
+        raise BadInputError(f"{index} is not Memory Kit's; move it, and adopt again")
     for path, text in (
         (memory, hot_cache.TEMPLATE),
         (spelled(folder, "HANDOFF-TEMPLATE.md"), _HANDOFF_FORM),
-        (spelled(root, INDEX), concepts.INDEX_TEMPLATE),
+        (index, concepts.INDEX_TEMPLATE),
     ):
         create(workspace, edits, path, text, share)
 

@@ -150,8 +150,9 @@ def _rails(workspace: Workspace) -> SetupRow:
 def _systems(loader: MemoryLoader) -> Iterator[SetupRow]:
     keeper = loader.systems.keeper(Role.NOTES)
     for system in loader.systems.adoptable:
+        own = loader.systems.note_keeper_for(system)
         answers = (
-            (False, system.label, "with the notes", "auto memory goes off here"),
+            (False, own.label, "with the notes", "auto memory goes off here"),
             (True, "Claude's auto memory", "notes by Claude", "new notes go there"),
         )
         options = [
