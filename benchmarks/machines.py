@@ -1,10 +1,12 @@
 """Scratch homes that hold a vault or transcripts of a given size."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
 import sys
+import time
 from datetime import date, datetime, timedelta
 from functools import lru_cache
 from pathlib import Path
@@ -117,6 +119,8 @@ class Machine:
                 elif copy:
                     break
                 size += (self.transcripts / name).write_bytes(data)
+                # As in a real history. A file of the last minutes is taken to be growing.
+                os.utime(self.transcripts / name, (time.time() - 86_400,) * 2)
             copy += 1
         return self
 
