@@ -19,7 +19,7 @@ async def test_empty_panes_say_what_fills_them(running, home):
         assert "Press n to write one" in " ".join(ui.home.vault.empty.split())
         assert "No dead ends. Press b" in ui.text
         assert "Nothing is wrong" in ui.text
-        assert "S  Connect to Claude Code" in ui.home.reader.text
+        assert "S  Set up: agents" in ui.home.reader.text
 
 
 async def test_next_steps_come_first_and_the_reader_follows(running, project):

@@ -19,9 +19,9 @@ async def test_the_context_view_follows_the_files(running, project):
 async def test_the_context_view_offers_to_connect(running, project):
     project.write("CLAUDE.md", "# Rules\n")
     async with running(project.loader()) as ui:
-        await ui.press("x", "j", "enter")
+        await ui.press("x", "j")
         assert "Hooks give each new session" in ui.text
-        await ui.press("1", "y")
+        await ui.press("enter", "space", "1", "y", "y")
         await ui.until(lambda: "connect" not in keys(ui))
 
 
