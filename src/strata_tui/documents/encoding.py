@@ -10,7 +10,7 @@ from strata_tui.documents.regex import regex
 
 # Among all the encodings there are, a short note fits too many.
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
-_LIKELY = ("ascii", *_UNICODE, "cp1252", "cp1251", "cp932")
+_LIKELY = frozenset(("ascii", *_UNICODE, "cp1252", "cp1251", "cp932"))
 # Pasted terminal output has enough of these to make a note look binary.
 _BLANK_CONTROLS = bytes.maketrans(bytes(range(1, 9)) + bytes(range(14, 32)), b" " * 26)
 _LINE = regex(r"[^\n]*\n|[^\n]+")
@@ -83,16 +83,17 @@ class Document(Struct, frozen=True):
 def decode(data: bytes) -> Document:
     """Read UTF-8, UTF-16, Windows-1252, Windows-1251 or Shift-JIS, with any line ending."""
     # It takes long to load, and some commands read no file.
-    import chardet
+    from chardet import EncodingEra
+    from chardet.pipeline.orchestrator import _run_pipeline_core as detect
 
     # Pages of English would drown out one Russian sentence, so only the telling lines are given.
     lines = enumerate(data.translate(_BLANK_CONTROLS).splitlines(keepends=True))
-    encoding = chardet.detect(
-        b"".join(line for n, line in lines if n < 3 or not line.isascii() or 0 in line),
-        max_bytes=len(data) + 1,
-        include_encodings=_LIKELY,
-        compat_names=False,
-    )["encoding"]
+    telling = b"".join(line for n, line in lines if n < 3 or not line.isascii() or 0 in line)
+    # This is `chardet.detect` without its guess at the language, which is nine tenths of the time
+    # and 28 MB of models. It is not public, so chardet's version is pinned.
+    encoding = detect(telling, EncodingEra.ALL, len(data) + 1, include_encodings=_LIKELY)[
+        0
+    ].encoding
     if encoding is None:
         raise NotTextError("it is binary, not text")
     try:
