@@ -1,6 +1,7 @@
 """The screens of the demo, each as the keys that lead to it."""
 
 from datetime import datetime
+from unittest.mock import Mock, patch
 
 from scripts.driving import press, settle
 from strata_tui.demo.sample import build_sample
@@ -11,7 +12,7 @@ _INTENTIONS = ["c", '"Try the importer on the full catalogue"']
 _SECURITY = [*_INTENTIONS, "ctrl+n", "ctrl+n", "space", "3", "ctrl+n"]
 SCENES = {
     "working-memory": [],
-    "vault": ["2", "j", "j", "j", "j"],
+    "vault": ["2", "h", "j", "l", "j"],
     "graveyard": ["3"],
     "audit": ["4", "j", "j", "space"],
     "wizard-1-intentions": [*_INTENTIONS, "tab", "space", "j", "j", "j"],
@@ -28,7 +29,10 @@ SCENES = {
 
 def sample_app(home):
     """The app on the sample project, with its clock stopped."""
-    return StrataApp(MemoryLoader(build_sample(home, datetime(2026, 5, 4, 17, 30).astimezone())))
+    now = datetime(2026, 5, 4, 17, 30).astimezone()
+    # Recall runs in the hooks, which have no Workspace and so no clock of ours.
+    with patch("strata_tui.recall.told.time", Mock(time=now.timestamp)):
+        return StrataApp(MemoryLoader(build_sample(home, now)))
 
 
 async def play(pilot, keys):

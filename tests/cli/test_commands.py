@@ -118,6 +118,21 @@ def test_the_demo_is_full_and_touches_no_real_memory(project, tmp_path, monkeypa
     assert set(project.home.rglob("*")) == before and not list(scratch.iterdir())
 
 
+def test_the_demo_has_sample_answers_and_starts_no_client(project, tmp_path, monkeypatch):
+    client = project.write(tmp_path / "real/claude", f"#!/bin/sh\n: > {tmp_path}/started\n")
+    client.chmod(0o755)
+    monkeypatch.setenv("PATH", str(client.parent), prepend=":")
+
+    harvest = project.run("--demo", "harvest", "--yes", "--json")
+    audit = project.run("--demo", "audit", "--deep", "--yes", "--json")
+    removal = project.run("--demo", "setup", "--remove", "--yes", "--json")
+
+    assert "no model is called" in harvest.err and harvest.json["failed"] == []
+    assert len(harvest.json["doubts"]) == 1 and len(harvest.json["draft"]["dead_ends"]) == 2
+    assert {"contradiction", "secret", "stale-name", "duplicate"} < {f["check"] for f in audit.json}
+    assert removal.json["commands"] and not (tmp_path / "started").exists()
+
+
 def test_commands_do_not_load_the_screens(project):
     code = "import sys; from strata_tui.cli.main import run; run(['status']); print(*sys.modules)"
     loaded = subprocess.run(

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 import os
-import random
-import string
+import shlex
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -17,26 +17,26 @@ from msgspec.structs import replace
 
 from strata_tui.claude.paths import memory_folder
 from strata_tui.close.choices import Close, StepChoice
+from strata_tui.close.distilling import as_far_as_read
 from strata_tui.close.planning import propose_close
-from strata_tui.demo import story
-from strata_tui.demo.answers import keep_sample_answers
-from strata_tui.demo.transcript import Transcript
+from strata_tui.demo import sessions, stand_in, story
+from strata_tui.distill.answers import keep_answer
+from strata_tui.distill.checking import checked
+from strata_tui.distill.request import Background, request_for
+from strata_tui.hook_answers import HookAnswers
 from strata_tui.host.workspace import Workspace, open_workspace
 from strata_tui.inbox.actions import propose_resolve
 from strata_tui.inbox.entries import read_inbox
 from strata_tui.memory.loader import MemoryLoader
+from strata_tui.model.draft import Entry, Part
 from strata_tui.model.draft_json import parse_draft
+from strata_tui.recall.telling import recalled
+from strata_tui.sessions.suggestions import suggest
+from strata_tui.setup.install import propose_setup
 from strata_tui.writing.writer import commit
 
 # Nothing else passes, so no variable can point the demo at the person's real memory.
-_KEPT_VARIABLES = ("PATH", "TERM", "COLORFGBG", "EDITOR", "VISUAL", "LANG", "STRATA_TUI_DEBUG")
-
-_PLAN = """# Stream large supplier files
-
-## Decisions
-- Read the file row by row — a 2 GB catalogue does not fit in the worker's memory
-- Commit every 500 rows — a failed import can then resume where it stopped
-"""
+_KEPT_VARIABLES = ("TERM", "COLORFGBG", "EDITOR", "VISUAL", "LANG", "STRATA_TUI_DEBUG")
 
 
 @contextmanager
@@ -49,33 +49,48 @@ def sample_project() -> Iterator[tuple[Path, Mapping[str, str]]]:
 
 def build_sample(home: Path, now: datetime) -> Workspace:
     """Three weeks of a small web shop, up to `now`. The Workspace's clock stands still there."""
-    environ = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
-    environ |= {
-        "HOME": str(home),
-        "CLAUDE_CONFIG_DIR": str(home / ".claude"),
-        "CLAUDE_CODE_PROJECT_DIR_NAME": "webshop",
-        "STRATA_TUI_MANAGED_DIR": str(home / "managed"),
-        "GIT_CONFIG_NOSYSTEM": "1",
-        # Keeps it from starting a real client on a made-up session.
-        "STRATA_TUI_DEMO": "1",
-    }
-    root = home / "code" / "webshop"
+    environ, root, claude = _environment(home), home / "code" / "webshop", home / ".claude"
     _make_repository(root, environ, now)
     workspace = open_workspace(root, environ)
-    for days, draft in story.CLOSES:
-        _close(_at(workspace, now - timedelta(days=days)), draft)
+    for past in story.CLOSES:
+        then = now - timedelta(days=past.days_ago)
+        sessions.record_closed(claude, root, past, then)
+        _close(_at(workspace, then), past)
     notes = memory_folder(workspace)
     for name, (days, text) in story.CLAUDES_NOTES.items():
         _write(notes / name, text, now - timedelta(days=days))
     loader = MemoryLoader(_at(workspace, now - timedelta(days=2)))
     commit(loader.workspace, propose_resolve(loader, read_inbox(loader).entries))
     for name, text in story.CHANGED_SINCE.items():
-        _write(notes / name, text, now - timedelta(hours=2))
-    record_sessions(home / ".claude", root, now)
-    for path in (home / ".claude").rglob("*.jsonl"):
+        _write(notes / name, text.replace("KEY", sessions.made_up_key(2)), now - timedelta(hours=2))
+    sessions.record_open(claude, root, now)
+    for path in home.glob(".c*/**/*.jsonl"):
         _date(path, now)
-    keep_sample_answers(MemoryLoader(_at(workspace, now)))
-    return _at(workspace, now)
+    workspace = _at(workspace, now)
+    _keep_answers(MemoryLoader(workspace))
+    _connect(workspace)
+    return workspace
+
+
+def _environment(home: Path) -> dict[str, str]:
+    programs = home / "bin"
+    for name, words in (
+        ("claude", ("-I", "-S", stand_in.__file__)),
+        ("strata-tui", ("-P", "-m", "strata_tui")),
+    ):
+        script = f'#!/bin/sh\nexec {shlex.join([sys.executable, *words])} "$@"\n'
+        _write(programs / name, script, datetime.now())
+        (programs / name).chmod(0o700)
+    return {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ} | {
+        "HOME": str(home),
+        "PATH": os.pathsep.join([str(programs), *os.get_exec_path()]),
+        "CLAUDE_CONFIG_DIR": str(home / ".claude"),
+        "CLAUDE_CODE_PROJECT_DIR_NAME": "webshop",
+        "STRATA_TUI_MANAGED_DIR": str(home / "managed"),
+        "GIT_CONFIG_NOSYSTEM": "1",
+        # Clients are looked for only there.
+        "STRATA_TUI_DEMO": str(programs),
+    }
 
 
 def _at(workspace: Workspace, moment: datetime) -> Workspace:
@@ -115,12 +130,20 @@ def _make_repository(root: Path, environ: Mapping[str, str], now: datetime) -> N
     git(start, "add", ".")
     git(start, "commit", "-m", "Start the shop")
     git(start, "mv", *story.RENAMED)
-    git(now - timedelta(days=9), "commit", "-m", "Gather the operations scripts")
+    _write(root / "Makefile", story.LATER_MAKEFILE, start)
+    git(now - timedelta(days=9), "commit", "-am", "Gather the operations scripts")
+    for branch, folder in story.WORKTREES.items():
+        git(now, "worktree", "add", "-b", branch, f"../{folder}")
+    git(now, "branch", "fix/double-mail")
+    git(now, "checkout", "-b", "feat/importer")
 
 
-def _close(workspace: Workspace, draft: Mapping[str, object]) -> None:
+def _close(workspace: Workspace, past: story.Past) -> None:
     close = Close.begin(MemoryLoader(workspace))
-    close.supply(parse_draft(json.dumps(draft), "the sample"))
+    draft = parse_draft(json.dumps(past.draft | {"sessions": [past.session]}), "the sample")
+    for entry in draft.entries:
+        entry.session, entry.turn = past.session, len(past.turns)
+    close.supply(draft)
     for each in close.carried:
         each.choice = (
             StepChoice.DONE if each.entry.text in story.FINISHED_STEPS else StepChoice.KEEP
@@ -129,54 +152,21 @@ def _close(workspace: Workspace, draft: Mapping[str, object]) -> None:
         _date(change.path, workspace.now())
 
 
-def record_sessions(claude: Path, root: Path, now: datetime) -> None:
-    """Write them as Claude Code would have."""
-    # Both of today's sessions end on one day, also when the demo starts just after midnight.
-    start = now - timedelta(minutes=100)
-    start = (
-        start
-        if start.date() == (now - timedelta(minutes=35)).date()
-        else start - timedelta(hours=2)
-    )
-    _importer(Transcript(claude, root, "7c1e04b2-importer", start))
-    _mailer(Transcript(claude, root, "b58d93fa-mailer", start + timedelta(minutes=40)))
-    forgotten = Transcript(claude, root, "20a6c7de-search", now - timedelta(days=16))
-    forgotten.prompt("Make the product search ignore accents").edit("shop/search.py")
-    forgotten.reply("Search now folds accents, so “creme” finds “Crème brûlée torch”.").leave()
+def _keep_answers(loader: MemoryLoader) -> None:
+    """Today's are checked and stored as real ones are, so the wizard opens on them."""
+    close = Close.begin(loader)
+    background = Background(loader, close.memory)
+    for each in as_far_as_read(close, close.chosen.values()):
+        request = request_for(background, each, each.unread[0])
+        answer = replace(checked(request, stand_in.ANSWERS[each.session]), is_sample=True)
+        keep_answer(loader.workspace, each.material.unclosed.session, answer)
 
 
-def _importer(session: Transcript) -> None:
-    session.prompt("The importer runs out of memory on big supplier files, can you fix it?")
-    session.call("ExitPlanMode", {"plan": _PLAN}, "User has approved your plan.")
-    session.edit("shop/importer.py").edit("tests/test_importer.py")
-    test = "pytest tests/test_importer.py"
-    session.run(test, "FAILED test_resume - KeyError: 'sku'", exit_code=1)
-    session.reply("The header row was read again on resuming. I now skip it after a seek.")
-    session.edit("shop/importer.py").run(test, "14 passed")
-    session.refuse("pip install pandas", "We tried pandas and it didn't work, it held every row")
-    session.refuse("npm install csv-parse", "No, always use pnpm in this repo, never npm")
-    session.tasks(
-        completed=["Stream rows from the supplier file", "Resume a failed import"],
-        pending=["Show import progress in the admin page"],
-    )
-    session.reply("The importer now streams rows, and a 2 GB catalogue imports in 90 MB of memory.")
-    session.leave()
-
-
-def _mailer(session: Transcript) -> None:
-    # Made up at run time, for the Security step to find.
-    key = "_".join(
-        (
-            "sk",
-            "live",
-            "".join(random.Random(1).choices(string.ascii_letters + string.digits, k=24)),
-        )
-    )
-    session.prompt("Order confirmations are sent twice when the payment webhook retries")
-    session.edit("shop/webhooks.py").run("pytest tests/test_webhooks.py", "9 passed")
-    session.tasks(
-        completed=["Ignore webhook events that were already handled"],
-        pending=[f"Replay yesterday's events with {key}"],
-    )
-    session.reply("Each event id is now stored, so a retried webhook sends no second email.")
-    session.leave()
+def _connect(workspace: Workspace) -> None:
+    """Set Claude Code up, and have a running session be told something and propose something."""
+    commit(workspace, propose_setup(workspace, program=["strata-tui"]))
+    folder, environ = str(workspace.project.launch), workspace.places.environ
+    HookAnswers(folder, environ).recall()
+    request = sessions.BACKFILL_REQUEST
+    recalled(environ, folder, sessions.BACKFILL, "", lambda teller: teller.at_prompt(request))
+    suggest(workspace, Entry(Part.FACTS, story.PROPOSED_FACT, session=sessions.BACKFILL))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 PROJECT_FILES = {
     "README.md": "# Webshop\n\nKitchen tools, sold online.\n",
     "CLAUDE.md": (
@@ -13,13 +15,17 @@ PROJECT_FILES = {
         '---\npaths: ["shop/migrations/**"]\n---\n\n# Never edit a deployed migration\n\n'
         "**Why:** staging would not run it again, and would drift from production.\n"
     ),
-    "shop/cart.py": "",
+    "Makefile": "test:\n\tpytest -q\n\nseed:\n\t./manage.py loaddata products\n",
+    "shop/cart.py": "FREE_SHIPPING_CENTS = 7500\n",
     "shop/importer.py": "",
     "shop/webhooks.py": "",
     "ops/README.md": "# Operations\n",
     "scripts/deploy.sh": "#!/bin/sh\nfly deploy --strategy bluegreen\n",
 }
 RENAMED = ("scripts/deploy.sh", "ops/deploy.sh")
+LATER_MAKEFILE = PROJECT_FILES["Makefile"].replace("seed:", "fixtures:")
+WORKTREES = {"feat/gift-cards": "webshop-gifts", "fix/rounding": "webshop-rounding"}
+PROPOSED_FACT = "Orders from before 2024 have no lines, only a total"
 FINISHED_STEPS = ("Load the 2026 VAT rates", "Cache the category menu")
 
 
@@ -27,10 +33,53 @@ def _note(title: str, category: str, tags: str, body: str) -> dict[str, object]:
     return {"title": title, "category": category, "tags": tags.split(), "body": body}
 
 
-# Each close, by how many days ago it was.
-CLOSES: tuple[tuple[int, dict[str, object]], ...] = (
-    (
+_ROUNDING = """Invoices round each line, so the cart must too. The rate for each line comes from \
+[[vat-rates-live-in-the-database]].
+
+## Why it matters
+
+| Three lines of 4.93 | VAT | Total |
+|---|--:|--:|
+| Rounded for each line | 3.12 | 17.91 |
+| Rounded once | 3.11 | 17.90 |
+
+## In the code
+
+```python
+def total(lines):
+    return sum(line.gross.quantize(CENT, ROUND_HALF_UP) for line in lines)
+```
+
+Check a change as in [[running-the-integration-tests]]."""
+
+
+class Past(NamedTuple):
+    """A session that was closed. A turn is a request, the file that it changed and the report."""
+
+    days_ago: int
+    session: str
+    branch: str
+    turns: list[tuple[str, str, str]]
+    draft: dict[str, object]
+
+
+CLOSES = (
+    Past(
         19,
+        "c3d1f0aa-checkout",
+        "main",
+        [
+            (
+                "Checkout takes over two seconds. Try caching the page",
+                "shop/views.py",
+                "A cached page showed one customer another's basket, so I took that out again.",
+            ),
+            (
+                "Then find out what is really slow",
+                "shop/cart.py",
+                "The cart made one query for each line. With a prefetch, checkout takes 640 ms.",
+            ),
+        ],
         {
             "id": "checkout-speed",
             "goal": "Bring checkout under one second",
@@ -64,8 +113,17 @@ CLOSES: tuple[tuple[int, dict[str, object]], ...] = (
             ],
         },
     ),
-    (
+    Past(
         12,
+        "41be92d7-vat",
+        "main",
+        [
+            (
+                "Charge the right VAT in Belgium and France",
+                "shop/tax.py",
+                "Rates now come from a table, so accounting can change them without a deploy.",
+            )
+        ],
         {
             "id": "tax-tables",
             "goal": "Charge the right VAT in Belgium and France",
@@ -86,7 +144,8 @@ CLOSES: tuple[tuple[int, dict[str, object]], ...] = (
                     "decision",
                     "money database tax",
                     "Accounting changes rates without a deploy. Each order copies the rate that "
-                    "applied, so old invoices never change.",
+                    "applied, so old invoices never change. The cart loads them with its lines: "
+                    "see [[cart-pages-made-one-query-for-each-line]].",
                 ),
                 _note(
                     "Running the integration tests",
@@ -98,8 +157,17 @@ CLOSES: tuple[tuple[int, dict[str, object]], ...] = (
             ],
         },
     ),
-    (
+    Past(
         6,
+        "8f27ab64-stock",
+        "main",
+        [
+            (
+                "Keep stock in step with the warehouse",
+                "shop/stock.py",
+                "Polling ran into its limit of 500 calls a day, so we subscribe to its webhooks.",
+            )
+        ],
         {
             "id": "stock-sync",
             "goal": "Keep stock in step with the warehouse",
@@ -131,8 +199,22 @@ CLOSES: tuple[tuple[int, dict[str, object]], ...] = (
             ],
         },
     ),
-    (
+    Past(
         1,
+        "d6a4c815-rounding",
+        "fix/rounding",
+        [
+            (
+                "Some totals are one cent off the invoice. Why?",
+                "shop/cart.py",
+                "I tried rounding once at the end, but the invoices disagreed on 3% of orders.",
+            ),
+            (
+                "Do it the way the invoices do",
+                "shop/tax.py",
+                "Each line is now rounded by itself, and all of last month's totals match.",
+            ),
+        ],
         {
             "id": "cart-rounding",
             "goal": "Stop one-cent drift in totals",
@@ -158,8 +240,7 @@ CLOSES: tuple[tuple[int, dict[str, object]], ...] = (
                     "Round each cart line, not the total",
                     "decision",
                     "money python invoices",
-                    "Invoices round each line, so the cart must too.\n\n"
-                    "The rate for each line comes from [[vat-rates-live-in-the-database]].",
+                    _ROUNDING,
                 ),
             ],
         },
@@ -178,12 +259,20 @@ _STAGING = _claudes(
     "Staging is reset from a production copy every Monday",
     "Staging is reset every Monday at 04:00, so test orders do not last the week.",
 )
+_BE_BRIEF = (
+    "feedback",
+    "Lead with the result and skip the recap",
+    "Lead with the result, and do not list the changes.\n\n**Why:** the diff is already on screen.",
+)
 CLAUDES_NOTES = {
     "MEMORY.md": (
         3,
         "- [Deploying](deploy.md) — blue-green, from main only\n"
         "- [Staging](staging.md) — reset every Monday\n"
         "- [Short answers](short-answers.md) — lead with the result\n"
+        "- [Shipping](shipping.md) — free above a threshold\n"
+        "- [Sample data](sample-data.md) — for a fresh database\n"
+        "- [Replies](replies.md) — result first\n"
         "- [Old payment provider](mollie.md) — refunds for orders before March\n",
     ),
     "deploy.md": (
@@ -197,13 +286,24 @@ CLAUDES_NOTES = {
         ),
     ),
     "staging.md": (14, _STAGING),
-    "short-answers.md": (
-        8,
+    "short-answers.md": (8, _claudes("short-answers", *_BE_BRIEF)),
+    "replies.md": (4, _claudes("replies", *_BE_BRIEF)),
+    "shipping.md": (
+        17,
         _claudes(
-            "short-answers",
-            "feedback",
-            "Lead with the result and skip the recap",
-            "Lead with the result.\n\n**Why:** the diff is already on screen.",
+            "shipping",
+            "project",
+            "Large orders ship for free",
+            "`shop/cart.py` sets `FREE_SHIPPING_CENTS = 5000`, before VAT.",
+        ),
+    ),
+    "sample-data.md": (
+        20,
+        _claudes(
+            "sample-data",
+            "reference",
+            "A fresh database needs the sample products",
+            "Run `make seed` after the migrations.",
         ),
     ),
 }
@@ -213,6 +313,8 @@ CHANGED_SINCE = {
         "supplier-files",
         "project",
         "Supplier catalogues are Latin-1 CSV files of up to 2 GB",
-        "They arrive by SFTP each night, with semicolons between the columns.",
+        "They arrive by SFTP each night, with semicolons between the columns.\n\n"
+        "Since the move to Fly, staging is reset every night, so import them again there.",
     ),
+    "sample-data.md": CLAUDES_NOTES["sample-data.md"][1] + "\nTo test payments, export KEY.\n",
 }

@@ -13,11 +13,13 @@ from strata_tui.claude.paths import folder_name
 class Transcript:
     """Each method adds records, a minute apart, and returns the transcript."""
 
-    def __init__(self, claude: Path, cwd: Path, session: str, start: datetime) -> None:
+    def __init__(
+        self, claude: Path, cwd: Path, session: str, start: datetime, branch: str = ""
+    ) -> None:
         self.path = claude / "projects" / folder_name(cwd) / f"{session}.jsonl"
         self.path.parent.mkdir(parents=True, exist_ok=True)
         self.id, self.cwd, self.now = session, cwd, start
-        self._count = 0
+        self._count, self._branch = 0, {"gitBranch": branch} if branch else {}
 
     def record(self, kind: str, content: object, **more: Any) -> Self:
         """Any `user` or `assistant` record."""
@@ -30,7 +32,7 @@ class Transcript:
             cwd=str(self.cwd),
             timestamp=self.now.astimezone(UTC).isoformat().replace("+00:00", "Z"),
             message={"id": f"message-{self._count}", "role": kind, "content": content},
-            **more,
+            **self._branch | more,
         )
 
     def raw(self, **keys: Any) -> Self:

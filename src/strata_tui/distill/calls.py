@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from strata_tui.claude.client import CancelledError, ClientError, ask_claude
 from strata_tui.distill.answers import (
@@ -140,21 +141,21 @@ class Calls:
                     keep_answer(workspace, session, answers[-1])
 
     def _ask(self, report: CallReport, request: DistillRequest) -> KeptAnswer:
-        environ = self._background.loader.workspace.places.environ
+        workspace = self._background.loader.workspace
         with self._slots:
             self._stop_if_cancelled()
             if len(self._failures) >= _FAILURES_TO_GIVE_UP:
                 raise self._failures[-1]
             report.began, report.calls = report.began or time.monotonic(), report.calls + 1
             try:
-                answer = ask_claude(environ, request.question, self._cancel)
+                answer = ask_claude(workspace.places.environ, request.question, self._cancel)
             except ClientError as error:
                 self._failures.append(error)
                 raise
         self._failures = []
         if answer.cost_usd is not None:
             report.cost_usd = (report.cost_usd or 0) + answer.cost_usd
-        return checked(request, answer.value)
+        return replace(checked(request, answer.value), is_sample=workspace.is_demo)
 
     def _stop_if_cancelled(self, after_seconds: float = 0) -> None:
         if self._cancel.wait(after_seconds):

@@ -45,6 +45,8 @@ def what_is_sent(workspace: Workspace, sessions: int, size: str) -> str:
 
 
 def who_pays(workspace: Workspace) -> str:
+    if workspace.is_demo:
+        return "In this demo no model is called: the answers are prepared samples."
     return (
         f"It goes through your own Claude Code login ({workspace.config.distill_model}), "
         "so it uses your plan's allowance or your API credit."

@@ -53,6 +53,11 @@ class Workspace(Struct, frozen=True):
         return self.config.sensitive_terms
 
     @property
+    def is_demo(self) -> bool:
+        """Whether this is the sample project, whose answers of Claude's are prepared ones."""
+        return bool(self.places.environ.get("STRATA_TUI_DEMO"))
+
+    @property
     def git(self) -> Git:
         return Git(self.project.root, self.places.environ)
 
