@@ -11,10 +11,13 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from unittest.mock import patch
 
+from msgspec.structs import replace
+
 from strata_tui.cli.main import run
 from strata_tui.demo.transcript import Transcript
 from strata_tui.host.workspace import open_workspace
 from strata_tui.memory.loader import MemoryLoader
+from strata_tui.model.session import ToolCall, in_turns
 
 PROGRAM = [sys.executable, "-m", "strata_tui"]
 
@@ -132,3 +135,14 @@ class Project:
 
     def titles(self, kind):
         return [item["title"] for item in self.json("list", "--kind", kind)]
+
+
+def read_on(earlier, later):
+    """Two readings of a transcript, as one reading of the whole should find them."""
+    answered = {call.id: call for call in later.answered}
+    kept = [
+        answered.get(event.id, event) if isinstance(event, ToolCall) else event
+        for event in (() if later.is_from_start else earlier.events)
+        if event.uuid not in later.abandoned
+    ]
+    return replace(later, events=in_turns([*kept, *later.events]), answered=[])

@@ -2,7 +2,7 @@ import pytest
 from curating import claude_notes, curated, vault_note
 from support import Project, days_ago
 
-from strata_tui.sessions.opened import last_opened
+from strata_tui.sessions.opened import read_openings
 from strata_tui.transcripts.readers import list_sessions
 
 
@@ -29,9 +29,9 @@ def test_a_moved_note_is_still_known_to_have_been_opened(project):
     folder, workspace = claude_notes(project), project.loader().workspace
     reading = {"file_path": str(folder / "tax.md")}
     project.transcript("a", days_ago(3)).prompt("Go").call("Read", reading)
-    last_opened(workspace, list_sessions(workspace)[0])
+    read_openings(workspace, list_sessions(workspace)[0])
     project.run("note", "rename", "tax", "Rates", "--yes")
-    assert last_opened(workspace, [])[str(folder / "rates.md")].date() == days_ago(3).date()
+    assert read_openings(workspace, []).last[str(folder / "rates.md")].date() == days_ago(3).date()
 
 
 def test_a_vault_note_changes_folder_and_section(project):

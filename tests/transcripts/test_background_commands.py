@@ -1,6 +1,7 @@
 """A command in the background has passed or failed only once the client says so."""
 
 import pytest
+from support import read_on
 
 from strata_tui.distill.digest import as_text, lines_of, scanned
 from strata_tui.model.session import ToolCall
@@ -76,5 +77,5 @@ def test_a_later_reading_hears_of_the_end(project):
     transcript = started(project)
     first = read_transcript(transcript.path)
     transcript.prompt(notice("failed", "failed with exit code 1"))
-    both = read_transcript(transcript.path, first.cursor).after(first)
+    both = read_on(first, read_transcript(transcript.path, first.cursor))
     assert both.of(ToolCall)[-1].outcome == "failed"

@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from support import read_on
 
 import strata_tui
 from strata_tui.model.session import Conversation, Cursor, Prompt, Tool, ToolCall
@@ -75,7 +76,7 @@ def test_any_cuts_give_the_whole(tmp_path, steps, cuts):
     path, data, read = tmp_path / "s.jsonl", transcript_of(steps), Conversation()
     for share in (*sorted(cuts), 1):
         path.write_bytes(data[: int(len(data) * share)])
-        read = read_transcript(path, as_stored(read.cursor)).after(read)
+        read = read_on(read, read_transcript(path, as_stored(read.cursor)))
 
     whole = read_transcript(path)
     assert read.events == whole.events

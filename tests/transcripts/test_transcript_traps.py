@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from support import read_on
 
 from strata_tui.errors import UnreadableError
 from strata_tui.model.session import (
@@ -205,7 +206,7 @@ def test_a_branch_that_goes_on_was_a_second_terminal(session):
     node(session, "A4", "A3", "user", "A again")
 
     assert said(session) == ["Start", "A", "B", "A again"]
-    both = read_transcript(session.path, first.cursor).after(first)
+    both = read_on(first, read_transcript(session.path, first.cursor))
     assert both.events == read_transcript(session.path).events
 
 

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 
 class Session(Struct, frozen=True):
@@ -216,16 +215,6 @@ class Conversation(Struct):
         """The byte up to which the transcript was read."""
         return self.cursor.offset
 
-    def after(self, earlier: Conversation) -> Conversation:
-        """Both readings, as one reading of the whole would have found them."""
-        answered = {call.id: call for call in self.answered}
-        kept = [
-            answered.get(event.id, event) if isinstance(event, ToolCall) else event
-            for event in (() if self.is_from_start else earlier.events)
-            if event.uuid not in self.abandoned
-        ]
-        return replace(self, events=in_turns([*kept, *self.events]), answered=[])
-
     def of(self, kind: type[E]) -> list[E]:
         """The events of one kind."""
         return [event for event in self.events if type(event) is kind]
@@ -244,6 +233,11 @@ class Conversation(Struct):
 
 def _is_words(event: Event) -> bool:
     return isinstance(event, Prompt) and not event.command
+
+
+def seconds_of(event: Event) -> float:
+    """Sorts events by time."""
+    return event.time.timestamp() if event.time else 0
 
 
 def opens_turn(event: Event) -> bool:

@@ -37,13 +37,8 @@ class Openings(Struct):
         return len(self.read)
 
 
-def last_opened(workspace: Workspace, sessions: Sequence[Session]) -> dict[str, datetime]:
-    """When Claude last read each Markdown file successfully, by absolute path."""
-    return read_openings(workspace, sessions).last
-
-
 def read_openings(workspace: Workspace, sessions: Sequence[Session]) -> Openings:
-    """The same, with since when and over how many sessions we have looked."""
+    """When Claude last read each file successfully, and how far back we have looked."""
     files, known = files_of(OPENED, workspace), Openings()
     with suppress(UnreadableError):
         known = files.read(Openings) or known

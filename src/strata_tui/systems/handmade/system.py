@@ -119,7 +119,3 @@ class Handmade(System):
             info=dead_end_info(fields),
             faults=faults,
         )
-
-
-def _page(opened: OpenedFile) -> Markdown:
-    return Markdown(with_hash_headings(opened.text), read_markdown(opened.text).header.end)
