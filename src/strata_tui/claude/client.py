@@ -7,7 +7,6 @@ import subprocess
 import threading
 import time
 from collections.abc import Mapping
-from contextlib import suppress
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
 
@@ -15,7 +14,7 @@ from msgspec import Struct
 
 from strata_tui.documents.text import clip, one_line
 from strata_tui.errors import StrataError, cause_of
-from strata_tui.host.programs import find_program
+from strata_tui.host.programs import find_program, outside_a_session
 from strata_tui.host.unix import end_group
 from strata_tui.scan import mask_secrets
 
@@ -69,9 +68,7 @@ def find_client(environ: Mapping[str, str]) -> str:
 
 def has_client(environ: Mapping[str, str]) -> bool:
     """Whether there is one to ask."""
-    with suppress(ClientError):
-        return bool(find_client(environ))
-    return False
+    return bool(find_program("claude", environ))
 
 
 def ask_claude(
@@ -83,8 +80,6 @@ def ask_claude(
     command = [find_client(environ), "-p", *_ISOLATION, "--model", question.model]
     command += ["--system-prompt", question.instructions]
     command += ["--json-schema", json.dumps(question.schema)]
-    # CLAUDECODE would make the client refuse to start from inside a session.
-    variables = {name: value for name, value in environ.items() if name != "CLAUDECODE"}
     began = time.monotonic()
     try:
         with (
@@ -101,7 +96,7 @@ def ask_claude(
                 stdout=out,
                 stderr=err,
                 cwd=empty,
-                env=variables | _VARIABLES,
+                env=outside_a_session(environ) | _VARIABLES,
                 start_new_session=True,
             )
             try:

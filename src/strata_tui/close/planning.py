@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from datetime import date
 from functools import cached_property
-from itertools import count
 
 from msgspec.structs import replace
 
@@ -15,7 +14,7 @@ from strata_tui.close.saved import hand_back
 from strata_tui.close.security import quarantine
 from strata_tui.close.threads import assign_threads
 from strata_tui.documents.sameness import wording
-from strata_tui.documents.text import clip
+from strata_tui.documents.text import clip, numbered
 from strata_tui.inbox.actions import record_close
 from strata_tui.model.draft import Draft, Entry, Part
 from strata_tui.model.item import Item, Kind, SessionInfo
@@ -192,8 +191,7 @@ class _Planning:
     def _free_id(self) -> str:
         name, day = name_of(self.work), self.close.until.date()
         taken = {item.title for item in self.memory.sessions() if item.date == day}
-        names = (name if number == 1 else f"{name}-{number}" for number in count(1))
-        return next(each for each in names if each not in taken or not self.is_new_work)
+        return next(each for each in numbered(name) if each not in taken or not self.is_new_work)
 
     def plan(self) -> None:
         close, edits = self.close, self.edits

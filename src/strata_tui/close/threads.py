@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime
-from itertools import count
 from typing import TYPE_CHECKING
 
 from strata_tui.close.same_work import telling_name
+from strata_tui.documents.text import numbered
 from strata_tui.model.draft import SINGLE_TEXTS, Entry, Part
 from strata_tui.model.item import SessionInfo
 from strata_tui.model.session import Session
@@ -99,8 +99,7 @@ class _Naming:
         name = name or file_stem(f"session {session.id[:8]}", "session")
         taken = {*self._open, *(thread.name for thread in self._homes.values())}
         taken.add(close.branches.current_thread)
-        names = (name if number == 1 else f"{name}-{number}" for number in count(1))
-        return Thread(next(each for each in names if each not in taken), session.branch)
+        return Thread(next(each for each in numbered(name) if each not in taken), session.branch)
 
     def _names_for(self, session: Session) -> Iterator[str]:
         """Best first. Text is scrubbed before it becomes a name, in which no scan would see it."""

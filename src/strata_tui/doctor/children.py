@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import json
 import os
 import subprocess
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO, Any
+from typing import IO
 
 from msgspec import Struct
 
@@ -40,13 +39,6 @@ class ChildOutput(Struct, frozen=True):
         """Its last word on what went wrong."""
         last = mask_secrets(self.err).strip().rpartition("\n")[2]
         return clip(one_line(last), 200) or (f"exit code {self.code}" if self.code else "")
-
-    def objects(self) -> Iterator[dict[str, Any]]:
-        """The lines of its output that are JSON objects."""
-        for line in self.out.split("\n"):
-            with suppress(ValueError, RecursionError):
-                if isinstance(value := json.loads(line), dict):
-                    yield value
 
 
 def run_child(

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import json
 import shlex
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +29,7 @@ from strata_tui.doctor.trust import (
     why_not_run,
     without_local_code,
 )
+from strata_tui.documents.json_objects import object_in
 from strata_tui.errors import StrataError
 from strata_tui.host.files import form_key, text_or_nothing
 from strata_tui.host.workspace import Workspace
@@ -113,7 +112,7 @@ def in_codex(workspace: Workspace) -> Installation:
     environ = without_local_code(places.environ)
     found = Installation("codex", workspace.project.launch, environ, CODEX_SETUP)
     hooks, config, check = codex_hooks_file(places), places.codex / "config.toml", "codex settings"
-    values, text = _json_in(hooks), text_or_nothing(config)
+    values, text = object_in(text_or_nothing(hooks)), text_or_nothing(config)
     found.hooks += _hooks_in(workspace, found, hooks, values)
     if not values and "strata" in text_or_nothing(hooks):
         found.remarks.append(Diagnosis(check, "failed", f"{hooks} is not JSON", "correct it"))
@@ -164,7 +163,7 @@ def _servers_in(
 
 def _shared_servers(path: Path, has_another: bool) -> Iterator[Diagnosis]:
     """A repository's entry is not tried, and starts only where the person has approved it."""
-    listed = _json_in(path).get("mcpServers")
+    listed = object_in(text_or_nothing(path)).get("mcpServers")
     for name, entry in listed.items() if isinstance(listed, dict) else ():
         if server_words(entry):
             twice = "if you approved it, the server runs twice" * (has_another and name != SERVER)
@@ -186,17 +185,12 @@ def _add_plugin(workspace: Workspace, settings: Settings, found: Installation) -
             continue
         label, environ = f"the plugin {key}", found.environ | {"CLAUDE_PLUGIN_ROOT": str(root)}
         launch = Launch(label, ["/bin/sh", "-c", PLUGIN_LINE], environ, _REINSTALL)
-        for route, matcher, entry in handlers_in(_json_in(root / "hooks/hooks.json")):
+        for route, matcher, entry in handlers_in(
+            object_in(text_or_nothing(root / "hooks/hooks.json"))
+        ):
             if isinstance(entry, dict) and entry.get("command") == PLUGIN_LINE:
                 found.hooks.append(HookLine(str(route[1]), matcher, entry, launch))
-        listed = _json_in(root / ".mcp.json").get("mcpServers")
+        listed = object_in(text_or_nothing(root / ".mcp.json")).get("mcpServers")
         shipped = {"command": "${CLAUDE_PLUGIN_ROOT}/launch", "args": ["mcp"]}
         if isinstance(listed, dict) and shipped in listed.values():
             found.servers.append(Launch(label, [str(root / "launch"), "mcp"], environ, _REINSTALL))
-
-
-def _json_in(path: Path) -> dict[str, Any]:
-    with suppress(ValueError, RecursionError):
-        if isinstance(values := json.loads(text_or_nothing(path)), dict):
-            return values
-    return {}

@@ -10,6 +10,7 @@ from typing import Any
 from strata_tui.doctor.children import ChildOutput, NoAnswerError, run_child
 from strata_tui.doctor.diagnosis import Diagnosis
 from strata_tui.doctor.installation import Installation, Launch
+from strata_tui.documents.json_objects import object_in
 from strata_tui.setup.server import SERVER
 
 _GREETING = {
@@ -61,4 +62,5 @@ def _tools_of(installation: Installation, launch: Launch) -> list[str]:
 
 
 def _results(output: ChildOutput) -> dict[int, Any]:
-    return {m["id"]: m.get("result") for m in output.objects() if m.get("id") in (1, 2)}
+    messages = map(object_in, output.out.split("\n"))
+    return {m["id"]: m.get("result") for m in messages if m.get("id") in (1, 2)}

@@ -13,7 +13,7 @@ from strata_tui.claude.client_state import read_client_state
 from strata_tui.claude.settings import Settings
 from strata_tui.host.files import text_or_nothing
 from strata_tui.host.git import Git
-from strata_tui.host.programs import find_program
+from strata_tui.host.programs import find_program, search_path
 from strata_tui.host.workspace import Workspace
 from strata_tui.setup.program import own_program
 
@@ -58,8 +58,7 @@ def _as_text(variables: Mapping[str, object]) -> dict[str, str]:
 
 def without_local_code(environ: Mapping[str, str]) -> dict[str, str]:
     """So that neither a program nor a module is looked for in the working folder."""
-    folders = filter(os.path.isabs, environ.get("PATH", "").split(os.pathsep))
-    return {**environ, "PATH": os.pathsep.join(folders) or os.defpath, "PYTHONSAFEPATH": "1"}
+    return {**environ, "PATH": search_path(environ) or os.defpath, "PYTHONSAFEPATH": "1"}
 
 
 def why_not_run(

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 import unicodedata
+from collections.abc import Iterator
 
 from strata_tui.documents.regex import regex
 
@@ -124,3 +126,14 @@ def short_digest(data: bytes, length: int) -> str:
     import hashlib
 
     return hashlib.sha256(data).hexdigest()[:length]
+
+
+def numbered(name: str) -> Iterator[str]:
+    """`a`, `a-2`, `a-3` and so on, for the caller to take the first that is free."""
+    return (f"{name}-{number}" if number > 1 else name for number in itertools.count(1))
+
+
+def code_span(text: str) -> str:
+    """In more backticks than any run of them that it holds."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"

@@ -14,6 +14,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from strata_tui.errors import StrataError, cause_of
+from strata_tui.host.programs import search_path
 from strata_tui.host.unix import end_group
 
 _TIMEOUT_SECONDS = 10
@@ -75,9 +76,7 @@ class Git(Struct, frozen=True):
         if self.trouble:
             raise GitError(self.trouble)
         environ = {name: value for name, value in self.environ.items() if name not in _REDIRECTS}
-        # A relative entry would find a program called `git` in the repository itself.
-        folders = filter(os.path.isabs, os.get_exec_path(environ))
-        environ |= {**_ONLY_READS, "PATH": os.pathsep.join(folders) or os.defpath}
+        environ |= {**_ONLY_READS, "PATH": search_path(environ) or os.defpath}
         settings = [word for setting in _NO_PROGRAMS for word in ("-c", setting)]
         try:
             process = subprocess.Popen(

@@ -11,7 +11,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from strata_tui.audit.checks.stale import stale_paths
 from strata_tui.audit.context import AuditContext
@@ -54,9 +53,6 @@ class RecallBuilder:
     def paths(self) -> list[str]:
         return [self._path(".sqlite"), self._path(".names")]
 
-    def _ask(self, statement: str, values: Sequence[object] = ()) -> list[Any]:
-        return self._file.run(lambda db: db.execute(statement, values).fetchall())
-
     def refresh(
         self, memory: Memory, seconds: float = math.inf, progress: Progress = unwatched
     ) -> bool:
@@ -65,7 +61,7 @@ class RecallBuilder:
         items = recallable(loader, memory) if self._workspace.config.recall else []
         terms = terms_digest(self._workspace).encode()
         wanted = {entry_key(item, loader.stamp_of(item)) + terms: item for item in items}
-        held = {source for (source,) in self._ask("SELECT source FROM sources")}
+        held = {source for (source,) in self._file.ask("SELECT source FROM sources")}
         generation, maker = self._file.generation, RowMaker(loader)
         self._file.run(partial(remove_rows, sources=held - wanted.keys()))
         missing, done = [each for each in wanted.items() if each[0] not in held], 0
@@ -85,7 +81,7 @@ class RecallBuilder:
 
     def _proved_stale(self, items: Sequence[Item]) -> list[str]:
         """The notes of which the audit warns that they cite a file that is gone."""
-        cited = self._ask("SELECT DISTINCT cited, path FROM files JOIN points ON id = point")
+        cited = self._file.ask("SELECT DISTINCT cited, path FROM files JOIN points ON id = point")
         if not (cited and self._workspace.project.git_dir):
             return []
         with suppress(GitError, UnreadableError):
@@ -130,9 +126,9 @@ class RecallBuilder:
 
     def _save_names(self) -> None:
         """Of the files that memory names, and of memory's own."""
-        named = {os.fsencode(name) for (name,) in self._ask("SELECT DISTINCT name FROM files")}
+        named = {os.fsencode(name) for (name,) in self._file.ask("SELECT DISTINCT name FROM files")}
         folders = {
-            os.path.dirname(path) for (path,) in self._ask("SELECT DISTINCT path FROM points")
+            os.path.dirname(path) for (path,) in self._file.ask("SELECT DISTINCT path FROM points")
         }
         named |= {
             os.path.basename(folder) + b"/"
@@ -146,9 +142,10 @@ class RecallBuilder:
 
     def index(self) -> RecallIndex:
         """After a refresh."""
-        return RecallIndex(self._ask)
+        return RecallIndex(self._file.ask)
 
     def told_whole_by(self, brief: str) -> list[str]:
         """The keys of the items of which a brief leaves nothing out."""
-        said, rows = plainly(brief), self._ask("SELECT key, whole FROM points WHERE standing >= 0")
+        said = plainly(brief)
+        rows = self._file.ask("SELECT key, whole FROM points WHERE standing >= 0")
         return [key for key, whole in rows if all(part in said for part in whole.split("\n"))]

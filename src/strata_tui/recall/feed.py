@@ -42,31 +42,18 @@ class _Muted(Struct):
     keys: list[str] = []
 
 
-def read_tellings(workspace: Workspace, limit: int = 500) -> list[Telling]:
+def read_tellings(workspace: Workspace) -> list[Telling]:
     """Newest first."""
-    asked = "SELECT at, session, moment, key, label, title, gist, path, line, why FROM tellings"
+    asked = (
+        "SELECT at, session, moment, key, label, title, gist, path, line, why FROM tellings "
+        "ORDER BY id DESC LIMIT 500"
+    )
     found = []
-    for at, session, *said, place, line, why in _rows(
-        workspace, f"{asked} ORDER BY id DESC LIMIT ?", [limit]
-    ):
+    for at, session, *said, place, line, why in _rows(workspace, asked, []):
         when, named = datetime.fromtimestamp(at).astimezone(), os.fsdecode(place)
         path, earlier = (Path(named), "") if line else (None, named)
-        moment, key, label, title, gist = said
-        found.append(
-            Telling(
-                when,
-                os.fsdecode(session),
-                moment,
-                key,
-                label,
-                title,
-                gist,
-                path,
-                line or 1,
-                why,
-                earlier,
-            )
-        )
+        values: list[Any] = [when, os.fsdecode(session), *said, path, line or 1, why, earlier]
+        found.append(Telling(*values))
     return found
 
 

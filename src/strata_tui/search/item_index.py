@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.item import Item
@@ -33,11 +31,8 @@ class ItemIndex:
     def __init__(self, loader: MemoryLoader) -> None:
         self._loader = loader
         self.file = CacheFile(loader.workspace, SEARCH_INDEX, SCHEMA)
-        self._refreshing = threading.Lock()
+        self.ask, self._refreshing = self.file.ask, threading.Lock()
         self._filled_generation: int | None = None
-
-    def ask(self, statement: str, values: Sequence[object] = ()) -> list[Any]:
-        return self.file.run(lambda db: db.execute(statement, values).fetchall())
 
     @property
     def needs_filling(self) -> bool:
@@ -70,13 +65,13 @@ class ItemIndex:
         """The cache's generation at the end; if it is not that of the start, work was lost."""
         state = self._loader.fingerprint()
         require_fts5()
-        held = self.file.run(lambda db: db.execute("SELECT fingerprint FROM state").fetchone())
+        held = self.ask("SELECT fingerprint FROM state")
         self._filled_generation = self.file.generation
-        if held != (state,):
-            self.file.run(lambda db: db.execute("DELETE FROM state"))
+        if held != [(state,)]:
+            self.ask("DELETE FROM state")
             self._update(progress)
             if self._loader.is_watched and self._filled_generation == self.file.generation:
-                self.file.run(lambda db: db.execute("REPLACE INTO state VALUES (?)", [state]))
+                self.ask("REPLACE INTO state VALUES (?)", [state])
         return self.file.generation
 
     def _update(self, progress: Progress) -> None:
@@ -86,7 +81,7 @@ class ItemIndex:
         listings = {i.path for system in loader.systems for i in system.indexes() if i.generated}
         items = (item for item in memory.everything if item.path not in listings)
         wanted = {entry_key(item, loader.stamp_of(item)): item for item in items}
-        held = self.file.run(lambda db: {key for (key,) in db.execute("SELECT key FROM entries")})
+        held = {key for (key,) in self.ask("SELECT key FROM entries")}
         self.file.run(partial(remove_entries, keys=held - wanted.keys()))
         missing: dict[Path, list[tuple[bytes, Item]]] = {}
         for key, item in wanted.items():

@@ -13,7 +13,6 @@ from contextlib import nullcontext
 from functools import partial
 from itertools import takewhile
 from pathlib import Path
-from typing import Any
 
 from msgspec import Struct
 
@@ -82,11 +81,9 @@ class TurnIndex:
     def __init__(self, loader: MemoryLoader) -> None:
         self.loader, workspace = loader, loader.workspace
         self.file = CacheFile(workspace, TURN_INDEX, _SCHEMA)
+        self.ask = self.file.ask
         self.source = TurnSource(self.ask, workspace.project.name, str(workspace.project.root))
         self._refreshing = threading.Lock()
-
-    def ask(self, statement: str, values: Sequence[object] = ()) -> list[Any]:
-        return self.file.run(lambda db: db.execute(statement, values).fetchall())
 
     def refresh(self, progress: Progress = unwatched, seconds: float = math.inf) -> HistoryFeed:
         """Add what the sessions have gained, and keep copies if the person has asked for them."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from strata_tui.documents.text import clip, one_line
+from strata_tui.documents.text import clip, code_span, one_line
 from strata_tui.model.session import (
     Compaction,
     Event,
@@ -78,17 +78,10 @@ def _blocks(agent: str, folder: str, text: SessionText, events: Iterable[Event])
             heading, in_list = wanted, False
             yield f"\n## {heading}\n"
         if isinstance(event, ToolCall):
-            yield "\n" * (not in_list) + f"- {_as_code(call_line(event, folder))}\n"
+            yield "\n" * (not in_list) + f"- {code_span(call_line(event, folder))}\n"
             in_list = event.outcome != "failed"
             if not in_list:
                 yield "\n" + "".join(f"      {line}\n" for line in event.output.splitlines())
         if said := words_of(event):
             in_list = False
             yield f"\n{said}\n"
-
-
-def _as_code(line: str) -> str:
-    fence = "`"
-    while fence in line:
-        fence += "`"
-    return f"`{line}`" if fence == "`" else f"{fence} {line} {fence}"

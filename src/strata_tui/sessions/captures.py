@@ -87,10 +87,8 @@ class Capture(Struct, frozen=True):
         self, workspace: Workspace, start: int, marks: Marks, seen: Container[str]
     ) -> Conversation:
         """The unclosed part. A copy has no bytes to count, so the time of the close decides."""
-        log, rewound = (
-            log_of(workspace, self.session.id),
-            set(self.gist.rewound if self.gist else ()),
-        )
+        log = log_of(workspace, self.session.id)
+        rewound = set(self.gist.rewound if self.gist else ())
         found = [e for e in self.events(workspace, log) if e.uuid not in rewound]
         if closed := self._closed_until(start, marks):
             found = [event for event in found if event.time and event.time > closed]
@@ -100,8 +98,7 @@ class Capture(Struct, frozen=True):
             if not (event.by or isinstance(event, Report))
             if event.uuid not in seen and (event.copy_of or event.uuid) not in seen
         ]
-        is_heavy = sum(map(thinning.weight_of, own)) > thinning.MOST
-        kept = thinning.thinned(own) if is_heavy else own
+        kept = thinning.within_bounds(own)
         return Conversation(
             kept,
             self.session.title,

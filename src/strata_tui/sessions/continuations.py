@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from strata_tui.documents.text import short_digest
 from strata_tui.errors import UnreadableError
-from strata_tui.model.session import Conversation, Session, in_turns
+from strata_tui.model.session import Conversation, Session, in_turns, seconds_of
 from strata_tui.transcripts import thinning
 
 RecordsHeld = Callable[[Session, frozenset[str]], frozenset[str]]
@@ -79,11 +79,8 @@ def continuations(
 
 def joined(later: Conversation, earlier: Conversation) -> Conversation:
     """A conversation with what only an earlier transcript of it holds."""
-    events = list(
-        merge(earlier.events, later.events, key=lambda e: e.time.timestamp() if e.time else 0)
-    )
-    is_heavy = sum(map(thinning.weight_of, events)) > thinning.MOST
-    kept = thinning.thinned(events) if is_heavy else events
+    events = list(merge(earlier.events, later.events, key=seconds_of))
+    kept = thinning.within_bounds(events)
     return replace(
         later,
         events=in_turns(kept),

@@ -25,6 +25,7 @@ from strata_tui.model.session import (
     Session,
     Tool,
     ToolCall,
+    seconds_of,
 )
 from strata_tui.scan.scrubbing import abridged
 from strata_tui.sessions.pauses import Pauses
@@ -120,11 +121,8 @@ def gains_of(
 def with_delegated(events: list[Event], edits: list[ToolCall]) -> list[Event]:
     """The events with the subagents' edits among them, by time."""
 
-    def moment(event: Event) -> float:
-        return event.time.timestamp() if event.time else 0
-
-    marked = sorted((replace(edit, by="subagent", turn=0) for edit in edits), key=moment)
-    return list(merge(events, marked, key=moment)) if edits else events
+    marked = sorted((replace(edit, by="subagent", turn=0) for edit in edits), key=seconds_of)
+    return list(merge(events, marked, key=seconds_of)) if edits else events
 
 
 def goes_on(event: Event) -> bool:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import shlex
-import shutil
 import subprocess
 
 from msgspec import Struct
@@ -12,6 +11,7 @@ from msgspec import Struct
 from strata_tui.documents.text import one_line
 from strata_tui.errors import BadInputError
 from strata_tui.host.places import Places
+from strata_tui.host.programs import find_program
 from strata_tui.sessions.catalog import ListedSession
 from strata_tui.transcripts.readers import READERS
 
@@ -36,7 +36,7 @@ class Resumption(Struct, frozen=True):
     def open_in_tmux(self, places: Places) -> bool:
         """In a new pane. Says whether we run inside tmux."""
         environ = places.environ
-        tmux = shutil.which("tmux", path=environ.get("PATH", "")) if environ.get("TMUX") else None
+        tmux = find_program("tmux", environ) if environ.get("TMUX") else None
         if not tmux:
             return False
         variables = (f"{name}={environ[name]}" for name in _PASSED_ON if name in environ)
@@ -59,10 +59,9 @@ class Resumption(Struct, frozen=True):
             raise BadInputError(
                 f"the sample's sessions are made up; for yours it runs {self.words[0]}"
             )
-        program = shutil.which(self.words[0], path=places.environ.get("PATH", ""))
-        if not program:
+        if not (program := find_program(self.words[0], places.environ)):
             raise BadInputError(f"{self.words[0]} is not on the PATH; run: {self.shell_line}")
-        return [os.path.abspath(program), *self.words[1:]]
+        return [program, *self.words[1:]]
 
 
 def resumption_of(listed: ListedSession) -> Resumption:

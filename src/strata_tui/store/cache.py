@@ -7,10 +7,10 @@ import sqlite3
 import threading
 import time
 import weakref
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -86,6 +86,10 @@ class CacheFile:
                     if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_BUSY:
                         break
             return self._attempt(lambda: self._prepared(self._connect(":memory:")), work)
+
+    def ask(self, statement: str, values: Sequence[object] = ()) -> list[Any]:
+        """The rows of one statement."""
+        return self.run(lambda db: db.execute(statement, values).fetchall())
 
     def start_afresh(self) -> None:
         """Empty it, for a caller that has found a row that is not what was put there."""

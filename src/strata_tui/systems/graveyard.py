@@ -15,7 +15,7 @@ from strata_tui.documents.fields import Fields, Labels, field_lines, read_fields
 from strata_tui.documents.markdown import Markdown, Section, appended
 from strata_tui.documents.regex import regex
 from strata_tui.documents.sameness import wording
-from strata_tui.documents.text import inert, one_line
+from strata_tui.documents.text import code_span, inert, one_line
 from strata_tui.documents.wrapping import Unwrapped
 from strata_tui.host.files import names_in, spelled
 from strata_tui.host.git import Git
@@ -207,11 +207,6 @@ def _take_cues(page: Markdown) -> dict[int, str]:
     return cues
 
 
-def _cue_line(cue: str) -> str:
-    fence = "`" * (1 + max(map(len, re.findall("`+", cue)), default=0))
-    return f"**Cue:** {fence} {cue} {fence}" if "`" in cue else f"**Cue:** `{cue}`"
-
-
 def _is_label(page: Markdown, section: Section) -> bool:
     """A dead end may itself be called "Context", but then it has a date of its own."""
     if not _LABELS.name_of(section.title):
@@ -266,11 +261,9 @@ def _entry_lines(entry: Entry, day: date) -> list[str]:
         ("Retry when", "retry_when"),
     ):
         lines += field_lines(label, [entry.detail(name)] if entry.detail(name) else [])
-    for trigger in map(one_line, entry.listed("triggers")):
-        lines.append(
-            f"**Trigger:** `` {trigger} ``" if "`" in trigger else f"**Trigger:** `{trigger}`"
-        )
-    lines += map(_cue_line, dict.fromkeys(map(one_line, entry.listed("cues"))))
+    for label, name in (("Trigger", "triggers"), ("Cue", "cues")):
+        values = dict.fromkeys(map(one_line, entry.listed(name)))
+        lines += (f"**{label}:** {code_span(value)}" for value in values)
     if entry.session:
         lines += field_lines("Origin session", [entry.session])
         lines += field_lines("Origin turn", [str(entry.turn)] if entry.turn else [])

@@ -46,6 +46,11 @@ def _listed(call: ToolCall) -> int:
     return sum(_AN_EVENT + getsizeof(repr(each)) for each in (*call.tasks, *call.answers))
 
 
+def within_bounds(events: list[Event]) -> list[Event]:
+    """All of them, unless they are too heavy."""
+    return thinned(events) if sum(map(weight_of, events)) > MOST else events
+
+
 def thinned(events: list[Event]) -> list[Event]:
     """The opening, the end, and the latest of each kind between: about two thirds of `MOST`."""
     opening = _fitting(events, MOST // 24)

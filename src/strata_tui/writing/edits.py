@@ -6,13 +6,13 @@ import os
 import stat
 from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
-from itertools import count
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from strata_tui.documents.encoding import Document
+from strata_tui.documents.text import numbered
 from strata_tui.errors import UnreadableError, WriteError
 from strata_tui.host.files import as_document, name_key, read_bytes
 from strata_tui.model.plan import Change, ForeignLock, Plan, ServerStep
@@ -68,7 +68,7 @@ class Edits:
 
     def free_path(self, folder: Path, stem: str, taken: Container[str] = ()) -> Path:
         """A new Markdown file's path, numbered if its name is in use or among `taken`."""
-        names = (f"{stem}.md" if number == 1 else f"{stem}-{number}.md" for number in count(1))
+        names = (f"{name}.md" for name in numbered(stem))
         free = (n for n in names if name_key(n) not in taken and not self.exists(folder / n))
         return folder / next(free)
 

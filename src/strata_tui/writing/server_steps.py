@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from strata_tui.documents.text import clip, one_line
 from strata_tui.errors import cause_of
-from strata_tui.host.programs import find_program
+from strata_tui.host.programs import find_program, outside_a_session
 from strata_tui.model.plan import ServerStep
 from strata_tui.scan import mask_secrets
 
@@ -36,8 +36,7 @@ def _failure_of(environ: Mapping[str, str], step: ServerStep) -> str:
             stdin=subprocess.DEVNULL,
             capture_output=True,
             cwd=step.folder or "/",
-            # CLAUDECODE would make the client refuse to start from inside a session.
-            env={name: value for name, value in environ.items() if name != "CLAUDECODE"},
+            env=outside_a_session(environ),
             timeout=_PATIENCE_SECONDS,
         )
     except subprocess.TimeoutExpired:

@@ -91,10 +91,8 @@ def _is_entry_under(
 ) -> bool:
     if TEMPLATE.search(node.section.title) or fold(node.section.title).startswith("example"):
         return False
-    about, labels = (
-        fold(parent.section.title),
-        reason_labels(page, node.section.start + 1, node.section.end),
-    )
+    about = fold(parent.section.title)
+    labels = reason_labels(page, node.section.start + 1, node.section.end)
     if SHOWS_THE_FORMAT.search(about) and node.section.start == parent.own_end:
         # The first heading is the sample, unless a fence or a comment has shown one.
         above = page.lines[parent.section.start : parent.own_end]

@@ -14,6 +14,7 @@ from strata_tui.claude.hook_settings import runs_plugin_hooks, why_hooks_are_off
 from strata_tui.claude.plugins import plugin_folders
 from strata_tui.claude.settings import read_settings
 from strata_tui.documents.dates import find_date
+from strata_tui.documents.text import numbered
 from strata_tui.host.files import markdown_files, name_key, names_in, spelled, text_or_nothing
 from strata_tui.model.item import Item, Kind, Origin, SessionInfo
 from strata_tui.model.memory import Memory
@@ -189,7 +190,7 @@ class MemoryKit(System):
 
     def hand_off(self, edits: Edits, closing: Closing) -> None:
         folder = self._path(HANDOFFS)
-        stems = (f"{closing.id}{f'-{n}' * (n > 1)}-{closing.day}.md" for n in range(1, 10_000))
+        stems = (f"{name}-{closing.day}.md" for name in numbered(closing.id))
         path = next(folder / stem for stem in stems if not edits.exists(folder / stem))
         text = handoffs.handoff_text(closing, self._label(path))
         # The Kit goes by file times alone, so this one's must say whether it is the current one.

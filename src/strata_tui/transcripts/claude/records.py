@@ -13,6 +13,7 @@ from typing import Any, TypedDict
 import msgspec
 from msgspec import Struct
 
+from strata_tui.documents.json_objects import object_in
 from strata_tui.transcripts.lines import LineStream, Salvager, as_json
 from strata_tui.transcripts.values import as_text, moment_of, two_ends
 
@@ -142,8 +143,7 @@ class Record(Struct, rename="camel", gc=False):
 
     def result(self) -> dict[str, Any]:
         """A tool's structured result."""
-        value = _loosely(self.tool_use_result)
-        return value if isinstance(value, dict) else {}
+        return object_in(bytes(self.tool_use_result).decode(errors="replace"))
 
 
 decode_record = msgspec.json.Decoder(Record).decode

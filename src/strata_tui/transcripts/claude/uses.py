@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from strata_tui.documents.json_objects import object_in
 from strata_tui.transcripts.lines import LineStream
 from strata_tui.transcripts.values import as_text, objects_in
 
@@ -26,10 +26,8 @@ class Uses(Struct):
 
 class _UseLines(LineStream[dict[str, Any]]):
     def _decode(self, line: bytes) -> tuple[Sequence[dict[str, Any]], bool]:
-        try:
-            return list(objects_in([json.loads(line)])), True
-        except (ValueError, RecursionError):
-            return [], False
+        record = object_in(line)
+        return [record], bool(record)
 
 
 def read_uses(transcript: Path) -> Uses:

@@ -9,13 +9,13 @@ from urllib.parse import unquote
 
 from msgspec import Struct
 
+from strata_tui.documents.json_objects import object_in
 from strata_tui.model.session import Answer, Task, Tool, ToolCall
 from strata_tui.transcripts.codex.patches import Files, files_changed, files_in, files_in_command
 from strata_tui.transcripts.codex.records import Body, text_in
 from strata_tui.transcripts.codex.results import (
     Outcome,
     Result,
-    object_in,
     patch_outcome,
     result_of,
 )

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import json
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
+from strata_tui.documents.json_objects import object_in
 from strata_tui.documents.regex import regex
 from strata_tui.transcripts.values import as_text
 
@@ -31,15 +31,6 @@ class Result(NamedTuple):
         if self.exit_code is not None:
             return "failed" if self.exit_code else "ok"
         return "refused" if self.is_refusal else "slip"
-
-
-def object_in(text: str) -> dict[str, Any]:
-    """Arguments and some outputs are JSON in a string, which a model can get wrong."""
-    try:
-        value = json.loads(text)
-    except (ValueError, RecursionError):
-        return {}
-    return value if isinstance(value, dict) else {}
 
 
 def result_of(output: str) -> Result:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from strata_tui.documents.json_objects import object_in
 from strata_tui.model.session import Prompt
 from strata_tui.transcripts.codex.kinds import RecordKind
 from strata_tui.transcripts.codex.records import NOTIFICATION, RolloutRecord, text_in
-from strata_tui.transcripts.codex.results import object_in
 from strata_tui.transcripts.values import TEXT_KEPT, as_text, two_ends
 
 # What the client sends, as if typed, when the person accepts a plan.
