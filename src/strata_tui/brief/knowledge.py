@@ -35,10 +35,10 @@ _LABELS = {
 _MOST_RECORDS = 8
 _EARLIER_RECORDS = 3
 _NEWEST_FACTS = 10
-# More than a brief could hold. Each is read from its file.
 # The second is what Claude's own notes call them.
 _CORRECTIONS = ("preference", "feedback")
 _LABEL_OF_CATEGORY = {"decision": "Decided", **dict.fromkeys(_CORRECTIONS, "")}
+# More than a brief could hold. Each is read from its file.
 _MOST_NOTES = 40
 _LONGEST = 1_000
 _LONGEST_NOTE = 4_000

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import shlex
 from collections.abc import Iterator, Sequence
@@ -14,6 +13,7 @@ from msgspec import Struct
 from strata_tui.claude.json_text import Route
 from strata_tui.claude.settings import Layer, Settings, has_valid_period, read_settings
 from strata_tui.claude.tool_names import EDIT_TOOLS, SHELL_TOOL
+from strata_tui.documents.json_objects import object_in
 from strata_tui.host.files import text_or_nothing
 from strata_tui.host.places import Places
 from strata_tui.host.programs import find_program
@@ -41,6 +41,13 @@ CODEX_EVENTS: Events = {
     "SubagentStart": ("", 10),
     "PreCompact": ("", 30),
     "SessionEnd": ("", 3),
+}
+# What an installation by the first release lacks, and is sound without: event, tool and use.
+LATER_HOOKS = {
+    ("PostToolUseFailure", ""): "recall at a failed command",
+    ("PreToolUse", "Read"): "recall at a file that is read",
+    ("PreToolUse", "Grep"): "the secrets guard at the Read and Grep tools",
+    ("SubagentStart", ""): "recall for subagents",
 }
 CODEX_FLAG = ["--agent", "codex"]
 PLUGIN = "strata-tui"
@@ -107,11 +114,7 @@ def codex_hooks_file(places: Places) -> Path:
 
 def codex_handlers(places: Places) -> list[Handler]:
     """Our hooks in Codex. Whether the person has trusted them is Codex's to know."""
-    try:
-        values = json.loads(text_or_nothing(codex_hooks_file(places)))
-    except (ValueError, RecursionError):
-        return []
-    return list(our_handlers(values)) if isinstance(values, dict) else []
+    return list(our_handlers(object_in(text_or_nothing(codex_hooks_file(places)))))
 
 
 def voided_files(settings: Settings) -> list[Path]:

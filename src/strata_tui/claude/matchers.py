@@ -4,7 +4,9 @@ import re
 
 
 def admits(matcher: str, subject: str) -> bool:
-    """Plain names match exactly, and anything else is a pattern."""
+    """Plain names match exactly, and anything else is a pattern. No subject is always let in."""
+    if not subject:
+        return True
     if matcher.replace("|", "_").isidentifier():
         return subject in matcher.split("|")
     try:

@@ -36,6 +36,7 @@ from strata_tui.notes.patterns import LASTING_PARTS, Mention, find_patterns
 from strata_tui.notes.promotion import Promotion
 from strata_tui.sessions.branches import Branches
 from strata_tui.sessions.closed import Marks, read_marks
+from strata_tui.sessions.ids import spelled_out
 from strata_tui.sessions.open_steps import WorkInHand
 from strata_tui.sessions.open_threads import live_threads
 from strata_tui.sessions.suggestions import Suggestion
@@ -45,7 +46,6 @@ from strata_tui.writing.proposal import Allowance
 INTENTION = "your intentions"
 # The key of the evidence that comes from no transcript.
 _LOOSE = ""
-_SHORTEST_ID = 6
 
 
 class StepChoice(StrEnum):
@@ -157,13 +157,8 @@ class Close(Struct):
     def supply(self, draft: Draft) -> None:
         """Use a Draft from elsewhere, which closes only the sessions that it names."""
         self.draft, self.is_supplied = draft, True
-        draft.sessions = list(dict.fromkeys(map(self._full_id, draft.sessions)))
+        draft.sessions = spelled_out(draft.sessions, [each.id for each in self.backlog.all])
         self.choose(each for each in self.backlog.unclosed if each.id in draft.sessions)
-
-    def _full_id(self, given: str) -> str:
-        """The start of an id will do, as it does for `--session`."""
-        known = {session.id for session in self.backlog.all if session.id.startswith(given)}
-        return known.pop() if len(known) == 1 and len(given) >= _SHORTEST_ID else given
 
     @property
     def other_worktree(self) -> Path | None:

@@ -6,7 +6,8 @@ import os
 from datetime import datetime
 from itertools import count
 
-from msgspec import Struct
+from msgspec import Struct, convert
+from msgspec.structs import asdict, replace
 
 from strata_tui.close.choices import Close, StepChoice
 from strata_tui.close.evidence import Evidence
@@ -54,6 +55,11 @@ class _Saved(Struct):
 
 def _as_saved(close: Close) -> _Saved:
     places = {entry: place for place, entry in enumerate(close.draft.entries)}
+
+    def source_of(found: Evidence) -> _Source:
+        entries = [places[entry] for entry in found.entries if entry in places]
+        return convert(asdict(found) | {"entries": entries}, _Source)
+
     return _Saved(
         close.draft,
         close.is_supplied,
@@ -62,19 +68,7 @@ def _as_saved(close: Close) -> _Saved:
         list(close.chosen),
         [each.id for each in close.backlog.unclosed],
         sorted(close.skipped),
-        {
-            key: _Source(
-                [places[e] for e in found.entries if e in places],
-                found.until,
-                found.offset,
-                found.commits,
-                found.name,
-                found.continues,
-                found.stamp,
-                found.is_distilled,
-            )
-            for key, found in close.evidence.items()
-        },
+        {key: source_of(found) for key, found in close.evidence.items()},
         sorted(close.retired),
         close.share,
         ended_threads=sorted(close.ended_threads),
@@ -145,16 +139,7 @@ def resume(close: Close) -> bool:
         if key in close.chosen and _went_on(close.chosen[key].session, source):
             close.draft.entries = [e for e in close.draft.entries if e.edited or e not in entries]
         else:
-            close.evidence[key] = Evidence(
-                entries,
-                source.until,
-                source.offset,
-                source.commits,
-                name=source.name,
-                continues=source.continues,
-                stamp=source.stamp,
-                is_distilled=source.is_distilled,
-            )
+            close.evidence[key] = replace(Evidence(**asdict(source)), entries=entries)
     return True
 
 

@@ -17,25 +17,10 @@ from strata_tui.store.table import QUARANTINE
 from strata_tui.writing.diff import added_blocks
 from strata_tui.writing.edits import Edits
 from strata_tui.writing.privacy import published
-from strata_tui.writing.proposal import Allowance, Objection
+from strata_tui.writing.proposal import Objection
 
 # A shorter line could be in a note by chance.
 _FEWEST_WORDS = 4
-
-
-def objections_in(
-    workspace: Workspace, entries: Iterable[Entry], allowed: Allowance
-) -> list[Objection]:
-    """One for each piece of text, with all the entries that hold it."""
-    found: dict[str, Objection] = {}
-    for entry in entries:
-        for text in (entry.text, *entry.details.values()):
-            for hit in scan(text, workspace.sensitive_terms):
-                value = text[hit.start : hit.end]
-                if not allowed.covers(hit, value):
-                    held = found.setdefault(value, Objection(hit.kind, hit.rule, value)).entries
-                    held += [] if entry in held else [entry]
-    return list(found.values())
 
 
 def redact_finding(close: Close, finding: Objection) -> None:

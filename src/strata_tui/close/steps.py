@@ -15,7 +15,7 @@ from strata_tui.close import saved
 from strata_tui.close.choices import Close, Request
 from strata_tui.close.distilling import merge_stored
 from strata_tui.close.planning import propose_close
-from strata_tui.close.security import objections_in, withhold_personal
+from strata_tui.close.security import withhold_personal
 from strata_tui.distill.answers import Distilled
 from strata_tui.errors import BadInputError, UnreadableError
 from strata_tui.host.project import find_project
@@ -30,12 +30,13 @@ from strata_tui.model.progress import Progress, unwatched
 from strata_tui.notes.add import already_held
 from strata_tui.sessions.closed import note_first_run
 from strata_tui.sessions.draft_queue import read_queue
+from strata_tui.sessions.ids import session_named, spelled_out
 from strata_tui.sessions.overview import saved_drafts
 from strata_tui.sessions.suggestions import read_suggestions
-from strata_tui.sessions.unclosed import Unclosed, session_named
+from strata_tui.sessions.unclosed import Unclosed
 from strata_tui.store.state import NewerFormatError
 from strata_tui.transcripts.readers import session_at
-from strata_tui.writing.proposal import Checked, Proposal, objections_to
+from strata_tui.writing.proposal import Checked, Proposal, objections_in, objections_to
 from strata_tui.writing.writer import Receipt
 
 
@@ -142,8 +143,9 @@ def _queued_draft(close: Close) -> Draft | None:
     if request.draft or request.transcript or not request.takes_queued_draft:
         return None
     queue, close.unreadable = read_queue(close.loader.workspace)
+    known = [session.id for session in close.backlog.all]
     for each in () if any(entry.edited for entry in close.draft.entries) else queue:
-        named = each.draft.sessions
+        named = spelled_out(each.draft.sessions, known)
         if all(any(key.startswith(given) for key in named) for given in request.sessions):
             return each.draft
     return None
@@ -165,10 +167,8 @@ def _named_sessions(close: Close) -> Iterator[Unclosed]:
 
 def offer_inbox(close: Close) -> None:
     """Add Claude's unreviewed project notes to the Draft, unticked."""
-    held, inbox = (
-        {e.source for e in close.draft.entries},
-        read_inbox(close.loader, takes_snapshot=False),
-    )
+    held = {e.source for e in close.draft.entries}
+    inbox = read_inbox(close.loader, takes_snapshot=False)
     close.draft.entries += [entry for entry in offered(inbox) if entry.source not in held]
 
 

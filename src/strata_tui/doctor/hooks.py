@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from strata_tui.claude.hook_settings import CODEX_EVENTS, EVENTS
+from strata_tui.claude.hook_settings import CODEX_EVENTS, EVENTS, LATER_HOOKS
 from strata_tui.claude.matchers import admits
 from strata_tui.doctor.children import NoAnswerError
 from strata_tui.doctor.diagnosis import Diagnosis
@@ -18,8 +18,6 @@ _SUBJECTS = {
     "PreCompact": ("trigger", ("auto", "manual")),
     "SessionEnd": ("reason", ("other", "clear", "prompt_input_exit")),
 }
-# The first release's matcher lacks these, and is sound. A guard that needs them says so.
-_LATER_TOOLS = ("Read", "Grep")
 _SAMPLE = {
     "prompt": "A sample prompt",
     "tool_input": {"command": "true"},
@@ -44,7 +42,7 @@ def check_hooks(installation: Installation, prober: Prober) -> Iterator[Diagnosi
     yield from {each.message: each for each in faults}.values()
     for event, (matcher, _) in (EVENTS if installation.agent == "claude" else CODEX_EVENTS).items():
         if lines := [line for line in sound if line.event == event]:
-            tools = tuple(tool for tool in matcher.split("|") if tool not in _LATER_TOOLS)
+            tools = tuple(tool for tool in matcher.split("|") if (event, tool) not in LATER_HOOKS)
             key, subjects = _SUBJECTS.get(event, ("tool_name", tools))
             yield _check_event(installation, prober, lines, key, subjects)
 
@@ -58,7 +56,7 @@ def _check_event(
 ) -> Diagnosis:
     event, launch = lines[0].event, lines[0].launch
     check = installation.named(f"hook {event}")
-    if shut_out := [s for s in subjects if s and not any(admits(x.matcher, s) for x in lines)]:
+    if shut_out := [s for s in subjects if not any(admits(x.matcher, s) for x in lines)]:
         said = f"its matcher {lines[0].matcher!r} in {launch.file} shuts out {', '.join(shut_out)}"
         return Diagnosis(check, "failed", said, launch.remedy)
     for line in lines:
@@ -93,7 +91,7 @@ def lines_reached(
     installation: Installation, subject: str, lines: list[HookLine]
 ) -> list[HookLine]:
     """Those of one event's lines that the agent would run. Claude Code runs equal ones once."""
-    admitted = [line for line in lines if not subject or admits(line.matcher, subject)]
+    admitted = [line for line in lines if admits(line.matcher, subject)]
     if installation.agent != "claude":
         return admitted
     return list(

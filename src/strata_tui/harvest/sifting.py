@@ -21,9 +21,10 @@ from strata_tui.model.draft import Draft, Entry
 from strata_tui.model.draft_json import TEXT, list_of, object_of
 from strata_tui.model.item import Item, Kind
 from strata_tui.notes.add import already_held
-from strata_tui.scan import mask_secrets, scan
+from strata_tui.scan import mask_secrets
 from strata_tui.store.state import files_of
 from strata_tui.store.table import ANSWERS
+from strata_tui.writing.proposal import objections_in
 
 INSTRUCTIONS = """\
 You tidy what was drawn from a project's old coding sessions, one session at a time, before it \
@@ -82,7 +83,10 @@ def sift(harvest: Harvest, cancel: threading.Event | None) -> float | None:
     _set_aside(answer, items, notes, days)
     harvest.minor = [entry for entry in _named(answer.get("minor"), items) if not entry.doubt]
     entries = [entry for entry in entries if entry not in merged]
-    _untick_blocked(harvest, entries)
+    # One line must not hold up months of memory.
+    for objection in objections_in(harvest.loader.workspace, entries, harvest.allowed):
+        for entry in objection.entries:
+            entry.ticked, entry.doubt = False, f"the scan blocks it ({objection.rule})"
     entries.sort(
         key=lambda e: (not e.ticked, ranked.get(e, len(ranked)), -times[e], LASTING.index(e.part))
     )
@@ -175,13 +179,3 @@ def _set_aside(
     for key, why in (("known", "memory has it already"), ("minor", "it is minor")):
         for entry in _named(answer.get(key), items):
             entry.ticked, entry.source = False, f"{entry.source}; Claude thinks {why}"
-
-
-def _untick_blocked(harvest: Harvest, entries: list[Entry]) -> None:
-    """One line must not hold up months of memory."""
-    terms = harvest.loader.workspace.sensitive_terms
-    for entry in entries:
-        for text in (entry.text, *entry.details.values()):
-            for hit in scan(text, terms):
-                if not harvest.allowed.covers(hit, text[hit.start : hit.end]):
-                    entry.ticked, entry.doubt = False, f"the scan blocks it ({hit.rule})"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from datetime import UTC, datetime
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -15,7 +14,7 @@ from strata_tui.model.session import Conversation, Event
 from strata_tui.sessions.as_markdown import as_markdown
 from strata_tui.sessions.catalog import conversation_named, list_conversations, whole_text
 from strata_tui.sessions.closed import read_marks
-from strata_tui.sessions.pauses import Pauses, read_pauses
+from strata_tui.sessions.pauses import read_pauses
 from strata_tui.sessions.unclosed import read_backlog
 
 PAGE = 12_000
@@ -85,9 +84,7 @@ def _conversation(desk: Desk, session: str, turn: int, record: str) -> tuple[str
 
 def _outside_pauses(desk: Desk, events: list[Event]) -> list[Event]:
     """The person can read what they said in a pause, but no model is told it."""
-    pauses, conversation = read_pauses(desk.workspace), Conversation(events)
-    current = [(pauses.since, datetime.max.replace(tzinfo=UTC))] if pauses.since else []
-    Pauses(past=[*pauses.past, *current]).leave_out(conversation)
+    read_pauses(desk.workspace).leave_out(conversation := Conversation(events))
     return conversation.events
 
 

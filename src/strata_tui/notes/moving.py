@@ -68,12 +68,10 @@ class _Moving:
     """Every place is chosen before a link is touched, since the notes may link to each other."""
 
     def __init__(self, curation: Curation, other: MemoryLoader, share: bool) -> None:
-        self._curation, self._edits, self._other, self._share = (
-            curation,
-            curation.edits,
-            other,
-            share,
-        )
+        self._curation = curation
+        self._edits = curation.edits
+        self._other = other
+        self._share = share
         self._goes: dict[Item, Destination] = {}
         self._places: dict[Item, Place] = {}
 

@@ -20,7 +20,7 @@ from strata_tui.store.state import files_of
 from strata_tui.store.table import CORRECTIONS, OLD_CORRECTIONS
 from strata_tui.transcripts.readers import read_conversation
 
-# A transcript that older rules read is read again: they took pasted output for corrections.
+# Raise it when the rules change, so that every transcript is read again.
 _RULES = 1
 
 

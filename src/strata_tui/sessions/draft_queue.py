@@ -14,6 +14,7 @@ from strata_tui.errors import BadInputError, UnreadableError, WriteError
 from strata_tui.host.locks import is_locked, shared_lock
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import Draft, Part
+from strata_tui.sessions.ids import spelled_out
 from strata_tui.store.state import files_of, make_private_folder
 from strata_tui.store.table import QUEUE
 
@@ -42,10 +43,8 @@ def hand_in(workspace: Workspace, draft: Draft) -> None:
     if draft.is_empty:
         raise BadInputError("the Draft holds nothing to remember")
     known_by = sorted(draft.sessions) or [draft.id, *(entry.text for entry in draft.entries)]
-    files, own = (
-        files_of(QUEUE, workspace),
-        short_digest("\n".join(known_by).encode(), 16) + ".json",
-    )
+    files = files_of(QUEUE, workspace)
+    own = short_digest("\n".join(known_by).encode(), 16) + ".json"
     others = {name: each for name, each in files.read_all(QueuedDraft)[0].items() if name != own}
     replaced = [n for n, each in others.items() if set(each.draft.sessions) & set(draft.sessions)]
     if len(others) - len(replaced) >= QUEUE.most:
@@ -63,12 +62,7 @@ def queued_as(workspace: Workspace, draft: Draft) -> list[str]:
 
 def _became(waiting: Draft, closed: Draft) -> bool:
     if waiting.sessions or closed.sessions:
-        # The close spells out an id that the Draft shortened.
-        named = {
-            min((key for key in closed.sessions if key.startswith(given)), key=len, default=given)
-            for given in waiting.sessions
-        }
-        return named == set(closed.sessions)
+        return set(spelled_out(waiting.sessions, closed.sessions)) == set(closed.sessions)
     # The person may have edited it since, so most of its lines must do.
     held = {entry.identity for entry in closed.entries}
     kept = sum(entry.identity in held for entry in waiting.entries)

@@ -12,7 +12,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from strata_tui.errors import BadInputError, UnreadableError
+from strata_tui.errors import UnreadableError
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.session import Conversation, Cursor, Extent, Presence, Session
 from strata_tui.scan import mask_secrets
@@ -204,18 +204,6 @@ def _opening(session: Session, start: int) -> str:
     except UnreadableError:
         return ""
     return goal.text if goal else ""
-
-
-def session_named(sessions: Sequence[Session], given: str) -> Session:
-    """The session with this id, or with the only id that starts so."""
-    found = [s for s in sessions if s.id == given] or [
-        s for s in sessions if s.id.startswith(given)
-    ]
-    if not given or not found:
-        raise BadInputError(f"no session {given} in this project; see strata-tui sessions")
-    if len({session.id for session in found}) > 1:
-        raise BadInputError(f"{len(found)} sessions start with {given}; give more of the id")
-    return found[0]
 
 
 def conversation_of(

@@ -7,6 +7,7 @@ from strata_tui.model.session import Conversation, Cursor, Extent, Session
 from strata_tui.sessions.closed import read_marks
 from strata_tui.sessions.draft_queue import read_queue
 from strata_tui.sessions.following import goes_on
+from strata_tui.sessions.ids import spelled_out
 from strata_tui.sessions.unclosed import has_work
 from strata_tui.transcripts.readers import read_conversation
 
@@ -22,7 +23,7 @@ def has_unsaved_work(workspace: Workspace, session: Session) -> bool:
     drafted = [
         each.received
         for each in read_queue(workspace)[0]
-        if any(given and session.id.startswith(given) for given in each.draft.sessions)
+        if session.id in spelled_out(each.draft.sessions, [session.id])
     ]
     if not drafted:
         return True

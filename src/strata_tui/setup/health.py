@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
@@ -14,6 +13,7 @@ from msgspec import Struct
 from strata_tui.claude.hook_settings import (
     CODEX_EVENTS,
     EVENTS,
+    LATER_HOOKS,
     VOIDED,
     Handler,
     codex_handlers,
@@ -29,6 +29,7 @@ from strata_tui.claude.settings import read_settings
 from strata_tui.documents.text import clip, one_line
 from strata_tui.errors import StrataError, UnreadableError, cause_of
 from strata_tui.host.places import Places
+from strata_tui.host.programs import find_program
 from strata_tui.host.workspace import Workspace
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.scan import mask_secrets
@@ -40,8 +41,7 @@ from strata_tui.store.state import NewerFormatError, files_of
 from strata_tui.store.table import HOOK_FAILURES, HOOK_RUNS, HOOKED_SESSIONS
 from strata_tui.transcripts.readers import READERS, list_sessions
 
-# An installation by the first release has only these, and is sound.
-_FIRST_EVENTS = ("SessionStart", "PreToolUse", "UserPromptSubmit", "PreCompact", "SessionEnd")
+_FIRST_EVENTS = [event for event in EVENTS if (event, "") not in LATER_HOOKS]
 
 
 class Failure(Struct, frozen=True):
@@ -125,9 +125,7 @@ def _codex_health(places: Places) -> CodexHealth | None:
 def _faults(places: Places, ours: list[Handler], events: Iterable[str], cure: str) -> Iterator[str]:
     programs = dict.fromkeys(handler.words[0] for handler in ours)
     for program in programs:
-        if not shutil.which(
-            os.path.expanduser(os.path.expandvars(program)), path=places.environ.get("PATH", "")
-        ):
+        if not find_program(os.path.expanduser(os.path.expandvars(program)), places.environ):
             yield f"the hooks run {program}, which is gone; run {cure}"
     if len(programs) > 1:
         yield f"two copies of strata-tui are hooked in; run {cure}"

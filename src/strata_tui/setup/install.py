@@ -12,14 +12,15 @@ from msgspec import Struct
 
 from strata_tui.claude.hook_settings import (
     EVENTS,
+    LATER_HOOKS,
     PLUGIN,
     VOIDED,
     our_handlers,
     voided_files,
     why_hooks_are_off,
 )
+from strata_tui.claude.matchers import admits
 from strata_tui.claude.settings import Settings, read_settings
-from strata_tui.claude.tool_names import READ_TOOL, SHELL_TOOL
 from strata_tui.host.files import text_or_nothing
 from strata_tui.host.workspace import Workspace
 from strata_tui.sessions.capturing import what_keeping_means
@@ -38,12 +39,6 @@ from strata_tui.writing.edits import Edits
 from strata_tui.writing.proposal import Proposal, propose
 
 _SKILL_MARK = "Installed by `strata-tui setup`"
-# What the first release did not install, by the event and the tool that show it.
-_LATER_HOOKS = {
-    ("PostToolUseFailure", SHELL_TOOL): "recall at a failed command",
-    ("PreToolUse", READ_TOOL): "recall at a file that is read",
-    ("SubagentStart", ""): "recall for subagents",
-}
 
 
 class _Scope(Struct, frozen=True):
@@ -113,12 +108,10 @@ def would_add(workspace: Workspace) -> Iterator[str]:
         values = layers.get(scope.settings, {})
         if not (handlers := list(our_handlers(values))):
             continue
-        for (event, tool), what in _LATER_HOOKS.items():
-            if not any(h.event == event and tool in (h.matcher or tool) for h in handlers):
+        for (event, tool), what in LATER_HOOKS.items():
+            is_there = any(h.event == event and admits(h.matcher, tool) for h in handlers)
+            if not is_there and (tool != "Grep" or "secrets" in workspace.config.guards):
                 yield what
-        matchers = "|".join(h.matcher or "Grep" for h in handlers if h.event == "PreToolUse")
-        if "secrets" in workspace.config.guards and "Grep" not in matchers:
-            yield "the secrets guard at the Read and Grep tools"
         server, allowed = Registration(workspace, scope.is_project), rules_in(values)
         if not (server.words or server.is_the_persons or server.is_left_to_plugin):
             yield "the MCP server"

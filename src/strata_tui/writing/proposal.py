@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from msgspec import Struct, field
@@ -138,6 +138,21 @@ def objections_to(workspace: Workspace, plan: Plan, allowed: Allowance) -> list[
                         Objection(hit.kind, hit.rule, value, change.path, above + hit.line)
                     )
     return found
+
+
+def objections_in(
+    workspace: Workspace, entries: Iterable[Entry], allowed: Allowance
+) -> list[Objection]:
+    """One for each piece of text, with all the entries that hold it."""
+    found: dict[str, Objection] = {}
+    for entry in entries:
+        for text in (entry.text, *entry.details.values()):
+            for hit in scan(text, workspace.sensitive_terms):
+                value = text[hit.start : hit.end]
+                if not allowed.covers(hit, value):
+                    held = found.setdefault(value, Objection(hit.kind, hit.rule, value)).entries
+                    held += [] if entry in held else [entry]
+    return list(found.values())
 
 
 def leads_out(workspace: Workspace, change: Change) -> Path | None:

@@ -118,10 +118,8 @@ def _distill(close: Close) -> dict[str, object] | None:
         if texts := texts_to_send(background, found):
             find_client(workspace.places.environ)
             sessions = count(sum(bool(each.unread) for each in found), "session")
-            size, model = (
-                size_in_words(sum(map(len, texts)), len(texts)),
-                workspace.config.distill_model,
-            )
+            size = size_in_words(sum(map(len, texts)), len(texts))
+            model = workspace.config.distill_model
             warn(f"sending a scanned digest of {sessions} to Claude ({model}): {size}")
     except StrataError as error:
         warn(f"{error}; the offline Draft is kept")

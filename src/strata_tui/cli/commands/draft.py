@@ -6,13 +6,13 @@ import json
 from argparse import ArgumentParser
 
 from strata_tui.cli.invocation import Invocation, read_input, warn
-from strata_tui.close.security import objections_in
 from strata_tui.errors import BadInputError
 from strata_tui.model.draft_json import draft_schema, parse_draft
 from strata_tui.sessions.captures import captured_sessions
 from strata_tui.sessions.draft_queue import app_is_open, hand_in
+from strata_tui.sessions.ids import spelled_out
 from strata_tui.transcripts.readers import list_sessions
-from strata_tui.writing.proposal import Allowance
+from strata_tui.writing.proposal import Allowance, objections_in
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,7 +32,8 @@ def run(call: Invocation) -> int:
     draft = parse_draft(
         read_input(options.file).text, "stdin" if options.file == "-" else options.file
     )
-    known = {*(s.id for s in list_sessions(workspace)[0]), *captured_sessions(workspace)[0]}
+    known = [*(s.id for s in list_sessions(workspace)[0]), *captured_sessions(workspace)[0]]
+    draft.sessions = spelled_out(draft.sessions, known)
     for session in (session for session in draft.sessions if session not in known):
         warn(f"no session {session} in this project so far")
     findings = objections_in(workspace, draft.entries, Allowance())

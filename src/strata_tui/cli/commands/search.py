@@ -69,10 +69,8 @@ def run(call: Invocation) -> int:
     with progress_line("Indexing") as progress:
         searcher.refresh(progress, is_wide, query.wants_turns)
         searcher.refresh_meaning(progress, _EMBEDDING_SECONDS)
-    hits, setting = (
-        searcher.search(query, is_wide, min(options.limit, _MOST_HITS)),
-        setting_of(searcher),
-    )
+    hits = searcher.search(query, is_wide, min(options.limit, _MOST_HITS))
+    setting = setting_of(searcher)
     for warning in searcher.warnings:
         warn(warning)
     _print(options, query, hits, setting)

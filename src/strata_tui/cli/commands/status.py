@@ -45,10 +45,8 @@ def run(call: Invocation) -> int:
     if excess := announce_excess(loader.workspace):
         warn(excess)
     memory, keepers = overview.memory, loader.systems.keepers(Role.SESSIONS)
-    kinds, by_system = (
-        Counter(i.kind for i in memory.items),
-        Counter(i.system for i in memory.items),
-    )
+    kinds = Counter(i.kind for i in memory.items)
+    by_system = Counter(i.system for i in memory.items)
     guard_private_files(loader.workspace, memory)
     last = next((item for item in sessions_here(loader, memory) if item.project), None)
     live = live_sessions(call.workspace, overview.backlog.all)
