@@ -9,7 +9,7 @@ _WIDE, _NARROW = (124, 36), (50, 30)
 PICTURES = {
     **{name: (_WIDE, keys) for name, keys in SCENES.items()},
     "narrow": (_NARROW, []),
-    "light": (_WIDE, ["T", *SCENES["vault"]]),
+    "light": (_WIDE, ["T", '"light"', "enter", "escape", *SCENES["vault"]]),
 }
 
 

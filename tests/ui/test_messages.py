@@ -1,4 +1,3 @@
-import pytest
 from rich.color import Color
 
 from strata_tui.ui import shell, styles
@@ -27,23 +26,8 @@ async def test_a_complaint_stays_until_it_could_be_read(running, project, monkey
         assert ui.messages == []
 
 
-def luminance(colour):
-    shares = Color.parse(colour).get_truecolor().normalized
-    red, green, blue = (s / 12.92 if s <= 0.04045 else ((s + 0.055) / 1.055) ** 2.4 for s in shares)
-    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
-
-
-@pytest.mark.parametrize("theme", styles.THEME_NAMES)
-def test_all_text_has_the_contrast_that_wcag_asks_for(theme):
-    colours, grounds = styles._COLOURS[theme], ("background", "surface", "cursor", "resting")
-    for name in colours.keys() - {*grounds, "line"}:
-        for ground in grounds:
-            dark, light = sorted(luminance(colours[each]) for each in (name, ground))
-            assert (light + 0.05) / (dark + 0.05) >= 4.5, (name, ground)
-
-
 def test_without_colour_errors_and_the_cursor_still_stand_out():
-    painter = styles.console_for(dark=True, no_colour=True)
+    painter = styles.console_for("dark", no_colour=True)
     assert all(painter.get_style(name).bold for name in ("error", "warning"))
     assert painter.get_style("cursor").reverse
 

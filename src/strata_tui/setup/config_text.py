@@ -1,4 +1,4 @@
-"""Switching behaviours in our `config.toml`. The person's comments and other lines stay."""
+"""Setting behaviours and the theme in `config.toml`. The person's comments and other lines stay."""
 
 from __future__ import annotations
 
@@ -46,6 +46,25 @@ def propose_behaviours(workspace: Workspace, wanted: Mapping[str, bool]) -> Prop
         record.put_back(text, is_last=not before.added)
 
     return propose("Choose behaviours", build)
+
+
+def propose_theme(workspace: Workspace, name: str) -> Proposal:
+    """Have the app start in this theme."""
+
+    def build(edits: Edits) -> None:
+        import tomlkit
+
+        path = workspace.places.config_file
+        # A slip made since the app started is named, as it would be at the next start.
+        load_config(path)
+        text = edits.read(path)
+        if "theme" not in tomllib.loads(text):
+            text = _with_line(text, 'theme = ""')
+        document = tomlkit.parse(text)
+        document["theme"] = name
+        edits.write(path, document.as_string())
+
+    return propose(f"Start in the {name} theme", build)
 
 
 def _unchosen(behaviour: Behaviour) -> str:

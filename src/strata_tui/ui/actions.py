@@ -47,7 +47,7 @@ SCOPES: dict[str, tuple[Action, ...]] = {
         Action("next_pane", "tab", "", "Next pane"),
         Action("previous_pane", "shift+tab", "", "Previous pane"),
         Action("leave", "escape", "", "Back"),
-        Action("switch_theme", "T", "", "Light or dark"),
+        Action("switch_theme", "T", "", "Choose a theme"),
     ),
     "Everywhere": (
         Action("help", "question_mark,f1", "help", "All keys"),

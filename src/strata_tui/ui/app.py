@@ -17,8 +17,9 @@ from strata_tui.ui.actions import ACTIONS, bindings
 from strata_tui.ui.screens.home import HomeScreen
 from strata_tui.ui.screens.panes import TALL_FROM
 from strata_tui.ui.shell import Shell
-from strata_tui.ui.styles import THEME_NAMES, WIDE_FROM, starting_theme, themes
+from strata_tui.ui.styles import WIDE_FROM
 from strata_tui.ui.terminal import TerminalDriver, terminal_is_gone
+from strata_tui.ui.themes import THEMES, starting_theme, textual_themes
 from strata_tui.ui.view import first_view
 
 if TYPE_CHECKING:
@@ -54,7 +55,7 @@ class StrataApp(Shell, inherit_bindings=False):
         super().__init__(loader)
         self._close, self._harvest, self.animation_level = close, harvest, "none"
         self._offers_tour = offers_tour
-        for theme in themes():
+        for theme in textual_themes():
             self.register_theme(theme)
         self.theme = starting_theme(self.workspace.config.theme, self.workspace.places.environ)
         self.stylesheet.set_variables(self.get_css_variables())
@@ -146,8 +147,8 @@ class StrataApp(Shell, inherit_bindings=False):
 
 def _check_config(loader: MemoryLoader) -> None:
     config, path = loader.workspace.config, loader.workspace.places.config_file
-    if config.theme not in ("", *THEME_NAMES):
-        raise BadInputError(f"{path}: theme must be one of {', '.join(THEME_NAMES)}")
+    if config.theme not in ("", *THEMES):
+        raise BadInputError(f"{path}: theme must be one of {', '.join(THEMES)}")
     for name, keys in config.keys.items():
         if name not in ACTIONS:
             raise BadInputError(f"{path}: [keys] has no action {name!r}; the manual lists them")

@@ -23,6 +23,7 @@ from strata_tui.model.progress import Progress
 from strata_tui.ui.actions import keys_of
 from strata_tui.ui.jobs import Jobs
 from strata_tui.ui.styles import console_for
+from strata_tui.ui.themes import own_name
 from strata_tui.ui.typeahead import Typeahead
 from strata_tui.ui.view import View
 
@@ -96,7 +97,7 @@ class Shell(App[None]):
     @property
     def painter(self) -> Console:
         """Resolves style names for the current theme."""
-        return console_for(self.current_theme.dark, self.no_color)
+        return console_for(own_name(self.theme), self.no_color)
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         """Textual's would turn NO_COLOR into greys, and search each line for ANSI colours."""

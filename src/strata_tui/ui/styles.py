@@ -1,109 +1,69 @@
-"""The two themes, and the named styles in which all text is drawn."""
+"""The named styles in which all text is drawn."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cache
 
 from rich.console import Console
 from rich.text import Text
 from rich.theme import Theme as RichTheme
-from textual.theme import Theme
 
 from strata_tui.documents.text import one_line, visible
 from strata_tui.scan import mask_secrets
 from strata_tui.scan.spans import REDACTED
+from strata_tui.ui.themes import THEMES
 
-_COLOURS = {
-    "dark": {
-        "background": "#16181d",
-        "surface": "#1e2128",
-        "foreground": "#d8dce4",
-        "muted": "#9ca5b7",
-        "line": "#3b414e",
-        "cursor": "#303a4e",
-        "resting": "#23272f",
-        "accent": "#e5b567",
-        "link": "#7fb4f0",
-        "code": "#8fcfc3",
-        "good": "#9ccc7c",
-        "warning": "#f0a35e",
-        "error": "#f78a91",
-    },
-    "light": {
-        "background": "#fbf9f4",
-        "surface": "#f0ece2",
-        "foreground": "#2a2d34",
-        "muted": "#595f6a",
-        "line": "#c5c0b3",
-        "cursor": "#e9ddbf",
-        "resting": "#f0ece2",
-        "accent": "#845300",
-        "link": "#1a5aad",
-        "code": "#0b695e",
-        "good": "#2f6816",
-        "warning": "#9a4507",
-        "error": "#b01f2b",
-    },
-}
-THEME_NAMES = tuple(_COLOURS)
 # From so many columns on, panes stand side by side.
 WIDE_FROM = 100
-
-
-def themes() -> list[Theme]:
-    """For Textual's own widgets and the style sheet."""
-    return [
-        Theme(
-            f"strata-{name}",
-            primary=c["accent"],
-            accent=c["accent"],
-            secondary=c["link"],
-            warning=c["warning"],
-            error=c["error"],
-            success=c["good"],
-            foreground=c["foreground"],
-            background=c["background"],
-            surface=c["surface"],
-            panel=c["surface"],
-            dark=name == "dark",
-            variables={
-                "border-blurred": c["line"],
-                "foreground-muted": c["muted"],
-                "scrollbar": c["line"],
-                "scrollbar-background": c["background"],
-                "raised": c["cursor"],
-            },
-        )
-        for name, c in _COLOURS.items()
-    ]
-
-
-def starting_theme(configured: str, environ: Mapping[str, str]) -> str:
-    """The configured theme, else the one that suits the background the terminal reports."""
-    is_light = environ.get("COLORFGBG", "").rpartition(";")[2] in ("7", "15")
-    return f"strata-{configured or ('light' if is_light else 'dark')}"
+_WITHOUT_COLOUR = {
+    "warning": "bold",
+    "error": "bold",
+    "muted": "dim",
+    "rule": "dim",
+    "literal": "italic",
+    "cursor": "reverse",
+    "resting": "bold",
+    "tab": "bold reverse",
+    "added.word": "bold reverse",
+    "removed.word": "bold reverse",
+}
 
 
 @cache
-def console_for(dark: bool, no_colour: bool) -> Console:
+def console_for(theme: str, no_colour: bool) -> Console:
     """Resolves the style names. Without colour, weight and marks carry the meaning."""
-    c = _COLOURS["dark" if dark else "light"]
-    styles = {name: c[name] for name in ("muted", "accent", "code", "good", "warning", "error")}
-    styles |= {
-        "heading": f"bold {c['accent']}",
-        "caption": f"bold {c['muted']}",
-        "key": f"bold {c['accent']}",
-        "link": f"underline {c['link']}",
-        "gone": f"strike {c['muted']}",
-        "match": f"bold underline {c['accent']}",
-        "cursor": f"on {c['cursor']}",
-        "resting": f"on {c['resting']}",
-        "tab": f"bold {c['background']} on {c['accent']}",
+    c = THEMES[theme]
+    styles = {
+        "muted": c.muted,
+        "accent": c.accent,
+        "code": c.code,
+        "good": c.good,
+        "warning": c.warning,
+        "error": c.error,
+        "heading": f"bold {c.accent}",
+        "subheading": f"bold {c.keyword}",
+        "caption": f"bold {c.muted}",
+        "key": f"bold {c.accent}",
+        "link": f"underline {c.link}",
+        "gone": f"strike {c.muted}",
+        "match": f"bold underline {c.accent}",
+        "rule": c.line,
+        "literal": c.code,
+        "comment": f"italic {c.muted}",
+        "keyword": c.keyword,
+        "name": c.link,
+        "unseen": f"reverse {c.warning}",
+        "cursor": f"on {c.cursor}",
+        "resting": f"on {c.surface}",
+        "panel": f"on {c.surface}",
+        "tab": f"bold {c.background} on {c.accent}",
+        "added": f"on {c.added[0]}",
+        "added.word": f"bold on {c.added[1]}",
+        "removed": f"on {c.removed[0]}",
+        "removed.word": f"bold on {c.removed[1]}",
     }
-    if no_colour:
-        styles |= dict.fromkeys(("warning", "error"), "bold")
-        styles |= {"muted": "dim", "cursor": "reverse", "resting": "bold", "tab": "bold reverse"}
+    styles |= _WITHOUT_COLOUR if no_colour else {}
     return Console(theme=RichTheme(styles), width=200, force_terminal=True)
 
 

@@ -197,4 +197,6 @@ class HomeScreen(PanesScreen):
         shell.tell(f"Copied {count(len(text), 'character')}." if text else "Nothing to copy.")
 
     def action_switch_theme(self) -> None:
-        self.app.theme = "strata-light" if self.app.current_theme.dark else "strata-dark"
+        from strata_tui.ui.flows.theme import choose_theme
+
+        choose_theme(shell_of(self))

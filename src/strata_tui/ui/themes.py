@@ -1,0 +1,119 @@
+"""The themes. Each is a few colours, from which every style is made."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+from textual.theme import Theme
+
+_PREFIX = "strata-"
+
+
+class Colours(Struct, frozen=True):
+    """All that follows `foreground` is for text, and reads well on each of the grounds."""
+
+    is_dark: bool
+    background: str
+    surface: str
+    cursor: str
+    # Borders and rules.
+    line: str
+    # Under a diff's lines, and under their changed words.
+    added: tuple[str, str]
+    removed: tuple[str, str]
+    foreground: str
+    muted: str
+    accent: str
+    link: str
+    code: str
+    keyword: str
+    good: str
+    warning: str
+    error: str
+
+
+# fmt: off
+THEMES = {
+    "dark": Colours(
+        is_dark=True, background="#16181d", surface="#20242c", cursor="#303a4e", line="#3b414e",
+        added=("#1b2a21", "#2b5535"), removed=("#301d23", "#6b2c36"),
+        foreground="#d8dce4", muted="#9ca5b7", accent="#e5b567", link="#7fb4f0", code="#8fcfc3",
+        keyword="#c9a4f2", good="#9ccc7c", warning="#f0a35e", error="#f78a91",
+    ),
+    "midnight": Colours(
+        is_dark=True, background="#100f20", surface="#1b1a33", cursor="#2f2a5a", line="#37345e",
+        added=("#11262b", "#17524a"), removed=("#2d1429", "#6e2348"),
+        foreground="#dddcf5", muted="#a09ec8", accent="#c8a0ff", link="#7db8ff", code="#6fdde0",
+        keyword="#ff94d0", good="#74e0a8", warning="#ffc277", error="#ff8aa0",
+    ),
+    "fjord": Colours(
+        is_dark=True, background="#1d2530", surface="#26303d", cursor="#2f4256", line="#425063",
+        added=("#21352f", "#2f5c43"), removed=("#382a33", "#733843"),
+        foreground="#dfe7f0", muted="#a5b4c6", accent="#86d3e3", link="#9dbdf5", code="#e6d29c",
+        keyword="#d3abdc", good="#abd194", warning="#f2b083", error="#f79ba2",
+    ),
+    "ember": Colours(
+        is_dark=True, background="#1c1714", surface="#28211c", cursor="#42322a", line="#4d4038",
+        added=("#252914", "#44511c"), removed=("#351b17", "#722b21"),
+        foreground="#ecdfcb", muted="#b5a48f", accent="#ff9f5a", link="#8dbfc9", code="#a9cf9b",
+        keyword="#e79fb4", good="#bcc95e", warning="#f2c552", error="#ff8b7d",
+    ),
+    "light": Colours(
+        is_dark=False, background="#fbf9f4", surface="#f0ece2", cursor="#e9ddbf", line="#c5c0b3",
+        added=("#e7f2dc", "#b9dfa4"), removed=("#fbe6e1", "#f5b8b0"),
+        foreground="#2a2d34", muted="#595f6a", accent="#845300", link="#1a5aad", code="#0b695e",
+        keyword="#7b3bab", good="#2f6816", warning="#9a4507", error="#b01f2b",
+    ),
+    "frost": Colours(
+        is_dark=False, background="#fafcff", surface="#ecf0f8", cursor="#dbe2fa", line="#bcc5d8",
+        added=("#e1f6e9", "#a9e5bd"), removed=("#fde8ee", "#f9b9c8"),
+        foreground="#222a3b", muted="#545f76", accent="#5140c8", link="#0b5cb8", code="#066873",
+        keyword="#a3268b", good="#15692f", warning="#924b00", error="#b71c3c",
+    ),
+}
+# fmt: on
+
+
+def textual_name(name: str) -> str:
+    """Textual has themes of its own, whose names ours must not take."""
+    return _PREFIX + name
+
+
+def own_name(theme: str) -> str:
+    """The reverse of `textual_name`."""
+    return theme.removeprefix(_PREFIX)
+
+
+def textual_themes() -> list[Theme]:
+    """For Textual's own widgets and the style sheet."""
+    return [
+        Theme(
+            textual_name(name),
+            primary=c.accent,
+            accent=c.accent,
+            secondary=c.link,
+            warning=c.warning,
+            error=c.error,
+            success=c.good,
+            foreground=c.foreground,
+            background=c.background,
+            surface=c.surface,
+            panel=c.surface,
+            dark=c.is_dark,
+            variables={
+                "border-blurred": c.line,
+                "foreground-muted": c.muted,
+                "scrollbar": c.line,
+                "scrollbar-background": c.background,
+                "raised": c.cursor,
+            },
+        )
+        for name, c in THEMES.items()
+    ]
+
+
+def starting_theme(configured: str, environ: Mapping[str, str]) -> str:
+    """The configured theme, else the one that suits the background the terminal reports."""
+    is_light = environ.get("COLORFGBG", "").rpartition(";")[2] in ("7", "15")
+    return textual_name(configured or ("light" if is_light else "dark"))
