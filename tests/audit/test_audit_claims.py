@@ -89,6 +89,19 @@ def test_a_value_against_the_code(project):
     assert "`MAX_ROWS = 60_000`, of 400 MB" in settles_and_undoes(project, "overtaken")[note]
 
 
+def test_a_variable_and_a_call_have_no_value_to_differ_from(project):
+    header = (
+        "    float TimeLeft = 30.0f;\n    const Tint WarmTint(0.9f, 0.2f);\n    int MaxLives = 9;\n"
+    )
+    test = "    Game->MaxLives = 1;\n"
+    project.commit("Add", {"Game.h": header, "Game.cpp": "    TimeLeft -= Step;\n", "T.cpp": test})
+    claude_note(project, "hud", "It warns at TimeLeft=5, in WarmTint(0.1, 0.9), with MaxLives=5.")
+
+    assert [f.message for f in findings(project, "overtaken")] == [
+        "MaxLives is 9 in the code, not 5"
+    ]
+
+
 def test_a_note_that_ten_sessions_have_passed_by_is_unopened(project):
     unread, read = (aged(claude_note(project, stem), 20) for stem in ("unread", "read"))
     aged(described(project, "brief", "Keep replies short", "feedback"), 20)

@@ -88,13 +88,16 @@ def test_a_symbol_in_another_worktree_or_an_uncommitted_file_is_there(history):
 @pytest.mark.parametrize(
     ("path", "before", "after", "cited"),
     [
-        ("job.hrl", "-record(job, {id, retry_count}).", "-record(job, {id}).", "retry_count"),
+        ("job.hrl", "    retry_count :: integer()", "", "retry_count"),
+        ("job.erl", "run_all(Jobs) ->", "", "run_all"),
+        ("form.tsx", "  const [draft, setDraft] = useState();", "", "setDraft"),
+        ("app.json", '  "left-pad": "^1.0.0",', "", "left-pad"),
+        ("cart.rb", "    coupon = find(id)", "", "coupon"),
         ("view.ts", "  const isWide = n > 9;", "", "isWide"),
-        ("api.ts", "sdk.beta.files.list();", "sdk.files.list(beta);", "sdk.beta.files.list"),
         ("find.py", "def scan_rows():", "# This replaces scan_rows.", "scan_rows"),
     ],
 )
-def test_any_other_name_that_left_the_code_is_a_hint(project, path, before, after, cited):
+def test_any_other_name_that_the_code_bound_is_a_hint(project, path, before, after, cited):
     project.commit("Add", {path: f"{before}\n", "guide.rst": f"{cited}\n"})
     claude_note(project, "how", f"It depends on `{cited}`.")
     assert findings(project, "stale-name") == []
@@ -105,8 +108,37 @@ def test_any_other_name_that_left_the_code_is_a_hint(project, path, before, afte
     assert found.severity == "info" and f"{cited} was removed from {path}" in found.message
 
 
+@pytest.mark.parametrize(
+    ("line", "cited"),
+    [
+        ("const shape = new three.BoxShape(1);", "BoxShape"),
+        ("    drawFrame(scene);", "drawFrame"),
+        ('url = "https://example.com/?pageSize=9"', "pageSize"),
+        ("    GameFlags::ServerOnly | x,", "GameFlags"),
+        ("    rowCount == 3", "rowCount"),
+    ],
+)
+def test_a_name_that_the_code_only_used_is_someone_elses(project, line, cited):
+    project.commit("Add", {"app.js": f"{line}\n"})
+    project.commit("Change", {"app.js": "\n"})
+    claude_note(project, "how", f"It depends on `{cited}`.")
+
+    assert findings(project, "stale-name") == []
+
+
+def test_one_plain_word_is_a_symbol_only_in_backticks(project):
+    project.commit("Add", {"app.ts": "export class Basket {}\n"})
+    project.commit("Change", {"app.ts": "\n"})
+    claude_note(project, "prose", "Basket totals include tax.")
+    note = claude_note(project, "code", "Totals go through `Basket`.")
+
+    assert [(f.path, f.severity) for f in findings(project, "stale-name")] == [(note, "warning")]
+
+
 def test_a_name_that_only_a_comment_had_or_that_a_file_bears_passes(project):
-    project.commit("Add", {"app.js": "// Like oldShop.\nshow(PriceTag);\n", "PriceTag.vue": "x\n"})
+    project.commit(
+        "Add", {"app.js": "// oldShop: gone\nconst PriceTag = load();\n", "PriceTag.vue": "x\n"}
+    )
     project.commit("Change", {"app.js": "show();\n"})
     claude_note(project, "how", "Use `PriceTag`, as `oldShop` does.")
 

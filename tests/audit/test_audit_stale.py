@@ -143,7 +143,8 @@ def test_without_git_nothing_is_stale(home):
         ("税率见src/pay/tax.py文件。", "warning"),
         ("Rates are in `src/pay/tax.py`. Cards replace cheques.", "warning"),
         ("Rates are in `tax.py`.", "info"),
-        ("The bug was in `src/pay/tax.py`.", "info"),
+        ("The bug was in `src/pay/tax.py`.", None),
+        ("Rates are in `src/pay/tax.py`, which was new in May.", "info"),
         ("## Rates (2026-03-02)\nThey are in `src/pay/tax.py`.", "info"),
         ("We agreed on the deletion of\n`src/pay/tax.py` in March.", None),
         ("These are gone for good, and no longer built:\n\n- `src/pay/tax.py`", None),
@@ -206,11 +207,11 @@ def test_a_folder_that_git_now_ignores_is_not_stale(project):
     ("text", "severity"),
     [
         ("Before the rewrite, `src/cart.py` held the parser.", "info"),
-        ("The 2025 outage came from `src/cart.py`.", "info"),
-        ("`src/cart.py` broke prod last year.", "info"),
+        ("The 2025 outage came from `src/cart.py`.", None),
+        ("`src/cart.py` broke prod last year.", None),
         ("`src/cart.py` crashed under load.", "info"),
         ("Alice wrote `src/cart.py`, which is slow.", "info"),
-        ("There is no `src/cart.py` any more.", "info"),
+        ("There is no `src/cart.py` any more.", None),
         ("The leak came from:\n- `src/cart.py`", "info"),
         ("Deleted users are purged by `src/cart.py`.", "info"),
         ("Never remove rows by hand; use `src/cart.py` instead.", "info"),
@@ -236,9 +237,9 @@ def test_a_warning_needs_the_present_and_no_rewording_is_safe(history, text, sev
 
 @pytest.mark.parametrize(
     ("text", "severity"),
-    [("Totals cached in `src/cart.py`.", "warning"), ("`src/cart.py` broke prod.", "info")],
+    [("Totals cached in `src/cart.py`.", "warning"), ("`src/cart.py` broke prod.", None)],
 )
 def test_instructions_are_in_the_present_unless_they_tell_a_story(history, text, severity):
     history.write("CLAUDE.md", f"{text}\n")
 
-    assert [f.severity for f in findings(history, "stale-path")] == [severity]
+    assert [f.severity for f in findings(history, "stale-path")] == [severity] * bool(severity)

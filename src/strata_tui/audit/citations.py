@@ -39,14 +39,13 @@ _RUN = regex(
     r"|(?<=`)(?P<command>/?[a-z][\w:-]+)(?=[ `])",
     re.ASCII,
 )
-# One plain word could be anyone's, so a symbol has two parts, or is called.
+# One plain word could be prose, so a symbol has two parts, is called, or is in backticks.
 _SYMBOL = regex(
     r"\b(?!\d)(?:[A-Z]*+[a-z0-9]++[A-Z]\w*+|[A-Z]{2,}+[a-z]{3}\w*+|_*+[A-Za-z0-9]++_\w++|\w{4,}+(?=\(\)))"
     r"(?![/-]|\.[a-z]{1,5}\b(?!\())",
     re.ASCII,
 )
-# With two parts, `Cart.total` is how prose names a member, and `cart.py` is a file.
-DOTTED = regex(r"(?<![\w./@-])[A-Za-z_]\w*+(?:\.[A-Za-z_]\w*+){2,}+(?![/-])", re.ASCII)
+_QUOTED_WORD = regex(r"`([A-Za-z][\w-]{3,}+)`", re.ASCII)
 
 
 def paths_in(text: str) -> Iterator[str]:
@@ -87,8 +86,7 @@ def names_in(text: str) -> Iterator[CitedName]:
                     "script" if match["script"] else "target" if match["target"] else "command"
                 )
                 yield CitedName(kind, match[kind])
-            for code in line.split("`")[1::2]:
-                yield from (CitedName("symbol", chain) for chain in DOTTED.findall(code))
+            yield from (CitedName("symbol", word) for word in _QUOTED_WORD.findall(line))
     # Most words are plain, and are dropped far faster than the pattern would pass them.
     odd = " ".join(w for w in text.split() if "_" in w or "()" in w or not w[1:].islower())
     yield from (CitedName("symbol", symbol) for symbol in _SYMBOL.findall(odd))

@@ -11,7 +11,7 @@ from strata_tui.documents.text import sentences
 
 _NUMBER = r"(?P<number>-?\d(?:[\d_]|[.,]\d)*+)"
 _VALUE = regex(
-    rf"(?:\(|[`*]{{0,3}}(?: ?[=:]| is| are)[`* ]*+){_NUMBER}"
+    rf"(?:\((?![^(),]*+, ?-?\d)|[`*]{{0,3}}(?: ?[=:]| is| are)[`* ]*+){_NUMBER}"
     r"(?:f\b|(?P<unit> ?[a-z]{1,12}\b|%))?(?![\w/:-]| [*+/x-] )",
     re.IGNORECASE,
 )

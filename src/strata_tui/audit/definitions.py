@@ -38,6 +38,13 @@ _READERS: dict[str, tuple[NameKind, re.Pattern[str]]] = {
 }
 # A longer line was written by a program.
 _LONGEST_LINE = 300
+# What stands before a line's first `=` or `:`, or opens a function at the margin.
+_BINDING = regex(
+    r"""\s*+(?:["']([\w-]++)["'] ?|(?:self\.|this\.)?([\w\s,<>{}\[\]*&$?-]++))"""
+    r"(?:(?<= )::|=(?![=>])|:(?![:/]))|(\w++)\(",
+    re.ASCII,
+)
+_WORD = regex(r"\w[\w-]*", re.ASCII)
 _COMMENT = regex(r"\s*(?://|/\*|<!--|(?:#+|\*|--|%+|;+)\s)")
 
 # For git: the files that can define something.
@@ -53,6 +60,13 @@ def defined_in(path: str, lines: list[str]) -> Iterator[tuple[int, CitedName]]:
             if kind != "symbol" or (len(line) <= _LONGEST_LINE and not is_comment(line)):
                 for match in pattern.finditer(line.rstrip()):
                     yield place, CitedName(kind, match[match.lastindex or 0])
+
+
+def bound_in(lines: list[str]) -> set[str]:
+    """The names that they give a value or a type, in any language: locals, fields and keys too."""
+    code = (line for line in lines if len(line) <= _LONGEST_LINE and not is_comment(line))
+    heads = (match[match.lastindex or 0] for match in map(_BINDING.match, code) if match)
+    return set(_WORD.findall(" ".join(heads)))
 
 
 def is_comment(line: str) -> bool:

@@ -11,7 +11,7 @@ _TOLD = regex(
     r"\b(?:ate|became|began|blew|broke|came|chose|drew|drove|fell|flew|forgot|froze|gave|grew|hid"
     r"|knew|ran|rose|sank|shook|spoke|stole|threw|took|tore|went|woke|(?:re|over)?wrote"
     r"|(?:was|were|had|did)(?:n['’]t)?"
-    r"|ago|yesterday|any ?more|back (?:then|when)|at the time|last (?:year|month|week|night|time)"
+    r"|ago|earlier|yesterday|back (?:then|when)|at the time|last (?:year|month|week|night|time)"
     r"|(?:in|until|before|the) (?:19|20)\d\d)\b",
     re.IGNORECASE,
 )
@@ -39,12 +39,20 @@ def is_order(clause: str) -> bool:
     return bool(_ORDER.match(clause))
 
 
+def is_narrated(words: str) -> bool:
+    """Whether it has a sure mark of the past. Code stands as `_` in `words`, here and below."""
+    return bool(_TOLD.search(words))
+
+
+def has_present(words: str) -> bool:
+    """Whether it is an order, or has a verb in the present."""
+    return is_order(words) or bool(_PRESENT_VERB.search(words))
+
+
 def speaks_of_now(words: str, describes: bool) -> bool:
     """It has no past form, or only a doubtful one and a sign of the present.
 
-    Code stands as `_` in `words`. With `describes`, the sentence's place is such a sign.
+    With `describes`, the sentence's place is such a sign.
     """
-    if _TOLD.search(words):
-        return False
-    has_sign = describes or is_order(words) or _PRESENT_VERB.search(words)
-    return bool(has_sign or not _MAY_BE_PAST.search(words))
+    has_sign = describes or has_present(words)
+    return not is_narrated(words) and (has_sign or not _MAY_BE_PAST.search(words))

@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from strata_tui.audit.citations import DOTTED, CitedName
-from strata_tui.audit.definitions import DEFINING, MANIFESTS, defined_in, is_comment
+from strata_tui.audit.citations import CitedName
+from strata_tui.audit.definitions import DEFINING, MANIFESTS, bound_in, defined_in, is_comment
 from strata_tui.documents.regex import regex
 from strata_tui.host.files import text_or_nothing
 from strata_tui.host.git import Git, GitError
@@ -46,8 +46,8 @@ class Removal(NamedTuple):
     day: date
     # Each with the name that took its place on an otherwise equal line, if any.
     definitions: dict[CitedName, str]
-    # Only their digests, as a word of code can be a secret.
-    words: frozenset[int]
+    # Of `bound_in`. Only their digests, as a word of code can be a secret.
+    bound: frozenset[int]
 
     def story(self, successor: str) -> str:
         """What happened, where, when and in which commit."""
@@ -78,8 +78,8 @@ class RemovedNames:
         symbols = {_digest(name.name): name for name in names if name.kind == "symbol"}
         found: dict[CitedName, list[Removal]] = {}
         for removal in self._history():
-            used = (symbols[word] for word in removal.words if word in symbols)
-            for name in {*used, *(name for name in removal.definitions if name in names)}:
+            bound = (symbols[word] for word in removal.bound if word in symbols)
+            for name in {*bound, *(name for name in removal.definitions if name in names)}:
                 if not self._has(self._workspace.project.root / removal.path, name):
                     found.setdefault(name, []).append(removal)
         return found
@@ -149,13 +149,13 @@ class RemovedNames:
             git = Git(root, workspace.git.environ)
             listing = git.ask("ls-files", "-z", "-co", "--exclude-standard")
             # A component or a module can be known by its file's name alone.
-            named = {*_WORD.findall(listing), *re.split("[/\0]", listing)}
+            named = {*_WORD.findall(listing), *re.split("[/.\0]", listing)}
             names = {name for name in names if name.kind != "symbol" or name.name not in named}
             for path in listing.split("\0"):
                 if path.endswith(MANIFESTS):
                     lines = text_or_nothing(root / path).split("\n")
                     names -= {name for _, name in defined_in(path, lines)}
-            if symbols := [re.escape(name.name) for name in names if name.kind == "symbol"]:
+            if symbols := [name.name for name in names if name.kind == "symbol"]:
                 search = ("grep", "-IzowE", "--untracked", "--no-color", "--no-line-number")
                 rows = git.ask(
                     *search, "--no-column", "-f", "-", "--", *_CODE, stdin="|".join(symbols)
@@ -170,16 +170,7 @@ class RemovedNames:
 
 
 def _code_of(path: Path) -> str:
-    return _without_comments(text_or_nothing(path).split("\n"))
-
-
-def _without_comments(lines: list[str]) -> str:
-    return "\n".join(line for line in lines if not is_comment(line))
-
-
-def _words_in(lines: list[str]) -> set[str]:
-    code = _without_comments(lines)
-    return {*_WORD.findall(code), *DOTTED.findall(code)}
+    return "\n".join(line for line in text_or_nothing(path).split("\n") if not is_comment(line))
 
 
 def _digest(word: str) -> int:
@@ -197,9 +188,9 @@ def _removed_by(patch: str, commit: str, day: date) -> Iterator[Removal]:
             definitions.update(_undefined(path, old, new))
             lost += old
             gained += new
-        words = _words_in(lost) - _words_in(gained) if lost else ()
-        if words or definitions:
-            yield Removal(path, commit, day, definitions, frozenset(map(_digest, words)))
+        bound = bound_in(lost) - bound_in(gained) if lost else ()
+        if bound or definitions:
+            yield Removal(path, commit, day, definitions, frozenset(map(_digest, bound)))
 
 
 def _undefined(path: str, old: list[str], new: list[str]) -> Iterator[tuple[CitedName, str]]:

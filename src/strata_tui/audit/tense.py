@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from enum import Enum, auto
 
-from strata_tui.audit.grammar import is_order, speaks_of_now
+from strata_tui.audit.grammar import has_present, is_narrated, is_order, speaks_of_now
 from strata_tui.documents.dates import find_date
 from strata_tui.documents.markdown import BULLET, HEADING
 from strata_tui.documents.regex import regex
@@ -17,8 +17,9 @@ _REMOVAL = regex(
     r"|replac(?:e|es|ed|ing)|drop(?:ped)?|retired|deprecated|obsolete|superseded|reverted|archived"
     r"|migrated|consolidated|extracted|split into|merged into|(?:is|are|now) (?:stale|gone)"
     r"|stale (?:ref|path|link|mention)\w*|historical|former(?:ly)?|previously|originally"
-    r"|no longer|used to|the old|legacy|dead code|instead of|(?:not|n't|never) (?:exist|create"
-    r"|re-?create)|git (?:rm|mv|show)|(?:supprim|renomm|déplac|remplac)\w+"
+    r"|no longer|any ?more|used to|the old|legacy|dead code|instead of"
+    r"|(?:not|n't|never) (?:exist|(?:re-?)?create)|git (?:rm|mv|show)"
+    r"|(?:supprim|renomm|déplac|remplac)\w+"
     r"|(?:elimin|borr|renombr|reemplaz)ad[oa]s?|gelöscht|entfernt|umbenannt)\b"
     r"|\((?:was|old|ex)\b|~~|删|刪|移除|重命名|改名|迁移|废弃|削除|廃止|移動|삭제|제거|폐기|이동",
     re.IGNORECASE,
@@ -40,7 +41,7 @@ _REPORT = regex(
 # The start of a row that says what a file is: "- `src/tax.py` — the rates".
 _FILE_LABEL = regex(r"[-*+] (?:\**+`[^`./]*+[./][^`]*+`\**+,? ?)++[—–:-] ")
 _FINISHED = regex(r"(?:completed|done)\b", re.IGNORECASE)
-_PAST = regex(r"\b(?:was|were|had|did|became|earlier)\b|\[x\]|[✅✓]|\b(?:DONE|FIXED|RESOLVED)\b")
+_TICKED = regex(r"\[x\]|[✅✓]|\b(?:DONE|FIXED|RESOLVED)\b")
 _CODE = regex(r"`[^`]*`|(?<![!-~])[!-~]{0,200}\w[/_.]\w[!-~]*", re.ASCII)
 _SENTENCE_END = regex(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)[*_)]*\s+|。")
 # "Rows are purged by `x`", and "`x` purges rows".
@@ -58,7 +59,7 @@ class Tense(Enum):
     STORY = auto()
     # It has a word of removal, and does not put the thing to use.
     REMOVAL = auto()
-    # It is part of a log, or reports what someone did.
+    # It is part of a log, reports what someone did, or is wholly in the past tense.
     RECORD = auto()
 
 
@@ -102,18 +103,19 @@ class Prose:
         headings = [text[:40] for text in said[1:] if _HISTORY.search(text[:40])]
         headings += filter(_heads_a_record, (self._name, *titles))
         # A list of what finished work left behind is read as the project's state.
-        is_inventory = label and not is_narrated(said[0]) and all(map(_FINISHED.match, headings))
+        is_inventory = label and not is_over(said[0]) and all(map(_FINISHED.match, headings))
         if is_report or (headings and not is_inventory):
             return Tense.RECORD
         if any(_REMOVAL.search(_CODE.sub("", text)) for text in (*said, *titles[-1:])):
             return Tense.STORY if _is_put_to_use(sentence, mention) else Tense.REMOVAL
-        is_dated = find_date(_CODE.sub("", said[0])).day
-        is_story = (
-            headings or is_dated or is_narrated(said[0]) or any(map(_heads_an_episode, parts))
-        )
         # A table and a block of code describe, as a list of files does.
         describes = label or sentence.startswith("|") or not all(self.is_prose[number : number + 1])
-        is_current = speaks_of_now(_words(said[0]), bool(describes or self.gives_orders))
+        words = _words(said[0])
+        if is_narrated(words) and not (describes or has_present(words)):
+            return Tense.RECORD
+        is_dated = find_date(_CODE.sub("", said[0])).day
+        is_story = headings or is_dated or is_over(said[0]) or any(map(_heads_an_episode, parts))
+        is_current = speaks_of_now(words, bool(describes or self.gives_orders))
         # A row with no verb takes its tense from the line that introduces it.
         is_current &= all(speaks_of_now(_words(text), True) for text in said[1:])
         return Tense.PRESENT if is_current and not is_story else Tense.STORY
@@ -141,9 +143,9 @@ class Prose:
                 return
 
 
-def is_narrated(sentence: str) -> bool:
+def is_over(sentence: str) -> bool:
     """Whether it is in the past tense, or ticked off."""
-    return bool(_PAST.search(_CODE.sub("", sentence)))
+    return is_narrated(words := _words(sentence)) or bool(_TICKED.search(words))
 
 
 def _words(text: str) -> str:
@@ -158,7 +160,7 @@ def _is_put_to_use(sentence: str, mention: re.Pattern[str]) -> bool:
     is_ordered = is_order(before) and not _REMOVAL.search(before) and not _DENIAL.search(before)
     is_means = (means := _MEANS.search(before)) and not _DENIAL.search(means[0])
     acts = _ACTS.match(after) and not any(map(str.isalpha, before))
-    return bool(is_ordered or is_means or acts) and not is_narrated(sentence)
+    return bool(is_ordered or is_means or acts) and not is_over(sentence)
 
 
 def _heads_an_episode(title: str) -> bool:

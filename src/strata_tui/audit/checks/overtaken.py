@@ -5,14 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 
 from strata_tui.audit.citations import CitedName, mention_of, paths_in
 from strata_tui.audit.claims import UNMERGED, UNWRITTEN, StatedValue, values_in
 from strata_tui.audit.context import AuditContext
-from strata_tui.audit.definitions import DEFINING, defined_in
+from strata_tui.audit.definitions import DEFINING, defined_in, is_comment
 from strata_tui.audit.finding import Finding, Severity
 from strata_tui.audit.fixes import rewriting
-from strata_tui.audit.tense import Tense, is_narrated
+from strata_tui.audit.tense import Tense, is_over
 from strata_tui.documents.regex import regex
 from strata_tui.host.git import Git
 from strata_tui.model.item import Item
@@ -21,6 +22,7 @@ from strata_tui.scan import mask_secrets
 _CHECK = "overtaken"
 _MOST_COMMITS = 5_000
 _WORK = regex(r"(?:\bPR|pull request) ?#?(?P<number>\d+)|(?P<branch>\b[\w.-]+/[\w./-]*\w)")
+_ASSIGNED = regex(r"(\w++) ?(?:[-+*/]?=(?![=>])|\+\+|--)", re.ASCII)
 _MERGE = regex(r"^Merge pull request #(\d+) from [^/\s]+/(\S+)|^Merge branch '([^']+)'|\(#(\d+)\)$")
 
 
@@ -35,7 +37,7 @@ def statuses(context: AuditContext) -> Iterator[Finding]:
         for number, line in enumerate(prose.lines):
             for claim in (claim for claim in (UNMERGED, UNWRITTEN) if claim.search(line)):
                 said, tense = prose.sentence(number, claim), prose.tense(number, claim)
-                if tense is not Tense.RECORD and not is_narrated(said):
+                if tense is not Tense.RECORD and not is_over(said):
                     facts = _merged(said, merges) if claim is UNMERGED else _written(context, said)
                     for fact in facts:
                         yield Finding(
@@ -87,18 +89,25 @@ def constants(context: AuditContext) -> Iterator[Finding]:
 
 
 def _definitions(git: Git, names: set[str]) -> dict[str, dict[str, tuple[StatedValue, str]]]:
-    """Each name's amounts, with the line of code that gives each."""
+    """Each name's amounts, with the line of code that gives each. A variable has none."""
     search = ("grep", "-IznwF", "--no-color", "--no-column", "-f", "-", "--", *DEFINING)
     found: dict[str, dict[str, tuple[StatedValue, str]]] = {}
+    # By a file's stem, since a header declares what its source file assigns.
+    assigned: set[tuple[str, str]] = set()
+    homes: set[tuple[str, str]] = set()
     for row in git.ask(*search, stdin="\n".join(names)).split("\n"):
         path, _, rest = row.partition("\0")
         number, _, line = rest.partition("\0")
-        symbols = {name for _, name in defined_in(path, [line])}
+        symbols, stem = {name for _, name in defined_in(path, [line])}, Path(path).stem
+        if not symbols and not is_comment(line):
+            assigned.update((stem, name) for name in _ASSIGNED.findall(line))
         for value in values_in(line) if symbols else ():
             if CitedName("symbol", value.subject) in symbols:
                 where = mask_secrets(f"{path}:{number}: {line.strip()}")
                 found.setdefault(value.subject, {})[value.amount] = value, where
-    return found
+                homes.add((stem, value.subject))
+    variables = {name for _, name in homes & assigned}
+    return {name: amounts for name, amounts in found.items() if name not in variables}
 
 
 def _wrong_value(
@@ -106,7 +115,7 @@ def _wrong_value(
 ) -> Iterator[Finding]:
     prose = context.prose_of(item)
     line = prose.line(value.line)
-    tells_the_change = mention_of(right.number).search(line)
+    tells_the_change = re.search(rf"(?<![\w.]){re.escape(right.number)}(?!\.?\d)", line)
     if tells_the_change or prose.tense(value.line, mention_of(value.subject)) is Tense.RECORD:
         return
     update = partial(_with_number, line, value, right.number)

@@ -163,7 +163,7 @@ def _gone_name(
     new = last.definitions.get(name, "")
     new = "" if name._replace(name=new) in missing else new
     message = f"the {name.kind} {name.name} was {last.story(new)}"
-    # What the project only used may be a library's, and true of it still.
+    # A local, a field or a key may be a library's, and true of it still.
     is_vague = is_in_comments or name not in last.definitions
     return _Gone(name.name, message, last.day, new, name=name, is_vague=is_vague)
 
