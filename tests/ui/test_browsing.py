@@ -17,9 +17,11 @@ async def test_empty_panes_say_what_fills_them(running, home):
     async with running(Project(home / "plain", git=False).loader()) as ui:
         assert "No session yet" in ui.text
         assert "Press n to write one" in " ".join(ui.home.vault.empty.split())
-        assert "No dead ends. Press b" in ui.text
+        assert "3 Graveyard · b buries what failed" in ui.text
         assert "Nothing is wrong" in ui.text
         assert "S  Set up: agents" in ui.home.reader.text
+        await ui.press("3")
+        assert "No dead ends. Press b" in ui.text
 
 
 async def test_next_steps_come_first_and_the_reader_follows(running, project):
@@ -181,18 +183,18 @@ async def test_copy_takes_the_step_and_help_puts_this_panes_keys_first(running, 
         await ui.press("y")
         assert ui.app.clipboard == "Backfill orders"
         await ui.press("2", "?")
-        assert ui.screen.reader.text.startswith("Vault\n")
+        assert ui.screen.list.rows[0].text.plain == "Vault"
 
 
-async def test_the_palette_runs_an_action(running, project):
+async def test_the_list_of_keys_finds_and_runs_an_action(running, project):
     async with running(project.loader()) as ui:
-        await ui.press("ctrl+p", '"bury a dead"')
-        assert [(row.key, row.aside) for row in ui.screen.list.rows] == [("bury", "b")]
+        await ui.press("?", '"bury a dead"')
+        assert [row.key for row in ui.screen.list.rows if row.key] == ["bury"]
         await ui.press("enter")
         await ui.until(lambda: "What was tried" in ui.text)
 
 
-async def test_the_palette_offers_the_focused_panes_actions(running, project):
+async def test_the_palettes_key_offers_the_focused_panes_actions(running, project):
     note(project, "alpha", "Text")
     async with running(project.loader()) as ui:
         await ui.press("2", "ctrl+p", "down", "up", "enter")
@@ -220,7 +222,7 @@ async def test_the_vaults_count_is_that_of_its_groups(running, project):
 async def test_a_key_can_be_remapped(running, project):
     project.write(project.home / ".config/strata-tui/config.toml", '[keys]\nbury = "B"\n')
     async with running(project.loader()) as ui:
-        await ui.press("b")
+        await ui.press("3", "b")
         assert ui.screen is ui.home and "B bury" in ui.text
         await ui.press("B")
         assert "What was tried" in ui.text

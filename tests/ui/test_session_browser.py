@@ -176,7 +176,7 @@ async def test_a_passage_becomes_a_note_that_leads_back_to_its_turn(running, pro
         await ui.press("g", "k", "enter")
         assert "origin_turn: 2" in ui.text
         await ui.press("escape", "escape", "escape", "/", '"retries kind:note"', "enter")
-        assert ui.screen is ui.home and "o source" in ui.text
+        assert ui.screen is ui.home and "o origin" in ui.text
         await ui.press("o")
         assert under_cursor(ui) == "Now add a retry"
         await ui.press("escape")

@@ -1,3 +1,5 @@
+import re
+
 from support import days_ago, made_up_token
 
 from scripts.driving import screen_text, settle
@@ -8,7 +10,7 @@ SMALLEST = (40, 15)
 
 
 def key_bar(ui):
-    return ui.text.split("\n")[-1].strip()
+    return re.sub("  +", "  ", ui.text.split("\n")[-1].strip())
 
 
 async def test_a_finding_can_be_read_without_a_reader_in_sight(running, project):
@@ -47,7 +49,7 @@ async def test_a_form_fits_and_says_what_is_required(running, project):
     async with running(project.loader(), SMALLEST) as ui:
         await ui.press("b")
         assert "Triggers" in ui.text and ui.text.count("required") == 2
-        assert key_bar(ui) == "tab next  ^n preview  esc cancel"
+        assert key_bar(ui) == "^n preview  tab next  esc cancel"
 
 
 async def test_a_choice_keeps_the_ends_of_names_and_the_cursors_remark(running, project):

@@ -65,7 +65,7 @@ async def test_it_is_offered_once_and_the_offer_takes_no_key(project):
             assert app.home.pane is app.home.vault
             offered.append("W starts a short tour" in screen_text(pilot))
             await press(pilot, "escape")
-            assert "tour" not in screen_text(pilot)
+            assert "short tour" not in screen_text(pilot)
     assert offered == [False, True, False]
 
 

@@ -216,11 +216,11 @@ async def test_a_draft_from_the_agent_shows_at_once_and_is_closed_by_c(running, 
     assert day.json("status")["unclosed"] == []
 
 
-async def test_the_buttons_do_what_the_keys_do(running, day):
+async def test_a_click_on_the_key_bar_does_what_the_key_does(running, day):
     async with running(day.loader()) as ui:
         await ui.press("c")
         for _ in range(5):
-            ui.screen.query_one("#next").press()
+            await ui.pilot.click("KeyBar", offset=(2, 0))
             await ui.until(lambda: True)
     assert day.handoff.exists()
 

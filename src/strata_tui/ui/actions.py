@@ -1,4 +1,4 @@
-"""Every key, described once. The bindings, key bar, help, palette and manual come from here."""
+"""Every key, described once. The bindings, key bar, help and manual come from here."""
 
 from __future__ import annotations
 
@@ -23,21 +23,20 @@ class Action(Struct, frozen=True):
 SCOPES: dict[str, tuple[Action, ...]] = {
     "Main screen": (
         Action("close_session", "c", "close", "Close the session", writes=True),
-        Action("open_origin", "o", "", "Open the turn that a note or a dead end came from"),
         Action("search", "slash", "search", "Search memory and sessions"),
-        Action("inbox", "i", "inbox", "Review what Claude changed in its notes"),
+        Action("timeline", "t", "sessions", "Browse the sessions"),
+        Action("inbox", "i", "inbox", "Inbox: Claude's notes and proposals"),
         Action("context", "x", "context", "See what the next session loads"),
+        Action("feed", "F", "", "See what recall told each session"),
         Action("history", "u", "undo", "History and undo"),
         Action("new_note", "n", "note", "Write a note", writes=True),
         Action("bury", "b", "bury", "Bury a dead end", writes=True),
-        Action("projects", "p", "projects", "Switch project"),
-        Action("timeline", "t", "sessions", "Browse the sessions"),
-        Action("feed", "F", "recall", "See what recall told each session, and why"),
-        Action("proposals", "P", "", "Review what sessions proposed for memory"),
-        Action("harvest", "H", "", "Have Claude draw memory from old sessions", writes=True),
+        Action("harvest", "H", "", "Harvest memory from old sessions", writes=True),
+        Action("projects", "p", "", "Switch project"),
+        Action("setup", "S", "", "Set up: agents, guards, a system", writes=True),
         Action("tour", "W", "", "Take the tour"),
-        Action("setup", "S", "", "Set up: agents, guards, rails, a system", writes=True),
-        Action("edit", "e", "", "Open in $EDITOR", writes=True),
+        Action("open_origin", "o", "", "Open the turn that this came from"),
+        Action("edit", "e", "edit", "Open in $EDITOR", writes=True),
         Action("copy", "y", "", "Copy the text"),
         Action("zoom", "z", "", "Zoom the pane"),
         Action("pane_working", "1", "", "Working memory"),
@@ -50,8 +49,8 @@ SCOPES: dict[str, tuple[Action, ...]] = {
         Action("switch_theme", "T", "", "Choose a theme"),
     ),
     "Everywhere": (
-        Action("help", "question_mark,f1", "help", "All keys"),
-        Action("palette", "ctrl+p", "", "Command palette"),
+        Action("help", "question_mark,f1", "help", "List the keys; find and run one"),
+        Action("palette", "ctrl+p", "", "The same list"),
         Action("quit", "q", "quit", "Quit; a draft is kept"),
         Action("interrupt", "ctrl+c,ctrl+q", "", "Quit, also while typing", priority=True),
     ),
@@ -71,7 +70,7 @@ SCOPES: dict[str, tuple[Action, ...]] = {
     "Open steps": (
         Action("finish_step", "space", "done", "Finish the step", writes=True),
         Action("drop_step", "d", "drop", "Drop the step", writes=True),
-        Action("add_step", "a", "add step", "Add a step", writes=True),
+        Action("add_step", "a", "add", "Add a step", writes=True),
     ),
     "Vault": (
         Action("regroup", "v", "group", "Group by category, tag, project or system"),
@@ -99,7 +98,7 @@ SCOPES: dict[str, tuple[Action, ...]] = {
         Action("dismiss", "d", "dismiss", "Dismiss until the text changes", writes=True),
         Action("other_fix", "o", "other fix", "Choose another fix"),
         Action("sort_findings", "s", "sort", "Sort by severity, check or file"),
-        Action("filter_findings", "f", "filter", "Filter the table"),
+        Action("filter_findings", "f", "filter", "Filter the findings"),
         Action("undismiss", "D", "", "Bring dismissed findings back", writes=True),
         Action("audit_all", "A", "", "This project, or all"),
         Action("audit_deep", "C", "", "Have Claude look for contradictions; stop it", writes=True),
@@ -127,7 +126,6 @@ SCOPES: dict[str, tuple[Action, ...]] = {
         Action("distill", "d", "ask Claude", "Have Claude write the Draft, or try again"),
         Action("stop_writing", "x", "stop", "Stop waiting for Claude"),
         Action("keep_note", "n", "note", "Keep the entry as a note too, or not"),
-        Action("decline_entry", "D", "decline", "Decline a session's proposal", writes=True),
     ),
     "Ask Claude": (
         Action("send_always", "a", "always", "Send, now and whenever the wizard opens"),
@@ -186,7 +184,6 @@ SCOPES: dict[str, tuple[Action, ...]] = {
         Action(
             "copy_markdown", "y", "copy", "Copy the passage as Markdown; in the list, all of it"
         ),
-        Action("copy_conversation", "Y", "", "Copy the whole conversation as Markdown"),
         Action("sessions_of_file", "f", "file", "List the sessions that changed a file"),
         Action("forget_session", "d", "forget", "Forget the session for good", writes=True),
         Action("keep_sessions", "s", "keep", "Keep a copy of every session", writes=True),
@@ -199,7 +196,7 @@ SCOPES: dict[str, tuple[Action, ...]] = {
         Action("select_passage", "v", "", "Select from here on, for a longer passage"),
     ),
     "Questions": (Action("agree", "y", "yes", "Yes"),),
-    "Inbox": (
+    "Inbox: notes": (
         Action("fold", "f", "fold", "Fold it into the Draft", writes=True),
         Action("resolve", "r", "resolve", "Mark it as reviewed", writes=True),
         Action(
@@ -218,11 +215,11 @@ SCOPES: dict[str, tuple[Action, ...]] = {
         Action("correct", "e", "correct", "Correct the item in $EDITOR", writes=True),
         Action("open_told_session", "t", "session", "Open the session that was told"),
     ),
-    "Proposals": (
+    "Inbox: proposals": (
         Action("accept_proposal", "a", "accept", "See its diff, to write it", writes=True),
         Action("edit_proposal", "e", "edit", "Edit it, and see its diff", writes=True),
         Action("decline_proposal", "d", "decline", "Decline it", writes=True),
-        Action("open_proposer", "o", "source", "Open the session that proposed it"),
+        Action("open_proposer", "o", "session", "Open the session that proposed it"),
     ),
     "Tour": (
         Action("tour_on", "enter,space,right", "next", "The next stop"),
@@ -257,6 +254,11 @@ def bindings(*scopes: str) -> list[BindingType]:
         for scope in scopes
         for action in SCOPES[scope]
     ]
+
+
+def labels(*names: str) -> dict[str, str]:
+    """For a `key_labels()` that puts these actions first on the key bar."""
+    return {name: ACTIONS[name].label for name in names}
 
 
 def keys_of(name: str, remapped: Mapping[str, str]) -> list[str]:

@@ -131,10 +131,7 @@ class StrataApp(Shell, inherit_bindings=False):
 
         self.push_screen(HelpScreen(self))
 
-    def action_palette(self) -> None:
-        from strata_tui.ui.screens.help import PaletteScreen
-
-        self.push_screen(PaletteScreen(self))
+    action_palette = action_help
 
     def _fatal_error(self) -> None:
         # Textual's own crash screen prints local variables, which may hold the text of notes.

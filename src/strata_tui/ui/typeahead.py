@@ -7,6 +7,7 @@ the words typed after it come together, and the words would go to the screen tha
 from __future__ import annotations
 
 import asyncio
+import time
 from collections import deque
 from contextlib import suppress
 
@@ -18,6 +19,7 @@ from strata_tui.ui.jobs import Jobs
 
 # A widget that closes meanwhile never answers.
 _PATIENCE_SECONDS = 0.5
+_READING_SECONDS = 2
 
 
 class Typeahead:
@@ -41,6 +43,9 @@ class Typeahead:
         app = self._app
         self._jobs.running += 1
         while self._waiting and app.screen_stack:
+            await self._rows_for(self._waiting[0])
+            if not app.screen_stack:
+                break
             screen = app.screen
             path = (app.focused or screen).ancestors_with_self
             app.post_message(self._waiting[0])
@@ -52,6 +57,15 @@ class Typeahead:
                     await _caught_up(node)
             self._waiting.popleft()
         self._jobs.running -= 1
+
+    async def _rows_for(self, event: Event) -> None:
+        """A key that needs a row waits for a list that is still being read. Others do not."""
+        app, deadline = self._app, time.monotonic() + _READING_SECONDS
+        while app.screen_stack and getattr(app.focused, "is_awaited", False):
+            bound = app.screen.active_bindings.get(getattr(event, "key", ""))
+            if (bound and bound.node is not app.focused) or time.monotonic() > deadline:
+                return
+            await asyncio.sleep(0.01)
 
 
 async def _caught_up(node: MessagePump) -> None:

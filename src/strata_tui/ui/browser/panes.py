@@ -31,7 +31,7 @@ from strata_tui.ui.view import View
 from strata_tui.ui.widgets.bars import Bar, KeyBar
 from strata_tui.ui.widgets.notice import Notice
 from strata_tui.ui.widgets.reader import Reader
-from strata_tui.ui.widgets.rows import RowList
+from strata_tui.ui.widgets.rows import READING, RowList
 
 # With fewer rows, a narrow screen has no room for the conversation under the list.
 _STACKED_FROM = 36
@@ -47,7 +47,7 @@ class BrowserPanes(Screen[None]):
         self.loader, self.view, self.shelf = loader, view, Shelf()
         self.bar, self.chart, self.notice = Bar(), Bar(), Notice()
         self.list, self.conversation, self.reader = (
-            RowList("Reading…"),
+            RowList(READING),
             ConversationPane(),
             Reader(),
         )

@@ -10,7 +10,7 @@ from strata_tui.search.passages import file_name
 from strata_tui.search.turn_index import TurnIndex
 from strata_tui.sessions.as_markdown import as_markdown
 from strata_tui.sessions.catalog import whole_text
-from strata_tui.ui.actions import bindings
+from strata_tui.ui.actions import bindings, labels
 from strata_tui.ui.browser import flows
 from strata_tui.ui.browser.blocks import Spot, markdown_of
 from strata_tui.ui.browser.listing import BrowserListing
@@ -20,13 +20,7 @@ from strata_tui.ui.shell import shell_of
 from strata_tui.ui.view import View
 from strata_tui.ui.wizard.screen import open_wizard
 
-_ON_A_CONVERSATION = (
-    "resume_session",
-    "forget_session",
-    "copy_markdown",
-    "copy_conversation",
-    "find",
-)
+_ON_A_CONVERSATION = ("resume_session", "forget_session", "copy_markdown", "find")
 _ON_A_PASSAGE = ("note_passage", "bury_passage")
 
 
@@ -66,12 +60,18 @@ class BrowserScreen(BrowserListing):
         """The list offers what concerns a whole session, and the conversation its passages."""
         pane = self.conversation
         if self.focused is self.list:
-            return {"open": "read" * bool(self.list.row), "find": ""}
+            return {"open": "read" * bool(self.list.row), **labels("resume_session"), "find": ""}
         if self.focused is not pane:
             return {}
         opens = "follow" if pane.link else "unfold" * bool(pane.block and pane.block.holds)
         opens = "fold" if pane.is_in_open_fold else opens
-        return {"open": opens, "keep_sessions": "", "close_conversation": "", "forget_session": ""}
+        first = labels("next_match", "previous_match")
+        return first | {
+            "open": opens,
+            "keep_sessions": "",
+            "close_conversation": "",
+            "forget_session": "",
+        }
 
     def action_back(self) -> None:
         if self.focused is self.box or (self.finder.typed and not self.trail):
@@ -141,9 +141,9 @@ class BrowserScreen(BrowserListing):
             text = markdown_of(self.conversation.take_passage())
             flows.copy_markdown(shell_of(self), self.listed, text)
         else:
-            self.action_copy_conversation()
+            self._copy_conversation()
 
-    def action_copy_conversation(self) -> None:
+    def _copy_conversation(self) -> None:
         shell, listed, reading = shell_of(self), self.listed, self.readings.shown
         if not (listed and reading):
             return

@@ -35,7 +35,7 @@ class Picker(ModalScreen[T | None], Generic[T]):
         super().__init__()
         self._title, self._options = title, options
         self.box, self.list = line_box(placeholder=hint), RowList(empty)
-        self.list.can_focus = False
+        self.list.can_focus, self.list.is_steered = False, True
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as dialog:
@@ -48,9 +48,11 @@ class Picker(ModalScreen[T | None], Generic[T]):
         self.on_input_changed()
 
     def on_input_changed(self) -> None:
-        words = self.box.value.casefold().split()
-        rows = [row for row, said in self._options if all(w in said.casefold() for w in words)]
-        self.list.show(rows, "")
+        self.list.show(self.rows_for(self.box.value.casefold().split()), "")
+
+    def rows_for(self, words: Sequence[str]) -> list[Row]:
+        """The options that have all of these words."""
+        return [row for row, said in self._options if all(w in said.casefold() for w in words)]
 
     def on_key(self, event: events.Key) -> None:
         self.list.steer(event)

@@ -21,7 +21,7 @@ from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, plain, tick
 from strata_tui.ui.widgets.bars import Bar, KeyBar
 from strata_tui.ui.widgets.reader import wrapped
-from strata_tui.ui.widgets.rows import Row, RowList, caption
+from strata_tui.ui.widgets.rows import READING, Row, RowList, caption
 
 _TICK_WIDTH, _NAME_WIDTH, _STATE_WIDTH = 4, 17, 28
 # From so many columns on, a row's line stands beside its name.
@@ -35,7 +35,7 @@ class SetupScreen(Screen[None]):
 
     def __init__(self) -> None:
         super().__init__()
-        self.bar, self.list = Bar(), RowList("Reading…")
+        self.bar, self.list = Bar(), RowList(READING)
         self.list.rewrap = self._fill
         self._rows: list[SetupRow] = []
         self._chosen: dict[str, SetupOption] = {}
@@ -88,6 +88,8 @@ class SetupScreen(Screen[None]):
             yield from wrapped(Line(joined(" " * _TICK_WIDTH, said), _TICK_WIDTH), painter, width)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "change_setup":
+            return bool(self.list.row)
         return action != "preview_setup" or bool(self._chosen)
 
     def on_row_list_opened(self) -> None:

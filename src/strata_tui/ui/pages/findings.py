@@ -95,5 +95,5 @@ def _excerpt(finding: Finding) -> Iterator[Line]:
     yield from heading(finding.path.name)
     for number, line in enumerate(mask_secrets("\n".join(around)).split("\n"), first):
         is_it = number == finding.line
-        gutter = (f"{number:>4}{'▸' if is_it else ' '}", "accent" if is_it else "muted")
-        yield Line(joined(gutter, (line[:400], "" if is_it else "muted")), 5)
+        gutter = (f"{number:>4}{'▸' if is_it else ' '} ", "accent" if is_it else "muted")
+        yield Line(joined(gutter, (line[:400], "" if is_it else "muted")), 6, number=number)

@@ -7,32 +7,35 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
 from rich.text import Text
 from textual.message import Message
 
 from strata_tui.audit.finding import Finding, Fix, Severity
 from strata_tui.documents.text import count
-from strata_tui.ui.actions import bindings
+from strata_tui.ui.actions import bindings, labels
 from strata_tui.ui.pages.findings import finding_page, severity_name
 from strata_tui.ui.pages.page import Page, bullet, group_page
 from strata_tui.ui.panes.audit_rows import (
     ORDERS,
     Group,
     arranged,
-    finding_row,
+    finding_rows,
     group_row,
-    heading_row,
+    place_of,
 )
 from strata_tui.ui.panes.pane import Pane
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, plain
 from strata_tui.ui.view import View
-from strata_tui.ui.widgets.rows import Row
+from strata_tui.ui.widgets.rows import Row, caption
 
 if TYPE_CHECKING:
     from strata_tui.ui.flows.deep_audit import DeepAuditFlow
 
 _MOST_LISTED = 200
+# Until the pane has been on show.
+_USUAL_WIDTH = 44
 
 
 class AuditPane(Pane):
@@ -58,6 +61,7 @@ class AuditPane(Pane):
         self._checking = ""
         self._answered: set[str] = set()
         self._reading = ""
+        self.rewrap = lambda: None if self.view.findings is None else self.fill()
 
     def is_affected(self, earlier: View) -> bool:
         return earlier.findings is not self.view.findings
@@ -73,6 +77,7 @@ class AuditPane(Pane):
         if self.view.findings is None:
             self.empty = f"Checking… {share}"
             self.refresh()
+            self.summary_follower()
         elif self._checking:
             self._checking = f"checking {share}"
             self._summarise()
@@ -94,18 +99,24 @@ class AuditPane(Pane):
         self.ticked &= {finding.id for finding in findings} if self.ticked else set()
         values, rows = arranged(findings, self._order, self._wanted), []
         self._listed = [finding for value in values for finding in _findings_of(value)]
+        width = self.line_width - 2 if self.size.width else _USUAL_WIDTH
+        check = ""
         for value in values:
+            if self._order == "check" and isinstance(value, Finding) and value.check != check:
+                rows.append(caption(check := value.check))
             if isinstance(value, Group):
                 rows.append(Row(value.key, partial(self._group_text, value), value))
             if not isinstance(value, Group) or value.key in self._unfolded:
-                rows += [Row(f.id, partial(self._finding_text, f), f) for f in _findings_of(value)]
+                indent = 2 * isinstance(value, Group)
+                for finding in _findings_of(value):
+                    rows += finding_rows(finding, indent, self._look_of, width)
         if findings:
             change = shell_of(self).key("filter_findings")
             self.empty = f"No finding matches “{self._wanted}”. {change} changes the filter."
         else:
             self.empty = "Checking…" if self._checking else "✓ Nothing is wrong."
         self._summarise()
-        self.show([Row("", heading_row), *rows] if rows else [], cursor_key)
+        self.show(rows, cursor_key)
 
     def _summarise(self) -> None:
         totals = Counter(finding.severity for finding in self._open_findings())
@@ -115,6 +126,7 @@ class AuditPane(Pane):
             self._checking,
             f"{len(self.ticked)} ticked" * bool(self.ticked),
             f"“{self._wanted}”" * bool(self._wanted),
+            f"by {self._order}" * (self._order != ORDERS[0]),
         )
         if any(state) and told:
             # Beside these, a narrow border has no room for each severity.
@@ -127,8 +139,8 @@ class AuditPane(Pane):
     def _fix_of(self, finding: Finding) -> Fix | None:
         return self._chosen.get(finding.id, finding.fix)
 
-    def _finding_text(self, finding: Finding, width: int) -> Text:
-        return finding_row(finding, self._fix_of(finding), finding.id in self.ticked, width)
+    def _look_of(self, finding: Finding) -> tuple[Fix | None, bool]:
+        return self._fix_of(finding), finding.id in self.ticked
 
     def _group_text(self, group: Group, width: int) -> Text:
         return group_row(group, self.ticked, group.key in self._unfolded, width)
@@ -136,24 +148,28 @@ class AuditPane(Pane):
     def page(self) -> Page:
         value = self.value
         if isinstance(value, Finding):
-            return finding_page(shell_of(self).workspace, value, self._fix_of(value))
+            page = finding_page(shell_of(self).workspace, value, self._fix_of(value))
+            # Under the table there is room only for what the row does not say.
+            is_under = self.screen.has_class("-narrow") and not self.screen.has_class("-alone")
+            return replace(page, start_at=value.line) if is_under and not value.evidence else page
         if value is None:
             return super().page()
         lines = [
-            bullet(joined((f.file_name, "code"), " ", plain(f.message)), target=f.path)
+            bullet(joined(plain(f.message), "  ", (place_of(f), "code")), target=f.path)
             for f in value.findings[:_MOST_LISTED]
         ]
         return group_page(value.key, value.findings[0].check, lines, len(value.findings))
 
     def key_labels(self, has_reader: bool) -> dict[str, str]:
-        value = self.value
-        if isinstance(value, Group):
-            folds = "fold" if value.key in self._unfolded else "unfold"
-            return {} if self.ticked else {"preview_fixes": folds}
-        if value is None or not (self.ticked or value.fix or _has_a_screen(value)):
-            return {"preview_fixes": "read"}
-        # The shorter word leaves room for all three keys in 40 columns.
-        return {} if has_reader else {"right": "read", "preview_fixes": "diff"}
+        value, own = self.value, {"preview_fixes": "diff"}
+        if isinstance(value, Group) and not self.ticked:
+            own["preview_fixes"] = "fold" if value.key in self._unfolded else "unfold"
+        elif value is None or not (self.ticked or value.fix or _has_a_screen(value)):
+            own["preview_fixes"] = "read"
+        elif not has_reader:
+            own = {"right": "read", **own}
+        can_tick = value and any(finding.fix for finding in _findings_of(value))
+        return own | {"tick_finding": "tick" * bool(can_tick)} | labels("dismiss", "tick_safe")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("sort_findings", "filter_findings"):
@@ -250,7 +266,6 @@ class AuditPane(Pane):
 
     def action_sort_findings(self) -> None:
         self._order = ORDERS[(ORDERS.index(self._order) + 1) % len(ORDERS)]
-        shell_of(self).tell(f"Sorted by {self._order}.")
         self.fill("")
 
     def action_filter_findings(self) -> None:

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from msgspec import Struct
+from rich.cells import cell_len
 from rich.text import Text
 
 from strata_tui.audit.finding import Finding, Fix, Severity
 from strata_tui.documents.text import count, fold
 from strata_tui.ui.styles import joined, plain, tick
+from strata_tui.ui.widgets.rows import Row
 
 ORDERS = ("severity", "check", "file")
 SEVERITY_MARKS = {
@@ -19,7 +22,9 @@ SEVERITY_MARKS = {
 }
 _NO_BOX = ("    ", "")
 _FOLDS_FROM = 4
-_CHECK_WIDTH = 15
+_MARKS_WIDTH, _MOST_LINES = 6, 4
+# A finding's chosen fix, and whether it is ticked. Asked only of the rows on screen.
+Look = Callable[[Finding], tuple[Fix | None, bool]]
 
 
 class Group(Struct, frozen=True):
@@ -52,60 +57,66 @@ def arranged(findings: Sequence[Finding], order: str, wanted: str) -> list[Findi
     return values
 
 
-def heading_row(width: int) -> Text:
-    cells = [plain(name, "muted") for name in ("Check", "Where", "What", "Fix")]
-    return table_row(_NO_BOX, ("  ", ""), cells, width)
+def finding_rows(finding: Finding, indent: int, look: Look, width: int) -> Iterator[Row]:
+    """The message, wrapped; and under it, quietly, its place and its fix."""
+    hang = " " * (_MARKS_WIDTH + indent)
+    first, *rest = _lines_of(finding.message, max(width - len(hang), 10))
+
+    def head(_: int) -> Text:
+        fix, is_ticked = look(finding)
+        box = tick(is_ticked) if fix else _NO_BOX
+        return joined(box, " " * indent, SEVERITY_MARKS[finding.severity], plain(first))
+
+    yield Row(finding.id, head, finding)
+    yield from (Row("", partial(_further, hang, line), goes_on=True) for line in rest)
+    where, fix = place_of(finding), finding.fix
+    if fix and len(f"{hang}{where} → {fix.label}") > width:
+        yield Row("", partial(_details, hang, where, finding, None), goes_on=True)
+        where = ""
+    yield Row("", partial(_details, hang, where, finding, look), goes_on=True)
 
 
-def finding_row(finding: Finding, fix: Fix | None, is_ticked: bool, width: int) -> Text:
-    where = finding.file_name + f":{finding.line}" * (finding.line > 1)
-    cells = [
-        plain(finding.check),
-        plain(where, "code"),
-        plain(finding.message),
-        plain(fix.label if fix else "", "muted"),
-    ]
-    box = tick(is_ticked) if fix else _NO_BOX
-    return table_row(box, SEVERITY_MARKS[finding.severity], cells, width)
+def place_of(finding: Finding) -> str:
+    """A file and its line. A transcript's whole name says nothing."""
+    if finding.path.suffix == ".jsonl":
+        return f"session {finding.path.stem[:8]}"
+    return finding.file_name + f":{finding.line}" * (finding.line > 1)
+
+
+def _lines_of(message: str, room: int) -> list[str]:
+    """There can be thousands, and `textwrap` takes twenty times as long."""
+    room = room if message.isascii() else max(room * len(message) // cell_len(message + " "), 1)
+    lines = [message]
+    while len(last := lines[-1]) > room and len(lines) < _MOST_LINES:
+        cut = last.rfind(" ", 1, room + 1)
+        cut = cut if cut > 0 else room
+        lines[-1:] = last[:cut], last[cut:].lstrip()
+    return lines
+
+
+def _further(hang: str, line: str, _: int) -> Text:
+    return joined(hang, plain(line))
+
+
+def _details(hang: str, where: str, finding: Finding, look: Look | None, _: int) -> Text:
+    fix = look(finding)[0] if look else None
+    said = f"{' ' * bool(where)}→ {fix.label}" if fix else ""
+    return joined(hang, plain(where, "code"), (said, "muted"))
 
 
 def group_row(group: Group, ticked: set[str], is_open: bool, width: int) -> Text:
-    fixable = {finding.id for finding in group.findings if finding.fix}
+    findings = group.findings
+    fixable = {finding.id for finding in findings if finding.fix}
     box = tick(fixable <= ticked) if fixable else _NO_BOX
     box = ("[-] ", "good") if fixable & ticked and not fixable <= ticked else box
-    mark = SEVERITY_MARKS[group.findings[0].severity]
-    return table_row(box, mark, group_cells(group, is_open), width)
-
-
-def table_row(
-    box: tuple[str, str], mark: tuple[str, str], cells: Sequence[Text], width: int
-) -> Text:
-    """Check, where, what and fix, in as many columns as the width has room for."""
-    check, where, what, fix = cells
-    where_width = min(max(width // 5, 14), 26)
-    fix_width = min(width // 5, 20) if fix.plain and width >= 68 else 0
-    if width < 50:
-        return joined(box, mark, _cell(check, _CHECK_WIDTH - 2), where)
-    what_width = width - 6 - _CHECK_WIDTH - where_width - fix_width
-    columns = [(check, _CHECK_WIDTH), (where, where_width), (what, what_width)]
-    return joined(
-        box, mark, *(_cell(text, room) for text, room in columns), fix if fix_width else ""
-    )
-
-
-def _cell(text: Text, width: int) -> Text:
-    cell = text.copy()
-    cell.truncate(width - 1, overflow="ellipsis", pad=True)
-    return joined(cell, " ")
-
-
-def group_cells(group: Group, is_open: bool) -> list[Text]:
-    """A folded row's cells."""
-    findings = group.findings
-    files, fixable = len({f.path for f in findings}), sum(bool(f.fix) for f in findings)
-    return [
+    text = joined(
+        box,
+        SEVERITY_MARKS[findings[0].severity],
         plain(findings[0].check, "bold"),
-        joined(("▾ " if is_open else "▸ ", "accent"), count(len(findings), "finding")),
-        plain(f"in {count(files, 'file')}", "muted"),
-        plain(f"{fixable:,} fixable" * bool(fixable), "muted"),
-    ]
+        (" ▾ " if is_open else " ▸ ", "accent"),
+        count(len(findings), "finding"),
+    )
+    files = f" in {count(len({finding.path for finding in findings}), 'file')}"
+    for said in (files, f" · {len(fixable):,} fixable" * bool(fixable)):
+        text = joined(text, (said, "muted")) if text.cell_len + len(said) <= width else text
+    return text

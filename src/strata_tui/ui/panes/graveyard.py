@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from strata_tui.documents.text import count
 from strata_tui.model.item import DeadEndInfo, Item, Kind
-from strata_tui.ui.actions import bindings
+from strata_tui.ui.actions import bindings, labels
 from strata_tui.ui.panes.pane import Pane
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, plain, with_remark
@@ -28,6 +28,7 @@ class GraveyardPane(Pane):
             f"No dead ends. Press {shell_of(self).key('bury')} when an approach fails, and the "
             "next session will not try it again."
         )
+        self.hint = f"{shell_of(self).key('bury')} buries what failed"
         self.show([self._row(item) for item in items])
 
     def _row(self, item: Item) -> Row:
@@ -40,6 +41,9 @@ class GraveyardPane(Pane):
         title = joined(mark, whose, plain(item.title, "gone" if item.retired else ""))
         text = with_remark(title, item.about(DeadEndInfo).why)
         return Row(item.key, text, item, "revived" if item.retired else self.date_of(item))
+
+    def key_labels(self, has_reader: bool) -> dict[str, str]:
+        return super().key_labels(has_reader) | labels("bury")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("revive", "add_trigger"):

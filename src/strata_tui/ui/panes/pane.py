@@ -6,11 +6,15 @@ from typing import ClassVar
 
 from strata_tui.documents.dates import short_date
 from strata_tui.model.item import Item
+from strata_tui.ui.actions import ACTIONS
 from strata_tui.ui.pages.items import item_page
-from strata_tui.ui.pages.page import Page, message_page
+from strata_tui.ui.pages.page import Line, Page, message_page, page_of
 from strata_tui.ui.shell import shell_of
+from strata_tui.ui.styles import joined, plain
 from strata_tui.ui.view import View
-from strata_tui.ui.widgets.rows import RowList
+from strata_tui.ui.widgets.rows import READING, RowList
+
+_FIRST_KEYS = ("setup", "tour", "projects", "new_note", "bury", "close_session", "help")
 
 
 class Pane(RowList):
@@ -20,10 +24,28 @@ class Pane(RowList):
     SHORT_TITLE: ClassVar[str]
 
     def __init__(self, id: str) -> None:
-        super().__init__("Reading…", id)
+        super().__init__(READING, id)
         self.view = View()
         # Beside its name in the border, and in the narrow layout's strip.
-        self.summary = self.badge = ""
+        self.summary = self.badge = self.scope = ""
+        # All that it says when it has no rows and one line, if `empty` is too long for that.
+        self.hint = ""
+        self._frame = ("", "")
+        # What it says when empty takes more or fewer lines at another width.
+        self.rewrap = lambda: None if self.rows else self.follower()
+
+    def fit(self, number: int, height: int | None) -> None:
+        """Take so many lines, or all that are left. A single line is the title's."""
+        is_line = height == 1
+        self.styles.height = height or "1fr"
+        self.set_class(is_line, "-line")
+        said = self.summary if self.rows else self.hint or self.empty
+        title = " · ".join(filter(None, (f"{number} {self.TITLE}", self.scope, said * is_line)))
+        if self._frame != (title, self.summary):
+            self._frame = title, self.summary
+            # Textual spaces a title only between corners.
+            self.border_title = joined("─ ", plain(title), " ") if is_line else plain(title)
+            self.border_subtitle = plain(self.summary)
 
     def take(self, view: View) -> None:
         """Show a newer View."""
@@ -43,10 +65,14 @@ class Pane(RowList):
         """The page for the row under the cursor."""
         if isinstance(self.value, Item):
             return item_page(shell_of(self).loader, self.value, self.view.graph, view=self.view)
-        return message_page("")
+        if not self.view.overview.memory.complete:
+            return message_page("")
+        key = shell_of(self).key
+        lines = (Line(joined((f"{key(n)}  ", "key"), ACTIONS[n].help), 3) for n in _FIRST_KEYS)
+        return page_of("start", "Where to start", lines)
 
     def key_labels(self, has_reader: bool) -> dict[str, str]:
-        """Labels for keys whose meaning depends on the row."""
+        """The keys that matter on this row, the most important first."""
         return {"open": "read"} if self.row and not has_reader else {}
 
     def date_of(self, item: Item) -> str:

@@ -17,7 +17,7 @@ from strata_tui.memory.titles import title_of
 from strata_tui.model.item import Item, Kind
 from strata_tui.model.memory import Memory
 from strata_tui.systems.registry import Systems
-from strata_tui.ui.actions import bindings
+from strata_tui.ui.actions import bindings, labels
 from strata_tui.ui.pages.page import Page, bullet, group_page
 from strata_tui.ui.panes.pane import Pane
 from strata_tui.ui.shell import shell_of
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from strata_tui.ui.flows.notes import NoteFlows
 
 # A first group no longer than this starts unfolded.
-_OPEN_AT_START = 12
+_OPEN_AT_START = 30
 _MOST_LISTED = 60
 
 GROUPINGS = ("category", "tag", "project", "system")
@@ -85,6 +85,7 @@ class VaultPane(Pane):
             "Nothing yet. Claude's own notes, CLAUDE.md and the notes from your closes appear "
             f"here. Press {shell.key('new_note')} to write one."
         )
+        self.hint = f"{shell.key('new_note')} writes a note"
         self._lay_out()
 
     def _total(self) -> str:
@@ -126,9 +127,14 @@ class VaultPane(Pane):
         return group_page(f"group {self.value}", self.value, lines, len(items))
 
     def key_labels(self, has_reader: bool) -> dict[str, str]:
-        if isinstance(self.value, str):
-            return {"open": "fold" if self.value in self._unfolded else "unfold"}
-        return super().key_labels(has_reader)
+        if self._ticked:
+            return labels("tick_note", *_FOR_MANY)
+        if isinstance(self.value, Item):
+            return super().key_labels(has_reader) | labels(
+                "edit", "forget_note", "tick_note", "rename_note", "search"
+            )
+        folds = "fold" if self.value in self._unfolded else "unfold"
+        return {"open": folds * bool(self.row), **labels("new_note", "regroup"), "tick_note": ""}
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         is_note = isinstance(self.value, Item) and self.value.kind is Kind.NOTE

@@ -15,11 +15,11 @@ from strata_tui.model.live import LiveSession
 from strata_tui.model.thread import Thread
 from strata_tui.sessions.open_steps import OpenStep
 from strata_tui.sessions.unclosed import Unclosed
-from strata_tui.ui.actions import ACTIONS
+from strata_tui.ui.actions import labels
 from strata_tui.ui.pages.drafts import SessionPages
 from strata_tui.ui.pages.items import item_page
 from strata_tui.ui.pages.live import live_page, live_text
-from strata_tui.ui.pages.page import Line, Page, blank, bullet, message_page, page_of, prose
+from strata_tui.ui.pages.page import Page, blank, bullet, message_page, page_of, prose
 from strata_tui.ui.pages.threads import thread_page, thread_text
 from strata_tui.ui.panes.step_keys import StepKeys
 from strata_tui.ui.shell import shell_of
@@ -28,10 +28,9 @@ from strata_tui.ui.view import MOST_DUE_SHOWN, REPO_MARK, View
 from strata_tui.ui.widgets.rows import Row, caption
 
 _MOST_SESSIONS = 3
-_FIRST_KEYS = ("setup", "projects", "new_note", "bury", "close_session", "help")
 # The values of rows that lead to another screen: the actions that open it.
 TO_WIZARD, TO_TIMELINE, TO_HARVEST = "close_session", "timeline", "harvest"
-TO_PROPOSALS = "proposals"
+TO_PROPOSALS = "inbox"
 
 
 class WorkingPane(StepKeys):
@@ -59,6 +58,7 @@ class WorkingPane(StepKeys):
             "No session yet. Work with Claude Code or Codex in this project, then press "
             f"{key('close_session')} to close the session: its next steps will wait here."
         )
+        self.hint = f"{key('close_session')} closes a session"
         work = (*self._live(), *self._steps(), *self._proposals(), *self._unclosed())
         self.show([*work, *self._recent(), *self._others(), *self._debt()])
 
@@ -167,13 +167,15 @@ class WorkingPane(StepKeys):
 
     def key_labels(self, has_reader: bool) -> dict[str, str]:
         if isinstance(self.value, str):
-            return {"open": {TO_WIZARD: "go on", TO_TIMELINE: "list"}.get(self.value, "open")}
-        return super().key_labels(has_reader)
+            opens = {TO_WIZARD: "go on", TO_TIMELINE: "list"}.get(self.value, "open")
+            return {"open": opens, "add_step": ""}
+        own = labels("finish_step", "drop_step", "add_step")
+        if not isinstance(self.value, OpenStep | Thread | None):
+            own = {"close_session": "close", "add_step": ""}
+        return super().key_labels(has_reader) | own
 
     def page(self) -> Page:
         value, shell = self.value, shell_of(self)
-        if value is None and self.view.overview.memory.complete:
-            return page_of("start", "Where to start", map(self._key_line, _FIRST_KEYS))
         if isinstance(value, LiveSession):
             return live_page(
                 shell.workspace, value, self.view.told.get(value.id, 0), shell.key("feed")
@@ -211,6 +213,3 @@ class WorkingPane(StepKeys):
             "be closed, but nobody will remind you.\n\nEnter shows them by day.",
             "Other sessions",
         )
-
-    def _key_line(self, action: str) -> Line:
-        return Line(joined((f"{shell_of(self).key(action)}  ", "key"), ACTIONS[action].help), 3)

@@ -1,68 +1,81 @@
-"""What can be done here: the list of all keys, and the palette that finds one by its words."""
+"""What can be done here: the keys, in a list that typing narrows and Enter runs."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import textwrap
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
+from textual.dom import DOMNode
 
-from strata_tui.ui.actions import ACTIONS, SCOPES, keys_of
+from strata_tui.ui.actions import ACTIONS, SCOPES, Action, keys_of
 from strata_tui.ui.dialogs.picker import Picker
-from strata_tui.ui.dialogs.questions import PageDialog
-from strata_tui.ui.pages.page import Line, Page, heading
-from strata_tui.ui.shell import Shell
-from strata_tui.ui.styles import joined, plain
-from strata_tui.ui.widgets.rows import Row
+from strata_tui.ui.shell import Shell, shell_of
+from strata_tui.ui.styles import joined
+from strata_tui.ui.widgets.rows import Row, caption
 
-_LEFT_OUT = {action.name for action in SCOPES["Lists and reader"]} | {"palette", "interrupt"}
+_MOVING = "Lists and reader"
+_SCOPE_OF = {action.name: scope for scope, actions in SCOPES.items() for action in actions}
+_KEY_WIDTH = 7
 
 
-class HelpScreen(PageDialog):
-    """Built from the bindings that are live where the person was."""
+class HelpScreen(Picker[None]):
+    """The focused widget's keys first. Those that can do nothing just now are listed quietly."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("q,question_mark,f1", "back", show=False)]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("question_mark,f1", "back", show=False, priority=True)
+    ]
 
     def __init__(self, shell: Shell) -> None:
-        live = [found.binding.id for found in shell.screen.active_bindings.values()]
-        places = {
-            scope: min(live.index(action.name) for action in actions if action.name in live)
-            for scope, actions in SCOPES.items()
-            if any(action.name in live for action in actions)
+        screen = shell.screen
+        self._live: dict[str | None, DOMNode] = {
+            found.binding.id: found.node for found in screen.active_bindings.values()
         }
-        scopes = sorted(places, key=lambda scope: (scope == "Lists and reader", places[scope]))
-        scopes += [scope for scope in SCOPES if scope not in places]
-        super().__init__(Page("help", "Keys", lambda width: list(_lines(shell, scopes, width))[1:]))
+        named = (
+            binding.id
+            for node in (screen.focused or screen).ancestors_with_self
+            for kind in type(node).__mro__
+            for binding in vars(kind).get("BINDINGS", ())
+            if isinstance(binding, Binding)
+        )
+        scopes = dict.fromkeys(_SCOPE_OF[name] for name in named if name in ACTIONS)
+        self._scopes = sorted(scopes, key=lambda scope: scope == _MOVING)
+        super().__init__("Keys", (), "Type to find one", "No key here has these words.")
+        self.list.rewrap = self.on_input_changed
 
+    def rows_for(self, words: Sequence[str]) -> list[Row]:
+        rows: list[Row] = []
+        for scope in self._scopes:
+            own = [
+                row
+                for each in SCOPES[scope]
+                if all(w in f"{each.help} {each.label} {each.name}".casefold() for w in words)
+                for row in self._rows_of(each)
+            ]
+            rows += [*[caption("")] * bool(rows), caption(scope), *own] if own else []
+        return rows
 
-def _lines(shell: Shell, scopes: list[str], width: int) -> Iterator[Line]:
-    for scope in scopes:
-        yield from heading(scope)
-        named = {a: " ".join(keys_of(a.name, shell.workspace.config.keys)) for a in SCOPES[scope]}
-        for action, keys in named.items():
-            off = " (read-only)" if action.writes and shell.workspace.read_only else ""
-            # In few columns, one long key name must not squeeze every other line.
-            hang = 15 if width >= 56 else max(len(keys) + 1, 6)
-            yield Line(
-                joined((keys.ljust(hang - 1) + " ", "key"), action.help, (off, "muted")), hang
-            )
+    def _rows_of(self, action: Action) -> Iterator[Row]:
+        workspace, is_live = shell_of(self).workspace, action.name in self._live
+        first, *others = keys_of(action.name, workspace.config.keys)
+        said = action.help + f" (or {', '.join(others)})" * bool(others)
+        said += " (read-only)" * (action.writes and workspace.read_only)
+        key = f"{first} ".ljust(_KEY_WIDTH)
+        head, *rest = textwrap.wrap(said, max(self.list.line_width - 2 - len(key), 20))
+        style = "" if is_live else "muted"
+        yield Row(action.name, joined((key, style or "key"), (head, style)))
+        yield from (Row("", joined(" " * len(key), (line, style)), goes_on=True) for line in rest)
 
-
-class PaletteScreen(Picker[None]):
-    """Enter runs the action where the person was."""
-
-    def __init__(self, shell: Shell) -> None:
-        live = {found.binding.id: found.node for found in shell.screen.active_bindings.values()}
-        options = [
-            (Row(name, plain(a.help), node, shell.key(name)), f"{a.help} {a.label} {name}")
-            for name, node in live.items()
-            if name and name not in _LEFT_OUT and (a := ACTIONS.get(name))
-        ]
-        hints = "Type a word; enter runs it", "No action here has these words."
-        super().__init__("Actions", options, *hints)
+    def key_labels(self) -> dict[str, str]:
+        return {"pick": "run"}
 
     def action_pick(self) -> None:
-        if row := self.list.row:
+        if not (row := self.list.row):
+            return
+        if node := self._live.get(row.key):
             self.dismiss(None)
-            self.app.call_later(partial(self.app.run_action, row.key, row.value))
+            self.app.call_later(partial(self.app.run_action, row.key, node))
+        else:
+            shell_of(self).tell("This key has nothing to act on here.")

@@ -86,7 +86,8 @@ class HomeScreen(PanesScreen):
     def key_labels(self) -> dict[str, str]:
         item = self._item_on_show()
         has_origin = bool(item and item.recall.origin_session)
-        return {**super().key_labels(), "open_origin": "source" * has_origin}
+        own = super().key_labels()
+        return own | {"open_origin": "origin" * has_origin, "edit": own.get("edit", "")}
 
     def action_open_origin(self) -> None:
         from strata_tui.ui.browser.blocks import Spot
@@ -137,11 +138,6 @@ class HomeScreen(PanesScreen):
         from strata_tui.ui.screens.feed import FeedScreen
 
         self.app.push_screen(FeedScreen(self.view), lambda i: self.open_item(i) if i else None)
-
-    def action_proposals(self) -> None:
-        from strata_tui.ui.screens.proposals import ProposalsScreen
-
-        self.app.push_screen(ProposalsScreen(self.view))
 
     def action_context(self) -> None:
         from strata_tui.ui.screens.context import ContextScreen

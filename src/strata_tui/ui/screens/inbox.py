@@ -1,4 +1,4 @@
-"""The inbox: what Claude changed in its own notes since they were last reviewed."""
+"""The inbox: what sessions have proposed, and what Claude changed in its own notes."""
 
 from __future__ import annotations
 
@@ -10,18 +10,20 @@ from strata_tui.close.steps import fold_into_draft
 from strata_tui.documents.text import count
 from strata_tui.inbox.actions import draft_entry, propose_ignore, propose_resolve, propose_restore
 from strata_tui.inbox.entries import Inbox, InboxEntry, NoteChange, read_inbox
+from strata_tui.sessions.suggestions import Suggestion
 from strata_tui.systems.ledger import ReviewState
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.dialogs.preview import preview, write_unless_files_change
 from strata_tui.ui.dialogs.questions import Answers, Field, Form
 from strata_tui.ui.flows.entries import edit_entry
 from strata_tui.ui.pages.diffs import diff_lines
+from strata_tui.ui.pages.drafts import entry_page
 from strata_tui.ui.pages.page import Page, blank, bullet
+from strata_tui.ui.screens.proposals import ProposalKeys
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, plain
 from strata_tui.ui.view import View
-from strata_tui.ui.widgets.rows import Row
-from strata_tui.ui.widgets.split import Listing
+from strata_tui.ui.widgets.rows import Row, caption
 
 _STYLES = {
     NoteChange.NEW: "good",
@@ -31,22 +33,26 @@ _STYLES = {
 }
 
 
-class InboxScreen(Listing[None]):
+class InboxScreen(ProposalKeys):
     """Looking changes no note. Each answer can be undone."""
 
-    BINDINGS = bindings("Inbox")
+    # In one list, since a subclass's key would replace the same key of its base.
+    BINDINGS = bindings("Inbox: notes", "Inbox: proposals")
     # Its answers need the room on the key bar.
     OPENS = ""
 
     def __init__(self, view: View) -> None:
-        super().__init__("Inbox")
-        self._view = view
+        super().__init__("Inbox", view)
         self._warnings: Sequence[str] = ()
         self._entries: Sequence[InboxEntry] = ()
         self._folded: set[str] = set()
 
     def on_mount(self) -> None:
-        self.keep_fresh(self._view, lambda _: self._load())
+        self.keep_fresh(self._view, self._take)
+
+    def _take(self, view: View) -> None:
+        self.take_proposals(view)
+        self._load()
 
     def _load(self) -> None:
         shell = shell_of(self)
@@ -59,10 +65,20 @@ class InboxScreen(Listing[None]):
         self._warnings = inbox.warnings
         self.list.empty = inbox.is_off or (
             "Nothing to review. When Claude adds, rewrites or deletes one of its own notes, it "
-            "is listed here with its diff."
+            "is listed here with its diff. So is what a session proposes for memory."
         )
-        self.list.show([self._row(entry) for entry in inbox.entries])
-        self.summarise(f"{count(len(inbox.entries), 'note')} to review" * bool(inbox.entries))
+        self.fill()
+
+    def fill(self) -> None:
+        proposals, notes = self.proposal_rows(), [self._row(entry) for entry in self._entries]
+        if proposals:
+            changed = [caption("Changed in Claude's notes")] * bool(notes)
+            self.list.show([caption("Proposed by sessions"), *proposals, *changed, *notes])
+        else:
+            self.list.show(notes)
+        waiting = ((len(proposals), "proposal"), (len(notes), "note"))
+        said = " and ".join(count(number, what) for number, what in waiting if number)
+        self.summarise(said and f"{said} to review", said)
 
     def _row(self, entry: InboxEntry) -> Row:
         text = joined((f"{entry.change:<10}", _STYLES[entry.change]), plain(entry.path.name))
@@ -72,7 +88,9 @@ class InboxScreen(Listing[None]):
         )
 
     def page(self) -> Page:
-        entry: InboxEntry = self.list.value
+        entry: InboxEntry | Suggestion = self.list.value
+        if isinstance(entry, Suggestion):
+            return entry_page(entry.entry)
         why = f"Quarantined ({entry.reason}). It reaches no Draft until you resolve it."
         notes = [bullet(plain(why, "error"), "!"), blank()] * (
             entry.state is ReviewState.QUARANTINED
@@ -95,15 +113,15 @@ class InboxScreen(Listing[None]):
         ]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        entry = self.list.value
+        entry = self.list.value if isinstance(self.list.value, InboxEntry) else None
         return {
             "fold": bool(entry and entry.can_fold),
             "resolve": bool(entry),
             "ignore": bool(entry),
             "restore": bool(entry and entry.can_restore),
-            "resolve_all": len(self._harmless()) > 1,
-            "restore_all": len(self._deleted()) > 1,
-        }.get(action, True)
+            "resolve_all": bool(entry) and len(self._harmless()) > 1,
+            "restore_all": bool(entry) and len(self._deleted()) > 1,
+        }.get(action, super().check_action(action, parameters))
 
     def on_row_list_opened(self) -> None:
         self.reader.focus()

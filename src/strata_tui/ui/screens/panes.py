@@ -21,6 +21,7 @@ from strata_tui.ui.pages.link_map import MAP_LINE, MapStop
 from strata_tui.ui.pages.page import Page
 from strata_tui.ui.panes.audit import AuditPane
 from strata_tui.ui.panes.graveyard import GraveyardPane
+from strata_tui.ui.panes.heights import BORDER, heights_of
 from strata_tui.ui.panes.pane import Pane
 from strata_tui.ui.panes.vault import VaultPane
 from strata_tui.ui.panes.working import WorkingPane
@@ -34,6 +35,9 @@ from strata_tui.ui.widgets.rows import RowList
 
 # With fewer rows, a narrow screen has no room for the reader under the pane.
 TALL_FROM = 22
+# The most of a narrow screen that the pane takes from the reader under it.
+_PANES_SHARE = 0.55
+_BARS = 2
 
 
 class PanesScreen(Screen[None], inherit_bindings=False):
@@ -46,8 +50,7 @@ class PanesScreen(Screen[None], inherit_bindings=False):
         self.panes: tuple[Pane, ...] = (self.working, self.vault, self.graveyard, self.audit)
         self.pane: Pane = self.working
         self.reader, self.headline, self.strip = Reader("reader"), Bar("headline"), Bar("strip")
-        self._left = Container(*self.panes[:3], id="left")
-        self._right = Container(self.reader, self.audit, id="right")
+        self._left = Container(*self.panes, id="left")
         self._first_view = view
         self._summaries: list[str] = []
         self._is_zoomed = self._is_reading = False
@@ -64,15 +67,14 @@ class PanesScreen(Screen[None], inherit_bindings=False):
         self._arrange()
         yield self.headline
         yield self.strip
-        yield Container(self._left, self._right, id="body")
+        yield Container(self._left, self.reader, id="body")
         yield KeyBar()
 
     def on_mount(self) -> None:
         self.view_loader = ViewLoader(self, self._first_view, self._show)
         self.view_loader.on_progress = self.audit.show_progress
         self.audit.summary_follower = self._show_summaries
-        for number, pane in enumerate(self.panes, 1):
-            pane.border_title = f"{number} {pane.TITLE}"
+        for pane in self.panes:
             pane.follower = partial(self._follow, pane)
         self._show(self._first_view)
         self.go_to(self.working)
@@ -98,8 +100,7 @@ class PanesScreen(Screen[None], inherit_bindings=False):
 
     def _show_summaries(self) -> None:
         self._summaries = [pane.summary for pane in self.panes]
-        for pane in self.panes:
-            pane.border_subtitle = plain(pane.summary)
+        self._share_room()
         self.headline.show(*headline(shell_of(self).workspace, self.view))
         self.strip.show(*pane_strip(self.panes, self.pane, self.go_to))
 
@@ -138,14 +139,28 @@ class PanesScreen(Screen[None], inherit_bindings=False):
         for pane in self.panes:
             is_active = pane is self.pane and not (is_alone and self._is_reading)
             pane.display = is_active or (is_wide and not is_alone)
-            pane.set_class(pane is self.pane, "-active")
-            pane.keeps_cursor = pane is self.pane
-            pane.refresh()
+            if pane.keeps_cursor != (pane is self.pane):
+                pane.keeps_cursor = pane is self.pane
+                pane.refresh()
         self.reader.display = self._is_reading or not is_alone
-        self._left.display = any(pane.display for pane in self.panes[:3])
-        self._right.display = self.reader.display or self.audit.display
+        self._left.display = any(pane.display for pane in self.panes)
         self.strip.display = not is_wide
         self.set_class(is_alone, "-alone")
+        self._share_room()
+
+    def _share_room(self) -> None:
+        """Nothing is laid out again unless a height changes."""
+        room = self.app.size.height - _BARS - self.strip.display
+        rows, active = [len(pane.rows) for pane in self.panes], self.panes.index(self.pane)
+        heights: list[int | None] = [None] * len(rows)
+        if not self.has_class("-alone") and self.strip.display:
+            heights[active] = min(self.pane.line_count + BORDER, int(room * _PANES_SHARE))
+        elif not self.has_class("-alone"):
+            heights = [*heights_of(rows, active, room)]
+            # It stretches, so that the column is full whatever comes under it.
+            heights[active] = None
+        for number, (pane, height) in enumerate(zip(self.panes, heights, strict=True), 1):
+            pane.fit(number, height)
 
     def on_resize(self) -> None:
         self._arrange()
@@ -154,8 +169,8 @@ class PanesScreen(Screen[None], inherit_bindings=False):
     def key_labels(self) -> dict[str, str]:
         """For the key bar: the way into a reader that is out of sight, and the way out of it."""
         if self._is_reading:
-            return {"leave": "back"}
-        return {"leave": "unzoom" * self._is_zoomed, **self.pane.key_labels(self.reader.display)}
+            return {"edit": "edit" * bool(self.reader.page.path), "copy": "copy", "leave": "back"}
+        return {**self.pane.key_labels(self.reader.display), "leave": "unzoom" * self._is_zoomed}
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         """The mouse moves the focus too."""
@@ -168,6 +183,7 @@ class PanesScreen(Screen[None], inherit_bindings=False):
     def _follow(self, moved: Pane) -> None:
         if [pane.summary for pane in self.panes] != self._summaries:
             self._show_summaries()
+        self._share_room()
         if moved is self.pane:
             if not self._is_reading:
                 self._trail = []
@@ -186,9 +202,8 @@ class PanesScreen(Screen[None], inherit_bindings=False):
 
     def on_audit_pane_scope_switched(self) -> None:
         self.view_loader.audits_all = not self.view_loader.audits_all
-        self.audit.border_title = (
-            f"4 {self.audit.TITLE}" + " · all projects" * self.view_loader.audits_all
-        )
+        self.audit.scope = "all projects" * self.view_loader.audits_all
+        self._share_room()
         self.view_loader.reload()
 
     def on_reader_followed(self, event: Reader.Followed) -> None:
@@ -246,9 +261,8 @@ def headline(workspace: Workspace, view: View) -> list[tuple[Text, Text]]:
     name = plain(project.name, "bold")
     branch = plain(view.overview.branch and f"({view.overview.branch})", "muted")
     mode = [("read-only", "warning")] * workspace.read_only
-    inbox = [(f"inbox {view.inbox}", "accent")] * bool(view.inbox)
-    if proposed := len(view.overview.suggestions):
-        inbox.insert(0, (count(proposed, "proposal"), "accent"))
+    to_review = view.inbox + len(view.overview.suggestions)
+    inbox = [(f"inbox {to_review}", "accent")] * bool(to_review)
     loads = [(f"loads ~{thousands(view.tokens)} tokens", "muted")] * bool(view.tokens)
     long = [*mode, *[(f"{count(due, 'session')} to close", "warning")] * bool(due), *inbox, *loads]
     short = [*mode, *[(f"{due} to close", "warning")] * bool(due), *inbox]

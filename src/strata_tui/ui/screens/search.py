@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import time
+from functools import partial
+
 from textual import events
 from textual.app import ComposeResult
 
@@ -33,6 +36,7 @@ _HOW = (
 # What was typed, and whether in all projects.
 _Asked = tuple[str, bool]
 _MORE_HITS = 30
+_PAUSE_SECONDS = 0.2
 
 
 class SearchScreen(Listing[ItemHit]):
@@ -48,9 +52,9 @@ class SearchScreen(Listing[ItemHit]):
         self.box, self._notice = line_box(typed, "Search"), Notice()
         self.box.id = "query"
         # The list changes length at every letter.
-        self.split.shrinks = False
+        self.split.shrinks, self.list.is_steered = False, True
         self._is_everywhere = self._has_had_hits = self._has_indexed_all = False
-        self._is_searching = self._is_outdated = False
+        self._is_searching = self._is_outdated = self._is_typing = False
         # Enter came before the hits of this.
         self._to_open: _Asked | None = None
         self._answered: _Asked = ("", False)
@@ -81,6 +85,7 @@ class SearchScreen(Listing[ItemHit]):
         self._indexing.embed(False)
 
     def on_input_changed(self) -> None:
+        shell_of(self).jobs.cancel(self, "follow")
         self._search()
 
     @property
@@ -121,7 +126,9 @@ class SearchScreen(Listing[ItemHit]):
         self._is_searching = self._has_more = False
         self.list.empty = problem or self._why_empty(*asked)
         # The same question again, from a fuller index, leaves the cursor where it is.
+        self._is_typing = True
         self.list.show(self._rows(hits), None if asked == self._answered else "")
+        self._is_typing = False
         self._answered, self._has_more = asked, len(hits) >= self._limit
         self._rows_per_hit = len(self.list.rows) / len(hits) if hits else self._rows_per_hit
         found = f"{len(hits)}+ hits" if self._has_more else count(len(hits), "hit") * bool(hits)
@@ -165,7 +172,13 @@ class SearchScreen(Listing[ItemHit]):
         return rows
 
     def _follow(self) -> None:
-        """Redraws as little as it can: this runs at every letter."""
+        """Drawn at every letter, the reader would double its cost. So it waits for a pause."""
+        jobs = shell_of(self).jobs
+        if self._is_typing and self._has_had_hits:
+            jobs.start(
+                self, "follow", partial(time.sleep, _PAUSE_SECONDS), lambda _: self._follow()
+            )
+            return
         page = self.page() if self.list.row else message_page("")
         # Once shown, the reader stays, so that the frames do not jump between two letters.
         self._has_had_hits |= self.list.row is not None

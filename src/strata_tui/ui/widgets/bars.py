@@ -17,7 +17,10 @@ from strata_tui.ui.widgets.canvas import runs_of, strip_of
 # A piece of a bar, and what a click on it does.
 Piece = tuple[Text, Callable[[], object] | None]
 _FIRST = ("next_step", "preview_moves")
-_LAST = ("leave", "back", "help", "quit")
+_BACK = ("leave", "back", "previous_step", "cancel", "untick_notes")
+_LAST = (*_BACK, "help", "quit")
+_PLACES = {name: place for place, name in enumerate(ACTIONS)}
+_MOST_KEYS, _QUIT_FROM = 5, 70
 
 
 class Bar(Widget):
@@ -69,9 +72,10 @@ class Bar(Widget):
 
 
 class KeyBar(Bar):
-    """The focused widget's keys first, as many as fit. Each is also a button.
+    """The few keys that matter here, and the ways out. Each is also a button.
 
-    A screen's `key_labels()` may give actions other labels, for what they do just now.
+    A screen's `key_labels()` names those that come first just now, and may give them other
+    labels, or none. Then come the focused widget's, and the screen's, as `SCOPES` lists them.
     """
 
     _active: tuple[tuple[str, tuple[str, str]], ...] = ()
@@ -81,28 +85,33 @@ class KeyBar(Bar):
         self._update()
 
     def _update(self) -> None:
-        labels: dict[str, str] = getattr(self.screen, "key_labels", dict)()
-        active: dict[str, tuple[str, str]] = {}
-        for key, found in self.screen.active_bindings.items():
+        screen = self.screen
+        labels: dict[str, str] = getattr(screen, "key_labels", dict)()
+        first, nodes = [*_FIRST, *labels], (screen.focused or screen).ancestors_with_self
+        ranked: dict[str, tuple[tuple[int, int, int], str, str]] = {}
+        for key, found in screen.active_bindings.items():
             name = found.binding.id or ""
             if name in ACTIONS and (label := labels.get(name, ACTIONS[name].label)):
-                active.setdefault(name, (key, label))
-        if tuple(active.items()) != self._active:
-            self._active = tuple(active.items())
+                named = first.index(name) if name in first else len(first)
+                ranked.setdefault(
+                    name, ((named, nodes.index(found.node), _PLACES[name]), key, label)
+                )
+        active = tuple((name, ranked[name][1:]) for name in sorted(ranked, key=ranked.__getitem__))
+        if active != self._active:
+            self._active = active
             self.refresh()
 
     def layout_for(self, width: int) -> tuple[Sequence[Piece], Text]:
         active = dict(self._active)
-        if width < 70:
+        if width < _QUIT_FROM or active.keys() & set(_BACK):
             active.pop("quit", None)
-        # The way on and the way to the other keys must never be the ones that do not fit.
+        # The way back and the way to the other keys must never be the ones that do not fit.
         last = [self._piece(name, *active.pop(name)) for name in _LAST if name in active]
-        first = (*_FIRST, "close_session") if width >= 60 else _FIRST
-        names = sorted(active, key=lambda name: name not in first)
-        pieces = [self._piece(name, *active[name]) for name in names]
-        while pieces and sum(text.cell_len for text, _ in (*pieces, *last)) > width + 1:
+        pieces = [self._piece(name, *active[name]) for name in list(active)[:_MOST_KEYS]]
+        # The margin takes one cell, and the last piece's two spaces may hang over the edge.
+        while (gap := width + 1 - sum(t.cell_len for t, _ in (*pieces, *last))) < 0 and pieces:
             pieces.pop()
-        return [*pieces, *last], Text()
+        return [*pieces, (Text(" " * (gap - 1)), None), *last], Text()
 
     def render_line(self, y: int) -> Strip:
         line = joined(" ", *(text for text, _ in self.layout_for(self.size.width)[0]))

@@ -19,6 +19,8 @@ from strata_tui.ui.actions import bindings
 from strata_tui.ui.styles import joined
 from strata_tui.ui.widgets.canvas import Canvas, Runs, fitted, runs_of
 
+# What a list says until its first rows are there. Keys that are meant for them wait meanwhile.
+READING = "Reading…"
 # A row's line, and the name of the style under it.
 _Look = tuple[Runs, str]
 
@@ -66,12 +68,14 @@ class RowList(Canvas):
         self.empty = empty
         # Whether the cursor shows without the focus, because a reader is following it.
         self.keeps_cursor = True
+        # Whether a text box that keeps the focus moves its cursor.
+        self.is_steered = False
         # Called when the cursor's row changes. A message would put the reader a frame behind.
         self.follower: Callable[[], object] = lambda: None
         # Called when the width changes, for an owner that wraps its rows.
         self.rewrap: Callable[[], object] = lambda: None
         self._wrapped_for = 0
-        self._was_moved = False
+        self._was_moved = self._is_row_pressed = False
         self._looks: LRUCache[tuple[int, int], Runs] = LRUCache(300)
         self._drawn: LRUCache[tuple[_Look, Style], Strip] = LRUCache(150)
         self._on_screen: dict[int, _Look] = {}
@@ -84,6 +88,20 @@ class RowList(Canvas):
     @property
     def value(self) -> Any:
         return self.row.value if self.row else None
+
+    @property
+    def is_awaited(self) -> bool:
+        """Whether its rows are still to come."""
+        return not self.rows and self.empty == READING
+
+    @property
+    def line_count(self) -> int:
+        """The lines that would show all of it."""
+        return len(self.rows) or len(self._empty_lines())
+
+    def _empty_lines(self) -> list[str]:
+        wrapped = (textwrap.wrap(p, max(self.line_width - 2, 20)) for p in self.empty.split("\n"))
+        return [line for paragraph in wrapped for line in paragraph or [""]]
 
     def show(self, rows: Sequence[Row], cursor_key: str | None = None) -> None:
         """Replace the rows. Until the person moves it, the cursor stays on the first."""
@@ -162,8 +180,7 @@ class RowList(Canvas):
     def render_line(self, y: int) -> Strip:
         if not self.rows:
             self._on_screen.clear()
-            wrapped = (textwrap.wrap(p, max(self._width - 1, 1)) for p in self.empty.split("\n"))
-            lines = [line for paragraph in wrapped for line in paragraph or [""]][y : y + 1]
+            lines = self._empty_lines()[y : y + 1]
             return self.paint(runs_of(joined(" ", ("".join(lines), "muted"))))
         look = self._on_screen[y] = self._look(y + self.scroll_offset.y, self._width)
         if (key := (look, self._base)) not in self._drawn:
@@ -174,7 +191,7 @@ class RowList(Canvas):
         row = self.rows[index] if index < len(self.rows) else caption("")
         under = ""
         if self.row and self.cursor <= index <= self._last_under_cursor():
-            under = "cursor" if self.has_focus else "resting" * self.keeps_cursor
+            under = "cursor" if self.has_focus or self.is_steered else "resting" * self.keeps_cursor
         if (index, width) not in self._looks:
             aside = joined((f" {row.aside}" if row.aside and width > 24 else "", "muted"), " ")
             room = max(width - 1 - aside.cell_len, 1)
@@ -187,15 +204,20 @@ class RowList(Canvas):
         if self._wrapped_for != self.line_width:
             self._wrapped_for = self.line_width
             self.rewrap()
+        self._reveal()
         self.call_after_refresh(self._reveal)
 
-    def on_click(self, event: events.Click) -> None:
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        """Not at the click: by then, taking the focus may have moved the list."""
         offset = event.get_content_offset(self)
         index = offset.y + self.scroll_offset.y if offset else len(self.rows)
-        if index < len(self.rows) and not self._is_caption(index):
+        self._is_row_pressed = index < len(self.rows) and not self._is_caption(index)
+        if self._is_row_pressed:
             self.move_to(index, -1)
-            if event.chain == 2:
-                self.action_open()
+
+    def on_click(self, event: events.Click) -> None:
+        if event.chain == 2 and self._is_row_pressed:
+            self.action_open()
 
     def action_down(self) -> None:
         self.move_to(self.cursor + 1)

@@ -17,7 +17,7 @@ from strata_tui.ui.styles import joined, plain
 from strata_tui.ui.view import View
 from strata_tui.ui.widgets.bars import Bar, KeyBar
 from strata_tui.ui.widgets.reader import Reader
-from strata_tui.ui.widgets.rows import RowList
+from strata_tui.ui.widgets.rows import READING, RowList
 
 T = TypeVar("T")
 
@@ -76,7 +76,7 @@ class Listing(Screen[T | None], Generic[T]):
     def __init__(self, title: str) -> None:
         super().__init__()
         self._heading, self.bar = title, Bar()
-        self.split = Split(empty="Reading…")
+        self.split = Split(empty=READING)
         self.split.page = self.page  # type: ignore[method-assign]
         self.list, self.reader = self.split.list, self.split.reader
         self._summaries: tuple[str, ...] = ()

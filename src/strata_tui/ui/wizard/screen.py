@@ -6,9 +6,7 @@ from functools import partial
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.containers import Horizontal
 from textual.screen import Screen
-from textual.widgets import Button
 
 from strata_tui.claude.hook_settings import hooks_installed
 from strata_tui.close import saved
@@ -17,7 +15,7 @@ from strata_tui.close.saved import start_over
 from strata_tui.close.steps import begin, begin_in, finish
 from strata_tui.documents.text import count
 from strata_tui.errors import StrataError
-from strata_tui.ui.actions import bindings
+from strata_tui.ui.actions import bindings, labels
 from strata_tui.ui.dialogs.questions import Choice
 from strata_tui.ui.pages.diffs import with_moves
 from strata_tui.ui.shell import Shell, shell_of
@@ -31,8 +29,6 @@ from strata_tui.ui.wizard.patterns import Patterns
 from strata_tui.ui.wizard.security import Security
 from strata_tui.ui.wizard.step import WizardStep
 from strata_tui.ui.wizard.summary import Summary
-
-_BUTTONS_FROM = 72
 
 
 def open_wizard(shell: Shell, close: Close | None = None, only: str = "") -> None:
@@ -63,9 +59,6 @@ class Wizard(Screen[None]):
         )
         self.step: WizardStep = self.intentions
         self._bar = Bar()
-        self._back, self._next = (
-            Button(name, id=name.lower(), compact=True) for name in ("Back", "Next")
-        )
         self._is_worth_keeping = False
         # Keys pressed while a step was busy; they count once it is ready.
         self._moves_waiting = 0
@@ -73,18 +66,10 @@ class Wizard(Screen[None]):
     def compose(self) -> ComposeResult:
         yield self._bar
         yield from self.steps
-        with Horizontal(id="controls"):
-            yield KeyBar()
-            yield self._back
-            yield self._next
+        yield KeyBar()
 
     def on_mount(self) -> None:
-        self._back.can_focus = self._next.can_focus = False
         self._begin()
-
-    def on_resize(self) -> None:
-        # With less room, the key bar's own entries are the buttons.
-        self._back.display = self._next.display = self.size.width >= _BUTTONS_FROM
 
     def _begin(self) -> None:
         self._show(self.intentions)
@@ -114,7 +99,6 @@ class Wizard(Screen[None]):
         for each in self.steps:
             each.display = each is step
         step.focus_first()
-        self._next.label = "Write" if step is self.confirm else "Next"
         title = joined(("Close session  ", "heading"))
         names = [
             joined((f" {n} {s.TITLE} ", "tab" if s is step else "muted"))
@@ -181,9 +165,10 @@ class Wizard(Screen[None]):
     def key_labels(self) -> dict[str, str]:
         preview = self.confirm.preview
         return {
+            "write": "leave" if preview and not preview.plan.changes else "write",
+            **labels("change", "tick_entry", "edit_entry", "stop_writing"),
             "switch_box": "list" if self.intentions.box.has_focus else "text",
             "distill": "retry" if self._author and self._author.failed else "ask Claude",
-            "write": "leave" if preview and not preview.plan.changes else "write",
         }
 
     def action_next_step(self) -> None:
@@ -192,14 +177,6 @@ class Wizard(Screen[None]):
     def action_previous_step(self) -> None:
         if self.step.goes_back():
             self._move(-1)
-
-    def on_button_pressed(self, event: Button.Pressed) -> None:
-        if event.button is self._back:
-            self.action_previous_step()
-        elif self.step is self.confirm:
-            self.confirm.action_write()
-        else:
-            self._move(1)
 
     def action_start_over(self) -> None:
         options = [(False, "Keep it", ""), (True, "Throw it away", "your edits are lost")]

@@ -12,11 +12,9 @@ from strata_tui.distill.skills import SkillPatch, propose_skill_patch
 from strata_tui.documents.text import count
 from strata_tui.model.draft import Entry, Part
 from strata_tui.model.progress import Progress
-from strata_tui.notes.accepting import propose_declining
 from strata_tui.notes.from_draft import NoteMatcher
-from strata_tui.sessions.suggestions import Suggestion
 from strata_tui.ui.actions import bindings
-from strata_tui.ui.dialogs.preview import preview, write_unless_files_change
+from strata_tui.ui.dialogs.preview import preview
 from strata_tui.ui.dialogs.questions import Choice
 from strata_tui.ui.flows.entries import edit_entry
 from strata_tui.ui.pages.drafts import draft_lines, entry_page
@@ -123,13 +121,9 @@ class Summary(WizardStep):
         remarks = [f"It will be added to your note “{into.title}”."] if into else []
         if value in self.close.withheld:
             remarks.append("It is from Claude's notes on you, and git would publish it.")
-        if self._suggestion() and not value.ticked:
-            remarks.append(f"Unticked, it goes on waiting. {key('decline_entry')} declines it.")
+        if not value.ticked and any(each.entry is value for each in self.close.suggestions):
+            remarks.append("Unticked, it goes on waiting in the inbox.")
         return entry_page(value, remarks)
-
-    def _suggestion(self) -> Suggestion | None:
-        """The one under the cursor."""
-        return next((s for s in self.close.suggestions if s.entry is self.list.value), None)
 
     def obstacle(self) -> str:
         if not (self.author.writing or self.author.arrived) or self._was_told_to_wait:
@@ -148,7 +142,6 @@ class Summary(WizardStep):
             "tick_entry": isinstance(value, Entry | Fold),
             "edit_entry": isinstance(value, Entry),
             "keep_note": isinstance(value, Entry) and value in notes_by_entry(self.close.draft),
-            "decline_entry": bool(self._suggestion()),
             "stop_writing": bool(self.author.writing),
         }.get(action, True)
 
@@ -185,15 +178,6 @@ class Summary(WizardStep):
 
     def action_edit_entry(self) -> None:
         edit_entry(shell_of(self), self.list.value, partial(self._update, self.list.value))
-
-    def action_decline_entry(self) -> None:
-        def declined() -> None:
-            offer_suggestions(self.close)
-            self.fill()
-
-        if each := self._suggestion():
-            shell = shell_of(self)
-            write_unless_files_change(shell, propose_declining(shell.workspace, each), declined)
 
     def action_add_entry(self) -> None:
         value, parts = self.list.value, list(Part)

@@ -1,0 +1,71 @@
+import re
+from itertools import product
+
+import pytest
+from mcp_support import FACT, propose
+
+from strata_tui.ui.panes.heights import heights_of
+
+
+def keys_on_the_bar(ui):
+    return [piece.split()[0] for piece in re.split("  +", ui.text.split("\n")[-1].strip())]
+
+
+def many_notes(project, number):
+    for each in range(number):
+        project.write(project.auto_memory / f"note-{each}.md", f"Text {each}")
+
+
+@pytest.mark.parametrize("room", [13, 22, 43, 70])
+def test_the_panes_fill_their_column_and_none_is_only_a_border(room):
+    for rows, active in product(product((0, 1, 6, 500), repeat=4), range(4)):
+        heights = heights_of(rows, active, room)
+        assert sum(heights) == room and heights[active] >= 4
+        for at in {0, 1, 2, 3} - {active}:
+            assert heights[at] == 1 or 3 <= heights[at] <= rows[at] + 2
+        assert rows[active] < 500 or heights[active] > room / 2
+
+
+async def test_the_pane_in_use_gets_the_room_and_an_empty_one_a_line(running, project):
+    many_notes(project, 28)
+    project.close(goal="A", next_steps=[f"Step {letter}" for letter in "abcdefghijklmnopqrst"])
+    async with running(project.loader(), (160, 45)) as ui:
+        home = ui.home
+        assert home.graveyard.outer_size.height == 1
+        assert home.working.size.height >= len(home.working.rows) > home.vault.size.height
+        await ui.press("2")
+        assert home.vault.size.height > 20 > home.working.size.height
+
+
+@pytest.mark.parametrize("size", [(160, 45), (100, 30), (50, 24)])
+async def test_a_finding_is_listed_whole(running, project, size):
+    gone = "how-the-provider-is-called.md"
+    project.write(project.auto_memory / "MEMORY.md", f"- [Gone]({gone})\n")
+    async with running(project.loader(), size) as ui:
+        await ui.press("4")
+        pane = ui.home.audit
+        lines = (pane.render_line(y).text.strip(" ▌") for y in range(pane.size.height))
+        assert f"{gone} does not exist MEMORY.md → remove the row" in " ".join(lines)
+
+
+async def test_the_key_bar_follows_the_pane_and_stays_short(running, project):
+    many_notes(project, 1)
+    project.close(goal="A", next_steps=["Backfill orders"], dead_ends=["Polling"])
+    async with running(project.loader(), (160, 45)) as ui:
+        firsts = []
+        for pane in "1234":
+            await ui.press(pane)
+            *own, to_help, to_quit = keys_on_the_bar(ui)
+            assert len(own) == 5 and (to_help, to_quit) == ("?", "q")
+            firsts.append(own[0])
+        assert firsts == ["space", "enter", "b", "enter"]
+
+
+async def test_the_inbox_offers_the_answers_that_suit_its_row(running, project):
+    many_notes(project, 1)
+    propose(project, FACT)
+    async with running(project.loader()) as ui:
+        await ui.press("i")
+        assert "1 proposal and 1 note to review" in ui.text and "d decline" in ui.text
+        await ui.press("j")
+        assert "d ignore" in ui.text and "accept" not in ui.text
