@@ -60,6 +60,7 @@ def test_the_call_is_isolated_scanned_and_written(project, client, session, monk
         ({"is_error": False, "result": "Sure!"}, 0, "in prose"),
         ("error: unknown option '--safe-mode'", 1, "update Claude Code"),
         ({"structured_output": {"goal": "", "decisions": [7]}}, 0, "is empty"),
+        pytest.param({"structured_output": {"goal": "x" * (4 << 20)}}, 0, "than 4 MiB", id="huge"),
     ],
 )
 def test_any_failure_is_named_and_keeps_the_offline_draft(
@@ -73,6 +74,15 @@ def test_any_failure_is_named_and_keeps_the_offline_draft(
     assert (result.code, result.json["distilled"]) == (0, None)
     assert said in result.err
     assert GOAL in project.handoff.read_text()
+
+
+@pytest.mark.parametrize("cost", [10**400, float("nan"), -1], ids=["huge", "nan", "negative"])
+def test_a_cost_that_is_no_amount_is_left_out(project, client, session, cost):
+    client.prints({"total_cost_usd": cost, "structured_output": {"goal": "Stream imports"}})
+
+    result = project.run(*DISTILL, "--yes")
+
+    assert "$" not in result.err and "Stream imports" in project.handoff.read_text()
 
 
 def test_a_slow_client_is_ended(project, client, session):

@@ -1,14 +1,11 @@
-"""Seeded properties: no input makes a reader raise, and no order of changes loses an entry.
-
-`STRATA_TUI_EXAMPLES=50` runs fifty times as many examples, from a random seed.
-"""
+"""Seeded properties: no input makes a reader raise, and no order of changes loses an entry."""
 
 import json
-import os
 import shlex
 from itertools import count
 
-from hypothesis import HealthCheck, given, settings
+from arbitrary import JUNK, TEXT, examples
+from hypothesis import given
 from hypothesis import strategies as st
 from support import Project
 
@@ -19,75 +16,6 @@ from strata_tui.extract.draft import entries_from
 from strata_tui.scan import mask_secrets, redact, scan
 from strata_tui.transcripts.claude.conversation import read_transcript
 from strata_tui.transcripts.claude.sessions import read_session
-
-SCALE = int(os.environ.get("STRATA_TUI_EXAMPLES", "1"))
-
-
-def examples(number):
-    return settings(
-        max_examples=number * SCALE,
-        derandomize=SCALE == 1,
-        database=None,
-        deadline=None,
-        suppress_health_check=list(HealthCheck),
-    )
-
-
-PIECES = [
-    *"\n\n\n \t#*-`[]()<>|:\"'\\?.\0\r\u2028é",
-    *[
-        "---\n",
-        "```\n",
-        "\n\n",
-        "\n- ",
-        "\n# ",
-        "\n## ",
-        "\n1. ",
-        "**",
-        "<!--",
-        "-->",
-        "[[a]]",
-        "[a](b.md)",
-        "[a](%00)",
-    ],
-    *[
-        "tags: ",
-        "date: ",
-        "name: ",
-        "metadata:\n  ",
-        "2026-02-30",
-        "9999-12-31",
-        "0001-01-01",
-        "2026-01-02",
-    ],
-    *[
-        "## Session — 2026-01-02 | s\n",
-        "**Why:** ",
-        "**Project:** ",
-        "**Trigger:** ",
-        "## Next steps\n",
-        "# STRATA.md — ",
-    ],
-    *[
-        "Added a helper to the cart",
-        "The problem is that ",
-        "Can you ",
-        "Implement the following plan:",
-        "Exit code 1\n",
-        "Error: x",
-        "git ",
-        "make ",
-        " && ",
-        "password=",
-        "<command-name>",
-    ],
-]
-TEXT = st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
-JUNK = st.recursive(
-    st.none() | st.booleans() | st.integers() | TEXT,
-    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(TEXT, inner, max_size=2),
-    max_leaves=3,
-)
 
 
 def either(*likely):

@@ -6,6 +6,7 @@ from itertools import count
 
 import pytest
 from children import capped, in_child
+from codex_support import Rollout
 
 from strata_tui.host.files import MAX_FILE_BYTES, MAX_LINE_BYTES, MAX_LINES
 from strata_tui.model.plan import Change
@@ -139,6 +140,42 @@ def test_hostile_yaml_costs_at_most_its_own_file(project, config, cause):
     project.write("katra/entries/2026-01-05-good.md", "# Good\n")
     result = in_child(project, "list", prepare=CAP)
     assert (result.code, "Good" in result.out, cause in result.err) == (0, True, True)
+
+
+def with_a_hole(path):
+    """A last line of 400 MB, which takes no room on the disk."""
+    with path.open("r+b") as file:
+        file.seek(400 * MEGABYTE)
+        file.write(b"\n")
+
+
+def test_a_giant_line_of_a_rollout_is_skipped_alone(project):
+    rollout = Rollout(project, "s").prompt("Make the importer stream its rows")
+    with_a_hole(rollout.path)
+    rollout.edit("importer.py")
+    result = in_child(project, "close", "--dry-run", "--json", prepare=CAP)
+    assert result.json["draft"]["files"] == ["importer.py"] and "skipped 1 damaged" in result.err
+
+
+def test_a_rollout_that_unpacks_past_the_limit_is_refused_alone(project, monkeypatch):
+    monkeypatch.setattr("strata_tui.transcripts.codex.files._MOST_UNPACKED", MEGABYTE)
+    Rollout(project, "small").prompt("Fix the cart").edit("a.py").compress()
+    Rollout(project, "large").prompt("Fix it").edit("a.py").reply("a" * MEGABYTE).compress()
+    result = project.run("sessions", "--json")
+    assert [each["id"] for each in result.json] == ["small"] and "it unpacks to over" in result.err
+
+
+@pytest.mark.parametrize(
+    ("ending", "code", "said"),
+    [(".events.jsonl", 0, "stream its rows"), (".session.json", 2, "larger than 64 MiB")],
+)
+def test_a_kept_session_that_has_swollen_is_not_loaded(project, ending, code, said):
+    session = project.transcript("s").prompt("Make the importer stream its rows").edit("a.py")
+    project.run("index")
+    session.path.unlink()
+    with_a_hole(project.state / f"captures/s{ending}")
+    result = in_child(project, "sessions", "show", "s", prepare=CAP)
+    assert (result.code, said in result.out + result.err) == (code, True)
 
 
 def test_a_deeply_nested_config_is_named(project):

@@ -186,6 +186,10 @@ def test_what_was_said_in_a_pause_is_not_read(project):
         ("search", {"query": "since:never"}, "not an age"),
         ("read", {"id": "h:nothing:1"}, "no session"),
         ("file", {"path": "a\0b"}, "must name a file"),
+        ("read", {"id": "m" * 201}, "length <= 200"),
+        ("propose", {"kind": "note", "text": "x", "body": "x" * 4_001}, "length <= 4000"),
+        ("propose", {"kind": "fact", "text": "x", "cues": ["x"] * 13}, "length <= 12"),
+        ("propose", {"kind": "\ud800", "text": "x"}, "Bad arguments"),
         ("write", {}, "there are search, read, file, propose"),
     ],
 )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import subprocess
+import sys
 import threading
 import time
 from collections.abc import Mapping
@@ -112,16 +113,18 @@ def ask_claude(
                 end_group(process, _GRACE_SECONDS)
             out.seek(0)
             err.seek(0)
-            said, complaint = out.read(_LONGEST_ANSWER), err.read(_LONGEST_ANSWER)
+            said, complaint = out.read(_LONGEST_ANSWER + 1), err.read(_LONGEST_ANSWER)
     except OSError as error:
         raise ClientError(f"claude could not be run: {cause_of(error)}") from error
     result = _result_in(process.returncode, said, complaint)
     cost = result.get("total_cost_usd")
-    known_cost = float(cost) if isinstance(cost, int | float) else None
-    return ClientAnswer(result["structured_output"], known_cost)
+    is_amount = isinstance(cost, int | float) and 0 <= cost <= sys.float_info.max
+    return ClientAnswer(result["structured_output"], float(cost or 0) if is_amount else None)
 
 
 def _result_in(code: int, said: bytes, complaint: bytes) -> dict[str, Any]:
+    if len(said) > _LONGEST_ANSWER:
+        raise ClientError(f"claude's answer is larger than {_LONGEST_ANSWER >> 20} MiB; ask again")
     try:
         result = json.loads(said)
     except (ValueError, RecursionError):

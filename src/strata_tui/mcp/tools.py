@@ -80,7 +80,7 @@ def _answer(desk: Desk, name: str, arguments: Mapping[str, object]) -> str:
     given = {key: value for key, value in arguments.items() if value is not None}
     try:
         checked = msgspec.convert(given, tool.arguments, strict=False)
-    except msgspec.ValidationError as error:
+    except (msgspec.ValidationError, UnicodeError) as error:
         known = ", ".join(tool.arguments.__struct_fields__)
         raise BadInputError(f"Bad arguments: {error}. `{name}` takes {known}.") from None
     desk.notice_changes()

@@ -3,19 +3,25 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import msgspec
 
-from strata_tui.errors import UnreadableError, as_write_error, cause_of
-from strata_tui.host.unix import NO_WAIT
+from strata_tui.errors import as_write_error
 from strata_tui.model.session import AnyEvent, Event, ToolCall
 from strata_tui.store.state import write_private
+from strata_tui.transcripts.lines import LineStream
 
 _BATCH_BYTES = 4 << 20
+_OPENING_BYTES = 64
 _ENCODER = msgspec.json.Encoder()
 _decode = msgspec.json.Decoder(AnyEvent).decode
+
+
+class _WholeLines(LineStream[bytes]):
+    def _decode(self, line: bytes) -> tuple[Sequence[bytes], bool]:
+        return ((line,), True) if line.endswith(b"\n") else ((), False)
 
 
 class EventLog:
@@ -31,32 +37,27 @@ class EventLog:
 
     @property
     def edition(self) -> bytes:
-        return next((lines[0] for lines, _ in self._lines(0, 1)), b"")
+        return next(iter(_WholeLines(self.path, buffer=_OPENING_BYTES)), b"")
 
     def batches(self, offset: int = 0) -> Iterator[tuple[list[Event], int]]:
         """The events from a byte on, each batch with the byte at which it ends."""
-        for lines, end in self._lines(offset or len(self.edition), _BATCH_BYTES):
-            events: list[Event] = []
-            for line in lines:
-                try:
-                    events.append(_decode(line))
-                except (ValueError, RecursionError):
-                    self.damaged_lines += 1
-            yield events, end
+        start = offset or len(self.edition)
+        lines, events = _WholeLines(self.path, start), list[Event]()
+        for line in lines:
+            try:
+                events.append(_decode(line))
+            except (ValueError, RecursionError):
+                self.damaged_lines += 1
+            if lines.offset - start >= _BATCH_BYTES:
+                yield events, (start := lines.offset)
+                events = []
+        self.damaged_lines += lines.damaged_lines
+        if lines.offset > start:
+            yield events, lines.offset
 
     def events(self) -> list[Event]:
         """All of them, each call once."""
         return with_calls_answered(event for events, _ in self.batches() for event in events)
-
-    def _lines(self, offset: int, most_bytes: int) -> Iterator[tuple[list[bytes], int]]:
-        try:
-            with open(os.open(self.path, os.O_RDONLY | NO_WAIT), "rb") as file:
-                file.seek(offset)
-                while lines := [each for each in file.readlines(most_bytes) if each[-1:] == b"\n"]:
-                    offset += sum(map(len, lines))
-                    yield lines, offset
-        except OSError as error:
-            raise UnreadableError(self.path, cause_of(error)) from error
 
     def append(self, events: list[Event]) -> None:
         with as_write_error(self.path), self.path.open("ab") as file:
