@@ -5,7 +5,8 @@ from hook_support import bury, end, fire
 from recall_support import context, failure, long_ago, note, prompt, start, touch
 from support import days_ago, files_under, made_up_token
 
-from strata_tui.recall.feed import read_tellings, set_muted, times_recalled
+from strata_tui.notes.mutes import set_muted
+from strata_tui.recall.feed import read_tellings, times_recalled
 
 ASKED = "how should we round the invoice totals?"
 TITLE = "Round invoice totals per line"
@@ -389,3 +390,22 @@ def test_the_command_shows_the_same_as_search_does_and_tells_no_session(shop):
     assert len(shop.json("recall", "--file", "billing/totals.py")) == 1
     assert len(shop.json("recall", "--error", "connection refused on port 9")) == 1
     assert shop.run("recall", "yes").out == "Nothing comes back.\n"
+
+
+@pytest.mark.parametrize(
+    "change", [("rename", "Rounding of invoices"), ("move", "--to=convention")]
+)
+def test_a_mute_follows_its_note_there_and_back(project, change):
+    asked = "Why do invoices round per line?"
+    long_ago(
+        project, "Invoices round per line", "The tax office wants it.", cues=["round per line"]
+    )
+    start(project)
+    assert "tax office" in prompt(project, asked)
+    workspace = project.loader().workspace
+    set_muted(workspace, read_tellings(workspace)[0].key, True)
+
+    for number, command in enumerate([("note", change[0], "invoices", change[1]), ("undo",)]):
+        assert project.run(*command, "--yes").code == 0
+        start(project, session_id=f"later-{number}")
+        assert prompt(project, asked, session_id=f"later-{number}") == ""

@@ -17,6 +17,7 @@ from strata_tui.memory.links import LinkGraph
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.memory.titles import title_of
 from strata_tui.model.item import Item, Kind, NoteInfo
+from strata_tui.notes.mutes import carry_mutes
 from strata_tui.notes.retire import Retiring
 from strata_tui.scan import mask_secrets
 from strata_tui.sessions.opened import carry_openings
@@ -143,6 +144,7 @@ def propose_curation(
             if (note := curation.graph.item_at(old)) and new not in curation.placed:
                 curation.guard_privacy(note, new)
         carry_openings(loader.workspace, edits)
+        carry_mutes(loader.workspace, edits, loader.workspace)
         accept_own_edits(loader, edits, "changed by you")
 
     return propose(verb, build)

@@ -18,6 +18,7 @@ from strata_tui.model.draft import CATEGORIES
 from strata_tui.model.item import Item, NoteInfo
 from strata_tui.notes.additions import description_of
 from strata_tui.notes.curation import Curation, propose_curation, refuse_retired, unwritable
+from strata_tui.notes.mutes import carry_mutes
 from strata_tui.notes.relinking import Destination
 from strata_tui.systems.base import Note, Role
 from strata_tui.writing.proposal import Proposal
@@ -59,6 +60,7 @@ def propose_moving(
             moving.choose(note, place)
         moving.apply()
         if other is not loader:
+            carry_mutes(loader.workspace, curation.edits, other.workspace)
             accept_own_edits(other, curation.edits, "moved here by you")
 
     return propose_curation(loader, "Move", notes, move)

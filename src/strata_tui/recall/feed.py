@@ -1,4 +1,4 @@
-"""What the person sees of recall: what was told and why, how often, and what is muted."""
+"""What the person sees of recall: what was told and why, and how often."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from strata_tui.model.item import Item, Kind
 from strata_tui.recall.points import key_of
 from strata_tui.store.reading import reading
 from strata_tui.store.state import files_of
-from strata_tui.store.table import MUTED, RECALLED
+from strata_tui.store.table import RECALLED
 
 
 class Telling(Struct, frozen=True):
@@ -36,10 +36,6 @@ class Telling(Struct, frozen=True):
     line: int
     why: str
     earlier_session: str = ""
-
-
-class _Muted(Struct):
-    keys: list[str] = []
 
 
 def read_tellings(workspace: Workspace) -> list[Telling]:
@@ -80,14 +76,3 @@ def _rows(workspace: Workspace, statement: str, values: Sequence[object]) -> lis
         return reading(str(files_of(RECALLED, workspace).path), patience=0.2)(statement, values)
     except sqlite3.Error:
         return []
-
-
-def muted_keys(workspace: Workspace) -> frozenset[str]:
-    return frozenset((files_of(MUTED, workspace).read_if_sound(_Muted) or _Muted()).keys)
-
-
-def set_muted(workspace: Workspace, key: str, is_muted: bool) -> None:
-    """It holds at once, in running sessions too. The brief and search still have the item."""
-    workspace.refuse_if_read_only()
-    keys = muted_keys(workspace)
-    files_of(MUTED, workspace).write(_Muted(sorted(keys | {key} if is_muted else keys - {key})))

@@ -9,11 +9,12 @@ from msgspec import Struct
 from strata_tui.brief.knowledge import rows_of_note
 from strata_tui.brief.memory import reasons_of
 from strata_tui.documents.fields import split_label
-from strata_tui.documents.text import short_digest, without_emphasis
+from strata_tui.documents.text import without_emphasis
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.draft import Part
 from strata_tui.model.item import DeadEndInfo, DebtInfo, Item, Kind, NoteInfo, SessionInfo
 from strata_tui.model.memory import Memory
+from strata_tui.notes.mutes import recall_key
 from strata_tui.recall.lookup import CORRECTION, DEAD_END
 from strata_tui.recall.terms import plainly
 from strata_tui.systems.base import CarriedLine
@@ -54,7 +55,7 @@ class Point(Struct):
 def key_of(item: Item, point: Point | None = None) -> str:
     """Knows it again after its text is edited, unless it is one of an item's several lines."""
     line = plainly(point.title) if point and item.kind not in (Kind.NOTE, Kind.DEAD_END) else ""
-    return short_digest(ascii((item.key, line)).encode(), 16)
+    return recall_key(item.key, line)
 
 
 def recallable(loader: MemoryLoader, memory: Memory) -> list[Item]:

@@ -11,7 +11,8 @@ from strata_tui.documents.dates import age
 from strata_tui.errors import UnreadableError
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.item import Item
-from strata_tui.recall.feed import Telling, muted_keys, times_recalled
+from strata_tui.notes.mutes import muted_keys
+from strata_tui.recall.feed import Telling, times_recalled
 from strata_tui.recall.points import key_of
 from strata_tui.ui.pages.markup import inline
 from strata_tui.ui.pages.page import Line, Page, blank, labelled, page_of, prose

@@ -11,7 +11,8 @@ from strata_tui.documents.dates import short_date
 from strata_tui.documents.text import count
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.item import Item, Kind
-from strata_tui.recall.feed import Telling, muted_keys, read_tellings, set_muted
+from strata_tui.notes.mutes import muted_keys, set_muted
+from strata_tui.recall.feed import Telling, read_tellings
 from strata_tui.recall.points import key_of
 from strata_tui.sessions.catalog import list_conversations
 from strata_tui.transcripts.forgotten import forgotten_ids
