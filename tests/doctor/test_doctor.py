@@ -6,6 +6,8 @@ import sys
 from pathlib import Path
 
 import pytest
+from codex_support import Rollout
+from recall_support import long_ago, start
 from support import files_under
 
 from strata_tui.doctor.trust import PLUGIN_LINE, is_our_launcher
@@ -72,6 +74,35 @@ def test_a_sound_installation_passes_and_the_samples_leave_no_trace(project):
     ] == [14, 7, 2, 2]
     assert "guard zsh" in passed
     assert files_under(project.home) == before
+
+
+@pytest.mark.parametrize("agent", ["claude", "codex"])
+def test_recall_and_capture_are_tried_on_the_projects_own_and_leave_no_trace(project, agent):
+    project.run("setup", "--agent", agent, "--yes")
+    assert "recall: nothing to try it on" in said(project, "info")
+    long_ago(project, "Invoices round per line", "The tax office wants it.")
+    session = project.transcript("one") if agent == "claude" else Rollout(project, "one")
+    session.prompt("Stream the importer").edit("a.py").reply("Done.")
+    start(project)
+    project.run("status")
+    before = files_under(project.home)
+
+    passed = said(project, "passed")
+
+    assert "recall: the prompt “Invoices round per line” brought back memory" in passed
+    assert "capture: of session one, the hook read and scanned 3 events" in passed
+    assert files_under(project.home) == before
+
+
+def test_a_hook_that_answers_but_would_keep_nothing_fails(project):
+    project.run("setup", "--yes")
+    project.transcript("one").prompt("Stream the importer").edit("a.py").reply("Done.")
+    project.run("pause")
+    elsewhere = project.all_state.parent.rename(project.home / "state")
+    settings = json.loads((project.claude / "settings.json").read_text())
+    set_user(project, settings | {"env": {"XDG_STATE_HOME": str(elsewhere)}})
+
+    assert "capture: the hook would keep nothing of" in said(project, "failed")
 
 
 def test_nothing_set_up_is_a_failure_with_its_remedy(project):

@@ -15,6 +15,7 @@ from strata_tui.doctor.guards import check_guards
 from strata_tui.doctor.hooks import check_hooks
 from strata_tui.doctor.installation import SETUP, Installation, in_claude, in_codex
 from strata_tui.doctor.probing import Prober
+from strata_tui.doctor.remembering import check_capture, check_recall
 from strata_tui.doctor.server import check_servers
 from strata_tui.doctor.usage import check_usage
 from strata_tui.documents.text import count
@@ -53,6 +54,9 @@ def examine(workspace: Workspace) -> Iterator[Diagnosis]:
         yield from check_hooks(each, prober)
         if is_there:
             yield from check_guards(loader, each, prober)
+            yield check_recall(workspace, each, prober)
+            if not health.capture_off:
+                yield check_capture(workspace, each, prober)
         yield from check_servers(each)
     yield from _storage(claude if claude.hooks else codex)
     yield from _past_runs(workspace, health)

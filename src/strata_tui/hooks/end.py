@@ -7,10 +7,12 @@ import time
 from pathlib import Path
 from typing import Any
 
+from strata_tui.claude.tool_names import PROBE
+from strata_tui.documents.text import count
 from strata_tui.errors import StrataError
 from strata_tui.hook_answers import HookAnswers
 from strata_tui.search.turn_index import TurnIndex
-from strata_tui.sessions.capturing import capture, catch_up, may_capture
+from strata_tui.sessions.capturing import capture, catch_up, events_to_keep, may_capture
 from strata_tui.setup.health import log_failure
 from strata_tui.writing.edits import Edits
 
@@ -24,7 +26,10 @@ def answer(event: dict[str, Any], folder: str, read_only: bool) -> dict[str, Any
     agent = event.get("agent", "claude")
     answers = HookAnswers(folder, os.environ, read_only, agent)
     ended = event["hook_event_name"] == "SessionEnd"
-    capture(answers.loader, Path(str(event.get("transcript_path") or "")), ended, agent)
+    transcript = Path(str(event.get("transcript_path") or ""))
+    if PROBE in event and (kept := events_to_keep(answers.loader, transcript, agent)):
+        return {"systemMessage": f"the hook read and scanned {count(kept, 'event')} to keep"}
+    capture(answers.loader, transcript, ended, agent)
     config = answers.loader.workspace.config
     if not ended and config.compact_gate:
         from strata_tui.hooks.compact_gate import held_compaction

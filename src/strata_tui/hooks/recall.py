@@ -2,7 +2,7 @@
 
 import os
 
-from strata_tui.claude.tool_names import READ_TOOL
+from strata_tui.claude.tool_names import PROBE, READ_TOOL
 from strata_tui.store.fast import is_named_in_memory, recall_path
 
 TYPE_CHECKING = False
@@ -16,9 +16,13 @@ if TYPE_CHECKING:
 def answer(event: "dict[str, Any]", folder: str, read_only: bool) -> "dict[str, Any] | None":
     """Without a record of what was told, each item would be told again and again."""
     name = event["hook_event_name"]
-    if read_only or event.get("is_interrupt"):
+    if PROBE in event and name == "UserPromptSubmit":
+        from strata_tui.recall.telling import rehearsed
+
+        text = rehearsed(os.environ, folder, _text(event, "prompt"))
+    elif read_only or event.get("is_interrupt"):
         return None
-    if name == "UserPromptSubmit":
+    elif name == "UserPromptSubmit":
         text = telling(event, folder, lambda teller: teller.at_prompt(_text(event, "prompt")))
     elif name == "PostToolUseFailure":
         error, is_certain = _text(event, "error"), event.get("is_certain", True)

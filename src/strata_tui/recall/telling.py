@@ -32,10 +32,7 @@ def recalled(
     """Nothing where recall is off, or its index is missing, locked or made under other settings."""
     try:
         index = RecallIndex(reading(recall_path(environ, folder, ".sqlite")))
-        if (
-            not index.facts["is_on"]
-            or quick_stamp(index.facts["config"]) != index.facts["config_stamp"]
-        ):
+        if not is_usable(index):
             return ""
         text = tell(Teller(index, session, agent))
     except (sqlite3.Error, OSError, ValueError, LookupError):
@@ -46,6 +43,24 @@ def recalled(
     ):
         os.unlink(readiness)
     return text
+
+
+def is_usable(index: RecallIndex) -> bool:
+    facts = index.facts
+    return bool(facts["is_on"]) and quick_stamp(facts["config"]) == facts["config_stamp"]
+
+
+def rehearsed(environ: Mapping[str, str], folder: str, prompt: str) -> str:
+    """What a new session would be told at a prompt, with nothing recorded. It is for `doctor`."""
+    from strata_tui.recall.wording import MOST_ITEMS, told_text
+
+    try:
+        index = RecallIndex(reading(recall_path(environ, folder, ".sqlite")))
+        found = unmuted(index, index.at_prompt(prompt)) if is_usable(index) else []
+    except (sqlite3.Error, OSError, ValueError, LookupError):
+        return ""
+    facts = index.facts
+    return told_text(found[:MOST_ITEMS], facts["root"], facts["home"])[0] if found else ""
 
 
 def unmuted(index: RecallIndex, found: Sequence[Recollection]) -> list[Recollection]:

@@ -20,7 +20,8 @@ from strata_tui.model.session import Session
 from strata_tui.sessions.captures import current_capture
 from strata_tui.sessions.closed import note_first_run, read_marks
 from strata_tui.sessions.copying import keep_copy
-from strata_tui.sessions.pauses import read_pauses, why_capture_is_off
+from strata_tui.sessions.following import gains_of
+from strata_tui.sessions.pauses import Pauses, read_pauses, why_capture_is_off
 from strata_tui.sessions.size_limit import drop_announced, dropped_ids
 from strata_tui.sessions.unclosed import has_work, read_backlog
 from strata_tui.store.state import files_of
@@ -66,6 +67,15 @@ def capture(loader: MemoryLoader, transcript: Path, ended: bool, agent: str = "c
             ended = session.ended or ended
             keep_copy(workspace, replace(session, ended=ended), read_pauses(workspace))
     snapshot(loader)
+
+
+def events_to_keep(loader: MemoryLoader, transcript: Path, agent: str) -> int:
+    """A capture as far as its first slice with events, without the writing. It is for `doctor`."""
+    if why_capture_is_off(loader) or not os.path.isfile(transcript):
+        return 0
+    # What was said in a pause is only counted here.
+    gains = gains_of(loader.workspace, session_at(transcript, agent), Pauses())
+    return next(filter(None, (len(gain.events) for gain in gains)), 0)
 
 
 def catch_up(loader: MemoryLoader, seconds: float, but: str = "") -> None:
