@@ -393,9 +393,10 @@ def test_the_command_shows_the_same_as_search_does_and_tells_no_session(shop):
 
 
 @pytest.mark.parametrize(
-    "change", [("rename", "Rounding of invoices"), ("move", "--to=convention")]
+    "change", [("rename", "Our invoices round per line"), ("move", "--to=convention")]
 )
-def test_a_mute_follows_its_note_there_and_back(project, change):
+@pytest.mark.parametrize("is_muted", [True, False])
+def test_a_mute_follows_its_note_there_and_back(project, change, is_muted):
     asked = "Why do invoices round per line?"
     long_ago(
         project, "Invoices round per line", "The tax office wants it.", cues=["round per line"]
@@ -403,9 +404,9 @@ def test_a_mute_follows_its_note_there_and_back(project, change):
     start(project)
     assert "tax office" in prompt(project, asked)
     workspace = project.loader().workspace
-    set_muted(workspace, read_tellings(workspace)[0].key, True)
+    set_muted(workspace, read_tellings(workspace)[0].key, is_muted)
 
     for number, command in enumerate([("note", change[0], "invoices", change[1]), ("undo",)]):
         assert project.run(*command, "--yes").code == 0
         start(project, session_id=f"later-{number}")
-        assert prompt(project, asked, session_id=f"later-{number}") == ""
+        assert ("tax office" in prompt(project, asked, session_id=f"later-{number}")) != is_muted
