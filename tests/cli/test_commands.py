@@ -133,6 +133,14 @@ def test_the_demo_has_sample_answers_and_starts_no_client(project, tmp_path, mon
     assert removal.json["commands"] and not (tmp_path / "started").exists()
 
 
+def test_the_demo_has_other_projects_on_other_systems(project):
+    findings = project.run("--demo", "audit", "--all", "--json").json
+    hits = project.run("--demo", "search", "--all", "photo bakery", "--json").json
+
+    assert "preference" in {finding["check"] for finding in findings}
+    assert {hit["project"] for hit in hits} == {"recipe-blog", "freelance"}
+
+
 def test_commands_do_not_load_the_screens(project):
     code = "import sys; from strata_tui.cli.main import run; run(['status']); print(*sys.modules)"
     loaded = subprocess.run(

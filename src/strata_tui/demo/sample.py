@@ -20,6 +20,7 @@ from strata_tui.close.choices import Close, StepChoice
 from strata_tui.close.distilling import as_far_as_read
 from strata_tui.close.planning import propose_close
 from strata_tui.demo import sessions, stand_in, story
+from strata_tui.demo.neighbours import NEIGHBOURS, Neighbour
 from strata_tui.distill.answers import keep_answer
 from strata_tui.distill.checking import checked
 from strata_tui.distill.request import Background, request_for
@@ -32,6 +33,7 @@ from strata_tui.model.draft import Entry, Part
 from strata_tui.model.draft_json import parse_draft
 from strata_tui.recall.telling import recalled
 from strata_tui.sessions.suggestions import suggest
+from strata_tui.setup.adoption import propose_adoption
 from strata_tui.setup.install import propose_setup
 from strata_tui.writing.writer import commit
 
@@ -51,11 +53,14 @@ def build_sample(home: Path, now: datetime) -> Workspace:
     """Three weeks of a small web shop, up to `now`. The Workspace's clock stands still there."""
     environ, root, claude = _environment(home), home / "code" / "webshop", home / ".claude"
     _make_repository(root, environ, now)
+    # The usual folder would have the scratch home's long and random name in its own.
+    settings = {"autoMemoryDirectory": "~/.claude/projects/webshop/memory"}
+    _write(root / ".claude/settings.local.json", json.dumps(settings), now)
     workspace = open_workspace(root, environ)
+    for neighbour in NEIGHBOURS:
+        _build_neighbour(root.with_name(neighbour.name), environ, neighbour, now)
     for past in story.CLOSES:
-        then = now - timedelta(days=past.days_ago)
-        sessions.record_closed(claude, root, past, then)
-        _close(_at(workspace, then), past)
+        _close(_at(workspace, _evening(past, now)), past)
     notes = memory_folder(workspace)
     for name, (days, text) in story.CLAUDES_NOTES.items():
         _write(notes / name, text, now - timedelta(days=days))
@@ -65,7 +70,8 @@ def build_sample(home: Path, now: datetime) -> Workspace:
         _write(notes / name, text.replace("KEY", sessions.made_up_key(2)), now - timedelta(hours=2))
     sessions.record_open(claude, root, now)
     for path in home.glob(".c*/**/*.jsonl"):
-        _date(path, now)
+        last = json.loads(path.read_bytes().splitlines()[-1])
+        _date(path, datetime.fromisoformat(last["timestamp"]))
     workspace = _at(workspace, now)
     _keep_answers(MemoryLoader(workspace))
     _connect(workspace)
@@ -85,7 +91,6 @@ def _environment(home: Path) -> dict[str, str]:
         "HOME": str(home),
         "PATH": os.pathsep.join([str(programs), *os.get_exec_path()]),
         "CLAUDE_CONFIG_DIR": str(home / ".claude"),
-        "CLAUDE_CODE_PROJECT_DIR_NAME": "webshop",
         "STRATA_TUI_MANAGED_DIR": str(home / "managed"),
         "GIT_CONFIG_NOSYSTEM": "1",
         # Clients are looked for only there.
@@ -95,6 +100,11 @@ def _environment(home: Path) -> dict[str, str]:
 
 def _at(workspace: Workspace, moment: datetime) -> Workspace:
     return replace(workspace, now=lambda: moment)
+
+
+def _evening(past: story.Past, now: datetime) -> datetime:
+    """At whatever hour the demo starts, no past session runs across midnight."""
+    return (now - timedelta(days=past.days_ago)).replace(hour=17, minute=30)
 
 
 def _write(path: Path, text: str, changed: datetime) -> None:
@@ -138,7 +148,22 @@ def _make_repository(root: Path, environ: Mapping[str, str], now: datetime) -> N
     git(now, "checkout", "-b", "feat/importer")
 
 
+def _build_neighbour(
+    root: Path, environ: Mapping[str, str], neighbour: Neighbour, now: datetime
+) -> None:
+    then = _evening(neighbour.close, now)
+    for name, text in neighbour.files.items():
+        _write(root / name, text, then)
+    loader = MemoryLoader(workspace := _at(open_workspace(root, environ), then))
+    (system,) = (each for each in loader.systems if each.name == neighbour.system)
+    commit(workspace, propose_adoption(loader, system, claude_keeps_notes=True))
+    _close(workspace, neighbour.close)
+    for name, text in story.IN_EVERY_PROJECT.items():
+        _write(memory_folder(workspace) / name, text, then)
+
+
 def _close(workspace: Workspace, past: story.Past) -> None:
+    sessions.record_closed(workspace.places.claude, workspace.project.root, past, workspace.now())
     close = Close.begin(MemoryLoader(workspace))
     draft = parse_draft(json.dumps(past.draft | {"sessions": [past.session]}), "the sample")
     for entry in draft.entries:

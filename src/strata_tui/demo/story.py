@@ -307,6 +307,10 @@ CLAUDES_NOTES = {
         ),
     ),
 }
+IN_EVERY_PROJECT = {
+    "MEMORY.md": "- [Short answers](short-answers.md) — lead with the result\n",
+    "short-answers.md": _claudes("short-answers", *_BE_BRIEF),
+}
 CHANGED_SINCE = {
     "staging.md": f"{_STAGING}\nIts payment keys are sandbox keys, so no card is charged.\n",
     "supplier-files.md": _claudes(
