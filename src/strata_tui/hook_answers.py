@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import math
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
-from strata_tui.audit.glance import Glance, take_glance
+from strata_tui.audit.glance import Glance, glance_again, take_glance
 from strata_tui.brief.build import build_brief
-from strata_tui.brief.memory import BriefMemory, read_brief_memory
+from strata_tui.brief.memory import BriefMemory, needless_to_brief, read_brief_memory
 from strata_tui.claude.hook_settings import any_agent_has_hooks, running_handlers
 from strata_tui.claude.instructions import INSTRUCTION_NAMES, imports_of, rule_folders
 from strata_tui.claude.plugins import plugin_list
@@ -42,7 +43,6 @@ from strata_tui.sessions.capturing import catch_up
 from strata_tui.sessions.closed import read_marks
 from strata_tui.sessions.open_steps import WorkInHand
 from strata_tui.sessions.unclosed import read_backlog
-from strata_tui.setup.health import cause_in, log_failure
 from strata_tui.store.answers import AnswerStore, Stamps
 from strata_tui.store.fast import for_agent, quick_stamp, recall_path, stored_answer
 from strata_tui.store.state import files_of
@@ -95,7 +95,11 @@ class HookAnswers:
             problems.append(error)
             self.loader = MemoryLoader(replace(workspace, config=replace(config, write_to=())))
         # A wrong setting must not cost a session its guard and its brief.
-        self._notice = f"strata-tui: {cause_in(problems[0])}; it is ignored" if problems else ""
+        self._notice = ""
+        if problems:
+            from strata_tui.setup.health import cause_in
+
+            self._notice = f"strata-tui: {cause_in(problems[0])}; it is ignored"
         self._workspace = self.loader.workspace
 
     def triggers(self) -> dict[str, Any]:
@@ -132,11 +136,13 @@ class HookAnswers:
         try:
             catch_up(self.loader, _CATCH_UP_SECONDS, but=session)
         except (StrataError, OSError) as error:
+            from strata_tui.setup.health import log_failure
+
             # A full disk must not cost the session its brief.
             with suppress(StrataError):
                 log_failure(self._workspace.places, "SessionStart", error)
         if not self.has_brief_memory():
-            guard_private_files(self._workspace, self.loader.load())
+            guard_private_files(self._workspace, self._after_an_edit or self.loader.load())
         self.stored.settle()
         recall = self.recall(_RECALL_SECONDS)
         brief_memory, stamps = self._brief_memory()
@@ -169,6 +175,11 @@ class HookAnswers:
         builder, workspace = RecallBuilder(self.loader), self._workspace
         if stored_answer(self._environ, self._folder, "recall"):
             return builder
+        if (held := self._but_for_edits("recall")) and (memory := self._after_an_edit):
+            if builder.refresh(memory, seconds, progress):
+                held["stamps"] |= {path: quick_stamp(path) for path in builder.paths}
+                self._renew("recall", {}, held)
+            return builder
         memory = self.loader.load()
         if builder.refresh(memory, seconds, progress):
             sources = [
@@ -188,6 +199,12 @@ class HookAnswers:
             with suppress(ValueError):
                 self._variables.asked |= held["variables"]
                 return msgspec.convert(held["value"], Glance), held["stamps"]
+        if (held := self._but_for_edits("glance")) and (memory := self._after_an_edit):
+            with suppress(ValueError):
+                if found := glance_again(
+                    self.loader, memory, msgspec.convert(held["value"], Glance)
+                ):
+                    return found, self._renew("glance", msgspec.to_builtins(found), held)
         memory = self.loader.load()
         found, sources = take_glance(self.loader, memory, seconds)
         if found.stale is None:
@@ -237,6 +254,12 @@ class HookAnswers:
             with suppress(ValueError):
                 self._variables.asked |= held["variables"]
                 return msgspec.convert(held["value"], BriefMemory), held["stamps"]
+        if (held := self._but_for_edits(self._memory_answer)) and (memory := self._after_an_edit):
+            found = read_brief_memory(self.loader, memory, self._agent)
+            copies = (str(copy.path) for copy in read_copies(self._workspace).values())
+            quoted, found.sources = [*found.sources, *copies], []
+            value = held["value"] | msgspec.to_builtins(found)
+            return found, self._renew(self._memory_answer, value, held, quoted)
         memory = self.loader.load()
         found = read_brief_memory(self.loader, memory, self._agent)
         systems = [s for s in self.loader.systems if not s.is_builtin or self._agent != "claude"]
@@ -254,9 +277,36 @@ class HookAnswers:
             *(copy.path for copy in read_copies(self._workspace).values()),
         ]
         found.sources = []
-        return found, self.stored.store(
-            self._workspace, self._memory_answer, msgspec.to_builtins(found), sources
-        )
+        needless = needless_to_brief(self.loader, memory, self._agent)
+        value = msgspec.to_builtins(found) | {"files": self.loader.files_without(needless)}
+        return found, self.stored.store(self._workspace, self._memory_answer, value, sources)
+
+    @cached_property
+    def _working_files(self) -> set[str]:
+        """With our copies of the private ones, which follow an edit."""
+        systems, copies = self.loader.systems, files_of(PRIVATE_COPIES, self._workspace).path
+        paths = (each.path for system in systems for each in system.working_sources(lambda _: None))
+        return {str(copies), *filter(os.path.isfile, map(str, paths))}
+
+    def _but_for_edits(self, name: str) -> dict[str, Any] | None:
+        """A stored answer of whose sources only working files, such as the handoff, changed."""
+        return stored_answer(self._environ, self._folder, name, may_change=self._working_files)
+
+    @cached_property
+    def _after_an_edit(self) -> Memory | None:
+        """If only working files changed: memory as it is now, without the notes not in a brief."""
+        held = self._but_for_edits(self._memory_answer)
+        with suppress(KeyError, TypeError, AttributeError):
+            return self.loader.load_some(held["value"]["files"]) if held else None
+        return None
+
+    def _renew(
+        self, name: str, value: dict[str, Any], held: dict[str, Any], more: Iterable[str] = ()
+    ) -> Stamps | None:
+        self._variables.asked |= held["variables"]
+        edited = self._working_files.intersection(held["stamps"])
+        others = {path: stamp for path, stamp in held["stamps"].items() if path not in edited}
+        return self.stored.store(self._workspace, name, value, [*edited, *more], others)
 
     def _memory_sources(self, memory: Memory) -> Iterator[Path]:
         yield from self._common_sources()

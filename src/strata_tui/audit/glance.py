@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from strata_tui.audit.checks.stale import once_removed, stale_paths
 from strata_tui.audit.citations import paths_in
@@ -20,7 +22,7 @@ from strata_tui.host.files import text_or_nothing
 from strata_tui.host.git import GitError
 from strata_tui.inbox.entries import read_inbox
 from strata_tui.memory.loader import MemoryLoader
-from strata_tui.model.item import Item
+from strata_tui.model.item import Item, Kind
 from strata_tui.model.memory import Memory
 from strata_tui.scan import mask_secrets
 from strata_tui.store.cache import BlobCache
@@ -40,6 +42,8 @@ class Glance(Struct):
     specs: int
     # Without git, nothing can show a path to be stale.
     has_git: bool
+    # A handoff cites a path that git shows was removed.
+    doubts_handoff: bool = True
 
     def line(self, brief: Brief, agent: str) -> str:
         """With the brief's own warnings at its end. The files are those of Claude Code."""
@@ -68,7 +72,7 @@ class Glance(Struct):
 
 def take_glance(loader: MemoryLoader, memory: Memory, seconds: float) -> tuple[Glance, set[Path]]:
     """And what it rests on, besides the settings and the folders and files of memory."""
-    workspace, scanner = loader.workspace, LineScanner(loader.workspace)
+    workspace = loader.workspace
     context, project = AuditContext(loader, memory), workspace.project
     specs = [spec for system in loader.systems for spec in system.unratified(memory)]
     sources = {files_of(store, workspace).path for store in (DISMISSED, NOTE_VERSIONS, REVIEWS)}
@@ -82,10 +86,31 @@ def take_glance(loader: MemoryLoader, memory: Memory, seconds: float) -> tuple[G
             stale = _count_stale(context, time.monotonic() + seconds, sources)
         except (GitError, UnreadableError):
             stale = None
-    names = (scanner.line(p.name, 60) for p in context.loaded if text_or_nothing(p).strip())
     unreviewed = len(read_inbox(loader, takes_snapshot=False).entries)
-    loaded = [name or "a file" for name in names]
-    return Glance(loaded, stale, unreviewed, len(specs), bool(project.git_dir)), sources
+    has_git, doubts = bool(project.git_dir), _doubts_handoff(context)
+    return Glance(_loaded(context), stale, unreviewed, len(specs), has_git, doubts), sources
+
+
+def glance_again(loader: MemoryLoader, memory: Memory, earlier: Glance) -> Glance | None:
+    """After an edit of working files alone. `None` if the stale paths must be counted anew."""
+    context = AuditContext(loader, memory)
+    if earlier.doubts_handoff or _doubts_handoff(context):
+        return None
+    return replace(earlier, loaded=_loaded(context))
+
+
+def _loaded(context: AuditContext) -> list[str]:
+    scanner = LineScanner(context.workspace)
+    paths = (path for path in context.loaded if text_or_nothing(path).strip())
+    return [scanner.line(path.name, 60) or "a file" for path in paths]
+
+
+def _doubts_handoff(context: AuditContext) -> bool:
+    handoffs = context.memory.of(Kind.HANDOFF) if context.workspace.project.git_dir else ()
+    cited = (path for item in handoffs for path in paths_in(text_or_nothing(item.path)))
+    with suppress(GitError, UnreadableError):
+        return any(once_removed(context, path) for path in cited)
+    return True
 
 
 def _count_stale(context: AuditContext, deadline: float, sources: set[Path]) -> int | None:

@@ -57,6 +57,16 @@ def read_brief_memory(loader: MemoryLoader, memory: Memory, agent: str = "claude
     return found
 
 
+def needless_to_brief(loader: MemoryLoader, memory: Memory, agent: str) -> set[Item]:
+    """The bulk of a vault, which no brief draws on, whatever the handoff says."""
+    builtin = loader.systems.builtin.name if agent == "claude" else None
+    return {
+        *(item for item in memory.elsewhere if item.kind is Kind.NOTE),
+        *(item for item in memory.of(Kind.NOTE) if item.system == builtin and not item.retired),
+        *memory.of(Kind.INDEX),
+    }
+
+
 def _git_files(reading: BriefReading) -> Iterator[Path]:
     """Those that change when another thread becomes the current one, or when one ends."""
     project, busy = reading.workspace.project, reading.work.busy

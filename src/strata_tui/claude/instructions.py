@@ -57,6 +57,8 @@ def rule_folders(workspace: Workspace) -> list[Path]:
 
 def is_outer_copy(project: Project, folder: Path) -> bool:
     """Whether it is in the main checkout, around a worktree that has its own tracked files."""
+    if project.main == project.root:
+        return False
     return folder in project.root.parents and folder.is_relative_to(project.client_root)
 
 

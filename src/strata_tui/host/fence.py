@@ -39,7 +39,7 @@ def refuse_outward_link(path: Path | str) -> None:
     """Raise an UnreadableError if such a link lies on the way. The person's own links pass."""
     written = os.fspath(path)
     for top, fence in list(_fences.items()):
-        if written.startswith(top) and "\0" not in written:
+        if written.startswith(top) and "\0" not in written and os.path.realpath(written) != written:
             for link in _links_on_the_way(Path(written), fence, set()):
                 real = Path(os.path.realpath(link))
                 is_inside = any(map(real.is_relative_to, fence.roots)) and ".git" not in real.parts

@@ -4,7 +4,6 @@ import re
 from functools import lru_cache
 
 import Stemmer
-from rapidfuzz.distance import OSA
 
 from strata_tui.documents.regex import regex
 from strata_tui.documents.sameness import signs
@@ -160,6 +159,9 @@ def _is_slip(a: str, b: str) -> bool:
     """Two letters swapped or one dropped mid-word. A changed letter is often another word."""
     if min(len(a), len(b)) < _SHORTEST_MISSPELLED or not (a + b).isalpha() or not a.isascii():
         return False
+    # It takes a twentieth of a command's start to load, and few commands compare words.
+    from rapidfuzz.distance import OSA
+
     if a[0] != b[0] or a[-1] != b[-1] or OSA.distance(a, b) != 1:
         return False
     return len(a) != len(b) or sorted(a) == sorted(b)

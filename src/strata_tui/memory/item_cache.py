@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgspec
 
-from strata_tui.host.stamps import Stamp
+from strata_tui.host.stamps import Stamp, Sweep
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.item import Item
 from strata_tui.scan import mask_secrets
@@ -64,6 +64,13 @@ class ItemCache:
         data = self._unused.pop(_key(system, path, stamp), None)
         return None if data is None else self._decoder.decode(data, path)
 
+    def look_up(self, system: str, files: Sweep) -> list[Item] | None:
+        """The items of a few files, if all are held as they are now. The rest is not read."""
+        keys = [_key(system, path, stamp) for path, stamp in files.items()]
+        held = self._blobs.read_some(keys) if keys else {}
+        found = [self._decoder.decode(held.get(key, b"")) for key in keys]
+        return None if None in found else [item for items in found for item in items or ()]
+
     def put(self, system: str, path: Path, stamp: Stamp, items: Sequence[Item], text: str) -> None:
         """Note what was parsed from `text`."""
         if data := encode_items(items):
@@ -81,7 +88,7 @@ class ItemCache:
         self._fresh, self._unused = [], {}
 
 
-def _key(system: str, path: Path, stamp: Stamp) -> bytes:
+def _key(system: str, path: Path | str, stamp: Stamp) -> bytes:
     return os.fsencode(f"{system}\0{path}\0{hash(stamp)}")
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import date
 from functools import cached_property
@@ -76,6 +76,20 @@ class MemoryLoader:
         with self._lock:
             return self._memory(self._own.read(), complete=True)
 
+    def files_without(self, needless: Container[Item]) -> dict[str, list[str]]:
+        """For `load_some`: each system's files at the last load, unless they hold only these."""
+        files: dict[str, list[str]] = {}
+        for (system, path), parsed in self._own.last.parsed.items():
+            if not all(item in needless for item in parsed.items):
+                files.setdefault(system, []).append(path)
+        return files
+
+    def load_some(self, files: Mapping[str, Sequence[str]]) -> Memory | None:
+        """The working files and these, with no look at the vault. `None` if that takes a parse."""
+        with self._lock:
+            reading = self._own.read_some(files)
+        return self._memory(reading, complete=False) if reading else None
+
     def with_other_projects(self, memory: Memory) -> Memory:
         """The memory with every other project's auto memory added to `elsewhere`."""
         with self._lock:
@@ -121,7 +135,7 @@ class MemoryLoader:
     def stamp_of(self, item: Item) -> Stamp | None:
         """The state of an item's file at the last load."""
         parsed = self._parsed(item)
-        return parsed.stamp if parsed else None
+        return parsed.stamp if parsed else self._own.some.swept.get(str(item.path))
 
     def reread(self, item: Item, text: str) -> list[Item]:
         """The items that an item's file would hold if it had this text."""
@@ -174,7 +188,7 @@ class SystemsReader:
     def __init__(self, systems: Sequence[System], cache: ItemCache) -> None:
         self._systems = systems
         self._cache = cache
-        self.last = Reading()
+        self.last, self.some, self._working = Reading(), Reading(), Reading()
 
     def sweep(self) -> Sweep:
         """The state of the places that the systems watch."""
@@ -186,6 +200,22 @@ class SystemsReader:
         for system in self._systems:
             sources = system.working_sources(reading.report)
             reading.items += system.settle(self._items(reading, system, sources, None))
+        self._working = reading
+        return reading
+
+    def read_some(self, files: Mapping[str, Sequence[str]]) -> Reading | None:
+        """The working files from disk, and some others from the cache."""
+        reading = Reading(sweep(path for paths in files.values() for path in paths))
+        for system in self._systems:
+            sources = list(system.working_sources(reading.report))
+            working = {str(source.path) for source in sources}
+            others = (path for path in files.get(system.name, ()) if path not in working)
+            stamps = {path: reading.swept.get(path, UNKNOWN) for path in others}
+            if (items := self._cache.look_up(system.name, stamps)) is None:
+                return None
+            reading.claimed.update(stamp[:2] for stamp in stamps.values())
+            reading.items += system.settle(items + self._items(reading, system, sources, None))
+        self.some = reading
         return reading
 
     def read(self) -> Reading:
@@ -216,6 +246,8 @@ class SystemsReader:
                     continue
                 key = system.name, str(source.path)
                 known = self.last.parsed.get(key)
+                if known is None and cache is None:
+                    known = self._working.parsed.get(key)
                 if known is None or known.stamp != stamp:
                     known = Parsed(source, stamp, _parse(system, source, stamp, cache))
             except UnreadableError as error:

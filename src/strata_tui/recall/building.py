@@ -37,6 +37,8 @@ from strata_tui.store.state import files_of, write_private
 from strata_tui.store.table import MUTED, RECALL_INDEX, RECALLED, TURN_INDEX
 
 _ITEMS_PER_BATCH = 100
+# A source opens with one of these, so that all but the notes' are one range of the table.
+_NOTE, _OTHER = b"0", b"1"
 
 
 class RecallBuilder:
@@ -56,12 +58,21 @@ class RecallBuilder:
     def refresh(
         self, memory: Memory, seconds: float = math.inf, progress: Progress = unwatched
     ) -> bool:
-        """Newest first, as far as the time allows. Says whether all of it is on disk."""
+        """Newest first, as far as the time allows. Says whether all of it is on disk.
+
+        Given a memory that is not complete, it leaves the notes as they are.
+        """
         loader, deadline = self._loader, time.monotonic() + seconds
         items = recallable(loader, memory) if self._workspace.config.recall else []
-        terms = terms_digest(self._workspace).encode()
-        wanted = {entry_key(item, loader.stamp_of(item)) + terms: item for item in items}
-        held = {source for (source,) in self._file.ask("SELECT source FROM sources")}
+        terms, first = terms_digest(self._workspace).encode(), _NOTE if memory.complete else _OTHER
+        wanted = {
+            mark + entry_key(item, loader.stamp_of(item)) + terms: item
+            for item in items
+            if (mark := _NOTE if item.kind is Kind.NOTE else _OTHER) >= first
+        }
+        held = {
+            s for (s,) in self._file.ask("SELECT source FROM sources WHERE source > ?", [first])
+        }
         generation, maker = self._file.generation, RowMaker(loader)
         self._file.run(partial(remove_rows, sources=held - wanted.keys()))
         missing, done = [each for each in wanted.items() if each[0] not in held], 0
@@ -71,13 +82,18 @@ class RecallBuilder:
             made = [(key, list(maker.rows_of(i))) for key, i in batch]
             self._file.run(partial(add_rows, made=made))
             done += len(batch)
-        self._file.run(partial(self._save_facts, stale=self._proved_stale(items)))
+        stale = self._proved_stale(items) if memory.complete else self._held_stale()
+        self._file.run(partial(self._save_facts, stale=stale))
         self._save_names()
         return (
             done == len(missing)
             and generation == self._file.generation
             and bool(self._file.path_on_disk)
         )
+
+    def _held_stale(self) -> list[str]:
+        held = self._file.ask("SELECT facts FROM state")
+        return [path for (facts,) in held for path in json.loads(facts)["stale"]]
 
     def _proved_stale(self, items: Sequence[Item]) -> list[str]:
         """The notes of which the audit warns that they cite a file that is gone."""

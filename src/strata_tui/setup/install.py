@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import shlex
 from collections.abc import Iterator, Sequence
-from importlib.resources import files
 from pathlib import Path
 
 from msgspec import Struct
@@ -53,7 +52,7 @@ class _Scope(Struct, frozen=True):
 
 
 def skill_text(program: str) -> str:
-    return files(__package__).joinpath("skill.md").read_text("utf-8").replace("{program}", program)
+    return Path(__file__).with_name("skill.md").read_text("utf-8").replace("{program}", program)
 
 
 def propose_setup(

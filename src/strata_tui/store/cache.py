@@ -167,6 +167,11 @@ class BlobCache:
         """Everything held."""
         return self._file.run(lambda db: dict(db.execute("SELECT key, value FROM blobs")))
 
+    def read_some(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:
+        """What is held under these keys."""
+        query = "SELECT key, value FROM blobs WHERE key = ?"
+        return self._file.run(lambda db: dict(r for key in keys for r in db.execute(query, [key])))
+
     def update(self, added: Mapping[bytes, bytes], removed: Iterable[bytes] = ()) -> None:
         """Put and forget some values."""
         gone = [(key,) for key in removed]

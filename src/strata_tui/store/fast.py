@@ -10,7 +10,7 @@ from strata_tui.store.table import HOOK_ANSWERS, RECALL_INDEX, Store
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping
+    from collections.abc import Callable, Container, Mapping
     from typing import Any
 
     # Whether it is no matter that a file has grown from one size to another.
@@ -106,7 +106,11 @@ def quick_stamp(path: str) -> list[int]:
 
 
 def stored_answer(
-    environ: "Mapping[str, str]", folder: str, name: str, may_grow: "Growth | None" = None
+    environ: "Mapping[str, str]",
+    folder: str,
+    name: str,
+    may_grow: "Growth | None" = None,
+    may_change: "Container[str]" = (),
 ) -> "dict[str, Any] | None":
     """The stored answer, unless it is missing, damaged or out of date."""
     held = read_small(HOOK_ANSWERS, answer_path(environ, folder, name))
@@ -114,7 +118,10 @@ def stored_answer(
         is_current = (
             held["folder"] == folder
             and all(environ.get(key) == value for key, value in held["variables"].items())
-            and all(_is_unchanged(path, stamp, may_grow) for path, stamp in held["stamps"].items())
+            and all(
+                (stamp and path in may_change) or _is_unchanged(path, stamp, may_grow)
+                for path, stamp in held["stamps"].items()
+            )
         )
         return held if is_current and isinstance(held["value"], dict) else None
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
