@@ -161,7 +161,7 @@ async def test_a_small_screen_shows_the_reader_on_enter(running, project):
     async with running(project.loader(), (40, 15)) as ui:
         assert "4 Audit" in ui.text and "## Goal" not in ui.text
         await ui.press("enter")
-        assert "## Goal" in ui.text
+        assert "Goal ─" in ui.text
         await ui.press("escape", "3")
         assert "No dead ends" in ui.text
 
@@ -233,7 +233,7 @@ async def test_the_mouse_chooses_a_pane_and_a_row(running, project):
     async with running(project.loader()) as ui:
         await ui.pilot.click("#graveyard", offset=(5, 2))
         await ui.until(lambda: ui.home.pane is ui.home.graveyard)
-        assert "## First" in ui.home.reader.text
+        assert "First ─" in ui.home.reader.text
 
 
 async def test_search_opens_a_hit_at_its_line(running, project):

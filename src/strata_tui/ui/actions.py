@@ -51,6 +51,7 @@ SCOPES: dict[str, tuple[Action, ...]] = {
     "Everywhere": (
         Action("help", "question_mark,f1", "help", "List the keys; find and run one"),
         Action("palette", "ctrl+p", "", "The same list"),
+        Action("show_source", "m", "", "Markdown: source or rendered"),
         Action("quit", "q", "quit", "Quit; a draft is kept"),
         Action("interrupt", "ctrl+c,ctrl+q", "", "Quit, also while typing", priority=True),
     ),

@@ -94,6 +94,9 @@ class StrataApp(Shell, inherit_bindings=False):
             self.leave(_SIGNALLED + HANG_UP)
 
     def on_ready(self) -> None:
+        # The lists do not wait for the Markdown parser.
+        self.has_painted = True
+        self.redrawn.publish(None)
         if self._offers_tour:
             self.home.call_after_refresh(self.home.offer_tour)
         # The app lives all day and does make garbage, so the collector resumes once it is painted.
@@ -125,6 +128,10 @@ class StrataApp(Shell, inherit_bindings=False):
 
     def action_interrupt(self) -> None:
         self.leave()
+
+    def action_show_source(self) -> None:
+        self.shows_source = not self.shows_source
+        self.redrawn.publish(None)
 
     def action_help(self) -> None:
         from strata_tui.ui.screens.help import HelpScreen

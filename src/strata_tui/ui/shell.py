@@ -43,6 +43,9 @@ class Shell(App[None]):
         self.loader = loader
         # Each newer View, for the screens that lie over the main one.
         self.viewed: Signal[View] = Signal(self, "viewed")
+        # For the readers, when either of these two changes.
+        self.redrawn: Signal[None] = Signal(self, "redrawn")
+        self.shows_source = self.has_painted = False
         # The complaints on show, each with the time that it was made.
         self._complaints: dict[str, float] = {}
         self._has_messages = False

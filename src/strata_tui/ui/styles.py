@@ -10,7 +10,7 @@ from rich.text import Text
 from rich.theme import Theme as RichTheme
 
 from strata_tui.documents.text import one_line, visible
-from strata_tui.scan import mask_secrets
+from strata_tui.scan import invisible, mask_secrets
 from strata_tui.scan.spans import REDACTED
 from strata_tui.ui.themes import THEMES
 
@@ -67,9 +67,24 @@ def console_for(theme: str, no_colour: bool) -> Console:
     return Console(theme=RichTheme(styles), width=200, force_terminal=True)
 
 
+def spelled_out(text: str) -> str:
+    """With what a model reads and an eye does not. Emoji and joined scripts keep their shape."""
+    text = visible(text)
+    if text.isascii():
+        return text
+    parts, at = [], 0
+    for hidden in invisible.find(text):
+        parts += [
+            text[at : hidden.start],
+            *(f"<U+{ord(c):04X}>" for c in text[hidden.start : hidden.end]),
+        ]
+        at = hidden.end
+    return "".join([*parts, text[at:]])
+
+
 def plain(text: str, style: str = "") -> Text:
     """One line of anyone's text. It is never parsed as markup and cannot act on the terminal."""
-    return Text(visible(one_line(text[:2000])), style, end="")
+    return Text(spelled_out(one_line(text[:2000])), style, end="")
 
 
 def joined(*parts: str | tuple[str, str] | Text) -> Text:
@@ -80,7 +95,7 @@ def joined(*parts: str | tuple[str, str] | Text) -> Text:
             line.append_text(part)
         else:
             text, style = (part, "") if isinstance(part, str) else part
-            line.append(visible(text).replace("\n", " ").replace("\t", " "), style or None)
+            line.append(spelled_out(text).replace("\n", " ").replace("\t", " "), style or None)
     return line
 
 

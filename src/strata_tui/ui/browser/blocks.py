@@ -13,8 +13,9 @@ from strata_tui.documents.text import clip, count, one_line
 from strata_tui.model.session import Compaction, Event, Prompt, Report, Tool, ToolCall
 from strata_tui.sessions.as_markdown import call_line, speaker_of, words_of
 from strata_tui.sessions.catalog import ListedSession, SessionText
+from strata_tui.ui.pages.markdown.stretches import lead_after
 
-Form = Literal["markdown", "typed", "code", "fold", "call", "command", "output"]
+Form = Literal["markdown", "typed", "fold", "call", "command", "output"]
 # A block is wrapped whole, between two keys.
 _MOST_LINES, _MOST_CHARACTERS = 16, 1_500
 _FENCES = ("```", "~~~")
@@ -38,6 +39,8 @@ class Block(Struct, gc=False):
     fold_back: int = 0
     # The last block ended in the middle of a paragraph.
     goes_on: bool = False
+    # What reopens the code or the table that it begins in.
+    lead: str = ""
 
 
 class Spot(Struct, frozen=True):
@@ -136,20 +139,22 @@ def _folded(summary: str, held: list[Block]) -> list[Block]:
 def _paragraphs(text: str, form: Form, event: Event) -> Iterator[Block]:
     """Fenced code stays together, as far as the limits allow."""
     lines: list[str] = []
-    size, is_fenced, began_fenced, has_ended, goes_on = 0, False, False, False, False
+    size, is_fenced, lead, has_ended, goes_on = 0, False, "", False, False
     for line in _short_lines(text.strip("\n")) if text.strip() else ():
         is_blank = line.isspace()
         if (has_ended and not is_blank) or len(lines) >= _MOST_LINES or size > _MOST_CHARACTERS:
-            yield Block("code" if began_fenced else form, "".join(lines), event, goes_on=goes_on)
+            yield (block := Block(form, "".join(lines), event, goes_on=goes_on, lead=lead))
             goes_on = not lines[-1].isspace()
-            lines, size, began_fenced, has_ended = [], 0, is_fenced, False
+            is_cut = form == "markdown" and (is_fenced or goes_on)
+            lead = lead_after(lead + block.text, line[0]) if is_cut else ""
+            lines, size, has_ended = [], 0, False
         lines.append(line)
         size += len(line)
         if form == "markdown" and line.lstrip().startswith(_FENCES):
             has_ended, is_fenced = is_fenced, not is_fenced
         has_ended |= is_blank and not is_fenced and form in ("markdown", "typed")
     if lines:
-        yield Block("code" if began_fenced else form, "".join(lines), event, goes_on=goes_on)
+        yield Block(form, "".join(lines), event, goes_on=goes_on, lead=lead)
 
 
 def _short_lines(text: str) -> Iterator[str]:

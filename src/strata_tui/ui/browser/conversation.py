@@ -38,6 +38,9 @@ class ConversationPane(Canvas):
         self._is_leaping = False
         self._on_screen: list[Position] = []
 
+    def on_mount(self) -> None:
+        shell_of(self).redrawn.subscribe(self, lambda _: self._redraw())
+
     def clear(self) -> None:
         """For another conversation."""
         self.cursor, self._top, self.selected_from, self._layout.toggled = 0, None, None, set()
@@ -55,6 +58,7 @@ class ConversationPane(Canvas):
 
     def _redraw(self) -> None:
         self._layout.width = self.line_width - 1
+        self._layout.as_source = shell_of(self).shows_source
         self._layout.forget_rows()
         self.cursor = self._layout.shown(self.cursor)
         if self._top:

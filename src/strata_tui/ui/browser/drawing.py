@@ -8,8 +8,8 @@ from rich.text import Text
 
 from strata_tui.model.session import Prompt, Tool, ToolCall
 from strata_tui.ui.browser.blocks import Block
-from strata_tui.ui.pages.markup import markdown_lines
-from strata_tui.ui.pages.page import Line, blank, prose
+from strata_tui.ui.pages.markdown.stretches import markdown_lines
+from strata_tui.ui.pages.page import Line, Look, blank, prose, unfolded
 from strata_tui.ui.styles import joined
 
 _OUTCOMES = {
@@ -45,7 +45,7 @@ def _speaker(block: Block) -> Text:
     )
 
 
-def lines_of(block: Block, is_unfolded: bool) -> Iterator[Line]:
+def lines_of(block: Block, is_unfolded: bool, look: Look) -> Iterator[Line]:
     """Its own lines. What was rewound is dimmed."""
     text, event = block.text.rstrip("\n"), block.event
     if block.form == "fold":
@@ -63,8 +63,8 @@ def lines_of(block: Block, is_unfolded: bool) -> Iterator[Line]:
             yield Line(joined(("    │ ", "error"), line.text), 6)
     elif "rewound" in block.labels:
         yield from prose(text, "muted")
-    elif block.form == "markdown":
+    elif block.form == "markdown" and not look.as_source:
         # Not from line 1, where a rule would be taken for a file's header.
-        yield from markdown_lines(text, first=2)
+        yield from unfolded(markdown_lines(text, first=2, lead=block.lead), look)
     else:
-        yield from prose(text, "code" if block.form == "code" else "")
+        yield from prose(text)

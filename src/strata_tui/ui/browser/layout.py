@@ -11,7 +11,7 @@ from textual.cache import LRUCache
 
 from strata_tui.ui.browser.blocks import Block
 from strata_tui.ui.browser.drawing import lines_above, lines_of
-from strata_tui.ui.pages.page import Line
+from strata_tui.ui.pages.page import Line, Look
 from strata_tui.ui.widgets.canvas import Runs, runs_of
 from strata_tui.ui.widgets.reader import wrapped
 
@@ -27,7 +27,7 @@ class Layout:
         self.blocks: Sequence[Block] = ()
         self.width = 0
         self.marked: re.Pattern[str] | None = None
-        self.unfolds_all = False
+        self.unfolds_all = self.as_source = False
         # The folds that differ from the rest.
         self.toggled: set[int] = set()
         self._painter = painter
@@ -60,7 +60,8 @@ class Layout:
             above, own = list[Line](), list[Line]()
             if 0 <= place < len(self.blocks):
                 above = list(lines_above(self.blocks[place]))
-                own = list(lines_of(self.blocks[place], self.is_unfolded(place)))
+                look = Look(max(self.width, 20), as_source=self.as_source)
+                own = list(lines_of(self.blocks[place], self.is_unfolded(place), look))
                 for line in own if self.marked else ():
                     line.text.highlight_regex(self.marked or "", "match")
             elif place < 0:

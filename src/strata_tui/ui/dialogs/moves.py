@@ -17,7 +17,7 @@ from strata_tui.systems.limits import Gauge, Usage
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.dialogs.preview import preview
 from strata_tui.ui.dialogs.questions import Choice
-from strata_tui.ui.pages.markup import markdown_lines
+from strata_tui.ui.pages.markdown.stretches import markdown_lines
 from strata_tui.ui.pages.page import Page
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, plain, thousands

@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import chain, groupby, pairwise
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from strata_tui.documents.frontmatter import body_of
+from strata_tui.documents.regex import regex
 from strata_tui.model.plan import Change
-from strata_tui.ui.pages.page import Line, blank, labelled, pieces_of, prose
+from strata_tui.ui.pages.changed_words import changed_words
+from strata_tui.ui.pages.page import Line, as_written, blank, labelled, pieces_of, prose, shaded
 from strata_tui.ui.styles import joined
 from strata_tui.writing.diff import text_of
 
-_STYLES = {"+": "good", "-": "error", "@": "muted", "\\": "muted"}
+_SIGNS = {"+": ("good", "added"), "-": ("error", "removed")}
+_HUNK = regex(r"@@ -[\d,]+ \+(\d+)")
 # The number given to the first changed line, for a page to start at.
 FIRST_CHANGE = 1
 
@@ -81,13 +85,38 @@ def diff_lines(diff: str) -> Iterator[Line]:
     # A new file has one hunk, whose header says nothing.
     is_new = bool(lines) and lines[0].startswith("@@ -0,0 ")
     number = 0 if is_new else FIRST_CHANGE
-    for line in lines[is_new:]:
-        sign, style = line[:1], _STYLES.get(line[:1], "")
-        # Without the gap, a list's own dashes read as signs.
-        spaced = line if sign in "@\\" else f"{sign} {line[1:]}"
-        for piece in pieces_of(spaced.expandtabs(4)):
-            yield Line(joined((piece, style)), 2, number=number * (sign in "+-"))
-            number *= sign not in "+-"
+    for is_change, run in groupby(lines[is_new:], lambda line: line[:1] in ("+", "-", "\\")):
+        for line in _changed(list(run)) if is_change else chain.from_iterable(map(_kept, run)):
+            line.number = number * is_change
+            number *= not is_change
+            yield line
+
+
+def _kept(line: str) -> Iterator[Line]:
+    if hunk := _HUNK.match(line):
+        yield Line(joined((f"⋯ line {hunk[1]}", "muted")))
+    else:
+        yield from (Line(joined("  ", as_written(piece)), 2) for piece in pieces_of(line[1:]))
+
+
+def _changed(run: Sequence[str]) -> Iterator[Line]:
+    """Lines that go, and those that take their place."""
+    old, new = ([line[1:] for line in run if line[0] == sign] for sign in "-+")
+    marks = dict(zip("-+", map(iter, changed_words(old, new)), strict=True))
+    for line in run:
+        if line[0] not in _SIGNS:
+            yield Line(as_written(line, "muted"), 2)
+            continue
+        (ink, ground), spans, at = _SIGNS[line[0]], next(marks[line[0]]), 0
+        for piece in pieces_of(line[1:]):
+            edges = [min(max(edge - at, 0), len(piece)) for span in spans for edge in span]
+            words = (
+                as_written(piece[start:end], f"{ground}.word" * (count % 2))
+                for count, (start, end) in enumerate(pairwise([0, *edges, len(piece)]))
+            )
+            # Without the gap, a list's own dashes read as signs.
+            yield shaded(Line(joined((f"{line[0]} ", ink), *words), 2), ground)
+            at += len(piece)
 
 
 def change_lines(shown: Shown, diff: str) -> Iterator[Line]:

@@ -9,7 +9,8 @@ from textual.message_pump import MessagePump
 from strata_tui.model.draft import Entry, Part
 from strata_tui.sessions.closed import read_marks
 from strata_tui.sessions.unclosed import Backlog, Unclosed
-from strata_tui.ui.pages.markup import inline, markdown_lines
+from strata_tui.ui.pages.markdown.inline import inline
+from strata_tui.ui.pages.markdown.stretches import markdown_lines
 from strata_tui.ui.pages.page import Line, Page, blank, bullet, heading, labelled, page_of, prose
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, veiled

@@ -4,20 +4,30 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 
 from msgspec.structs import replace
-from rich.cells import chop_cells, set_cell_size
+from rich.text import Text
 
 from strata_tui.audit.finding import Finding, Fix, Severity
-from strata_tui.documents.text import visible
 from strata_tui.errors import UnreadableError
 from strata_tui.host.files import read_document, text_or_nothing
 from strata_tui.host.workspace import Workspace
 from strata_tui.scan import mask_secrets
-from strata_tui.ui.pages.page import Line, Page, blank, heading, labelled, prose
-from strata_tui.ui.styles import joined, plain, short_path
+from strata_tui.ui.pages.changed_words import Spans, changed_words
+from strata_tui.ui.pages.page import (
+    Line,
+    Page,
+    as_written,
+    blank,
+    heading,
+    labelled,
+    prose,
+    rows_of,
+)
+from strata_tui.ui.styles import joined, plain, short_path, spelled_out
 
 _LINES_AROUND = 4
 _MOST_EVIDENCE = 300
@@ -58,29 +68,38 @@ def finding_page(workspace: Workspace, finding: Finding, chosen: Fix | None) -> 
 
 
 def _side_by_side(left: Path, right: Path, width: int) -> Iterator[Line]:
-    """Two copies in two columns, with the lines that differ marked."""
+    """Two copies in two columns, with the lines and the words that differ marked."""
     room = max((width - 3) // 2, 8)
 
-    def cell(text: str, style: str) -> tuple[str, str]:
-        return set_cell_size(text, room), style
+    def cells(text: Text | None) -> list[Text]:
+        return [] if text is None else rows_of(text, room)
+
+    def row(ours: Text | None, gutter: tuple[str, str], theirs: Text | None) -> Iterator[Line]:
+        for first, second in zip_longest(cells(ours), cells(theirs), fillvalue=Text()):
+            yield Line(joined(first, " " * (room - first.cell_len), gutter, second))
 
     old, new = (
-        visible(mask_secrets(text_or_nothing(p))).expandtabs(4).split("\n")[:_MOST_EVIDENCE]
+        spelled_out(mask_secrets(text_or_nothing(p))).expandtabs(4).split("\n")[:_MOST_EVIDENCE]
         for p in (left, right)
     )
     yield blank()
-    yield Line(
-        joined(cell(visible(left.name), "heading"), "   ", cell(visible(right.name), "heading"))
-    )
+    yield from row(plain(left.name, "heading"), ("   ", ""), plain(right.name, "heading"))
     for tag, a, a_end, b, b_end in SequenceMatcher(None, old, new).get_opcodes():
-        style, gutter = (
-            ("", (" │ ", "muted")) if tag == "equal" else ("warning", (" ≠ ", "warning"))
-        )
-        for ours, theirs in zip_longest(old[a:a_end], new[b:b_end], fillvalue=""):
-            for pair in zip_longest(
-                chop_cells(ours or " ", room), chop_cells(theirs or " ", room), fillvalue=""
-            ):
-                yield Line(joined(cell(pair[0], style), gutter, cell(pair[1], style)))
+        sides = old[a:a_end], new[b:b_end]
+        gone, come = changed_words(*sides)
+        gutter = (" │ ", "rule") if tag == "equal" else (" ≠ ", "warning")
+        for ours, theirs in zip_longest(
+            map(partial(_marked, "removed.word"), sides[0], gone),
+            map(partial(_marked, "added.word"), sides[1], come),
+        ):
+            yield from row(ours, gutter, theirs)
+
+
+def _marked(style: str, line: str, spans: Spans) -> Text:
+    text = as_written(line)
+    for span in spans:
+        text.stylize(style, *span)
+    return text
 
 
 def _excerpt(finding: Finding) -> Iterator[Line]:

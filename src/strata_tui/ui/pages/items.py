@@ -7,15 +7,26 @@ from pathlib import Path
 
 from strata_tui.documents.dates import age
 from strata_tui.errors import UnreadableError
+from strata_tui.host.workspace import Workspace
 from strata_tui.memory.links import LinkGraph
 from strata_tui.memory.loader import MemoryLoader, text_of
 from strata_tui.memory.titles import title_of
 from strata_tui.model.item import DeadEndInfo, Item, Kind
 from strata_tui.ui.pages.link_map import map_lines
-from strata_tui.ui.pages.markup import markdown_lines
-from strata_tui.ui.pages.notes import standing_lines
-from strata_tui.ui.pages.page import Line, Page, blank, bullet, heading, labelled, prose
-from strata_tui.ui.styles import plain
+from strata_tui.ui.pages.markdown.stretches import markdown_lines
+from strata_tui.ui.pages.notes import standing_of
+from strata_tui.ui.pages.page import (
+    Line,
+    Page,
+    blank,
+    bullet,
+    heading,
+    labelled,
+    packed,
+    prose,
+    ruled,
+)
+from strata_tui.ui.styles import joined, plain
 from strata_tui.ui.view import View
 
 
@@ -38,15 +49,6 @@ def item_page(
         if item.kind in (Kind.DEAD_END, Kind.HANDOFF) and loader.authorship.is_repositorys(item):
             yield from prose("From the repository: someone else committed it.", "warning")
             yield blank()
-        if view and item.kind is Kind.NOTE:
-            yield from standing_lines(item, view, workspace.today)
-        if item.kind in (Kind.NOTE, Kind.DEAD_END):
-            from strata_tui.ui.pages.tellings import recalled_line
-
-            # Another project counts its own tellings.
-            if workspace.owns(item.project, item.project_path):
-                yield recalled_line(workspace, item)
-            yield blank()
         for fault in item.faults:
             yield bullet(plain(fault.message, "warning"), "!")
         if item.faults:
@@ -56,7 +58,7 @@ def item_page(
         )
         if item.kind is Kind.DEAD_END:
             yield from _amendments(item, text)
-        yield from _recall(item, with_source=not (view and item.kind is Kind.NOTE))
+        yield from _facts(workspace, item, view, width)
         if graph and item.last_line is None:
             yield from map_lines(workspace, item, graph, width)
 
@@ -87,6 +89,25 @@ def file_page(
     return item_page(loader, item, graph, start_at, view)
 
 
+def _facts(workspace: Workspace, item: Item, view: View | None, width: int) -> Iterator[Line]:
+    """Whether Claude sees it, and where it came from."""
+    facts = standing_of(item, view, workspace.today) if view and item.kind is Kind.NOTE else {}
+    # Another project counts its own tellings.
+    if item.kind in (Kind.NOTE, Kind.DEAD_END) and workspace.owns(item.project, item.project_path):
+        from strata_tui.ui.pages.tellings import times_told
+
+        facts["Recalled"] = times_told(workspace, item)
+    if "From" not in facts and (info := item.recall).origin_session:
+        turn = f", turn {info.origin_turn}" * bool(info.origin_turn)
+        facts["From"] = plain(f"session {info.origin_session}{turn}")
+    if item.recall.cues:
+        facts["Cues"] = joined((", ", "muted")).join(plain(c, "code") for c in item.recall.cues)
+    if facts:
+        yield from (blank(), Line(ruled(joined(("About", "caption")), width)))
+    said = (joined((f"{label}: ", "muted"), fact) for label, fact in facts.items())
+    yield from map(Line, packed(said, width))
+
+
 def _amendments(item: Item, text: str) -> Iterator[Line]:
     """What later entries of the graveyard added."""
     info = item.about(DeadEndInfo)
@@ -95,14 +116,3 @@ def _amendments(item: Item, text: str) -> Iterator[Line]:
     if added:
         yield from heading("Added later")
         yield from (labelled(label, value) for label, value in added)
-
-
-def _recall(item: Item, with_source: bool) -> Iterator[Line]:
-    info = item.recall
-    if info.cues:
-        yield from heading("Cues")
-        yield from (bullet(plain(cue, "code")) for cue in info.cues)
-    if info.origin_session and with_source:
-        turn = f", turn {info.origin_turn}" if info.origin_turn else ""
-        yield from heading("Source")
-        yield labelled("Session", info.origin_session + turn)

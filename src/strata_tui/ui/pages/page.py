@@ -9,10 +9,11 @@ from typing import Any
 from msgspec import Struct
 from rich.text import Text
 
-from strata_tui.ui.styles import joined
+from strata_tui.ui.styles import console_for, joined
 
 _LONGEST_LINE = 2_000
 _LABEL_WIDTH = 12
+_BETWEEN_FACTS = " · "
 
 
 class Line(Struct, eq=False):
@@ -22,6 +23,35 @@ class Line(Struct, eq=False):
     hang: int = 0
     target: Any = None
     number: int = 0
+    # What stands in the indent of its wrapped rows, if not spaces.
+    rest: Text | None = None
+    # The style that fills each row up to the edge.
+    fill: str = ""
+
+
+class Look(Struct, frozen=True):
+    """How a file's text is to be drawn. `marked` is the line that is pointed at."""
+
+    width: int
+    marked: int = 0
+    as_source: bool = False
+
+
+class Stretch(Line, kw_only=True):
+    """Stands for some of a file's lines, from its `number` on, until they come into view."""
+
+    lines: Callable[[Look], Iterable[Line]]
+
+
+class LinkStyle(str):
+    """The name of a link's style, which carries its target through wrapping and tables."""
+
+    target: Any
+
+    def __new__(cls, target: object) -> LinkStyle:
+        style = super().__new__(cls, "link")
+        style.target = target
+        return style
 
 
 class Page(Struct, frozen=True):
@@ -51,6 +81,57 @@ def message_page(text: str, title: str = "") -> Page:
     return page_of(text, title, prose(text, "muted"))
 
 
+def unfolded(lines: Iterable[Line], look: Look) -> Iterator[Line]:
+    """With each Stretch drawn."""
+    for line in lines:
+        yield from line.lines(look) if isinstance(line, Stretch) else (line,)
+
+
+def rows_of(text: Text, width: int) -> list[Text]:
+    """Wrapped between words, where there are any."""
+    if text.cell_len <= width:
+        return [text]
+    return list(text.wrap(console_for("dark", False), width, overflow="fold"))
+
+
+def shaded(line: Line, style: str) -> Line:
+    """The line on a ground that reaches the edge."""
+    line.rest, line.fill = line.rest or joined(" " * line.hang), style
+    line.text.stylize_before(style)
+    line.rest.stylize_before(style)
+    return line
+
+
+def ruled(text: Text, width: int, stroke: str = "─") -> Text:
+    """With a rule from its end to the edge."""
+    room = width - text.cell_len - 1
+    return joined(text, (f" {stroke * room}" * (room > 1), "rule"))
+
+
+def packed(facts: Iterable[Text], width: int) -> list[Text]:
+    """Short facts side by side, each on the first row that has room for it."""
+    rows: list[Text] = []
+    for fact in facts:
+        room = width - fact.cell_len - len(_BETWEEN_FACTS)
+        if row := next((row for row in rows[-3:] if row.cell_len <= room), None):
+            row.append_text(joined((_BETWEEN_FACTS, "muted"), fact))
+        else:
+            rows.append(joined(fact))
+    return rows
+
+
+def mark_unseen(text: Text) -> None:
+    """Make what was spelled out stand out."""
+    text.highlight_regex(r"<U\+[0-9A-F]{4,5}>|[␀-␟]", "unseen")
+
+
+def as_written(line: str, style: str = "") -> Text:
+    """One line of anyone's text, with its indent."""
+    text = joined((line.expandtabs(4), style))
+    mark_unseen(text)
+    return text
+
+
 def blank() -> Line:
     return Line(Text())
 
@@ -69,7 +150,7 @@ def pieces_of(line: str) -> list[str]:
 def prose(text: str, style: str = "") -> Iterator[Line]:
     """Anyone's text, line by line."""
     for line in text.expandtabs(4).split("\n"):
-        yield from (Line(joined((piece, style))) for piece in pieces_of(line))
+        yield from (Line(as_written(piece, style)) for piece in pieces_of(line))
 
 
 def bullet(text: str | Text, mark: str = "•", target: Any = None) -> Line:

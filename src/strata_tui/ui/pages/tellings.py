@@ -14,11 +14,10 @@ from strata_tui.model.item import Item
 from strata_tui.notes.mutes import muted_keys
 from strata_tui.recall.feed import Telling, times_recalled
 from strata_tui.recall.points import key_of
-from strata_tui.ui.pages.markup import inline
+from strata_tui.ui.pages.markdown.inline import inline
 from strata_tui.ui.pages.page import Line, Page, blank, labelled, page_of, prose
 from strata_tui.ui.styles import joined, plain
 
-_LABEL_WIDTH = 10
 _MOMENTS = {
     "prompt": ("prompt", "your prompt had: {}"),
     "failure": ("error", "a command failed with: {}"),
@@ -62,7 +61,7 @@ def row_key(telling: Telling) -> str:
     return f"{telling.at} {telling.session} {telling.key}"
 
 
-def recalled_line(workspace: Workspace, item: Item) -> Line:
+def times_told(workspace: Workspace, item: Item) -> Text:
     times, last = times_recalled(workspace, item)
     said = {0: "never", 1: "once", 2: "twice"}.get(times, f"{times:,} times")
     if last:
@@ -70,5 +69,4 @@ def recalled_line(workspace: Workspace, item: Item) -> Line:
     remark = "" if workspace.config.recall else "recall is off"
     with suppress(UnreadableError):
         remark = "muted" if key_of(item) in muted_keys(workspace) else remark
-    text = joined(said, (" · " * bool(remark), "muted"), (remark, "warning"))
-    return labelled("Recalled", text, _LABEL_WIDTH)
+    return joined(said, (" · " * bool(remark), "muted"), (remark, "warning"))

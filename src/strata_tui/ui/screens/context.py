@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 
 from rich.text import Text
@@ -17,7 +18,7 @@ from strata_tui.model.memory import Memory
 from strata_tui.systems.limits import Gauge, usage_of
 from strata_tui.ui.flows.setup import WHAT_IT_DOES, set_up
 from strata_tui.ui.pages.items import file_page
-from strata_tui.ui.pages.markup import markdown_lines
+from strata_tui.ui.pages.markdown.stretches import markdown_lines
 from strata_tui.ui.pages.page import Line, Page, blank, bullet, message_page
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import bar, joined, plain, short_path, thousands
@@ -42,6 +43,14 @@ def _cap_text(gauge: Gauge, width: int) -> Text:
     warns = gauge.unit != "sessions" or gauge.used > gauge.cap
     full = bar(gauge.used, gauge.cap, min(width // 4, 20), warns)
     return joined(full, (amount, "error" if gauge.used > gauge.cap else ""))
+
+
+def _numbered_text(lines: Sequence[tuple[int, str]], is_dimmed: bool = False) -> Iterator[Line]:
+    """Each keeps its number in the file, although the loader leaves some out."""
+    for _, pairs in groupby(enumerate(lines), lambda pair: pair[1][0] - pair[0]):
+        run = [line for _, line in pairs]
+        text = "".join(f"{line}\n" for _, line in run)
+        yield from markdown_lines(text, run[0][0], is_dimmed=is_dimmed)
 
 
 class ContextScreen(Listing[None]):
@@ -129,12 +138,10 @@ class ContextScreen(Listing[None]):
             )
         yield from (bullet(plain(note, "warning"), "!") for note in notes)
         yield from [blank()] * bool(notes)
-        yield from markdown_lines(entry.text)
+        yield from _numbered_text(entry.lines)
         if entry.lost:
             yield Line(joined((f"── cut here, at line {entry.first_cut_line} ──", "error")))
-            yield from markdown_lines(
-                "\n".join(line for _, line in entry.lost), lost=lambda _: True
-            )
+            yield from _numbered_text(entry.lost, is_dimmed=True)
 
     def key_labels(self) -> dict[str, str]:
         is_offer = self.list.has_focus and self.list.row and self.list.value is None

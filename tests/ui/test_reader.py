@@ -1,0 +1,97 @@
+import pytest
+
+from strata_tui.ui.pages.diffs import diff_lines
+from strata_tui.ui.pages.markdown import blocks
+
+SECTION = "## Part {0}\n\nWords of part {0}.\n\n```sh\nrun {0}\n```\n\n"
+
+
+def long_note(project, parts):
+    path = project.auto_memory / "long.md"
+    project.write(path, "---\nname: long\n---\n" + "".join(map(SECTION.format, range(parts))))
+    return path
+
+
+async def opened(ui, path, line=0):
+    ui.home._open_file(path, line)
+    await ui.until(lambda: ui.home.reader.page.path == path)
+
+
+def top_rows(ui):
+    reader = ui.home.reader
+    return [reader.render_line(y).text.strip() for y in range(reader.size.height)]
+
+
+@pytest.mark.parametrize("size", [(140, 40), (50, 24)])
+async def test_a_far_line_is_reached_without_drawing_what_lies_between(
+    running, project, monkeypatch, size
+):
+    path, firsts, draw = long_note(project, 3000), [], blocks.drawn
+    monkeypatch.setattr(blocks, "drawn", lambda *given: firsts.append(given[1]) or draw(*given))
+    async with running(project.loader(), size) as ui:
+        await opened(ui, path, 3 + 8 * 2000 + 3)
+        assert "▌Words of part 2000." in ui.text
+        await ui.press("G")
+        assert "Linked from" in ui.text
+        await ui.press("g")
+        assert "Part 0 ─" in ui.text
+        assert not [first for first in firsts if 1000 < first < 15000]
+
+
+async def test_paging_up_from_a_far_line_skips_no_row(running, project):
+    path = long_note(project, 300)
+    async with running(project.loader()) as ui:
+        await opened(ui, path, 3 + 8 * 200 + 3)
+        for key in ["pageup"] * 8 + ["pagedown"] * 14:
+            before = top_rows(ui)
+            await ui.press(key)
+            assert (
+                top_rows(ui)[-1] == before[0] if key == "pageup" else top_rows(ui)[0] == before[-1]
+            )
+
+
+async def test_one_key_shows_the_source_at_the_same_place(running, project):
+    path = long_note(project, 300)
+    async with running(project.loader()) as ui:
+        await opened(ui, path, 3 + 8 * 200 + 3)
+        rendered = top_rows(ui)
+        await ui.press("m")
+        assert "1604 ## Part 200" in ui.text and "▌1606 Words of part 200." in ui.text
+        await ui.press("m")
+        assert top_rows(ui) == rendered
+
+
+async def test_each_link_of_a_paragraph_can_be_followed(running, project):
+    project.write(project.auto_memory / "a.md", "See [[b]] and [the last](c.md).\n")
+    for name in "bc":
+        project.write(project.auto_memory / f"{name}.md", f"Text of {name}.\n")
+    async with running(project.loader()) as ui:
+        await opened(ui, project.auto_memory / "a.md")
+        assert ui.home.reader.text.startswith("See [[b]] and the last (c.md).\n\nAbout ─")
+        await ui.press("l", "l", "enter")
+        assert "Text of c." in ui.text
+        await ui.press("escape")
+        await ui.pilot.click(ui.home.reader, offset=(8, 1))
+        await ui.until(lambda: "Text of b." in ui.text)
+
+
+def marked(*lines):
+    drawn = diff_lines("\n".join(["@@ -1,9 +1,9 @@", *lines]))
+    texts = [line.text for line in drawn][1:]
+    return [[t.plain[s.start : s.end] for s in t.spans if s.style.endswith(".word")] for t in texts]
+
+
+def test_a_diff_marks_the_changed_words():
+    old, new = "-Run `scripts/deploy.sh` from main", "+Run `ops/deploy.sh` from main, not twice"
+    assert marked(old, new, " kept") == [["scripts"], ["ops", ", not twice"], []]
+    assert marked("-one two three", "-four five", "+one two", "+three four six") == [
+        [],
+        ["five"],
+        [],
+        ["six"],
+    ]
+    assert marked("-same", "\\ No newline at end of file", "+same ") == [[], [], [" "]]
+
+
+def test_a_line_that_is_all_new_has_no_marks():
+    assert marked("-The cart rounds once.", "+Suppliers send Latin-1.") == [[], []]
