@@ -18,11 +18,6 @@ _NAME_WIDTH = 10
 class ThemePicker(Picker[str]):
     """It leaves the panes undimmed, since they are what is being chosen."""
 
-    DEFAULT_CSS = f"""
-    ThemePicker {{ background: transparent !important; }}
-    ThemePicker .dialog {{ width: 34 !important; height: {len(THEMES) + 3} !important; }}
-    """
-
     def __init__(self, current: str) -> None:
         names = sorted(THEMES, key=lambda name: name != current)
         super().__init__("Theme", [(Row(name, _sample(name), name), name) for name in names])

@@ -169,7 +169,8 @@ class PanesScreen(Screen[None], inherit_bindings=False):
     def key_labels(self) -> dict[str, str]:
         """For the key bar: the way into a reader that is out of sight, and the way out of it."""
         if self._is_reading:
-            return {"edit": "edit" * bool(self.reader.page.path), "copy": "copy", "leave": "back"}
+            of_a_file = {"edit": "edit", "show_source": "source"} if self.reader.page.path else {}
+            return {**of_a_file, "copy": "copy", "leave": "back"}
         return {**self.pane.key_labels(self.reader.display), "leave": "unzoom" * self._is_zoomed}
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
