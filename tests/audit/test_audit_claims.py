@@ -159,6 +159,19 @@ def test_other_folders_called_memory_are_left_alone(project, excuse):
     assert findings(project, "not-loaded") == []
 
 
+def test_curating_beside_a_mirror_raises_no_warning(project):
+    for stem in ("queue", "tax", "cards"):
+        for folder in (project.auto_memory, project.root / "memory"):
+            described(project, stem, f"Mind the {stem} before a release", folder=folder)
+
+    assert project.run("note", "forget", "queue", "--yes").code == 0
+    assert findings(project, "not-loaded") == []
+    assert project.run("note", "rename", "tax", "Rates", "--yes").code == 0
+    assert [(f.severity, f.evidence) for f in findings(project, "not-loaded")] == [
+        ("info", ("tax.md",))
+    ]
+
+
 def test_an_undated_handoff_is_as_old_as_its_last_commit_until_it_is_edited(project):
     project.commit("Hand off", {"HANDOFF.md": "# Handoff\n\n## Next steps\n- Tax\n"}, days_ago(40))
     project.commit("Work", {"a.py": ""}, days_ago(3))

@@ -10,7 +10,7 @@ from pathlib import Path
 from strata_tui.audit.checks.stranded import adopt
 from strata_tui.audit.context import AuditContext
 from strata_tui.audit.finding import Finding, Fix, Severity
-from strata_tui.claude.paths import memory_folder
+from strata_tui.claude.paths import ARCHIVE, memory_folder
 from strata_tui.documents.frontmatter import read_frontmatter
 from strata_tui.documents.text import count
 from strata_tui.host.files import markdown_files, name_key, names_in, text_or_nothing
@@ -20,25 +20,26 @@ _TYPES = ("user", "feedback", "project", "reference")
 
 
 def misplaced_notes(context: AuditContext) -> Iterator[Finding]:
-    """Copies of notes that do load are a mirror, and a folder that instructions name is read."""
+    """A folder that instructions name is read. One that shares a note is a mirror, and may lag."""
     workspace, own = context.workspace, memory_folder(context.workspace)
-    held = set(map(name_key, names_in(own)))
+    held = set(map(name_key, (*names_in(own), *names_in(own / ARCHIVE))))
     for folder in _likely_folders(context):
         if workspace.project.root not in folder.resolve().parents or own == folder:
             continue
-        notes = [
-            path
-            for path in markdown_files(folder, deep=False)
-            if name_key(path.name) not in held and path not in context.files and _is_claudes(path)
-        ]
+        files = (path for path in markdown_files(folder, deep=False) if path not in context.files)
+        claudes = list(filter(_is_claudes, files))
+        notes = [path for path in claudes if name_key(path.name) not in held]
         if notes and not _is_named_by_instructions(context, folder):
+            move = Fix("move into auto memory", partial(_move, context, folder, own), moves=True)
+            # Moving a mirror would bring back the notes that were forgotten or renamed since.
+            is_mirror = notes != claudes
             yield Finding(
                 "not-loaded",
-                Severity.WARNING,
+                Severity.INFO if is_mirror else Severity.WARNING,
                 folder,
                 1,
                 f"{count(len(notes), 'note')} of Claude's in the project, where none loads",
-                (Fix("move into auto memory", partial(_move, context, folder, own), moves=True),),
+                () if is_mirror else (move,),
                 (own,),
                 tuple(path.name for path in notes),
             )
