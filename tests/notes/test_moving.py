@@ -3,6 +3,7 @@ from curating import claude_notes, curated, vault_note
 from support import Project, days_ago
 
 from strata_tui.sessions.opened import read_openings
+from strata_tui.store.table import NOTE_VERSIONS
 from strata_tui.transcripts.readers import list_sessions
 
 
@@ -23,6 +24,25 @@ def test_a_new_type_changes_the_prefix_of_the_file(project):
 
     assert "  type: project\n" in files[folder / "project_deploys.md"]
     assert "- [Deploy from main](project_deploys.md) — never" in files[folder / "MEMORY.md"]
+
+
+def test_a_long_row_reaches_another_project_whole(project, blog):
+    index, hint = claude_notes(project) / "MEMORY.md", "in a file, " + "which changes often, " * 9
+    project.write(index, index.read_text().replace("in a file", f"{hint}so look"))
+
+    assert project.run("note", "move", "tax", "--to", str(blog.root), "--yes").code == 0
+
+    assert f"(tax.md) — {hint}so look\n" in (blog.auto_memory / "MEMORY.md").read_text()
+
+
+def test_a_new_note_is_still_new_after_many_undone_changes(project):
+    project.write(project.auto_memory / "tax.md", "---\nname: tax\n---\n\nRates are in a file.\n")
+    waiting = project.json("inbox")
+
+    for number in range(NOTE_VERSIONS.most):
+        for command in (("note", "tag", "tax", f"t{number}"), ("undo",)):
+            assert project.run(*command, "--yes").code == 0
+            assert project.json("inbox") == waiting
 
 
 def test_a_moved_note_is_still_known_to_have_been_opened(project):

@@ -237,7 +237,9 @@ def _forget_old_versions(workspace: Workspace, seen: NoteVersions) -> None:
         anchor = next(
             (v for v in reversed(versions) if review and v.digest == review.digest), versions[0]
         )
-        older = [version for version in versions[: -NOTE_VERSIONS.most] if version is anchor]
+        # An undo can take a pending review away, and then the first version counts again.
+        first = versions[0] if review and review.state.is_open else anchor
+        older = [v for v in versions[: -NOTE_VERSIONS.most] if v is anchor or v is first]
         history.versions = [*older, *versions[-NOTE_VERSIONS.most :]]
     seen.here = [path for path in seen.here if path in seen.histories]
 

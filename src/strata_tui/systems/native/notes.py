@@ -128,7 +128,9 @@ def belongs_in(system: str, index: Path, item: Item) -> bool:
 def add_row(index: Path, edits: Edits, note: Item) -> None:
     """List a note as Claude is told to: a link, then a short hint."""
     link = link_to(one_line(note.title), Path(os.path.relpath(note.path, index.parent)).as_posix())
-    hint = clip(one_line(note.about(NoteInfo).description), max(140 - len(link), 40))
+    hint = one_line(note.about(NoteInfo).description)
+    # A note that moves here brings the words of its old row, which exist nowhere else.
+    hint = hint if note.path in edits.origins else clip(hint, max(140 - len(link), 40))
     row, text = f"- {link} — {hint}" if hint else f"- {link}", edits.read(index)
     if BULLET.match(text.rstrip("\n").rpartition("\n")[2]) and not text.endswith("\n\n"):
         edits.write(index, f"{text.removesuffix(chr(10))}\n{row}\n")
