@@ -10,7 +10,8 @@ from pathlib import Path
 from msgspec import Struct
 
 from strata_tui.audit.deleted_files import DeletedFiles
-from strata_tui.audit.file_summary import FileSummary, summarise_files
+from strata_tui.audit.file_summary import FileSummary
+from strata_tui.audit.summarising import summarise_files
 from strata_tui.audit.tense import Prose
 from strata_tui.host.files import text_or_nothing
 from strata_tui.host.stamps import day_of
@@ -135,4 +136,7 @@ class AuditContext(Struct, frozen=True, dict=True):
     def summaries(self) -> dict[Path, FileSummary]:
         """What the text of each file holds. Other projects' notes can cite ours, so all count."""
         stamps = {item.path: self.loader.stamp_of(item) for item in self.memory.everything}
-        return summarise_files(self.workspace, stamps, self.memory.complete, self.progress)
+        believed = {*self.loaded, *(item.path for item in self.believed)}
+        return summarise_files(
+            self.workspace, stamps, believed, self.memory.complete, self.progress
+        )

@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from pathlib import Path
 from zlib import crc32
 
-import msgspec
 from msgspec import Struct
 
 from strata_tui.audit.citations import CitedName, names_in, paths_in
@@ -15,14 +12,9 @@ from strata_tui.audit.similarity import Sketch, sketch_of
 from strata_tui.documents.encoding import Document
 from strata_tui.documents.frontmatter import body_of
 from strata_tui.documents.regex import regex
-from strata_tui.host.files import document_or_nothing, name_key
-from strata_tui.host.stamps import Stamp
-from strata_tui.host.workspace import Workspace
-from strata_tui.model.progress import Progress
+from strata_tui.host.files import name_key
 from strata_tui.scan import mask_secrets, scan
 from strata_tui.scan.scanner import smuggled_in
-from strata_tui.store.cache import BlobCache
-from strata_tui.store.table import FILE_SUMMARIES
 
 _NAME = regex(r"(?<![\w-])(?:\w++(?:-\w++)++|\w++(?=\.md\b)|[^\W_]++_\w++)")
 _DATED_ENTRY = regex(r"\n(?:##+ [^\n]{0,120}?|[-*] [*\[(]*|\*\*[^\n*]{0,40}?)20\d\d-\d\d-\d\d")
@@ -49,7 +41,8 @@ def name_code(stem: str) -> int:
     return crc32(name_key(stem).encode(errors="replace"))
 
 
-def summary_of(document: Document) -> FileSummary:
+def summary_of(document: Document, is_believed: bool) -> FileSummary:
+    """What a file claims is only checked, and so only read, if it is about this project."""
     is_flagged = bool(scan(document.text) or smuggled_in(document))
     text = mask_secrets(document.text) if is_flagged else document.text
     body = body_of(text)
@@ -58,36 +51,11 @@ def summary_of(document: Document) -> FileSummary:
     return FileSummary(
         is_flagged,
         "<<<<<<<" in text,
-        tuple(dict.fromkeys(paths_in(text))),
-        tuple(dict.fromkeys(names_in(body))),
-        tuple(values_in(text, text.count("\n") - body.count("\n"))),
-        may_await_work(text),
+        tuple(dict.fromkeys(paths_in(text))) if is_believed else (),
+        tuple(dict.fromkeys(names_in(body))) if is_believed else (),
+        tuple(values_in(text, text.count("\n") - body.count("\n"))) if is_believed else (),
+        is_believed and may_await_work(text),
         len(_DATED_ENTRY.findall(body)),
         tuple(names),
         sketch_of(body),
     )
-
-
-def summarise_files(
-    workspace: Workspace,
-    files: Mapping[Path, Stamp | None],
-    is_everything: bool,
-    progress: Progress,
-) -> dict[Path, FileSummary]:
-    """The facts of each file. If the files are all there are, those of any others are dropped."""
-    cache, decoder = BlobCache(workspace, FILE_SUMMARIES), msgspec.msgpack.Decoder(FileSummary)
-    unused, found, missing = cache.read(), {}, []
-    for path, stamp in files.items():
-        key = b"%d" % hash(stamp) if stamp else b""
-        try:
-            found[path] = decoder.decode(unused.pop(key))
-        except (KeyError, TypeError, msgspec.DecodeError):
-            missing.append((path, key))
-    added = {}
-    for done, (path, key) in enumerate(missing):
-        progress(done, len(missing))
-        found[path] = summary_of(document_or_nothing(path))
-        if key:
-            added[key] = msgspec.msgpack.encode(found[path])
-    cache.update(added, unused if is_everything else ())
-    return found

@@ -15,7 +15,7 @@ from strata_tui.writing.edits import Edits
 
 def archiving(context: AuditContext, note: Item) -> tuple[Fix, ...]:
     """The fix that archives a note, if its system has a place for that."""
-    if context.loader.systems.of(note).archive_folder(note) is None:
+    if not context.loader.systems.of(note).can_archive(note):
         return ()
     return (Fix("archive", lambda edits: _retiring(context, edits).archive(note), moves=True),)
 

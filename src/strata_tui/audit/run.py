@@ -83,6 +83,15 @@ CHECKS: tuple[Check, ...] = (
     ageing.expiring,
     promotable.promotable,
 )
+# These say of the working files alone what they would say of them in all of memory.
+_FIRST_CHECKS: tuple[Check, ...] = (
+    hazards.hazards,
+    conflicts.merge_conflicts,
+    faults.faults,
+    limits.over_limit,
+    loading.settings,
+    loading.imports,
+)
 # Every value of `Finding.check`. They are public: scripts filter by them.
 CHECK_NAMES = (
     "broken-link",
@@ -140,6 +149,19 @@ def run_audit(
     for done, check in enumerate(CHECKS, _READING_STEPS + 1):
         found |= {finding.id: finding for finding in map(mask, _findings(check, context))}
         progress(done, steps)
+    return _in_order(loader, found, with_dismissed)
+
+
+def first_findings(loader: MemoryLoader, working: Memory) -> list[Finding]:
+    """To show while a large vault is first read. A fix needs all of memory, so they have none."""
+    context = AuditContext(loader, working)
+    found = map(Masker(context), (f for check in _FIRST_CHECKS for f in _findings(check, context)))
+    return _in_order(loader, {finding.id: replace(finding, fixes=()) for finding in found}, False)
+
+
+def _in_order(
+    loader: MemoryLoader, found: dict[str, Finding], with_dismissed: bool
+) -> list[Finding]:
     dismissed = set() if with_dismissed else dismissed_among(loader.workspace, found.values())
     order = list(Severity)
     return sorted(

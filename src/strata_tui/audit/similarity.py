@@ -14,7 +14,6 @@ from zlib import crc32
 
 from msgspec import Struct
 
-from strata_tui.documents.sameness import wording
 from strata_tui.documents.word_breaks import terms_of
 
 _SKETCH_SIZE = 16
@@ -28,7 +27,7 @@ _MOST_PAIRED = 6
 
 
 class Sketch(Struct, array_like=True, frozen=True, gc=False):
-    """A text's length in words, a digest of its wording, and its smallest hashes."""
+    """A text's length in words, a digest of those words, and its smallest hashes."""
 
     words: int
     digest: bytes
@@ -40,7 +39,7 @@ def sketch_of(body: str) -> Sketch:
     spaced = " ".join(terms_of(body)).encode(errors="replace")
     codes = list(map(crc32, spaced.split()))
     runs = set(map(hash, zip(codes, codes[1:], codes[2:], strict=False)))
-    digest = hashlib.blake2b(wording(body).encode(errors="replace"), digest_size=8).digest()
+    digest = hashlib.blake2b(spaced, digest_size=8).digest()
     return Sketch(len(codes), digest, tuple(sorted(runs)[:_SKETCH_SIZE]))
 
 

@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import astuple
 
 from strata_tui.host.stamps import Stamp, Sweep
 from strata_tui.host.workspace import Workspace
-from strata_tui.model.item import Item
+from strata_tui.model.item import Item, NoteInfo
 from strata_tui.scan import mask_secrets
 from strata_tui.store.cache import BlobCache
 from strata_tui.store.table import Store
@@ -57,6 +58,9 @@ class ItemCache:
         self._fresh: list[tuple[bytes, bytes, str]] = []
         self._decoder = ItemDecoder()
 
+    def is_empty(self) -> bool:
+        return self._blobs.is_empty()
+
     def take(self, system: str, path: Path, stamp: Stamp) -> tuple[Item, ...] | None:
         """A file's items, if it is unchanged since an earlier run."""
         if self._unused is None:
@@ -95,10 +99,20 @@ def _key(system: str, path: Path | str, stamp: Stamp) -> bytes:
 def _exposed(items: Sequence[Item], text: str) -> Iterator[str]:
     # A value cut from its file may have lost the label that shows it to be a secret.
     if any(item.info or item.last_line or item.faults for item in items):
-        yield text
+        head = text[: text.find("\n---", 1) + 1]
+        yield head if all(_is_told_by(head, item) for item in items) else text
     for item in items:
         yield from (item.title, item.alias, item.category, item.project, *item.tags)
         yield from {words for link in item.links for words in (link.label, link.target)}
+
+
+def _is_told_by(head: str, item: Item) -> bool:
+    """Whether it is a sound note, of which all that we keep besides stands in its header."""
+    info = item.info
+    if item.last_line or item.faults or not isinstance(info, NoteInfo):
+        return False
+    values = (*astuple(info), *info.cues)
+    return all(value in head for value in values if isinstance(value, str))
 
 
 def _is_clean(text: str) -> bool:

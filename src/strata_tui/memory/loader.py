@@ -30,6 +30,8 @@ from strata_tui.systems.registry import Systems
 from strata_tui.systems.revivals import with_revivals
 from strata_tui.systems.superproject import INHERITED
 
+_MANY_FILES = 1_000
+
 
 class MemoryLoader:
     """A project's systems, and what was last read from them. Threads may share one."""
@@ -70,6 +72,11 @@ class MemoryLoader:
     def load_working(self) -> Memory:
         """Only what the first screen needs."""
         return self._memory(self._own.read_working(), complete=False)
+
+    def has_long_load_ahead(self) -> bool:
+        """Whether very many files are yet to be parsed, as at a first run or after an upgrade."""
+        with self._lock:
+            return self._own.cache.is_empty() and len(self._own.sweep()) > _MANY_FILES
 
     def load(self) -> Memory:
         """Everything, as it is on disk now."""
@@ -187,7 +194,7 @@ class SystemsReader:
 
     def __init__(self, systems: Sequence[System], cache: ItemCache) -> None:
         self._systems = systems
-        self._cache = cache
+        self.cache = cache
         self.last, self.some, self._working = Reading(), Reading(), Reading()
 
     def sweep(self) -> Sweep:
@@ -211,7 +218,7 @@ class SystemsReader:
             working = {str(source.path) for source in sources}
             others = (path for path in files.get(system.name, ()) if path not in working)
             stamps = {path: reading.swept.get(path, UNKNOWN) for path in others}
-            if (items := self._cache.look_up(system.name, stamps)) is None:
+            if (items := self.cache.look_up(system.name, stamps)) is None:
                 return None
             reading.claimed.update(stamp[:2] for stamp in stamps.values())
             reading.items += system.settle(items + self._items(reading, system, sources, None))
@@ -230,8 +237,8 @@ class SystemsReader:
                 *system.other_sources(reading.report),
                 *system.working_sources(reading.report),
             ]
-            reading.items += system.settle(self._items(reading, system, sources, self._cache))
-        self._cache.save()
+            reading.items += system.settle(self._items(reading, system, sources, self.cache))
+        self.cache.save()
         self.last = reading
         return reading
 

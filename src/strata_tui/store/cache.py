@@ -167,6 +167,9 @@ class BlobCache:
         """Everything held."""
         return self._file.run(lambda db: dict(db.execute("SELECT key, value FROM blobs")))
 
+    def is_empty(self) -> bool:
+        return not self._file.ask("SELECT 1 FROM blobs LIMIT 1")
+
     def read_some(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:
         """What is held under these keys."""
         query = "SELECT key, value FROM blobs WHERE key = ?"

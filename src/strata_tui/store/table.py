@@ -144,6 +144,8 @@ REMOVED_NAMES = Store("removed-names.sqlite", "The names that each commit remove
                       "The last {most} commits", is_cache=True, version=CODE, most=2_000)
 PROMOTABLE = Store("promotable-*.sqlite", "The audit's patterns", "One answer",
                    is_cache=True, scope=LAUNCH, version=CODE)
+DUPLICATES = Store("duplicates-*.sqlite", "Which notes are copies of each other", "One answer",
+                   is_cache=True, scope=LAUNCH, version=CODE)
 TURN_INDEX = Store("turns.sqlite", "The search index of sessions", "The sessions that exist",
                    is_cache=True, version=CODE)
 VECTORS = Store("vectors.sqlite", "Notes and turns as vectors, to search by meaning",

@@ -298,6 +298,9 @@ class System:
     def make_room(self, edits: Edits, limit: Limit) -> None:
         """Bring a file under its caps, if the system has a way that loses nothing."""
 
+    def can_archive(self, item: Item) -> bool:
+        return self.archive_folder(item) is not None
+
     def archive_folder(self, item: Item) -> Path | None:
         """Where a note goes when it is retired, if the system has such a place."""
         return None

@@ -29,6 +29,8 @@ class View(Struct, frozen=True):
     goals: dict[str, str] = {}
     graph: LinkGraph | None = None
     findings: list[Finding] | None = None
+    # The findings are only the first ones, and the audit goes on.
+    has_more_findings: bool = False
     # How many notes wait in the inbox, and an estimate of the tokens that a new session loads.
     inbox: int = 0
     tokens: int = 0

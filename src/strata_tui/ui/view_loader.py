@@ -39,7 +39,8 @@ class ViewLoader:
         self._owner, self._show = owner, show
         self._shell = shell_of(owner)
         self._loader = self._shell.loader
-        self._stages = (self._sessions, self._memory, self._counts, self._audit, self._openings)
+        self._reloaded = (self._memory, self._counts, self._audit, self._openings)
+        self._stages = (self._first_findings, self._sessions, *self._reloaded)
         self._wanted: set[Callable[[View], View]] = set()
         self._is_busy = False
         self._held = ExitStack()
@@ -61,7 +62,7 @@ class ViewLoader:
 
     def reload(self) -> None:
         """Memory has changed."""
-        self._want(*self._stages[1:])
+        self._want(*self._reloaded)
 
     def _regard_sessions(self) -> None:
         self._want(self._sessions, self._openings)
@@ -99,6 +100,14 @@ class ViewLoader:
     def _failed(self, error: StrataError) -> None:
         self._shell.complain(str(error))
         self._loaded(self.view)
+
+    def _first_findings(self, view: View) -> View:
+        if not self._loader.has_long_load_ahead():
+            return view
+        from strata_tui.audit.run import first_findings
+
+        found = first_findings(self._loader, view.overview.memory)
+        return replace(view, findings=found, has_more_findings=True) if found else view
 
     def _sessions(self, view: View) -> View:
         overview = read_overview(self._loader, view.overview.memory)
@@ -142,11 +151,11 @@ class ViewLoader:
             self._loader, view.overview.memory, self.audits_all, progress, graph=view.graph
         )
         refresh_hooks(self._loader)
-        if view.findings is None:
+        if view.findings is None or view.has_more_findings:
             # The first reading leaves the most behind, and a full collection stalls the screen.
             gc.collect()
         release_freed_memory()
-        return replace(view, findings=findings)
+        return replace(view, findings=findings, has_more_findings=False)
 
 
 def _with_live(view: View, seen: View) -> View:

@@ -31,12 +31,10 @@ def decay(context: AuditContext) -> Iterator[Finding]:
         return
     live = [i for i in context.memory.everything if i.kind is not Kind.INDEX and not i.retired]
     linked = {to for i in live if i.links for _, to in context.graph.outgoing(i) if to != i.path}
-    named = {
-        name
-        for item in live
-        for name in context.summaries[item.path].names
-        if name != name_code(item.path.stem)
-    }
+    named = set[int]()
+    for item in live:
+        if names := context.summaries[item.path].names:
+            named |= set(names) - {name_code(item.path.stem)}
     for note in old:
         if note.path not in linked and name_code(note.path.stem) not in named:
             message = f"an error from {note.date} that nothing cites"

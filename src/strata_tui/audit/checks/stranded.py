@@ -115,18 +115,17 @@ def shared_names(context: AuditContext) -> Iterator[Finding]:
             yield Finding(
                 "stranded", Severity.WARNING, own, 1, message, (), (Path(cwd),), (advice,)
             )
+    project = workspace.project.name
     namesakes = {
         item.project_path
         for item in context.memory.elsewhere
-        if item.project == workspace.project.name and not item.origin.other_memory
+        if item.project == project and not item.origin.other_memory
     }
     shared = {item.system for item in context.memory.elsewhere if item.project_path in namesakes}
     unsure = [
         item
         for item in context.notes
-        if item.system in shared
-        and item.project == workspace.project.name
-        and not item.project_path
+        if item.system in shared and item.project == project and not item.project_path
     ]
     for other in sorted(namesakes) if unsure else ():
         message = f"{other} has this project's name, so notes marked only by name show in both"

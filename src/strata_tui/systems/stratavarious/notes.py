@@ -38,7 +38,7 @@ def parse_note(folders: Sequence[str], opened: OpenedFile) -> Iterator[Item]:
     has_project = header.has("projet") or header.has("project")
     project = folders[0] if is_in_project and not has_project else header.get("projet", "project")
     category = _category(header.get("categorie", "category", "catégorie"), *folders[-1:])
-    day = find_date(header.get("date")).day
+    day, tags = find_date(header.get("date")).day, header.tags()
     yield Item(
         Kind.NOTE,
         NAME,
@@ -46,13 +46,13 @@ def parse_note(folders: Sequence[str], opened: OpenedFile) -> Iterator[Item]:
         opened.path,
         date=day or find_date(opened.path.stem).day,
         category=category,
-        tags=header.tags(),
+        tags=tags,
         project=project_named(project),
         project_path=header.get("project_path"),
         retired="_archive" in folders or is_marked_retired(header),
         info=note_info(header, source_session=header.get("source_session")),
         links=read_links(page.body),
-        faults=tuple(_faults(page, category, day)),
+        faults=tuple(_faults(page, category, day, tags)),
     )
 
 
@@ -64,7 +64,9 @@ def _category(*spellings: str) -> str:
     return ""
 
 
-def _faults(page: MarkdownFile, category: str, day: date | None) -> Iterator[Fault]:
+def _faults(
+    page: MarkdownFile, category: str, day: date | None, tags: Sequence[str]
+) -> Iterator[Fault]:
     header = page.header
     if broken := header_faults(page.body.lines, header):
         yield from broken
@@ -82,10 +84,10 @@ def _faults(page: MarkdownFile, category: str, day: date | None) -> Iterator[Fau
         why = f"{written[:30]!r} is not a category" if written else "it has no category"
         is_clear = bool(category) and (not written or _category(written) == category)
         yield Fault(why, header.line_of("categorie", "category"), repairable=is_clear)
-    if not header.tags():
+    if not tags:
         yield Fault("it has no tags", header.line_of("tags"), repairable=bool(category))
-    elif not all(map(_TAG.fullmatch, header.tags())):
-        is_clear = all(map(tag_form, header.tags()))
+    elif not all(map(_TAG.fullmatch, tags)):
+        is_clear = all(map(tag_form, tags))
         yield Fault("its tags are not lower-case words", header.line_of("tags"), is_clear)
 
 

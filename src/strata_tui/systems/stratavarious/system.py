@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -234,21 +235,23 @@ class StrataVarious(System):
         if limit.path == self._home.working_memory:
             working_memory.roll(edits, self._home)
 
+    def can_archive(self, item: Item) -> bool:
+        return True
+
     def archive_folder(self, item: Item) -> Path:
         return self._home.vault / "_archive" / str((item.date or self.workspace.today).year)
 
 
 def _vault_sources(vault: Path, report: Report) -> Iterator[Source]:
-    archived, depth = [], len(vault.parts)
-    for path in markdown_files(vault, report):
-        folders = path.parts[depth:-1]
+    archived, depth = list[Path](), len(vault.parts)
+    for folders, paths in groupby(markdown_files(vault, report), lambda p: p.parts[depth:-1]):
         lowered = [name.lower() for name in folders]
         if "sessions" in lowered:
-            archived.append(path)
-        elif "journal" in lowered:
-            yield Source(path, journal.parse_journal)
+            archived += paths
         else:
-            yield Source(path, partial(notes.parse_note, folders))
+            is_journal = "journal" in lowered
+            parse = journal.parse_journal if is_journal else partial(notes.parse_note, folders)
+            yield from (Source(path, parse) for path in paths)
     yield from (
         Source(path, working_memory.parse_archived) for path in sorted(archived, key=_archived_at)
     )

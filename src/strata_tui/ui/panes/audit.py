@@ -68,7 +68,7 @@ class AuditPane(Pane):
 
     def take(self, view: View) -> None:
         if view.findings is not self.view.findings:
-            self._checking, self._answered = "", set()
+            self._checking, self._answered = "checking…" * view.has_more_findings, set()
         super().take(view)
 
     def show_progress(self, done: int, total: int) -> None:
