@@ -228,6 +228,14 @@ async def test_a_key_can_be_remapped(running, project):
         assert "What was tried" in ui.text
 
 
+async def test_a_key_that_the_first_release_left_free_stays_the_persons(running, project):
+    project.close(goal="A")
+    project.write(project.home / ".config/strata-tui/config.toml", '[keys]\nbury = "C"\n')
+    async with running(project.loader()) as ui:
+        await ui.press("4", "C")
+        assert "What was tried" in ui.text
+
+
 async def test_the_mouse_chooses_a_pane_and_a_row(running, project):
     project.close(goal="A", dead_ends=["First", "Second"])
     async with running(project.loader()) as ui:

@@ -237,6 +237,11 @@ SCOPES: dict[str, tuple[Action, ...]] = {
     ),
 }
 ACTIONS = {action.name: action for actions in SCOPES.values() for action in actions}
+# A config for the first release could take their keys for free ones.
+_LATER_IN_PANES = (
+    *(action.name for scope in ("Open steps", "Notes in the vault") for action in SCOPES[scope]),
+    *("choose_client", "audit_deep"),
+)
 _KEY_NAMES = {
     "slash": "/",
     "question_mark": "?",
@@ -262,7 +267,19 @@ def labels(*names: str) -> dict[str, str]:
     return {name: ACTIONS[name].label for name in names}
 
 
+def keymap(remapped: Mapping[str, str]) -> dict[str, str]:
+    """A focused pane's keys come first, so its later actions must give up those that were taken."""
+    taken = {
+        key.strip()
+        for scope in ("Main screen", "Everywhere", "Lists and reader")
+        for action in SCOPES[scope]
+        for key in remapped.get(action.name, "").split(",")
+        if key.strip() not in action.keys.split(",")
+    }
+    return {name: "none" for name in _LATER_IN_PANES if ACTIONS[name].keys in taken} | {**remapped}
+
+
 def keys_of(name: str, remapped: Mapping[str, str]) -> list[str]:
     """An action's keys as people write them."""
-    keys = remapped.get(name, ACTIONS[name].keys).split(",")
+    keys = keymap(remapped).get(name, ACTIONS[name].keys).split(",")
     return [_KEY_NAMES.get(key.strip(), key.strip()) for key in keys]

@@ -13,7 +13,7 @@ from rich.text import Text
 from strata_tui.errors import BadInputError
 from strata_tui.host.unix import HANG_UP, on_stop_signal
 from strata_tui.memory.loader import MemoryLoader
-from strata_tui.ui.actions import ACTIONS, bindings
+from strata_tui.ui.actions import ACTIONS, bindings, keymap
 from strata_tui.ui.screens.home import HomeScreen
 from strata_tui.ui.screens.panes import TALL_FROM
 from strata_tui.ui.shell import Shell
@@ -75,7 +75,7 @@ class StrataApp(Shell, inherit_bindings=False):
 
     def on_mount(self) -> None:
         if self.workspace.config.keys:
-            self.set_keymap(self.workspace.config.keys)
+            self.set_keymap(keymap(self.workspace.config.keys))
         if self._close:
             from strata_tui.ui.wizard.screen import open_wizard
 
