@@ -4,18 +4,24 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 
 import pytest
 from hook_support import event_for
 from support import PROGRAM, Project
 
 LOCALEDEF, SYSTEM_PATH = shutil.which("localedef"), os.environ["PATH"]
+# LOCPATH and these flags are glibc's.
+IS_LINUX = sys.platform == "linux"
 
 
 @pytest.fixture
 def latin1(tmp_path):
     command = [LOCALEDEF, "-i", "en_US", "-f", "ISO-8859-1", tmp_path / "latin1"]
-    if not LOCALEDEF or subprocess.run(command, env={"PATH": SYSTEM_PATH}).returncode:
+    if (
+        not (LOCALEDEF and IS_LINUX)
+        or subprocess.run(command, env={"PATH": SYSTEM_PATH}).returncode
+    ):
         pytest.skip("no Latin-1 locale can be built here")
     return {"LOCPATH": str(tmp_path), "LC_ALL": "latin1"}
 

@@ -7,6 +7,7 @@ import select
 import signal
 import struct
 import subprocess
+import sys
 import termios
 from contextlib import suppress
 
@@ -15,6 +16,10 @@ from support import PROGRAM
 
 from strata_tui.close.choices import Close
 from strata_tui.close.saved import resume
+
+pytestmark = pytest.mark.skipif(
+    sys.platform != "linux", reason="elsewhere a process cannot exit until its terminal is read"
+)
 
 PATIENCE = 60
 LEAVE_ALTERNATE_SCREEN, SHOW_CURSOR = b"\x1b[?1049l", b"\x1b[?25h"

@@ -382,7 +382,7 @@ def test_a_servers_error_a_long_id_and_a_sensitive_title(project):
     assert "importer" not in project.run("sessions").out
 
 
-@pytest.mark.parametrize("python", [sys.executable, "/no/such/python", "/bin/false"])
+@pytest.mark.parametrize("python", [sys.executable, "/no/such/python", shutil.which("false")])
 def test_workers_make_the_same_copies_and_their_failure_costs_nothing(project, monkeypatch, python):
     monkeypatch.setattr("strata_tui.sessions.copying_ahead._BYTES_FOR_A_WORKER", 100)
     monkeypatch.setattr("os.cpu_count", lambda: 2)
