@@ -142,9 +142,9 @@ async def test_answers_show_as_they_come_and_a_slow_one_can_be_left(running, day
         await while_working(ui, lambda: shows() and len(client.calls) == 5, "ctrl+n")
         await while_working(ui, lambda: "Claude is writing" in ui.text)
         await while_working(ui, lambda: any("still writing" in m for m in ui.messages), "ctrl+n")
-        await while_working(ui, lambda: ui.screen.step.TITLE == "Patterns", "ctrl+n")
+        await while_working(ui, lambda: ui.screen.step.TITLE == "Confirm", "ctrl+n")
         client.release()
-        await ui.press("ctrl+n", "ctrl+n", "y")
+        await ui.press("y")
     assert "State 3" in day.handoff.read_text() and "State 4" not in day.handoff.read_text()
 
 

@@ -25,10 +25,10 @@ def day(project):
 async def test_every_default_gives_a_handoff(running, day, size):
     async with running(day.loader(), size) as ui:
         await ui.press("c", '"Ship it"')
-        for name in ("Intentions", "Summary", "Patterns", "Security"):
+        for name in ("Intentions", "Summary"):
             assert name in ui.text.split("\n")[0] and name == ui.screen.step.TITLE
             await ui.press("ctrl+n")
-        assert not day.handoff.exists()
+        assert "entries scanned" in ui.text and not day.handoff.exists()
         await ui.press("y")
         assert "1 session closed" in ui.text
         await ui.press("enter")
@@ -47,6 +47,35 @@ async def test_keys_pressed_ahead_are_not_lost(running, day):
         await ui.until(lambda: ui.screen.confirm.preview)
         await ui.press("y")
     assert day.json("status")["next_steps"][0] == "quit"
+
+
+async def type_ahead(ui, *keys):
+    for key in keys:
+        ui.app.post_message(Key(key, {"space": " "}.get(key, key if len(key) == 1 else None)))
+    await ui.until(lambda: ui.screen is not ui.home)
+
+
+async def test_a_key_for_the_draft_waits_while_the_sessions_are_read(running, day):
+    async with running(day.loader()) as ui:
+        await type_ahead(ui, "c", "ctrl+n", "space")
+        assert re.search(r"\[ \] goal +Fix the importer", ui.text)
+
+
+async def test_nothing_is_allowed_or_written_before_it_was_seen(running, day):
+    async with running(day.loader()) as ui:
+        await ui.press("c", f'"Use {made_up_token()} there"')
+        await type_ahead(ui, "ctrl+n", "ctrl+n", "a")
+        assert "1 finding to answer" in ui.text
+        await type_ahead(ui, "r", "j", "j", "j", "y")
+        assert ui.screen.confirm.preview and not day.handoff.exists()
+
+
+async def test_steps_that_ask_nothing_are_passed_over_both_ways(running, day):
+    async with running(day.loader()) as ui:
+        await ui.press("c", "ctrl+n", "ctrl+n")
+        assert "✓ Patterns  ✓ Security  5 Confirm" in ui.text
+        await ui.press("escape")
+        assert ui.screen.step.TITLE == "Summary"
 
 
 async def test_open_steps_are_kept_done_or_dropped(running, project):
@@ -219,7 +248,7 @@ async def test_a_draft_from_the_agent_shows_at_once_and_is_closed_by_c(running, 
 async def test_a_click_on_the_key_bar_does_what_the_key_does(running, day):
     async with running(day.loader()) as ui:
         await ui.press("c")
-        for _ in range(5):
+        for _ in range(3):
             await ui.pilot.click("KeyBar", offset=(2, 0))
             await ui.until(lambda: True)
     assert day.handoff.exists()

@@ -19,7 +19,8 @@ from strata_tui.ui.jobs import Jobs
 
 # A widget that closes meanwhile never answers.
 _PATIENCE_SECONDS = 0.5
-_READING_SECONDS = 2
+# A key that is older than this when the rows come was not meant for them.
+_READING_SECONDS = 3
 
 
 class Typeahead:
@@ -60,8 +61,10 @@ class Typeahead:
 
     async def _rows_for(self, event: Event) -> None:
         """A key that needs a row waits for a list that is still being read. Others do not."""
-        app, deadline = self._app, time.monotonic() + _READING_SECONDS
-        while app.screen_stack and getattr(app.focused, "is_awaited", False):
+        app, deadline = self._app, event.time + _READING_SECONDS
+        while app.screen_stack and any(
+            getattr(node, "is_awaited", False) for node in (app.focused, app.screen)
+        ):
             bound = app.screen.active_bindings.get(getattr(event, "key", ""))
             if (bound and bound.node is not app.focused) or time.monotonic() > deadline:
                 return

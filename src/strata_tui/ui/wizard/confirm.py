@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterator
 
 from strata_tui.close.steps import Review, review
@@ -24,6 +25,7 @@ class Confirm(Changes, WizardStep):
     """New files stay out of git unless the person shares them."""
 
     TITLE = "Confirm"
+    MUST_BE_SEEN = True
 
     def __init__(self, security: Security) -> None:
         super().__init__()
@@ -39,16 +41,15 @@ class Confirm(Changes, WizardStep):
     def _show_review(self, reviewed: Review) -> None:
         reviewed.proposal.follow_symlinks = bool(self.proposal and self.proposal.follow_symlinks)
         self.proposal = reviewed.proposal
+        scanned = f" · {count(reviewed.scanned, 'entry', 'entries')} scanned"
+        self.list.border_title = "Files" + scanned * bool(reviewed.scanned)
         self.replan(reviewed)
-
-    def obstacle(self) -> str:
-        return f"This is the last step. Press {shell_of(self).key('write')} to write."
 
     def goes_back(self) -> bool:
         return not self.is_writing and super().goes_back()
 
     def on_changes_previewed(self, event: Changes.Previewed) -> None:
-        preview = event.preview
+        preview, self.shown_at = event.preview, time.monotonic()
         if not preview.plan.changes and self.close.draft.is_empty:
             self.list.empty = "Nothing to write: no session, entry or new next step was chosen."
         shared = sum(change.path in preview.published for change in preview.plan.shown)
@@ -93,7 +94,9 @@ class ReceiptScreen(PageDialog):
             yield blank()
             for each in in_order(shell.workspace.project.root, with_moves(receipt.changes)):
                 label = short_path(shell.workspace.label(each.change.path), width - 7)
-                yield Line(joined((f"{each.action:<7}", "muted"), label), 7)
+                line = joined((f"{each.action:<7}", "muted"), label)
+                line.truncate(width, overflow="ellipsis")
+                yield Line(line)
 
         super().__init__(Page("receipt", receipt.title, lines))
 

@@ -38,17 +38,22 @@ class Patterns(WizardStep):
 
     def __init__(self) -> None:
         super().__init__("Came up on three or more days")
-        self._shows_all = False
+        self._shows_all = self._has_looked = False
 
     def enter(self) -> None:
         def look(progress: Progress) -> None:
             self.close.review_patterns(progress)
             add_judged_patterns(self.close)
 
+        self._has_looked = False
         self.work("Looking for repetition", look, lambda _: self._fill())
 
+    @property
+    def asks_nothing(self) -> bool:
+        return self._has_looked and not self.list.rows
+
     def _fill(self) -> None:
-        promotions = self.close.promotions
+        promotions, self._has_looked = self.close.promotions, True
         shown = promotions if self._shows_all else promotions[:_BEST]
         rows = [self._row(number, promotion) for number, promotion in enumerate(shown)]
         if rest := len(promotions) - len(shown):

@@ -62,6 +62,14 @@ class Wizard(Screen[None]):
         self._is_worth_keeping = False
         # Keys pressed while a step was busy; they count once it is ready.
         self._moves_waiting = 0
+        # The way of the last move, in which a step that asks nothing is passed over.
+        self._way = 0
+
+    @property
+    def is_awaited(self) -> bool:
+        """Whether the step that the next key is meant for is still to come."""
+        is_passing = self._way and (self.step.is_busy or self.step.asks_nothing)
+        return bool(self._moves_waiting or is_passing)
 
     def compose(self) -> ComposeResult:
         yield self._bar
@@ -72,6 +80,7 @@ class Wizard(Screen[None]):
         self._begin()
 
     def _begin(self) -> None:
+        self._way = 0
         self._show(self.intentions)
         given, loader = self._given, shell_of(self).loader
         request = Request(sessions=[self._only] if self._only else [], resumes=True)
@@ -101,7 +110,7 @@ class Wizard(Screen[None]):
         step.focus_first()
         title = joined(("Close session  ", "heading"))
         names = [
-            joined((f" {n} {s.TITLE} ", "tab" if s is step else "muted"))
+            joined((f" {'✓' if n < number else n} {s.TITLE} ", "tab" if s is step else "muted"))
             for n, s in enumerate(self.steps, 1)
         ]
         dots = joined(("●" * number, "accent"), ("○" * (len(self.steps) - number), "muted"))
@@ -115,6 +124,8 @@ class Wizard(Screen[None]):
             return
         if self.close is None:
             self.dismiss(None)
+        elif by > 0 and step is self.confirm:
+            self._moves_waiting = 0
         elif by > 0 and (obstacle := step.obstacle()):
             self._moves_waiting = 0
             shell_of(self).tell(obstacle)
@@ -125,6 +136,7 @@ class Wizard(Screen[None]):
             step.work("Reading that worktree", lambda _: begin_in(there, close), self._opened)
         else:
             self.keep_draft()
+            self._way = by
             self._show(self.steps[self.steps.index(step) + by])
             self.step.enter()
             self.on_wizard_step_ready()
@@ -136,9 +148,14 @@ class Wizard(Screen[None]):
             by = 1 if self._moves_waiting > 0 else -1
             self._moves_waiting -= by
             self._move(by)
+        elif self._way and self.step.asks_nothing:
+            self._move(self._way)
+
+    def on_screen_resume(self) -> None:
+        self.on_wizard_step_ready()
 
     def on_wizard_step_changed(self) -> None:
-        self._is_worth_keeping = True
+        self._is_worth_keeping, self._way = True, 1
 
     def keep_draft(self) -> bool:
         """Save the person's work, if they have done any. Says whether there is a saved draft."""

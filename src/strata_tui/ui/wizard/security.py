@@ -33,6 +33,7 @@ class Security(WizardStep):
 
     TITLE = "Security"
     BINDINGS = bindings("Wizard: security")
+    MUST_BE_SEEN = True
 
     def __init__(self) -> None:
         super().__init__("Scan")
@@ -41,6 +42,10 @@ class Security(WizardStep):
     def enter(self) -> None:
         self.review = None
         self.work("Scanning", lambda _: review(self.close), self._fill)
+
+    @property
+    def asks_nothing(self) -> bool:
+        return self.review is not None and not self.list.rows
 
     def _fill(self, result: Review) -> None:
         self.review, rows = result, []

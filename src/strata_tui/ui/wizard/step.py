@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar, TypeVar
 
+from textual import events
 from textual.message import Message
 
 from strata_tui.close.choices import Close
@@ -25,6 +27,9 @@ class WizardStep(Split):
     close: Close
     # While a thread works on the Close, the step shows no rows and the wizard waits.
     is_busy = False
+    # Whether its keys count only once the person can have seen what they answer.
+    MUST_BE_SEEN: ClassVar[bool] = False
+    shown_at = 0.0
 
     @dataclass
     class Changed(Message):
@@ -41,6 +46,17 @@ class WizardStep(Split):
     def focus_first(self) -> None:
         """Put the focus where the person starts."""
         self.list.focus()
+
+    @property
+    def asks_nothing(self) -> bool:
+        """Whether it has looked and found nothing, so that the wizard passes over it."""
+        return False
+
+    def on_key(self, event: events.Key) -> None:
+        if self.MUST_BE_SEEN and event.time < self.shown_at:
+            bound = self.screen.active_bindings.get(event.key)
+            if bound and bound.node is self:
+                event.stop()
 
     def obstacle(self) -> str:
         """Why the wizard cannot go on yet, if it cannot."""
@@ -68,7 +84,7 @@ class WizardStep(Split):
                 self.list.refresh()
 
         def finish(result: T) -> None:
-            self.is_busy = False
+            self.is_busy, self.shown_at = False, time.monotonic()
             done(result)
             self.post_message(self.Ready())
 
