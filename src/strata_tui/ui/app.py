@@ -94,6 +94,10 @@ class StrataApp(Shell, inherit_bindings=False):
             self.leave(_SIGNALLED + HANG_UP)
 
     def on_ready(self) -> None:
+        # Textual is ready once it has laid the screen out, which is before it has drawn it.
+        self.screen.call_after_refresh(self._after_first_frame)
+
+    def _after_first_frame(self) -> None:
         # The lists do not wait for the Markdown parser.
         self.has_painted = True
         self.redrawn.publish(None)
