@@ -60,11 +60,15 @@ def cold(machine, measure):
 
 
 def opening(bench, machine):
+    machine = bench.scratch().with_vault(machine.notes).close().with_history(1_000).indexed()
     ours = partial(first_screen, [STRATA], machine, NEXT_STEP)
     floor = partial(first_screen, [sys.executable, "-c", _EMPTY_APP], machine, "Ready")
     peer = partial(first_screen, [bench.peer("frogmouth"), "STRATA.md"], machine, "Tidy up")
-    yield bench.compare("First screen", ours, floor, "frogmouth", peer)
+    yield bench.compare("First screen, 1,000 sessions indexed", ours, floor, "frogmouth", peer)
     yield bench.compare("First screen, cold cache", cold(machine, ours), floor)
+    findings = partial(first_screen, [STRATA], machine, "1 error")
+    if machine.notes > 1_000:
+        yield bench.compare("First findings on screen, cold cache", cold(machine, findings), floor)
 
 
 def reading(bench, machine):
@@ -104,6 +108,7 @@ def reading(bench, machine):
 def hooks(bench, machine):
     """The vault's notes are of many projects. Here all of them are this one's, for recall."""
     machine = bench.scratch().with_notes_of(machine).close()
+    run([STRATA, "recall", machine.request], machine)
     floor = partial(run, [sys.executable, "-c", "import json"], machine)
     sessions = count()
     events = {
@@ -145,8 +150,8 @@ def hooks(bench, machine):
         yield bench.compare(job, ours, floor, rounds=bench.rounds * 5)
 
     def after_a_change():
-        with (machine.project / "STRATA.md").open("a") as handoff:
-            handoff.write("\n")
+        handoff, step = machine.project / "STRATA.md", f"- Step {next(sessions)}\n- {NEXT_STEP}"
+        handoff.write_text(handoff.read_text().replace(f"- {NEXT_STEP}", step))
         return ours()
 
     yield bench.compare("SessionStart hook, after an outside edit", after_a_change, floor)
@@ -165,7 +170,7 @@ def living(bench, machine):
             app.press(key)
         yield (
             "Key to repaint, 95th percentile",
-            slowest_twentieth([app.press("j", 0.1) for _ in range(100)]),
+            slowest_twentieth([app.press(key, 0.1) for key in ("j" * 25 + "k" * 25) * 2]),
             "",
             "",
         )
@@ -220,10 +225,7 @@ def drafting(bench):
 
 
 def many_sessions(bench):
-    machines = {size: bench.scratch().close() for size in (10, 100, 1000)}
-    for size, machine in machines.items():
-        for number in range(size):
-            machine.session(f"s{number}", 4, days_ago=number // 3)
+    machines = {size: bench.scratch().close().with_history(size) for size in (10, 100, 1000)}
     few = machines.pop(10)
     for size, machine in machines.items():
         ours, floor = (partial(first_screen, [STRATA], m, NEXT_STEP) for m in (machine, few))

@@ -65,6 +65,7 @@ class Machine:
         return self
 
     def with_vault(self, notes):
+        self.notes = notes
         generate(self.vault.parents[1], notes, 1, date.today() - timedelta(days=1))
         truth = json.loads((self.vault.parents[1] / "truth.json").read_text())
         self.query = next(
@@ -102,6 +103,16 @@ class Machine:
             transcript.edit(f"steps/step{turn % 40}.py").run("pytest -q", "12 passed")
             transcript.reply(f"Step {turn} now streams its rows, and the tests pass.")
         return transcript
+
+    def with_history(self, sessions):
+        """Short sessions, three to a day."""
+        for number in range(sessions):
+            self.session(f"s{number}", 4, days_ago=number // 3)
+        return self
+
+    def indexed(self):
+        self._run(STRATA, "index")
+        return self
 
     def with_sessions(self, real, megabytes=0):
         """Real transcripts once, or again and again under new ids. Without any, made-up ones."""
