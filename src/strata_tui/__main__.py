@@ -1,5 +1,6 @@
 """The entry point. It picks a front end before importing any, so each starts fast."""
 
+import gc
 import os
 import sys
 
@@ -8,7 +9,15 @@ def main() -> int:
     """Run `strata-tui`, and return its exit code."""
     if sys.getfilesystemencoding() != "utf-8" and "utf8" not in sys._xoptions:
         _restart_in_utf8()
-    arguments = sys.argv[1:]
+    # Start-up and reading a vault make many objects and almost no garbage.
+    gc.set_threshold(1_000_000)
+    code = _run(sys.argv[1:])
+    # Or the interpreter would walk over all of them once more as it exits.
+    gc.freeze()
+    return code
+
+
+def _run(arguments: list[str]) -> int:
     # Exit code 2 from a hook blocks the person's prompt, so no argument parser may see these.
     command = "" if "--help" in arguments or "-h" in arguments else _command_in(arguments)
     if command == "hook":
@@ -20,10 +29,6 @@ def main() -> int:
         from strata_tui.hooks.statusline import run_statusline
 
         return run_statusline(read_only="--read-only" in arguments)
-    import gc
-
-    # Start-up and reading a vault make many objects and almost no garbage.
-    gc.set_threshold(1_000_000)
     if command == "search":
         from strata_tui.cli.quick import has_answered
 
@@ -31,10 +36,7 @@ def main() -> int:
             return 0
     from strata_tui.cli.main import run
 
-    code = run(arguments)
-    # Or the interpreter would walk over all of them once more as it exits.
-    gc.freeze()
-    return code
+    return run(arguments)
 
 
 def _restart_in_utf8() -> None:

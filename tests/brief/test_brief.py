@@ -220,7 +220,7 @@ def test_a_decision_goes_when_its_note_is_superseded(project):
 def test_an_unclosed_sessions_last_report_is_given_as_a_quote(project, monkeypatch):
     project.transcript("one").prompt("Fix the importer").reply("It streams now.")
     report = Entry(Part.OUTCOME, "It streams", ticked=False, quote="It streams now.")
-    monkeypatch.setattr("strata_tui.brief.build.entries_from", lambda *_: [report])
+    monkeypatch.setattr("strata_tui.extract.draft.entries_from", lambda *_: [report])
     assert "last report, quoted: “It streams now.”" in brief(project).text
 
 

@@ -79,6 +79,6 @@ def test_paths_that_there_was_no_time_for_are_not_called_sound(project):
     project.write("CLAUDE.md", "Use uv.\n")
     loader = project.loader()
     assert take_glance(loader, loader.load(), -1)[0].stale is None
-    with patch("strata_tui.hook_answers._GLANCE_SECONDS", -1):
+    with patch("strata_tui.hook_answers.answers._GLANCE_SECONDS", -1):
         assert "paths were not checked" in fire(project, "SessionStart")["systemMessage"]
     assert "no stale paths" in line(project)

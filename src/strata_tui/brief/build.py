@@ -16,7 +16,6 @@ from strata_tui.claude.hook_settings import codex_handlers, our_handlers
 from strata_tui.claude.settings import read_settings
 from strata_tui.documents.text import count
 from strata_tui.errors import UnreadableError
-from strata_tui.extract.draft import entries_from
 from strata_tui.host.files import text_or_nothing
 from strata_tui.host.workspace import Workspace
 from strata_tui.memory.loader import MemoryLoader
@@ -126,6 +125,8 @@ def unclosed_digest(
 def _digest(
     loader: MemoryLoader, unclosed: Unclosed, marks: Marks, backlog: Backlog, brief: bool
 ) -> Iterator[str]:
+    from strata_tui.extract.draft import entries_from
+
     conversation = conversation_of(loader.workspace, unclosed, backlog.all, marks)
     read_pauses(loader.workspace).leave_out(conversation)
     agent = agent_name(unclosed.session)

@@ -112,7 +112,7 @@ def write(call: Invocation, proposal: Proposal, checked: Checked | None = None) 
 
 def _tell_the_hooks(call: Invocation) -> None:
     # A command that only shows its diff need not load all this.
-    from strata_tui.hook_answers import refresh_recall
+    from strata_tui.hook_answers.refreshing import refresh_recall
 
     with progress_line("Indexing") as progress:
         refresh_recall(call.loader, progress)

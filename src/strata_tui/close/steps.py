@@ -118,7 +118,7 @@ def finish(close: Close, receipt: Receipt) -> None:
     """After the write: have the next session's brief ready, and drop a draft that is spent."""
     workspace = close.loader.workspace
     if receipt.id:
-        from strata_tui.hook_answers import refresh_hooks
+        from strata_tui.hook_answers.refreshing import refresh_hooks
 
         note_first_run(workspace, close.backlog.latest_day or workspace.today)
         refresh_hooks(close.loader)

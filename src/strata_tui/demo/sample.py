@@ -24,7 +24,7 @@ from strata_tui.demo.neighbours import NEIGHBOURS, Neighbour
 from strata_tui.distill.answers import keep_answer
 from strata_tui.distill.checking import checked
 from strata_tui.distill.request import Background, request_for
-from strata_tui.hook_answers import HookAnswers
+from strata_tui.hook_answers.answers import HookAnswers
 from strata_tui.host.workspace import Workspace, open_workspace
 from strata_tui.inbox.actions import propose_resolve
 from strata_tui.inbox.entries import read_inbox

@@ -10,7 +10,7 @@ from typing import Any
 from strata_tui.claude.tool_names import PROBE
 from strata_tui.documents.text import count
 from strata_tui.errors import StrataError
-from strata_tui.hook_answers import HookAnswers
+from strata_tui.hook_answers.answers import HookAnswers
 from strata_tui.search.turn_index import TurnIndex
 from strata_tui.sessions.capturing import capture, catch_up, events_to_keep, may_capture
 from strata_tui.setup.health import log_failure

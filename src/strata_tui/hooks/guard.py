@@ -33,7 +33,7 @@ def answer(event: "dict[str, Any]", folder: str, read_only: bool) -> "dict[str, 
     if held := stored_answer(os.environ, folder, "triggers"):
         known = held["value"]
     else:
-        from strata_tui.hook_answers import HookAnswers
+        from strata_tui.hook_answers.answers import HookAnswers
 
         known = HookAnswers(folder, os.environ, read_only).triggers()
     decision, reasons, context = _by_triggers(known, tool, given)
@@ -86,7 +86,7 @@ def _reminders(chosen: "dict[str, Any]", command: object, folder: str) -> list[s
 
     if not makes_commit(command, folder, chosen["aliases"]):
         return []
-    from strata_tui.hook_answers import HookAnswers
+    from strata_tui.hook_answers.answers import HookAnswers
     from strata_tui.inbox.reminder import reminder_of_notes
 
     return [line] if (line := reminder_of_notes(HookAnswers(folder, os.environ).loader)) else []

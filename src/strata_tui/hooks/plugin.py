@@ -19,7 +19,7 @@ def is_left_to_setup(event: "dict[str, Any]", folder: str, read_only: bool) -> b
     if held := stored_answer(os.environ, folder, "hooked"):
         matchers = held["value"]
     else:
-        from strata_tui.hook_answers import HookAnswers
+        from strata_tui.hook_answers.answers import HookAnswers
 
         matchers = HookAnswers(folder, os.environ, read_only).hooked()
     subject = next((str(event[key]) for key in _SUBJECTS if key in event), "")
@@ -30,7 +30,7 @@ def with_word_of_keeping(output: "dict[str, Any]", folder: str) -> "dict[str, An
     """Say what `setup` says before its yes, until a person was there to see it."""
     if os.path.exists(told := os.path.normpath(path_in(KEEPING_TOLD, os.environ, ""))):
         return output
-    from strata_tui.hook_answers import HookAnswers
+    from strata_tui.hook_answers.answers import HookAnswers
     from strata_tui.sessions.capturing import what_keeping_means
 
     said = what_keeping_means(HookAnswers(folder, os.environ).loader.workspace)

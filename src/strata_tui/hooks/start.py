@@ -34,7 +34,7 @@ def _begin_recall(event: "dict[str, Any]", folder: str, brief: "dict[str, Any]")
     """Note what the session knows now. Gives what a compaction may have lost."""
     source, own = event.get("source"), ""
     if source == "compact":
-        from strata_tui.hook_answers import HookAnswers
+        from strata_tui.hook_answers.answers import HookAnswers
 
         answers = HookAnswers(folder, os.environ)
         own = answers.own_session(str(event.get("transcript_path")), event.get("agent", "claude"))
@@ -48,7 +48,7 @@ def _begin_recall(event: "dict[str, Any]", folder: str, brief: "dict[str, Any]")
 
 
 def _worked_out(folder: str, session: str, read_only: bool, agent: str) -> "dict[str, Any]":
-    from strata_tui.hook_answers import HookAnswers
+    from strata_tui.hook_answers.answers import HookAnswers
 
     answers = HookAnswers(folder, os.environ, read_only, agent)
     if not stored_answer(os.environ, folder, "triggers"):

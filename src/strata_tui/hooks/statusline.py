@@ -68,7 +68,7 @@ def _status(
     if held and held["value"]["day"] == time.strftime("%Y-%m-%d"):
         value = held["value"]
     else:
-        from strata_tui.hook_answers import HookAnswers
+        from strata_tui.hook_answers.answers import HookAnswers
 
         value = HookAnswers(folder, environ, read_only).statusline()
     told, title = told_to(value["log"], [session] * bool(session)).get(session, (0, ""))

@@ -10,16 +10,11 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
-from strata_tui.audit.checks.stale import stale_paths
-from strata_tui.audit.context import AuditContext
-from strata_tui.audit.deleted_files import DeletedFiles
-from strata_tui.audit.dismissals import dismissed_among
-from strata_tui.audit.finding import Severity
 from strata_tui.brief.build import program_for_the_model
-from strata_tui.errors import UnreadableError, WriteError
-from strata_tui.host.git import GitError
+from strata_tui.errors import WriteError
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.item import Item, Kind
 from strata_tui.model.memory import Memory
@@ -96,28 +91,12 @@ class RecallBuilder:
         return [path for (facts,) in held for path in json.loads(facts)["stale"]]
 
     def _proved_stale(self, items: Sequence[Item]) -> list[str]:
-        """The notes of which the audit warns that they cite a file that is gone."""
         cited = self._file.ask("SELECT DISTINCT cited, path FROM files JOIN points ON id = point")
         if not (cited and self._workspace.project.git_dir):
             return []
-        with suppress(GitError, UnreadableError):
-            # The audit reads each file that it is given, so it gets only the suspects.
-            files = DeletedFiles(self._workspace)
-            gone = {name for name in dict(cited) if not files.is_present(name) and files.find(name)}
-            paths = {os.fsdecode(path) for name, path in cited if name in gone}
-            suspects = tuple(i for i in items if i.kind is Kind.NOTE and str(i.path) in paths)
-            found = (
-                list(stale_paths(AuditContext(self._loader, Memory(suspects)))) if suspects else []
-            )
-            dismissed = dismissed_among(self._workspace, found)
-            return sorted(
-                {
-                    str(f.path)
-                    for f in found
-                    if f.severity is Severity.WARNING and f.id not in dismissed
-                }
-            )
-        return []
+        from strata_tui.recall.stale_notes import stale_notes
+
+        return stale_notes(self._loader, items, cited)
 
     def _save_facts(self, db: sqlite3.Connection, stale: list[str]) -> None:
         """All that a hook needs to know of the project."""
@@ -164,4 +143,14 @@ class RecallBuilder:
         """The keys of the items of which a brief leaves nothing out."""
         said = plainly(brief)
         rows = self._file.ask("SELECT key, whole FROM points WHERE standing >= 0")
-        return [key for key, whole in rows if all(part in said for part in whole.split("\n"))]
+        # Most notes share no two words in a row with it, which is far quicker to see.
+        pairs = set(pairwise(said.split()))
+        return [
+            key
+            for key, whole in rows
+            if (
+                len(words := whole.partition("\n")[0].split(None, 3)) < 4
+                or (words[1], words[2]) in pairs
+            )
+            and all(part in said for part in whole.split("\n"))
+        ]

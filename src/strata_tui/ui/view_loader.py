@@ -144,7 +144,7 @@ class ViewLoader:
 
     def _audit(self, view: View) -> View:
         from strata_tui.audit.run import run_audit
-        from strata_tui.hook_answers import refresh_hooks
+        from strata_tui.hook_answers.refreshing import refresh_hooks
 
         progress = self._shell.progress_for(self.on_progress)
         findings = run_audit(

@@ -22,7 +22,7 @@ from strata_tui.errors import BadInputError
 from strata_tui.harvest.gathering import Harvest, begin_harvest, read_sessions
 from strata_tui.harvest.planning import propose_harvest
 from strata_tui.harvest.sifting import sift
-from strata_tui.hook_answers import refresh_hooks
+from strata_tui.hook_answers.refreshing import refresh_hooks
 from strata_tui.model.draft_json import draft_to_json
 from strata_tui.scan.scanner import mask_secrets
 

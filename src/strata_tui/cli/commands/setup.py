@@ -13,7 +13,7 @@ from strata_tui.claude.hook_settings import any_agent_has_hooks
 from strata_tui.cli.confirm import add_write_flags, ask, write
 from strata_tui.cli.invocation import Invocation, progress_line
 from strata_tui.errors import BadInputError
-from strata_tui.hook_answers import refresh_hooks
+from strata_tui.hook_answers.refreshing import refresh_hooks
 from strata_tui.search.turn_index import TurnIndex
 from strata_tui.setup.adoption import propose_adoption, system_named
 from strata_tui.setup.codex import propose_codex_removal, propose_codex_setup

@@ -3,26 +3,30 @@
 from __future__ import annotations
 
 import math
-import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from msgspec.structs import replace
 
-from strata_tui.audit.glance import Glance, glance_again, take_glance
 from strata_tui.brief.build import build_brief
 from strata_tui.brief.memory import BriefMemory, needless_to_brief, read_brief_memory
-from strata_tui.claude.hook_settings import any_agent_has_hooks, running_handlers
-from strata_tui.claude.instructions import INSTRUCTION_NAMES, imports_of, rule_folders
+from strata_tui.claude.hook_settings import running_handlers
 from strata_tui.claude.plugins import plugin_list
 from strata_tui.claude.settings import read_settings
 from strata_tui.errors import BadInputError, StrataError, UnreadableError
 from strata_tui.guard.choosing import chosen_guards, git_settings_files
-from strata_tui.guard.triggers import compile_triggers, rule_files
+from strata_tui.guard.triggers import compile_triggers
+from strata_tui.hook_answers.sources import (
+    brief_sources,
+    common_sources,
+    memory_sources,
+    session_sources,
+    working_files,
+)
 from strata_tui.host.config import read_config
 from strata_tui.host.files import forms_of
 from strata_tui.host.places import NotedVariables, Places
@@ -38,22 +42,18 @@ from strata_tui.model.memory import Memory
 from strata_tui.model.progress import Progress, unwatched
 from strata_tui.recall.building import RecallBuilder
 from strata_tui.recall.own_session import lost_in_compaction
-from strata_tui.scan import mask_secrets
 from strata_tui.sessions.capturing import catch_up
 from strata_tui.sessions.closed import read_marks
 from strata_tui.sessions.open_steps import WorkInHand
 from strata_tui.sessions.unclosed import read_backlog
 from strata_tui.store.answers import AnswerStore, Stamps
-from strata_tui.store.fast import for_agent, quick_stamp, recall_path, stored_answer
+from strata_tui.store.fast import for_agent, quick_stamp, stored_answer
 from strata_tui.store.state import files_of
 from strata_tui.store.table import (
     CAPTURES,
     CLOSES,
     DISMISSED,
     FIRST_RUN,
-    PAUSES,
-    PRIVATE_COPIES,
-    QUEUE,
     RECALLED,
     SUGGESTIONS,
 )
@@ -61,13 +61,12 @@ from strata_tui.transcripts.codex.files import name_of
 from strata_tui.transcripts.readers import transcript_files, watched_for_sessions
 from strata_tui.writing.private_copies import read_copies
 
+if TYPE_CHECKING:
+    from strata_tui.audit.glance import Glance
+
 # The person is waiting for their prompt.
 _CATCH_UP_SECONDS = 0.3
 _RECALL_SECONDS = _GLANCE_SECONDS = 1
-# A vault has thousands of these, so their folders stand for those that the brief does not quote.
-_NUMEROUS = (Kind.NOTE, Kind.JOURNAL, Kind.FACT, Kind.SESSION, Kind.CAPTURE)
-# A folder does not show an edit in place, so up to this many files are stamped all the same.
-_FEW_FILES = 500
 
 
 class HookAnswers:
@@ -109,7 +108,7 @@ class HookAnswers:
         triggers = compile_triggers(self.loader)
         value: dict[str, Any] = {"triggers": triggers, "roots": roots, "notice": self._notice}
         watched = (path for system in self.loader.systems for path in system.watched())
-        sources = [*self._common_sources(), *(path for path in watched if not path.is_dir())]
+        sources = [*common_sources(self.loader), *(path for path in watched if not path.is_dir())]
         if chosen := chosen_guards(self.loader):
             value["chosen"] = chosen
             sources += [*git_settings_files(workspace), plugin_list(workspace.places)]
@@ -165,7 +164,7 @@ class HookAnswers:
                 self._workspace,
                 for_agent("start", self._agent),
                 value,
-                [*self._session_sources(), *transcripts],
+                [*session_sources(self.loader), *transcripts],
                 stamps,
             )
         return value
@@ -183,7 +182,7 @@ class HookAnswers:
         memory = self.loader.load()
         if builder.refresh(memory, seconds, progress):
             sources = [
-                *self._memory_sources(memory),
+                *memory_sources(self.loader, memory),
                 *(item.path for item in memory.of(Kind.DEAD_END, Kind.PROFILE)),
                 # A commit can prove a note stale, and the person can disagree.
                 files_of(DISMISSED, workspace).path,
@@ -195,6 +194,8 @@ class HookAnswers:
 
     def _glance(self, seconds: float) -> tuple[Glance, Stamps | None]:
         """For the line at the start. Stored apart, as the brief's memory is."""
+        from strata_tui.audit.glance import Glance, glance_again, take_glance
+
         if held := stored_answer(self._environ, self._folder, "glance"):
             with suppress(ValueError):
                 self._variables.asked |= held["variables"]
@@ -209,7 +210,10 @@ class HookAnswers:
         found, sources = take_glance(self.loader, memory, seconds)
         if found.stale is None:
             return found, None
-        value, everything = msgspec.to_builtins(found), [*sources, *self._memory_sources(memory)]
+        value, everything = (
+            msgspec.to_builtins(found),
+            [*sources, *memory_sources(self.loader, memory)],
+        )
         return found, self.stored.store(self._workspace, "glance", value, everything)
 
     def statusline(self) -> dict[str, Any]:
@@ -262,20 +266,7 @@ class HookAnswers:
             return found, self._renew(self._memory_answer, value, held, quoted)
         memory = self.loader.load()
         found = read_brief_memory(self.loader, memory, self._agent)
-        systems = [s for s in self.loader.systems if not s.is_builtin or self._agent != "claude"]
-        names = {system.name for system in systems}
-        own = (item for item in memory.items if item.system in names)
-        files = {i.path for i in memory.everything if i.system in names and i.kind != Kind.CAPTURE}
-        sources = [
-            *self._common_sources(),
-            *(files if len(files) <= _FEW_FILES else ()),
-            *(each for s in systems for path in s.watched() for each in with_folders(path)),
-            *(item.path for item in own if item.kind not in _NUMEROUS),
-            *(problem.path for problem in memory.problems),
-            *map(Path, found.sources),
-            *(files_of(store, self._workspace).path for store in (CLOSES, PRIVATE_COPIES)),
-            *(copy.path for copy in read_copies(self._workspace).values()),
-        ]
+        sources = [*brief_sources(self.loader, memory, self._agent), *map(Path, found.sources)]
         found.sources = []
         needless = needless_to_brief(self.loader, memory, self._agent)
         value = msgspec.to_builtins(found) | {"files": self.loader.files_without(needless)}
@@ -283,10 +274,7 @@ class HookAnswers:
 
     @cached_property
     def _working_files(self) -> set[str]:
-        """With our copies of the private ones, which follow an edit."""
-        systems, copies = self.loader.systems, files_of(PRIVATE_COPIES, self._workspace).path
-        paths = (each.path for system in systems for each in system.working_sources(lambda _: None))
-        return {str(copies), *filter(os.path.isfile, map(str, paths))}
+        return working_files(self.loader)
 
     def _but_for_edits(self, name: str) -> dict[str, Any] | None:
         """A stored answer of whose sources only working files, such as the handoff, changed."""
@@ -307,56 +295,3 @@ class HookAnswers:
         edited = self._working_files.intersection(held["stamps"])
         others = {path: stamp for path, stamp in held["stamps"].items() if path not in edited}
         return self.stored.store(self._workspace, name, value, [*edited, *more], others)
-
-    def _memory_sources(self, memory: Memory) -> Iterator[Path]:
-        yield from self._common_sources()
-        watched = (path for system in self.loader.systems for path in system.watched())
-        yield from (each for path in watched for each in with_folders(path))
-        files = {item.path for item in memory.items if item.kind is not Kind.CAPTURE}
-        yield from files if len(files) <= _FEW_FILES else ()
-
-    def _common_sources(self) -> Iterator[Path]:
-        workspace, project = self._workspace, self._workspace.project
-        yield from settings_sources(workspace)
-        # Files that are missing count too: they may be written next.
-        for folder in (project.launch, *project.launch.parents):
-            yield from (folder / name for name in INSTRUCTION_NAMES)
-        yield workspace.places.claude / "CLAUDE.md"
-        for path in rule_files(workspace):
-            imports = imports_of(workspace, path)
-            yield from (path, *(i.target for i in imports if mask_secrets(i.written) == i.written))
-        yield from (each for folder in rule_folders(workspace) for each in with_folders(folder))
-        for system in self.loader.systems:
-            yield from (source.path for source in system.working_sources(lambda _: None))
-
-    def _session_sources(self) -> Iterator[Path]:
-        workspace = self._workspace
-        yield from watched_for_sessions(workspace)
-        yield from (files_of(store, workspace).path for store in (QUEUE, PAUSES, CAPTURES))
-        yield from (limit.path for system in self.loader.systems for limit in system.limits())
-
-
-def refresh_hooks(loader: MemoryLoader) -> None:
-    """After a write: work the answers out now, so that the next session need not wait for them."""
-    workspace = loader.workspace
-    with suppress(StrataError, OSError):
-        if not workspace.read_only and any_agent_has_hooks(workspace):
-            refresh_recall(loader)
-            answers = HookAnswers(str(workspace.project.launch), workspace.places.environ)
-            answers.stored.settle()
-            answers.triggers()
-            answers.start(is_awaited=False)
-
-
-def refresh_recall(loader: MemoryLoader, progress: Progress = unwatched) -> None:
-    """After any write, so that a session in any worktree is told what memory holds now."""
-    workspace = loader.workspace
-    project, environ = workspace.project, workspace.places.environ
-    others = (root for root in project.worktrees if root != project.root and root.is_dir())
-    for folder in map(str, (project.launch, *others)):
-        is_first = folder == str(project.launch) and any_agent_has_hooks(workspace)
-        with suppress(StrataError, OSError):
-            if is_first or os.path.exists(recall_path(environ, folder, ".sqlite")):
-                answers = HookAnswers(folder, environ)
-                answers.stored.settle()
-                answers.recall(progress=progress)

@@ -1,0 +1,1 @@
+"""The hooks' answers, worked out ahead."""
