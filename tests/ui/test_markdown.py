@@ -44,6 +44,7 @@ OPENERS = [
     ),
 ]
 PIECES = [
+    *("§`§`§", "§` § `§", "§[§](§)§", "§**§**§", "§~~§~~"),
     *["§"] * 12,
     *(
         "**§**",
@@ -125,6 +126,10 @@ def rows(text, width=80, **look):
     return [row.plain.rstrip() for line in lines for row in wrapped(line, painter, width)]
 
 
+def words_of(text):
+    return set(re.findall(r"[a-z0-9]{3,}", text))
+
+
 def styled(text, style):
     lines = drawn(text)
     return [x.text.plain[s.start : s.end] for x in lines for s in x.text.spans if s.style == style]
@@ -135,7 +140,7 @@ def test_every_word_and_hidden_character_of_the_source_shows(seed):
     text, width = made_up(seed), (24, 46, 120)[seed % 3]
     for as_source in (False, True):
         shown = "\n".join(line.text.plain for line in drawn(text, width, as_source=as_source))
-        assert set(re.findall(r"w\d+w|copy", text)) <= set(re.findall(r"w\d+w|copy", shown))
+        assert words_of(text) <= words_of(shown)
         for character, times in Counter(c for c in text if c in HIDDEN).items():
             code = ord(character)
             assert shown.count(chr(0x2400 + code) if code < 32 else f"<U+{code:04X}>") >= times
@@ -183,6 +188,7 @@ def test_properties_are_one_line_which_follows_the_text_where_it_is_narrow():
         "plugins/*/skills/*/x and *.py,*.js and **/build/** and 2*3*4",
         "__init__ in List<String> &amp; C:\\*.txt",
         "[bold]not markup[/bold] [@click=app.quit]x[/]",
+        "handlers[name](event) and two `Foo`s",
         "[label]: https://example.com/hidden",
         "❤️ 👩‍💻",
     ],
@@ -216,6 +222,11 @@ def test_a_table_wraps_its_cells_and_then_gives_up_its_grid():
         "        three four",
         "        five six",
     ]
+
+
+def test_a_table_that_the_parser_would_cut_or_blow_up_stays_as_written():
+    for text in ("a | b\n-|-\n1 | 2 | 3", "|a" * 30 + "\n" + "|-" * 30 + "\n|1"):
+        assert rows(text) == text.split("\n")
 
 
 def test_code_and_tables_go_on_across_stretches():

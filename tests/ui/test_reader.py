@@ -38,6 +38,14 @@ async def test_a_far_line_is_reached_without_drawing_what_lies_between(
         assert not [first for first in firsts if 1000 < first < 15000]
 
 
+async def test_a_line_among_many_without_words_is_pointed_at(running, project):
+    path = project.auto_memory / "empty.md"
+    project.write(path, ("> " * 1500 + "\n\n") * 1200)
+    async with running(project.loader()) as ui:
+        await opened(ui, path, 2300)
+        assert "▎" in ui.text
+
+
 async def test_paging_up_from_a_far_line_skips_no_row(running, project):
     path = long_note(project, 300)
     async with running(project.loader()) as ui:
@@ -75,6 +83,17 @@ async def test_each_link_of_a_paragraph_can_be_followed(running, project):
         await ui.until(lambda: "Text of b." in ui.text)
 
 
+async def test_the_cut_falls_between_the_last_line_loaded_and_the_first_lost(running, project):
+    entries = "".join(f"- Entry {n}\n" for n in range(1, 206))
+    project.write(project.auto_memory / "MEMORY.md", entries)
+    async with running(project.loader()) as ui:
+        await ui.press("x", "enter", "G")
+        assert "• Entry 200\n── cut here, at line 201 ──\n• Entry 201" in ui.screen.reader.text
+        assert "cut here" in ui.text
+        await ui.press("m")
+        assert "201 - Entry 201" in ui.text
+
+
 def marked(*lines):
     drawn = diff_lines("\n".join(["@@ -1,9 +1,9 @@", *lines]))
     texts = [line.text for line in drawn][1:]
@@ -91,6 +110,13 @@ def test_a_diff_marks_the_changed_words():
         ["six"],
     ]
     assert marked("-same", "\\ No newline at end of file", "+same ") == [[], [], [" "]]
+
+
+def test_a_short_line_that_grows_has_its_new_words_marked():
+    assert marked("-Use staging", "+Use staging for every migration of the orders table") == [
+        [],
+        ["for every migration of the orders table"],
+    ]
 
 
 def test_a_line_that_is_all_new_has_no_marks():

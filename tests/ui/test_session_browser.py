@@ -47,6 +47,17 @@ async def test_a_row_says_what_a_conversation_is(running, project):
         assert "waiting · feat/stream · Claude · 3 turns" in ui.text
 
 
+async def test_an_answer_is_rendered_and_a_key_shows_its_source(running, project):
+    code = "```python\n" + "import os\n" * 20 + "```"
+    project.transcript("one", days_ago(1)).prompt("Show **it**").reply(f"## Plan\n\n{code}")
+    async with running(project.loader()) as ui:
+        await ui.press("t", "enter")
+        assert "Plan ─" in ui.text and "Show **it**" in ui.text and "```" not in ui.text
+        assert ui.text.count("import os") == 20
+        await ui.press("m")
+        assert "## Plan" in ui.text and "```python" in ui.text
+
+
 async def test_a_headless_session_is_listed_as_such(running, project):
     project.transcript("job").record("user", "Lint it all", entrypoint="sdk-cli").reply("Done.")
     async with running(project.loader(), NARROW) as ui:

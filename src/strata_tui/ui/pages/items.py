@@ -58,7 +58,7 @@ def item_page(
         )
         if item.kind is Kind.DEAD_END:
             yield from _amendments(item, text)
-        yield from _facts(workspace, item, view, width)
+        yield from _facts(workspace, item, text, view, width)
         if graph and item.last_line is None:
             yield from map_lines(workspace, item, graph, width)
 
@@ -89,7 +89,9 @@ def file_page(
     return item_page(loader, item, graph, start_at, view)
 
 
-def _facts(workspace: Workspace, item: Item, view: View | None, width: int) -> Iterator[Line]:
+def _facts(
+    workspace: Workspace, item: Item, text: str, view: View | None, width: int
+) -> Iterator[Line]:
     """Whether Claude sees it, and where it came from."""
     facts = standing_of(item, view, workspace.today) if view and item.kind is Kind.NOTE else {}
     # Another project counts its own tellings.
@@ -97,7 +99,7 @@ def _facts(workspace: Workspace, item: Item, view: View | None, width: int) -> I
         from strata_tui.ui.pages.tellings import times_told
 
         facts["Recalled"] = times_told(workspace, item)
-    if "From" not in facts and (info := item.recall).origin_session:
+    if "From" not in facts and (info := item.recall).origin_session not in text:
         turn = f", turn {info.origin_turn}" * bool(info.origin_turn)
         facts["From"] = plain(f"session {info.origin_session}{turn}")
     if item.recall.cues:

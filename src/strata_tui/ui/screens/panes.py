@@ -169,8 +169,9 @@ class PanesScreen(Screen[None], inherit_bindings=False):
     def key_labels(self) -> dict[str, str]:
         """For the key bar: the way into a reader that is out of sight, and the way out of it."""
         if self._is_reading:
-            of_a_file = {"edit": "edit", "show_source": "source"} if self.reader.page.path else {}
-            return {**of_a_file, "copy": "copy", "leave": "back"}
+            page = self.reader.page
+            source = {"show_source": "source" * bool(page.path and page.source)}
+            return {"edit": "edit" * bool(page.path), **source, "copy": "copy", "leave": "back"}
         return {**self.pane.key_labels(self.reader.display), "leave": "unzoom" * self._is_zoomed}
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:

@@ -110,19 +110,21 @@ class Reader(Canvas):
 
     def _row_of(self, number: int) -> int | None:
         """The first row of the line with this number, or else of the nearest one above it."""
+        found = self._nearest(number)
+        if found is None or not isinstance(self._rows[found][1], Stretch):
+            return found
+        self._unfold(found)
+        return self._nearest(number)
+
+    def _nearest(self, number: int) -> int | None:
         found, held, at = None, 0, 0
-        while number and self._has_row(at):
-            line = self._rows[at][1]
-            if line.number > number > 0:
+        while number and held != number and self._has_row(at):
+            own = self._rows[at][1].number
+            if own > number > 0:
                 break
-            if line.number == number or held < line.number < number:
-                found, held = at, line.number
-                if held == number:
-                    break
+            if own == number or held < own < number:
+                found, held = at, own
             at += 1
-        if found is not None and isinstance(self._rows[found][1], Stretch):
-            self._unfold(found)
-            return self._row_of(number)
         return found
 
     def _has_row(self, at: int) -> bool:
@@ -152,7 +154,7 @@ class Reader(Canvas):
         at = min(top, len(self._rows)) - 1
         while at >= max(top - self.size.height, 0):
             grown = self._unfold(at) if isinstance(self._rows[at][1], Stretch) else 0
-            top, at = top + grown, at + grown - 1
+            top, at = top + grown, at + max(grown, 0) - 1
         self.set_line_count(len(self._rows))
         return top
 

@@ -24,8 +24,10 @@ from strata_tui.ui.styles import joined, spelled_out
 _MARKS = regex(r"[\s#>*+=_|:`~.)\\-]+")
 _TASK = regex(r"\[([ xX])\] +(?=\S)")
 _BULLETS = "•◦"
-# A shorter line was ended on purpose, and not by the edge of an editor.
-_SHORTEST_WRAPPED = 50
+# A line that had room for the next word within this was ended on purpose.
+_NARROWEST_EDITOR = 50
+# The parser fills up every row of a table, however many columns it claims.
+_TOO_WIDE = regex(r"(?:\|[ :-]+){30}")
 _PROPERTIES_FIRST_FROM = 56
 
 
@@ -85,6 +87,9 @@ class _Drawing:
         self._takes_gap = False
 
     def lines(self) -> list[Line]:
+        if _TOO_WIDE.search(self._text):
+            self._as_written(0, len(self._source) - (not self._source[-1]))
+            return self._drawn
         tokens, start = block_tokens(with_hash_headings(self._text)), 0
         for end, token in enumerate(tokens, 1):
             if token.level == 0 and token.nesting <= 0:
@@ -98,16 +103,18 @@ class _Drawing:
 
     def _outer_block(self, tokens: Sequence[Token]) -> None:
         start, end = _span(tokens[0])
-        written = self._source[start:end]
         parsed = "".join(token.info + token.content for token in tokens)
-        if _MARKS.sub("", parsed) == _MARKS.sub("", "".join(written)):
+        if _MARKS.sub("", parsed) == _MARKS.sub("", "".join(self._source[start:end])):
             for at, token in enumerate(tokens):
                 self._token(token, tokens, at)
             return
         # The parser has dropped something, such as the cells of a row that outruns its header.
         self._gap_before(tokens[0])
-        for at, line in enumerate(written, start):
-            self._add(Line(as_written(line), number=self._first + at))
+        self._as_written(start, end)
+
+    def _as_written(self, start: int, end: int) -> None:
+        for at in range(start, end):
+            self._add(Line(as_written(self._source[at]), number=self._first + at))
 
     def _token(self, token: Token, tokens: Sequence[Token], at: int) -> None:
         if token.type.startswith(("inline", "th", "td", "tr", "tbody")):
@@ -124,7 +131,7 @@ class _Drawing:
                 self._margins.append(self._item(token, tokens[at + 1 : at + 3]))
             case "blockquote_open":
                 bar = joined(("▎ ", "keyword"))
-                self._margins.append(_Margin(bar, bar, "italic"))
+                self._margins.append(_Margin(bar, bar.copy(), "italic"))
             case "list_item_close" | "blockquote_close":
                 if self._margins[-1].first is not self._margins[-1].rest:
                     self._add(blank())
@@ -191,7 +198,9 @@ class _Drawing:
         wrapped = Unwrapped(said, Labels({})).joined if len(written) > 1 else set()
         lines: dict[int, str] = {}
         for at, line in enumerate(written):
-            flows = at in wrapped and len(written[at - 1]) >= _SHORTEST_WRAPPED
+            flows = (
+                at in wrapped and len(written[at - 1] + line.partition(" ")[0]) >= _NARROWEST_EDITOR
+            )
             if flows and self._look.marked - number not in (at - 1, at):
                 lines[next(reversed(lines))] += f" {line}"
             else:

@@ -22,6 +22,7 @@ Resolver = Callable[[Link], object]
 _BREAK = "\v"
 _HAS_MARKS = regex(r"[*`\[\\]|~~|(?<!\w)_")
 _NOT_SAID = regex(r"[^\w\\]+|_")
+_IN_A_WORD = regex(r"[a-zA-Z0-9]")
 _EMPHASES = {"em": "italic", "strong": "bold", "s": "gone"}
 # Around and within a pair of marks: `a*b*c`, `src/*/x/*`, `*.py,*.js`, `**/x/**`.
 _GLOB = regex(r"(?as)[\w/]\0.*|.*\0(?:[\w/].?|\.\w)|.?\0/.*/\0.*")
@@ -68,23 +69,25 @@ def _pieces(source: str, resolve: Resolver | None) -> list[_Piece]:
     pieces: list[_Piece] = []
     opened: list[tuple[int, Token]] = []
     for at, token in enumerate(tokens):
+        after = next((t.content[:2] for t in tokens[at + 1 : at + 3] if t.content), "")
         if token.nesting > 0:
             opened.append((len(pieces), token))
             pieces.append(_Piece(""))
         elif token.nesting < 0:
             start, opener = opened.pop()
-            if token.type == "link_close":
-                pieces += _address(opener, pieces[start:], resolve)
+            before = _last_character(pieces, start)
+            if token.type != "link_close":
+                pieces += _emphasised(token, pieces[start:], before, after)
+            elif _IN_A_WORD.search(before + after[:1]):
+                # `handlers[name](event)` is code.
+                pieces[start].text = "["
+                pieces.append(_Piece(f"]({_address_of(opener)})"))
             else:
-                after = next((t.content[:2] for t in tokens[at + 1 : at + 3] if t.content), "")
-                pieces += _emphasised(token, pieces, start, after)
+                pieces += _linked(opener, pieces[start:], resolve)
         elif token.type == "code_inline":
-            # An index may open its rows with a file's name.
-            row = None if pieces else next(links_in_line(f"- `{token.content}`", rows=True), None)
-            is_link = row and resolve and resolve(row)
-            pieces.append(
-                _Piece(token.content, [_link_style(row, resolve) if is_link else "literal"])
-            )
+            touches = _IN_A_WORD.search(_last_character(pieces, len(pieces)) + after[:1])
+            ticks = [_Piece(token.markup, ["muted"])] if touches else []
+            pieces += [*ticks, _code(token.content, None if pieces else resolve), *ticks]
         elif token.type == "text_special":
             # In a path or a pattern, the backslash is meant.
             pieces += [_Piece(token.markup[:1], ["muted"]), _Piece(token.markup[1:])]
@@ -93,26 +96,40 @@ def _pieces(source: str, resolve: Resolver | None) -> list[_Piece]:
     return pieces
 
 
-def _emphasised(closer: Token, pieces: list[_Piece], start: int, after: str) -> list[_Piece]:
+def _last_character(pieces: Sequence[_Piece], end: int) -> str:
+    return next((pieces[at].text[-1] for at in reversed(range(end)) if pieces[at].text), "")
+
+
+def _code(code: str, resolve: Resolver | None) -> _Piece:
+    """An index may open its rows with a file's name."""
+    row = next(links_in_line(f"- `{code}`", rows=True), None)
+    target = resolve(row) if row and resolve else None
+    return _Piece(code, [LinkStyle(target) if target else "literal"])
+
+
+def _emphasised(closer: Token, within: list[_Piece], before: str, after: str) -> list[_Piece]:
     """The marks go, unless they are part of a name or a pattern."""
-    before = pieces[start - 1].text[-1:] if start else ""
-    within = "".join(piece.text for piece in pieces[start:])
-    is_name = closer.markup == "__" and " " not in within
-    if is_name or _GLOB.fullmatch(f"{before}\0{within}\0{after}"):
-        pieces[start].text = closer.markup
+    said = "".join(piece.text for piece in within)
+    is_name = closer.markup == "__" and " " not in said
+    if is_name or _GLOB.fullmatch(f"{before}\0{said}\0{after}"):
+        within[0].text = closer.markup
         return [_Piece(closer.markup)]
-    for piece in pieces[start:]:
+    for piece in within:
         piece.styles.append(_EMPHASES[closer.tag])
     return []
 
 
-def _address(opener: Token, label: list[_Piece], resolve: Resolver | None) -> list[_Piece]:
-    address, title = str(opener.attrs["href"]), opener.attrs.get("title")
-    style = _link_style(next(links_in_line(f"[](<{address}>)"), None), resolve)
+def _address_of(opener: Token) -> str:
+    address, title = opener.attrs["href"], opener.attrs.get("title")
+    return f'{address} "{title}"' if title else str(address)
+
+
+def _linked(opener: Token, label: list[_Piece], resolve: Resolver | None) -> list[_Piece]:
+    style = _link_style(next(links_in_line(f"[](<{opener.attrs['href']}>)"), None), resolve)
     for piece in label:
         piece.styles.append(style)
-    said = f'{address} "{title}"' if title else address
-    return [_Piece(f" ({said})", ["muted"], said == "".join(piece.text for piece in label))]
+    address = _address_of(opener)
+    return [_Piece(f" ({address})", ["muted"], address == "".join(piece.text for piece in label))]
 
 
 def _with_own_links(text: str, resolve: Resolver | None) -> Iterator[_Piece]:
