@@ -68,6 +68,16 @@ async def test_links_are_followed_and_backlinks_listed(running, project):
         assert "See [[beta]]." in ui.home.reader.text
 
 
+async def test_the_map_of_a_long_note_comes_into_view(running, project):
+    note(project, "alpha", "- Row\n" * 60)
+
+    async with running(project.loader()) as ui:
+        await ui.press("2", "j")
+        assert "Linked from" not in ui.text
+        await ui.press("l")
+        assert "Linked from" in ui.text
+
+
 async def test_the_vault_groups_four_ways(running, project):
     note(project, "alpha", "Text")
     async with running(project.loader()) as ui:
