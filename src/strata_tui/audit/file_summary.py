@@ -46,8 +46,8 @@ def summary_of(document: Document, is_believed: bool) -> FileSummary:
     is_flagged = bool(scan(document.text) or smuggled_in(document))
     text = mask_secrets(document.text) if is_flagged else document.text
     body = body_of(text)
-    may_name = "-" in body.replace("\n- ", "") or "_" in body or ".md" in body
-    names = set(map(name_code, _NAME.findall(body))) if may_name else ()
+    joined = " ".join(word for word in body.split() if "-" in word or "_" in word or ".md" in word)
+    names = set(map(name_code, _NAME.findall(joined)))
     return FileSummary(
         is_flagged,
         "<<<<<<<" in text,
