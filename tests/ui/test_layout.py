@@ -1,10 +1,14 @@
+import asyncio
 import re
+import threading
 from itertools import product
+from unittest.mock import Mock
 
 import pytest
 from mcp_support import FACT, propose
 
 from strata_tui.ui.panes.heights import heights_of
+from strata_tui.ui.screens import search
 
 
 def keys_on_the_bar(ui):
@@ -69,3 +73,35 @@ async def test_the_inbox_offers_the_answers_that_suit_its_row(running, project):
         assert "1 proposal and 1 note to review" in ui.text and "d decline" in ui.text
         await ui.press("j")
         assert "d ignore" in ui.text and "accept" not in ui.text
+
+
+async def test_text_keeps_a_cell_from_the_scrollbar(running, project):
+    project.write(project.auto_memory / "long.md", "x" * 5000)
+    async with running(project.loader(), (50, 24)) as ui:
+        await ui.press("2", "j", "enter")
+        assert "x ▐│" in ui.text and "x▐" not in ui.text
+
+
+async def test_adopting_a_system_without_notes_says_where_they_go(running, project):
+    async with running(project.loader(), (160, 45)) as ui:
+        await ui.press("S", "G", "k", "space")
+        assert "Memento records the sessions and has no place" in ui.text
+        await ui.press("1")
+        assert re.search("Memento +→ adopt, notes in ", ui.text)
+
+
+async def test_the_searchs_reader_is_drawn_once_for_a_run_of_letters(running, project, monkeypatch):
+    for name in ("alpha", "alphabet", "alphabetical"):
+        project.write(project.auto_memory / f"{name}.md", f"About {name}")
+    pause = threading.Event()
+    async with running(project.loader()) as ui:
+        await ui.press("/", '"alpha"')
+        screen, first = ui.screen, ui.screen.reader.page
+        monkeypatch.setattr(search, "time", Mock(sleep=lambda _: pause.wait()))
+        await ui.pilot.press(*"betical")
+        async with asyncio.timeout(60):
+            while screen.list.value.title != "alphabetical":
+                await ui.pilot.pause(0.01)
+        assert screen.reader.page is first
+        pause.set()
+        await ui.until(lambda: "About alphabetical" in screen.reader.text)

@@ -9,6 +9,7 @@ import traceback
 from typing import TYPE_CHECKING
 
 from rich.text import Text
+from textual.scrollbar import ScrollBar
 
 from strata_tui.errors import BadInputError
 from strata_tui.host.unix import HANG_UP, on_stop_signal
@@ -21,6 +22,7 @@ from strata_tui.ui.styles import WIDE_FROM
 from strata_tui.ui.terminal import TerminalDriver, terminal_is_gone
 from strata_tui.ui.themes import THEMES, starting_theme, textual_themes
 from strata_tui.ui.view import first_view
+from strata_tui.ui.widgets.scrollbar import ThinScrollBar
 
 if TYPE_CHECKING:
     from strata_tui.close.choices import Close
@@ -53,6 +55,7 @@ class StrataApp(Shell, inherit_bindings=False):
     ) -> None:
         _check_config(loader)
         super().__init__(loader)
+        ScrollBar.renderer = ThinScrollBar
         self._close, self._harvest, self.animation_level = close, harvest, "none"
         self._offers_tour = offers_tour
         for theme in textual_themes():

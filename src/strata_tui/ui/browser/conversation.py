@@ -57,7 +57,7 @@ class ConversationPane(Canvas):
         self._redraw()
 
     def _redraw(self) -> None:
-        self._layout.width = self.line_width - 1
+        self._layout.width = self.line_width - 2
         self._layout.as_source = shell_of(self).shows_source
         self._layout.forget_rows()
         self.cursor = self._layout.shown(self.cursor)

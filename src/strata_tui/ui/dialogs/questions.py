@@ -231,9 +231,9 @@ class PageDialog(ModalScreen[None]):
         self._fit()
 
     def _fit(self) -> None:
-        width, painter = min(self.app.size.width, _WIDEST) - 4, shell_of(self).painter
+        width, painter = min(self.app.size.width, _WIDEST) - _FRAME, shell_of(self).painter
         rows = sum(len(wrapped(line, painter, width)) for line in self._page.lines(width))
-        self.reader.styles.width, self.reader.styles.height = width + 4, rows + 2
+        self.reader.styles.width, self.reader.styles.height = width + _FRAME, rows + 2
 
     def action_back(self) -> None:
         self.dismiss(None)

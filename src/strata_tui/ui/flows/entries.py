@@ -22,6 +22,8 @@ _HINTS = {
     "triggers": "commands or paths, one a line",
     "cues": "when it should come back, one a line",
     "scope": "empty for all projects",
+    "instead": "what works",
+    "context": "what you were doing",
     "retry_when": "what would have to change",
 }
 

@@ -152,8 +152,8 @@ def _systems(loader: MemoryLoader) -> Iterator[SetupRow]:
     for system in loader.systems.adoptable:
         own = loader.systems.note_keeper_for(system)
         answers = (
-            (False, own.label, "with the notes", "auto memory goes off here"),
-            (True, "Claude's auto memory", "notes by Claude", "new notes go there"),
+            (False, f"In {own.label}", f"notes in {own.label}", "auto memory goes off here"),
+            (True, "In Claude's auto memory", "notes by Claude", "auto memory stays on"),
         )
         options = [
             SetupOption(propose_adoption(loader, system, claudes), f"adopt, {how}", True, name, why)
@@ -163,12 +163,13 @@ def _systems(loader: MemoryLoader) -> Iterator[SetupRow]:
             ", notes by Claude" if keeper.is_builtin else ", keeps the notes" * (keeper is system)
         )
         is_on = system.in_use()
+        records = "and has no place for notes" if own is not system else "either way"
         yield SetupRow(
             *("Adopt a system", system.label, system.layout, is_on),
             f"in use{notes}" if is_on else "not in use",
             options,
-            question="Who keeps the notes?",
-            intro=f"{system.label} records the sessions either way. With one keeper for the "
-            "notes, the same thing is not remembered in two places.",
+            question="Where do new notes go?",
+            intro=f"{system.label} records the sessions {records}. Notes go to one place, so "
+            "that nothing is remembered twice.",
             is_exclusive=True,
         )

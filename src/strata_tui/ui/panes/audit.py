@@ -134,7 +134,8 @@ class AuditPane(Pane):
                 f"{len(self._listed):,} of " * bool(self._wanted) + count(totals.total(), "finding")
             ]
         self.summary = " · ".join(filter(None, (*state, *told)))
-        self.badge = str(totals[Severity.ERROR] + totals[Severity.WARNING] or "")
+        pressing = totals[Severity.ERROR] + totals[Severity.WARNING]
+        self.badge = f"!{pressing}" * bool(pressing)
 
     def _fix_of(self, finding: Finding) -> Fix | None:
         return self._chosen.get(finding.id, finding.fix)

@@ -53,7 +53,7 @@ class WorkingPane(StepKeys):
         waiting = sum(live.status == "waiting" for live in self.view.live)
         counts = (f"{waiting} waiting" * bool(waiting), f"{due} to close" * bool(due))
         self.summary = " · ".join(filter(None, counts))
-        self.badge = f"◐{waiting}" if waiting else str(due or "")
+        self.badge = f"◐{waiting}" if waiting else f"○{due}" * bool(due)
         self.empty = (
             "No session yet. Work with Claude Code or Codex in this project, then press "
             f"{key('close_session')} to close the session: its next steps will wait here."
@@ -79,6 +79,8 @@ class WorkingPane(StepKeys):
 
     def _steps(self) -> Iterator[Row]:
         today = shell_of(self).workspace.today
+        if self.view.live and self.view.overview.threads:
+            yield caption("Threads")
         for thread in self.view.overview.threads:
             yield from self._thread(thread)
         if loose := self._steps_of(""):

@@ -81,7 +81,7 @@ class ContextScreen(Listing[None]):
         if not is_connected and (entries or caps):
             rows.append(Row("connect", joined(("No brief yet: not connected", "muted"))))
         for path, gauges in caps.items():
-            rows.append(Row("", partial(self._cap_caption, path)))
+            rows.append(Row("", partial(self._cap_caption, path), is_ruled=True))
             rows += [Row(f"{path} {g.unit}", partial(_cap_text, g), path) for g in gauges]
         how = f" {shell_of(self).key('setup')} on the main screen connects it." * (not is_connected)
         self.list.empty = (
@@ -91,7 +91,8 @@ class ContextScreen(Listing[None]):
         self.list.show(rows)
         self.summarise(
             f"{count(len(entries), 'file')} · an estimated {tokens:,} tokens",
-            f"est. {thousands(tokens)} tokens",
+            f"{count(len(entries), 'file')} · ~{thousands(tokens)} tokens",
+            f"~{thousands(tokens)} tokens",
         )
 
     def _sized(self, name: str, figure: Text, width: int) -> Text:
@@ -112,7 +113,7 @@ class ContextScreen(Listing[None]):
 
     def _cap_caption(self, path: Path, width: int) -> Text:
         label = shell_of(self).workspace.label(path)
-        return plain(f"Caps of {short_path(label, width - 8)}", "caption")
+        return plain(f"Limits of {short_path(label, width - 10)}", "caption")
 
     def page(self) -> Page:
         entry, shell = self.list.value, shell_of(self)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import textwrap
 import threading
+from collections.abc import Iterator
 from enum import Enum, auto
 from functools import partial
 
@@ -14,7 +15,7 @@ from strata_tui.harvest.gathering import Harvest, begin_harvest, read_sessions
 from strata_tui.harvest.planning import propose_harvest
 from strata_tui.harvest.sifting import sift
 from strata_tui.model.draft import Entry
-from strata_tui.ui.actions import bindings
+from strata_tui.ui.actions import bindings, labels
 from strata_tui.ui.dialogs.preview import preview
 from strata_tui.ui.dialogs.questions import Choice
 from strata_tui.ui.flows.entries import edit_entry
@@ -25,6 +26,12 @@ from strata_tui.ui.styles import joined, plain
 from strata_tui.ui.widgets.entry_rows import entry_rows
 from strata_tui.ui.widgets.rows import Row
 from strata_tui.ui.widgets.split import Listing
+
+_WHAT_FOR = (
+    "Claude draws decisions, causes, dead ends and corrections from them. You tick what to keep, "
+    "and see the diff."
+)
+_WIDEST_TEXT = 80
 
 
 class _Stage(Enum):
@@ -46,6 +53,8 @@ class HarvestScreen(Listing[None]):
         self._harvest, self._stage = harvest, _Stage.BUSY
         self._stop: threading.Event | None = None
         self._has_choices = False
+        # What was left out of the offer, and why.
+        self._remarks: list[str] = []
 
     def on_mount(self) -> None:
         shell = shell_of(self)
@@ -70,6 +79,8 @@ class HarvestScreen(Listing[None]):
         self.dismiss(None)
 
     def _offer(self, harvest: Harvest) -> None:
+        if self._stop is None:
+            self._remarks, harvest.warnings = harvest.warnings, []
         self._harvest = harvest
         self._clock.pause()
         self._enter(_Stage.OFFER)
@@ -96,10 +107,17 @@ class HarvestScreen(Listing[None]):
             self.list.empty = "Claude found nothing that lasts and that memory lacks."
             self.summarise(f"{sum(e.ticked for e in entries)} of {len(entries)} ticked{spent}")
             return
-        said = textwrap.wrap(harvest.offer, max(width - 3, 10)) * (self._stage is _Stage.OFFER)
-        rows = [Row("", plain(line)) for line in ([*said, ""] if said else [])]
+        rows = [*self._offer_rows(harvest)] if self._stage is _Stage.OFFER else []
         self.list.show([*rows, *map(_report_row, harvest.reports)])
         self.summarise(f"{len(harvest.ripe)} of {len(harvest.crops)} read{spent}")
+
+    def _offer_rows(self, harvest: Harvest) -> Iterator[Row]:
+        room = min(max(self.list.line_width - 2, 10), _WIDEST_TEXT)
+        sessions, *cost = harvest.offer.split(". ", 1)
+        said = [(sessions.removesuffix("."), "bold")]
+        said += [(_WHAT_FOR, ""), (cost[0], "")] if cost else []
+        for text, style in (*said, *((f"! {remark}", "warning") for remark in self._remarks)):
+            yield from (Row("", plain(line, style)) for line in (*textwrap.wrap(text, room), ""))
 
     def page(self) -> Page:
         value = self.list.value
@@ -123,7 +141,8 @@ class HarvestScreen(Listing[None]):
         }.get(action, True)
 
     def key_labels(self) -> dict[str, str]:
-        return {"finish_harvest": "diff" if self._stage is _Stage.REVIEW else "review"}
+        onward = "diff" if self._stage is _Stage.REVIEW else "review"
+        return labels("start_harvest") | {"finish_harvest": onward}
 
     def action_start_harvest(self) -> None:
         harvest, jobs = self._harvest, shell_of(self).jobs

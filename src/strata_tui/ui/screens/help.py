@@ -18,7 +18,7 @@ from strata_tui.ui.widgets.rows import Row, caption
 
 _MOVING = "Lists and reader"
 _SCOPE_OF = {action.name: scope for scope, actions in SCOPES.items() for action in actions}
-_KEY_WIDTH = 7
+_KEY_WIDTH, _LONGEST_KEY = 7, len("shift+tab ")
 
 
 class HelpScreen(Picker[None]):
@@ -62,7 +62,7 @@ class HelpScreen(Picker[None]):
         first, *others = keys_of(action.name, workspace.config.keys)
         said = action.help + f" (or {', '.join(others)})" * bool(others)
         said += " (read-only)" * (action.writes and workspace.read_only)
-        key = f"{first} ".ljust(_KEY_WIDTH)
+        key = f"{first} ".ljust(_KEY_WIDTH if self.list.line_width < 60 else _LONGEST_KEY)
         head, *rest = textwrap.wrap(said, max(self.list.line_width - 2 - len(key), 20))
         style = "" if is_live else "muted"
         yield Row(action.name, joined((key, style or "key"), (head, style)))

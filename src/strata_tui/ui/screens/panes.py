@@ -287,10 +287,9 @@ def pane_strip(
     def tabs(name_of: Callable[[Pane], str], badges: bool) -> tuple[list[Piece], Text]:
         pieces: list[Piece] = []
         for number, pane in enumerate(panes, 1):
-            name = f" {number} {name_of(pane)}{f' ·{pane.badge}' * bool(badges and pane.badge)} "
-            pieces.append(
-                (joined((name, "tab" if pane is active else "muted")), partial(go_to, pane))
-            )
+            own, badge = "tab" * (pane is active), f"{pane.badge} " * bool(badges and pane.badge)
+            text = joined((f" {number} {name_of(pane)} ", own or "muted"), (badge, own or "accent"))
+            pieces.append((text, partial(go_to, pane)))
         return pieces, Text()
 
     return [

@@ -72,7 +72,7 @@ class Reader(Canvas):
 
     @property
     def _look(self) -> Look:
-        return Look(max(self.line_width - 1, 8), self.page.start_at, shell_of(self).shows_source)
+        return Look(max(self.line_width - 2, 8), self.page.start_at, shell_of(self).shows_source)
 
     def on_mount(self) -> None:
         shell_of(self).redrawn.subscribe(self, lambda _: self.show(self.page))

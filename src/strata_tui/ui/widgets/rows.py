@@ -37,11 +37,13 @@ class Row(Struct):
     aside: str = ""
     # A further line of the row above, which shares its cursor.
     goes_on: bool = False
+    # A line fills the room that its text leaves.
+    is_ruled: bool = False
 
 
 def caption(text: str) -> Row:
     """A heading between rows."""
-    return Row("", joined((text, "caption")))
+    return Row("", joined((text, "caption")), is_ruled=bool(text))
 
 
 class RowList(Canvas):
@@ -196,6 +198,8 @@ class RowList(Canvas):
             aside = joined((f" {row.aside}" if row.aside and width > 24 else "", "muted"), " ")
             room = max(width - 1 - aside.cell_len, 1)
             text = row.text(room) if callable(row.text) else row.text
+            if row.is_ruled and room - text.cell_len > 1:
+                text = joined(text, " ", ("─" * (room - text.cell_len - 1), "rule"))
             self._looks[index, width] = (*fitted(runs_of(text), room), *runs_of(aside))
         mark = ("▌", ("accent" if under == "cursor" else "muted",)) if under else (" ", ())
         return (mark, *self._looks[index, width]), under

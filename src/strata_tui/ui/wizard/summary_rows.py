@@ -54,7 +54,7 @@ def summary_rows(
         entries = [entry for entry in shown if entry.thread == name]
         spent = spending(own) if any(report.calls and report.is_over for report in own) else ""
         if (entries or own) and (name or any(names)):
-            yield Row("", plain(name or "Other", "heading"), aside=spent)
+            yield Row("", plain(name or "Other", "heading"), aside=spent, is_ruled=True)
         yield from (row for report in own if (row := _report_row(report)))
         states = [entry for entry in entries if entry.part is Part.OUTCOME]
         fold = Fold(name, [e for e in entries if _is_record(e, states[-1] if states else None)])
