@@ -17,7 +17,8 @@ from strata_tui.model.item import Item, Kind, SessionInfo
 from strata_tui.model.thread import SUPERSEDED, Thread
 from strata_tui.sessions.open_steps import OpenStep, parent_steps
 from strata_tui.systems.base import Role
-from strata_tui.systems.handoffs import SESSION_LABELS, is_over
+from strata_tui.systems.handoffs import SESSION_LABELS
+from strata_tui.systems.loose_handoffs import is_over
 from strata_tui.systems.markdown_files import read_markdown
 
 _RECENT_SESSIONS = 5

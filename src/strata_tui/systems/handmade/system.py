@@ -19,7 +19,8 @@ from strata_tui.systems.base import OpenedFile, Report, Source, System
 from strata_tui.systems.graveyard import dead_end_info
 from strata_tui.systems.handmade.dead_ends import LoggedDeadEnd, find_dead_ends
 from strata_tui.systems.handmade.vocabulary import LooseLabels
-from strata_tui.systems.handoffs import SESSION_LABELS, loose_steps, newest_date
+from strata_tui.systems.handoffs import SESSION_LABELS
+from strata_tui.systems.loose_handoffs import loose_steps, newest_date
 from strata_tui.systems.markdown_files import dated, read_markdown, whole_file
 from strata_tui.systems.reopened import is_reopened
 

@@ -17,8 +17,9 @@ from strata_tui.host.files import markdown_files
 from strata_tui.model.draft import Draft, Part
 from strata_tui.model.item import Item, Kind, SessionInfo
 from strata_tui.systems.base import Closing, OpenedFile, Report
-from strata_tui.systems.handoffs import SESSION_LABELS, loose_steps, with_lists, with_threads
+from strata_tui.systems.handoffs import SESSION_LABELS, with_lists, with_threads
 from strata_tui.systems.lineage import comment_for
+from strata_tui.systems.loose_handoffs import loose_steps
 from strata_tui.systems.markdown_files import read_markdown, session_file
 from strata_tui.systems.memory_kit.hot_cache import NAME
 from strata_tui.systems.thread_rows import own_rows
