@@ -159,7 +159,6 @@ _DEAD_END = _any_of(
 _HYPOTHETICAL = _any_of(
     r"(?:if|unless|in case|si) (?:\w+ ){1,3}(?:not|ne)",
     r"(?:do not|never) (?:revert|undo|give|abandon)",
-    r"abandoned (?:carts?|baskets?)|paniers? abandonnes?",
 )
 
 

@@ -26,7 +26,7 @@ _EVERYDAY = _forms(EVERYDAY_WORDS)
 _FORBIDS = _forms(
     "no not never avoid stop hate dislike ban instead rather pas jamais eviter deteste"
 )
-_UNDOES = _forms("remove drop strip struck delete reject flag because retirer supprimer retire")
+_UNDOES = _forms("remove drop strip delete reject flag because retirer supprimer retire")
 _DEMANDS = _forms("always use prefer need want insist require toujours utiliser utilise veut")
 _LACKS = _forms("missing forgot forget forgotten without oubli oublie sans manque")
 _RULE_WORDS = _forms(

@@ -84,8 +84,6 @@ VARIANTS = {
     "colour": "color",
     "colours": "color",
     "behaviour": "behavior",
-    "citation": "cite",
-    "citations": "cite",
     "reply": "answer",
     "replies": "answer",
     "replied": "answer",

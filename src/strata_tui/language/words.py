@@ -16,7 +16,7 @@ _TOKEN = regex(
 )
 _UNSPACED_START = regex(f"[{UNSPACED}]")
 # Left in, these would make bigrams that differ between two wordings of one point.
-_CHINESE_FUNCTION_WORDS = regex("必须|应该|总是|一定要|记得|忘了|[的了请又先]")
+_CHINESE_FUNCTION_WORDS = regex("必须|应该|总是|一定要|记得|[的了请又先]")
 _LOOKALIKES = str.maketrans({"’": "'", "‘": "'", "œ": "oe", "æ": "ae"})
 _CONTRACTIONS = (
     (regex(r"\b(?:can't|cannot|won't)\b"), "can not"),
