@@ -72,6 +72,7 @@ def test_titles_count_most_then_whole_words_and_recency_only_mildly(project):
         ("queue category:errors", {"Error"}),
         ("queue kind:dead", {"Queue polling"}),
         ("kind:note since:2w", {"Error", "Global"}),
+        ("kind:note since:2weeks", {"Error", "Global"}),
         (f"queue kind:note since:{days_ago(5).date()}", {"Error", "Global"}),
         ("queue project:blog", {"Theirs"}),
         ("queue project:global", {"Global"}),
@@ -88,7 +89,7 @@ def test_filters(project, query, wanted):
     assert set(titles(project, query)) == wanted
 
 
-@pytest.mark.parametrize("query", ["kind:nonsense", "since:yesterday", "since:99999y"])
+@pytest.mark.parametrize("query", ["kind:nonsense", "since:soon", "since:99999y"])
 def test_a_bad_filter_says_what_fits(project, query):
     with pytest.raises(BadInputError, match=query):
         titles(project, query)

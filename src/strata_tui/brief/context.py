@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from strata_tui.brief.build import build_brief
 from strata_tui.claude.hook_settings import brief_hook_file
-from strata_tui.documents.markdown import BULLET
+from strata_tui.documents.markdown import without_bullet
 from strata_tui.documents.sameness import wording
 from strata_tui.documents.word_breaks import terms_of
 from strata_tui.host.files import text_or_nothing
@@ -102,7 +102,7 @@ def _with_repeats(entries: list[ContextEntry]) -> list[ContextEntry]:
     marked = []
     for entry in entries:
         keyed = [
-            (number, line, wording(row[3] if (row := BULLET.match(line)) else line))
+            (number, line, wording(without_bullet(line)))
             for number, line in entry.lines
             if len(terms_of(line)) >= _FEWEST_REPEATED_WORDS
         ]

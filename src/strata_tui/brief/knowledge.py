@@ -13,7 +13,7 @@ from strata_tui.brief.lines import BriefLine, Lines
 from strata_tui.brief.reading import BriefReading
 from strata_tui.brief.work import buried_titles
 from strata_tui.documents.fields import split_label
-from strata_tui.documents.markdown import BULLET, HEADING
+from strata_tui.documents.markdown import HEADING, without_bullet
 from strata_tui.documents.sameness import titles_in, wording
 from strata_tui.documents.text import without_emphasis
 from strata_tui.documents.wrapping import unwrapped
@@ -223,7 +223,7 @@ def rows_of_note(text: str) -> list[str]:
     rows = (
         row for row in unwrapped(prose).split("\n") if row.strip("-|: ") and not HEADING.match(row)
     )
-    said = (bullet[3] if (bullet := BULLET.match(row)) else row.strip() for row in rows)
+    said = (without_bullet(row).strip() for row in rows)
     return [row for row in said if not row.startswith("**Context:**")]
 
 

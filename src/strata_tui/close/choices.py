@@ -18,7 +18,7 @@ from strata_tui.close.evidence import (
     session_evidence,
 )
 from strata_tui.close.threads import assign_threads, branch_thread_of
-from strata_tui.documents.markdown import BULLET
+from strata_tui.documents.markdown import without_bullet
 from strata_tui.documents.sameness import wording
 from strata_tui.documents.text import one_line
 from strata_tui.errors import UnreadableError
@@ -179,7 +179,7 @@ class Close(Struct):
 
     def set_intentions(self, lines: Iterable[str]) -> None:
         """One next step for each line. List marks are dropped."""
-        texts = (match[3] if (match := BULLET.match(line)) else line for line in lines)
+        texts = map(without_bullet, lines)
         self.intentions = [
             Entry(Part.NEXT_STEPS, text, source=INTENTION, edited=True)
             for text in dict.fromkeys(map(one_line, texts))

@@ -190,6 +190,11 @@ def _is_running_text(line: str) -> bool:
     )
 
 
+def without_bullet(line: str) -> str:
+    """A list row's text, or any other line as it is."""
+    return row[3] if (row := BULLET.match(line)) else line
+
+
 def is_filler(line: str) -> bool:
     """Whether a line is blank or a rule."""
     return not line.strip() or bool(RULE.match(line))

@@ -30,7 +30,7 @@ from strata_tui.systems.base import Role
 from strata_tui.systems.graveyard import triggers_in
 from strata_tui.systems.markdown_files import MarkdownFile, read_markdown
 from strata_tui.writing.edits import Edits
-from strata_tui.writing.proposal import Proposal, propose
+from strata_tui.writing.proposal import Proposal, propose, titled
 
 _LONGEST_TRIGGER = 400
 # Each one multiplies the time that a hostile glob can take.
@@ -209,7 +209,7 @@ def propose_triggers(loader: MemoryLoader, dead_end: Item, triggers: Sequence[st
             entry = Entry(Part.DEAD_ENDS, dead_end.title, details)
             keeper.keep_dead_ends(edits, [entry], workspace.today, workspace.config.share_with_team)
 
-    return propose(f"Trigger: {clip(mask_secrets(dead_end.title), 60)}", build)
+    return propose(titled("Trigger", dead_end.title), build)
 
 
 def _rule_triggers(page: MarkdownFile) -> Iterator[str]:

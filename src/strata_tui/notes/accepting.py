@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from strata_tui.documents.text import clip
 from strata_tui.errors import ConflictError
 from strata_tui.host.workspace import Workspace
 from strata_tui.memory.loader import MemoryLoader
@@ -12,10 +11,9 @@ from strata_tui.model.draft import Draft, Entry
 from strata_tui.model.memory import Memory
 from strata_tui.notes.add import keep_lasting
 from strata_tui.notes.from_draft import proposed_notes
-from strata_tui.scan import mask_secrets
 from strata_tui.sessions.suggestions import Suggestion, settle, still_waiting
 from strata_tui.writing.edits import Edits
-from strata_tui.writing.proposal import Proposal, propose
+from strata_tui.writing.proposal import Proposal, propose, titled
 
 
 def accept(
@@ -47,7 +45,7 @@ def propose_accepting(loader: MemoryLoader, suggestion: Suggestion) -> Proposal:
         _refuse_if_settled(workspace, suggestion)
         accept(loader, edits, loader.load(), suggestion, workspace.config.share_with_team)
 
-    return propose(_title("Accept", suggestion), build)
+    return propose(titled("Accept", suggestion.entry.text), build)
 
 
 def propose_declining(workspace: Workspace, suggestion: Suggestion) -> Proposal:
@@ -55,13 +53,9 @@ def propose_declining(workspace: Workspace, suggestion: Suggestion) -> Proposal:
         _refuse_if_settled(workspace, suggestion)
         settle(workspace, edits, suggestion.name, is_written=False)
 
-    return propose(_title("Decline", suggestion), build)
+    return propose(titled("Decline", suggestion.entry.text), build)
 
 
 def _refuse_if_settled(workspace: Workspace, suggestion: Suggestion) -> None:
     if not still_waiting(workspace, [suggestion]):
         raise ConflictError("that proposal was accepted or declined meanwhile")
-
-
-def _title(verb: str, suggestion: Suggestion) -> str:
-    return f"{verb}: {clip(mask_secrets(suggestion.entry.text), 60)}"

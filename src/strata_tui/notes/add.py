@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from strata_tui.documents.frontmatter import body_of
 from strata_tui.documents.sameness import contains, wording
-from strata_tui.documents.text import clip, inert_block, one_line
+from strata_tui.documents.text import inert_block, one_line
 from strata_tui.errors import BadInputError, UnreadableError
 from strata_tui.inbox.own_edits import accept_own_edits
 from strata_tui.memory.loader import MemoryLoader, text_of
@@ -17,10 +17,9 @@ from strata_tui.model.draft import Draft, Entry, Part
 from strata_tui.model.item import DeadEndInfo, Item, Kind
 from strata_tui.model.memory import Memory
 from strata_tui.notes.from_draft import NoteMatcher
-from strata_tui.scan import mask_secrets
 from strata_tui.systems.base import Role
 from strata_tui.writing.edits import Edits
-from strata_tui.writing.proposal import Proposal, propose
+from strata_tui.writing.proposal import Proposal, propose, titled
 
 
 def keep_lasting(
@@ -61,13 +60,13 @@ def propose_entry(loader: MemoryLoader, entry: Entry, share: bool = False) -> Pr
         shared = share or workspace.config.share_with_team
         keep_lasting(loader, edits, loader.load(), Draft(entries=[entry]), workspace.today, shared)
 
-    return propose(f"{verb}: {clip(mask_secrets(entry.text), 60)}", build)
+    return propose(titled(verb, entry.text), build)
 
 
 def propose_revival(loader: MemoryLoader, dead_end: Item, why: str) -> Proposal:
     """Record that a dead end works after all."""
     keeper = loader.systems.keeper(Role.DEAD_ENDS)
-    title = f"Revive: {clip(mask_secrets(dead_end.title), 60)}"
+    title = titled("Revive", dead_end.title)
     return propose(title, lambda edits: keeper.revive(edits, dead_end, why))
 
 

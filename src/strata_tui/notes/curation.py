@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from strata_tui.documents.links import names_file
-from strata_tui.documents.text import clip, count
+from strata_tui.documents.text import count
 from strata_tui.errors import BadInputError, WriteError
 from strata_tui.host.files import name_key
 from strata_tui.host.project import find_project
@@ -19,12 +19,11 @@ from strata_tui.memory.titles import title_of
 from strata_tui.model.item import Item, Kind, NoteInfo
 from strata_tui.notes.mutes import carry_mutes
 from strata_tui.notes.retire import Retiring
-from strata_tui.scan import mask_secrets
 from strata_tui.sessions.opened import carry_openings
 from strata_tui.systems.note_format import NoteFormat
 from strata_tui.writing.edits import Edits
 from strata_tui.writing.privacy import keep_private, would_publish
-from strata_tui.writing.proposal import Proposal, propose
+from strata_tui.writing.proposal import Proposal, propose, titled
 
 # A note of such a name would be taken for an index, or passed over.
 _RESERVED_NAMES = ("memory.md", "readme.md")
@@ -137,8 +136,8 @@ def propose_curation(
     def build(edits: Edits) -> None:
         curation = Curation(loader, edits)
         own = list(dict.fromkeys(map(curation.current, notes)))
-        name = clip(mask_secrets(curation.title_of(own[0])), 60)
-        edits.title = f"{verb} {count(len(own), 'note')}" if own[1:] else f"{verb}: {name}"
+        alone = titled(verb, curation.title_of(own[0]))
+        edits.title = f"{verb} {count(len(own), 'note')}" if own[1:] else alone
         change(curation, own)
         for new, old in list(edits.origins.items()):
             if (note := curation.graph.item_at(old)) and new not in curation.placed:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from datetime import datetime, time
 
-from strata_tui.documents.markdown import BULLET, Markdown
+from strata_tui.documents.markdown import BULLET, Markdown, without_bullet
 from strata_tui.documents.sameness import wording
 from strata_tui.documents.text import clip, one_line
 from strata_tui.errors import BadInputError, WriteError
@@ -13,7 +13,6 @@ from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.draft import Draft, Entry, Part
 from strata_tui.model.item import Descent, Item, Kind, SessionInfo
 from strata_tui.model.thread import Thread, tagged, untagged
-from strata_tui.scan import mask_secrets
 from strata_tui.sessions.branches import Branches
 from strata_tui.sessions.closed import Mark, add_mark, read_marks
 from strata_tui.sessions.open_steps import OpenStep, WorkInHand, digest_of
@@ -23,7 +22,7 @@ from strata_tui.systems.handoffs import SESSION_LABELS, handed_on, reads_as_step
 from strata_tui.systems.lineage import descent_of, with_descent
 from strata_tui.systems.thread_rows import implied_by
 from strata_tui.writing.edits import Edits
-from strata_tui.writing.proposal import Proposal, propose
+from strata_tui.writing.proposal import Proposal, propose, titled
 
 _LONGEST_STEP = 1_000
 _MOST_NAMED = 5
@@ -33,7 +32,7 @@ def propose_new_step(
     loader: MemoryLoader, text: str, thread: str | None = None, share: bool = False
 ) -> Proposal:
     """By default it belongs to the thread of the branch that is checked out."""
-    text = row[3] if (row := BULLET.match(text := one_line(text))) else text
+    text = without_bullet(one_line(text))
     if not 0 < len(text) <= _LONGEST_STEP:
         raise BadInputError(f"a step has 1 to {_LONGEST_STEP:,} characters, not {len(text):,}")
 
@@ -68,7 +67,7 @@ def propose_step_end(
 def _propose(
     loader: MemoryLoader, verb: str, text: str, change: Callable[[_StepChange], None]
 ) -> Proposal:
-    title = f"{verb}: {clip(mask_secrets(one_line(text)), 60)}"
+    title = titled(verb, text)
     return propose(title, lambda edits: change(_StepChange(loader, edits)))
 
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 import re
+from contextlib import suppress
 from datetime import date, timedelta
 from typing import NamedTuple
 
@@ -46,7 +47,8 @@ _SPEAKERS = {
     **dict.fromkeys(("assistant", "claude", "codex"), "agent"),
 }
 _PIECE = regex(rf'(?:({"|".join(FILTERS)}):)?(?:"([^"]*)"?|(\S+)|(?<=:))', re.IGNORECASE)
-_AGE = regex(r"(\d{1,5})([dwmy]?)")
+_AGE = regex(r"(\d{1,5}) ?(d|w|m|y|days?|weeks?|months?|years?|)(?: ago)?")
+_NEAR_DAYS = {"today": "0d", "yesterday": "1d"}
 _DAYS = {"": 1, "d": 1, "w": 7, "m": 30, "y": 365}
 _MOST_PHRASES = 32
 
@@ -96,7 +98,7 @@ class Query:
         if not (value := folded(given.strip())):
             return
         if name in ("since", "until"):
-            setattr(self, name, _day(name, value, today))
+            setattr(self, name, day_meant(f"{name}:", value, today))
             return
         values = self.filters.setdefault(name, [])
         if name == "tag":
@@ -139,10 +141,16 @@ def _starting(name: str, value: str, choices: dict[str, str]) -> list[str]:
     )
 
 
-def _day(name: str, value: str, today: date) -> date:
-    try:
-        if age := _AGE.fullmatch(value):
-            return today - timedelta(days=int(age[1]) * _DAYS[age[2]])
-        return date.fromisoformat(value)
-    except (ValueError, OverflowError):
-        raise BadInputError(f"{name}:{value} is not an age like 7d, 2w or 3m, or a date") from None
+def day_meant(label: str, said: str, today: date) -> date:
+    """An age or a date. `label` is what stood before it, for the error."""
+    if age := _AGE.fullmatch(_NEAR_DAYS.get(said, said)):
+        with suppress(OverflowError):
+            return today - timedelta(days=int(age[1]) * _DAYS[age[2][:1]])
+    with suppress(ValueError):
+        return date.fromisoformat(said)
+    # It needs msgspec, which a quick search otherwise does without.
+    from strata_tui.documents.dates import find_date
+
+    if day := find_date(said).day:
+        return day
+    raise BadInputError(f"{label}{said[:40]} is not an age like 7d, 2w or 3m, or a date")

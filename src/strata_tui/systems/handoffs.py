@@ -13,7 +13,7 @@ from strata_tui.documents.fields import (
     read_fields,
     says_nothing,
 )
-from strata_tui.documents.markdown import BULLET, Markdown, appended
+from strata_tui.documents.markdown import BULLET, Markdown, Section, appended
 from strata_tui.documents.regex import regex
 from strata_tui.documents.text import inert
 from strata_tui.model.draft import SINGLE_TEXTS, Draft, Part
@@ -61,6 +61,11 @@ _STRUCK = regex(r"\[-\] |~~[^~]+~~(?:$|\s+[(—–-])")
 def label_of(name: str) -> str:
     """The spelling that we write."""
     return SESSION_SPELLINGS[name].partition("|")[0]
+
+
+def section_of(page: Markdown, name: str) -> Section | None:
+    """The section that holds a part."""
+    return page.find(lambda title: SESSION_LABELS.name_of(title) == name)
 
 
 def with_lists(lines: Sequence[str], draft: Draft, parts: Iterable[Part]) -> list[str]:
@@ -131,7 +136,7 @@ def handed_on(
 def with_next_steps(text: str, steps: Sequence[str]) -> str:
     """A handoff that lists these next steps. Rows that stay are kept as they are written."""
     page = Markdown(text)
-    section = page.find(lambda title: SESSION_LABELS.name_of(title) == Part.NEXT_STEPS)
+    section = section_of(page, Part.NEXT_STEPS)
     if section is None:
         return appended(text, "\n".join(["## Next Steps", *bullet_lines(steps)])) if steps else text
     bullets = page.bullets(section.start + 1, section.end)

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from strata_tui.documents.fields import says_nothing, split_label
-from strata_tui.documents.markdown import BULLET
+from strata_tui.documents.markdown import without_bullet
 from strata_tui.documents.regex import regex
 from strata_tui.documents.sameness import wording
 from strata_tui.documents.text import fold
@@ -101,8 +101,7 @@ def _in_status(status: str) -> bool | None:
 
 def _in_lines(lines: Iterable[str]) -> Iterator[tuple[str, bool | None]]:
     for line in lines:
-        row = BULLET.match(line)
-        text = (row[3] if row else line).lstrip("#> \t")
+        text = without_bullet(line).lstrip("#> \t")
         label, value, _ = split_label(text) or ("", "", False)
         if _STATUS.fullmatch(fold(label)):
             is_remark = fold(label).startswith(("update", "edit"))

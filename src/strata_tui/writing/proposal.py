@@ -10,11 +10,12 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from strata_tui.documents.encoding import decode
+from strata_tui.documents.text import clip, one_line
 from strata_tui.errors import UnreadableError, WriteError
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import Entry
 from strata_tui.model.plan import Change, Plan
-from strata_tui.scan import Hit, scan
+from strata_tui.scan import Hit, mask_secrets, scan
 from strata_tui.scan.spans import REDACTED
 from strata_tui.writing.diff import added_blocks, text_of
 from strata_tui.writing.edits import Edits
@@ -121,6 +122,11 @@ def check(workspace: Workspace, proposal: Proposal) -> Checked:
     """Plan it now, and scan it."""
     plan = proposal.plan()
     return Checked(plan, objections_to(workspace, plan, proposal.allowed))
+
+
+def titled(verb: str, text: str) -> str:
+    """A change's title, which the history keeps: short, and without secrets."""
+    return f"{verb}: {clip(mask_secrets(one_line(text)), 60)}"
 
 
 def objections_to(workspace: Workspace, plan: Plan, allowed: Allowance) -> list[Objection]:

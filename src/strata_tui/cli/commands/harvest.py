@@ -6,18 +6,16 @@ It says what would be sent and opens the review. With --yes it reads, and writes
 
 from __future__ import annotations
 
-import re
 import sys
 import threading
 from argparse import ArgumentParser
-from datetime import date, timedelta
+from datetime import date
 
 from strata_tui.claude.client import CancelledError
 from strata_tui.cli.confirm import add_write_flags, allowed_rules, write
 from strata_tui.cli.invocation import Invocation, warn
 from strata_tui.distill.calls import CallReport, reports_as_json
-from strata_tui.documents.dates import find_date
-from strata_tui.documents.text import clip, count
+from strata_tui.documents.text import count
 from strata_tui.errors import BadInputError
 from strata_tui.harvest.gathering import Harvest, begin_harvest, read_sessions
 from strata_tui.harvest.planning import propose_harvest
@@ -25,8 +23,7 @@ from strata_tui.harvest.sifting import sift
 from strata_tui.hook_answers.refreshing import refresh_hooks
 from strata_tui.model.draft_json import draft_to_json
 from strata_tui.scan.scanner import mask_secrets
-
-_DAYS_IN = {"d": 1, "w": 7, "m": 30, "y": 365}
+from strata_tui.search.query import day_meant
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -42,7 +39,8 @@ def run(call: Invocation) -> int:
         raise BadInputError("--limit must be 1 or more")
     if not options.dry_run:
         call.workspace.refuse_if_read_only()
-    since = _day_of(options.since, call.workspace.today) if options.since else date.min
+    today = call.workspace.today
+    since = day_meant("--since ", options.since, today) if options.since else date.min
     harvest = begin_harvest(call.loader, since, options.limit)
     harvest.share |= options.share
     harvest.allowed.rules |= allowed_rules(call)
@@ -79,11 +77,3 @@ def _tell(harvest: Harvest, report: CallReport) -> None:
     if not isinstance(report.error, CancelledError):
         done = sum(each.is_over for each in harvest.reports)
         warn(f"{done} of {len(harvest.reports)}, {report.summary}")
-
-
-def _day_of(said: str, today: date) -> date:
-    if age := re.fullmatch(r"(\d{1,3}) ?(d|w|m|y|days?|weeks?|months?|years?)(?: ago)?", said):
-        return today - timedelta(days=int(age[1]) * _DAYS_IN[age[2][0]])
-    if day := {"today": today, "yesterday": today - timedelta(1)}.get(said) or find_date(said).day:
-        return day
-    raise BadInputError(f"--since {clip(said, 40)}: give a date, or an age such as 30d, 2w or 6m")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from msgspec import Struct
 
 from strata_tui.documents.fields import Fields, read_fields, split_label
-from strata_tui.documents.markdown import BULLET, Markdown, Section
+from strata_tui.documents.markdown import Markdown, Section, without_bullet
 from strata_tui.documents.regex import regex
 from strata_tui.documents.text import fold
 from strata_tui.systems.handmade.vocabulary import (
@@ -107,7 +107,7 @@ def _is_entry_under(
 
 def reason_labels(page: Markdown, start: int, end: int) -> frozenset[str]:
     """How an entry spells the labels of its reasons."""
-    texts = (row[3] if (row := BULLET.match(line)) else line for _, line in page.prose(start, end))
+    texts = (without_bullet(line) for _, line in page.prose(start, end))
     labels = [label[0] for text in texts if (label := split_label(text.strip()))]
     labels += [title for _, _, title in page.headings(start, end)]
     return frozenset(fold(label) for label in labels if LABELS.name_of(label) in REASONS)

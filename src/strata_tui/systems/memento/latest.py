@@ -9,7 +9,13 @@ from msgspec.structs import replace
 
 from strata_tui.documents.dates import date_order
 from strata_tui.documents.fields import bullet_lines, says_nothing, split_label
-from strata_tui.documents.markdown import BULLET, Bullet, Markdown, Section, appended
+from strata_tui.documents.markdown import (
+    Bullet,
+    Markdown,
+    Section,
+    appended,
+    without_bullet,
+)
 from strata_tui.documents.regex import regex
 from strata_tui.documents.sameness import contains
 from strata_tui.documents.text import fold, inert, without_emphasis
@@ -17,11 +23,17 @@ from strata_tui.model.draft import Draft, Entry, Part
 from strata_tui.model.item import DebtInfo, Item, Kind
 from strata_tui.model.thread import SUPERSEDED
 from strata_tui.systems.base import CarriedLine, Closing, OpenedFile
-from strata_tui.systems.handoffs import SESSION_LABELS, session_info, with_next_steps, with_threads
+from strata_tui.systems.handoffs import (
+    SESSION_LABELS,
+    section_of,
+    session_info,
+    with_next_steps,
+    with_threads,
+)
 from strata_tui.systems.lineage import with_descent
 from strata_tui.systems.markdown_files import dated, read_markdown, unparsed
 from strata_tui.systems.memento.chronicle import memento_fields
-from strata_tui.systems.memento.rows import NAME, entry_of, row_lines, rows_in, section_of
+from strata_tui.systems.memento.rows import NAME, entry_of, row_lines, rows_in
 from strata_tui.systems.thread_rows import filed, own_rows
 
 _HEADINGS: dict[str, str] = {
@@ -168,7 +180,7 @@ def _with_entry(text: str, entry: Entry) -> str:
 def _with_rows(page: Markdown, section: Section, rows: Sequence[str]) -> str:
     """Rows take the place of a "none"."""
     lines = page.lines[section.start + 1 : page.content_end(section.start, section.end)]
-    if all(says_nothing(match[3] if (match := BULLET.match(n)) else n.strip()) for n in lines):
+    if all(says_nothing(without_bullet(n).strip()) for n in lines):
         return page.with_body(section, rows)
     return page.with_rows(section, rows)
 
@@ -198,7 +210,7 @@ def _date_line(page: Markdown) -> int | None:
     """Below the header, a plain "Date" is some decision's own."""
     header_end = _header_end(page)
     for number, line in page.prose():
-        label = split_label(match[3] if (match := BULLET.match(line)) else line.strip("> "))
+        label = split_label(without_bullet(line).strip("> "))
         is_date = label and SESSION_LABELS.name_of(label[0]) == "date"
         if label and is_date and (number < header_end or fold(label[0]) == "last updated"):
             return number

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 
 from strata_tui.documents.fields import Labels, says_nothing, split_label
-from strata_tui.documents.markdown import Bullet, Markdown, Section
+from strata_tui.documents.markdown import Bullet, Markdown
 from strata_tui.documents.regex import regex
 from strata_tui.documents.text import inert, without_emphasis
 from strata_tui.model.draft import Entry, Part
-from strata_tui.systems.handoffs import SESSION_LABELS
+from strata_tui.systems.handoffs import section_of
 
 NAME = "memento"
 _SPELLINGS = {
@@ -24,11 +24,6 @@ _REVISIT_IN_LINE = regex(
     r"\b[*_]*\s?:?[*_]*\s*(.+)",
     re.IGNORECASE,
 )
-
-
-def section_of(page: Markdown, name: str) -> Section | None:
-    """The section that holds a part."""
-    return page.find(lambda title: SESSION_LABELS.name_of(title) == name)
 
 
 def rows_in(page: Markdown, name: str) -> list[Bullet]:
