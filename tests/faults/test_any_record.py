@@ -1,6 +1,7 @@
 """Seeded properties of what other programs send us, and of our copies of sessions."""
 
 import json
+import re
 import shutil
 from itertools import count
 
@@ -186,6 +187,30 @@ def test_any_damage_to_a_kept_session_spares_the_others(project, home, data, end
     assert [hit["session"] for hit in ends_well(project, "search", "zeppelin")] == ["sound"]
     assert project.run("sessions", "show", "odd").code in (0, 2, 4)
     ends_well(project, "close", "--dry-run", codes=(0, 3))
+
+
+@pytest.mark.parametrize(
+    ("ending", "pattern", "value"),
+    [
+        (".session.json", r'"agent": "claude"', '"agent": "another"'),
+        (".session.json", r'"request": "', r'"request": "\\ud800'),
+        (".session.json", r'"turns": \d+', f'"turns": {2**63}'),
+        (".session.json", r'(?:Z|\+00:00)"', '"'),
+        (".events.jsonl", r'"turn":\d+', f'"turn":{2**63}'),
+        (".events.jsonl", r'"time":"[^"]+"', '"time":"0001-01-01T00:00:00+14:00"'),
+    ],
+)
+def test_a_kept_value_that_cannot_be_is_damage(project, ending, pattern, value):
+    sessions = [project.transcript(n).prompt(f"Mend the {n}").edit("a.py") for n in ("zep", "odd")]
+    project.run("index")
+    for each in sessions:
+        each.path.unlink()
+    shutil.rmtree(project.cache)
+    path = project.state / f"captures/odd{ending}"
+    path.write_text(re.sub(pattern, value, path.read_text()))
+
+    assert [hit["session"] for hit in ends_well(project, "search", "mend")] == ["zep"]
+    assert "damaged" in project.run("sessions", "show", "odd").err
 
 
 @examples(50)

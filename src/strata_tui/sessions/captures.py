@@ -28,13 +28,15 @@ from strata_tui.model.session import (
     ToolCall,
 )
 from strata_tui.sessions.closed import Marks
-from strata_tui.sessions.event_log import EventLog
+from strata_tui.sessions.event_log import MOST_TURNS, EventLog
 from strata_tui.sessions.following import Gist, with_delegated
 from strata_tui.store.state import files_of
 from strata_tui.store.table import CAPTURE_CURSORS, CAPTURES
 from strata_tui.transcripts import thinning
 from strata_tui.transcripts.claude.tools import from_first_format
 from strata_tui.transcripts.forgotten import forgotten_ids
+from strata_tui.transcripts.readers import READERS
+from strata_tui.transcripts.values import is_plausible
 
 OUTLINE, EVENTS = ".session.json", ".events.jsonl"
 # Formats 1 and 2 kept only what a close needs, as one JSON value.
@@ -153,7 +155,21 @@ def log_of(workspace: Workspace, session: str) -> EventLog:
 
 def read_capture(workspace: Workspace, session: str) -> Capture | None:
     """A damaged one counts as none. A later release's is refused."""
-    return files_of(CAPTURES, workspace).read_if_sound(Capture, name_of(session, OUTLINE))
+    held = files_of(CAPTURES, workspace).read_if_sound(Capture, name_of(session, OUTLINE))
+    return held if held and _is_sound(held) else None
+
+
+def _is_sound(capture: Capture) -> bool:
+    """Values of the right types may still be ones that stop the listing or the index of all."""
+    session, gist = capture.session, capture.gist or Gist()
+    try:
+        os.fsencode(f"{session.id}{session.cwd}{session.path}{capture.worktree}")
+        f"{session.branch}{gist.title}{gist.request}".encode()
+    except UnicodeError:
+        return False
+    has_zones = all(at.tzinfo for at in (session.started, session.last_active))
+    is_known = session.agent in READERS and 0 <= gist.turns <= MOST_TURNS
+    return has_zones and is_known and is_plausible(capture.last_work)
 
 
 def captured_sessions(
@@ -167,6 +183,9 @@ def captured_sessions(
     except UnreadableError as error:
         return {}, [error]
     held, errors = files.read_all(Capture, names)
+    for name in [name for name, capture in held.items() if not _is_sound(capture)]:
+        errors.append(UnreadableError(files.path / name, "it is damaged"))
+        del held[name]
     wanted = (c for c in held.values() if c.session.id not in forgotten and c.session.id not in but)
     return {capture.session.id: capture for capture in wanted}, errors
 

@@ -12,9 +12,11 @@ from strata_tui.errors import as_write_error
 from strata_tui.model.session import AnyEvent, Event, ToolCall
 from strata_tui.store.state import write_private
 from strata_tui.transcripts.lines import LineStream
+from strata_tui.transcripts.values import is_plausible
 
 _BATCH_BYTES = 4 << 20
 _OPENING_BYTES = 64
+MOST_TURNS = 1 << 31
 _ENCODER = msgspec.json.Encoder()
 _decode = msgspec.json.Decoder(AnyEvent).decode
 
@@ -45,7 +47,7 @@ class EventLog:
         lines, events = _WholeLines(self.path, start), list[Event]()
         for line in lines:
             try:
-                events.append(_decode(line))
+                events.append(_event_in(line))
             except (ValueError, RecursionError):
                 self.damaged_lines += 1
             if lines.offset - start >= _BATCH_BYTES:
@@ -70,6 +72,13 @@ class EventLog:
 
     def replace(self, events: list[Event]) -> None:
         write_private(self.path, _opening() + _ENCODER.encode_lines(events))
+
+
+def _event_in(line: bytes) -> Event:
+    event: Event = _decode(line)
+    if event.turn > MOST_TURNS or event.turn < 0 or not is_plausible(event.time):
+        raise ValueError("no session has such an event")
+    return event
 
 
 def _opening() -> bytes:

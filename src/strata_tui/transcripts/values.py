@@ -42,6 +42,11 @@ def moment_of(timestamp: str) -> datetime | None:
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
+def is_plausible(moment: datetime | None) -> bool:
+    """Whether `moment_of` could have given it."""
+    return moment is None or (moment.year in _YEARS and moment.tzinfo is not None)
+
+
 def branch_name(recorded: str) -> str:
     """One short word, whatever the record holds."""
     return "-".join(recorded[:_LONGEST_BRANCH].split())
