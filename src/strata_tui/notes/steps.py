@@ -18,7 +18,7 @@ from strata_tui.sessions.closed import Mark, add_mark, read_marks
 from strata_tui.sessions.open_steps import OpenStep, WorkInHand, digest_of
 from strata_tui.sessions.unclosed import read_backlog
 from strata_tui.systems.base import Closing, Role
-from strata_tui.systems.handoffs import SESSION_LABELS, handed_on, reads_as_step
+from strata_tui.systems.handoffs import handed_on, reads_as_step, section_of
 from strata_tui.systems.lineage import descent_of, with_descent
 from strata_tui.systems.thread_rows import implied_by
 from strata_tui.writing.edits import Edits
@@ -163,7 +163,7 @@ class _StepChange:
 
 def _ticked(text: str, step: OpenStep, implied: str) -> str:
     page = Markdown(text)
-    section = page.find(lambda title: SESSION_LABELS.name_of(title) == Part.NEXT_STEPS)
+    section = section_of(page, Part.NEXT_STEPS)
     for bullet in page.bullets(section.start + 1, section.end) if section else ():
         said = tagged(*untagged("; ".join((bullet.text, *bullet.children)), implied))
         row = BULLET.match(line := page.lines[bullet.start])
