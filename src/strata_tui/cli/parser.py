@@ -12,7 +12,7 @@ from strata_tui.cli import commands
 from strata_tui.errors import BadInputError
 
 
-class _Parser(argparse.ArgumentParser):
+class _ArgumentParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise BadInputError(f"{message}; see {self.prog} --help")
 
@@ -25,7 +25,7 @@ def command_names() -> list[str]:
 
 def build_parser(arguments: Sequence[str] = ("--help",), only: str = "") -> argparse.ArgumentParser:
     """A parser that knows the flags of the commands that `arguments` could mean."""
-    parser = _Parser(
+    parser = _ArgumentParser(
         prog="strata-tui",
         description="Browse and audit what Claude Code remembers, and close the day's sessions.",
         epilog="With no command, it opens the app.",
