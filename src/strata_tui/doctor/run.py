@@ -24,7 +24,8 @@ from strata_tui.host.config import read_config
 from strata_tui.host.workspace import Workspace
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.setup.codex import TRUST_THEM
-from strata_tui.setup.health import Health, cause_in, read_health
+from strata_tui.setup.failures import cause_in
+from strata_tui.setup.health import Health, read_health
 from strata_tui.store.table import HOOK_ANSWERS, HOOK_RUNS
 
 _RECENT = timedelta(days=7)

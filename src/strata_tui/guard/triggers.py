@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from strata_tui.claude.instructions import instruction_files, rule_folders
 from strata_tui.documents.fields import split_label
-from strata_tui.documents.markdown import BULLET
+from strata_tui.documents.markdown import without_bullet
 from strata_tui.documents.regex import regex
 from strata_tui.documents.shell import split_commands
 from strata_tui.documents.text import clip, one_line
@@ -216,7 +216,6 @@ def _rule_triggers(page: MarkdownFile) -> Iterator[str]:
     """Those on a rule's `**Trigger:**` lines."""
     for _, line in page.body.prose():
         if "rigger" in line.lower():
-            bullet = BULLET.match(line)
-            label = split_label(bullet[3] if bullet else line.strip())
+            label = split_label(without_bullet(line).strip())
             if label and label[0].lower() in ("trigger", "triggers") and "`" in label[1]:
                 yield from triggers_in([label[1]])

@@ -96,7 +96,7 @@ class HookAnswers:
         # A wrong setting must not cost a session its guard and its brief.
         self._notice = ""
         if problems:
-            from strata_tui.setup.health import cause_in
+            from strata_tui.setup.failures import cause_in
 
             self._notice = f"strata-tui: {cause_in(problems[0])}; it is ignored"
         self._workspace = self.loader.workspace
@@ -135,7 +135,7 @@ class HookAnswers:
         try:
             catch_up(self.loader, _CATCH_UP_SECONDS, but=session)
         except (StrataError, OSError) as error:
-            from strata_tui.setup.health import log_failure
+            from strata_tui.setup.failures import log_failure
 
             # A full disk must not cost the session its brief.
             with suppress(StrataError):

@@ -13,7 +13,7 @@ from strata_tui.errors import StrataError
 from strata_tui.hook_answers.answers import HookAnswers
 from strata_tui.search.turn_index import TurnIndex
 from strata_tui.sessions.capturing import capture, catch_up, events_to_keep, may_capture
-from strata_tui.setup.health import log_failure
+from strata_tui.setup.failures import log_failure
 from strata_tui.writing.edits import Edits
 
 # With our start-up, this stays inside the 1.5 s that the client gives a hook by default.

@@ -149,7 +149,7 @@ def _note_start(session: str) -> None:
 def _report(name: str, error: BaseException, read_only: bool, has_answered: bool) -> None:
     from strata_tui.errors import BadInputError
     from strata_tui.host.places import Places
-    from strata_tui.setup.health import cause_in, log_failure
+    from strata_tui.setup.failures import cause_in, log_failure
 
     print(f"strata-tui: {cause_in(error)}", file=sys.stderr, flush=True)
     # The client shows nothing else of a hook that exits with 0.

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -26,34 +25,20 @@ from strata_tui.claude.hook_settings import (
     why_hooks_are_off,
 )
 from strata_tui.claude.settings import read_settings
-from strata_tui.documents.text import clip, one_line
-from strata_tui.errors import StrataError, UnreadableError, cause_of
 from strata_tui.host.places import Places
 from strata_tui.host.programs import find_program
 from strata_tui.host.workspace import Workspace
 from strata_tui.memory.loader import MemoryLoader
-from strata_tui.scan import mask_secrets
 from strata_tui.sessions.pauses import why_capture_is_off
+from strata_tui.setup.failures import Failure, read_failures
 from strata_tui.setup.install import would_add
 from strata_tui.setup.server import Registration
 from strata_tui.store.fast import for_agent, session_file
-from strata_tui.store.state import NewerFormatError, files_of
-from strata_tui.store.table import HOOK_FAILURES, HOOK_RUNS, HOOKED_SESSIONS
+from strata_tui.store.state import files_of
+from strata_tui.store.table import HOOK_RUNS, HOOKED_SESSIONS
 from strata_tui.transcripts.readers import READERS, list_sessions
 
 _FIRST_EVENTS = [event for event in EVENTS if (event, "") not in LATER_HOOKS]
-
-
-class Failure(Struct, frozen=True):
-    """One run of a hook that went wrong."""
-
-    at: datetime
-    event: str
-    cause: str
-
-
-class _Log(Struct):
-    failures: list[Failure]
 
 
 class CodexHealth(Struct, frozen=True):
@@ -99,14 +84,11 @@ def read_health(loader: MemoryLoader) -> Health:
     if found and (why := why_hooks_are_off(settings)) and not hooks_installed(workspace):
         warnings.append(why)
     warnings += filter(None, [missed_session(workspace)])
-    failures: list[Failure] = []
-    with suppress(UnreadableError):
-        failures = (files_of(HOOK_FAILURES, places).read(_Log) or _Log([])).failures
     return Health(
         bool(found or plugin),
         list(dict.fromkeys(filter(None, [*(path for path, _ in found), plugin]))),
         _last_runs(places, EVENTS, "claude"),
-        failures,
+        read_failures(places),
         warnings,
         why_capture_is_off(loader),
         bool(plugin),
@@ -175,30 +157,3 @@ def _changed(path: Path) -> datetime | None:
         return datetime.fromtimestamp(int(path.stat().st_mtime)).astimezone()
     except OSError:
         return None
-
-
-def cause_in(error: BaseException) -> str:
-    """What went wrong. An unexpected error's message could quote a file, so it is left out."""
-    if isinstance(error, StrataError):
-        cause = str(error)
-    elif isinstance(error, OSError):
-        cause = f"{error.filename}: {cause_of(error)}" if error.filename else cause_of(error)
-    else:
-        cause, trace = f"unexpected {type(error).__name__}", error.__traceback__
-        while trace and trace.tb_next:
-            trace = trace.tb_next
-        if trace:
-            cause += f" at {os.path.basename(trace.tb_frame.f_code.co_filename)}:{trace.tb_lineno}"
-    return clip(one_line(mask_secrets(cause)), 300)
-
-
-def log_failure(places: Places, event: str, error: BaseException) -> None:
-    """Keep a failure for `status`."""
-    files, now = files_of(HOOK_FAILURES, places), datetime.now().astimezone().replace(microsecond=0)
-    with suppress(NewerFormatError):
-        earlier = (files.read_if_sound(_Log) or _Log([])).failures
-        latest = [
-            Failure(now, event if event in EVENTS | CODEX_EVENTS else "hook", cause_in(error)),
-            *earlier,
-        ]
-        files.write(_Log(latest[: HOOK_FAILURES.most]))
