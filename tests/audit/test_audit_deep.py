@@ -52,6 +52,7 @@ def test_a_finding_quotes_both_sides_and_lasts_until_one_changes(project, client
         conflict(against=OLD, source="N1"),
         conflict(against="in"),
         {"kind": "contradiction"},
+        conflict(source="\ud800") | {"\ud800": 1},
     ],
 )
 def test_a_finding_without_two_true_quotes_is_dropped(project, client, notes, said):

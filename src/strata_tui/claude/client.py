@@ -13,7 +13,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from strata_tui.documents.text import clip, one_line
+from strata_tui.documents.text import clip, one_line, without_surrogates
 from strata_tui.errors import StrataError, cause_of
 from strata_tui.host.programs import find_program, outside_a_session
 from strata_tui.host.unix import end_group
@@ -126,7 +126,8 @@ def _result_in(code: int, said: bytes, complaint: bytes) -> dict[str, Any]:
     if len(said) > _LONGEST_ANSWER:
         raise ClientError(f"claude's answer is larger than {_LONGEST_ANSWER >> 20} MiB; ask again")
     try:
-        result = json.loads(said)
+        # JSON can spell half a character, which no file or index takes.
+        result = json.loads(without_surrogates(json.dumps(json.loads(said), ensure_ascii=False)))
     except (ValueError, RecursionError):
         result = None
     # Managed settings can force the verbose form, which is a list of all messages.

@@ -12,7 +12,7 @@ from strata_tui.distill.proof import Prover
 from strata_tui.distill.request import DistillRequest
 from strata_tui.distill.skills import SkillPatch, section_of
 from strata_tui.documents.sameness import wording
-from strata_tui.documents.text import clip, one_line, slug, visible, without_surrogates
+from strata_tui.documents.text import clip, one_line, slug, visible
 from strata_tui.model.draft import (
     CATEGORIES,
     DETAILS,
@@ -64,9 +64,7 @@ def values_in(given: object, most: int = _MOST_ITEMS) -> list[Any]:
 def _text(given: object, limit: int = _LONGEST_TEXT) -> str:
     if isinstance(given, list):
         given = ", ".join(each for each in given if isinstance(each, str))
-    return (
-        clip(visible(one_line(without_surrogates(given))), limit) if isinstance(given, str) else ""
-    )
+    return clip(visible(one_line(given)), limit) if isinstance(given, str) else ""
 
 
 def _claim(request: DistillRequest, prover: Prover, part: Part, item: object) -> Claim:
@@ -88,7 +86,7 @@ def _details(part: Part, keys: Mapping[str, Any]) -> dict[str, str]:
         if name in LIST_DETAILS:
             details[name] = "\n".join(filter(None, map(_text, values_in(given, _MOST_CUES))))
         elif name == "body" and isinstance(given, str):
-            details[name] = without_surrogates(given).strip()[:_LONGEST_BODY]
+            details[name] = given.strip()[:_LONGEST_BODY]
         else:
             details[name] = _text(given)
     if part is Part.NOTES and details["category"] not in CATEGORIES:
@@ -149,7 +147,7 @@ def _patch(request: DistillRequest, given: object) -> SkillPatch | None:
     if not isinstance(given, dict):
         return None
     label, heading, body, why = (
-        without_surrogates(str(given.get(key) or "")) for key in ("skill", "section", "body", "why")
+        str(given.get(key) or "") for key in ("skill", "section", "body", "why")
     )
     skill = next((s for k, s in request.skills.items() if label in (k, s.name)), None)
     found = section_of(skill.text, heading) if skill and body.strip() else None
