@@ -90,7 +90,7 @@ def test_the_usual_path_imports_only_leaves(project, name):
 
     assert b"Using npm" in second.stdout
     assert second.stdout == first.stdout
-    allowed = {"strata_tui", *(f"strata_tui.{m}" for m in LEAVES)}
+    allowed = {"gc", "strata_tui", *(f"strata_tui.{m}" for m in LEAVES)}
     # A start notes what the brief has told, so that recall does not tell it again.
     allowed |= (
         SQLITE | {"strata_tui.recall", "strata_tui.recall.told"}

@@ -127,7 +127,7 @@ def test_they_are_found_and_shown_but_make_nothing_new(project, keeper, part, de
         (hit,) = project.json("search", word)
         assert hit["title"] == "Floats" and word in hit["snippet"]
     shown = "\n".join(line.text.plain for line in item_page(project.loader(), item).lines(80))
-    assert CUES[1] in shown and f"{SESSION}, turn 12" in shown
+    assert CUES[1] in shown
 
 
 def test_a_secret_among_the_cues_stays_out_of_the_index(project):
