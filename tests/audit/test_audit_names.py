@@ -92,6 +92,7 @@ def test_a_symbol_in_another_worktree_or_an_uncommitted_file_is_there(history):
         ("job.erl", "run_all(Jobs) ->", "", "run_all"),
         ("form.tsx", "  const [draft, setDraft] = useState();", "", "setDraft"),
         ("app.json", '  "left-pad": "^1.0.0",', "", "left-pad"),
+        ("api.ts", "sdk.beta.files.list();", "sdk.files.list(beta);", "sdk.beta.files.list"),
         ("cart.rb", "    coupon = find(id)", "", "coupon"),
         ("view.ts", "  const isWide = n > 9;", "", "isWide"),
         ("find.py", "def scan_rows():", "# This replaces scan_rows.", "scan_rows"),
@@ -133,6 +134,14 @@ def test_one_plain_word_is_a_symbol_only_in_backticks(project):
     note = claude_note(project, "code", "Totals go through `Basket`.")
 
     assert [(f.path, f.severity) for f in findings(project, "stale-name")] == [(note, "warning")]
+
+
+def test_a_files_name_is_no_chain_of_members(project):
+    project.commit("Add", {"ci.yml": "run: cart.test.ts\n", "cart.test.ts": "x\n"})
+    project.commit("Change", {"ci.yml": "\n"})
+    claude_note(project, "how", "Follow `cart.test.ts`.")
+
+    assert findings(project, "stale-name") == []
 
 
 def test_a_name_that_only_a_comment_had_or_that_a_file_bears_passes(project):

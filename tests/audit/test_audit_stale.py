@@ -152,7 +152,8 @@ def test_without_git_nothing_is_stale(home):
         ("- Added rates to `src/pay/tax.py`", None),
         ("- `src/pay/tax.py` — added the rates", None),
         ("- `src/pay/tax.py` — built-in rates", "warning"),
-        ("Seen on 2026-03-02 in `src/pay/tax.py`.", "info"),
+        ("As of 2026-03-02 rates are in `src/pay/tax.py`.", "info"),
+        ("**First seen:** a review of `src/pay/tax.py`", None),
         ("Rates are in `src/pay/{tax,never}.py`.", "warning"),
         ("## Completed as of 2026-03-02\n- `src/pay/tax.py` — the rates", "info"),
         ("## Completed\n- `src/pay/tax.py` — the rates were wrong", None),
@@ -206,7 +207,7 @@ def test_a_folder_that_git_now_ignores_is_not_stale(project):
 @pytest.mark.parametrize(
     ("text", "severity"),
     [
-        ("Before the rewrite, `src/cart.py` held the parser.", "info"),
+        ("Before the rewrite, `src/cart.py` held the parser.", None),
         ("The 2025 outage came from `src/cart.py`.", None),
         ("`src/cart.py` broke prod last year.", None),
         ("`src/cart.py` crashed under load.", "info"),

@@ -45,6 +45,8 @@ _SYMBOL = regex(
     r"(?![/-]|\.[a-z]{1,5}\b(?!\())",
     re.ASCII,
 )
+# With two parts, `Cart.total` is how prose names a member, and `cart.py` is a file.
+DOTTED = regex(r"(?<![\w./@-])[A-Za-z_]\w*+(?:\.[A-Za-z_]\w*+){2,}+(?![/-])", re.ASCII)
 _QUOTED_WORD = regex(r"`([A-Za-z][\w-]{3,}+)`", re.ASCII)
 
 
@@ -86,7 +88,8 @@ def names_in(text: str) -> Iterator[CitedName]:
                     "script" if match["script"] else "target" if match["target"] else "command"
                 )
                 yield CitedName(kind, match[kind])
-            yield from (CitedName("symbol", word) for word in _QUOTED_WORD.findall(line))
+            chains = DOTTED.findall(" ".join(line.split("`")[1::2]))
+            yield from (CitedName("symbol", n) for n in (*_QUOTED_WORD.findall(line), *chains))
     # Most words are plain, and are dropped far faster than the pattern would pass them.
     odd = " ".join(w for w in text.split() if "_" in w or "()" in w or not w[1:].islower())
     yield from (CitedName("symbol", symbol) for symbol in _SYMBOL.findall(odd))

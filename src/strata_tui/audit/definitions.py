@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from posixpath import basename, splitext
 
-from strata_tui.audit.citations import CitedName, NameKind
+from strata_tui.audit.citations import DOTTED, CitedName, NameKind
 from strata_tui.documents.regex import regex
 
 _SOURCES = (
@@ -63,10 +63,10 @@ def defined_in(path: str, lines: list[str]) -> Iterator[tuple[int, CitedName]]:
 
 
 def bound_in(lines: list[str]) -> set[str]:
-    """The names that they give a value or a type, in any language: locals, fields and keys too."""
-    code = (line for line in lines if len(line) <= _LONGEST_LINE and not is_comment(line))
+    """The names that they give a value or a type, in any language, and their chains of members."""
+    code = [line for line in lines if len(line) <= _LONGEST_LINE and not is_comment(line)]
     heads = (match[match.lastindex or 0] for match in map(_BINDING.match, code) if match)
-    return set(_WORD.findall(" ".join(heads)))
+    return {*_WORD.findall(" ".join(heads)), *DOTTED.findall("\n".join(code))}
 
 
 def is_comment(line: str) -> bool:

@@ -6,22 +6,24 @@ import re
 
 from strata_tui.documents.regex import regex
 
+# A past tense or a participle: "`x` held the parser", but "Rates held in `x`".
+_PAST_FORM = (
+    r"\w+[^\We]ed|bit|bought|brought|(?:re)?built|caught|dealt|fed|felt|found|got|held|hung|kept"
+    r"|led|left|lost|made|meant|met|paid|said|sat|saw|sent|sold|spent|stood|stuck|taught|thought"
+    r"|told|won"
+)
 _TOLD = regex(
     # The irregular verbs whose past is no participle.
     r"\b(?:ate|became|began|blew|broke|came|chose|drew|drove|fell|flew|forgot|froze|gave|grew|hid"
     r"|knew|ran|rose|sank|shook|spoke|stole|threw|took|tore|went|woke|(?:re|over)?wrote"
     r"|(?:was|were|had|did)(?:n['’]t)?"
+    # Only the tense takes an object.
+    rf"|(?:{_PAST_FORM}) (?:an?|the)"
     r"|ago|earlier|yesterday|back (?:then|when)|at the time|last (?:year|month|week|night|time)"
     r"|(?:in|until|before|the) (?:19|20)\d\d)\b",
     re.IGNORECASE,
 )
-# A past tense or a participle: "`x` held the parser", but "Rates held in `x`".
-_MAY_BE_PAST = regex(
-    r"\b(?:\w+[^\We]ed|bit|bought|brought|(?:re)?built|caught|dealt|fed|felt|found|got|held|hung"
-    r"|kept|led|left|lost|made|meant|met|paid|said|sat|saw|sent|sold|spent|stood|stuck|taught"
-    r"|thought|told|won|before|until|once)\b(?!-)",
-    re.IGNORECASE,
-)
+_MAY_BE_PAST = regex(rf"\b(?:{_PAST_FORM}|before|until|once)\b(?!-)", re.IGNORECASE)
 _PRESENT_VERB = regex(
     r"\b(?:(?:is|are|has|have|does|do|must|should)(?:n['’]t)?|can|cannot|will|it['’]s"
     # The verb after the thing that is cited, which stands as `_`.

@@ -149,13 +149,14 @@ class RemovedNames:
             git = Git(root, workspace.git.environ)
             listing = git.ask("ls-files", "-z", "-co", "--exclude-standard")
             # A component or a module can be known by its file's name alone.
-            named = {*_WORD.findall(listing), *re.split("[/.\0]", listing)}
+            files = re.split("[/\0]", listing)
+            named = {*_WORD.findall(listing), *files, *(file.partition(".")[0] for file in files)}
             names = {name for name in names if name.kind != "symbol" or name.name not in named}
             for path in listing.split("\0"):
                 if path.endswith(MANIFESTS):
                     lines = text_or_nothing(root / path).split("\n")
                     names -= {name for _, name in defined_in(path, lines)}
-            if symbols := [name.name for name in names if name.kind == "symbol"]:
+            if symbols := [re.escape(name.name) for name in names if name.kind == "symbol"]:
                 search = ("grep", "-IzowE", "--untracked", "--no-color", "--no-line-number")
                 rows = git.ask(
                     *search, "--no-column", "-f", "-", "--", *_CODE, stdin="|".join(symbols)

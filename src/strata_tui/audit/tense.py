@@ -34,8 +34,9 @@ _HISTORY = regex(
     re.IGNORECASE,
 )
 _REPORT = regex(
-    r"\W*(?:x\] )?(?:(?:I|we) )?(?:added|created|wrote|fixed|updated|changed|reviewed|implemented"
-    r"|refactored|built|verified|tested|checked|ran|found|shipped)\b(?!-| (?:by|in|at|with|via)\b)",
+    r"\W*(?:x\] )?(?:(?:I|we|first|last) )?(?:added|created|wrote|fixed|updated|changed|reviewed"
+    r"|implemented|refactored|built|verified|tested|checked|ran|found|seen|shipped)"
+    r"\b(?!-| (?:by|in|at|with|via)\b)",
     re.IGNORECASE,
 )
 # The start of a row that says what a file is: "- `src/tax.py` — the rates".
