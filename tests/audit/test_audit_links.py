@@ -164,6 +164,16 @@ def test_a_link_written_from_the_projects_claude_folder_is_a_hint(project):
     settles_and_undoes(project, "broken-link")
 
 
+def test_another_projects_link_is_not_pointed_at_this_projects_file(project):
+    project.commit("Add", {"CLAUDE.md": "Be brief.\n"})
+    index = project.claude / "projects/-blog/memory/MEMORY.md"
+    project.write(index, "- [Rules](../../CLAUDE.md)\n")
+
+    (found,) = findings(project, "broken-link", all_projects=True)
+
+    assert (found.severity, found.message) == ("info", "../../CLAUDE.md does not exist")
+
+
 def test_pointing_a_row_at_an_archived_note_is_not_safe(project):
     claude_note(project, "_archive/deploy", listed=False)
     add_lines(project, project.auto_memory / "MEMORY.md", "- [Deploy](deploy.md)")

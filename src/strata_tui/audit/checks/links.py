@@ -47,6 +47,9 @@ def broken_links(context: AuditContext) -> Iterator[Finding]:
             if gone := _departure(context, item, link):
                 message = f"{link.target} was {gone.story}"
                 fixes = (*_following(context, item, link, gone), *fixes)
+            elif item.origin.other_memory and link.target.startswith("../"):
+                # It may mean a file of that project, whose repository is not opened.
+                severity = Severity.INFO
             elif meant := _in_project(context, link):
                 # A reader finds it all the same.
                 message, severity = f"{link.target} misses {meant}", Severity.INFO
