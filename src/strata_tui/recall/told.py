@@ -51,7 +51,7 @@ class Told:
     def _open(self) -> None:
         make_private(os.path.dirname(self._path))
         os.close(os.open(self._path, os.O_CREAT | os.O_RDWR, 0o600))
-        db = self._db = sqlite3.connect(self._path, _PATIENCE_SECONDS, isolation_level=None)
+        db = self._db = sqlite3.connect(self._path, timeout=_PATIENCE_SECONDS, isolation_level=None)
         db.execute("PRAGMA synchronous = OFF")
         ((version,),) = db.execute("PRAGMA user_version")
         if version > RECALLED.version:
