@@ -179,7 +179,7 @@ def living(bench, machine):
         typed = f"{machine.query} cache timeout" + "\x7f" * (len(machine.query) + 14)
         yield (
             "Search keystroke, 95th percentile",
-            slowest_twentieth([app.press(key) for key in typed * 2]),
+            slowest_twentieth([app.press(key, 0.15) for key in typed * 2]),
             "",
             "",
         )

@@ -39,10 +39,8 @@ class Bar(Widget):
 
     def layout_for(self, width: int) -> tuple[Sequence[Piece], Text]:
         for left, right in self._layouts:
-            if (
-                sum(text.cell_len for text, _ in left) + right.cell_len + 2 * (1 + bool(right))
-                <= width
-            ):
+            spaces = 4 if right else 2
+            if sum(text.cell_len for text, _ in left) + right.cell_len + spaces <= width:
                 return left, right
         return self._layouts[-1] if self._layouts else ((), Text())
 
