@@ -6,6 +6,7 @@ from unittest.mock import Mock
 
 import pytest
 from mcp_support import FACT, propose
+from support import made_up_token
 
 from strata_tui.ui.panes.heights import heights_of
 from strata_tui.ui.screens import search
@@ -105,3 +106,10 @@ async def test_the_searchs_reader_is_drawn_once_for_a_run_of_letters(running, pr
         assert screen.reader.page is first
         pause.set()
         await ui.until(lambda: "About alphabetical" in screen.reader.text)
+
+
+async def test_a_redactions_diff_tells_the_secret_from_its_mark(running, project):
+    project.write(project.auto_memory / "MEMORY.md", f"Use {made_up_token()} there\n")
+    async with running(project.loader()) as ui:
+        await ui.press("4", "enter")
+        assert "- Use •••••••• there" in ui.text and "+ Use [REDACTED] there" in ui.text

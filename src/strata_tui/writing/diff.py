@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -74,10 +74,10 @@ def added_blocks(change: Change) -> list[tuple[int, str]]:
     return [(h.new_start, "\n".join(new[h.new_start : h.new_end])) for h in hunks(old, new)]
 
 
-def unified_diff(change: Change) -> str:
+def unified_diff(change: Change, mask: Callable[[str], str] = mask_secrets) -> str:
     """The change as `diff -u` prints it, with secrets masked."""
     before, after = text_of(change.before), text_of(change.after)
-    old, new = _lines(mask_secrets(before)), _lines(mask_secrets(after))
+    old, new = _lines(mask(before)), _lines(mask(after))
     runs: list[list[Hunk]] = []
     for hunk in hunks(_lines(before), _lines(after)):
         if runs and hunk.start - runs[-1][-1].end <= 2 * _CONTEXT:

@@ -12,7 +12,7 @@ from strata_tui.ui.dialogs.preview import PreviewScreen
 from strata_tui.ui.pages.diffs import change_lines, in_order, with_moves
 from strata_tui.ui.pages.page import Line, Page, blank, prose
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined, plain, short_path
+from strata_tui.ui.styles import joined, plain, short_path, veiled
 from strata_tui.ui.view import View
 from strata_tui.ui.widgets.rows import Row
 from strata_tui.ui.widgets.split import Listing
@@ -75,7 +75,7 @@ class HistoryScreen(Listing[None]):
                 label = workspace.label(each.change.path)
                 name = each.source.name if each.source else short_path(label, width)
                 yield Line(plain(name, "heading"))
-                yield from change_lines(each, unified_diff(each.change))
+                yield from change_lines(each, unified_diff(each.change, veiled))
                 yield blank()
 
         return Page(stored.id, stored.record.title, lines)

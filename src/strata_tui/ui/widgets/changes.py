@@ -20,7 +20,7 @@ from strata_tui.ui.actions import bindings
 from strata_tui.ui.pages.diffs import FIRST_CHANGE, Shown, change_lines, in_order, with_moves
 from strata_tui.ui.pages.page import Line, Page, blank, bullet, heading, page_of, prose
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined, plain, short_path, tick
+from strata_tui.ui.styles import joined, plain, short_path, tick, veiled
 from strata_tui.ui.widgets.rows import Row
 from strata_tui.ui.widgets.split import Split
 from strata_tui.writing.diff import line_counts, text_of, unified_diff
@@ -49,7 +49,9 @@ def view_of(workspace: Workspace, proposal: Proposal, checked: Checked | None) -
     plan = checked.plan
     outward = {c.path: real for c in plan.shown if (real := leads_out(workspace, c))}
     files = with_moves(plan.shown)
-    diffs = {each.change.path: unified_diff(each.change) for each in files[:_DIFFS_MADE_AHEAD]}
+    diffs = {
+        each.change.path: unified_diff(each.change, veiled) for each in files[:_DIFFS_MADE_AHEAD]
+    }
     return PlanView(plan, files, published(workspace, plan), checked.objections, outward, diffs)
 
 
@@ -160,7 +162,7 @@ class Changes(Split):
             )
             notes += [bullet(plain(f"A link leads to {real}. {what}", "error"), "!"), blank()]
         git = "git would publish it" if change.path in preview.published else "private"
-        diff = cache(lambda: preview.diffs.get(change.path) or unified_diff(change))
+        diff = cache(lambda: preview.diffs.get(change.path) or unified_diff(change, veiled))
 
         def lines(_: int) -> Iterator[Line]:
             yield from chain(notes, change_lines(shown, diff()))
