@@ -27,7 +27,7 @@ def test_the_panes_fill_their_column_and_none_is_only_a_border(room):
         heights = heights_of(rows, active, room)
         assert sum(heights) == room and heights[active] >= 4
         for at in {0, 1, 2, 3} - {active}:
-            assert heights[at] == 1 or 3 <= heights[at] <= rows[at] + 2
+            assert heights[at] == 1 or min(rows[at], 2) + 2 <= heights[at] <= rows[at] + 2
         assert rows[active] < 500 or heights[active] > room / 2
 
 
@@ -51,6 +51,13 @@ async def test_a_finding_is_listed_whole(running, project, size):
         pane = ui.home.audit
         lines = (pane.render_line(y).text.strip(" ▌") for y in range(pane.size.height))
         assert f"{gone} does not exist MEMORY.md → remove the row" in " ".join(lines)
+
+
+async def test_a_row_taller_than_its_pane_shows_its_beginning(running, project):
+    project.write(project.auto_memory / "MEMORY.md", "- A fact of some length about it\n" * 230)
+    project.close(goal="A", next_steps=[f"Step {letter}" for letter in "abcdefghijklmnopqrst"])
+    async with running(project.loader(), (100, 30)) as ui:
+        assert ui.home.audit.size.height == 2 and "230 lines of 200" in ui.text
 
 
 async def test_the_key_bar_follows_the_pane_and_stays_short(running, project):

@@ -172,7 +172,7 @@ class WorkingPane(StepKeys):
             opens = {TO_WIZARD: "go on", TO_TIMELINE: "list"}.get(self.value, "open")
             return {"open": opens, "add_step": ""}
         own = labels("finish_step", "drop_step", "add_step")
-        if not isinstance(self.value, OpenStep | Thread | None):
+        if not isinstance(self.value, OpenStep | Thread):
             own = {"close_session": "close", "add_step": ""}
         return super().key_labels(has_reader) | own
 

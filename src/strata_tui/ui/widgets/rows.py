@@ -154,10 +154,10 @@ class RowList(Canvas):
         while first and self._is_caption(first - 1) and self.cursor - first < 2:
             first -= 1
         last = self._last_under_cursor()
-        if first < top:
-            self.scroll_by_lines(first - top)
-        elif height and last >= top + height:
-            self.scroll_by_lines(last - top - height + 1)
+        # Where not all fits, the row's first line matters most, then its others, then its caption.
+        wanted = min(max(min(top, first), last - height + 1 if height else 0), self.cursor)
+        if wanted != top:
+            self.scroll_by_lines(wanted - top)
 
     def _is_caption(self, index: int) -> bool:
         return not (self.rows[index].key or self.rows[index].goes_on)
