@@ -38,6 +38,8 @@ LEAVES += (
     "documents.shell",
 )
 SQLITE = {
+    # From Python 3.12 on.
+    "warnings",
     "sqlite3",
     "sqlite3.dbapi2",
     "_sqlite3",
