@@ -77,7 +77,8 @@ class DistillRequest(Struct, frozen=True):
 def size_in_words(characters: int, calls: int, instructions: str = INSTRUCTIONS) -> str:
     """With a rough count of tokens, which includes the instructions of each call."""
     tokens = (characters + calls * len(instructions)) // _CHARACTERS_IN_A_TOKEN
-    return f"{characters:,} characters in {count(calls, 'call')}, about {tokens:,} tokens"
+    size = f"{characters:,} characters in {count(calls, 'call')}"
+    return f"{size}, about {tokens:,} tokens with the instructions"
 
 
 def request_for(
