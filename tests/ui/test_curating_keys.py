@@ -66,6 +66,14 @@ async def test_a_note_is_renamed_tagged_moved_and_merged(running, project):
         assert 'superseded_by: "feedback_deploys.md"' in (folder / "release.md").read_text()
 
 
+async def test_the_cursor_stays_on_a_note_that_is_renamed(running, project):
+    notes(project)
+    async with running(project.loader()) as ui:
+        await go_to(ui, "tax")
+        await ui.press("r", "ctrl+u", '"Duties"', "enter", "y", "d")
+        assert "Forget: Duties" in ui.text
+
+
 async def test_a_notes_page_says_where_it_came_from_and_whether_claude_sees_it(running, project):
     reading = {"file_path": str(notes(project) / "feedback_deploys.md")}
     project.transcript("aaaa1111", days_ago(3)).prompt("Go").call("Read", reading)

@@ -73,7 +73,7 @@ class VaultPane(Pane):
         memory, shell = self.view.overview.memory, shell_of(self)
         if not memory.complete:
             return
-        is_first = not self._groups
+        is_first, earlier = not self._groups, self._groups
         self.client = self.client if self.client in memory.clients else ""
         if self.client:
             memory = Memory(tuple(memory.clients[self.client]))
@@ -86,7 +86,21 @@ class VaultPane(Pane):
             f"here. Press {shell.key('new_note')} to write one."
         )
         self.hint = f"{shell.key('new_note')} writes a note"
-        self._lay_out()
+        self._lay_out(self._renamed_row(earlier))
+
+    def _renamed_row(self, earlier: dict[str, list[Item]]) -> str | None:
+        """If the note under the cursor went as one other came, the cursor goes with it."""
+        held, shown = self.value, [name for name in self._groups if name in self._unfolded]
+        if not isinstance(held, Item) or any(n.path == held.path for n in self._notes_in(*shown)):
+            return None
+        known = {item.path for items in earlier.values() for item in items}
+        new = {
+            i.path: f"{g}/{i.key}"
+            for g in shown
+            for i in self._groups[g]
+            if i.path not in known and not i.retired
+        }
+        return new.popitem()[1] if len(new) == 1 else None
 
     def _total(self) -> str:
         if self.client:
