@@ -38,6 +38,25 @@ def test_a_rename_is_followed_by_rows_links_and_mentions(project):
     assert f"[[{new}|Deploy]]" in files[folder / "tax.md"]
 
 
+@pytest.mark.parametrize(
+    ("command", "new"),
+    [(("rename", "tax", "Rates"), "rates.md"), (("forget", "tax"), "_archive/tax.md")],
+)
+def test_a_path_in_prose_follows_its_note(project, command, new):
+    folder = ".claude/agent-memory/clerk"
+    project.write(f"{folder}/tax.md", "# Tax\n\nRates live in a file.\n")
+    project.write("docs/tax.md", "# Another file\n")
+    said = "Read `{0}/{1}`, {2}/{0}/{1} and docs/tax.md, not https://example.com/{0}/tax.md.\n"
+    rules = project.write("CLAUDE.md", said.format(folder, "tax.md", project.root))
+    beside = project.write(f"{folder}/cards.md", "# Cards\n\nSee ./tax.md first.\n")
+    project.run("inbox", "resolve", "tax", "cards", "--yes")
+
+    files = curated(project, *command)
+
+    assert files[rules] == said.format(folder, new, project.root)
+    assert command[0] == "forget" or f"See {new} first." in files[beside]
+
+
 @pytest.mark.parametrize(("title", "stem"), [("Tax", "tax-2"), ("Memory", "memory-2")])
 def test_a_rename_takes_no_name_that_is_in_use(project, title, stem):
     folder = claude_notes(project)

@@ -102,10 +102,12 @@ def test_a_vault_note_changes_owner(project, blog, place, folder, seen):
 
 def test_a_concept_becomes_a_note_of_a_project_without_the_kit(project, blog):
     project.write("context/handoffs/HANDOFF-TEMPLATE.md", "# Handoff\n")
-    project.write("knowledge/concepts/one.md", "---\ntitle: One\n---\n\nNumbers never repeat.\n")
+    header = "---\ntitle: One\nupdated: 2025-03-13\n---"
+    project.write("knowledge/concepts/one.md", f"{header}\n\nNumbers never repeat.\n")
 
     def check():
-        assert blog.titles("note") == ["One"]
+        (note,) = blog.json("list", "--kind", "note")
+        assert (note["title"], note["date"]) == ("One", "2025-03-13")
 
     files = curated(project, "move", "One", "--to", "blog", check=check)
     assert project.root / "knowledge/concepts/_archive/one.md" in files

@@ -125,6 +125,9 @@ class LinkGraph:
         """The instructions and the rules."""
         return [item for item in self._memory.everything if item.kind is Kind.RULE]
 
+    def indexes(self) -> list[Item]:
+        return [item for item in self._memory.everything if item.kind is Kind.INDEX]
+
     def files_in(self, folders: Container[Path]) -> list[Item]:
         """The first item of each."""
         return [item for item in self._by_path.values() if item.path.parent in folders]

@@ -126,7 +126,9 @@ class _Moving:
     def _as_new_note(self, note: Item) -> Destination:
         """The other project does not use the note's system."""
         keeper = self._other.systems.keeper(Role.NOTES)
-        path = keeper.keep_note(self._edits, self._content(note), self._other.load())
+        content = self._content(note)
+        content = replace(content, day=note.date or content.day)
+        path = keeper.keep_note(self._edits, content, self._other.load())
         return Destination(path, str(path.parent), keeps_row=False)
 
     def _content(self, note: Item) -> Note:

@@ -35,6 +35,8 @@ from strata_tui.systems.base import Index
 from strata_tui.writing.edits import Edits
 
 _FILE_NAME = regex(r"(?<![\w./-])\w[\w.-]*\.md\b")
+# An import opens with `@`, and is followed elsewhere.
+_PATH = regex(r"(?<![\w./@:~-])(?:[\w.~-]*+/)++[\w.-]+\.md\b")
 _ROW_OPENING = regex(r"\s*(?:[-*+|]|\d+[.)])\s\W*")
 
 
@@ -96,9 +98,11 @@ class Relinking:
                 yield replace(note, kind=Kind.INDEX, path=index.path, links=())
             where = self._goes[note.path]
             yield from filter(None, [note if where.is_moved else graph.item_at(where.path)])
-        renamed = [n for n in self._notes if self._goes[n.path].path.name != n.path.name]
-        names = [os.fsencode(note.path.stem) for note in renamed]
-        for item in graph.files_in({note.path.parent for note in renamed}):
+        leaving = [n for n in self._notes if self._goes[n.path].path != n.path]
+        names = [os.fsencode(note.path.stem) for note in leaving]
+        renamed = (n for n in leaving if self._goes[n.path].path.name != n.path.name)
+        beside = graph.files_in({note.path.parent for note in renamed})
+        for item in (*beside, *graph.rules(), *graph.indexes()) if leaving else ():
             with suppress(UnreadableError):
                 if any(map((self._edits.read_bytes(item.path) or b"").__contains__, names)):
                     yield item
@@ -162,7 +166,7 @@ class Relinking:
         return "".join([*pieces, rest])
 
     def _with_mentions(self, source: Item, home: Destination, text: str) -> str:
-        """A model follows a file's name in prose as well as a link."""
+        """A model follows a file's name or path in prose as well as a link."""
 
         def followed(name: re.Match[str]) -> str:
             note = self._mentioned(source, name[0])
@@ -171,7 +175,18 @@ class Relinking:
             is_merged_in = path == source.path
             return path.name if path and is_beside and not is_merged_in else name[0]
 
-        return _FILE_NAME.sub(followed, text)
+        return _PATH.sub(partial(self._followed_path, source, home), _FILE_NAME.sub(followed, text))
+
+    def _followed_path(self, source: Item, home: Destination, cited: re.Match[str]) -> str:
+        """From where it started: the file that cites it, the project, or the home folder."""
+        old = self._graph.resolve(source, Link("path", cited[0], "", 0, *cited.span()))
+        new, workspace = self._goes[old].path if old in self._goes else None, self._loader.workspace
+        if new is None or new in (old, source.path):
+            return cited[0]
+        if os.path.isabs(cited[0]):
+            return str(new)
+        starts_at_root = workspace.project.root / cited[0] == old or cited[0].startswith("~/")
+        return workspace.label(new) if starts_at_root else relative(new, home.path)
 
     def _link(self, source: Item, home: Destination, link: Link, target: Path, written: str) -> str:
         found = self._graph.item_at(target)
