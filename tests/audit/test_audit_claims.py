@@ -122,6 +122,50 @@ def test_a_long_note_of_dated_entries_has_grown_into_a_log(project):
     assert [found.path for found in findings(project, "grown-log")] == [log]
 
 
+PNPM = ["Use pnpm, not npm", "Always use pnpm instead of npm", "Use pnpm for installs, never npm"]
+TERSE = [
+    "User wants terse responses with no trailing summaries",
+    "Keep responses terse, no trailing summary",
+    "Don't end responses with a summary; be terse",
+]
+
+
+@pytest.mark.parametrize(
+    ("wishes", "other", "disagrees"),
+    [
+        (PNPM, "Use npm, not pnpm", True),
+        (PNPM, "Always use npm", True),
+        (PNPM, "Always use pnpm", False),
+        (TERSE, "Finish each response with a short summary", True),
+    ],
+)
+@pytest.mark.parametrize("place", [0, 3])
+def test_dissent_asks_for_what_the_others_forbid(project, wishes, other, disagrees, place):
+    for n, wish in enumerate([*wishes[:place], other, *wishes[place:]]):
+        described(project, "wish", wish, "feedback", project.claude / f"projects/-p{n}/memory")
+
+    (found,) = findings(project, "preference", all_projects=True)
+
+    dissent = [line for line in found.evidence if " disagrees: " in line]
+    assert dissent == [f"-p{place} disagrees: {other}"] * disagrees
+
+
+@pytest.mark.parametrize(
+    ("opening", "is_log"),
+    [
+        ("## {} March 2026", True),
+        ("**Update (Mar {}, 2026):**", True),
+        ("- [03/0{}/2026]", True),
+        ("- Due 2026-03-0{}", False),
+        ("## Plan {} for 2026", False),
+    ],
+)
+def test_a_log_may_spell_its_dates_in_any_way(project, opening, is_log):
+    entries = (opening.format(day) + "\n" + "Some more words. " * 40 for day in range(1, 8))
+    claude_note(project, "progress", "\n".join(entries))
+    assert len(findings(project, "grown-log")) == is_log
+
+
 def test_a_preference_of_three_projects_becomes_one_rule_and_dissent_is_shown(project):
     wishes = ["Never use emoji in commit messages", "Do not use emoji in commit messages"]
     wishes += ["No emoji in commit messages", "Always use emoji in commit messages"]

@@ -226,6 +226,7 @@ def test_a_folder_that_git_now_ignores_is_not_stale(project):
         ("Totals are no longer in `src/cart.py`.", None),
         ("Do not recreate `src/cart.py`.", None),
         ("`src/cart.py` is gone.", None),
+        ("Don't look for `src/cart.py`, it's gone.", None),
     ],
 )
 def test_a_warning_needs_the_present_and_no_rewording_is_safe(history, text, severity):

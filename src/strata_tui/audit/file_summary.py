@@ -9,6 +9,7 @@ from msgspec import Struct
 from strata_tui.audit.citations import CitedName, names_in, paths_in
 from strata_tui.audit.claims import StatedValue, may_await_work, values_in
 from strata_tui.audit.similarity import Sketch, sketch_of
+from strata_tui.documents.dates import find_date
 from strata_tui.documents.encoding import Document
 from strata_tui.documents.frontmatter import body_of
 from strata_tui.documents.regex import regex
@@ -17,7 +18,8 @@ from strata_tui.scan import mask_secrets, scan
 from strata_tui.scan.scanner import smuggled_in
 
 _NAME = regex(r"(?<![\w-])(?:\w++(?:-\w++)++|\w++(?=\.md\b)|[^\W_]++_\w++)")
-_DATED_ENTRY = regex(r"\n(?:##+ [^\n]{0,120}?|[-*] [*\[(]*|\*\*[^\n*]{0,40}?)20\d\d-\d\d-\d\d")
+# A heading, a bold label, or a row, if a year follows soon.
+_ENTRY = regex(r"\n(?=.{0,150}20\d\d)(?:(##+ .{0,150}|\*\*[^\n*]{0,60})|[-*] [*\[(]*(.{0,30}))")
 
 
 class FileSummary(Struct, array_like=True, frozen=True, gc=False):
@@ -41,6 +43,11 @@ def name_code(stem: str) -> int:
     return crc32(name_key(stem).encode(errors="replace"))
 
 
+def _dated_entries(body: str) -> int:
+    dates = ((find_date(title or row), title) for title, row in _ENTRY.findall(body))
+    return sum(bool(found.end and (title or not found.start)) for found, title in dates)
+
+
 def summary_of(document: Document, is_believed: bool) -> FileSummary:
     """What a file claims is only checked, and so only read, if it is about this project."""
     is_flagged = bool(scan(document.text) or smuggled_in(document))
@@ -55,7 +62,7 @@ def summary_of(document: Document, is_believed: bool) -> FileSummary:
         tuple(dict.fromkeys(names_in(body))) if is_believed else (),
         tuple(values_in(text, text.count("\n") - body.count("\n"))) if is_believed else (),
         is_believed and may_await_work(text),
-        len(_DATED_ENTRY.findall(body)),
+        _dated_entries(body),
         tuple(names),
         sketch_of(body),
     )

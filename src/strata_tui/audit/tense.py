@@ -15,7 +15,8 @@ from strata_tui.systems.markdown_files import read_markdown
 _REMOVAL = regex(
     r"\b(?:delet(?:e|ed|ing|ion)|remov(?:e|ed|ing|al)|renam(?:e|ed|ing)|mov(?:ed|ing)|relocated"
     r"|replac(?:e|es|ed|ing)|drop(?:ped)?|retired|deprecated|obsolete|superseded|reverted|archived"
-    r"|migrated|consolidated|extracted|split into|merged into|(?:is|are|now) (?:stale|gone)"
+    r"|migrated|consolidated|extracted|split into|merged into|(?:is|are|now|\w+['’](?:s|re))"
+    r" (?:stale|gone)"
     r"|stale (?:ref|path|link|mention)\w*|historical|former(?:ly)?|previously|originally"
     r"|no longer|any ?more|used to|the old|legacy|dead code|instead of"
     r"|(?:not|n't|never) (?:exist|(?:re-?)?create)|git (?:rm|mv|show)"

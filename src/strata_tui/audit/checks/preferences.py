@@ -38,10 +38,12 @@ def shared_preferences(context: AuditContext) -> Iterator[Finding]:
     # Repeats are counted by distinct days, so each project stands as a day of its own.
     lines = [(_wish(note), date.fromordinal(owners[_owner(note)])) for note in notes]
     for repeat in find_repeats(lines, _LEAST_PROJECTS):
-        best = notes[repeat.representative]
-        alike = [n for n in notes if _is_on_point(said[best], said[n])]
-        against = [note for note in alike if _forbids(said[note]) != _forbids(said[best])]
-        agreeing = [notes[n] for n in repeat.members if notes[n] not in against]
+        members = [notes[n] for n in (repeat.representative, *repeat.members)]
+        # A repeat can hold a dissenter, and even be named after it.
+        best = min(members, key=lambda note: sum(_oppose(said[note], said[n]) for n in members[1:]))
+        alike = (n for n in notes if n in members or _share_a_point(said[best], said[n]))
+        against = [note for note in alike if _oppose(said[best], said[note])]
+        agreeing = [note for note in members[1:] if note not in against]
         is_kept = any(_is_on_point(said[best], rule) for rule in rules)
         if not is_kept and len(set(map(_owner, agreeing))) >= _LEAST_PROJECTS:
             yield _finding(context, best, agreeing, against)
@@ -64,8 +66,20 @@ def _is_on_point(rule: Statement, other: Statement) -> bool:
     return len(rule.terms & other.terms) >= _SAME_POINT * len(rule.terms)
 
 
-def _forbids(statement: Statement) -> bool:
-    return bool(statement.objects_of(Stance.FORBIDS))
+def _share_a_point(a: Statement, b: Statement) -> bool:
+    return _is_on_point(a, b) or _is_on_point(b, a)
+
+
+def _oppose(a: Statement, b: Statement) -> bool:
+    return _rules_out(a, b) or _rules_out(b, a)
+
+
+def _rules_out(statement: Statement, other: Statement) -> bool:
+    """Whether it forbids what the other asks for. One that forbids nothing asks for all it says."""
+    forbidden = statement.objects_of(Stance.FORBIDS)
+    if not other.objects_of(Stance.FORBIDS):
+        return any(phrase & other.terms for phrase in forbidden)
+    return not set(forbidden).isdisjoint(other.objects_of(Stance.DEMANDS))
 
 
 def _finding(
