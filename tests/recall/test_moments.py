@@ -410,3 +410,20 @@ def test_a_mute_follows_its_note_there_and_back(project, change, is_muted):
         assert project.run(*command, "--yes").code == 0
         start(project, session_id=f"later-{number}")
         assert ("tax office" in prompt(project, asked, session_id=f"later-{number}")) != is_muted
+
+
+def test_a_runner_up_comes_after_the_title_of_a_better_item_that_is_known(project):
+    best = long_ago(project, "Walrus ledger sync stalls", "Its lock file was left.", name="best")
+    long_ago(project, "Walrus ledger backups", "They run at night, and pause the sync.")
+    start(project)
+    touch(project, best)
+    _, first, second = prompt(project, "the walrus ledger sync stalls").split("\n")
+    assert "Walrus ledger sync stalls: you have this already" in first and "at night" in second
+    assert prompt(project, "the walrus ledger sync stalls") == ""
+
+
+def test_a_long_sentence_is_told_in_one_piece(project):
+    sentence = "Walrus ledgers " + "are checked against the bank and then again " * 4 + "at night"
+    long_ago(project, sentence[:60], sentence)
+    start(project)
+    assert sentence in prompt(project, "when are the walrus ledgers checked against the bank?")

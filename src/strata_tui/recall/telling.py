@@ -125,8 +125,13 @@ class Teller:
             told.learn([once] * bool(once))
             # Asking again must not bring ever weaker items.
             new = [each for each in found[:MOST_ITEMS] if not told.knows(each.key)]
-            text, number = told_text(new, self._index.facts["root"], self._index.facts["home"])
-            for each in new[:number]:
+            # Alone, a runner-up would pass for the answer.
+            known = [found[0]] * bool(new and found[0].score > new[0].score)
+            for each in known:
+                each.gist = "you have this already"
+            facts = self._index.facts
+            text, number = told_text(known + new, facts["root"], facts["home"])
+            for each in new[: number - len(known)]:
                 told.note(moment, each)
         return text
 

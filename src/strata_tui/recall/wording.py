@@ -24,11 +24,18 @@ def told_text(found: Sequence[Recollection], root: str, home: str) -> tuple[str,
         if room >= _SHORTEST_GIST * number or number == 1:
             gists = _shortened([each.gist for each in items], room)
             lines = (
-                head + f": {gist}" * bool(gist) + tail
+                _with_gist(head, gist) + tail
                 for (head, tail), gist in zip(frames, gists, strict=True)
             )
             return "\n".join([_OPENING, *lines]), number
     return "", 0
+
+
+def _with_gist(head: str, gist: str) -> str:
+    """A long sentence is kept as a title and its rest."""
+    if head.endswith("…") and gist.startswith("…") and not head.endswith("`…"):
+        return f"{head[:-1]} {gist[1:]}"
+    return head + f": {gist}" * bool(gist)
 
 
 def _frame(each: Recollection, root: str, home: str) -> tuple[str, str]:
