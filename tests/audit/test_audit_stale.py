@@ -41,7 +41,7 @@ def test_renames_are_followed_to_the_end(history):
 @pytest.mark.parametrize(
     "cited", ["src/pay/tax.py", "./src/pay/tax.py", "pay/tax.py", "app/[id].tsx"]
 )
-def test_a_deleted_file_has_no_fix(history, cited):
+def test_a_deleted_file_in_a_sentence_has_no_fix(history, cited):
     history.write("CLAUDE.md", f"Always look at `{cited}` first.\n")
 
     (found,) = findings(history, "stale-path")
@@ -245,3 +245,25 @@ def test_instructions_are_in_the_present_unless_they_tell_a_story(history, text,
     history.write("CLAUDE.md", f"{text}\n")
 
     assert [f.severity for f in findings(history, "stale-path")] == [severity] * bool(severity)
+
+
+@pytest.mark.parametrize(
+    ("before", "row", "after"),
+    [
+        ("- `src/basket.py` holds totals\n", "- `src/pay/tax.py` holds rates\n", "- Use uv\n"),
+        ("| File | Holds |\n|---|---|\n", "| `src/pay/tax.py` | rates |\n", ""),
+    ],
+)
+def test_the_row_of_a_deleted_file_can_be_removed(history, before, row, after):
+    rules = history.write("CLAUDE.md", before + row + after)
+    assert not findings(history, "stale-path")[0].fix.safe
+    assert settles_and_undoes(history, "stale-path")[rules] == before + after
+
+
+@pytest.mark.parametrize(
+    "rest", ["\n  and is cached", "\nand is cached", "\n  - by country", " ([why](why.md))"]
+)
+def test_a_row_that_holds_more_is_left_to_the_person(history, rest):
+    history.write("why.md", "")
+    history.write("CLAUDE.md", f"- `src/pay/tax.py` holds rates{rest}\n")
+    assert findings(history, "stale-path")[0].fix is None

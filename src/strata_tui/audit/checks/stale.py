@@ -18,6 +18,8 @@ from strata_tui.audit.finding import Finding, Severity
 from strata_tui.audit.fixes import rewriting
 from strata_tui.audit.removed_names import Removal, RemovedNames
 from strata_tui.audit.tense import Prose, Tense
+from strata_tui.documents.links import links_in_line
+from strata_tui.documents.markdown import BULLET
 from strata_tui.documents.regex import regex
 from strata_tui.host.files import text_or_nothing
 from strata_tui.host.stamps import day_of
@@ -213,17 +215,38 @@ def _finding(context: AuditContext, check: str, item: Item, gone: _Gone) -> Iter
         is_sure = tense is Tense.PRESENT and not gone.is_vague
         update = partial(_updated, gone, tense, prose.gives_orders)
         # Never safe: only its wording says that a line is no story, which a new name would falsify.
-        fix = rewriting(context.loader, item, label, update)
+        fixes = []
+        # One path of `src/{a,b}.ts` cannot be rewritten in place.
+        if gone.successor and any(map(mention_of(gone.cited).search, lines)):
+            fixes.append(rewriting(context.loader, item, label, update))
+        elif not gone.successor and all(_is_whole_row(prose, number) for number in numbers):
+            label = f"remove {'the row' if len(lines) == 1 else f'{len(lines)} rows'}"
+            fixes.append(rewriting(context.loader, item, label, partial(_without, lines)))
         yield Finding(
             check,
             Severity.WARNING if is_sure else Severity.INFO,
             item.path,
             numbers[0] + 1,
             gone.message,
-            # One path of `src/{a,b}.ts` cannot be rewritten in place.
-            (fix,) if gone.successor and any(map(mention_of(gone.cited).search, lines)) else (),
+            tuple(fixes),
             evidence=lines,
         )
+
+
+def _is_whole_row(prose: Prose, number: int) -> bool:
+    """Whether it is a row of a list or a table that can go, and leave no loose end or lost link."""
+    line, below = prose.lines[number], "".join(prose.lines[number + 1 : number + 2])
+    if number < prose.header_end or any(links_in_line(line)) or prose.lines.count(line) > 1:
+        return False
+    if line.startswith("|"):
+        return bool(below.strip("|-: ")) or "-" not in below
+    is_deeper = len(below) - len(below.lstrip()) > len(line) - len(line.lstrip())
+    goes_on = bool(below.strip()) and (is_deeper or not (BULLET.match(below) or below[0] == "#"))
+    return bool(BULLET.match(line)) and not goes_on
+
+
+def _without(rows: tuple[str, ...], text: str) -> str:
+    return "\n".join(line for line in text.split("\n") if line not in rows)
 
 
 def _mentions(prose: Prose, gone: _Gone) -> dict[Tense, list[int]]:
