@@ -9,6 +9,7 @@ from hook_support import end, fire
 from msgspec.structs import replace
 from support import days_ago, files_under
 
+from strata_tui.demo.transcript import Transcript
 from strata_tui.search.turn_index import TurnIndex
 from strata_tui.sessions import following
 from strata_tui.sessions.size_limit import drop_announced
@@ -48,7 +49,19 @@ def test_a_copy_outlives_the_transcript_and_the_cache_and_that_is_said(project, 
 
     assert found(project, "zeppelin") == listed(project) == ["one"]
     assert project.run("sessions", "show", "one").out == shown
-    assert "has deleted this transcript" in project.run("sessions", "resume", "one").err
+    resumed = project.run("sessions", "resume", "one", "--json")
+    assert "has deleted this transcript" in resumed.err
+    program, opening = resumed.json["command"]
+    assert program == "claude" and " sessions show one` prints" in opening
+
+
+def test_resuming_says_when_another_branch_is_checked_out(project):
+    project.commit("Start", {"a.py": ""})
+    said = Transcript(project.home / ".claude", project.root, "one", days_ago(2), "feat/x")
+    said.prompt("Teach the importer").reply("Done.")
+    assert "It was on feat/x, and " in project.run("sessions", "resume", "one", "--print").err
+    project.git("checkout", "-qb", "feat/x")
+    assert project.run("sessions", "resume", "one", "--print").err == ""
 
 
 def test_nothing_is_kept_before_the_person_asks(project):

@@ -303,9 +303,10 @@ async def test_one_yes_keeps_the_sessions(running, project):
     shutil.rmtree(project.cache)
     async with running(project.loader()) as ui:
         assert ui.messages == []
-        await ui.press("t", "r")
+        await ui.press("t")
         assert "our copy" in ui.text and "Retries three times." in ui.text
-        assert "has deleted this transcript" in ui.messages[-1]
+        await ui.press("r")
+        assert "Resume it?" in ui.text and "has deleted this transcript" in ui.text
 
 
 async def test_setting_up_keeps_the_sessions_at_once(running, project):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import shlex
 import subprocess
+from pathlib import Path
 
 from msgspec import Struct
 
@@ -12,11 +13,15 @@ from strata_tui.documents.text import one_line
 from strata_tui.errors import BadInputError
 from strata_tui.host.places import Places
 from strata_tui.host.programs import find_program
+from strata_tui.host.project import find_project
 from strata_tui.sessions.catalog import ListedSession
 from strata_tui.transcripts.readers import READERS
 
 # A new pane has the tmux server's environment, and these say where the session is.
 _PASSED_ON = ("PATH", "CLAUDE_CONFIG_DIR", "CODEX_HOME")
+_FROM_OUR_COPY = (
+    "We go on from an earlier session, which `{}` prints. Read it, say where it left off, and wait."
+)
 
 
 class Resumption(Struct, frozen=True):
@@ -24,6 +29,8 @@ class Resumption(Struct, frozen=True):
 
     words: list[str]
     folder: str
+    # What the person should know first.
+    cautions: tuple[str, ...] = ()
 
     @property
     def shell_line(self) -> str:
@@ -64,17 +71,27 @@ class Resumption(Struct, frozen=True):
         return [program, *self.words[1:]]
 
 
-def resumption_of(listed: ListedSession) -> Resumption:
-    """A BadInputError says why it cannot be resumed."""
+def resumption_of(listed: ListedSession, program: str) -> Resumption:
+    """`program` is how the agent runs us. A BadInputError says why it cannot be resumed."""
     session, reader = listed.session, READERS[listed.session.agent]
-    if not (os.path.isfile(session.path) and os.path.getsize(session.path)):
-        raise BadInputError(
-            f"{reader.name} has deleted this transcript, so only our copy can be read"
-        )
     if not os.path.isdir(session.cwd):
         raise BadInputError(
             f"it ran in {session.cwd}, which is gone; make that folder to resume it"
         )
     if session.id.startswith("-"):
         raise BadInputError(f"{reader.name} would take the id {session.id} for an option")
-    return Resumption(reader.resuming(session), session.cwd)
+    words, cautions = reader.resuming(session), []
+    if not (os.path.isfile(session.path) and os.path.getsize(session.path)):
+        if not listed.captures:
+            raise BadInputError(f"{reader.name} has deleted this transcript, and we have no copy")
+        words = [
+            words[0],
+            _FROM_OUR_COPY.format(f"{program} sessions show {shlex.quote(session.id)}"),
+        ]
+        cautions.append(
+            f"{reader.name} has deleted this transcript, so a new session reads our copy of it."
+        )
+    branch = find_project(Path(session.cwd)).branch
+    if branch and session.branch not in ("", "HEAD", branch):
+        cautions.append(f"It was on {session.branch}, and {branch} is checked out.")
+    return Resumption(words, session.cwd, tuple(cautions))

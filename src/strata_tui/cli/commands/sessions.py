@@ -10,6 +10,7 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
 
+from strata_tui.brief.build import program_for_the_model
 from strata_tui.cli.confirm import ask
 from strata_tui.cli.invocation import Invocation, columns, id_width, printable, progress_line, warn
 from strata_tui.documents.text import clip, count
@@ -192,7 +193,9 @@ def _event_json(listed: ListedSession, text: SessionText, event: Event) -> dict[
 
 
 def _resume(call: Invocation, listed: ListedSession, live: LiveSession | None) -> int:
-    resumption, options = resumption_of(listed), call.options
+    resumption, options = resumption_of(listed, program_for_the_model(call.workspace)), call.options
+    for caution in resumption.cautions:
+        warn(caution)
     if live:
         warn("it is running already, in another terminal")
     if options.print or options.dry_run or options.json:

@@ -7,6 +7,7 @@ from functools import partial
 
 from textual.app import SuspendNotSupported
 
+from strata_tui.brief.build import program_for_the_model
 from strata_tui.documents.text import clip, count, one_line, sentences, without_surrogates
 from strata_tui.errors import StrataError, cause_of
 from strata_tui.forgetting import WHAT_FORGETTING_MEANS, forget_session
@@ -28,7 +29,7 @@ _LONGEST_TITLE, _LONGEST_REASON = 80, 400
 def resume(shell: Shell, listed: ListedSession, is_running: bool) -> None:
     """In a new tmux pane, or else in this terminal until the agent exits."""
     try:
-        resumption = resumption_of(listed)
+        resumption = resumption_of(listed, program_for_the_model(shell.workspace))
     except StrataError as error:
         shell.complain(str(error))
         return
@@ -43,9 +44,10 @@ def resume(shell: Shell, listed: ListedSession, is_running: bool) -> None:
         work = partial(resumption.open_in_tmux, shell.workspace.places)
         shell.jobs.start(shell, "resume", work, went_on)
 
-    if is_running:
-        warning = "It is running in another terminal. Both would write to one transcript."
-        shell.push_screen(YesOrNo("Resume it a second time?", warning, "resume", start))
+    running = "It is running in another terminal. Both would write to one transcript."
+    if warning := " ".join([*[running] * is_running, *resumption.cautions]):
+        question = "Resume it a second time?" if is_running else "Resume it?"
+        shell.push_screen(YesOrNo(question, warning, "resume", start))
     else:
         start()
 

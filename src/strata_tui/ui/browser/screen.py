@@ -68,6 +68,7 @@ class BrowserScreen(BrowserListing):
         first = labels("next_match", "previous_match")
         return first | {
             "open": opens,
+            **labels("resume_session"),
             "keep_sessions": "",
             "close_conversation": "",
             "forget_session": "",
