@@ -113,6 +113,19 @@ def test_a_concept_becomes_a_note_of_a_project_without_the_kit(project, blog):
     assert project.root / "knowledge/concepts/_archive/one.md" in files
 
 
+@pytest.mark.parametrize("place", ["all", "blog"])
+def test_a_subagents_first_note_in_a_place_gets_an_index(project, blog, place):
+    folder, row = ".claude/agent-memory/clerk", "- [Tax](tax.md) — in a file\n"
+    project.write(f"{folder}/tax.md", "# Tax\n\nRates live in a file.\n")
+    project.write(f"{folder}/MEMORY.md", row)
+
+    result = project.run("note", "move", "tax", "--to", place, "--yes")
+
+    home = project.claude if place == "all" else blog.root / ".claude"
+    assert (home / "agent-memory/clerk/MEMORY.md").read_text() == row
+    assert ("memory: user" in result.err) == (place == "all")
+
+
 def test_claudes_note_reaches_all_projects_as_a_rule(project):
     folder = claude_notes(project)
     files = curated(project, "move", "deploy-rule", "--to", "all")

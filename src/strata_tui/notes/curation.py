@@ -79,8 +79,8 @@ class Curation:
     def list_in_index(self, note: Item, loader: MemoryLoader | None = None) -> None:
         """Give it a row in each index, of this project or another, that should have one."""
         edits, workspace = self.edits, self.loader.workspace
-        for index in (loader or self.loader).systems.of(note).indexes():
-            if not index.covers(note) or names_file(edits.read(index.path), note.path.name):
+        for index in (loader or self.loader).systems.of(note).indexes_for(note):
+            if names_file(edits.read(index.path), note.path.name):
                 continue
             if note.path in edits.private and would_publish(workspace, [index.path]):
                 if edits.exists(index.path) and index.path not in edits.private:

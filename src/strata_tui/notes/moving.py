@@ -109,6 +109,8 @@ class _Moving:
         folder = form.folder_for(note, for_all) if form else None
         if form is None or folder is None:
             return self._as_rule(note, True) if for_all else self._as_new_note(note)
+        if for_all and (agent := note.origin.subagent):
+            self._edits.notice(f"{agent} reads it only if its definition says memory: user")
         path = curation.free_path(note, folder / note.path.name)
         stays_in_reach = form.is_shared_by_projects or other is curation.loader
         space = space_of(note) if stays_in_reach else str(folder)

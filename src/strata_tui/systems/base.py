@@ -283,6 +283,10 @@ class System:
         """The files that list the system's notes."""
         return ()
 
+    def indexes_for(self, note: Item) -> Sequence[Index]:
+        """Those that should list it, even where its folder is yet to be made."""
+        return [index for index in self.indexes() if index.covers(note)]
+
     def limits(self) -> Sequence[Limit]:
         """The caps on its files."""
         return ()

@@ -146,14 +146,16 @@ class ClaudeCode(System):
         return [spelled(folder, "MEMORY.md") for folder, _ in self._memory_folders()]
 
     def indexes(self) -> Sequence[Index]:
-        return [
-            Index(
-                path,
-                partial(notes.belongs_in, self.name, path),
-                partial(notes.add_row, path),
-            )
-            for path in self._index_files()
-        ]
+        return list(map(self._index_at, self._index_files()))
+
+    def _index_at(self, path: Path) -> Index:
+        return Index(path, partial(notes.belongs_in, self.name, path), partial(notes.add_row, path))
+
+    def indexes_for(self, note: Item) -> Sequence[Index]:
+        folder = note.path.parent
+        if folder.parent in self._agent_homes():
+            return [self._index_at(spelled(folder, "MEMORY.md"))]
+        return super().indexes_for(note)
 
     def limits(self) -> Sequence[Limit]:
         return [notes.limit_of(path) for path in self._index_files()]
