@@ -240,3 +240,8 @@ def test_code_and_tables_go_on_across_stretches():
 def test_the_app_imports_no_parser_until_it_draws():
     probe = "import sys, strata_tui.ui.app; print({'markdown_it', 'pygments'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", probe], text=True) == "set()\n"
+
+
+def test_lines_that_open_with_an_emoji_stay_apart():
+    line = "✅ **Privacy** - nothing that could tell who the person is leaves their own machine"
+    assert len(rows(f"{line}\n{line}", 200)) == 2

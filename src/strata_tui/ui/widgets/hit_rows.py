@@ -39,7 +39,7 @@ def session_rows(hit: SessionHit, today: date, names_project: bool, passages: in
         yield Row("", partial(_snippet, f"{passage.caption}: ", passage), goes_on=True)
     if hit.changed_files:
         changed = f"  {count(len(hit.changed_files), 'file')} changed since"
-        yield Row("", joined((changed, "warning")), goes_on=True)
+        yield Row("", joined((changed, "muted")), goes_on=True)
 
 
 def _title(hit: ItemHit | SessionHit, width: int) -> Text:

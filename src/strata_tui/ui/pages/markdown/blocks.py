@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 
 from markdown_it.token import Token
@@ -201,6 +202,8 @@ class _Drawing:
             flows = (
                 at in wrapped and len(written[at - 1] + line.partition(" ")[0]) >= _NARROWEST_EDITOR
             )
+            # Claude uses an emoji for a bullet.
+            flows = flows and unicodedata.category(line[:1] or " ") != "So"
             if flows and self._look.marked - number not in (at - 1, at):
                 lines[next(reversed(lines))] += f" {line}"
             else:
