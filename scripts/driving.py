@@ -1,6 +1,7 @@
 """Driving the app without a terminal, for the tests and the screenshots."""
 
 import asyncio
+import time
 
 from textual.events import Paste
 
@@ -8,12 +9,14 @@ _PATIENCE_SECONDS = 60
 
 
 async def settle(pilot, until=lambda: True):
-    """Wait until no job runs, no message waits, and `until` holds."""
+    """Wait until no job runs, no message waits, keys count, and `until` holds."""
+    app = pilot.app
     async with asyncio.timeout(_PATIENCE_SECONDS):
         quiet = 0
         while quiet < 2:
             await pilot.pause(0.01)
-            quiet = quiet + 1 if not pilot.app.jobs.running and until() else 0
+            is_new = app.screen_stack and app.surprises.is_unseen(app.screen, time.monotonic())
+            quiet = quiet + 1 if not (app.jobs.running or is_new) and until() else 0
 
 
 async def press(pilot, *keys):

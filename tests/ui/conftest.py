@@ -3,6 +3,7 @@ from contextlib import asynccontextmanager
 import pytest
 
 from scripts.driving import press, screen_text, settle
+from strata_tui.ui import surprises
 from strata_tui.ui.app import StrataApp
 
 
@@ -32,7 +33,9 @@ class Session:
 
 
 @pytest.fixture
-def running():
+def running(monkeypatch):
+    monkeypatch.setattr(surprises, "PAUSE_SECONDS", 0)
+
     @asynccontextmanager
     async def running(loader, size=(140, 40), close=None):
         async with StrataApp(loader, close).run_test(size=size) as pilot:

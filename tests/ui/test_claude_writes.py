@@ -1,12 +1,16 @@
 import asyncio
 import os
 import re
+import time
 
 import pytest
 from client_support import RATE_LIMITED, proved
 from support import days_ago
+from textual.events import Key
 
+from strata_tui.close.distilling import texts_to_send
 from strata_tui.model.draft import Part
+from strata_tui.ui import surprises
 from strata_tui.ui.wizard.consent import ConsentScreen
 
 TO_THE_END = ["ctrl+n"] * 3 + ["y"]
@@ -50,8 +54,8 @@ async def test_a_day_of_five_sessions_takes_eight_keys(running, day, client, siz
     async with running(day.loader(), size) as ui:
         await ui.press("c", "ctrl+n")
         assert isinstance(ui.screen, ConsentScreen) and not client.calls
-        assert "allowance" in ui.text and "always" in ui.text
-        await ui.press("a")
+        assert "allowance" in ui.text and "in all projects" in ui.text
+        await ui.press("A")
         assert "5 threads · Claude" in ui.text and "$0.10" in ui.text
         assert "▸ 1 file" in ui.text and ".py" not in ui.text
         rows = [row.value for row in ui.screen.summary.list.rows if row.key]
@@ -101,7 +105,7 @@ async def test_after_always_writing_starts_as_the_wizard_opens(running, day, cli
 
 
 @pytest.mark.parametrize(
-    ("key", "calls", "asks"), [("y", 5, True), ("n", 0, False), ("escape", 0, True)]
+    ("key", "calls", "asks"), [("y", 5, True), ("N", 0, False), ("escape", 0, True)]
 )
 async def test_the_other_answers(running, day, client, key, calls, asks):
     async with running(day.loader()) as ui:
@@ -111,6 +115,58 @@ async def test_the_other_answers(running, day, client, key, calls, asks):
         day.transcript("new", days_ago(1, 20)).prompt("Work on more").reply("It is built.")
         await ui.press("c", "ctrl+n")
         assert isinstance(ui.screen, ConsentScreen) == asks and len(client.calls) == calls
+
+
+def typed(ui, keys, at=None):
+    for key in keys:
+        event = Key(key, key if len(key) == 1 else None)
+        event.time = at or event.time
+        ui.app.post_message(event)
+
+
+async def test_the_summary_is_never_live_before_the_question(running, day, client, monkeypatch):
+    seen = []
+
+    def texts(*given):
+        seen.append((ui.screen.summary.is_busy, ui.screen.summary.check_action("add_entry", ())))
+        return texts_to_send(*given)
+
+    monkeypatch.setattr("strata_tui.ui.wizard.distilling.texts_to_send", texts)
+    async with running(day.loader()) as ui:
+        await ui.press("c", "ctrl+n", "a", "n")
+        assert seen == [(True, False)] and isinstance(ui.screen, ConsentScreen)
+
+
+@pytest.mark.parametrize("key", ["A", "y", "N", "escape"])
+async def test_a_key_typed_ahead_does_not_answer_the_question(running, day, client, key):
+    async with running(day.loader()) as ui:
+        await ui.press("c")
+        typed(ui, ["ctrl+n", key])
+        await ui.until(lambda: ui.screen is not ui.app.screen_stack[1])
+        assert isinstance(ui.screen, ConsentScreen) and not client.calls
+    assert not (day.all_state / "consent.json").exists()
+
+
+async def test_typing_that_runs_on_does_not_answer_until_it_pauses(
+    running, day, client, monkeypatch
+):
+    async with running(day.loader()) as ui:
+        began = time.monotonic()
+        await ui.press("c", "ctrl+n")
+        monkeypatch.setattr(surprises, "PAUSE_SECONDS", 1000)
+        for number, key in enumerate("Any"):
+            typed(ui, key, began + 900 * number)
+        await while_working(ui, lambda: not ui.app.jobs.running, "x")
+        assert isinstance(ui.screen, ConsentScreen) and not client.calls
+        typed(ui, "y", began + 3000)
+        await ui.until(lambda: len(client.calls) == 5)
+
+
+async def test_a_key_typed_ahead_does_not_start_a_harvest(running, day, client):
+    async with running(day.loader()) as ui:
+        typed(ui, "Hy")
+        await ui.until(lambda: "to harvest" in ui.text)
+        assert not client.calls
 
 
 async def test_a_pause_brings_the_question_back(running, day, client):

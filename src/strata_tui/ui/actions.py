@@ -95,7 +95,7 @@ SCOPES: dict[str, tuple[Action, ...]] = {
     "Audit": (
         Action("tick_finding", "space", "tick", "Tick the fix"),
         Action("tick_safe", "a", "all safe", "Tick all safe fixes"),
-        Action("preview_fixes", "enter", "preview", "Preview the ticked fixes"),
+        Action("preview_fixes", "enter,ctrl+n", "preview", "Preview the ticked fixes"),
         Action("dismiss", "d", "dismiss", "Dismiss until the text changes", writes=True),
         Action("other_fix", "o", "other fix", "Choose another fix"),
         Action("sort_findings", "s", "sort", "Sort by severity, check or file"),
@@ -129,9 +129,10 @@ SCOPES: dict[str, tuple[Action, ...]] = {
         Action("keep_note", "n", "note", "Keep the entry as a note too, or not"),
     ),
     "Ask Claude": (
-        Action("send_always", "a", "always", "Send, now and whenever the wizard opens"),
+        # The Summary, under it, has a and n.
+        Action("send_always", "A", "always", "Send, now and at each close in any project"),
         Action("send", "y", "this time", "Send the digest"),
-        Action("send_never", "n", "never", "Keep the offline Draft, and do not ask again"),
+        Action("send_never", "N", "never", "Keep the offline Draft, and do not ask again"),
         Action("cancel_sending", "escape", "not now", "Keep the offline Draft"),
     ),
     "Harvest": (
@@ -229,11 +230,13 @@ SCOPES: dict[str, tuple[Action, ...]] = {
     ),
     "Set-up": (
         Action("change_setup", "space", "change", "Change the row, or take that back"),
-        Action("preview_setup", "y", "preview", "See one diff of all the changes", writes=True),
+        Action(
+            "preview_setup", "ctrl+n,y", "preview", "See one diff of all the changes", writes=True
+        ),
     ),
     "Moves": (
         Action("choose_move", "space", "move", "Choose where the entry goes"),
-        Action("preview_moves", "y", "preview", "Preview the moves"),
+        Action("preview_moves", "ctrl+n,y", "preview", "Preview the moves"),
     ),
 }
 ACTIONS = {action.name: action for actions in SCOPES.values() for action in actions}

@@ -24,6 +24,8 @@ class Jobs:
         self._latest: dict[tuple[int, str], object] = {}
         # Tests and the screenshot script wait for this to reach zero.
         self.running = 0
+        # While a job's result is being handled, which no key has set off just now.
+        self.is_delivering = False
         self._stops: WeakSet[threading.Event] = WeakSet()
 
     def stop_signal(self) -> threading.Event:
@@ -54,7 +56,7 @@ class Jobs:
             self.running -= 1
             if self._latest.get(key) is ticket:
                 del self._latest[key]
-                owner.call_later(_discarding(outcome))
+                owner.call_later(self._hand_over, outcome)
 
         def run() -> None:
             outcome = self._outcome_of(work, done, failed)
@@ -63,6 +65,14 @@ class Jobs:
                 loop.call_soon_threadsafe(deliver, outcome)
 
         threading.Thread(target=run, name=name, daemon=not must_finish).start()
+
+    def _hand_over(self, outcome: Callable[[], object]) -> None:
+        # Textual awaits what a callback returns, and awaiting a pushed screen there would block.
+        self.is_delivering = True
+        try:
+            outcome()
+        finally:
+            self.is_delivering = False
 
     def cancel(self, owner: MessagePump, name: str) -> None:
         """Ignore what a running job will return."""
@@ -92,11 +102,3 @@ def _raising(error: Exception) -> Callable[[], None]:
         raise error
 
     return raise_it
-
-
-def _discarding(outcome: Callable[[], object]) -> Callable[[], None]:
-    # Textual awaits what a callback returns, and awaiting a pushed screen there would block.
-    def call() -> None:
-        outcome()
-
-    return call

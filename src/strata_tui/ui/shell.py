@@ -6,7 +6,7 @@ import re
 import time
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from msgspec.structs import replace
 from rich.console import Console
@@ -23,6 +23,7 @@ from strata_tui.model.progress import Progress
 from strata_tui.ui.actions import keys_of
 from strata_tui.ui.jobs import Jobs
 from strata_tui.ui.styles import console_for
+from strata_tui.ui.surprises import Surprises
 from strata_tui.ui.themes import own_name
 from strata_tui.ui.typeahead import Typeahead
 from strata_tui.ui.view import View
@@ -53,6 +54,7 @@ class Shell(App[None]):
         self._indexing: Indexing | None = None
         self.jobs = Jobs(self.complain)
         self._typeahead = Typeahead(self, self.jobs)
+        self.surprises = Surprises()
         # While the tour runs, it is offered all input first, and says whether it took it.
         self.guide: Callable[[events.Event], Awaitable[bool]] | None = None
 
@@ -60,12 +62,27 @@ class Shell(App[None]):
         is_typed = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
         if is_typed and self._typeahead.holds_back(event):
             return
+        if is_typed and self._is_for_another_screen(event):
+            return
         # Messages cover what is under them, so the next key takes them away.
         if is_typed and self._has_messages:
             self._show_complaints(_READING_SECONDS)
         is_input = is_typed or (isinstance(event, events.MouseEvent) and not event.is_forwarded)
         if not (is_input and self.guide and await self.guide(event)):
             await super().on_event(event)
+
+    def _is_for_another_screen(self, event: events.Event) -> bool:
+        quits = getattr(event, "key", "") in keys_of("interrupt", self.workspace.config.keys)
+        return (
+            not quits and bool(self.screen_stack) and self.surprises.drops(self.screen, event.time)
+        )
+
+    def push_screen(self, *given: Any, **named: Any) -> Any:
+        """A screen that a job opens comes in the midst of whatever the person does meanwhile."""
+        pushed = super().push_screen(*given, **named)
+        if self.jobs.is_delivering:
+            self.surprises.appeared(self.screen)
+        return pushed
 
     def on_unmount(self) -> None:
         self.jobs.stop_all()

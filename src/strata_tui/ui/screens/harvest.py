@@ -84,6 +84,7 @@ class HarvestScreen(Listing[None]):
         self._harvest = harvest
         self._clock.pause()
         self._enter(_Stage.OFFER)
+        shell_of(self).surprises.appeared(self)
 
     def _enter(self, stage: _Stage) -> None:
         assert self._harvest

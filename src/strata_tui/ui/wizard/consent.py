@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from msgspec import Struct
 from textual.app import ComposeResult
 from textual.screen import ModalScreen
 
@@ -17,10 +18,17 @@ from strata_tui.ui.widgets.bars import KeyBar
 from strata_tui.ui.widgets.reader import Reader
 
 _ANSWERS = {
-    "send_always": "Always, as the wizard opens",
-    "send": "This time",
-    "send_never": "Never; keep the offline Draft",
+    "send_always": "Always, at each close in all projects",
+    "send": "This time only",
+    "send_never": "Never, in any project",
 }
+
+
+class Question(Struct, frozen=True):
+    """How many sessions would be sent, and the text of each call."""
+
+    sessions: int
+    texts: Sequence[str]
 
 
 class ConsentScreen(ModalScreen[Consent | None]):
@@ -28,9 +36,9 @@ class ConsentScreen(ModalScreen[Consent | None]):
 
     BINDINGS = bindings("Ask Claude")
 
-    def __init__(self, sessions: int, texts: Sequence[str]) -> None:
+    def __init__(self, question: Question) -> None:
         super().__init__()
-        self._sessions, self._texts, self.reader = sessions, texts, Reader()
+        self._sessions, self._texts, self.reader = question.sessions, question.texts, Reader()
 
     def compose(self) -> ComposeResult:
         yield self.reader
@@ -49,6 +57,7 @@ class ConsentScreen(ModalScreen[Consent | None]):
         yield blank()
         for name, meaning in _ANSWERS.items():
             yield Line(joined((f"{shell.key(name)}  ", "key"), meaning), 3)
+        yield from prose(f"Set-up ({shell.key('setup')}) changes this later.", "muted")
         yield blank()
         yield from prose(what_is_sent(shell.workspace, self._sessions, size))
         yield from heading("The text that is sent")

@@ -12,12 +12,13 @@ from strata_tui.close.distilling import as_far_as_read, background_of, chains_of
 from strata_tui.distill.answers import Distilled, forget_answers
 from strata_tui.distill.calls import CallReport, Calls
 from strata_tui.distill.consent import Consent, keep_consent, read_consent
+from strata_tui.distill.request import Background
 from strata_tui.errors import StrataError
 from strata_tui.sessions.pauses import why_capture_is_off
 from strata_tui.sessions.unclosed import Unclosed
 from strata_tui.ui.dialogs.questions import Choice
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.wizard.consent import ConsentScreen
+from strata_tui.ui.wizard.consent import ConsentScreen, Question
 
 
 class Author:
@@ -59,12 +60,16 @@ class Author:
                 [each for key, each in self._close.chosen.items() if key not in self.reports]
             )
 
-    def begin_or_ask(self) -> None:
-        """The same, or else ask them, once."""
+    def first_question(self) -> Question | None:
+        """Unless it is answered. It is slow, and is ready before the Summary takes a key."""
+        is_open = self._may_ask and not (self._may_send or self._has_asked) and self._close.chosen
+        return self._question(background_of(self._close)) if is_open else None
+
+    def begin_or_ask(self, question: Question | None) -> None:
         self.begin()
-        if self._may_ask and not (self._may_send or self._has_asked) and self._close.chosen:
+        if question:
             self._has_asked = True
-            self._prepare(lambda: None)
+            self._shell.push_screen(ConsentScreen(question), self._answered)
 
     def on_request(self) -> None:
         """The person's key: try the failed again, or ask for the first time, or afresh."""
@@ -76,29 +81,29 @@ class Author:
         except ClientError as error:
             self._shell.complain(f"{error}; the offline Draft is kept.")
         else:
-            self._prepare(self._offer_to_read_again)
+            self._prepare()
 
     def stop(self) -> None:
         """End the calls. The sessions keep their offline Draft."""
         self._stop.set()
         self._stop = self._shell.jobs.stop_signal()
 
-    def _prepare(self, all_is_read: Callable[[], object]) -> None:
-        close, background = self._close, background_of(self._close)
+    def _question(self, background: Background) -> Question | None:
+        unread = [each for each in as_far_as_read(self._close, background.together) if each.unread]
+        return Question(len(unread), texts_to_send(background, unread)) if unread else None
 
-        def prepare() -> tuple[int, list[str]]:
-            sessions = [each for each in as_far_as_read(close, background.together) if each.unread]
-            return len(sessions), texts_to_send(background, sessions)
+    def _prepare(self) -> None:
+        background = background_of(self._close)
 
-        def ask(prepared: tuple[int, list[str]]) -> None:
-            if not prepared[0]:
-                all_is_read()
+        def ask(question: Question | None) -> None:
+            if not question:
+                self._offer_to_read_again()
             elif self._may_send:
                 self._write(background.together)
             else:
-                self._shell.push_screen(ConsentScreen(*prepared), self._answered)
+                self._shell.push_screen(ConsentScreen(question), self._answered)
 
-        self._shell.jobs.start(self._owner, "consent", prepare, ask)
+        self._shell.jobs.start(self._owner, "consent", lambda: self._question(background), ask)
 
     def _answered(self, consent: Consent | None) -> None:
         if consent is None:

@@ -22,9 +22,12 @@ from strata_tui.ui.pages.page import Page, blank, page_of, prose
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, plain
 from strata_tui.ui.widgets.rows import Row
+from strata_tui.ui.wizard.consent import Question
 from strata_tui.ui.wizard.distilling import Author
 from strata_tui.ui.wizard.step import WizardStep
 from strata_tui.ui.wizard.summary_rows import Fold, notes_by_entry, summary_rows
+
+_Gathered = tuple[NoteMatcher, list[Distilled], Question | None]
 
 
 class Summary(WizardStep):
@@ -46,21 +49,22 @@ class Summary(WizardStep):
         self._clock = self.set_interval(1, self.take_news, pause=True)
 
     def enter(self) -> None:
-        def read(progress: Progress) -> tuple[NoteMatcher, list[Distilled]]:
+        def read(progress: Progress) -> _Gathered:
             stored = gather(self.close, progress)
             offer_inbox(self.close)
             offer_suggestions(self.close)
-            return NoteMatcher(self.close.loader, self.close.memory), stored
+            matcher = NoteMatcher(self.close.loader, self.close.memory)
+            return matcher, stored, self.author.first_question()
 
         self._was_told_to_wait = False
         self.work("Reading the sessions", read, self._gathered)
 
-    def _gathered(self, found: tuple[NoteMatcher, list[Distilled]]) -> None:
+    def _gathered(self, found: _Gathered) -> None:
         self._matcher, self._read = found[0], {each.session: each for each in found[1]}
         for warning in filter(None, (*self.close.warnings, shell_of(self).workspace.git.trouble)):
             shell_of(self).complain(warning)
-        self.author.begin_or_ask()
         self.fill()
+        self.author.begin_or_ask(found[2])
         self.take_news()
 
     def take_news(self) -> None:
