@@ -71,7 +71,7 @@ async def test_a_notice_leaves_the_diff_in_sight_and_writing_shows(running, proj
 
     async with running(project.loader()) as ui:
         await preview(ui, build)
-        assert ui.screen.changes.list.value == "Mind this" and "+ A rule" in ui.text
+        assert ui.screen.changes.list.value == ["Mind this"] and "+ A rule" in ui.text
         ui.screen.changes.action_write()
         subtitle = ui.screen.changes.list.border_subtitle
         may_finish.set()

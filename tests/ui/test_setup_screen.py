@@ -2,6 +2,7 @@ import json
 
 from hook_support import fire
 
+from strata_tui.distill.consent import Consent, read_consent
 from strata_tui.model.behaviours import BEHAVIOURS
 
 FORCED = {"tool_name": "Bash", "tool_input": {"command": "git push --force"}}
@@ -22,9 +23,9 @@ async def test_many_changes_are_one_diff_one_yes_and_one_undo(running, project):
     async with running(project.loader(), size=(50, 24)) as ui:
         await ui.press("S")
         await change(ui, "Claude Code", "2")
-        for name in ("git", "secrets", "start_line"):
+        for name in ("Risky git commands", "Secret files", "Opening line"):
             await change(ui, name)
-        await change(ui, "Rails", "2")
+        await change(ui, "Permission rails", "2")
         await change(ui, "Memento", "2")
         await change(ui, "Memory Kit", "1")
         assert "6 changes" in ui.text
@@ -40,7 +41,7 @@ async def test_many_changes_are_one_diff_one_yes_and_one_undo(running, project):
         answer = fire(project, "PreToolUse", **FORCED)["hookSpecificOutput"]
         assert answer["permissionDecision"] == "ask"
         await ui.press("S")
-        assert "[x] git              on" in ui.text and "this project" in ui.text
+        assert "[x] Risky git commands  on" in ui.text and "this project" in ui.text
 
     assert len(project.json("history")) == 1
     assert project.run("undo", "--yes").code == 0
@@ -53,8 +54,8 @@ async def test_all_that_was_added_can_be_removed_under_one_yes(running, project)
         for choice in ("2", "3"):
             await ui.press("S")
             await change(ui, "Claude Code", choice)
-            await change(ui, "Rails", choice)
-            await change(ui, "git")
+            await change(ui, "Permission rails", choice)
+            await change(ui, "Risky git commands")
             await ui.press("y", "y")
             assert (project.memory_files() == before) == (choice == "3")
     assert "claude" not in (project.root / ".git/info/exclude").read_text()
@@ -67,14 +68,40 @@ async def test_each_behaviour_has_its_line_and_says_when_it_stands_down(running,
     async with running(project.loader(), size=(200, 40)) as ui:
         await ui.press("S")
         assert [each.name for each in BEHAVIOURS if each.description not in ui.text] == []
-        row = next(line for line in ui.text.split("\n") if "[x] git" in line)
-        assert "stands down" in row and "Memory Kit does this" in row
+        row = next(line for line in ui.text.split("\n") if "[x] Risky git" in line)
+        assert "left to a plugin" in row and "Memory Kit does this" in row
+
+
+async def test_connecting_takes_three_keys_and_shows_every_warning(running, project):
+    async with running(project.loader(), size=(160, 45)) as ui:
+        await ui.press("S")
+        assert not [each.name for each in BEHAVIOURS if "_" in each.name and each.name in ui.text]
+        await ui.press("ctrl+n")
+        notices = ui.screen.changes.preview.plan.notices
+        assert len(notices) > 1 and all(notice[:30] in ui.text for notice in notices)
+        await ui.press("y")
+        assert "hooks" in json.loads((project.claude / "settings.json").read_text())
+        await ui.press("S", "ctrl+n")
+        assert "Risky git commands" in ui.text
+
+
+async def test_the_answer_on_sending_is_shown_changed_and_undone(running, project):
+    project.write(project.all_state / "consent.json", '{"version": 1, "wizard": "always"}')
+    async with running(project.loader()) as ui:
+        await ui.press("S")
+        assert "Claude writes       always" in ui.text
+        await change(ui, "Claude writes", "3", "ctrl+n")
+        assert "in all projects" in ui.text and "closed sessions" not in ui.text
+        await ui.press("y", "S")
+        assert "Claude writes       never" in ui.text
+    assert project.run("undo", "--yes").code == 0
+    assert read_consent(project.loader().workspace) is Consent.ALWAYS
 
 
 async def test_choices_are_not_dropped_by_one_escape(running, project):
     async with running(project.loader()) as ui:
         await ui.press("S")
-        await change(ui, "git", "escape")
+        await change(ui, "Risky git commands", "escape")
         assert "1 change" in ui.text
         await ui.press("escape")
         assert ui.screen is ui.home

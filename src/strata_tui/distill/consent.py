@@ -10,6 +10,8 @@ from strata_tui.documents.text import count
 from strata_tui.host.workspace import Workspace
 from strata_tui.store.state import files_of
 from strata_tui.store.table import CONSENT
+from strata_tui.writing.edits import Edits
+from strata_tui.writing.proposal import Proposal, propose
 
 
 class Consent(StrEnum):
@@ -18,6 +20,13 @@ class Consent(StrEnum):
     ASK = "ask"
     ALWAYS = "always"
     NEVER = "never"
+
+
+WHAT_A_CLOSE_DOES = {
+    Consent.ASK: "asks before it sends sessions to Claude",
+    Consent.ALWAYS: "sends its sessions to Claude without asking",
+    Consent.NEVER: "keeps the offline Draft without asking",
+}
 
 
 class _Given(Struct):
@@ -34,6 +43,16 @@ def read_consent(workspace: Workspace) -> Consent:
 def keep_consent(workspace: Workspace, consent: Consent) -> None:
     """For all projects."""
     files_of(CONSENT, workspace).write(_Given(consent))
+
+
+def propose_consent(workspace: Workspace, consent: Consent) -> Proposal:
+    """The same, as a change that can be undone."""
+
+    def build(edits: Edits) -> None:
+        edits.keep(files_of(CONSENT, workspace), _Given(consent))
+        edits.notice(f"From now on, in all projects, a close {WHAT_A_CLOSE_DOES[consent]}")
+
+    return propose("Change whether Claude writes the Draft", build)
 
 
 def what_is_sent(workspace: Workspace, sessions: int, size: str) -> str:

@@ -10,6 +10,8 @@ class Behaviour(Struct, frozen=True):
 
     name: str
     key: str
+    # What the app calls it.
+    label: str
     description: str
     # A guard's answer.
     decision: str = ""
@@ -20,6 +22,7 @@ BEHAVIOURS = (
     Behaviour(
         "git",
         "guards",
+        "Risky git commands",
         "Asks before a forced push, a hard reset or another git command that destroys work",
         "ask",
     ),
@@ -27,12 +30,14 @@ BEHAVIOURS = (
     Behaviour(
         "secrets",
         "guards",
+        "Secret files",
         "Keeps .env files and private keys from being read or printed",
         "deny",
     ),
     Behaviour(
         "tests",
         "guards",
+        "Weakened tests",
         "Asks before an edit removes or changes an assertion, or skips a test",
         "ask",
     ),
@@ -40,27 +45,32 @@ BEHAVIOURS = (
     Behaviour(
         "zsh",
         "guards",
+        "Slips in zsh",
         "Where the shell is zsh, sends back a command whose variable would not work as in bash",
         "deny",
     ),
     Behaviour(
         "compact_gate",
         "compact_gate",
+        "Before /compact",
         "Holds a manual /compact once while the session has unsaved work",
     ),
     Behaviour(
         "arckit_log",
         "arckit_log",
+        "ArcKit's log",
         "Writes new commits to ArcKit's log when a session ends, without a close",
     ),
     Behaviour(
         "commit_reminder",
         "commit_reminder",
+        "Review reminder",
         "Tells you once, when Claude commits, that its notes wait for your review",
     ),
     Behaviour(
         "start_line",
         "start_line",
+        "Opening line",
         "Tells you at a session's start what was loaded, and what in memory waits for you",
     ),
 )

@@ -14,6 +14,7 @@ from strata_tui.claude.hook_settings import (
     why_hooks_are_off,
 )
 from strata_tui.claude.settings import read_settings
+from strata_tui.distill.consent import Consent, propose_consent, read_consent, who_pays
 from strata_tui.guard.choosing import left_to_plugins
 from strata_tui.host.workspace import Workspace
 from strata_tui.memory.loader import MemoryLoader
@@ -30,6 +31,7 @@ from strata_tui.writing.proposal import Proposal, together
 
 # By whether it is the project's: its name, and where it is kept.
 _SCOPES = {False: ("all projects", "in your own settings"), True: ("this project", "kept locally")}
+_CONNECTED = "Each session starts from your handoff, recalls notes and is warned of dead ends"
 
 
 class SetupOption(Struct, frozen=True):
@@ -61,8 +63,8 @@ class SetupRow(Struct, frozen=True):
 
 def read_setup(loader: MemoryLoader) -> list[SetupRow]:
     workspace = loader.workspace
-    rows = [_claude(workspace), *_codex(workspace), *_behaviours(loader), _rails(workspace)]
-    return [*rows, *_systems(loader)]
+    rows = [_claude(workspace), *_codex(workspace), _author(workspace), *_behaviours(loader)]
+    return [*rows, _rails(workspace), *_systems(loader)]
 
 
 def combined(options: Sequence[SetupOption]) -> Proposal:
@@ -96,9 +98,8 @@ def _claude(workspace: Workspace) -> SetupRow:
     caveat = f"No hook runs: {why}" if (why := why_hooks_are_off(settings)) else ""
     if not caveat and (lacking := ", ".join(would_add(workspace))):
         caveat = f"Connecting again adds {lacking}"
-    said = "The brief, recall, the dead-end guard, search and /strata in each session"
     return SetupRow(
-        *("Connect", "Claude Code", said, bool(state), state or "off", options),
+        *("Connect", "Claude Code", _CONNECTED, bool(state), state or "off", options),
         question="Connect Claude Code",
         intro=WHAT_IT_DOES,
         caveat=caveat,
@@ -110,9 +111,26 @@ def _codex(workspace: Workspace) -> Iterator[SetupRow]:
     if is_on := bool(codex_handlers(workspace.places)):
         options.append(SetupOption(propose_codex_removal(workspace), "off", False, "Remove"))
     if workspace.places.codex.is_dir():
-        said = "The brief, recall, the dead-end guard and search in each session"
         state = "all projects" if is_on else "off"
-        yield SetupRow("Connect", "Codex", said, is_on, state, options, "Codex" * is_on)
+        yield SetupRow("Connect", "Codex", _CONNECTED, is_on, state, options, "Codex" * is_on)
+
+
+def _author(workspace: Workspace) -> SetupRow:
+    states = {Consent.ASK: "asks first", Consent.ALWAYS: "always", Consent.NEVER: "never"}
+    options = [
+        SetupOption(
+            propose_consent(workspace, each), state, each is not Consent.NEVER, state.capitalize()
+        )
+        for each, state in states.items()
+    ]
+    given = read_consent(workspace)
+    said = "Whether a close, in any project, sends its sessions to Claude to write the Draft"
+    return SetupRow(
+        *("Closing", "Claude writes", said, given is not Consent.NEVER, states[given], options),
+        question="Have Claude write the Draft?",
+        intro=f"The answer holds in all projects. {who_pays(workspace)}",
+        caveat="always_distill in your config overrides this" * workspace.config.always_distill,
+    )
 
 
 def _behaviours(loader: MemoryLoader) -> Iterator[SetupRow]:
@@ -122,11 +140,11 @@ def _behaviours(loader: MemoryLoader) -> Iterator[SetupRow]:
     for each in BEHAVIOURS:
         is_on = each.name in on
         working = "on" if is_connected else "on, once connected"
-        working = "on, but stands down" if each.name in left else working
+        working = "on, left to a plugin" if each.name in left else working
         proposal = propose_behaviours(workspace, {each.name: not is_on})
         yield SetupRow(
             "Guards" if each.name in GUARDS else "In a session",
-            each.name,
+            each.label,
             each.description,
             is_on,
             working if is_on else "off",
@@ -141,7 +159,14 @@ def _rails(workspace: Workspace) -> SetupRow:
         {s: propose_rails_removal(workspace, s) for s in _SCOPES if has_rails(workspace, s)},
     )
     return SetupRow(
-        *("Permissions", "Rails", WHAT_RAILS_DO, bool(state), state or "off", options),
+        *(
+            "Permissions",
+            "Permission rails",
+            f"With no hook, {WHAT_RAILS_DO}",
+            bool(state),
+            state or "off",
+            options,
+        ),
         question="Permission rails",
         intro="Rules in Claude Code's settings, which need no hook. Your own rules stay.",
     )

@@ -23,7 +23,7 @@ from strata_tui.ui.widgets.bars import Bar, KeyBar
 from strata_tui.ui.widgets.reader import wrapped
 from strata_tui.ui.widgets.rows import READING, Row, RowList, caption
 
-_TICK_WIDTH, _NAME_WIDTH, _STATE_WIDTH = 4, 17, 34
+_TICK_WIDTH, _NAME_WIDTH, _STATE_WIDTH = 4, 20, 28
 # From so many columns on, a row's line stands beside its name.
 _BESIDE_FROM = 100
 
@@ -69,6 +69,8 @@ class SetupScreen(Screen[None]):
                 rows += [Row(each.name, first, each), *(Row("", t, goes_on=True) for t in rest)]
         self.list.show(rows)
         said = f"{count(len(self._chosen), 'change')}, not yet written" * bool(self._chosen)
+        if self._only_connects:
+            said = f"{shell_of(self).key('preview_setup')} connects Claude Code"
         title = joined(("Set-up", "heading"))
         self.bar.show((title, plain(said, "accent")), (title, Text()))
         self.refresh_bindings()
@@ -87,10 +89,18 @@ class SetupScreen(Screen[None]):
             yield from wrapped(Line(joined(head, state), head.cell_len), painter, width)
             yield from wrapped(Line(joined(" " * _TICK_WIDTH, said), _TICK_WIDTH), painter, width)
 
+    @property
+    def _only_connects(self) -> bool:
+        """With nothing chosen, going on does what most people come for."""
+        return bool(self._rows) and not (self._chosen or self._rows[0].is_on)
+
+    def key_labels(self) -> dict[str, str]:
+        return {"preview_setup": "connect"} if self._only_connects else {}
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "change_setup":
             return bool(self.list.row)
-        return action != "preview_setup" or bool(self._chosen)
+        return action != "preview_setup" or bool(self._chosen) or self._only_connects
 
     def on_row_list_opened(self) -> None:
         self.action_change_setup()
@@ -127,7 +137,7 @@ class SetupScreen(Screen[None]):
             if hooks_installed(shell.workspace):
                 shell.indexing.refresh()
 
-        preview(shell, combined(options), written)
+        preview(shell, combined(options or self._rows[0].options[:1]), written)
 
     def action_back(self) -> None:
         if not self._chosen or self._chosen == self._given_up:

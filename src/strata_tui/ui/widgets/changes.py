@@ -98,15 +98,15 @@ class Changes(Split):
             *(f"Then runs: {command_line(step)}" for step in plan.server_steps),
             *plan.notices,
         ]
-        rows = [
-            Row(f"! {text}", joined(("! ", "warning"), plain(text, "warning")), text)
-            for text in dict.fromkeys(warnings)
-        ]
+        warnings = list(dict.fromkeys(warnings))
+        # One row for all: it has room for a few words, and the reader shows them whole.
+        said = warnings[0] if len(warnings) == 1 else f"{len(warnings)} things to know first"
+        rows = [Row("!", plain(f"! {said}", "warning"), warnings)] if warnings else []
         root = shell_of(self).workspace.project.root
         files = in_order(root, (*preview.files, *with_moves(plan.unticked)))
         rows += [Row(str(f.change.path), partial(self._file_text, preview, f), f) for f in files]
         self.list.empty = (
-            "No file changes. Only the list of closed sessions is updated."
+            "No file of yours changes, only strata-tui's own records."
             if plan.changes
             else "Nothing to write: memory holds all of this already."
         )
@@ -143,12 +143,12 @@ class Changes(Split):
         first = next((row.value for row in self.list.rows if isinstance(row.value, Shown)), None)
 
         def lines(width: int) -> Iterator[Line]:
-            yield bullet(plain(value, "warning"), "!")
+            yield from (bullet(plain(text, "warning"), "!") for text in value)
             if first:
                 page = self._file_page(preview, first)
                 yield from chain(heading(short_path(page.subtitle, width)), page.lines(width))
 
-        return Page(value, "Before you write", lines)
+        return Page("\n".join(value), "Before you write", lines)
 
     def _file_page(self, preview: PlanView, shown: Shown) -> Page:
         change, shell = shown.change, shell_of(self)
