@@ -10,6 +10,7 @@ from strata_tui.errors import BlockedError
 from strata_tui.model.draft import Entry, Part
 from strata_tui.notes.add import propose_entry
 from strata_tui.ui.pages.items import item_page
+from strata_tui.ui.pages.page import Look, unfolded
 from strata_tui.writing.writer import commit
 
 SESSION, LATER = "3f2b8c1e-7a4d-4e9b-b6c5-0d1e2f3a4b5c", "9a8b7c6d-1e2f-4a3b-8c4d-5e6f7a8b9c0d"
@@ -126,8 +127,8 @@ def test_they_are_found_and_shown_but_make_nothing_new(project, keeper, part, de
     for word in ("KeyError", "zeppelin"):
         (hit,) = project.json("search", word)
         assert hit["title"] == "Floats" and word in hit["snippet"]
-    shown = "\n".join(line.text.plain for line in item_page(project.loader(), item).lines(80))
-    assert CUES[1] in shown
+    lines = unfolded(item_page(project.loader(), item).lines(200), Look(200))
+    assert CUES[1].replace("`", "") in "".join(line.text.plain for line in lines).replace("`", "")
 
 
 def test_a_secret_among_the_cues_stays_out_of_the_index(project):

@@ -171,7 +171,7 @@ async def test_a_small_screen_shows_the_reader_on_enter(running, project):
     async with running(project.loader(), (40, 15)) as ui:
         assert "4 Audit" in ui.text and "## Goal" not in ui.text
         await ui.press("enter")
-        assert "Goal ─" in ui.text
+        assert "─ Next step ─" in ui.text
         await ui.press("escape", "3")
         assert "No dead ends" in ui.text
 

@@ -60,17 +60,20 @@ async def test_a_row_taller_than_its_pane_shows_its_beginning(running, project):
         assert ui.home.audit.size.height == 2 and "230 lines of 200" in ui.text
 
 
-async def test_the_key_bar_follows_the_pane_and_stays_short(running, project):
+@pytest.mark.parametrize(("width", "most"), [(80, 5), (160, 11)])
+async def test_the_key_bar_follows_the_pane_and_the_width(running, project, width, most):
     many_notes(project, 1)
     project.close(goal="A", next_steps=["Backfill orders"], dead_ends=["Polling"])
-    async with running(project.loader(), (160, 45)) as ui:
+    async with running(project.loader(), (width, 45)) as ui:
         firsts = []
         for pane in "1234":
             await ui.press(pane)
             *own, to_help, to_quit = keys_on_the_bar(ui)
-            assert len(own) == 5 and (to_help, to_quit) == ("?", "q")
+            assert 5 <= len(own) <= most and (to_help, to_quit) == ("?", "q")
             firsts.append(own[0])
         assert firsts == ["space", "enter", "b", "enter"]
+        await ui.press("2", "j")
+        assert all((key in ui.text) == (most > 5) for key in ("f merge", "M move", "u undo"))
 
 
 async def test_the_inbox_offers_the_answers_that_suit_its_row(running, project):

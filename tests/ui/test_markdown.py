@@ -176,9 +176,9 @@ def test_blocks_lose_their_marks():
     ]
 
 
-def test_properties_are_one_line_which_follows_the_text_where_it_is_narrow():
+def test_properties_are_one_line_which_follows_the_text():
     text = '---\nname: "a b"\ntags:\n  - x\n  - y\nmetadata:\n  type: user\n---\n\nText\n'
-    assert rows(text) == [" name: a b · tags: x, y · metadata.type: user", "", "Text"]
+    assert rows(text) == ["Text", "", " name: a b · tags: x, y · metadata.type: user"]
     assert rows(text, 30) == ["Text", "", " name: a b · tags: x, y", " metadata.type: user"]
 
 

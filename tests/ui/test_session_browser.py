@@ -293,7 +293,7 @@ async def test_one_yes_keeps_the_sessions(running, project):
     session = importer(project)
     async with running(project.loader()) as ui:
         assert ui.messages == [
-            "Claude Code deletes sessions after 30 days. To keep them: t, then s"
+            "Claude Code deletes sessions after 30 days. S connects it, and keeps them."
         ]
         await ui.press("t")
         assert "Press s to keep" in ui.text and not list(project.all_state.rglob("*.jsonl"))

@@ -43,6 +43,7 @@ def console_for(theme: str, no_colour: bool) -> Console:
         "error": c.error,
         "heading": f"bold {c.accent}",
         "subheading": f"bold {c.keyword}",
+        "thread": f"bold {c.link}",
         "caption": f"bold {c.muted}",
         "key": f"bold {c.accent}",
         "link": f"underline {c.link}",

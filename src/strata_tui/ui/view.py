@@ -10,6 +10,7 @@ from strata_tui.memory.links import LinkGraph
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.live import LiveSession
 from strata_tui.sessions.overview import Overview, read_overview
+from strata_tui.sessions.unclosed import Unclosed
 
 if TYPE_CHECKING:
     from strata_tui.audit.finding import Finding
@@ -41,12 +42,22 @@ class View(Struct, frozen=True):
     # The stamps of recall's log and mutes, and how many items each running session was told.
     recalled: tuple[list[int], list[int]] = ([], [])
     told: dict[str, int] = {}
+    # No agent runs our hooks. It is false until the settings have been read.
+    is_unconnected: bool = False
+
+    @property
+    def to_close(self) -> list[Unclosed]:
+        """The sessions that the close key takes: those of the latest day that has any."""
+        backlog = self.overview.backlog
+        due = backlog.due
+        day = min(due[0].day, backlog.latest_day or due[0].day) if due else None
+        return [each for each in due if day and each.day >= day]
 
     @property
     def standing(self) -> tuple[object, ...]:
-        """All that a note's page takes from those."""
+        """All that a page takes from those."""
         opened = self.openings and (self.openings.last, self.openings.sessions)
-        return self.context, opened, self.recalled
+        return self.context, opened, self.recalled, self.is_unconnected
 
 
 def first_view(loader: MemoryLoader) -> View:

@@ -128,13 +128,17 @@ class ViewLoader:
 
     def _counts(self, view: View) -> View:
         from strata_tui.brief.context import read_context
+        from strata_tui.claude.hook_settings import any_agent_has_hooks
         from strata_tui.inbox.entries import read_inbox
 
         # Imported here, the wizard opens at once and loses no key that is typed into it.
         import_module("strata_tui.ui.wizard.screen")
         context = read_context(self._loader, view.overview.memory)
         inbox, tokens = len(read_inbox(self._loader).entries), sum(each.tokens for each in context)
-        return replace(view, inbox=inbox, tokens=tokens, context=context)
+        is_unconnected = not any_agent_has_hooks(self._loader.workspace)
+        return replace(
+            view, inbox=inbox, tokens=tokens, context=context, is_unconnected=is_unconnected
+        )
 
     def _openings(self, view: View) -> View:
         from strata_tui.sessions.opened import read_openings

@@ -45,8 +45,7 @@ def mention_copies(shell: Shell) -> None:
         if excess:
             shell.complain(excess)
         elif is_offered and shell.is_news(_WHY):
-            keys = f"{shell.key('timeline')}, then {shell.key('keep_sessions')}"
-            shell.tell(f"{_WHY} To keep them: {keys}")
+            shell.tell(f"{_WHY} {shell.key('setup')} connects it, and keeps them.")
 
     shell.jobs.start(
         shell, "copies", lambda: (could_keep(loader), announce_excess(loader.workspace)), say

@@ -13,7 +13,7 @@ from strata_tui.ui.pages.markdown.inline import inline
 from strata_tui.ui.pages.markdown.stretches import markdown_lines
 from strata_tui.ui.pages.page import Line, Page, blank, bullet, heading, labelled, page_of, prose
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined, veiled
+from strata_tui.ui.styles import joined, plain, veiled
 
 _MOST_FILES_SHOWN = 12
 
@@ -72,8 +72,9 @@ class SessionPages:
         when = f"{session.started:%a %d %b %Y, %H:%M}-{session.last_active:%H:%M}"
         running = ", may be running" * unclosed.may_be_running
         lines = [
-            labelled("When", when, 6),
-            labelled("State", joined(state, (running, "warning")), 6),
+            *[labelled("Branch", plain(session.branch, "thread"), 7)] * bool(session.branch),
+            labelled("When", when, 7),
+            labelled("State", joined(state, (running, "warning")), 7),
             *self._drafts.get(key, [blank(), *prose("Reading the transcript…", "muted")]),
         ]
         return page_of(f"session {unclosed.id}", f"Session {unclosed.id[:8]}", lines)

@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from strata_tui.documents.dates import age
+from strata_tui.documents.frontmatter import read_frontmatter
+from strata_tui.documents.markdown import Markdown
+from strata_tui.documents.text import clip
 from strata_tui.errors import UnreadableError
 from strata_tui.host.workspace import Workspace
 from strata_tui.memory.links import LinkGraph
 from strata_tui.memory.loader import MemoryLoader, text_of
 from strata_tui.memory.titles import title_of
-from strata_tui.model.item import DeadEndInfo, Item, Kind
-from strata_tui.ui.pages.link_map import map_lines
+from strata_tui.model.item import DeadEndInfo, Item, Kind, SessionInfo
+from strata_tui.ui.pages.handoffs import by_thread
+from strata_tui.ui.pages.link_map import MAP_LINE, map_lines
 from strata_tui.ui.pages.markdown.stretches import markdown_lines
 from strata_tui.ui.pages.notes import standing_of
 from strata_tui.ui.pages.page import (
@@ -29,6 +35,8 @@ from strata_tui.ui.pages.page import (
 from strata_tui.ui.styles import joined, plain
 from strata_tui.ui.view import View
 
+_LONGEST_TITLE, _OPENING = 60, 4_000
+
 
 def item_page(
     loader: MemoryLoader,
@@ -40,7 +48,10 @@ def item_page(
     """Read from disk each time that it is shown. With a `view`, a note says how it stands."""
     workspace = loader.workspace
 
-    def lines(width: int) -> Iterator[Line]:
+    # A line that is pointed at keeps its place.
+    has_threads = bool(item.about(SessionInfo).threads_of) and start_at <= 0
+
+    def lines(is_grouped: bool, width: int) -> Iterator[Line]:
         try:
             text = text_of(item)
         except UnreadableError as error:
@@ -54,25 +65,39 @@ def item_page(
         if item.faults:
             yield blank()
         yield from markdown_lines(
-            text, item.line, lambda link: graph.resolve(item, link) if graph else None
+            by_thread(text) if is_grouped else text,
+            item.line,
+            lambda link: graph.resolve(item, link) if graph else None,
+            before_properties=chain(
+                _amendments(item, text), _facts(workspace, item, text, view, width)
+            ),
         )
-        if item.kind is Kind.DEAD_END:
-            yield from _amendments(item, text)
-        yield from _facts(workspace, item, text, view, width)
         if graph and item.last_line is None:
-            yield from map_lines(workspace, item, graph, width)
+            yield from map_lines(workspace, item, graph, width, start_at == MAP_LINE)
 
-    about = (age(item.date, workspace.today), loader.systems.of(item).label if item.system else "")
+    title = title_of(item, graph)
+    if item.kind is Kind.NOTE and start_at != MAP_LINE and title == _heading_of(item):
+        title = item.category.capitalize() or "Note"
     return Page(
         f"{item.key}:{start_at}",
-        " · ".join(filter(None, (title_of(item, graph)[:60], *about))),
-        lines,
+        " · ".join(filter(None, (clip(title, _LONGEST_TITLE), age(item.date, workspace.today)))),
+        partial(lines, has_threads),
         workspace.label(item.path),
         start_at,
         item.path,
         max(start_at, 0) or item.line,
         lambda: text_of(item),
+        partial(lines, False),
     )
+
+
+def _heading_of(note: Item) -> str:
+    """The heading with which its text opens."""
+    try:
+        lines = text_of(note)[:_OPENING].split("\n")
+    except UnreadableError:
+        return ""
+    return Markdown(next(filter(str.strip, lines[read_frontmatter(lines).end :]), "")).title()
 
 
 def file_page(
@@ -102,8 +127,8 @@ def _facts(
     if "From" not in facts and (info := item.recall).origin_session not in text:
         turn = f", turn {info.origin_turn}" * bool(info.origin_turn)
         facts["From"] = plain(f"session {info.origin_session}{turn}")
-    if item.recall.cues:
-        facts["Cues"] = joined((", ", "muted")).join(plain(c, "code") for c in item.recall.cues)
+    if cues := [cue for cue in item.recall.cues if cue not in text]:
+        facts["Cues"] = joined((", ", "muted")).join(plain(cue, "code") for cue in cues)
     if facts:
         yield from (blank(), Line(ruled(joined(("About", "caption")), width)))
     said = (joined((f"{label}: ", "muted"), fact) for label, fact in facts.items())

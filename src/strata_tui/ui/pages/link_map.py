@@ -26,8 +26,10 @@ class MapStop(Struct, frozen=True):
     path: Path
 
 
-def map_lines(workspace: Workspace, item: Item, graph: LinkGraph, width: int) -> Iterator[Line]:
-    """A note always has one, so that it shows when nothing leads there."""
+def map_lines(
+    workspace: Workspace, item: Item, graph: LinkGraph, width: int, is_named: bool
+) -> Iterator[Line]:
+    """A note always has one, to show when nothing leads there. `is_named` repeats its title."""
     sources, targets = graph.backlinks(item.path), _targets(item, graph)
     if not (sources or targets or item.kind is Kind.NOTE):
         return
@@ -46,7 +48,14 @@ def map_lines(workspace: Workspace, item: Item, graph: LinkGraph, width: int) ->
     yield from (blank(), Line(ruled(joined((told, "caption")), width), number=MAP_LINE))
     for number, source in enumerate(sources[:_MOST_NEAR]):
         yield stop("├─← " if number else "╭─← ", source.path)
-    yield Line(joined(("● ", "accent"), plain(title_of(item, graph), "bold")), 2)
+    own = (
+        title_of(item, graph)
+        if is_named
+        else "This note"
+        if item.kind is Kind.NOTE
+        else "This file"
+    )
+    yield Line(joined(("● ", "accent"), plain(own, "bold")), 2)
     for is_last, target in _with_ends(targets[:_MOST_NEAR]):
         yield stop("╰─→ " if is_last else "├─→ ", target)
         near = graph.item_at(target) if isinstance(target, Path) else None

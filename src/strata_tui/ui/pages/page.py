@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -68,6 +69,11 @@ class Page(Struct, frozen=True):
     path_line: int = 1
     # What the copy key takes, where that is not the text on show.
     source: Callable[[], str] | None = None
+    # For the source view, where `lines` has the file in another order.
+    source_lines: Callable[[int], Iterable[Line]] | None = None
+
+    def lines_for(self, look: Look) -> Iterable[Line]:
+        return ((look.as_source and self.source_lines) or self.lines)(look.width)
 
 
 def page_of(key: str, title: str, lines: Iterable[Line]) -> Page:
@@ -158,11 +164,12 @@ def bullet(text: str | Text, mark: str = "•", target: Any = None) -> Line:
     return Line(joined((f"{mark} ", "muted"), text), len(mark) + 1, target)
 
 
-def group_page(key: str, name: str, first: list[Line], total: int) -> Page:
-    """A folded group: its first members, and how many more it has."""
-    rest = total - len(first)
-    more = bullet(joined((f"{rest:,} more; unfold the group for all", "muted")), "…")
-    return page_of(key, f"{name} · {total:,}", [*first, more] if rest else first)
+def group_page(
+    key: str, name: str, first: Callable[[], Iterable[Line]], listed: int, total: int
+) -> Page:
+    """A group: the lines of its first members, and how many more it has."""
+    more = bullet(joined((f"{total - listed:,} more; unfold the group for all", "muted")), "…")
+    return Page(key, f"{name} · {total:,}", lambda _: chain(first(), [more] * (total > listed)))
 
 
 def labelled(label: str, value: str | Text, width: int = _LABEL_WIDTH) -> Line:

@@ -1,4 +1,4 @@
-"""A thread's row and its page: goal, state, open steps, and the sessions to go back to."""
+"""A thread's row, and the pages of a thread and of a step."""
 
 from __future__ import annotations
 
@@ -9,17 +9,32 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 from rich.text import Text
 
+from strata_tui.documents.dates import age
+from strata_tui.host.workspace import Workspace
 from strata_tui.model.session import Session
 from strata_tui.model.thread import Thread
+from strata_tui.sessions.open_steps import OpenStep
 from strata_tui.transcripts.readers import READERS
-from strata_tui.ui.pages.page import Line, Page, blank, bullet, heading, page_of, prose
+from strata_tui.ui.pages.page import (
+    Line,
+    LinkStyle,
+    Page,
+    blank,
+    bullet,
+    heading,
+    labelled,
+    page_of,
+    prose,
+)
 from strata_tui.ui.styles import joined, plain
+
+_LABEL_WIDTH = 8
 
 
 def thread_text(thread: Thread, style: str = "") -> Text:
     """Its name and goal, on one line."""
-    goal = joined((" · ", "muted"), plain(thread.goal, style)) if thread.goal else ""
-    return joined(plain(thread.name, style or "caption"), goal)
+    goal = joined((" · ", "muted"), plain(thread.goal, style or "muted")) if thread.goal else ""
+    return joined(plain(thread.name, style or "thread"), goal)
 
 
 def thread_page(
@@ -46,6 +61,26 @@ def thread_page(
         next(filter(None, commands), ""),
     )
     return replace(page, source=lambda: command) if command else page
+
+
+def step_page(workspace: Workspace, step: OpenStep, thread: Thread | None) -> Page:
+    """The step itself comes first, as a narrow reader shows few lines."""
+    source, facts = step.source, dict[str, Text]()
+    if step.thread:
+        facts["Thread"] = plain(step.thread, "thread")
+    if thread:
+        facts |= {"Goal": joined(thread.goal), "State": joined(thread.state)}
+    facts["Added"] = plain(age(step.since, workspace.today))
+    facts["From"] = (
+        joined(plain(workspace.label(source.path), LinkStyle(source)))
+        if source
+        else plain("not in the handoff yet; the next close puts it there", "muted")
+    )
+    lines = [*prose(step.text, "bold"), blank()]
+    lines += [labelled(name, fact, _LABEL_WIDTH) for name, fact in facts.items() if fact]
+    page = page_of(f"step {step.line}", "Next step", lines)
+    page = replace(page, path=source.path, path_line=source.line) if source else page
+    return replace(page, source=lambda: step.text)
 
 
 def _resume_command(session: Session | None) -> str:

@@ -159,7 +159,9 @@ class AuditPane(Pane):
             bullet(joined(plain(f.message), "  ", (place_of(f), "code")), target=f.path)
             for f in value.findings[:_MOST_LISTED]
         ]
-        return group_page(value.key, value.findings[0].check, lines, len(value.findings))
+        return group_page(
+            value.key, value.findings[0].check, lambda: lines, len(lines), len(value.findings)
+        )
 
     def key_labels(self, has_reader: bool) -> dict[str, str]:
         value, own = self.value, {"preview_fixes": "diff"}

@@ -14,7 +14,7 @@ from strata_tui.ui.styles import joined, plain
 from strata_tui.ui.view import View
 from strata_tui.ui.widgets.rows import READING, RowList
 
-_FIRST_KEYS = ("setup", "tour", "projects", "new_note", "bury", "close_session", "help")
+_FIRST_KEYS = ("tour", "projects", "new_note", "bury", "close_session", "help")
 
 
 class Pane(RowList):
@@ -68,8 +68,9 @@ class Pane(RowList):
         if not self.view.overview.memory.complete:
             return message_page("")
         key = shell_of(self).key
-        lines = (Line(joined((f"{key(n)}  ", "key"), ACTIONS[n].help), 3) for n in _FIRST_KEYS)
-        return page_of("start", "Where to start", lines)
+        names = ("setup",) * self.view.is_unconnected + _FIRST_KEYS
+        lines = (Line(joined((f"{key(n)}  ", "key"), ACTIONS[n].help), 3) for n in names)
+        return page_of("start", "Where to start" if self.view.is_unconnected else "Keys", lines)
 
     def key_labels(self, has_reader: bool) -> dict[str, str]:
         """The keys that matter on this row, the most important first."""

@@ -18,7 +18,7 @@ from strata_tui.model.item import Item, Kind
 from strata_tui.model.memory import Memory
 from strata_tui.systems.registry import Systems
 from strata_tui.ui.actions import bindings, labels
-from strata_tui.ui.pages.page import Page, bullet, group_page
+from strata_tui.ui.pages.page import Page
 from strata_tui.ui.panes.pane import Pane
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, plain
@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 
 # A first group no longer than this starts unfolded.
 _OPEN_AT_START = 30
-_MOST_LISTED = 60
 
 GROUPINGS = ("category", "tag", "project", "system")
 # After the notes, in this order.
@@ -46,6 +45,11 @@ _SHELVES = {
 }
 _ARCHIVED, _UNTAGGED = "Archived", "Untagged"
 _FOR_MANY = ("forget_note", "tag_note", "move_note", "merge_note", "supersede_note")
+# The key bar takes as many as it has room for.
+_ON_AN_ITEM = (
+    *("edit", "forget_note", "tick_note", "rename_note", "search"),
+    *("merge_note", "move_note", "tag_note", "history", "new_note"),
+)
 
 
 class VaultPane(Pane):
@@ -106,7 +110,9 @@ class VaultPane(Pane):
         if self.client:
             return f"{self.client} only"
         if self.grouping != "tag":
-            return f"{count(sum(map(len, self._groups.values())), 'item')} · by {self.grouping}"
+            archived = len(self._groups.get(_ARCHIVED, ()))
+            live = count(sum(map(len, self._groups.values())) - archived, "item")
+            return live + f", {archived:,} archived" * bool(archived) + f" · by {self.grouping}"
         # An item is under each of its tags, so here the groups add up to more.
         items = {id(item) for group in self._groups.values() for item in group}
         return f"{count(len(items), 'item')}, under each tag"
@@ -133,20 +139,16 @@ class VaultPane(Pane):
     def page(self) -> Page:
         if not isinstance(self.value, str):
             return super().page()
-        items, graph = self._groups[self.value], self.view.graph
-        lines = [
-            bullet(joined(plain(title_of(i, graph)), "  ", (self.date_of(i), "muted")), target=i)
-            for i in items[:_MOST_LISTED]
-        ]
-        return group_page(f"group {self.value}", self.value, lines, len(items))
+        from strata_tui.ui.pages.groups import digest_page
+
+        today = shell_of(self).workspace.today
+        return digest_page(self.value, self._groups[self.value], self.view.graph, today)
 
     def key_labels(self, has_reader: bool) -> dict[str, str]:
         if self._ticked:
             return labels("tick_note", *_FOR_MANY)
         if isinstance(self.value, Item):
-            return super().key_labels(has_reader) | labels(
-                "edit", "forget_note", "tick_note", "rename_note", "search"
-            )
+            return super().key_labels(has_reader) | labels(*_ON_AN_ITEM)
         folds = "fold" if self.value in self._unfolded else "unfold"
         return {"open": folds * bool(self.row), **labels("new_note", "regroup"), "tick_note": ""}
 

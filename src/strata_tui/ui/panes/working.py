@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from datetime import date
 from functools import partial
 
-from msgspec.structs import replace
+from rich.text import Text
 
 from strata_tui.documents.dates import short_date
 from strata_tui.model.draft import Part
@@ -16,11 +16,11 @@ from strata_tui.model.thread import Thread
 from strata_tui.sessions.open_steps import OpenStep
 from strata_tui.sessions.unclosed import Unclosed
 from strata_tui.ui.actions import labels
+from strata_tui.ui.flows.setup import WHAT_IT_DOES
 from strata_tui.ui.pages.drafts import SessionPages
-from strata_tui.ui.pages.items import item_page
 from strata_tui.ui.pages.live import live_page, live_text
 from strata_tui.ui.pages.page import Page, blank, bullet, message_page, page_of, prose
-from strata_tui.ui.pages.threads import thread_page, thread_text
+from strata_tui.ui.pages.threads import step_page, thread_page, thread_text
 from strata_tui.ui.panes.step_keys import StepKeys
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, plain, veiled, with_remark
@@ -30,7 +30,7 @@ from strata_tui.ui.widgets.rows import Row, caption
 _MOST_SESSIONS = 3
 # The values of rows that lead to another screen: the actions that open it.
 TO_WIZARD, TO_TIMELINE, TO_HARVEST = "close_session", "timeline", "harvest"
-TO_PROPOSALS = "inbox"
+TO_PROPOSALS, TO_SETUP = "inbox", "setup"
 
 
 class WorkingPane(StepKeys):
@@ -44,12 +44,11 @@ class WorkingPane(StepKeys):
 
     def is_affected(self, earlier: View) -> bool:
         view = self.view
-        is_live_same = (earlier.live, earlier.told) == (view.live, view.told)
-        return earlier.overview is not view.overview or not is_live_same
+        before, now = ((each.live, each.told, each.is_unconnected) for each in (earlier, view))
+        return earlier.overview is not view.overview or before != now
 
     def fill(self) -> None:
-        overview, key = self.view.overview, shell_of(self).key
-        due = len(overview.backlog.due)
+        due, key = len(self.view.to_close), shell_of(self).key
         waiting = sum(live.status == "waiting" for live in self.view.live)
         counts = (f"{waiting} waiting" * bool(waiting), f"{due} to close" * bool(due))
         self.summary = " · ".join(filter(None, counts))
@@ -60,7 +59,7 @@ class WorkingPane(StepKeys):
         )
         self.hint = f"{key('close_session')} closes a session"
         work = (*self._live(), *self._steps(), *self._proposals(), *self._unclosed())
-        self.show([*work, *self._recent(), *self._others(), *self._debt()])
+        self.show([*work, *self._earlier(), *self._first_steps(), *self._recent(), *self._debt()])
 
     def _live(self) -> Iterator[Row]:
         if self.view.live:
@@ -79,12 +78,12 @@ class WorkingPane(StepKeys):
 
     def _steps(self) -> Iterator[Row]:
         today = shell_of(self).workspace.today
-        if self.view.live and self.view.overview.threads:
+        if loose := self._steps_of(None):
+            yield from (caption("Next steps"), *loose)
+        if (self.view.live or loose) and self.view.overview.threads:
             yield caption("Threads")
         for thread in self.view.overview.threads:
             yield from self._thread(thread)
-        if loose := self._steps_of(""):
-            yield from (caption("Next steps"), *loose)
         if self.view.overview.parent_steps:
             yield caption("Open in the parent repository")
         for step in self.view.overview.parent_steps:
@@ -94,21 +93,23 @@ class WorkingPane(StepKeys):
     def _thread(self, thread: Thread) -> Iterator[Row]:
         is_theirs = not self.view.overview.repositorys.isdisjoint((thread.goal, thread.state))
         text = joined((REPO_MARK * is_theirs, "warning"), thread_text(thread))
-        steps = self._steps_of(thread.name)
-        when = "" if steps else short_date(thread.day, shell_of(self).workspace.today)
-        yield from (Row(f"thread {thread.name}", text, thread, when), *steps)
+        when = short_date(thread.day, shell_of(self).workspace.today)
+        yield from (Row(f"thread {thread.name}", text, thread, when), *self._steps_of(thread))
 
-    def _steps_of(self, thread: str) -> list[Row]:
+    def _steps_of(self, thread: Thread | None) -> list[Row]:
+        """Under a thread they are indented, and dated only where they differ from it."""
         overview, today, rows = self.view.overview, shell_of(self).workspace.today, []
-        for step in (step for step in overview.steps if step.thread == thread):
+        name, day, mark = (thread.name, thread.day, "  → ") if thread else ("", None, "→ ")
+        for step in (step for step in overview.steps if step.thread == name):
             is_theirs = step.text in overview.repositorys
-            text = joined(("→ ", "accent"), (REPO_MARK * is_theirs, "warning"), plain(step.text))
-            rows.append(Row(f"step {step.line}", text, step, short_date(step.since, today)))
+            text = joined((mark, "accent"), (REPO_MARK * is_theirs, "warning"), plain(step.text))
+            when = short_date(step.since, today) * (step.since != day)
+            rows.append(Row(f"step {step.line}", text, step, when))
         return rows
 
     def _unclosed(self) -> Iterator[Row]:
-        overview, today = self.view.overview, shell_of(self).workspace.today
-        shown = overview.backlog.due[:MOST_DUE_SHOWN]
+        overview = self.view.overview
+        shown = self.view.to_close[:MOST_DUE_SHOWN]
         if shown or overview.has_saved_draft or overview.waiting:
             yield caption("To close")
         if overview.has_saved_draft:
@@ -120,16 +121,41 @@ class WorkingPane(StepKeys):
                 TO_WIZARD,
                 "from Claude",
             )
-        for each in shown:
-            text = joined(("○ ", "warning"), plain(self.view.goals.get(each.id, "")))
-            when = "running" if each.may_be_running else short_date(each.day, today)
-            yield Row(f"unclosed {each.id}", text, each, when)
+        yield from (self._session(each, "warning") for each in shown)
+        if more := len(self.view.to_close) - len(shown):
+            yield Row("more to close", joined((f"… {more} more", "muted")), TO_WIZARD)
 
-    def _others(self) -> Iterator[Row]:
-        backlog = self.view.overview.backlog
-        if rest := len(backlog.unclosed) - len(backlog.due[:MOST_DUE_SHOWN]):
-            yield Row("older", joined((f"… {rest} more, not closed", "muted")), TO_TIMELINE)
-        if old := self.view.overview.to_harvest:
+    def _session(self, each: Unclosed, style: str) -> Row:
+        def text(width: int) -> Text:
+            branch = plain(each.session.branch, "thread")
+            branch.truncate(width // 3, overflow="ellipsis")
+            goal = plain(self.view.goals.get(each.id, ""))
+            return joined(("○ ", style), branch, (" · " * bool(branch), "muted"), goal)
+
+        day = short_date(each.day, shell_of(self).workspace.today)
+        return Row(f"unclosed {each.id}", text, each, "running" if each.may_be_running else day)
+
+    def _earlier(self) -> Iterator[Row]:
+        """The unclosed sessions that the close key leaves alone."""
+        backlog, taken = self.view.overview.backlog, len(self.view.to_close)
+        shown = backlog.due[taken:MOST_DUE_SHOWN]
+        if others := len(backlog.unclosed) - taken:
+            yield caption("Other sessions, not closed")
+        yield from (self._session(each, "muted") for each in shown)
+        if rest := others - len(shown):
+            yield Row(
+                "older", joined((f"… {rest} {'more' if shown else 'in all'}", "muted")), TO_TIMELINE
+            )
+
+    def _first_steps(self) -> Iterator[Row]:
+        """An empty pane has a card instead. After a close, only the key bar offers to connect."""
+        overview = self.view.overview
+        is_new = bool(self.view.is_unconnected and overview.backlog.all and not overview.handoffs)
+        if is_new or overview.to_harvest:
+            yield caption("Get started")
+        if is_new:
+            yield Row("setup", joined(("✦ ", "accent"), "Connect your agent to memory"), TO_SETUP)
+        if old := overview.to_harvest:
             text = joined(("✦ ", "accent"), f"Harvest memory from {old} old sessions")
             yield Row("harvest", text, TO_HARVEST)
 
@@ -186,17 +212,19 @@ class WorkingPane(StepKeys):
             overview = self.view.overview
             steps = [step.text for step in overview.steps if step.thread == value.name]
             return thread_page(value, steps, overview.backlog.all)
-        if isinstance(value, OpenStep) and value.source:
-            page = item_page(shell.loader, value.source, self.view.graph)
-            return replace(page, source=lambda: value.text)
         if isinstance(value, OpenStep):
-            return message_page(
-                f"{value.text}\n\nIt is not in the handoff yet. The next close puts it there."
+            overview = self.view.overview
+            own = (
+                t for t in overview.threads if t.name == value.thread and value in overview.steps
             )
+            return step_page(shell.workspace, value, next(own, None))
         if isinstance(value, Unclosed):
             return self._session_pages.page(value, self.view.overview.backlog)
         if isinstance(value, Item) or value is None:
             return super().page()
+        if value == TO_SETUP:
+            how = f"Press {shell.key(value)} to connect Claude Code or Codex."
+            return page_of(value, "Connect", [*prose(how, "bold"), blank(), *prose(WHAT_IT_DOES)])
         if value == TO_HARVEST:
             return message_page(
                 "Memory holds little yet, but your old sessions hold decisions, causes, dead ends "

@@ -87,6 +87,8 @@ class HomeScreen(PanesScreen):
         item = self._item_on_show()
         has_origin = bool(item and item.recall.origin_session)
         own = super().key_labels()
+        if self.pane.view.is_unconnected and self.pane is self.working and self.pane.has_focus:
+            own["setup"] = "connect"
         return own | {"open_origin": "origin" * has_origin, "edit": own.get("edit", "")}
 
     def action_open_origin(self) -> None:
@@ -104,8 +106,7 @@ class HomeScreen(PanesScreen):
 
         # On a session that the defaults would leave out, the key means that one.
         value, shell = self.pane.value, shell_of(self)
-        usual = self.view.overview.backlog.default_choice(shell.workspace)
-        is_other = isinstance(value, Unclosed) and value not in usual
+        is_other = isinstance(value, Unclosed) and value not in self.view.to_close
         open_wizard(shell, only=value.id if is_other else "")
 
     def action_harvest(self) -> None:

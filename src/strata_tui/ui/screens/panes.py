@@ -95,6 +95,7 @@ class PanesScreen(Screen[None], inherit_bindings=False):
         # A note's page tells of what is loaded after the rows.
         if earlier.standing != view.standing:
             self._read()
+            self.refresh_bindings()
         self._show_summaries()
         shell_of(self).viewed.publish(view)
 
@@ -259,7 +260,7 @@ class PanesScreen(Screen[None], inherit_bindings=False):
 
 def headline(workspace: Workspace, view: View) -> list[tuple[Text, Text]]:
     """The project, and what waits: in full, and ever shorter."""
-    project, due = workspace.project, len(view.overview.backlog.due)
+    project, due = workspace.project, len(view.to_close)
     name = plain(project.name, "bold")
     branch = plain(view.overview.branch and f"({view.overview.branch})", "muted")
     mode = [("read-only", "warning")] * workspace.read_only

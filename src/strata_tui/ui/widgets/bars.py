@@ -20,7 +20,7 @@ _FIRST = ("next_step", "preview_moves")
 _BACK = ("leave", "back", "previous_step", "cancel", "untick_notes")
 _LAST = (*_BACK, "help", "quit")
 _PLACES = {name: place for place, name in enumerate(ACTIONS)}
-_MOST_KEYS, _QUIT_FROM = 5, 70
+_FEW_KEYS, _CELLS_A_KEY, _QUIT_FROM = 5, 14, 70
 
 
 class Bar(Widget):
@@ -108,7 +108,8 @@ class KeyBar(Bar):
             active.pop("quit", None)
         # The way back and the way to the other keys must never be the ones that do not fit.
         last = [self._piece(name, *active.pop(name)) for name in _LAST if name in active]
-        pieces = [self._piece(name, *active[name]) for name in list(active)[:_MOST_KEYS]]
+        most = max(_FEW_KEYS, width // _CELLS_A_KEY)
+        pieces = [self._piece(name, *active[name]) for name in list(active)[:most]]
         # The margin takes one cell, and the last piece's two spaces may hang over the edge.
         while (gap := width + 1 - sum(t.cell_len for t, _ in (*pieces, *last))) < 0 and pieces:
             pieces.pop()

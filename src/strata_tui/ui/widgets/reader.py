@@ -67,7 +67,7 @@ class Reader(Canvas):
     @property
     def text(self) -> str:
         """All of the page, without styles."""
-        lines = unfolded(self.page.lines(self._look.width), self._look)
+        lines = unfolded(self.page.lines_for(self._look), self._look)
         return "\n".join(line.text.plain for line in lines)
 
     @property
@@ -95,7 +95,7 @@ class Reader(Canvas):
         shell, page = shell_of(self), self.page
         self._rows, self._link, self._wrapped_at = [], None, self.size.width
         is_ready = self.size.width and shell.has_painted
-        self._coming = iter(page.lines(self._look.width) if is_ready else ())
+        self._coming = iter(page.lines_for(self._look) if is_ready else ())
         marked = self._row_of(page.start_at)
         self._marked = 0 if marked is None else self._rows[marked][1].number
         if place:

@@ -29,7 +29,6 @@ _BULLETS = "•◦"
 _NARROWEST_EDITOR = 50
 # The parser fills up every row of a table, however many columns it claims.
 _TOO_WIDE = regex(r"(?:\|[ :-]+){30}")
-_PROPERTIES_FIRST_FROM = 56
 
 
 def drawn(text: str, first: int, lead: str, look: Look, resolve: Resolver | None) -> Iterator[Line]:
@@ -38,7 +37,7 @@ def drawn(text: str, first: int, lead: str, look: Look, resolve: Resolver | None
     lines = text.split("\n")
     if first == 1 and (header := read_frontmatter(lines)).end:
         yield from _Drawing("\n".join(lines[: header.start]), 1, look, resolve).lines()
-        above = [] if _is_put_off(header, look) else _properties(lines, header, look)
+        above = _properties(lines, header, look) if _is_pointed_into(header, look) else []
         text, first = "\n".join(lines[header.end :]), header.end + 1
         yield from [*above, *[blank()] * bool(above and text.strip())]
     lead = spelled_out(lead).expandtabs(4)
@@ -46,17 +45,14 @@ def drawn(text: str, first: int, lead: str, look: Look, resolve: Resolver | None
 
 
 def after_the_text(opening: str, look: Look) -> list[Line]:
-    """The properties of the text that opens so, where they would have filled a narrow reader."""
+    """The properties of the text that opens so, unless one of them is pointed at."""
     lines = spelled_out(opening).expandtabs(4).split("\n")
     header = read_frontmatter(lines)
-    below = _properties(lines, header, look) if header.end and _is_put_off(header, look) else []
+    is_put_off = header.end and not _is_pointed_into(header, look)
+    below = _properties(lines, header, look) if is_put_off else []
     for line in below:
         line.number = 0
     return [blank(), *below] if below else []
-
-
-def _is_put_off(header: Frontmatter, look: Look) -> bool:
-    return look.width < _PROPERTIES_FIRST_FROM and not _is_pointed_into(header, look)
 
 
 def _is_pointed_into(header: Frontmatter, look: Look) -> bool:

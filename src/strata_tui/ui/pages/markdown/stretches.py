@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -27,8 +27,9 @@ def markdown_lines(
     resolve: Resolver | None = None,
     is_dimmed: bool = False,
     lead: str = "",
-) -> Iterator[Stretch]:
-    """A file's text from line `first` on. `resolve` says where a link leads."""
+    before_properties: Iterable[Line] = (),
+) -> Iterator[Line]:
+    """A file's text from line `first` on, then its properties. `resolve` follows a link."""
 
     def draw(piece: str, number: int, lead: str, look: Look) -> Iterator[Line]:
         # The parser takes longer to import than the first screen has to spare.
@@ -54,6 +55,7 @@ def markdown_lines(
         yield Stretch(Text(), number=first, lines=partial(draw, piece, first, lead))
         lead = lead_after(lead + piece, text[end : end + 1])
         start, first = end, first + piece.count("\n")
+    yield from before_properties
     if is_from_top:
         yield Stretch(Text(), lines=draw_end)
 
