@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from support import Project, days_ago
@@ -6,6 +7,7 @@ from support import Project, days_ago
 from strata_tui.brief.build import build_brief
 from strata_tui.close import saved, steps
 from strata_tui.close.choices import Request, StepChoice
+from strata_tui.close.distilling import OVERRULED
 from strata_tui.close.threads import assign_threads
 from strata_tui.model.draft import Entry, Part
 from strata_tui.model.item import Kind
@@ -149,7 +151,9 @@ def test_the_state_is_the_latest_sessions_and_an_older_one_is_dated(shop):
     work(shop, "b", "fix", "Stop the drift", days=3)
     write(begin(shop, b={"outcome": "Totals match"}, a={"outcome": "Totals are off"}))
     assert threads(shop, "state") == {"fix": "Totals match"}
-    assert "Totals are off" not in build_brief(shop.loader()).text
+    now, earlier = build_brief(shop.loader()).text.split("## Earlier on these threads")
+    assert "Totals are off" not in now
+    assert "Totals are off" in earlier and "Find the drift" in earlier
 
     for days, name in ((2, "c"), (1, "d")):
         work(shop, name, "fix", f"Rework the totals, part {name}", days=days)
@@ -158,6 +162,62 @@ def test_the_state_is_the_latest_sessions_and_an_older_one_is_dated(shop):
     said = f"As of {days_ago(3).date()}, before later work: Totals match"
     assert threads(shop, "state") == {"fix": said}
     assert threads(shop, "sessions") == {"fix": ["a", "b", "c", "d"]}
+
+
+@pytest.mark.parametrize(("doubt", "label"), [("", "Earlier"), (OVERRULED, "Superseded")])
+def test_only_a_state_that_claude_withdrew_is_called_superseded(project, doubt, label):
+    branch_off(project, "fix")
+    work(project, "a", "fix", "Find the drift", hour=8)
+    work(project, "b", "fix", "Tidy the logs")
+    close = begin(project, a={"outcome": "Not fixed yet"}, b={"outcome": "One log file"})
+    close.draft.of(Part.OUTCOME)[0].doubt = doubt
+    write(close)
+
+    assert re.search(rf"{label}:\W+Not fixed yet", project.handoff.read_text())
+    assert threads(project, "state") == {"fix": "One log file"}
+    assert ("Not fixed yet" in build_brief(project.loader()).text) == (label == "Earlier")
+
+
+def test_a_branch_without_a_commit_of_its_own_has_not_ended(project):
+    project.commit("Begin", {"a.txt": "a"}, days_ago(300))
+    project.git("branch", "fresh")
+    branch_off(project, "merged")
+    project.git("merge", "-q", "merged")
+    project.git("update-ref", "refs/remotes/origin/theirs", "merged")
+    project.git("branch", "--no-track", "theirs", "origin/theirs")
+    for hour, name in enumerate(("fresh", "merged", "theirs")):
+        work(project, name, name, f"Work on {name}", hour=hour)
+    write(begin(project))
+
+    assert set(threads(project)) == {"fresh"}
+    assert "fresh (" not in build_brief(project.loader()).text.partition("merged or gone")[2]
+
+
+@pytest.mark.parametrize(
+    ("branches", "name"),
+    [("a/x b", "b-and-a-x"), ("a b c", "c-and-2-more"), ("a a", "id-1-and-id-0")],
+)
+def test_a_close_of_several_is_named_after_its_threads_or_claudes_ids(project, branches, name):
+    for hour, branch in enumerate(branches.split()):
+        work(project, f"s{hour}", branch, "Implement the plan", hour=hour)
+    close = begin(project)
+    for number, evidence in enumerate(close.evidence.values()):
+        evidence.name = f"id-{number}"
+    write(close)
+
+    assert project.titles("session") == [name]
+
+
+def test_a_typed_step_goes_to_the_one_thread_that_it_names_and_else_comes_first(project):
+    branch_off(project, "ent-221", "logs")
+    work(project, "a", "ent-221", "Find the drift", hour=8)
+    work(project, "b", "logs", "Tidy up")
+    typed = ["Rebase `ent-221`.", "Merge logs into ent-221", "Close ent-2210"]
+    write(begin(project, typed=typed, a={"next_steps": "Run CI"}))
+
+    assert threads(project) == {"ent-221": [typed[0], "Run CI"], "logs": []}
+    brief = build_brief(project.loader()).text
+    assert brief.index(typed[1]) < brief.index(typed[2]) < brief.index("Run CI")
 
 
 def test_a_late_close_moves_its_own_thread_on_but_not_one_with_later_work(shop):

@@ -1,8 +1,13 @@
 import json
+from datetime import date
 
 import pytest
 from client_support import RATE_LIMITED, on_branch, proved
+from msgspec.structs import replace
 from support import days_ago
+
+from strata_tui.sessions.closed import read_marks
+from strata_tui.sessions.unclosed import read_backlog
 
 TIDY = "Tidy these items"
 
@@ -59,6 +64,22 @@ def test_it_is_one_change_that_leaves_the_handoff_and_steps_alone(past, client):
     assert past.memory_files() == before
     assert len(past.json("harvest", "--yes")["draft"]["decisions"]) == 4
     assert len(client.calls) == 5
+
+
+def test_a_harvested_session_waits_only_if_it_is_the_latest_or_went_on(past, client):
+    def waiting():
+        workspace = past.loader().workspace
+        backlog = read_backlog(workspace, replace(read_marks(workspace), nag_from=date.min))
+        assert len(backlog.unclosed) == 4
+        return [each.id for each in backlog.due]
+
+    assert waiting() == ["s0", "s1", "s2", "s3"]
+    past.run("harvest", "--yes")
+    assert waiting() == ["s0"]
+    longer = past.transcript("s1", days_ago(12))
+    longer.prompt("Work on part 1 today").reply("Part 1 is built.").leave()
+    longer.prompt("Now go on with the rest").reply("It is done.")
+    assert waiting() == ["s0", "s1"]
 
 
 def test_it_goes_newest_first_and_reads_none_twice(past, client):

@@ -7,6 +7,7 @@ import pytest
 from client_support import RATE_LIMITED, proved
 from support import days_ago
 from textual.events import Key
+from textual.widgets import TextArea
 
 from strata_tui.close.distilling import texts_to_send
 from strata_tui.model.draft import Part
@@ -263,6 +264,32 @@ async def test_a_harvest_ends_in_one_review(running, day, client):
 
     assert sorted(day.titles("note")) == ["Choice B", "Choice C", "Choice D"]
     assert not day.handoff.exists()
+
+
+async def test_a_reopened_harvest_shows_its_finds_and_a_long_one_wraps(running, project, client):
+    said = "Keep the importer streaming, since the supplier's files outgrow any memory that we have"
+    project.transcript("s", days_ago(9)).prompt("Fix the importer today").reply("It streams now.")
+    client.answers(decisions=[proved(said, "It streams now", why="Size")])
+    client.answers(on="Tidy these items", ranked=[])
+    async with running(project.loader()) as ui:
+        await ui.press("H", "y", "escape", "H")
+        assert "Claude has read 1 session" in ui.text and "Keep the importer" in ui.text
+        await ui.press("ctrl+n", "e")
+        assert isinstance(ui.screen.focused, TextArea) and ui.screen.focused.text == said
+
+
+async def test_typed_steps_are_in_the_summary_and_the_receipt_sums_up(running, day, client):
+    day.transcript("old", days_ago(9)).prompt("Work on something old").reply("Done.")
+    async with running(day.loader()) as ui:
+        await ui.press("c", '"Ship it\nNever mind"')
+        due, _, other = ui.text.partition("Other sessions, closed only if ticked")
+        assert (due.count("[x]"), due.count("[ ]"), other.count("[x]")) == (5, 0, 0)
+        assert "something old" in other
+        await ui.press("ctrl+n", "y", "g")
+        assert ui.screen.summary.list.value.text == "Ship it" and "yours" in ui.text
+        await ui.press("j", "space", "ctrl+n", "y")
+        assert "5 threads, 1 next step, 5 notes" in ui.text
+    assert day.json("status")["next_steps"] == ["Ship it"]
 
 
 async def test_a_harvest_can_be_stopped_and_taken_up_again(running, day, client):

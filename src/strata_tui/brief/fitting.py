@@ -26,6 +26,7 @@ _UNREVIEWED = (
     "## Not closed yet (unreviewed)\n"
     "Drawn by a program from transcripts. The person has not checked it."
 )
+_EARLIER = "## Earlier on these threads (later work may have changed it)"
 _SEARCH = (
     "`{program} search WORDS` searches all of memory and gives each file's path; "
     "`{program} list --kind dead-end` lists the dead ends."
@@ -92,13 +93,15 @@ def _sections(memory: BriefMemory, digest: Lines) -> list[_Section]:
     handoff = ": ".join(filter(None, ("## Latest handoff", work.handoff_title)))
     ruled_out = "" if memory.new_dead_ends.total else _RULED_OUT
     return [
+        # What the person typed for no thread in particular.
+        _Section("## Next steps", "next step", 6, work.steps),
         _Section(f"## {work.thread_title}", "line", 8, work.thread),
         _Section("", "next step", 10, work.thread_steps),
         _Section("", "note", 60 if work.is_on_branch else 14, known.of_thread),
-        _Section("## Next steps", "next step", 6, work.steps),
         _Section(handoff, "handoff line", 6, work.handoff, 450),
         _Section("## Other threads", "thread", 12, work.other_threads, 250),
         _Section("## Their next steps", "next step", 10, work.other_steps),
+        _Section(_EARLIER, "earlier line", 8, work.earlier, 200),
         _Section("## Older threads", "thread", 1, work.older_threads, 200),
         _Section("## Next steps of older threads", "next step", 1, work.older_steps),
         _Section(_UNREVIEWED, "unreviewed line", 5, digest, 300),

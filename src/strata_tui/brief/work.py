@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import zip_longest
+from itertools import product, zip_longest
 
 from msgspec import Struct, field
 
@@ -14,7 +14,7 @@ from strata_tui.documents.sameness import contains, titles_in, wording
 from strata_tui.documents.text import stopped
 from strata_tui.model.draft import SINGLE_TEXTS, Part
 from strata_tui.model.item import Item, Kind, SessionInfo
-from strata_tui.model.thread import SUPERSEDED, Thread
+from strata_tui.model.thread import EARLIER, PAST, Thread
 from strata_tui.sessions.open_steps import OpenStep, parent_steps
 from strata_tui.systems.base import Role
 from strata_tui.systems.handoffs import SESSION_LABELS
@@ -42,6 +42,7 @@ class Work(Struct):
     other_steps: Lines = field(default_factory=Lines)
     older_threads: Lines = field(default_factory=Lines)
     older_steps: Lines = field(default_factory=Lines)
+    earlier: Lines = field(default_factory=Lines)
     parent_steps: Lines = field(default_factory=Lines)
     sessions: Lines = field(default_factory=Lines)
     done: Lines = field(default_factory=Lines)
@@ -87,6 +88,7 @@ class WorkReader:
         found.parent_steps = lines(BriefLine(step.text) for step in around)
         if self._handoffs:
             self._add_handoff(found, self._handoffs[0])
+        found.earlier = lines(self._earlier_work())
         found.sessions = reading.scanner.lines(self._sessions(), 300)
         reading.quoted.update(step.source.path for step in (*steps, *around) if step.source)
         reading.quoted.update(item.path for item in self._work.handoffs)
@@ -180,6 +182,22 @@ class WorkReader:
                     lines.append(BriefLine(line, title * (level > 1)))
         return sorted(lines, key=lambda line: SESSION_LABELS.name_of(line.group) == Part.ACTIONS)
 
+    def _earlier_work(self) -> Iterator[BriefLine]:
+        """A later session on a branch may be about something else, and finish nothing."""
+        reading = self._reading
+        for thread, record in product(reading.threads, reading.records[:_RECENT_SESSIONS]):
+            info, dated = (
+                record.about(SessionInfo),
+                f"{reading.whose(record)}{record.date or 'undated'}",
+            )
+            for name, text in info.by_thread(Part.OUTCOME)[::-1]:
+                if name == thread.name and text.startswith(EARLIER):
+                    yield BriefLine(f"{dated}: {text.removeprefix(EARLIER)}", name)
+            for name, text in info.by_thread(Part.GOAL)[::-1]:
+                if name == thread.name and text not in self._told:
+                    self._told.add(text)
+                    yield BriefLine(f"{dated}, goal: {text}", name)
+
     def _sessions(self) -> Iterator[BriefLine]:
         """Their goals. An outcome is given only where no thread says how things stand now."""
         reading = self._reading
@@ -190,7 +208,7 @@ class WorkReader:
             outcomes = [
                 text
                 for thread, text in info.by_thread(Part.OUTCOME)
-                if thread not in self._days and not text.startswith(SUPERSEDED)
+                if thread not in self._days and not text.startswith(PAST)
             ]
             self._told.update(goals)
             if goals:

@@ -186,6 +186,10 @@ class Close(Struct):
             if text
         ]
 
+    def add_intentions(self, lines: Iterable[str]) -> None:
+        """After those that are ticked."""
+        self.set_intentions([*(entry.text for entry in self.intentions if entry.ticked), *lines])
+
     def steps_of(self, thread: str) -> list[CarriedStep]:
         """The open steps of a thread, or those of none."""
         return [each for each in self.carried if each.entry.thread == thread]

@@ -22,6 +22,7 @@ from strata_tui.sessions.closed import entry_digest
 from strata_tui.sessions.open_steps import OpenStep
 from strata_tui.sessions.unclosed import Unclosed
 
+OVERRULED = "a later session overruled it"
 JUDGED = "a pattern, in Claude's judgement"
 _MENTIONS_THAT_MAKE_IT_THE_SAME = 2
 _PLAN_OPENING = 200
@@ -154,7 +155,7 @@ def _set_aside_withdrawn(close: Close, distilled: Distilled) -> None:
     for entry in close.draft.entries:
         if entry.by_claude and entry.text in gone and entry.session != distilled.session:
             entry.ticked &= entry.edited or entry.part is Part.GOAL
-            entry.doubt = entry.doubt if entry.ticked else "a later session overruled it"
+            entry.doubt = entry.doubt if entry.ticked else OVERRULED
 
 
 def _set_aside_superseded(close: Close, distilled: Distilled) -> None:

@@ -7,9 +7,10 @@ from collections.abc import Collection, Sequence
 from msgspec.structs import replace
 
 from strata_tui.close.choices import Close
+from strata_tui.close.distilling import OVERRULED
 from strata_tui.close.threads import ended_at, in_order
 from strata_tui.model.draft import Draft, Entry, Part
-from strata_tui.model.thread import SUPERSEDED, Thread, dated
+from strata_tui.model.thread import EARLIER, SUPERSEDED, Thread, dated
 from strata_tui.sessions.open_steps import WorkInHand
 from strata_tui.sessions.open_threads import live_threads
 
@@ -85,7 +86,7 @@ class HandedThreads:
         return replace(thread, is_ended=True) if is_ended else thread
 
     def grouped(self, draft: Draft) -> Draft:
-        """Thread by thread, with the outcomes that later sessions have overtaken marked."""
+        """Thread by thread, with the outcomes of all but its latest session marked."""
         entries = [entry for entry in draft.entries if entry.part is not Part.NEXT_STEPS]
         names = {thread.name for thread in self.own}
         own = (
@@ -99,4 +100,5 @@ class HandedThreads:
     def _as_of_now(self, entry: Entry, thread: Thread) -> Entry:
         is_latest = entry.session in ("", *thread.sessions[-1:]) and not self.is_overtaken(thread)
         is_past = entry.part is Part.OUTCOME and not is_latest
-        return replace(entry, text=SUPERSEDED + entry.text) if is_past else entry
+        label = SUPERSEDED if entry.doubt == OVERRULED else EARLIER
+        return replace(entry, text=label + entry.text) if is_past else entry

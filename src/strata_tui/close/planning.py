@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from strata_tui.close.choices import Close, StepChoice
 from strata_tui.close.handed_threads import HandedThreads
-from strata_tui.close.same_work import fingerprint, is_in_memory, name_of
+from strata_tui.close.same_work import fingerprint, is_in_memory, name_of, name_of_several
 from strata_tui.close.saved import hand_back
 from strata_tui.close.security import quarantine
 from strata_tui.close.threads import assign_threads
@@ -73,6 +73,8 @@ class _Planning:
             [],
             [e for e in close.draft.entries if e.ticked and e.part is not Part.NEXT_STEPS],
         )
+        several = "" if self.work.id else name_of_several(close.threads, names)
+        self.name = several or name_of(self.work)
         self.fingerprint = fingerprint(self.work, self._offsets())
         self.is_new_work = bool(self.work.entries) and not self._is_recorded()
         self.is_late = self.is_new_work and self._is_late()
@@ -111,7 +113,7 @@ class _Planning:
         unmarked = [
             item for item in sessions if item.date == day and title_digest(item.title) not in known
         ]
-        return is_in_memory(self.work, self.memory, unmarked)
+        return is_in_memory(self.work, self.name, self.memory, unmarked)
 
     def _is_late(self) -> bool:
         until = self.close.until
@@ -189,7 +191,7 @@ class _Planning:
         )
 
     def _free_id(self) -> str:
-        name, day = name_of(self.work), self.close.until.date()
+        name, day = self.name, self.close.until.date()
         taken = {item.title for item in self.memory.sessions() if item.date == day}
         return next(each for each in numbered(name) if each not in taken or not self.is_new_work)
 

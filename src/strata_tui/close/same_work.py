@@ -13,7 +13,7 @@ from strata_tui.language.vocabulary import STOP_WORDS
 from strata_tui.model.draft import Draft, Entry, Part
 from strata_tui.model.item import Item
 from strata_tui.model.memory import Memory
-from strata_tui.model.thread import SUPERSEDED
+from strata_tui.model.thread import EARLIER, SUPERSEDED, Thread
 from strata_tui.notes.add import already_held
 from strata_tui.scan import mask_secrets
 from strata_tui.systems.markdown_files import file_stem
@@ -34,6 +34,14 @@ def name_of(work: Draft) -> str:
     return telling_name(line, "session")
 
 
+def name_of_several(threads: Sequence[Thread], ids: Sequence[str]) -> str:
+    """After its threads, or else after what Claude called its sessions. The latest come first."""
+    latest = sorted(threads, key=lambda each: (each.moment, each.name), reverse=True)
+    given = [each.name for each in latest] if len(threads) > 1 else ids[::-1]
+    names = list(dict.fromkeys(filter(None, (file_stem(name, "", 30) for name in given))))
+    return "-and-".join(names if len(names) < 3 else (names[0], f"{len(names) - 1}-more"))
+
+
 def telling_name(line: str, fallback: str) -> str:
     """The first few words of a line that say something, joined by hyphens."""
     words = fold(_PATH.sub(r"\1", mask_secrets(line[:500])).replace("'", "")).split()
@@ -50,10 +58,10 @@ def fingerprint(work: Draft, offsets: Mapping[str, int]) -> str:
     return short_digest(value.encode(), 24)
 
 
-def is_in_memory(work: Draft, memory: Memory, sessions: Sequence[Item]) -> bool:
+def is_in_memory(work: Draft, name: str, memory: Memory, sessions: Sequence[Item]) -> bool:
     """Whether one of the sessions says all of it. In doubt the answer is no: that loses nothing."""
     entries = [entry for entry in work.entries if not entry.proposed]
-    named = [session for session in sessions if session.title == name_of(work)]
+    named = [session for session in sessions if session.title in (name, name_of(work))]
     if not named:
         return False
     held = already_held(memory, entries)
@@ -62,5 +70,5 @@ def is_in_memory(work: Draft, memory: Memory, sessions: Sequence[Item]) -> bool:
 
 
 def _says(session: Item, entry: Entry) -> bool:
-    values = (value.removeprefix(SUPERSEDED) for value in session.values(entry.part))
+    values = (v.removeprefix(EARLIER).removeprefix(SUPERSEDED) for v in session.values(entry.part))
     return wording(entry.sentence()) in map(wording, values)

@@ -63,7 +63,7 @@ def _as_saved(close: Close) -> _Saved:
     return _Saved(
         close.draft,
         close.is_supplied,
-        [entry.text for entry in close.intentions],
+        [entry.text for entry in close.intentions if entry.ticked],
         {each.entry.step_key: each.choice for each in close.carried},
         list(close.chosen),
         [each.id for each in close.backlog.unclosed],

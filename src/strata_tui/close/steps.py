@@ -66,7 +66,7 @@ def begin(loader: MemoryLoader, request: Request) -> Close:
     elif request.resumes and not close.chosen and not close.is_saved:
         # Only here: a headless close run twice must not go on to another day.
         close.choose(each for each in close.backlog.due if each.day == close.backlog.due[0].day)
-    close.set_intentions([*(entry.text for entry in close.intentions), *request.next_steps])
+    close.add_intentions(request.next_steps)
     close.allowed.rules |= request.allowed_rules
     close.share |= request.share
     return close
@@ -79,7 +79,7 @@ def begin_in(worktree: Path, close: Close) -> Close:
         sessions=list(close.chosen),
         transcript=None,
         takes_queued_draft=close.request.takes_queued_draft and not close.request.transcript,
-        next_steps=[entry.text for entry in close.intentions],
+        next_steps=[entry.text for entry in close.intentions if entry.ticked],
         share=close.share,
         resumes=False,
     )

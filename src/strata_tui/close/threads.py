@@ -43,13 +43,20 @@ def assign_threads(close: Close) -> None:
             entry.thread = homes[entry.session].name
         elif not entry.thread and (close.is_supplied or not ordered):
             entry.thread = only
+    known = {*threads, *(thread.name for thread in close.open_threads)}
     for entry in close.intentions:
-        entry.thread = untagged(entry.text, current or only)[0]
+        entry.thread = untagged(entry.text, current or _named_in(entry.text, known) or only)[0]
     filled = (
         _with_work(close, thread, [each for each in ordered if homes[each.id].name == name])
         for name, thread in threads.items()
     )
     close.threads = current_first(filled, close.branches)
+
+
+def _named_in(text: str, threads: set[str]) -> str:
+    """The thread whose name is a word of the text, if there is just one."""
+    named = threads & {word.strip("`'\"()[],.:;!?") for word in text.split()}
+    return named.pop() if len(named) == 1 else ""
 
 
 class _Naming:

@@ -99,12 +99,15 @@ class Harvest(Struct):
             return "No session is left to harvest."
         days, unread = [crop.day for crop in self.crops.values()], self.unread
         span = " to ".join(dict.fromkeys(map(str, (min(days), max(days)))))
+        if not unread:
+            more = "What it found waits for your review; one more call merges and ranks it."
+            return f"Claude has read {count(len(days), 'session')}, {span}. {more}"
         read = f", of which Claude has read {len(self.ripe)}" * bool(self.ripe)
         size = size_in_words(
             sum(crop.unread_characters for crop in unread), sum(c.unread_parts for c in unread)
         )
         sent = what_is_sent(self.loader.workspace, len(unread), f"about {size}")
-        more = f" {sent} One more call merges and ranks what is found." * bool(unread)
+        more = f" {sent} One more call merges and ranks what is found."
         return f"{count(len(days), 'session')} to harvest, {span}{read}.{more}"
 
     def material(self, unclosed: Unclosed) -> Material:

@@ -10,8 +10,8 @@ from strata_tui.documents.regex import regex
 
 _PREFIX = regex(r"\[(?:thread: ?(\S+)|no thread)\] +(?=\S)")
 _DATED = regex(r"^As of [^,]+, before later work: ")
-# Opens an outcome that a later session of its thread has overtaken.
-SUPERSEDED = "Superseded: "
+# These open an outcome after which its thread had more work, and one that this work replaced.
+EARLIER, SUPERSEDED = PAST = ("Earlier: ", "Superseded: ")
 
 
 class Thread(Struct, frozen=True):

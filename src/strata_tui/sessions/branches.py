@@ -11,10 +11,11 @@ from strata_tui.scan.scrubbing import scrubbed
 
 _MAIN = frozenset({"", "main", "master", "trunk", "develop"})
 _HEADS, _ORIGIN = "refs/heads/", "refs/remotes/origin/"
+_COMMITTING = ("commit", "cherry-pick", "revert", "am")
 
 
 class Branches:
-    """As they were when this was made. Only `unfinished` starts git, once."""
+    """As they were when this was made. Only `unfinished` starts git."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, project = workspace, workspace.project
@@ -34,7 +35,7 @@ class Branches:
 
     @cached_property
     def unfinished(self) -> set[str] | None:
-        """The threads of branches that are checked out or not merged, if git can tell."""
+        """The threads of branches that are checked out, unmerged or not begun, if git can tell."""
         git = self._workspace.git
         listed = git.run("for-each-ref", "--format=%(refname) %(worktreepath)", _HEADS, _ORIGIN)
         if listed is None:
@@ -45,4 +46,21 @@ class Branches:
         if unmerged is None:
             return None
         refs = [*unmerged.split(), *(ref for ref, place in places.items() if place)]
+        rest = {ref for ref in places if ref.startswith(_HEADS)} - {*refs, *self.main_refs}
+        refs += self._not_begun(rest) if rest else ()
         return {self.thread_of(ref.removeprefix(_HEADS)) for ref in refs}
+
+    def _not_begun(self, refs: set[str]) -> set[str]:
+        """To git, a branch with no commit of its own is merged. Only its reflog tells."""
+        log = self._workspace.git.run("log", "--walk-reflogs", "--format=%gD %gs", *refs, "--")
+        created, moved = set[str](), set[str]()
+        for line in (log or "").splitlines():
+            entry, _, what = line.partition(" ")
+            ref = entry.partition("@{")[0]
+            # One that was made from a remote's branch came with that one's commits.
+            source = what.removeprefix("branch: Created from ")
+            if source != what and not source.endswith(f"/{ref.removeprefix(_HEADS)}"):
+                created.add(ref)
+            elif what.startswith(_COMMITTING):
+                moved.add(ref)
+        return created - moved

@@ -51,6 +51,11 @@ class ListedSession(Struct, frozen=True, eq=False, dict=True):
         return self.session.id
 
     @property
+    def waits(self) -> bool:
+        """Whether it is neither closed, skipped nor harvested."""
+        return bool(self.unclosed and not self.unclosed.is_harvested)
+
+    @property
     def ids(self) -> set[str]:
         return {part.id for part in self.parts}
 

@@ -49,6 +49,8 @@ class Unclosed(Struct, frozen=True):
     captured: Capture | None = None
     # The transcripts from which the conversation went on in this one, newest first.
     earlier: tuple[Unclosed, ...] = ()
+    # A harvest has taken what lasts, and it is too old to say where the work stands.
+    is_harvested: bool = False
 
     @property
     def id(self) -> str:
@@ -105,20 +107,28 @@ def read_backlog(workspace: Workspace, marks: Marks) -> Backlog:
     own = (s for s in sessions if roots[s.id] == workspace.project.root and has_work(s))
     latest_day = _latest_day(own, workspace.today)
     nag_from = min(filter(None, (marks.nag_from, latest_day)), default=date.max)
-    unclosed, presence_of = [], read_presence(workspace)
+    unclosed, presence_of, distilled = [], read_presence(workspace), marks.of_distilled
     for session in sessions:
         start, copy = marks.closed_up_to.get(session.id, 0), copies.get(session.id)
         # A transcript that shrank was rewritten, so the offset means nothing.
         start = 0 if start > session.size and not copy else start
-        is_open = copy.went_on_after(start, marks) if copy else has_work(session, start)
-        if session.id not in marks.skipped and is_open:
+        if session.id not in marks.skipped and _goes_past(start, session, copy, marks):
             session, running = _as_it_stands(workspace, session, presence_of(session))
             is_due = roots[session.id] == workspace.project.root
-            is_due &= session.last_active.date() >= nag_from
-            unclosed.append(Unclosed(session, start, roots[session.id], is_due, running, copy))
+            day, read = session.last_active.date(), distilled.closed_up_to.get(session.id, 0)
+            is_harvested = start < read <= session.size and day < (latest_day or date.min)
+            is_harvested = is_harvested and not _goes_past(read, session, copy, distilled)
+            is_due &= day >= nag_from and not is_harvested
+            unclosed.append(
+                Unclosed(session, start, roots[session.id], is_due, running, copy, (), is_harvested)
+            )
     failures = (*errors, *unreadable, *marks.errors)
     conversations = _one_for_each_conversation(workspace, unclosed, sessions, copies)
     return Backlog(conversations, tuple(sessions), latest_day, failures, copies)
+
+
+def _goes_past(start: int, session: Session, copy: Capture | None, marks: Marks) -> bool:
+    return copy.went_on_after(start, marks) if copy else has_work(session, start)
 
 
 def _latest_day(newest_first: Iterable[Session], today: date) -> date | None:

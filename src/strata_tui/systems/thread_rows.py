@@ -10,7 +10,7 @@ from strata_tui.documents.dates import find_date
 from strata_tui.documents.regex import regex
 from strata_tui.documents.text import one_line
 from strata_tui.model.draft import SINGLE_TEXTS, Draft, Part
-from strata_tui.model.thread import SUPERSEDED, Thread, tagged
+from strata_tui.model.thread import PAST, Thread, tagged
 
 # Nested rows are read as part of the row above, after a semicolon.
 _ROW = regex(
@@ -67,7 +67,7 @@ def as_told(thread: Thread, goals: Said, outcomes: Said) -> Thread:
     """With the goal and state that a file's own lines give it, where it has none."""
     own = [text for name, text in goals if name == thread.name]
     said = [text for name, text in outcomes if name == thread.name and text != thread.goal]
-    said = [text for text in said if not text.startswith(SUPERSEDED)]
+    said = [text for text in said if not text.startswith(PAST)]
     return replace(
         thread, goal=thread.goal or "".join(own[-1:]), state=thread.state or " ".join(said)
     )

@@ -21,7 +21,7 @@ from strata_tui.documents.sameness import contains
 from strata_tui.documents.text import fold, inert, without_emphasis
 from strata_tui.model.draft import Draft, Entry, Part
 from strata_tui.model.item import DebtInfo, Item, Kind
-from strata_tui.model.thread import SUPERSEDED
+from strata_tui.model.thread import PAST
 from strata_tui.systems.base import CarriedLine, Closing, OpenedFile
 from strata_tui.systems.handoffs import (
     SESSION_LABELS,
@@ -150,7 +150,7 @@ def _context(closing: Closing) -> list[Entry]:
     told = [
         entry for entry in draft.ticked(Part.GOAL) if goals.get(entry.thread) in (None, entry.text)
     ]
-    told += [entry for entry in draft.ticked(Part.OUTCOME) if not entry.text.startswith(SUPERSEDED)]
+    told += [entry for entry in draft.ticked(Part.OUTCOME) if not entry.text.startswith(PAST)]
     return [replace(entry, part=Part.OUTCOME) for entry in told or draft.ticked(Part.ACTIONS)]
 
 

@@ -115,7 +115,7 @@ class BrowserListing(BrowserPanes):
         name = "" if self.is_own else f" · {self.loader.workspace.project.name}"
         title = joined(("Sessions", "heading"), name)
         closed = sum(each.is_closed for each in shelf.conversations) + len(shelf.lone_records)
-        waiting = sum(bool(each.unclosed) for each in shelf.conversations)
+        waiting = sum(each.waits for each in shelf.conversations)
         forms = [f"✓ {closed} closed · ○ {waiting} not closed", f"✓ {closed} · ○ {waiting}"]
         if self.file:
             forms = [count(sum(bool(row.key) for row in self.list.rows), "session")]

@@ -104,6 +104,8 @@ class SessionRows:
         if live := self.live.get(listed.id):
             is_waiting = live.status == "waiting"
             return ("◐", "waiting", "warning") if is_waiting else ("●", "running", "accent")
+        if listed.unclosed and listed.unclosed.is_harvested:
+            return "✓", "harvested", "muted"
         if listed.unclosed:
             return (
                 "○",
@@ -139,7 +141,7 @@ def activity_chart(shelf: Shelf, days: int) -> Text:
     active += Counter(item.date for item in shelf.lone_records if item.date)
     if not active:
         return Text()
-    open_days = {each.session.last_active.date() for each in shelf.conversations if each.unclosed}
+    open_days = {each.session.last_active.date() for each in shelf.conversations if each.waits}
     last, most = max(active), max(active.values())
     shown = [last - timedelta(days=back) for back in reversed(range(min(days, last.toordinal())))]
 

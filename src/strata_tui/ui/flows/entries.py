@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from msgspec.structs import replace
+from rich.cells import cell_len
 
 from strata_tui.documents.text import one_line
 from strata_tui.model.draft import CATEGORIES, DETAILS, OPTIONAL_DETAILS, Entry, Part
@@ -44,8 +45,8 @@ def edit_entry(
         is_long = name in ("body", "triggers", "cues")
         field = Field(name, detail_label(name), value, _HINTS.get(name, ""), is_long)
         fields.append(replace(field, is_required=entry.part is Part.DEAD_ENDS and name == "why"))
-    if not names:
-        fields[0] = replace(fields[0], is_long=len(entry.text) > min(shell.size.width - 6, 60))
+    room = min(shell.size.width - 6, 60)
+    fields = [replace(f, is_long=f.is_long or cell_len(f.value) > room) for f in fields]
 
     def keep(answers: Answers | None) -> None:
         if answers is None:

@@ -69,6 +69,7 @@ class SessionPages:
         if key not in self._drafts and not self._is_reading:
             self._read(unclosed, backlog, key)
         state = "went on after its close" if unclosed.start else "not closed"
+        state = "harvested" if unclosed.is_harvested else state
         when = f"{session.started:%a %d %b %Y, %H:%M}-{session.last_active:%H:%M}"
         running = ", may be running" * unclosed.may_be_running
         lines = [

@@ -139,7 +139,7 @@ class WorkingPane(StepKeys):
         """The unclosed sessions that the close key leaves alone."""
         backlog, taken = self.view.overview.backlog, len(self.view.to_close)
         shown = backlog.due[taken:MOST_DUE_SHOWN]
-        if others := len(backlog.unclosed) - taken:
+        if others := sum(not each.is_harvested for each in backlog.unclosed) - taken:
             yield caption("Other sessions, not closed")
         yield from (self._session(each, "muted") for each in shown)
         if rest := others - len(shown):

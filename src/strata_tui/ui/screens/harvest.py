@@ -11,7 +11,7 @@ from functools import partial
 from strata_tui.claude.client import CancelledError
 from strata_tui.distill.calls import CallReport, spending
 from strata_tui.errors import StrataError
-from strata_tui.harvest.gathering import Harvest, begin_harvest, read_sessions
+from strata_tui.harvest.gathering import Crop, Harvest, begin_harvest, read_sessions
 from strata_tui.harvest.planning import propose_harvest
 from strata_tui.harvest.sifting import sift
 from strata_tui.model.draft import Entry
@@ -109,6 +109,8 @@ class HarvestScreen(Listing[None]):
             self.summarise(f"{sum(e.ticked for e in entries)} of {len(entries)} ticked{spent}")
             return
         rows = [*self._offer_rows(harvest)] if self._stage is _Stage.OFFER else []
+        if not (harvest.reports or harvest.unread):
+            rows += map(_crop_row, harvest.ripe)
         self.list.show([*rows, *map(_report_row, harvest.reports)])
         self.summarise(f"{len(harvest.ripe)} of {len(harvest.crops)} read{spent}")
 
@@ -116,7 +118,7 @@ class HarvestScreen(Listing[None]):
         room = min(max(self.list.line_width - 2, 10), _WIDEST_TEXT)
         sessions, *cost = harvest.offer.split(". ", 1)
         said = [(sessions.removesuffix("."), "bold")]
-        said += [(_WHAT_FOR, ""), (cost[0], "")] if cost else []
+        said += [(text, "") for text in (*[_WHAT_FOR] * bool(harvest.unread), *cost)]
         for text, style in (*said, *((f"! {remark}", "warning") for remark in self._remarks)):
             yield from (Row("", plain(line, style)) for line in (*textwrap.wrap(text, room), ""))
 
@@ -124,6 +126,8 @@ class HarvestScreen(Listing[None]):
         value = self.list.value
         if isinstance(value, Entry):
             return entry_page(value)
+        if isinstance(value, Crop):
+            return page_of(value.unclosed.id, "Found", [*draft_lines(value.entries)][1:])
         assert self._harvest
         lines = [*draft_lines(self._harvest.crops[value.unclosed.id].entries)][1:]
         said = prose(str(value.error), "error") if value.error else lines
@@ -203,6 +207,11 @@ class HarvestScreen(Listing[None]):
         self._has_choices = True
         self.list.pin()
         edit_entry(shell_of(self), self.list.value, self._fill)
+
+
+def _crop_row(crop: Crop) -> Row:
+    mark, unclosed = (" ✓  ", "good"), crop.unclosed
+    return Row(unclosed.id, lambda _: joined(mark, plain(unclosed.goal)), crop, f"{crop.day:%d %b}")
 
 
 def _report_row(report: CallReport) -> Row:

@@ -3,22 +3,31 @@
 from __future__ import annotations
 
 import time
+from collections import Counter
 from collections.abc import Iterator
 
 from strata_tui.close.steps import Review, review
 from strata_tui.documents.text import count
+from strata_tui.model.draft import Part
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.dialogs.preview import PreviewScreen
 from strata_tui.ui.dialogs.questions import PageDialog
-from strata_tui.ui.pages.diffs import in_order, with_moves
+from strata_tui.ui.pages.diffs import with_moves
 from strata_tui.ui.pages.page import Line, Page, blank, bullet
 from strata_tui.ui.shell import Shell, shell_of
-from strata_tui.ui.styles import joined, plain, short_path
+from strata_tui.ui.styles import joined, plain
 from strata_tui.ui.widgets.changes import Changes
 from strata_tui.ui.wizard.security import Security
 from strata_tui.ui.wizard.step import WizardStep
 from strata_tui.writing.undo import propose_undo
 from strata_tui.writing.writer import Receipt
+
+_COUNTED = {
+    Part.NEXT_STEPS: "next step",
+    Part.NOTES: "note",
+    Part.DEAD_ENDS: "dead end",
+    Part.PREFERENCES: "preference",
+}
 
 
 class Confirm(Changes, WizardStep):
@@ -44,6 +53,19 @@ class Confirm(Changes, WizardStep):
         scanned = f" · {count(reviewed.scanned, 'entry', 'entries')} scanned"
         self.list.border_title = "Files" + scanned * bool(reviewed.scanned)
         self.replan(reviewed)
+
+    def sums(self, receipt: Receipt) -> list[str]:
+        """What was written, in a line for the close and one for what it holds."""
+        close, review = self.close, self._security.review
+        held = review.duplicates if review else {}
+        parts = Counter(e.part for e in close.planned.entries if e.ticked and e not in held)
+        done = [count(len(close.chosen), "session") + " closed"] * bool(close.chosen)
+        files = count(len(with_moves(receipt.changes)), "file")
+        numbers = {"thread": len(close.threads)} | {noun: parts[p] for p, noun in _COUNTED.items()}
+        return [
+            ", ".join([*done, f"{files} written"]),
+            ", ".join(count(number, noun) for noun, number in numbers.items() if number),
+        ]
 
     def goes_back(self) -> bool:
         return not self.is_writing and super().goes_back()
@@ -76,27 +98,22 @@ class Confirm(Changes, WizardStep):
 
 
 class ReceiptScreen(PageDialog):
-    """Counts, paths, and the key that takes it back."""
+    """Counts, and the key that takes it back."""
 
     BINDINGS = bindings("Receipt")
 
-    def __init__(self, shell: Shell, receipt: Receipt, counts: str, offers_setup: bool) -> None:
+    def __init__(self, shell: Shell, receipt: Receipt, sums: list[str], offers_setup: bool) -> None:
         self._receipt, self._offers_setup = receipt, offers_setup
 
-        def lines(width: int) -> Iterator[Line]:
-            # The files come last: on a small screen, they are what scrolls out of sight.
-            yield Line(joined(("✓ ", "good"), counts), 2)
+        def lines(_: int) -> Iterator[Line]:
+            yield Line(joined(("✓ ", "good"), sums[0]), 2)
+            yield from (Line(joined(f"  {said}"), 2) for said in sums[1:] if said)
             yield from (bullet(plain(warning, "warning"), "!") for warning in receipt.warnings)
+            yield blank()
             yield Line(joined((shell.key("undo_close"), "key"), " takes it back."))
             if offers_setup:
                 offer = " connects Claude Code, so that the next session starts from this handoff."
                 yield Line(joined((shell.key("connect"), "key"), offer), 2)
-            yield blank()
-            for each in in_order(shell.workspace.project.root, with_moves(receipt.changes)):
-                label = short_path(shell.workspace.label(each.change.path), width - 7)
-                line = joined((f"{each.action:<7}", "muted"), label)
-                line.truncate(width, overflow="ellipsis")
-                yield Line(line)
 
         super().__init__(Page("receipt", receipt.title, lines))
 

@@ -103,6 +103,11 @@ class Intentions(WizardStep):
         # A week of open steps pushes the sessions out of sight.
         chosen = len(self.close.chosen)
         told = f"closes {count(chosen, 'session')}" if chosen else "no session ticked"
+        left = sum(
+            each.id not in (*self.close.chosen, *self.close.skipped)
+            for each in self.close.backlog.due
+        )
+        told += f" · leaves {left} waiting" * bool(left)
         self.list.border_subtitle = told if chosen or self.close.backlog.unclosed else ""
 
     def _is_cramped(self) -> bool:
@@ -114,6 +119,8 @@ class Intentions(WizardStep):
         known = {thread.name: thread for thread in close.open_threads}
         current = {close.branches.current_thread} & {*known, *sessions}
         idle = []
+        if loose := [*self._steps("")]:
+            yield from (caption("Open next steps"), *loose)
         for name in filter(None, dict.fromkeys((*current, *known, *sessions))):
             head = (
                 self._thread_row(known[name])
@@ -125,10 +132,11 @@ class Intentions(WizardStep):
                 yield from (head, *rows)
             else:
                 idle.append(head)
+        rest = sessions.get("", [])
         for title, rows in (
-            ("Open next steps", [*self._steps("")]),
-            ("Sessions to close", sessions.get("", [])),
+            ("Sessions with no thread yet", [row for row in rest if row.value.is_due]),
             ("Threads with no open step", idle),
+            ("Other sessions, closed only if ticked", [r for r in rest if not r.value.is_due]),
         ):
             yield from (caption(title), *rows) if rows else ()
 

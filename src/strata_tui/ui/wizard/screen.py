@@ -13,11 +13,9 @@ from strata_tui.close import saved
 from strata_tui.close.choices import Close, Request
 from strata_tui.close.saved import start_over
 from strata_tui.close.steps import begin, begin_in, finish
-from strata_tui.documents.text import count
 from strata_tui.errors import StrataError
 from strata_tui.ui.actions import bindings, labels
 from strata_tui.ui.dialogs.questions import Choice
-from strata_tui.ui.pages.diffs import with_moves
 from strata_tui.ui.shell import Shell, shell_of
 from strata_tui.ui.styles import joined
 from strata_tui.ui.widgets.bars import Bar, KeyBar
@@ -91,7 +89,7 @@ class Wizard(Screen[None]):
     def _opened(self, close: Close) -> None:
         self.close, remark = close, "" if close is self._given else close.remark
         typed = self.intentions.box.text.split("\n")
-        self.close.set_intentions([*(entry.text for entry in self.close.intentions), *typed])
+        self.close.add_intentions(typed)
         self._is_worth_keeping = any(typed) or bool(
             self._given and (self.close.is_supplied or self.close.intentions)
         )
@@ -224,11 +222,9 @@ class Wizard(Screen[None]):
             shell, "finish", partial(finish, close, receipt), lambda _: None, must_finish=True
         )
         if receipt.id:
-            done = [count(len(close.chosen), "session") + " closed"] * bool(close.chosen)
-            files = count(len(with_moves(receipt.changes)), "file")
-            counts = ", ".join([*done, f"{files} written"])
-            shell.push_screen(
-                ReceiptScreen(shell, receipt, counts, not hooks_installed(shell.workspace))
-            )
+            offers_setup = not hooks_installed(shell.workspace)
+            screen = ReceiptScreen(shell, receipt, self.confirm.sums(receipt), offers_setup)
+            shell.push_screen(screen)
+            shell.surprises.appeared(screen)
         else:
             shell.tell("Nothing to write.")

@@ -6,6 +6,7 @@ from functools import partial
 
 from strata_tui.close.distilling import merge
 from strata_tui.close.steps import gather, offer_inbox, offer_suggestions
+from strata_tui.close.threads import assign_threads
 from strata_tui.distill.answers import Distilled
 from strata_tui.distill.calls import CallReport, spending
 from strata_tui.distill.skills import SkillPatch, propose_skill_patch
@@ -153,6 +154,8 @@ class Summary(WizardStep):
         self.changed()
         if cursor is None or cursor.part is not Part.NOTES:
             self.close.propose_notes()
+        if cursor in self.close.intentions:
+            assign_threads(self.close)
         self.fill(cursor)
 
     def on_row_list_opened(self) -> None:

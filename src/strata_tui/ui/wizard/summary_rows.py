@@ -43,10 +43,17 @@ def summary_rows(
     """A step that a later session has ended shows only as that."""
     notes, place = notes_by_entry(close.draft), {key: n for n, key in enumerate(close.chosen)}
     hidden = {*notes.values(), *close.ended_by_sessions()}
-    shown = [entry for entry in close.draft.entries if entry not in hidden]
-    shown.sort(key=lambda e: (PARTS_IN_ORDER.index(e.part), place.get(e.session, len(place))))
+    shown = [entry for entry in (*close.intentions, *close.draft.entries) if entry not in hidden]
+    shown.sort(
+        key=lambda e: (
+            PARTS_IN_ORDER.index(e.part),
+            e not in close.intentions,
+            place.get(e.session, len(place)),
+        )
+    )
     thread_of = {key: thread.name for thread in close.threads for key in thread.sessions}
-    names = [*(thread.name for thread in close.threads), *(entry.thread for entry in shown)]
+    loose = (entry.thread for entry in close.intentions if not entry.thread)
+    names = [*loose, *(thread.name for thread in close.threads), *(entry.thread for entry in shown)]
     for each in close.suggestions:
         yield from entry_rows(each.entry, width, painter, "proposed")
     for name in dict.fromkeys([*names, *(thread_of.get(r.unclosed.id, "") for r in reports)]):
@@ -54,13 +61,14 @@ def summary_rows(
         entries = [entry for entry in shown if entry.thread == name]
         spent = spending(own) if any(report.calls and report.is_over for report in own) else ""
         if (entries or own) and (name or any(names)):
-            yield Row("", plain(name or "Other", "heading"), aside=spent, is_ruled=True)
+            yield Row("", plain(name or "No thread", "heading"), aside=spent, is_ruled=True)
         yield from (row for report in own if (row := _report_row(report)))
         states = [entry for entry in entries if entry.part is Part.OUTCOME]
         fold = Fold(name, [e for e in entries if _is_record(e, states[-1] if states else None)])
         for entry in (entry for entry in entries if entry not in fold.entries):
             note = notes.get(entry)
-            yield from entry_rows(entry, width, painter, "note" * bool(note and note.ticked))
+            aside = "yours" if entry in close.intentions else "note" * bool(note and note.ticked)
+            yield from entry_rows(entry, width, painter, aside)
         if fold.entries:
             yield _fold_row(fold, name in unfolded)
         for entry in fold.entries if name in unfolded else ():
