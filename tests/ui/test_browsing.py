@@ -258,7 +258,7 @@ async def test_search_opens_a_hit_at_its_line(running, project):
     note(project, "alpha", "\n".join(["Filler"] * 100) + "\nThe crème brûlée torch")
     async with running(project.loader()) as ui:
         await ui.press("/", '"creme"', "enter")
-        assert ui.screen is ui.home and "▌The crème brûlée torch" in ui.text
+        assert "▌The crème brûlée torch" in ui.text
 
 
 async def test_the_browser_follows_the_chain_and_closes_an_old_session(running, project):

@@ -131,3 +131,50 @@ async def test_an_edit_enters_the_history_and_not_the_inbox(running, project, mo
         await ui.press("u", "u", "y")
     assert (note.read_bytes(), note.stat().st_mtime_ns) == before
     assert project.json("inbox") == []
+
+
+async def test_the_inbox_edits_and_forgets_with_the_vaults_keys(running, project, monkeypatch):
+    folder = notes(project)
+    script = "import sys; open(sys.argv[1], 'a').write('Mine.')"
+    monkeypatch.setenv("EDITOR", shlex.join([sys.executable, "-c", script]))
+    async with running(project.loader()) as ui:
+        monkeypatch.setattr(ui.app, "suspend", nullcontext)
+        await ui.press("i")
+        assert "Deploy from main" in ui.text and "+ ---" not in ui.text and "fold" not in ui.text
+        await ui.press("e")
+        await ui.until(lambda: "2 notes to review" in ui.text)
+        assert (folder / "feedback_deploys.md").read_text().endswith("Mine.")
+        await ui.press("d", "y")
+        assert ui.messages[-1] == "✓ Archived: We release on Tuesdays."
+        assert (folder / "_archive/release.md").exists() and "1 note to review" in ui.text
+        await ui.press("I", '"Noise"', "enter")
+        assert (folder / "tax.md").exists() and project.json("inbox") == []
+
+
+async def test_a_config_that_names_the_earlier_key_for_ignoring_keeps_it(running, project):
+    notes(project)
+    project.write(project.home / ".config/strata-tui/config.toml", '[keys]\nignore = "d"\n')
+    async with running(project.loader()) as ui:
+        await ui.press("i", "d")
+        assert "Ignore feedback_deploys.md for good" in ui.text
+
+
+async def test_a_preview_opens_on_the_note_and_the_message_tells_the_result(running, project):
+    notes(project)
+    async with running(project.loader()) as ui:
+        await go_to(ui, "tax")
+        await ui.press("r", "ctrl+u", '"Duties"', "enter", "y")
+        assert ui.messages[-1] == "✓ Renamed to: Duties. To take it back: u."
+        await go_to(ui, "feedback_deploys")
+        await ui.press("f", '"tuesdays"', "enter")
+        assert "+ ## Merged from" in ui.text
+
+
+async def test_help_opens_on_a_key_that_works(running, project):
+    async with running(project.loader()) as ui:
+        for pane in "1234":
+            await ui.press(pane)
+            live = {found.binding.id for found in ui.home.active_bindings.values()}
+            await ui.press("?")
+            assert ui.screen.list.row.key in live and ui.screen.list.cursor == 1
+            await ui.press("escape")

@@ -45,10 +45,10 @@ async def test_a_muted_item_is_not_told_and_its_page_says_so(running, project, n
         await ui.press("F", "m")
         assert "m unmute" in ui.text and not prompt(project, ASKED, session_id="second")
         await ui.press("enter")
-        assert ui.screen is ui.home and "Recalled: once, today · muted" in ui.home.reader.text
-        await ui.press("F", "m", "escape")
+        assert "Recalled: once, today · muted" in ui.screen.reader.text
+        await ui.press("escape", "m", "enter")
         assert prompt(project, ASKED, session_id="third")
-        await ui.until(lambda: "Recalled: twice, last today\n" in ui.home.reader.text)
+        await ui.until(lambda: "Recalled: twice, last today\n" in ui.screen.reader.text)
 
 
 async def test_read_only_mutes_nothing(running, project, note):

@@ -52,7 +52,9 @@ async def test_p_switches_to_another_project(running, project, home):
     async with running(project.loader()) as ui:
         await ui.press("p")
         assert "~/code/my_app.io" in ui.text
-        await ui.press("enter")
+        await ui.press('"nowhere"', "enter")
+        assert "No project matches" in ui.text
+        await ui.press("ctrl+u", '"APP.io"', "enter")
         await ui.until(lambda: "Add a retry" in ui.text)
         assert ui.app.workspace.project.root == other.root
 

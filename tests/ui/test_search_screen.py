@@ -37,6 +37,27 @@ async def test_enter_opens_the_passage_and_escape_returns_to_the_hits(running, p
         assert ui.screen is search and search.box.value == "zeppelin"
 
 
+async def test_escape_leads_from_a_note_and_its_links_back_to_the_hits(running, project):
+    for name, text in {
+        "a": "A zeppelin, see [[c]]",
+        "b": "A zeppelin, see [[c]]",
+        "c": "Hangar",
+    }.items():
+        project.write(project.auto_memory / f"{name}.md", f"{text}\n")
+    async with running(project.loader(), (50, 24)) as ui:
+        await ui.press("/", '"zeppelin"', "down")
+        search, hit = ui.screen, ui.screen.list.value
+        await ui.press("enter", "enter")
+        assert "Hangar" in ui.text and "Working" not in ui.text
+        await ui.press("escape")
+        assert ui.screen.reader.page.path == hit.item.path and "e edit" in ui.text
+        hit.item.path.write_text("A zeppelin, corrected\n")
+        await ui.until(lambda: "corrected" in ui.text)
+        await ui.press("escape")
+        assert ui.screen is search and search.box.value == "zeppelin"
+        assert search.list.value.item.path == hit.item.path and "corrected" in search.reader.text
+
+
 async def test_scrolling_brings_more_hits(running, project):
     for number in range(20):
         talk(project, f"talk{number}", turns=1)

@@ -23,7 +23,7 @@ from strata_tui.notes.curation import (
 from strata_tui.notes.relinking import Destination
 from strata_tui.notes.rewrite import rewrite
 from strata_tui.writing.privacy import would_publish
-from strata_tui.writing.proposal import Proposal
+from strata_tui.writing.proposal import Proposal, titled
 
 _LONGEST_TITLE, _LONGEST_TAG = 200, 60
 
@@ -57,6 +57,7 @@ def propose_renaming(loader: MemoryLoader, note: Item, title: str) -> Proposal:
         if path != note.path:
             edits.move(note.path, path)
         edits.write(path, text)
+        edits.title = titled("Rename to", title)
 
     return propose_curation(loader, "Rename", [note], rename)
 
@@ -125,7 +126,9 @@ def propose_merging(
         rewrite(loader, curation.edits, keeper, partial(with_items, key="cues", items=cues))
         _list_in_their_place(curation, own, keeper)
 
-    return propose_curation(loader, "Merge", _without(into, notes), merge)
+    proposal = propose_curation(loader, "Merge", _without(into, notes), merge)
+    proposal.subject = into.path
+    return proposal
 
 
 def propose_superseding(loader: MemoryLoader, notes: Sequence[Item], by: Item) -> Proposal:

@@ -146,4 +146,4 @@ def propose_curation(
         carry_mutes(loader.workspace, edits, loader.workspace)
         accept_own_edits(loader, edits, "changed by you")
 
-    return propose(verb, build)
+    return replace(propose(verb, build), subject=notes[0].path)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 from textual.binding import Binding, BindingType
@@ -35,9 +35,6 @@ SCOPES: dict[str, tuple[Action, ...]] = {
         Action("projects", "p", "", "Switch project"),
         Action("setup", "S", "", "Set up: agents, guards, a system", writes=True),
         Action("tour", "W", "", "Take the tour"),
-        Action("open_origin", "o", "", "Open the turn that this came from"),
-        Action("edit", "e", "edit", "Open in $EDITOR", writes=True),
-        Action("copy", "y", "", "Copy the text"),
         Action("zoom", "z", "", "Zoom the pane"),
         Action("pane_working", "1", "", "Working memory"),
         Action("pane_vault", "2", "", "Vault"),
@@ -47,6 +44,11 @@ SCOPES: dict[str, tuple[Action, ...]] = {
         Action("previous_pane", "shift+tab", "", "Previous pane"),
         Action("leave", "escape", "", "Back"),
         Action("switch_theme", "T", "", "Choose a theme"),
+    ),
+    "The text on show": (
+        Action("open_origin", "o", "", "Open the turn that this came from"),
+        Action("edit", "e", "edit", "Open in $EDITOR", writes=True),
+        Action("copy", "y", "", "Copy the text"),
     ),
     "Everywhere": (
         Action("help", "question_mark,f1", "help", "List the keys; find and run one"),
@@ -77,14 +79,14 @@ SCOPES: dict[str, tuple[Action, ...]] = {
         Action("regroup", "v", "group", "Group by category, tag, project or system"),
         Action("choose_client", "C", "client", "Browse and search one client's folder, or all"),
     ),
-    "Notes in the vault": (
+    "Notes": (
         Action("tick_note", "space", "tick", "Tick the note, or all in the group"),
         Action("untick_notes", "escape", "untick", "Untick all"),
-        Action("forget_note", "d", "forget", "Archive the note, or the ticked ones", writes=True),
+        Action("forget_note", "d", "forget", "Forget: move to the archive", writes=True),
         Action("rename_note", "r", "rename", "Rename the note", writes=True),
         Action("tag_note", "a", "tag", "Add or remove tags", writes=True),
         Action("move_note", "M", "move", "Move to a category, a project or a rule", writes=True),
-        Action("merge_note", "f", "merge", "Fold into another note", writes=True),
+        Action("merge_note", "f", "merge", "Merge into another note", writes=True),
         Action("supersede_note", "s", "supersede", "Mark as replaced by another", writes=True),
     ),
     "Graveyard": (
@@ -199,7 +201,6 @@ SCOPES: dict[str, tuple[Action, ...]] = {
     ),
     "Questions": (Action("agree", "y", "yes", "Yes"),),
     "Inbox: notes": (
-        Action("fold", "f", "fold", "Fold it into the Draft", writes=True),
         Action("resolve", "r", "resolve", "Mark it as reviewed", writes=True),
         Action(
             "resolve_all",
@@ -208,7 +209,8 @@ SCOPES: dict[str, tuple[Action, ...]] = {
             "The same for all but deleted and quarantined notes",
             writes=True,
         ),
-        Action("ignore", "d", "ignore", "Ignore the note for good", writes=True),
+        Action("fold", "f", "to draft", "Put its gist into the next Draft", writes=True),
+        Action("ignore", "I", "ignore", "Never list it here; Claude still reads it", writes=True),
         Action("restore", "u", "restore", "Restore the earlier version", writes=True),
         Action("restore_all", "U", "restore all", "Restore all deleted notes", writes=True),
     ),
@@ -242,7 +244,7 @@ SCOPES: dict[str, tuple[Action, ...]] = {
 ACTIONS = {action.name: action for actions in SCOPES.values() for action in actions}
 # A config for the first release could take their keys for free ones.
 _LATER_IN_PANES = (
-    *(action.name for scope in ("Open steps", "Notes in the vault") for action in SCOPES[scope]),
+    *(action.name for scope in ("Open steps", "Notes") for action in SCOPES[scope]),
     *("choose_client", "audit_deep"),
 )
 _KEY_NAMES = {
@@ -256,12 +258,13 @@ _KEY_NAMES = {
 }
 
 
-def bindings(*scopes: str) -> list[BindingType]:
+def bindings(*scopes: str, also: Sequence[str] = ()) -> list[BindingType]:
     """A widget's bindings. Each action `name` runs the widget's `action_name`."""
+    actions = [action for scope in scopes for action in SCOPES[scope]]
+    actions += [ACTIONS[name] for name in also]
     return [
         Binding(action.keys, action.name, action.help, id=action.name, priority=action.priority)
-        for scope in scopes
-        for action in SCOPES[scope]
+        for action in actions
     ]
 
 
@@ -274,7 +277,7 @@ def keymap(remapped: Mapping[str, str]) -> dict[str, str]:
     """A focused pane's keys come first, so its later actions must give up those that were taken."""
     taken = {
         key.strip()
-        for scope in ("Main screen", "Everywhere", "Lists and reader")
+        for scope in ("Main screen", "The text on show", "Everywhere", "Lists and reader")
         for action in SCOPES[scope]
         for key in remapped.get(action.name, "").split(",")
         if key.strip() not in action.keys.split(",")

@@ -14,6 +14,7 @@ from textual import events
 from textual.app import App
 from textual.filter import LineFilter, NoColor
 from textual.message_pump import MessagePump
+from textual.screen import Screen
 from textual.signal import Signal
 
 from strata_tui.documents.text import visible
@@ -22,6 +23,7 @@ from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.progress import Progress
 from strata_tui.ui.actions import keys_of
 from strata_tui.ui.jobs import Jobs
+from strata_tui.ui.results import result_of
 from strata_tui.ui.styles import console_for
 from strata_tui.ui.surprises import Surprises
 from strata_tui.ui.themes import own_name
@@ -132,6 +134,11 @@ class Shell(App[None]):
         self._show_complaints(_COMPLAINT_SECONDS)
         self._has_messages = True
         self.notify(visible(message), markup=False, timeout=_MESSAGE_SECONDS)
+
+    def tell_result(self, title: str, screen: Screen[Any]) -> None:
+        """What a change did. The key for undo is named if it works on the screen that follows."""
+        undo = f" To take it back: {self.key('history')}." * (screen is self.screen_stack[0])
+        self.tell(f"✓ {result_of(title).removesuffix('.')}.{undo}")
 
     def complain(self, message: str) -> None:
         """A message about something that did not work."""

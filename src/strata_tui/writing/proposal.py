@@ -43,6 +43,8 @@ class Proposal(Struct):
     redacted: set[str] = set()
     # Its edits, where `propose` made it, by which it can share a Plan with others.
     build: Callable[[Edits], None] | None = None
+    # The file that it is about, whose diff comes first.
+    subject: Path | None = None
 
     def plan(self) -> Plan:
         """Plan it against the files as they are now."""

@@ -48,8 +48,10 @@ class PreviewScreen(Screen[bool]):
         shell, receipt = shell_of(self), event.receipt
         for warning in receipt.warnings:
             shell.complain(warning)
-        done = f"✓ {receipt.title}. To take it back: {shell.key('history')} on the main screen."
-        shell.tell(done if receipt.id else "Nothing to write.")
+        if receipt.id:
+            shell.tell_result(receipt.title, shell.screen_stack[shell.screen_stack.index(self) - 1])
+        else:
+            shell.tell("Nothing to write.")
         self.dismiss(True)
 
     def action_back(self) -> None:

@@ -51,7 +51,7 @@ def edit_page(shell: Shell, page: Page) -> None:
 def _enter_in_history(shell: Shell, edit: HandEdit | None) -> None:
     def entered(receipt: Receipt | None) -> None:
         if receipt:
-            shell.tell(f"✓ {receipt.title}. To take it back: {shell.key('history')}.")
+            shell.tell_result(receipt.title, shell.screen)
         shell.reload()
 
     def failed(error: StrataError) -> None:

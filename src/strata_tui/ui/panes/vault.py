@@ -56,7 +56,7 @@ class VaultPane(Pane):
     """A group's row has its name as its value."""
 
     TITLE, SHORT_TITLE = "Vault", "Vault"
-    BINDINGS = bindings("Vault", "Notes in the vault")
+    BINDINGS = bindings("Vault", "Notes")
 
     @dataclass
     class MapAsked(Message):

@@ -20,6 +20,7 @@ from strata_tui.ui.actions import bindings
 from strata_tui.ui.flows.editor import edit_page
 from strata_tui.ui.pages.page import Page
 from strata_tui.ui.pages.tellings import row_key, telling_page, telling_text
+from strata_tui.ui.screens.reading import ItemScreen
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import plain
 from strata_tui.ui.view import View
@@ -43,7 +44,7 @@ def _read_feed(workspace: Workspace, view: View) -> _Feed:
     return _Feed(tellings, muted_keys(workspace), titles)
 
 
-class FeedScreen(Listing[Item]):
+class FeedScreen(Listing[None]):
     """Returns the item that the person wants to open."""
 
     BINDINGS = bindings("Recall feed")
@@ -149,7 +150,7 @@ class FeedScreen(Listing[Item]):
     def on_row_list_opened(self) -> None:
         each = self.list.value
         if item := self._item_of(each):
-            self.dismiss(item)
+            self.app.push_screen(ItemScreen(self._view, item))
         elif each.earlier_session in self._feed.titles:
             self._open_session(each.earlier_session)
         else:

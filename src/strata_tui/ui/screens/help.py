@@ -22,7 +22,7 @@ _KEY_WIDTH, _LONGEST_KEY = 7, len("shift+tab ")
 
 
 class HelpScreen(Picker[None]):
-    """The focused widget's keys first. Those that can do nothing just now are listed quietly."""
+    """The focused widget's keys first. Those that can do nothing just now follow, quietly."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("question_mark,f1", "back", show=False, priority=True)
@@ -40,17 +40,23 @@ class HelpScreen(Picker[None]):
             for binding in vars(kind).get("BINDINGS", ())
             if isinstance(binding, Binding)
         )
-        scopes = dict.fromkeys(_SCOPE_OF[name] for name in named if name in ACTIONS)
-        self._scopes = sorted(scopes, key=lambda scope: scope == _MOVING)
+        scopes: dict[str, list[Action]] = {}
+        for name in dict.fromkeys(name for name in named if name in ACTIONS):
+            scopes.setdefault(_SCOPE_OF[name], []).append(ACTIONS[name])
+        for actions in scopes.values():
+            actions.sort(key=lambda action: action.name not in self._live)
+        self._scopes = sorted(
+            scopes.items(), key=lambda each: (each[1][0].name not in self._live, each[0] == _MOVING)
+        )
         super().__init__("Keys", (), "Type to find one", "No key here has these words.")
         self.list.rewrap = self.on_input_changed
 
     def rows_for(self, words: Sequence[str]) -> list[Row]:
         rows: list[Row] = []
-        for scope in self._scopes:
+        for scope, actions in self._scopes:
             own = [
                 row
-                for each in SCOPES[scope]
+                for each in actions
                 if all(w in f"{each.help} {each.label} {each.name}".casefold() for w in words)
                 for row in self._rows_of(each)
             ]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import chain
 
@@ -10,20 +10,26 @@ from strata_tui.close.steps import fold_into_draft
 from strata_tui.documents.text import count
 from strata_tui.inbox.actions import draft_entry, propose_ignore, propose_resolve, propose_restore
 from strata_tui.inbox.entries import Inbox, InboxEntry, NoteChange, read_inbox
+from strata_tui.memory.titles import title_of
+from strata_tui.model.item import Item, Kind
+from strata_tui.notes.curate import propose_forgetting
 from strata_tui.sessions.suggestions import Suggestion
 from strata_tui.systems.ledger import ReviewState
-from strata_tui.ui.actions import bindings
+from strata_tui.ui.actions import bindings, labels
 from strata_tui.ui.dialogs.preview import preview, write_unless_files_change
 from strata_tui.ui.dialogs.questions import Answers, Field, Form
+from strata_tui.ui.flows.editor import edit_page
 from strata_tui.ui.flows.entries import edit_entry
 from strata_tui.ui.pages.diffs import diff_lines
 from strata_tui.ui.pages.drafts import entry_page
-from strata_tui.ui.pages.page import Page, blank, bullet
+from strata_tui.ui.pages.markdown.stretches import markdown_lines
+from strata_tui.ui.pages.page import Line, Page, blank, bullet
 from strata_tui.ui.screens.proposals import ProposalKeys
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined, plain
+from strata_tui.ui.styles import joined, plain, veiled
 from strata_tui.ui.view import View
 from strata_tui.ui.widgets.rows import Row, caption
+from strata_tui.writing.diff import text_of
 
 _STYLES = {
     NoteChange.NEW: "good",
@@ -37,7 +43,7 @@ class InboxScreen(ProposalKeys):
     """Looking changes no note. Each answer can be undone."""
 
     # In one list, since a subclass's key would replace the same key of its base.
-    BINDINGS = bindings("Inbox: notes", "Inbox: proposals")
+    BINDINGS = bindings("Inbox: notes", "Inbox: proposals", also=("edit", "forget_note"))
     # Its answers need the room on the key bar.
     OPENS = ""
 
@@ -81,11 +87,21 @@ class InboxScreen(ProposalKeys):
         self.summarise(said and f"{said} to review", said)
 
     def _row(self, entry: InboxEntry) -> Row:
-        text = joined((f"{entry.change:<10}", _STYLES[entry.change]), plain(entry.path.name))
+        text = joined((f"{entry.change:<10}", _STYLES[entry.change]), plain(self._title_of(entry)))
         state = "quarantined" if entry.state is ReviewState.QUARANTINED else entry.type
         return Row(
             str(entry.path), text, entry, "in the draft" if entry.digest in self._folded else state
         )
+
+    def _note_of(self, entry: InboxEntry) -> Item | None:
+        graph = self._view.graph
+        note = graph.item_at(entry.path) if graph and entry.data is not None else None
+        return note if note and note.kind is Kind.NOTE else None
+
+    def _title_of(self, entry: InboxEntry) -> str:
+        """As in the vault, unless the title may hold what it is quarantined for."""
+        note = self._note_of(entry) if entry.state is not ReviewState.QUARANTINED else None
+        return veiled(title_of(note, self._view.graph)) if note else entry.path.name
 
     def page(self) -> Page:
         entry: InboxEntry | Suggestion = self.list.value
@@ -95,12 +111,22 @@ class InboxScreen(ProposalKeys):
         notes = [bullet(plain(why, "error"), "!"), blank()] * (
             entry.state is ReviewState.QUARANTINED
         )
+
+        def lines(_: int) -> Iterable[Line]:
+            if entry.change is NoteChange.NEW and not notes:
+                return markdown_lines(veiled(text_of(entry.data)))
+            return chain(notes, diff_lines(entry.diff))
+
         return Page(
             f"{entry.path} {entry.digest}",
             f"{entry.path.name} · {entry.change}",
-            lambda _: chain(notes, diff_lines(entry.diff)),
+            lines,
             shell_of(self).workspace.label(entry.path),
+            path=None if entry.data is None else entry.path,
         )
+
+    def key_labels(self) -> dict[str, str]:
+        return super().key_labels() | labels("resolve", "restore", "edit", "forget_note")
 
     def _deleted(self) -> list[InboxEntry]:
         return [e for e in self._entries if e.change is NoteChange.DELETED and e.can_restore]
@@ -117,6 +143,8 @@ class InboxScreen(ProposalKeys):
         return {
             "fold": bool(entry and entry.can_fold),
             "resolve": bool(entry),
+            "edit": bool(entry and entry.data is not None),
+            "forget_note": bool(entry and self._note_of(entry)),
             "ignore": bool(entry),
             "restore": bool(entry and entry.can_restore),
             "resolve_all": bool(entry) and len(self._harmless()) > 1,
@@ -125,6 +153,14 @@ class InboxScreen(ProposalKeys):
 
     def on_row_list_opened(self) -> None:
         self.reader.focus()
+
+    def action_edit(self) -> None:
+        edit_page(shell_of(self), self.reader.page)
+
+    def action_forget_note(self) -> None:
+        shell, note = shell_of(self), self._note_of(self.list.value)
+        if note and shell.may_write():
+            preview(shell, propose_forgetting(shell.loader, [note]), self._load)
 
     def action_fold(self) -> None:
         shell, note = shell_of(self), self.list.value
@@ -140,7 +176,7 @@ class InboxScreen(ProposalKeys):
             shell.jobs.start(self, "fold", work, folded, must_finish=True)
 
         if shell.may_write():
-            edit_entry(shell, entry, fold, "Fold into the Draft")
+            edit_entry(shell, entry, fold, "Put into the Draft")
 
     def action_resolve(self) -> None:
         shell = shell_of(self)

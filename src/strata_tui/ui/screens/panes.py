@@ -4,20 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
-from typing import cast
 
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container
-from textual.screen import Screen
 
 from strata_tui.documents.text import count
 from strata_tui.host.workspace import Workspace
-from strata_tui.model.item import Item
-from strata_tui.ui.pages.items import file_page, item_page
-from strata_tui.ui.pages.link_map import MAP_LINE, MapStop
+from strata_tui.ui.pages.link_map import MAP_LINE
 from strata_tui.ui.pages.page import Page
 from strata_tui.ui.panes.audit import AuditPane
 from strata_tui.ui.panes.graveyard import GraveyardPane
@@ -25,12 +20,12 @@ from strata_tui.ui.panes.heights import BORDER, heights_of
 from strata_tui.ui.panes.pane import Pane
 from strata_tui.ui.panes.vault import VaultPane
 from strata_tui.ui.panes.working import WorkingPane
+from strata_tui.ui.screens.reading import ReadingScreen
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import WIDE_FROM, joined, plain, thousands
 from strata_tui.ui.view import View
 from strata_tui.ui.view_loader import ViewLoader
 from strata_tui.ui.widgets.bars import Bar, KeyBar, Piece
-from strata_tui.ui.widgets.reader import Reader
 from strata_tui.ui.widgets.rows import RowList
 
 # With fewer rows, a narrow screen has no room for the reader under the pane.
@@ -40,22 +35,19 @@ _PANES_SHARE = 0.55
 _BARS = 2
 
 
-class PanesScreen(Screen[None], inherit_bindings=False):
+class PanesScreen(ReadingScreen):
     """Lays the panes out, and keeps the reader on the cursor."""
 
     def __init__(self, view: View) -> None:
-        super().__init__()
+        super().__init__(view)
         self.working, self.vault = WorkingPane("working"), VaultPane("vault")
         self.graveyard, self.audit = GraveyardPane("graveyard"), AuditPane("audit")
         self.panes: tuple[Pane, ...] = (self.working, self.vault, self.graveyard, self.audit)
         self.pane: Pane = self.working
-        self.reader, self.headline, self.strip = Reader("reader"), Bar("headline"), Bar("strip")
+        self.headline, self.strip = Bar("headline"), Bar("strip")
         self._left = Container(*self.panes, id="left")
-        self._first_view = view
         self._summaries: list[str] = []
         self._is_zoomed = self._is_reading = False
-        # The pages that links, or a search, have led to from the cursor's own.
-        self._trail: list[Callable[[], Page]] = []
 
     def compose(self) -> ComposeResult:
         # Arranged before they are mounted, the widgets are styled once and not three times.
@@ -71,12 +63,12 @@ class PanesScreen(Screen[None], inherit_bindings=False):
         yield KeyBar()
 
     def on_mount(self) -> None:
-        self.view_loader = ViewLoader(self, self._first_view, self._show)
+        self.view_loader = ViewLoader(self, self.view, self._show)
         self.view_loader.on_progress = self.audit.show_progress
         self.audit.summary_follower = self._show_summaries
         for pane in self.panes:
             pane.follower = partial(self._follow, pane)
-        self._show(self._first_view)
+        self._show(self.view)
         self.go_to(self.working)
         # The loading threads would compete with the one that is still writing the first frame.
         self.call_after_refresh(self.set_timer, 0.03, self.view_loader.start)
@@ -84,12 +76,8 @@ class PanesScreen(Screen[None], inherit_bindings=False):
     def on_unmount(self) -> None:
         self.view_loader.stop()
 
-    @property
-    def view(self) -> View:
-        return self.view_loader.view
-
     def _show(self, view: View) -> None:
-        earlier = self.vault.view
+        earlier, self.view = self.view, view
         for pane in self.panes:
             pane.take(view)
         # A note's page tells of what is loaded after the rows.
@@ -114,24 +102,20 @@ class PanesScreen(Screen[None], inherit_bindings=False):
         self._read()
         self.refresh_bindings()
 
-    def open_page(self, page: Callable[[], Page]) -> None:
-        """Show a page in the reader, from which Esc leads back."""
-        self._trail.append(page)
-        self._read()
-        self._focus_reader()
+    def first_page(self) -> Page:
+        return self.pane.page()
 
-    def open_item(self, item: Item, line: int = 0) -> None:
-        """The same for an item."""
-        loader = shell_of(self).loader
-        self.open_page(lambda: item_page(loader, item, self.view.graph, line, self.view))
+    def first_value(self) -> object:
+        return self.pane.value
+
+    def open_page(self, page: Callable[[], Page]) -> None:
+        super().open_page(page)
+        self._focus_reader()
 
     def _focus_reader(self) -> None:
         self._is_reading = True
         self._arrange()
         self.set_focus(self.reader)
-
-    def _read(self) -> None:
-        self.reader.show(self._trail[-1]() if self._trail else self.pane.page())
 
     def _arrange(self) -> None:
         width, height = self.app.size
@@ -169,11 +153,14 @@ class PanesScreen(Screen[None], inherit_bindings=False):
 
     def key_labels(self) -> dict[str, str]:
         """For the key bar: the way into a reader that is out of sight, and the way out of it."""
+        readers = super().key_labels()
         if self._is_reading:
-            page = self.reader.page
-            source = {"show_source": "source" * bool(page.path and page.source)}
-            return {"edit": "edit" * bool(page.path), **source, "copy": "copy", "leave": "back"}
-        return {**self.pane.key_labels(self.reader.display), "leave": "unzoom" * self._is_zoomed}
+            return readers | {"leave": "back"}
+        own = self.pane.key_labels(self.reader.display)
+        if self.view.is_unconnected and self.pane is self.working:
+            own["setup"] = "connect"
+        own |= {"open_origin": readers["open_origin"], "leave": "unzoom" * self._is_zoomed}
+        return own | {"edit": own.get("edit", "")}
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         """The mouse moves the focus too."""
@@ -209,20 +196,8 @@ class PanesScreen(Screen[None], inherit_bindings=False):
         self._share_room()
         self.view_loader.reload()
 
-    def on_reader_followed(self, event: Reader.Followed) -> None:
-        if isinstance(event.target, Item):
-            self.open_item(event.target)
-        elif isinstance(event.target, MapStop):
-            self._open_file(event.target.path, MAP_LINE)
-        else:
-            self._open_file(cast(Path, event.target))
-
     def on_vault_pane_map_asked(self, event: VaultPane.MapAsked) -> None:
         self._open_file(event.path, MAP_LINE)
-
-    def _open_file(self, path: Path, line: int = 0) -> None:
-        loader = shell_of(self).loader
-        self.open_page(lambda: file_page(loader, path, self.view.graph, line, self.view))
 
     def action_leave(self) -> None:
         if self._trail:

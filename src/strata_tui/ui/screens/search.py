@@ -18,6 +18,7 @@ from strata_tui.ui.dialogs.questions import line_box
 from strata_tui.ui.pages.hits import said_in, session_page, words_in
 from strata_tui.ui.pages.items import item_page
 from strata_tui.ui.pages.page import Page, message_page
+from strata_tui.ui.screens.reading import ItemScreen
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import plain
 from strata_tui.ui.view import View
@@ -39,7 +40,7 @@ _MORE_HITS = 30
 _PAUSE_SECONDS = 0.2
 
 
-class SearchScreen(Listing[ItemHit]):
+class SearchScreen(Listing[None]):
     """The box keeps the focus; the arrows move among the hits, and Enter opens one."""
 
     BINDINGS = bindings("Search")
@@ -79,7 +80,11 @@ class SearchScreen(Listing[ItemHit]):
         self._indexing.refresh()
 
     def _take(self, view: View) -> None:
-        self._view = view
+        earlier, self._view = self._view, view
+        # As after an edit of the note that a hit led to.
+        if view.overview.memory is not earlier.overview.memory:
+            self.reader.show(self.reader.page)
+            self._indexing.refresh()
 
     def on_unmount(self) -> None:
         self._indexing.embed(False)
@@ -210,7 +215,8 @@ class SearchScreen(Listing[ItemHit]):
         if isinstance(hit, SessionHit):
             self._open_turn(hit, next(iter(said_in(hit)), None))
         elif hit:
-            self.dismiss(hit)
+            self.list.pin()
+            self.app.push_screen(ItemScreen(self._view, hit.item, hit.line))
 
     def on_reader_followed(self, event: Reader.Followed) -> None:
         if isinstance(event.target, FoundPassage):

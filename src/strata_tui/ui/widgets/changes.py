@@ -104,6 +104,8 @@ class Changes(Split):
         rows = [Row("!", plain(f"! {said}", "warning"), warnings)] if warnings else []
         root = shell_of(self).workspace.project.root
         files = in_order(root, (*preview.files, *with_moves(plan.unticked)))
+        if subject := self.proposal and self.proposal.subject:
+            files.sort(key=lambda each: subject not in (each.change.path, each.source))
         rows += [Row(str(f.change.path), partial(self._file_text, preview, f), f) for f in files]
         self.list.empty = (
             "No file of yours changes, only strata-tui's own records."

@@ -24,7 +24,7 @@ def item_rows(hit: ItemHit, today: date, names_project: bool) -> Iterator[Row]:
     kind = "record" if item.kind is Kind.SESSION else item.kind
     about = (item.project * names_project, kind, short_date(item.date, today))
     title = partial(_title, hit)
-    yield Row(f"item {hit.row}", title, hit, " · ".join(filter(None, about)))
+    yield Row(f"item {item.path}:{item.line}", title, hit, " · ".join(filter(None, about)))
     if hit.snippet and hit.snippet != hit.title:
         yield Row("", partial(_snippet, "", hit), goes_on=True)
 
