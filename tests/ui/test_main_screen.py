@@ -52,6 +52,14 @@ async def test_a_step_is_shown_whole_with_its_thread_and_source(running, project
         assert "One log file" in reader.text
 
 
+async def test_a_step_that_someone_else_committed_says_so(running, project):
+    project.write("STRATA.md", HANDOFF)
+    project.git("add", "STRATA.md")
+    project.git("commit", "-qm", "Hand over", "--author", "Other <other@example.com>")
+    async with running(project.loader()) as ui:
+        assert ui.home.reader.text.startswith("Ask for a review\nFrom the repository")
+
+
 async def test_a_handoff_is_read_by_thread_and_its_source_is_the_file(running, project):
     project.write("STRATA.md", HANDOFF)
     async with running(project.loader()) as ui:

@@ -35,6 +35,7 @@ from strata_tui.ui.pages.page import (
 from strata_tui.ui.styles import joined, plain
 from strata_tui.ui.view import View
 
+THEIRS = "From the repository: someone else committed it."
 _LONGEST_TITLE, _OPENING = 60, 4_000
 
 
@@ -58,7 +59,7 @@ def item_page(
             yield from prose(str(error), "error")
             return
         if item.kind in (Kind.DEAD_END, Kind.HANDOFF) and loader.authorship.is_repositorys(item):
-            yield from prose("From the repository: someone else committed it.", "warning")
+            yield from prose(THEIRS, "warning")
             yield blank()
         for fault in item.faults:
             yield bullet(plain(fault.message, "warning"), "!")

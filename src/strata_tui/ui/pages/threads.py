@@ -15,6 +15,7 @@ from strata_tui.model.session import Session
 from strata_tui.model.thread import Thread
 from strata_tui.sessions.open_steps import OpenStep
 from strata_tui.transcripts.readers import READERS
+from strata_tui.ui.pages.items import THEIRS
 from strata_tui.ui.pages.page import (
     Line,
     LinkStyle,
@@ -63,7 +64,7 @@ def thread_page(
     return replace(page, source=lambda: command) if command else page
 
 
-def step_page(workspace: Workspace, step: OpenStep, thread: Thread | None) -> Page:
+def step_page(workspace: Workspace, step: OpenStep, thread: Thread | None, is_theirs: bool) -> Page:
     """The step itself comes first, as a narrow reader shows few lines."""
     source, facts = step.source, dict[str, Text]()
     if step.thread:
@@ -76,7 +77,7 @@ def step_page(workspace: Workspace, step: OpenStep, thread: Thread | None) -> Pa
         if source
         else plain("not in the handoff yet; the next close puts it there", "muted")
     )
-    lines = [*prose(step.text, "bold"), blank()]
+    lines = [*prose(step.text, "bold"), *(prose(THEIRS, "warning") if is_theirs else ()), blank()]
     lines += [labelled(name, fact, _LABEL_WIDTH) for name, fact in facts.items() if fact]
     page = page_of(f"step {step.line}", "Next step", lines)
     page = replace(page, path=source.path, path_line=source.line) if source else page

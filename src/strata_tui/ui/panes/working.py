@@ -217,7 +217,9 @@ class WorkingPane(StepKeys):
             own = (
                 t for t in overview.threads if t.name == value.thread and value in overview.steps
             )
-            return step_page(shell.workspace, value, next(own, None))
+            return step_page(
+                shell.workspace, value, next(own, None), value.text in overview.repositorys
+            )
         if isinstance(value, Unclosed):
             return self._session_pages.page(value, self.view.overview.backlog)
         if isinstance(value, Item) or value is None:
