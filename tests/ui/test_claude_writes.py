@@ -170,6 +170,13 @@ async def test_a_key_typed_ahead_does_not_start_a_harvest(running, day, client):
         assert not client.calls
 
 
+async def test_a_yes_for_this_time_leaves_a_standing_no(running, day, client):
+    async with running(day.loader()) as ui:
+        await ui.press("c", "ctrl+n", "N", "d", "y")
+        assert len(client.calls) == 5
+    assert "never" in (day.all_state / "consent.json").read_text()
+
+
 async def test_a_pause_brings_the_question_back(running, day, client):
     say_always(day)
     day.run("pause")

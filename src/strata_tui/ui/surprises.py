@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import time
 from typing import Any
 
@@ -10,6 +9,8 @@ from textual.screen import Screen
 
 # Longer than a reaction, and than the gap between two keys of one word.
 PAUSE_SECONDS = 0.6
+# A screen that is covered meanwhile may never report that it was drawn.
+_LONGEST_DRAWING_SECONDS = 10
 
 
 class Surprises:
@@ -23,7 +24,7 @@ class Surprises:
         def drawn() -> None:
             self._until = time.monotonic() + PAUSE_SECONDS
 
-        self._screen, self._until = screen, math.inf
+        self._screen, self._until = screen, time.monotonic() + _LONGEST_DRAWING_SECONDS
         screen.call_after_refresh(drawn)
 
     def is_unseen(self, screen: Screen[Any], at: float) -> bool:

@@ -109,7 +109,9 @@ class Author:
         if consent is None:
             return
         try:
-            keep_consent(self._shell.workspace, consent)
+            # A yes for this time leaves a standing answer as it is.
+            if consent is not Consent.ASK:
+                keep_consent(self._shell.workspace, consent)
         except StrataError as error:
             self._shell.complain(f"Your answer could not be kept: {error}")
         self._may_send = consent is not Consent.NEVER
