@@ -7,6 +7,7 @@ from support import days_ago, made_up_token
 
 from strata_tui.sessions import catalog
 from strata_tui.ui.browser import readings
+from strata_tui.ui.screens.reading import ItemScreen
 
 NARROW = (50, 24)
 
@@ -187,11 +188,11 @@ async def test_a_passage_becomes_a_note_that_leads_back_to_its_turn(running, pro
         await ui.press("g", "k", "enter")
         assert "origin_turn: 2" in ui.text
         await ui.press("escape", "escape", "escape", "/", '"retries kind:note"', "enter")
-        assert ui.screen is ui.home and "o origin" in ui.text
+        assert isinstance(ui.screen, ItemScreen) and "o origin" in ui.text
         await ui.press("o")
         assert under_cursor(ui) == "Now add a retry"
         await ui.press("escape")
-        assert ui.screen is ui.home
+        assert isinstance(ui.screen, ItemScreen)
 
 
 async def test_a_failed_call_becomes_a_dead_end(running, project):
@@ -209,7 +210,7 @@ async def test_a_source_that_is_gone_is_said_so(running, project):
     project.write(project.auto_memory / "a.md", "---\nname: A\norigin_session: gone\n---\nText\n")
     async with running(project.loader()) as ui:
         await ui.press("/", '"Text"', "enter", "o")
-        assert ui.screen is ui.home and "deleted or forgotten" in ui.messages[0]
+        assert isinstance(ui.screen, ItemScreen) and "deleted or forgotten" in ui.messages[0]
 
 
 async def test_copying_takes_the_selection_or_the_whole(running, project):
