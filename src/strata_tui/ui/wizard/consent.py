@@ -24,7 +24,7 @@ _ANSWERS = {
 }
 
 
-class Question(Struct, frozen=True):
+class Sending(Struct, frozen=True):
     """How many sessions would be sent, and the text of each call."""
 
     sessions: int
@@ -36,7 +36,7 @@ class ConsentScreen(ModalScreen[Consent | None]):
 
     BINDINGS = bindings("Ask Claude")
 
-    def __init__(self, question: Question) -> None:
+    def __init__(self, question: Sending) -> None:
         super().__init__()
         self._sessions, self._texts, self.reader = question.sessions, question.texts, Reader()
 

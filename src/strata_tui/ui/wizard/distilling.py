@@ -18,7 +18,7 @@ from strata_tui.sessions.pauses import why_capture_is_off
 from strata_tui.sessions.unclosed import Unclosed
 from strata_tui.ui.dialogs.questions import Choice
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.wizard.consent import ConsentScreen, Question
+from strata_tui.ui.wizard.consent import ConsentScreen, Sending
 
 
 class Author:
@@ -60,12 +60,12 @@ class Author:
                 [each for key, each in self._close.chosen.items() if key not in self.reports]
             )
 
-    def first_question(self) -> Question | None:
+    def first_question(self) -> Sending | None:
         """Unless it is answered. It is slow, and is ready before the Summary takes a key."""
         is_open = self._may_ask and not (self._may_send or self._has_asked) and self._close.chosen
         return self._question(background_of(self._close)) if is_open else None
 
-    def begin_or_ask(self, question: Question | None) -> None:
+    def begin_or_ask(self, question: Sending | None) -> None:
         self.begin()
         if question:
             self._has_asked = True
@@ -88,14 +88,14 @@ class Author:
         self._stop.set()
         self._stop = self._shell.jobs.stop_signal()
 
-    def _question(self, background: Background) -> Question | None:
+    def _question(self, background: Background) -> Sending | None:
         unread = [each for each in as_far_as_read(self._close, background.together) if each.unread]
-        return Question(len(unread), texts_to_send(background, unread)) if unread else None
+        return Sending(len(unread), texts_to_send(background, unread)) if unread else None
 
     def _prepare(self) -> None:
         background = background_of(self._close)
 
-        def ask(question: Question | None) -> None:
+        def ask(question: Sending | None) -> None:
             if not question:
                 self._offer_to_read_again()
             elif self._may_send:

@@ -23,12 +23,12 @@ from strata_tui.ui.pages.page import Page, blank, page_of, prose
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, plain
 from strata_tui.ui.widgets.rows import Row
-from strata_tui.ui.wizard.consent import Question
+from strata_tui.ui.wizard.consent import Sending
 from strata_tui.ui.wizard.distilling import Author
 from strata_tui.ui.wizard.step import WizardStep
 from strata_tui.ui.wizard.summary_rows import Fold, notes_by_entry, summary_rows
 
-_Gathered = tuple[NoteMatcher, list[Distilled], Question | None]
+_Gathered = tuple[NoteMatcher, list[Distilled], Sending | None]
 
 
 class Summary(WizardStep):
