@@ -66,7 +66,7 @@ def opening(bench, machine):
     peer = partial(first_screen, [bench.peer("frogmouth"), "STRATA.md"], machine, "Tidy up")
     yield bench.compare("First screen, 1,000 sessions indexed", ours, floor, "frogmouth", peer)
     yield bench.compare("First screen, cold cache", cold(machine, ours), floor)
-    findings = partial(first_screen, [STRATA], machine, "1 error")
+    findings = partial(first_screen, [STRATA], machine, "lines of 200")
     if machine.notes > 1_000:
         yield bench.compare("First findings on screen, cold cache", cold(machine, findings), floor)
 

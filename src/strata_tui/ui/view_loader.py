@@ -39,7 +39,7 @@ class ViewLoader:
         self._owner, self._show = owner, show
         self._shell = shell_of(owner)
         self._loader = self._shell.loader
-        self._reloaded = (self._memory, self._counts, self._audit, self._openings)
+        self._reloaded = (self._memory, self._counts, self._audit, self._openings, self._hooks)
         self._stages = (self._first_findings, self._sessions, *self._reloaded)
         self._wanted: set[Callable[[View], View]] = set()
         self._is_busy = False
@@ -148,18 +148,23 @@ class ViewLoader:
 
     def _audit(self, view: View) -> View:
         from strata_tui.audit.run import run_audit
-        from strata_tui.hook_answers.refreshing import refresh_hooks
 
         progress = self._shell.progress_for(self.on_progress)
         findings = run_audit(
             self._loader, view.overview.memory, self.audits_all, progress, graph=view.graph
         )
-        refresh_hooks(self._loader)
         if view.findings is None or view.has_more_findings:
             # The first reading leaves the most behind, and a full collection stalls the screen.
             gc.collect()
-        release_freed_memory()
         return replace(view, findings=findings, has_more_findings=False)
+
+    def _hooks(self, view: View) -> View:
+        """Last, since nothing on screen waits for it, and a first recall index takes long."""
+        from strata_tui.hook_answers.refreshing import refresh_hooks
+
+        refresh_hooks(self._loader)
+        release_freed_memory()
+        return view
 
 
 def _with_live(view: View, seen: View) -> View:
