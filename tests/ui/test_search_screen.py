@@ -122,3 +122,12 @@ async def test_a_warning_is_shown_once_and_a_pause_always(running, project):
         project.run("pause")
         await ui.press("escape", "/", '"zeppelin"')
         assert "capture is off: paused since" in ui.text and "1 hit" in ui.text
+
+
+async def test_a_hit_in_a_notes_cues_opens_on_its_text(running, project):
+    cues = "".join(f"  - cue {number}\n" for number in range(40))
+    text = f"---\nname: Warm-up\ncues:\n  - zeppelin\n{cues}---\nFill the cache first.\n"
+    project.write(project.auto_memory / "z.md", text)
+    async with running(project.loader()) as ui:
+        await ui.press("/", '"zeppelin"')
+        assert "Fill the cache first." in ui.text

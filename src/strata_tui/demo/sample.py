@@ -44,7 +44,8 @@ _KEPT_VARIABLES = ("TERM", "COLORFGBG", "EDITOR", "VISUAL", "LANG", "STRATA_TUI_
 @contextmanager
 def sample_project() -> Iterator[tuple[Path, Mapping[str, str]]]:
     """The sample's folder and environment. All of it is removed afterwards."""
-    with tempfile.TemporaryDirectory(prefix="strata-demo-") as home:
+    # A background job may still be writing to its cache.
+    with tempfile.TemporaryDirectory(prefix="strata-demo-", ignore_cleanup_errors=True) as home:
         workspace = build_sample(Path(home).resolve(), datetime.now().astimezone())
         yield workspace.project.root, workspace.places.environ
 

@@ -1,16 +1,24 @@
-"""The page of a session that a search found. All of it comes from the hit itself."""
+"""Showing what a search found. A session's page comes from the hit alone."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
 
-from strata_tui.search.hits import FoundPassage, SessionHit
+from strata_tui.documents.frontmatter import read_frontmatter
+from strata_tui.host.files import text_or_nothing
+from strata_tui.search.hits import FoundPassage, ItemHit, SessionHit
 from strata_tui.transcripts.readers import READERS
 from strata_tui.ui.pages.page import Line, Page, blank, bullet, heading, prose
 from strata_tui.ui.styles import joined, plain
 
 _MOST_FILES_SHOWN = 12
+
+
+def line_to_show(hit: ItemHit) -> int:
+    """No line, for a hit in a note's cues or tags: its text is what the person is after."""
+    header = read_frontmatter(text_or_nothing(hit.item.path).split("\n"))
+    return hit.line if hit.line > header.end else 0
 
 
 def said_in(hit: SessionHit) -> list[FoundPassage]:

@@ -15,7 +15,7 @@ from strata_tui.search.hits import FoundPassage, ItemHit, SearchHit, SessionHit
 from strata_tui.search.query import FILTERS
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.dialogs.questions import line_box
-from strata_tui.ui.pages.hits import said_in, session_page, words_in
+from strata_tui.ui.pages.hits import line_to_show, said_in, session_page, words_in
 from strata_tui.ui.pages.items import item_page
 from strata_tui.ui.pages.page import Page, message_page
 from strata_tui.ui.screens.reading import ItemScreen
@@ -195,7 +195,7 @@ class SearchScreen(Listing[None]):
         hit: SearchHit = self.list.value
         if isinstance(hit, SessionHit):
             return session_page(hit)
-        return item_page(shell_of(self).loader, hit.item, self._view.graph, hit.line)
+        return item_page(shell_of(self).loader, hit.item, self._view.graph, line_to_show(hit))
 
     def on_key(self, event: events.Key) -> None:
         if self.box.has_focus:
@@ -216,7 +216,7 @@ class SearchScreen(Listing[None]):
             self._open_turn(hit, next(iter(said_in(hit)), None))
         elif hit:
             self.list.pin()
-            self.app.push_screen(ItemScreen(self._view, hit.item, hit.line))
+            self.app.push_screen(ItemScreen(self._view, hit.item, line_to_show(hit)))
 
     def on_reader_followed(self, event: Reader.Followed) -> None:
         if isinstance(event.target, FoundPassage):
