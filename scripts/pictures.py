@@ -15,7 +15,7 @@ FOLDER = Path(__file__).parents[1] / "screenshots"
 async def demo_pilot(size):
     """The app on the sample project, in colour."""
     os.environ.pop("NO_COLOR", None)
-    with tempfile.TemporaryDirectory() as home:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         async with sample_app(Path(home).resolve()).run_test(size=size) as pilot:
             yield pilot
 
