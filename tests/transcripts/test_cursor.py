@@ -117,7 +117,7 @@ def test_a_later_reading_does_not_look_at_earlier_bytes(project):
 
 def test_only_the_reader_spells_claude_codes_tools_and_records():
     package = Path(strata_tui.__file__).parent
-    words = re.compile(r'"(?:Bash|Edit|TodoWrite|TaskCreate|ExitPlanMode|tool_use|sessionId)"')
+    words = re.compile(r'"(?:Bash|MultiEdit|TodoWrite|TaskCreate|ExitPlanMode|tool_use|sessionId)"')
     files = (path for path in package.rglob("*.py") if words.search(path.read_text()))
 
     # The demo writes transcripts, and the hooks' settings share two names with the reader.
