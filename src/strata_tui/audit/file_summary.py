@@ -44,7 +44,8 @@ def name_code(stem: str) -> int:
 
 
 def _dated_entries(body: str) -> int:
-    dates = ((find_date(title or row), title) for title, row in _ENTRY.findall(body))
+    with_years = "".join(f"\n{line}" for line in body.split("\n")[1:] if "20" in line)
+    dates = ((find_date(title or row), title) for title, row in _ENTRY.findall(with_years))
     return sum(bool(found.end and (title or not found.start)) for found, title in dates)
 
 
