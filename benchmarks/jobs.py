@@ -166,7 +166,7 @@ def living(bench, machine):
     with Terminal([STRATA], machine) as app:
         app.wait_for(NEXT_STEP)
         app.rest()
-        for key in "2jl":
+        for key in "2l":
             app.press(key)
         yield (
             "Key to repaint, 95th percentile",
