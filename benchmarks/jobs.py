@@ -205,7 +205,7 @@ def reloading(bench):
         app.rest()
         text, sizes = (machine.project / "STRATA.md").read_text(), {}
         for number in range(1, 3101):
-            (machine.project / "STRATA.md").write_text(text.replace("Tidy up", f"Round {number}."))
+            (machine.project / "STRATA.md").write_text(text.replace(NEXT_STEP, f"Round {number}."))
             app.wait_for(f"Round {number}.")
             sizes[number] = app.megabytes()
     held = ", ".join(f"{sizes[number]:.1f}" for number in range(100, 3101, 1000))
