@@ -107,6 +107,10 @@ class AuditContext(Struct, frozen=True, dict=True):
         """Every index, by its file."""
         return {index.path: index for system in self.systems for index in system.indexes()}
 
+    def is_generated(self, item: Item) -> bool:
+        """Whether it is an index that a program writes."""
+        return item.path in self.indexes and self.indexes[item.path].generated
+
     @cached_property
     def loaded(self) -> dict[Path, System]:
         """The files that a new session is given, each with the system that gives it."""

@@ -26,6 +26,7 @@ from strata_tui.hook_answers.sources import (
     memory_sources,
     session_sources,
     working_files,
+    working_paths,
 )
 from strata_tui.host.config import read_config
 from strata_tui.host.files import forms_of
@@ -236,7 +237,7 @@ class HookAnswers:
         watched = (path for system in loader.systems for path in system.watched())
         sources = [
             *settings_sources(workspace),
-            *(s.path for system in loader.systems for s in system.working_sources(lambda _: None)),
+            *working_paths(loader),
             *(item.path for item in memory.of(Kind.HANDOFF)),
             *(each for path in watched if path.is_dir() for each in with_folders(path)),
             *(files_of(store, workspace).path for store in (CLOSES, FIRST_RUN, CAPTURES)),

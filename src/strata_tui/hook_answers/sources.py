@@ -42,7 +42,7 @@ def common_sources(loader: MemoryLoader) -> Iterator[Path]:
         imports = imports_of(workspace, path)
         yield from (path, *(i.target for i in imports if mask_secrets(i.written) == i.written))
     yield from (each for folder in rule_folders(workspace) for each in with_folders(folder))
-    yield from _working_paths(loader)
+    yield from working_paths(loader)
 
 
 def memory_sources(loader: MemoryLoader, memory: Memory) -> Iterator[Path]:
@@ -77,8 +77,8 @@ def session_sources(loader: MemoryLoader) -> Iterator[Path]:
 def working_files(loader: MemoryLoader) -> set[str]:
     """Those that exist, and our copies of the private ones, which follow an edit."""
     copies = files_of(PRIVATE_COPIES, loader.workspace).path
-    return {str(copies), *filter(os.path.isfile, map(str, _working_paths(loader)))}
+    return {str(copies), *filter(os.path.isfile, map(str, working_paths(loader)))}
 
 
-def _working_paths(loader: MemoryLoader) -> Iterator[Path]:
+def working_paths(loader: MemoryLoader) -> Iterator[Path]:
     return (each.path for s in loader.systems for each in s.working_sources(lambda _: None))

@@ -24,7 +24,7 @@ def index_rows(context: AuditContext) -> Iterator[Finding]:
     """A row that calls open what its note calls finished, or the other way round."""
     for index in (item for item in context.items if item.kind is Kind.INDEX and item.links):
         # Its rows are the notes' titles, and tell no status.
-        if index.path in context.indexes and context.indexes[index.path].generated:
+        if context.is_generated(index):
             continue
         lines = context.prose_of(index).lines
         for link, target in context.graph.outgoing(index):

@@ -31,7 +31,7 @@ def broken_links(context: AuditContext) -> Iterator[Finding]:
             outgoing = context.graph.outgoing(item)
             # Names in backticks are rows of an index only where some of them are notes.
             has_rows = item.kind is Kind.INDEX and (
-                _is_generated(context, item)
+                context.is_generated(item)
                 or any(to and k.style == "row" and context.graph.item_at(to) for k, to in outgoing)
             )
             broken += (
@@ -57,10 +57,6 @@ def broken_links(context: AuditContext) -> Iterator[Finding]:
             yield Finding("broken-link", severity, item.path, link.line + 1, message, fixes)
 
 
-def _is_generated(context: AuditContext, item: Item) -> bool:
-    return item.path in context.indexes and context.indexes[item.path].generated
-
-
 def _is_meant(context: AuditContext, item: Item, link: Link, has_rows: bool) -> bool:
     """Whether a link that leads nowhere was meant to lead to a file that we could see."""
     target = link.target
@@ -71,7 +67,7 @@ def _is_meant(context: AuditContext, item: Item, link: Link, has_rows: bool) -> 
         is_link = item.kind is not Kind.RULE and not _is_code(item, link)
         return is_link and not _names_a_project_file(context, target)
     if link.style == "row":
-        return has_rows and (_is_generated(context, item) or not _is_in_project(context, target))
+        return has_rows and (context.is_generated(item) or not _is_in_project(context, target))
     if os.path.isabs(target):
         # A path on someone else's machine cannot be checked on this one.
         return os.path.isdir(os.path.dirname(target))
@@ -159,7 +155,7 @@ def _fixes(context: AuditContext, item: Item, link: Link) -> tuple[Fix, ...]:
         "remove the row" if is_index else "unlink",
         partial(unlinked, old=link, drop_rows=is_index),
         # A row that a person or Claude wrote may be all that is left of its note.
-        safe=link.style == "row" and _is_generated(context, item),
+        safe=link.style == "row" and context.is_generated(item),
     )
     moved = [found for found in context.graph.named(item, link.target) if found.path != item.path]
     if len(moved) != 1:
