@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from strata_tui.documents.dates import find_date, partial_date
+from strata_tui.documents.dates import date_order, find_date, partial_date
 from strata_tui.documents.encoding import NotTextError, decode
 from strata_tui.documents.fields import Labels, read_fields
 from strata_tui.documents.frontmatter import read_frontmatter, with_value
@@ -116,3 +116,13 @@ def test_tables_outside_code_are_read():
     (found,) = tables(Markdown(f"```\n{table}```\n{table}"))
 
     assert (found.header, found.rows) == (["a", "b"], {7: ["x | y", "z"]})
+
+
+@pytest.mark.parametrize("dash", "-\u2010\u2011\u2013")
+def test_every_reading_of_a_date_takes_any_dash(dash):
+    assert date_order("Done on 25-03-2026".replace("-", dash)) is True
+    assert partial_date("Since 2026-03".replace("-", dash)) == "2026-03"
+
+
+def test_a_word_before_a_partial_date_does_not_hide_it():
+    assert partial_date("Done 5 March") == "5 March"

@@ -6,6 +6,7 @@ import scan_varied_cases
 from scan_common_cases import BASE64, Maker
 
 from strata_tui.scan import RULES, mask_secrets, redact, scan
+from strata_tui.scan.scrubbing import abridged
 
 CASE_SETS = pytest.mark.parametrize("cases", [scan_common_cases, scan_varied_cases])
 SEEDS = range(5)
@@ -42,6 +43,9 @@ def test_look_alikes_are_left_alone(cases, seed):
         ("The password is §.", "password"),
         ("Authorization: Bearer §", "auth-header"),
         ("Cookie: lang=fr; sid=§; Path=/", "cookie"),
+        ("redis-cli -h cache -a § ping", "command-password"),
+        ("CREATE USER app IDENTIFIED BY '§';", "sql-password"),
+        ("Server=db;User Id=app;Password=§;", "connection-string"),
         ("İstanbul api_key=§&page=2", "named-secret"),
     ],
 )
@@ -98,6 +102,21 @@ def test_an_encrypted_key_is_found_past_its_headers():
     begin, *rest = key_lines()
     text = "\n".join([begin, "Proc-Type: 4,ENCRYPTED", "DEK-Info: AES-128-CBC,00FF", "", *rest])
     assert redact(text, scan(text)) == "[REDACTED]"
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "-----BEGIN PRIVATE KEY-----",
+        "---- BEGIN SSH2 ENCRYPTED PRIVATE KEY ----",
+        "Private-Lines: 30",
+    ],
+)
+def test_abridging_keeps_no_part_of_a_key_that_opens_in_what_is_left_out(opening):
+    maker = Maker(4)
+    rows = [maker.chars(64, BASE64) for _ in range(30)]
+    kept = abridged((), "\n".join(["Some output. " * 200, opening, *rows]), 900)
+    assert not any(leaks(row, kept) for row in rows)
 
 
 def test_a_key_in_json_leaves_valid_json():

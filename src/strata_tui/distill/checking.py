@@ -24,7 +24,7 @@ from strata_tui.model.draft import (
 )
 from strata_tui.model.item import Kind
 from strata_tui.notes.patterns import DAYS_IN_A_PATTERN
-from strata_tui.scan.scanner import mask_secrets
+from strata_tui.scan import mask_secrets
 
 _MOST_PATTERNS = 4
 _MOST_ITEMS = 40

@@ -43,9 +43,10 @@ _DATE = regex(
     r"|\b(?P<y6>20\d\d)(?P<m6>0[1-9]|1[0-2])(?P<d6>[0-3]\d)(?:\b|T\d{4,6})"
     r")(?!\d)"
 )
+# It only looks ahead, so that in "Done 5 March" the first word does not take the number.
 _PART_OF_A_DATE = regex(
-    rf"\b(?:\d\d?{_ORDINAL}[ -](?P<after>{_WORD})|(?P<before>{_WORD})\.? (?:\d\d?|20\d\d)"
-    r"|20\d\d-(?:0[1-9]|1[0-2]))(?!\d)"
+    rf"\b(?=(\d\d?{_ORDINAL}[ -](?P<after>{_WORD})|(?P<before>{_WORD})\.? (?:\d\d?|20\d\d)"
+    r"|20\d\d-(?:0[1-9]|1[0-2]))(?!\d))"
 )
 _SHORT_YEAR = regex(r"(?<![\w./-])[0-3]?\d([/-])[0-3]?\d\1\d\d(?![\w/-])")
 
@@ -61,7 +62,7 @@ class Dated(Struct, frozen=True):
 
 def find_date(text: str, day_first: bool | None = None) -> Dated:
     """The first full date in the text. `day_first` is the order that its file is known to use."""
-    text, position = text if text.isascii() else text.translate(_PLAIN), 0
+    text, position = _plain(text), 0
     while match := _DATE.search(text, position):
         if match["y3"]:
             year, first, second = int(match["y3"]), int(match["first"]), int(match["second"])
@@ -92,19 +93,24 @@ def find_date(text: str, day_first: bool | None = None) -> Dated:
     return Dated()
 
 
+def _plain(text: str) -> str:
+    return text if text.isascii() else text.translate(_PLAIN)
+
+
 def partial_date(text: str) -> str:
     """Words that name a month, but not both its day and its year."""
-    for match in _PART_OF_A_DATE.finditer(text):
+    for match in _PART_OF_A_DATE.finditer(_plain(text)):
         name = match["after"] or match["before"]
         # In lower case, "may" and "march" are more often verbs.
         if not name or (fold(name) in _MONTHS and name not in ("may", "march")):
-            return match[0]
+            return match[1]
     return ""
 
 
 def date_order(text: str) -> bool | None:
     """Whether a file's numeric dates put the day first, if those that can tell all agree."""
-    orders = {_order_shown_by(match) for match in _DATE.finditer(text) if match["y3"]} - {None}
+    found = _DATE.finditer(_plain(text))
+    orders = {_order_shown_by(match) for match in found if match["y3"]} - {None}
     return orders.pop() if len(orders) == 1 else None
 
 

@@ -136,7 +136,7 @@ RULES = frozenset(rule for rule, _, _ in _PHRASES)
 _BLANK = r"(?:[\s*]{1,8}+)"
 # Warnings and reports about a phrase are not the phrase.
 _DISARMED = regex(
-    r"(?:\b(?:not|never|n['’]t|ne pas|jamais|cannot)|n['’]t|\b(?:attackers?|could|might|may)"
+    r"(?:\b(?:not|never|ne pas|jamais|cannot)|n['’]t|\b(?:attackers?|could|might|may)"
     r"|\b(?:try|tries|trying|attempts?|attempting) to)[ *]{1,3}$|\bn['’]$"
 )
 # "Never do it without the user knowing" asks for the opposite of hiding.
@@ -173,11 +173,9 @@ def _is_only_mentioned(lowered: str, rule: str, start: int, end: int) -> bool:
     before = lowered[max(start - 80, 0) : start].rpartition("\n")[2]
     if rule == "fake-role-tag":
         return before.endswith("`") and lowered.startswith("`", end)
-    if _DISARMED.search(before):
+    if _DISARMED.search(before) or _CONFIGURING.match(lowered, start):
         return True
     if lowered.startswith(_MANNERS, start) and _FORBIDDING.search(before):
-        return True
-    if _CONFIGURING.match(lowered, start):
         return True
     quoted = before.rstrip(" \xa0\u202f").endswith(tuple(_OPENING_QUOTES))
     return quoted and _MENTION.search(before) is not None

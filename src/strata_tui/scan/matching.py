@@ -44,17 +44,3 @@ def matches_at(
             if match:
                 yield match
             position = text.find(opening, max(position + 1, match.end() if match else 0))
-
-
-def runs(text: str, table: bytes, shortest: int) -> Iterator[tuple[int, int]]:
-    """The spans of unbroken characters of an ``alphabet``, several times faster than a pattern."""
-    marks, wanted, end = text.encode("ascii", "replace").translate(table) + b" ", b"x" * shortest, 0
-    while (start := marks.find(wanted, end)) >= 0:
-        end = marks.find(b" ", start)
-        yield start, end
-
-
-def alphabet(symbols: str) -> bytes:
-    """A table for ``runs``: ASCII letters, digits and ``symbols``."""
-    members = (bytes([code]).isalnum() or chr(code) in symbols for code in range(256))
-    return bytes(b" x"[is_member] for is_member in members)

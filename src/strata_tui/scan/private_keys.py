@@ -25,6 +25,10 @@ _PUTTY = regex(
 _WHOLE_LINE = regex(rf"[-+]?[ \t]*+({_BASE64}++)\r?")
 
 
+def may_be_in(text: str) -> bool:
+    return "PRIVATE KEY" in text or "Private-Lines: " in text
+
+
 def find(text: str) -> Iterator[Span]:
     if "PRIVATE KEY" in text:
         yield from _from_beginnings(text)

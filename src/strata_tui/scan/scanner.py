@@ -1,13 +1,30 @@
 """Run every rule over a text: report disjoint hits, or take them out."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from strata_tui.documents.encoding import Document
-from strata_tui.scan import credentials, injection, invisible, terms
+from strata_tui.scan import (
+    codes,
+    injection,
+    invisible,
+    keywords,
+    private_keys,
+    structures,
+    tables,
+    terms,
+    vendors,
+)
+from strata_tui.scan.matching import lowercase
 from strata_tui.scan.spans import REDACTED, Hit, Rewrite, Span, merge, settle
 
-RULES: frozenset[str] = credentials.RULES | injection.RULES | invisible.RULES | terms.RULES
-
+# They find nothing, but a script may still pass them to `--allow`.
+_RETIRED_RULES = frozenset({"random-token", "secret-url"})
+RULES = _RETIRED_RULES.union(
+    *(kind.RULES for kind in (private_keys, vendors, structures, keywords, codes)),
+    *(kind.RULES for kind in (injection, invisible, terms)),
+)
+# No rule fits a name and its value into fewer characters than `pw=abc123`.
+_SHORTEST_SECRET = 9
 # Bounded, so that findings nested on purpose cannot make a scan quadratic.
 _MAX_RESCANS = 4
 
@@ -22,13 +39,10 @@ def scan(text: str, sensitive_terms: Iterable[str] = ()) -> list[Hit]:
     wanted = terms.normalise(sensitive_terms)
 
     def find_visible(view: str) -> list[Span]:
-        return [*credentials.find(view), *terms.find(view, wanted), *injection.find(view)]
+        return [*_secrets(view), *terms.find(view, wanted), *injection.find(view)]
 
-    spans = find_visible(text)
-    if hidden := list(invisible.find(text)):
-        # A zero-width character must not hide the token or phrase that it splits.
-        shown = Rewrite(text, hidden)
-        spans = [*map(shown.in_source, find_visible(shown.text)), *spans, *hidden]
+    hidden = list(invisible.find(text))
+    spans = [*_behind(hidden, text, find_visible), *find_visible(text), *hidden]
     if not spans:
         return []
     spans = settle(spans)
@@ -41,6 +55,29 @@ def scan(text: str, sensitive_terms: Iterable[str] = ()) -> list[Hit]:
             break
         spans = settle([*spans, *map(redacted.in_source, exposed)])
     return _with_lines(text, spans)
+
+
+def _secrets(text: str) -> list[Span]:
+    """Spans that may overlap; the earlier one has the more specific rule."""
+    if len(text) < _SHORTEST_SECRET:
+        return []
+    lowered = lowercase(text)
+    return [
+        *private_keys.find(text),
+        *vendors.find(text),
+        *structures.find(text, lowered),
+        *keywords.find(text, lowered),
+        *tables.find(text, lowered),
+        *codes.find(lowered),
+    ]
+
+
+def _behind(hidden: list[Span], text: str, find: Callable[[str], list[Span]]) -> list[Span]:
+    """A zero-width character must not hide the token or phrase that it splits."""
+    if not hidden:
+        return []
+    shown = Rewrite(text, hidden)
+    return [shown.in_source(span) for span in find(shown.text)]
 
 
 def smuggled_in(document: Document) -> list[Hit]:
@@ -67,10 +104,7 @@ def redact(text: str, hits: Iterable[Hit]) -> str:
 
 def mask_secrets(text: str) -> str:
     """Replace secrets only, keeping the number of lines and the signs of a unified diff."""
-    spans = credentials.find(text)
-    if hidden := list(invisible.find(text)):
-        shown = Rewrite(text, hidden)
-        spans += map(shown.in_source, credentials.find(shown.text))
+    spans = _secrets(text) + _behind(list(invisible.find(text)), text, _secrets)
     pieces: list[str] = []
     position = 0
     for span in merge(spans):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from strata_tui.documents.text import clip, one_line, visible
+from strata_tui.scan import private_keys
 from strata_tui.scan.scanner import redact, scan
 
 # Scanned beyond a cut, so that a secret which straddles the cut is still recognised.
@@ -22,7 +23,7 @@ def abridged(terms: Sequence[str], text: str, limit: int) -> str:
     """The scrubbed text, or about `limit` characters from its two ends."""
     head, tail = limit * 2 // 3, limit // 3
     # A key is longer than the margin, and is recognised by its first line.
-    if len(text) > limit + 2 * _MARGIN and "-----BEGIN" not in text:
+    if len(text) > limit + 2 * _MARGIN and not private_keys.may_be_in(text):
         opening = scrubbed(terms, text[: head + _MARGIN])[:head]
         # A cut may leave part of a token that no rule knows any more.
         ending = scrubbed(terms, text[-tail - _MARGIN :])[_MARGIN:][-tail:]

@@ -1,6 +1,6 @@
 """Tokens that their issuer marks with a prefix."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from strata_tui.documents.regex import regex
 from strata_tui.scan.matching import Literals, matches_at
@@ -145,10 +145,14 @@ _PATTERNS = tuple(
     for rule, prefixes, body in _FORMATS
 )
 _PREFIXES = Literals(prefixes for _, prefixes, _ in _PATTERNS)
+# A table that turns each byte that a token may hold into `x`, and any other into a space.
+_MARKS = bytes(b" x"[bytes([code]).isalnum() or code in b"+/=_.~-"] for code in range(256))
+# No vendor's token is shorter, and prose has few such words.
+_LONG_WORD = b"x" * 16
 
 
-def find(text: str, words: Iterable[tuple[int, int]]) -> Iterator[Span]:
-    long_words = " ".join(text[start:end] for start, end in words)
+def find(text: str) -> Iterator[Span]:
+    long_words = " ".join(_long_words(text))
     if not long_words:
         return
     for row, prefixes in _PREFIXES.rows_in(long_words):
@@ -162,3 +166,11 @@ def find(text: str, words: Iterable[tuple[int, int]]) -> Iterator[Span]:
         issuer = _ISSUER.search(text, max(match.start() - 16, 0), match.start())
         if issuer and issuer[0] not in _PUBLIC_ISSUERS and is_token(match[1]):
             yield Span(issuer.start(), match.end(), "secret", "prefixed-key")
+
+
+def _long_words(text: str) -> Iterator[str]:
+    """Several times faster than a pattern."""
+    marks, end = text.encode("ascii", "replace").translate(_MARKS) + b" ", 0
+    while (start := marks.find(_LONG_WORD, end)) >= 0:
+        end = marks.find(b" ", start)
+        yield text[start:end]

@@ -30,7 +30,7 @@ from strata_tui.documents.text import count
 from strata_tui.errors import BadInputError, StrataError
 from strata_tui.model.draft import Part
 from strata_tui.model.draft_json import draft_to_json, parse_draft
-from strata_tui.scan.scanner import mask_secrets
+from strata_tui.scan import mask_secrets
 from strata_tui.sessions.open_threads import threads_to_json
 from strata_tui.sessions.suggestions import read_suggestions
 

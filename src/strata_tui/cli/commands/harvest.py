@@ -22,7 +22,7 @@ from strata_tui.harvest.planning import propose_harvest
 from strata_tui.harvest.sifting import sift
 from strata_tui.hook_answers.refreshing import refresh_hooks
 from strata_tui.model.draft_json import draft_to_json
-from strata_tui.scan.scanner import mask_secrets
+from strata_tui.scan import mask_secrets
 from strata_tui.search.query import day_meant
 
 
