@@ -159,6 +159,37 @@ async def test_a_config_that_names_the_earlier_key_for_ignoring_keeps_it(running
         assert "Ignore feedback_deploys.md for good" in ui.text
 
 
+async def test_the_inbox_renames_and_merges_with_the_vaults_keys(running, project):
+    folder = notes(project)
+    async with running(project.loader()) as ui:
+        await ui.press("i", "f", '"tuesdays"', "enter", "y")
+        assert (folder / "_archive/feedback_deploys.md").exists()
+        await ui.press("G", "r", "ctrl+u", '"Duties"', "enter", "y")
+        assert (folder / "duties.md").exists()
+
+
+async def test_a_config_that_took_the_key_for_accepting_keeps_both_actions(running, project):
+    notes(project)
+    project.write(project.home / ".config/strata-tui/config.toml", '[keys]\nignore = "a"\n')
+    async with running(project.loader()) as ui:
+        await ui.press("i", "a")
+        assert "Ignore feedback_deploys.md for good" in ui.text
+        await ui.press("escape", "r")
+        assert "2 notes to review" in ui.text
+
+
+async def test_a_merge_offers_the_most_alike_note_first(running, project):
+    titles = ["Testing standards", "UI preferences", "Deploy steps", "Test organization"]
+    for number, title in enumerate(titles):
+        project.write(project.auto_memory / f"n{number}.md", f"---\nname: {title}\n---\nText.\n")
+    async with running(project.loader()) as ui:
+        for stem, offered in (("n0", titles[3]), ("n3", titles[0])):
+            await go_to(ui, stem)
+            await ui.press("f")
+            assert ui.screen.list.value.title == offered
+            await ui.press("escape")
+
+
 async def test_a_preview_opens_on_the_note_and_the_message_tells_the_result(running, project):
     notes(project)
     async with running(project.loader()) as ui:

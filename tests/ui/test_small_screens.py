@@ -98,5 +98,5 @@ async def test_a_long_message_is_shown_to_its_end(project):
 async def test_answering_the_last_row_from_its_reader_leads_back_to_the_list(running, project):
     project.write(project.auto_memory / "a.md", "A note")
     async with running(project.loader(), SMALLEST) as ui:
-        await ui.press("i", "enter", "r")
+        await ui.press("i", "enter", "a")
         assert ui.screen.list.has_focus and "Nothing to review" in ui.text

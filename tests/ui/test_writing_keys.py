@@ -93,7 +93,7 @@ async def test_the_inbox_restores_a_deleted_note_and_folds_a_new_one(running, pr
         assert "inbox 2" in ui.text
         await ui.press("i", "u", "y")
         assert kept.read_bytes() == data
-        await ui.press("f", "enter", "escape", "c", *["ctrl+n"] * 4, "y")
+        await ui.press("c", "enter", "escape", "c", *["ctrl+n"] * 4, "y")
 
     assert project.titles("fact") == ["Staging resets on Mondays"]
     assert project.json("inbox") == []

@@ -161,7 +161,7 @@ SCOPES: dict[str, tuple[Action, ...]] = {
         Action("follow_links", "L", "follow link", "Write through a link that leaves the project"),
     ),
     "Receipt": (
-        Action("done", "enter,escape", "done", "Back to the panes", priority=True),
+        Action("done", "enter,escape,ctrl+n", "done", "Back to the panes", priority=True),
         Action("undo_close", "u", "undo", "Take the close back", writes=True),
         Action("connect", "S", "connect", "Connect to Claude Code", writes=True),
     ),
@@ -201,17 +201,17 @@ SCOPES: dict[str, tuple[Action, ...]] = {
     ),
     "Questions": (Action("agree", "y", "yes", "Yes"),),
     "Inbox: notes": (
-        Action("resolve", "r", "resolve", "Mark it as reviewed", writes=True),
+        Action("resolve", "a", "accept", "Accept this version: mark it as reviewed", writes=True),
         Action(
             "resolve_all",
-            "R",
-            "resolve all",
+            "A",
+            "accept all",
             "The same for all but deleted and quarantined notes",
             writes=True,
         ),
-        Action("fold", "f", "to draft", "Put its gist into the next Draft", writes=True),
+        Action("fold", "c", "to close", "Put its gist into the next close", writes=True),
         Action("ignore", "I", "ignore", "Never list it here; Claude still reads it", writes=True),
-        Action("restore", "u", "restore", "Restore the earlier version", writes=True),
+        Action("restore", "u", "undo", "Undo Claude's change: restore the note", writes=True),
         Action("restore_all", "U", "restore all", "Restore all deleted notes", writes=True),
     ),
     "Recall feed": (
@@ -226,7 +226,7 @@ SCOPES: dict[str, tuple[Action, ...]] = {
         Action("open_proposer", "o", "session", "Open the session that proposed it"),
     ),
     "Tour": (
-        Action("tour_on", "enter,space,right", "next", "The next stop"),
+        Action("tour_on", "enter,space,right,ctrl+n", "next", "The next stop"),
         Action("tour_back", "left,backspace", "back", "The previous stop"),
         Action("leave_tour", "escape", "leave", "Leave the tour"),
     ),
@@ -247,6 +247,8 @@ _LATER_IN_PANES = (
     *(action.name for scope in ("Open steps", "Notes") for action in SCOPES[scope]),
     *("choose_client", "audit_deep"),
 )
+# The first release's keys, which hold where a config has given today's to another action.
+_EARLIER_IN_INBOX = {"resolve": "r", "resolve_all": "R", "fold": "f"}
 _KEY_NAMES = {
     "slash": "/",
     "question_mark": "?",
@@ -274,15 +276,24 @@ def labels(*names: str) -> dict[str, str]:
 
 
 def keymap(remapped: Mapping[str, str]) -> dict[str, str]:
-    """A focused pane's keys come first, so its later actions must give up those that were taken."""
-    taken = {
-        key.strip()
-        for scope in ("Main screen", "The text on show", "Everywhere", "Lists and reader")
-        for action in SCOPES[scope]
-        for key in remapped.get(action.name, "").split(",")
-        if key.strip() not in action.keys.split(",")
+    """The nearest widget's keys come first, so defaults must give up those that were taken."""
+
+    def taken(*scopes: str) -> set[str]:
+        return {
+            key.strip()
+            for scope in (*scopes, "Everywhere", "Lists and reader")
+            for action in SCOPES[scope]
+            for key in remapped.get(action.name, "").split(",")
+            if key.strip() not in action.keys.split(",")
+        }
+
+    in_panes = taken("Main screen", "The text on show")
+    in_inbox = taken("Inbox: notes", "Other screens")
+    return {
+        **{name: "none" for name in _LATER_IN_PANES if ACTIONS[name].keys in in_panes},
+        **{name: key for name, key in _EARLIER_IN_INBOX.items() if ACTIONS[name].keys in in_inbox},
+        **remapped,
     }
-    return {name: "none" for name in _LATER_IN_PANES if ACTIONS[name].keys in taken} | {**remapped}
 
 
 def keys_of(name: str, remapped: Mapping[str, str]) -> list[str]:

@@ -13,6 +13,7 @@ from strata_tui.documents.text import count
 from strata_tui.memory.titles import title_of
 from strata_tui.model.item import Item, Kind
 from strata_tui.notes import curate
+from strata_tui.notes.likeness import most_alike_first
 from strata_tui.notes.lookup import known_projects
 from strata_tui.notes.moving import Place, Reach, categories_for, propose_moving
 from strata_tui.ui.dialogs.picker import Picker
@@ -100,12 +101,13 @@ class NoteFlows:
         self._pick_other("Superseded by", curate.propose_superseding)
 
     def _pick_other(self, title: str, propose: Callable[..., Proposal]) -> None:
-        """Of several ticked notes, one may be the one that stays. Then come their neighbours."""
+        """Of several ticked notes, one may be the one that stays. Then come the most alike."""
         notes, graph = self._notes, self._view.graph
-        live = [note for note in self._view.overview.memory.newest(Kind.NOTE) if not note.retired]
         own = {note.path for note in notes}
+        live = (note for note in self._view.overview.memory.newest(Kind.NOTE) if not note.retired)
         others = [note for note in live if notes[1:] or note.path not in own]
-        others.sort(key=lambda note: (note.path not in own, note.system != notes[0].system))
+        others.sort(key=lambda note: note.system != notes[0].system)
+        others = sorted(most_alike_first(others, notes), key=lambda note: note.path not in own)
         options = [
             (n, title_of(n, graph), "ticked" if n.path in own else n.path.name) for n in others
         ]

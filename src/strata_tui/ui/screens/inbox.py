@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import chain
 
@@ -12,7 +12,6 @@ from strata_tui.inbox.actions import draft_entry, propose_ignore, propose_resolv
 from strata_tui.inbox.entries import Inbox, InboxEntry, NoteChange, read_inbox
 from strata_tui.memory.titles import title_of
 from strata_tui.model.item import Item, Kind
-from strata_tui.notes.curate import propose_forgetting
 from strata_tui.sessions.suggestions import Suggestion
 from strata_tui.systems.ledger import ReviewState
 from strata_tui.ui.actions import bindings, labels
@@ -20,6 +19,7 @@ from strata_tui.ui.dialogs.preview import preview, write_unless_files_change
 from strata_tui.ui.dialogs.questions import Answers, Field, Form
 from strata_tui.ui.flows.editor import edit_page
 from strata_tui.ui.flows.entries import edit_entry
+from strata_tui.ui.flows.notes import NoteFlows
 from strata_tui.ui.pages.diffs import diff_lines
 from strata_tui.ui.pages.drafts import entry_page
 from strata_tui.ui.pages.markdown.stretches import markdown_lines
@@ -31,6 +31,7 @@ from strata_tui.ui.view import View
 from strata_tui.ui.widgets.rows import Row, caption
 from strata_tui.writing.diff import text_of
 
+_CURATING = ("forget_note", "rename_note", "merge_note")
 _STYLES = {
     NoteChange.NEW: "good",
     NoteChange.APPENDED: "good",
@@ -43,7 +44,7 @@ class InboxScreen(ProposalKeys):
     """Looking changes no note. Each answer can be undone."""
 
     # In one list, since a subclass's key would replace the same key of its base.
-    BINDINGS = bindings("Inbox: notes", "Inbox: proposals", also=("edit", "forget_note"))
+    BINDINGS = bindings("Inbox: notes", "Inbox: proposals", also=("edit", *_CURATING))
     # Its answers need the room on the key bar.
     OPENS = ""
 
@@ -107,7 +108,7 @@ class InboxScreen(ProposalKeys):
         entry: InboxEntry | Suggestion = self.list.value
         if isinstance(entry, Suggestion):
             return entry_page(entry.entry)
-        why = f"Quarantined ({entry.reason}). It reaches no Draft until you resolve it."
+        why = f"Quarantined ({entry.reason}). It reaches no Draft until you accept it."
         notes = [bullet(plain(why, "error"), "!"), blank()] * (
             entry.state is ReviewState.QUARANTINED
         )
@@ -144,7 +145,7 @@ class InboxScreen(ProposalKeys):
             "fold": bool(entry and entry.can_fold),
             "resolve": bool(entry),
             "edit": bool(entry and entry.data is not None),
-            "forget_note": bool(entry and self._note_of(entry)),
+            **dict.fromkeys(_CURATING, bool(entry and self._note_of(entry))),
             "ignore": bool(entry),
             "restore": bool(entry and entry.can_restore),
             "resolve_all": bool(entry) and len(self._harmless()) > 1,
@@ -157,10 +158,19 @@ class InboxScreen(ProposalKeys):
     def action_edit(self) -> None:
         edit_page(shell_of(self), self.reader.page)
 
-    def action_forget_note(self) -> None:
+    def _curate(self, flow: Callable[[NoteFlows], None]) -> None:
         shell, note = shell_of(self), self._note_of(self.list.value)
         if note and shell.may_write():
-            preview(shell, propose_forgetting(shell.loader, [note]), self._load)
+            flow(NoteFlows(shell, self._view, [note], self._load))
+
+    def action_forget_note(self) -> None:
+        self._curate(NoteFlows.forget)
+
+    def action_rename_note(self) -> None:
+        self._curate(NoteFlows.rename)
+
+    def action_merge_note(self) -> None:
+        self._curate(NoteFlows.merge)
 
     def action_fold(self) -> None:
         shell, note = shell_of(self), self.list.value
@@ -168,7 +178,7 @@ class InboxScreen(ProposalKeys):
 
         def folded(_: None) -> None:
             self._folded.add(note.digest)
-            shell.tell("It is in the draft. The next close resolves the note.")
+            shell.tell("It is in the draft. The next close accepts the note.")
             self._load()
 
         def fold() -> None:
