@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
+from itertools import dropwhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -136,6 +137,14 @@ def sent_lines(text: str) -> list[tuple[int, str]]:
     lines = text.split("\n")
     header = read_frontmatter(lines)
     number = header.end if header.start == 0 and header.closed else 0
+    sent = _uncommented(text, number) if "<!--" in text else list(enumerate(lines, 1))[number:]
+    while sent and not sent[-1][1].strip():
+        sent.pop()
+    return list(dropwhile(lambda numbered: not numbered[1].strip(), sent))
+
+
+def _uncommented(text: str, number: int) -> list[tuple[int, str]]:
+    lines = text.split("\n")
     page = Markdown(text, number)
     sent: list[tuple[int, str]] = []
     fence = ""
@@ -156,8 +165,5 @@ def sent_lines(text: str) -> list[tuple[int, str]]:
         elif not fence and mark in ("```", "~~~"):
             fence = mark
         number += 1
-        if sent or line.strip():
-            sent.append((number, line))
-    while sent and not sent[-1][1].strip():
-        sent.pop()
+        sent.append((number, line))
     return sent

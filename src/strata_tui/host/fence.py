@@ -39,7 +39,7 @@ def refuse_outward_link(path: Path | str) -> None:
     """Raise an UnreadableError if such a link lies on the way. The person's own links pass."""
     written = os.fspath(path)
     for top, fence in list(_fences.items()):
-        if written.startswith(top) and "\0" not in written and os.path.realpath(written) != written:
+        if written.startswith(top) and "\0" not in written and _passes_a_link(written, top):
             for link in _links_on_the_way(Path(written), fence, set()):
                 real = Path(os.path.realpath(link))
                 is_inside = any(map(real.is_relative_to, fence.roots)) and ".git" not in real.parts
@@ -48,6 +48,14 @@ def refuse_outward_link(path: Path | str) -> None:
                 ):
                     why = f"a committed link leads out of the project, to {real}; it is not read"
                     raise UnreadableError(path, why)
+
+
+def _passes_a_link(path: str, top: str) -> bool:
+    while len(path) >= len(top):
+        if os.path.islink(path):
+            return True
+        path = path.rpartition("/")[0]
+    return False
 
 
 def _links_on_the_way(path: Path, fence: _Fence, met: set[Path]) -> list[Path]:

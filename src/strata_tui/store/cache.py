@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 import msgspec
 
 import strata_tui
-from strata_tui.host.stamps import fingerprint, sweep
+from strata_tui.host.stamps import fingerprint, stamp_of
 from strata_tui.host.unix import NO_WAIT
 from strata_tui.host.workspace import Workspace
 from strata_tui.store.fast import quick_stamp
@@ -27,6 +27,7 @@ T = TypeVar("T")
 _PATIENCE_SECONDS = 2
 # A file that keeps failing, as on a full disk, is given up.
 _MOST_LOSSES = 3
+_MAKE_NO_CACHE = ("__pycache__", "ui")
 
 
 class DamagedError(sqlite3.DatabaseError):
@@ -36,11 +37,14 @@ class DamagedError(sqlite3.DatabaseError):
 @cache
 def _code_version() -> str:
     """Any upgrade or edit of our code empties the caches, with no number to forget to raise."""
-    sources: list[str] = []
-    for folder, inner, names in os.walk(os.path.dirname(strata_tui.__file__)):
-        inner[:] = [name for name in inner if name != "__pycache__"]
-        sources += (f"{folder}/{name}" for name in names)
-    return fingerprint(sweep(sorted(sources)))
+    sources, folders = {}, [os.path.dirname(strata_tui.__file__)]
+    while folders:
+        for entry in os.scandir(folders.pop()):
+            if not entry.is_dir():
+                sources[entry.path] = stamp_of(entry.stat(follow_symlinks=False))
+            elif entry.name not in _MAKE_NO_CACHE:
+                folders.append(entry.path)
+    return fingerprint(dict(sorted(sources.items())))
 
 
 def _file_of(db: sqlite3.Connection) -> str:

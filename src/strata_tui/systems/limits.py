@@ -55,7 +55,8 @@ def usage_of(limit: Limit, text: str, memory: Memory) -> Usage:
     lines = limit.counted(text) if limit.counted else list(numbered)
     widths, ending = [len(line) for _, line in lines], 1
     if isinstance(limit, JavaScriptLimit):
-        widths = [len(line.encode("utf-16-le", "replace")) // 2 for _, line in lines]
+        if not text.isascii():
+            widths = [len(line.encode("utf-16-le", "replace")) // 2 for _, line in lines]
         ending += limit.has_crlf
     # The size of the text up to the end of each line.
     sizes = [size - ending for size in accumulate(width + ending for width in widths)]
