@@ -77,3 +77,10 @@ def test_a_stale_path_that_comes_and_goes_with_the_handoff_is_counted(project, h
     assert "1 stale path (" in fire(project, "SessionStart")["systemMessage"]
     edit(handoff, "Tidy `src/cart_totals.py`", "Backfill orders")
     assert "stale path" not in fire(project, "SessionStart")["systemMessage"]
+
+
+def test_the_status_line_counts_a_new_step_without_reading_the_vault(project, handoff):
+    assert "1 open step" in project.run("statusline", stdin="{}").out
+    edit(handoff, "Backfill orders", "Backfill orders\n- Reprice refunds")
+    with without_the_vault():
+        assert "2 open steps" in project.run("statusline", stdin="{}").out

@@ -222,7 +222,7 @@ class HookAnswers:
         workspace, loader = self._workspace, self.loader
         # Listed first: one that appears meanwhile then shows in the stamp of its folder.
         transcripts = transcript_files(workspace)
-        memory, marks = loader.load(), read_marks(workspace)
+        memory, marks = self._after_an_edit or loader.load(), read_marks(workspace)
         backlog = read_backlog(workspace, marks)
         value = {
             "day": str(workspace.today),

@@ -51,6 +51,7 @@ def _worked_out(folder: str, session: str, read_only: bool, agent: str) -> "dict
     from strata_tui.hook_answers.answers import HookAnswers
 
     answers = HookAnswers(folder, os.environ, read_only, agent)
+    brief = answers.start(session)
     if not stored_answer(os.environ, folder, "triggers"):
         answers.triggers()
-    return answers.start(session)
+    return brief

@@ -68,12 +68,12 @@ class ItemCache:
         data = self._unused.pop(_key(system, path, stamp), None)
         return None if data is None else self._decoder.decode(data, path)
 
-    def look_up(self, system: str, files: Sweep) -> list[Item] | None:
-        """The items of a few files, if all are held as they are now. The rest is not read."""
-        keys = [_key(system, path, stamp) for path, stamp in files.items()]
-        held = self._blobs.read_some(keys) if keys else {}
-        found = [self._decoder.decode(held.get(key, b"")) for key in keys]
-        return None if None in found else [item for items in found for item in items or ()]
+    def look_up(self, system: str, files: Sweep) -> dict[str, tuple[Item, ...]]:
+        """The items of those of a few files that are held as they are now. The rest is not read."""
+        paths = {_key(system, path, stamp): path for path, stamp in files.items()}
+        held = self._blobs.read_some(list(paths)) if paths else {}
+        found = {paths[key]: self._decoder.decode(data) for key, data in held.items()}
+        return {path: items for path, items in found.items() if items is not None}
 
     def put(self, system: str, path: Path, stamp: Stamp, items: Sequence[Item], text: str) -> None:
         """Note what was parsed from `text`."""

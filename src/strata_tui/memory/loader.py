@@ -211,18 +211,24 @@ class SystemsReader:
         return reading
 
     def read_some(self, files: Mapping[str, Sequence[str]]) -> Reading | None:
-        """The working files from disk, and some others from the cache."""
+        """Some files from the cache, and the working files, which are parsed if they changed."""
         reading = Reading(sweep(path for paths in files.values() for path in paths))
         for system in self._systems:
             sources = list(system.working_sources(reading.report))
-            working = {str(source.path) for source in sources}
-            others = (path for path in files.get(system.name, ()) if path not in working)
-            stamps = {path: reading.swept.get(path, UNKNOWN) for path in others}
-            if (items := self.cache.look_up(system.name, stamps)) is None:
-                return None
-            reading.claimed.update(stamp[:2] for stamp in stamps.values())
+            working = {str(source.path): source for source in sources}
+            stamps = {path: reading.swept.get(path, UNKNOWN) for path in files.get(system.name, ())}
+            held, items = self.cache.look_up(system.name, stamps), list[Item]()
+            for path, stamp in stamps.items():
+                if path not in working:
+                    if path not in held:
+                        return None
+                    reading.claimed.add(stamp[:2])
+                    items += held[path]
+                elif path in held:
+                    known = Parsed(working[path], stamp, held[path])
+                    self._working.parsed[system.name, path] = known
             reading.items += system.settle(items + self._items(reading, system, sources, None))
-        self.some = reading
+        self.some = self._working = reading
         return reading
 
     def read(self) -> Reading:

@@ -79,7 +79,7 @@ class RecallBuilder:
             done += len(batch)
         stale = self._proved_stale(items) if memory.complete else self._held_stale()
         self._file.run(partial(self._save_facts, stale=stale))
-        self._save_names()
+        self._save_names(first)
         return (
             done == len(missing)
             and generation == self._file.generation
@@ -119,20 +119,20 @@ class RecallBuilder:
             db.execute("DELETE FROM state")
             db.execute("INSERT INTO state VALUES (?)", [json.dumps(facts)])
 
-    def _save_names(self) -> None:
-        """Of the files that memory names, and of memory's own."""
-        named = {os.fsencode(name) for (name,) in self._file.ask("SELECT DISTINCT name FROM files")}
-        folders = {
-            os.path.dirname(path) for (path,) in self._file.ask("SELECT DISTINCT path FROM points")
-        }
-        named |= {
-            os.path.basename(folder) + b"/"
-            for folder in folders - {bytes(self._workspace.project.root)}
-        }
+    def _save_names(self, first: bytes) -> None:
+        """Of the files that memory names, and of memory's own. One too many only costs a lookup."""
+        names = "SELECT DISTINCT name FROM points CROSS JOIN files ON id = point WHERE source > ?"
+        named = {os.fsencode(name) for (name,) in self._file.ask(names, [first])}
+        paths = self._file.ask("SELECT path FROM points WHERE source > ?", [first])
+        folders = {path.rpartition(b"/")[0] for (path,) in paths}
+        folders.discard(bytes(self._workspace.project.root))
+        named |= {os.path.basename(folder) + b"/" for folder in folders}
         if not self._workspace.read_only:
             with suppress(WriteError, OSError):
-                data = b"\n".join([b"", *sorted(named), b""])
-                write_private(Path(self._path(".names")), data, is_durable=False)
+                path = Path(self._path(".names"))
+                if first != _NOTE:
+                    named.update(path.read_bytes().splitlines()[1:])
+                write_private(path, b"\n".join([b"", *sorted(named), b""]), is_durable=False)
                 forget_oldest_files(RECALL_INDEX, self._workspace.places.environ)
 
     def index(self) -> RecallIndex:
@@ -142,15 +142,10 @@ class RecallBuilder:
     def told_whole_by(self, brief: str) -> list[str]:
         """The keys of the items of which a brief leaves nothing out."""
         said = plainly(brief)
-        rows = self._file.ask("SELECT key, whole FROM points WHERE standing >= 0")
-        # Most notes share no two words in a row with it, which is far quicker to see.
-        pairs = set(pairwise(said.split()))
-        return [
-            key
-            for key, whole in rows
-            if (
-                len(words := whole.partition("\n")[0].split(None, 3)) < 4
-                or (words[1], words[2]) in pairs
-            )
-            and all(part in said for part in whole.split("\n"))
-        ]
+        pairs = json.dumps(["", *map(" ".join, pairwise(said.split()))])
+        rows = self._file.ask(
+            "SELECT key, whole FROM points"
+            " WHERE pair IN (SELECT value FROM json_each(?)) AND standing >= 0 ORDER BY id",
+            [pairs],
+        )
+        return [key for key, whole in rows if all(part in said for part in whole.split("\n"))]

@@ -30,7 +30,8 @@ CREATE TABLE IF NOT EXISTS state (facts);
 CREATE TABLE IF NOT EXISTS sources (source PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS points (
     id INTEGER PRIMARY KEY, source, key, label, day, path, line, stamp, opening, named, standing,
-    title, gist, leading, body, cues, whole);
+    title, gist, leading, body, cues, whole, pair);
+CREATE INDEX IF NOT EXISTS by_pair ON points (pair);
 CREATE INDEX IF NOT EXISTS by_source ON points (source);
 CREATE INDEX IF NOT EXISTS by_label ON points (label, day);
 CREATE INDEX IF NOT EXISTS by_path ON points (path);
@@ -108,6 +109,7 @@ class RowMaker:
         leading = BREAK.join([" ".join(stems_in(text)) for text in (title, said[:lead])] + cues)
         body = " ".join(stems_in(said))
         whose = THEIRS * self._loader.authorship.is_repositorys(item)
+        whole = "\n".join(map(plainly, point.values))[:_LONGEST_WHOLE]
         columns = known | {
             "label": point.label,
             "title": whose + visible(clip(shown, _LONGEST_TITLE)),
@@ -117,7 +119,8 @@ class RowMaker:
             "leading": leading,
             "body": body,
             "cues": BREAK.join(cues),
-            "whole": "\n".join(map(plainly, point.values))[:_LONGEST_WHOLE],
+            "whole": whole,
+            "pair": _inner_pair(whole),
         }
         files = dict.fromkeys(_FILE.findall(f"{title} {said}"), False)
         for cue in point.cues:
@@ -149,6 +152,12 @@ class RowMaker:
 
 def _opening(text: str) -> str:
     return " ".join(plainly(text).split()[:_OPENING_WORDS])
+
+
+def _inner_pair(whole: str) -> str:
+    """Two words in a row that any text has which holds all of this one. Empty if it is short."""
+    words = whole.partition("\n")[0].split(None, 3)
+    return " ".join(words[1:3]) if len(words) > 3 else ""
 
 
 def add_rows(db: sqlite3.Connection, made: Iterable[tuple[bytes, list[PointRow]]]) -> None:

@@ -161,7 +161,7 @@ CODEX_ROLLOUTS = Store("codex-rollouts.json", "Which of Codex's transcripts are 
 OLD_CORRECTIONS = Store("corrections.json", "Corrections as earlier releases kept them",
                         "Moved to state at the next command", is_cache=True)
 RECALL_INDEX = Store("recall/", "What the hooks can recall, for each worktree",
-                     "The last {most} files", is_cache=True, scope=MACHINE, most=200)
+                     "The last {most} files", is_cache=True, scope=MACHINE, most=200, version=2)
 HOOK_ANSWERS = Store("hooks/", "The brief, the triggers and where to search, worked out ahead",
                      "The last {most}", is_cache=True, scope=MACHINE, most=600)
 # fmt: on
