@@ -73,6 +73,11 @@ class PanesScreen(ReadingScreen):
         # The loading threads would compete with the one that is still writing the first frame.
         self.call_after_refresh(self.set_timer, 0.03, self.view_loader.start)
 
+    def _compositor_refresh(self) -> None:
+        """Textual would draw the first frame in a batch, drop it, and then draw it in parts."""
+        if not self.app._batch_count:
+            super()._compositor_refresh()
+
     def on_unmount(self) -> None:
         self.view_loader.stop()
 
