@@ -290,7 +290,7 @@ async def test_typed_steps_are_in_the_summary_and_the_receipt_sums_up(running, d
     async with running(day.loader()) as ui:
         await ui.press("c", '"Ship it\nNever mind"')
         due, _, other = ui.text.partition("Other sessions, closed only if ticked")
-        assert (due.count("[x]"), due.count("[ ]"), other.count("[x]")) == (5, 0, 0)
+        assert (due.count("■"), due.count("□"), other.count("■")) == (5, 0, 0)
         assert "something old" in other
         await ui.press("ctrl+n", "y", "g")
         assert ui.screen.summary.list.value.text == "Ship it" and "yours" in ui.text

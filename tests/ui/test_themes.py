@@ -23,7 +23,16 @@ def contrast(*pair):
 def test_all_text_has_the_contrast_that_wcag_asks_for(name):
     c = THEMES[name]
     for ink in INKS:
-        for ground in (c.background, c.surface, c.cursor, c.added[0], c.removed[0]):
+        own = c.tint(asdict(c)[ink])
+        for ground in (
+            c.backdrop,
+            c.background,
+            c.surface,
+            c.cursor,
+            own,
+            c.added[0],
+            c.removed[0],
+        ):
             assert contrast(asdict(c)[ink], ground) >= 4.5, (ink, ground)
     for line, word in (c.added, c.removed):
         assert contrast(c.foreground, word) >= 4.5

@@ -16,10 +16,14 @@ from strata_tui.ui.themes import THEMES
 
 # From so many columns on, panes stand side by side.
 WIDE_FROM = 100
+# The colours that have a style `pill.<ink>`, and a bold one `ink.<ink>`.
+INKS = ("muted", "accent", "link", "code", "keyword", "good", "warning", "error")
+LOGO = (("━━━━", "keyword"), ("━━━━━━━━", "accent"), ("━━━━━━━━━━━━", "link"))
 _WITHOUT_COLOUR = {
     "warning": "bold",
     "error": "bold",
     "muted": "dim",
+    "remark": "not bold dim",
     "rule": "dim",
     "literal": "italic",
     "cursor": "reverse",
@@ -36,6 +40,7 @@ def console_for(theme: str, no_colour: bool) -> Console:
     c = THEMES[theme]
     styles = {
         "muted": c.muted,
+        "remark": f"not bold {c.muted}",
         "accent": c.accent,
         "code": c.code,
         "good": c.good,
@@ -58,12 +63,16 @@ def console_for(theme: str, no_colour: bool) -> Console:
         "cursor": f"on {c.cursor}",
         "resting": f"on {c.surface}",
         "panel": f"on {c.surface}",
+        "backdrop": f"on {c.backdrop}",
         "tab": f"bold {c.background} on {c.accent}",
         "added": f"on {c.added[0]}",
         "added.word": f"bold on {c.added[1]}",
         "removed": f"on {c.removed[0]}",
         "removed.word": f"bold on {c.removed[1]}",
     }
+    for name in INKS:
+        ink = getattr(c, name)
+        styles |= {f"pill.{name}": f"{ink} on {c.tint(ink)}", f"ink.{name}": f"bold {ink}"}
     styles |= _WITHOUT_COLOUR if no_colour else {}
     return Console(theme=RichTheme(styles), width=200, force_terminal=True)
 
@@ -129,8 +138,28 @@ def thousands(number: int) -> str:
 
 
 def tick(is_ticked: bool) -> tuple[str, str]:
-    """A check box."""
-    return ("[x] ", "good") if is_ticked else ("[ ] ", "muted")
+    """A check box and its space, two cells wide."""
+    return ("■ ", "good") if is_ticked else ("□ ", "muted")
+
+
+def pill(text: str, ink: str = "muted") -> Text:
+    """A word or two on a ground in one of `INKS`: a kind, a state, a branch. Empty for no text."""
+    return joined((f" {one_line(text[:200])} " * bool(text), f"pill.{ink}"))
+
+
+def screen_title(name: str) -> Text:
+    """What a screen's top bar begins with."""
+    return joined((f" {name} ", "tab"))
+
+
+def spaced(*parts: Text, between: str = " ") -> Text:
+    """Those that are not empty, side by side."""
+    return joined(*[each for part in parts if part for each in ((between, "muted"), part)][1:])
+
+
+def key_hint(key: str, label: str) -> Text:
+    """A key, and what it does."""
+    return joined((key, "key"), " ", (label, "muted"))
 
 
 def bar(used: int, cap: int, width: int = 16, warns: bool = True) -> Text:

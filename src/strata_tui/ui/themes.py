@@ -5,13 +5,17 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from msgspec import Struct
+from textual.color import Color
 from textual.theme import Theme
 
 _PREFIX = "strata-"
 
 
 class Colours(Struct, frozen=True):
-    """All that follows `foreground` is for text, and reads well on each of the grounds."""
+    """All that follows `foreground` is for text, and reads well on each of the grounds.
+
+    `background` is the ground of a pane, and `surface` that of a block inside one.
+    """
 
     is_dark: bool
     background: str
@@ -32,20 +36,35 @@ class Colours(Struct, frozen=True):
     warning: str
     error: str
 
+    @property
+    def backdrop(self) -> str:
+        """Behind the panes, and under the bars."""
+        if self.is_dark:
+            return _mixed(self.background, "#000000", 0.45)
+        return _mixed(self.background, self.line, 0.3)
+
+    def tint(self, ink: str) -> str:
+        """A ground in the hue of an ink, on which that ink still reads."""
+        return _mixed(self.background, ink, 0.18 if self.is_dark else 0.11)
+
+
+def _mixed(ground: str, ink: str, share: float) -> str:
+    return Color.parse(ground).blend(Color.parse(ink), share).hex
+
 
 # fmt: off
 THEMES = {
     "dark": Colours(
-        is_dark=True, background="#16181d", surface="#20242c", cursor="#303a4e", line="#3b414e",
-        added=("#1b2a21", "#2b5535"), removed=("#301d23", "#6b2c36"),
-        foreground="#d8dce4", muted="#9ca5b7", accent="#e5b567", link="#7fb4f0", code="#8fcfc3",
-        keyword="#c9a4f2", good="#9ccc7c", warning="#f0a35e", error="#f78a91",
+        is_dark=True, background="#151a2b", surface="#1e253c", cursor="#2b3562", line="#343e63",
+        added=("#152d2b", "#1f5a46"), removed=("#331c2e", "#72293f"),
+        foreground="#dfe4f7", muted="#9ba6cb", accent="#9aa9ff", link="#62cdf7", code="#74e0c4",
+        keyword="#e6a1f2", good="#93dd88", warning="#ffc267", error="#ff8c9c",
     ),
     "midnight": Colours(
-        is_dark=True, background="#100f20", surface="#1b1a33", cursor="#2f2a5a", line="#37345e",
+        is_dark=True, background="#17122a", surface="#221b3c", cursor="#3a2558", line="#3f3363",
         added=("#11262b", "#17524a"), removed=("#2d1429", "#6e2348"),
-        foreground="#dddcf5", muted="#a09ec8", accent="#c8a0ff", link="#7db8ff", code="#6fdde0",
-        keyword="#ff94d0", good="#74e0a8", warning="#ffc277", error="#ff8aa0",
+        foreground="#e6e0f7", muted="#aaa0cc", accent="#f797dc", link="#86bbff", code="#6fdde0",
+        keyword="#c8a0ff", good="#74e0a8", warning="#ffc277", error="#ff8f8f",
     ),
     "fjord": Colours(
         is_dark=True, background="#1d2530", surface="#26303d", cursor="#2f4256", line="#425063",
@@ -106,6 +125,7 @@ def textual_themes() -> list[Theme]:
                 "foreground-muted": c.muted,
                 "scrollbar": c.line,
                 "scrollbar-background": c.background,
+                "backdrop": c.backdrop,
                 "raised": c.cursor,
             },
         )

@@ -23,7 +23,7 @@ from strata_tui.ui.widgets.bars import Bar, KeyBar
 from strata_tui.ui.widgets.reader import wrapped
 from strata_tui.ui.widgets.rows import READING, Row, RowList, caption
 
-_TICK_WIDTH, _NAME_WIDTH, _STATE_WIDTH = 4, 20, 28
+_TICK_WIDTH, _NAME_WIDTH, _STATE_WIDTH = 2, 20, 28
 # From so many columns on, a row's line stands beside its name.
 _BESIDE_FROM = 100
 

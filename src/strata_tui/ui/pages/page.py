@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -170,6 +170,22 @@ def group_page(
     """A group: the lines of its first members, and how many more it has."""
     more = bullet(joined((f"{total - listed:,} more; unfold the group for all", "muted")), "…")
     return Page(key, f"{name} · {total:,}", lambda _: chain(first(), [more] * (total > listed)))
+
+
+def facts(values: Mapping[str, str | Text]) -> list[Line]:
+    """Values in one column beside their labels. Empty ones are left out."""
+    shown = {label: value for label, value in values.items() if value}
+    width = max(map(len, shown), default=0) + 2
+    return [labelled(label, value, width) for label, value in shown.items()]
+
+
+def callout(title: str, lines: Iterable[Line], ink: str = "accent") -> Iterator[Line]:
+    """What matters most on a page: a block on its own ground, with an edge in one of `INKS`."""
+    edge = joined(("▎ ", f"ink.{ink}"))
+    for line in chain([Line(joined((title, f"ink.{ink}")))] * bool(title), lines):
+        line.rest = joined(edge, line.rest or " " * line.hang)
+        line.text, line.hang = joined(edge, line.text), line.hang + 2
+        yield shaded(line, "panel")
 
 
 def labelled(label: str, value: str | Text, width: int = _LABEL_WIDTH) -> Line:

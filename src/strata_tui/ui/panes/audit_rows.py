@@ -20,9 +20,9 @@ SEVERITY_MARKS = {
     Severity.WARNING: ("! ", "warning"),
     Severity.INFO: ("· ", "muted"),
 }
-_NO_BOX = ("    ", "")
+_NO_BOX = ("  ", "")
 _FOLDS_FROM = 4
-_MARKS_WIDTH, _MOST_LINES = 6, 4
+_MARKS_WIDTH, _MOST_LINES = 4, 4
 # A finding's chosen fix, and whether it is ticked. Asked only of the rows on screen.
 Look = Callable[[Finding], tuple[Fix | None, bool]]
 
@@ -108,7 +108,7 @@ def group_row(group: Group, ticked: set[str], is_open: bool, width: int) -> Text
     findings = group.findings
     fixable = {finding.id for finding in findings if finding.fix}
     box = tick(fixable <= ticked) if fixable else _NO_BOX
-    box = ("[-] ", "good") if fixable & ticked and not fixable <= ticked else box
+    box = ("▣ ", "good") if fixable & ticked and not fixable <= ticked else box
     text = joined(
         box,
         SEVERITY_MARKS[findings[0].severity],

@@ -10,7 +10,7 @@ from strata_tui.ui.actions import ACTIONS
 from strata_tui.ui.pages.items import item_page
 from strata_tui.ui.pages.page import Line, Page, message_page, page_of
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined, plain
+from strata_tui.ui.styles import joined, plain, spaced
 from strata_tui.ui.view import View
 from strata_tui.ui.widgets.rows import READING, RowList
 
@@ -30,7 +30,7 @@ class Pane(RowList):
         self.summary = self.badge = self.scope = ""
         # All that it says when it has no rows and one line, if `empty` is too long for that.
         self.hint = ""
-        self._frame = ("", "")
+        self._frame: tuple[object, ...] = ()
         # What it says when empty takes more or fewer lines at another width.
         self.rewrap = lambda: None if self.rows else self.follower()
 
@@ -40,12 +40,14 @@ class Pane(RowList):
         self.styles.height = height or "1fr"
         self.set_class(is_line, "-line")
         said = self.summary if self.rows else self.hint or self.empty
-        title = " · ".join(filter(None, (f"{number} {self.TITLE}", self.scope, said * is_line)))
-        if self._frame != (title, self.summary):
-            self._frame = title, self.summary
-            # Textual spaces a title only between corners.
-            self.border_title = joined("─ ", plain(title), " ") if is_line else plain(title)
-            self.border_subtitle = plain(self.summary)
+        frame = self.scope, said if is_line else self.summary, is_line
+        if frame != self._frame:
+            self._frame = frame
+            title = joined((f"{number} ", "key"), self.TITLE)
+            note = spaced(plain(self.scope, "accent"), plain(frame[1], "remark"), between=" · ")
+            # A single line has no foot, to which a long subtitle could move.
+            self.border_title = spaced(title, note, between=" · ") if is_line else title
+            self.border_subtitle = "" if is_line else note
 
     def take(self, view: View) -> None:
         """Show a newer View."""

@@ -22,7 +22,7 @@ from strata_tui.ui.panes.vault import VaultPane
 from strata_tui.ui.panes.working import WorkingPane
 from strata_tui.ui.screens.reading import ReadingScreen
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import WIDE_FROM, joined, plain, thousands
+from strata_tui.ui.styles import WIDE_FROM, joined, pill, plain, screen_title, spaced, thousands
 from strata_tui.ui.view import View
 from strata_tui.ui.view_loader import ViewLoader
 from strata_tui.ui.widgets.bars import Bar, KeyBar, Piece
@@ -140,11 +140,14 @@ class PanesScreen(ReadingScreen):
 
     def _share_room(self) -> None:
         """Nothing is laid out again unless a height changes."""
-        room = self.app.size.height - _BARS - self.strip.display
+        # Under the headline stands the strip, or in a tall window a blank line.
+        room = self.app.size.height - _BARS - (self.strip.display or self.has_class("-tall"))
         rows, active = [len(pane.rows) for pane in self.panes], self.panes.index(self.pane)
         heights: list[int | None] = [None] * len(rows)
+        # Under the strip, a pane has a band of its own only where there is no colour.
+        edges = BORDER - (not self.app.no_color)
         if not self.has_class("-alone") and self.strip.display:
-            heights[active] = min(self.pane.line_count + BORDER, int(room * _PANES_SHARE))
+            heights[active] = min(self.pane.line_count + edges, int(room * _PANES_SHARE))
         elif not self.has_class("-alone"):
             heights = [*heights_of(rows, active, room)]
             # It stretches, so that the column is full whatever comes under it.
@@ -240,24 +243,21 @@ class PanesScreen(ReadingScreen):
 
 def headline(workspace: Workspace, view: View) -> list[tuple[Text, Text]]:
     """The project, and what waits: in full, and ever shorter."""
-    project, due = workspace.project, len(view.to_close)
-    name = plain(project.name, "bold")
-    branch = plain(view.overview.branch and f"({view.overview.branch})", "muted")
-    mode = [("read-only", "warning")] * workspace.read_only
+    name, due = plain(workspace.project.name, "bold"), len(view.to_close)
+    branch = pill(view.overview.branch, "link")
+    mode = pill("read-only" * workspace.read_only, "error")
     to_review = view.inbox + len(view.overview.suggestions)
-    inbox = [(f"inbox {to_review}", "accent")] * bool(to_review)
-    loads = [(f"loads ~{thousands(view.tokens)} tokens", "muted")] * bool(view.tokens)
-    long = [*mode, *[(f"{count(due, 'session')} to close", "warning")] * bool(due), *inbox, *loads]
-    short = [*mode, *[(f"{due} to close", "warning")] * bool(due), *inbox]
+    inbox = pill(f"inbox {to_review}" * bool(to_review), "keyword")
+    loads = pill(f"loads ~{thousands(view.tokens)} tokens" * bool(view.tokens))
+    to_close = pill(f"{count(due, 'session')} to close" * bool(due), "warning")
+    short = spaced(mode, pill(f"{due} to close" * bool(due), "warning"), inbox)
+    whole = spaced(screen_title("≡ strata"), name, branch, between="  ")
     return [
-        (joined(("strata", "heading"), (" · ", "muted"), name, " ", branch), _listed(long)),
-        (joined(name, " ", branch), _listed(short)),
-        (name, _listed(short)),
+        (whole, spaced(mode, to_close, inbox, loads)),
+        (spaced(name, branch), short),
+        (spaced(name, plain(view.overview.branch, "ink.link")), short),
+        (name, short),
     ]
-
-
-def _listed(parts: Sequence[tuple[str, str]]) -> Text:
-    return joined(*[piece for part in parts for piece in ((" · ", "muted"), part)][1:])
 
 
 def pane_strip(

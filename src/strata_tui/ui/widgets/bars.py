@@ -127,7 +127,7 @@ class KeyBar(Bar):
         text = joined(
             (shown, "muted" if is_off else "key"),
             " ",
-            (label, "gone" if is_off else ""),
+            (label, "gone" if is_off else "muted"),
             "  ",
         )
         return text, lambda: shell.simulate_key(key)

@@ -1,4 +1,4 @@
-"""A scrolling widget that paints one line of named styles at a time."""
+"""A scrolling card that paints one line of named styles at a time, under a band with its title."""
 
 from __future__ import annotations
 
@@ -16,16 +16,37 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from strata_tui.ui.shell import shell_of
+from strata_tui.ui.styles import joined
 
 # Some characters, and the styles that lie on them from the bottom up.
 Run = tuple[str, tuple[StyleType, ...]]
 Runs = tuple[Run, ...]
 
 
+class _Label:
+    """A border's title that keeps its named styles, which Textual's own would not know."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._textuals, self._held = vars(Widget)[name], f"_styled_{name}"
+
+    def __get__(self, canvas: Canvas, owner: type) -> Text:
+        return getattr(canvas, self._held, None) or Text()
+
+    def __set__(self, canvas: Canvas, label: str | Text) -> None:
+        setattr(canvas, self._held, joined(label))
+        self._textuals.__set__(canvas, Text(joined(label).plain))
+
+
 class Canvas(ScrollView, can_focus=True, inherit_bindings=False):
     """The base of the list and the reader. Its scrollbar is always there, if only as a blank."""
 
+    border_title, border_subtitle = _Label(), _Label()  # type: ignore[assignment]
     _base, _width = Style(), 1
+
+    @property
+    def is_in_use(self) -> bool:
+        """Whether the keys come here."""
+        return self.has_focus
 
     @property
     def line_width(self) -> int:
@@ -42,7 +63,30 @@ class Canvas(ScrollView, can_focus=True, inherit_bindings=False):
         # Each of these walks up the whole tree of widgets, so it is done once a frame.
         self._base, self._width = self.rich_style, self.line_width
         self._painter = shell_of(self).painter
-        return super().render_lines(crop)
+        strips, edges = super().render_lines(crop), self.styles.border
+        # Dialogs have a whole frame, as all panes do without colour. Textual draws those.
+        if not edges.left[0]:
+            width, height = self.outer_size
+            band, foot = self._edges(width, bool(edges.top[0]))
+            ends = (edges.top, 0, band, "panel"), (edges.bottom, height - 1, foot, "backdrop")
+            for (kind, _), y, runs, under in ends:
+                if kind and y in crop.line_range:
+                    edge = strip_of(self._painter, self._base, runs, width, under)
+                    strips[y - crop.y] = edge.crop(crop.x, crop.right)
+        return strips
+
+    def _edges(self, width: int, has_band: bool) -> tuple[Runs, Runs]:
+        """The subtitle ends the band if it fits there, and else stands under the card."""
+        title, note = self.border_title, joined(self.border_subtitle, " ")
+        name = joined(" ", title, " ") if title else Text()
+        if self.is_in_use:
+            name = joined((name.plain, "tab"))
+        name.stylize_before("bold")
+        note.stylize_before("muted")
+        room = width - note.cell_len
+        if has_band and name.cell_len < room:
+            return (*fitted(runs_of(name), room), *runs_of(note)), ()
+        return fitted(runs_of(name), width), fitted(runs_of(joined(" " * room, note)), width)
 
     def paint(self, runs: Runs, under: str = "") -> Strip:
         """One whole line of the frame being drawn."""

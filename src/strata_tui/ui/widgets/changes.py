@@ -77,7 +77,7 @@ class Changes(Split):
         self.proposal = proposal
         self.preview: PlanView | None = None
         self.is_writing = self._has_failed = False
-        self._subtitle: str | None = None
+        self._subtitle = Text()
 
     def replan(self, checked: Checked | None = None) -> None:
         """Show the Proposal against the files as they are now, or as it was just checked."""
@@ -126,7 +126,7 @@ class Changes(Split):
             (f" +{added}" * bool(added), "good"),
             (f" -{removed}" * bool(removed), "error"),
         )
-        box = tick(not is_off) if change.optional else (" •  ", "muted")
+        box = tick(not is_off) if change.optional else ("• ", "muted")
         label = shell_of(self).workspace.label(shown.source or change.path)
         # A whole path is noise, but even a long name needs its folder to say what it is.
         room = min(width - marks.cell_len - 5, max(48, len(change.path.name) + 16))

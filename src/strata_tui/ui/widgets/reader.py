@@ -105,7 +105,11 @@ class Reader(Canvas):
         else:
             self._go_to(0)
         self.border_title = plain(page.title)
-        self.border_subtitle = plain(short_path(page.subtitle, self.size.width - 6))
+        # A file's name beside the title is better than more of its folders under the card.
+        beside = self.size.width - self.border_title.cell_len - 5
+        fits = len(page.subtitle.rpartition("/")[2]) <= beside
+        room = beside if fits else self.size.width - 6
+        self.border_subtitle = plain(short_path(page.subtitle, room))
         self.refresh()
 
     def _row_of(self, number: int) -> int | None:

@@ -16,11 +16,12 @@ from textual.message import Message
 from textual.strip import Strip
 
 from strata_tui.ui.actions import bindings
-from strata_tui.ui.styles import joined
+from strata_tui.ui.styles import LOGO, joined
 from strata_tui.ui.widgets.canvas import Canvas, Runs, fitted, runs_of
 
 # What a list says until its first rows are there. Keys that are meant for them wait meanwhile.
 READING = "Reading…"
+_WIDEST_ADVICE = 56
 # A row's line, and the name of the style under it.
 _Look = tuple[Runs, str]
 
@@ -92,6 +93,10 @@ class RowList(Canvas):
         return self.row.value if self.row else None
 
     @property
+    def is_in_use(self) -> bool:
+        return self.has_focus or self.is_steered
+
+    @property
     def is_awaited(self) -> bool:
         """Whether its rows are still to come."""
         return not self.rows and self.empty == READING
@@ -101,9 +106,25 @@ class RowList(Canvas):
         """The lines that would show all of it."""
         return len(self.rows) or len(self._empty_lines())
 
-    def _empty_lines(self) -> list[str]:
-        wrapped = (textwrap.wrap(p, max(self.line_width - 2, 20)) for p in self.empty.split("\n"))
-        return [line for paragraph in wrapped for line in paragraph or [""]]
+    def _empty_lines(self) -> list[Text]:
+        """The first sentence says what is missing, and the rest what to do about it."""
+        missing, stop, advice = self.empty.partition(". ")
+        width = min(max(self.line_width - 2, 20), _WIDEST_ADVICE)
+        return [
+            joined((line, style))
+            for said, style in ((missing + stop, "bold" if advice else "muted"), (advice, "muted"))
+            for paragraph in said.splitlines()
+            for line in textwrap.wrap(paragraph, width) or [""]
+        ]
+
+    def _empty_line(self, y: int) -> Text:
+        """In the middle of the pane, under the logo where there is room."""
+        lines, height = self._empty_lines(), self.size.height
+        if lines and not self.is_awaited and height >= len(lines) + 2 * len(LOGO) + 2:
+            lines = [*map(joined, LOGO), Text(), *lines]
+        at = y - max(height - len(lines), 0) * 2 // 5
+        line = lines[at] if 0 <= at < len(lines) else Text()
+        return joined(" " * ((self._width + 1 - line.cell_len) // 2), line)
 
     def show(self, rows: Sequence[Row], cursor_key: str | None = None) -> None:
         """Replace the rows. Until the person moves it, the cursor stays on the first."""
@@ -182,8 +203,7 @@ class RowList(Canvas):
     def render_line(self, y: int) -> Strip:
         if not self.rows:
             self._on_screen.clear()
-            lines = self._empty_lines()[y : y + 1]
-            return self.paint(runs_of(joined(" ", ("".join(lines), "muted"))))
+            return self.paint(runs_of(self._empty_line(y)))
         look = self._on_screen[y] = self._look(y + self.scroll_offset.y, self._width)
         if (key := (look, self._base)) not in self._drawn:
             self._drawn[key] = self.paint(*look)
@@ -193,7 +213,7 @@ class RowList(Canvas):
         row = self.rows[index] if index < len(self.rows) else caption("")
         under = ""
         if self.row and self.cursor <= index <= self._last_under_cursor():
-            under = "cursor" if self.has_focus or self.is_steered else "resting" * self.keeps_cursor
+            under = "cursor" if self.is_in_use else "resting" * self.keeps_cursor
         if (index, width) not in self._looks:
             aside = joined((f" {row.aside}" if row.aside and width > 24 else "", "muted"), " ")
             room = max(width - 1 - aside.cell_len, 1)

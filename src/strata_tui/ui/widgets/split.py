@@ -13,7 +13,7 @@ from textual.screen import Screen
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.pages.page import Page, message_page
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined, plain
+from strata_tui.ui.styles import plain, screen_title
 from strata_tui.ui.view import View
 from strata_tui.ui.widgets.bars import Bar, KeyBar
 from strata_tui.ui.widgets.reader import Reader
@@ -106,7 +106,7 @@ class Listing(Screen[T | None], Generic[T]):
         """Say something beside the title, in the longest form that fits."""
         if summaries == self._summaries:
             return
-        self._summaries, title = summaries, joined((self._heading, "heading"))
+        self._summaries, title = summaries, screen_title(self._heading)
         self.bar.show(*((title, plain(summary, "muted")) for summary in summaries), (title, Text()))
 
     def page(self) -> Page:
