@@ -17,7 +17,7 @@ _ZOOM, _COLOURS, _ATTEMPTS = 0.7, 63, 12
 
 
 class Shot(NamedTuple):
-    """The last of `does` is repeated until the screen shows the text, so rows and steps may move.
+    """A last key of `does` is repeated until the screen shows the text, so rows and steps may move.
 
     Keys are given as action names, and text to type is in quotes.
     """
@@ -52,10 +52,12 @@ def key_for(step):
 
 async def perform(pilot, shot):
     keys = [key_for(step) for step in shot.does]
+    again = [key for key in keys[-1:] if not key.startswith('"')]
     for attempt in range(_ATTEMPTS):
-        await press(pilot, *(keys[-1:] if attempt else keys))
+        await press(pilot, *(again if attempt else keys))
         if shot.shows in screen_text(pilot):
             return
+        await pilot.pause(0.1)
     sys.exit(f"{screen_text(pilot)}\n“{shot.caption}” never showed “{shot.shows}”. Mend SHOTS.")
 
 

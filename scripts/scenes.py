@@ -22,8 +22,24 @@ SCENES = {
     "wizard-5-confirm": [*_SECURITY, "r", "ctrl+n"],
     "inbox": ["i", "j", "j"],
     "context": ["x"],
-    "search": ["/", '"webhook"', *["down"] * 9],
-    "sessions": ["t", "j", "enter", "/", '"KeyError"', "enter"],
+    "search": ["/", '"webhook"', *["down"] * 3],
+    "sessions": ["t", *"jjj", "enter", "/", '"KeyError"', "enter"],
+}
+# What each is there to show. The keys count rows, so a change to the demo can lead them astray.
+SHOWS = {
+    "working-memory": "When do cards expire?",
+    "vault": "Rounded for each line",
+    "graveyard": "Invoicing changes",
+    "audit": "[x]",
+    "wizard-1-intentions": "Try the importer on the full catalogue",
+    "wizard-2-summary": "We tried pandas",
+    "wizard-3-patterns": "project rule",
+    "wizard-4-security": "stripe-key",
+    "wizard-5-confirm": "STRATA.md",
+    "inbox": "Quarantined",
+    "context": "Our brief",
+    "search": "waits up to 8 seconds",
+    "sessions": "FAILED test_resume",
 }
 
 

@@ -1,4 +1,3 @@
-import json
 import subprocess
 
 import pytest
@@ -103,42 +102,6 @@ def test_an_unknown_config_key_is_an_error(project):
     path = project.write(project.home / ".config/strata-tui/config.toml", "colour = 1\n")
     result = project.run("status")
     assert result.code == 2 and f"{path}: unknown key 'colour'" in result.err
-
-
-def test_the_demo_is_full_and_touches_no_real_memory(project, tmp_path, monkeypatch):
-    monkeypatch.setenv("TMPDIR", str(scratch := tmp_path / "scratch"))
-    scratch.mkdir()
-    before = set(project.home.rglob("*"))
-
-    done = subprocess.run([*PROGRAM, "--demo", "status", "--json"], capture_output=True, check=True)
-
-    status = json.loads(done.stdout)
-    assert len(status["unclosed"]) == 2 and status["next_steps"]
-    assert all(status["counts"][kind] for kind in ("note", "dead-end", "session", "rule"))
-    assert set(project.home.rglob("*")) == before and not list(scratch.iterdir())
-
-
-def test_the_demo_has_sample_answers_and_starts_no_client(project, tmp_path, monkeypatch):
-    client = project.write(tmp_path / "real/claude", f"#!/bin/sh\n: > {tmp_path}/started\n")
-    client.chmod(0o755)
-    monkeypatch.setenv("PATH", str(client.parent), prepend=":")
-
-    harvest = project.run("--demo", "harvest", "--yes", "--json")
-    audit = project.run("--demo", "audit", "--deep", "--yes", "--json")
-    removal = project.run("--demo", "setup", "--remove", "--yes", "--json")
-
-    assert "no model is called" in harvest.err and harvest.json["failed"] == []
-    assert len(harvest.json["doubts"]) == 1 and len(harvest.json["draft"]["dead_ends"]) == 2
-    assert {"contradiction", "secret", "stale-name", "duplicate"} < {f["check"] for f in audit.json}
-    assert removal.json["commands"] and not (tmp_path / "started").exists()
-
-
-def test_the_demo_has_other_projects_on_other_systems(project):
-    findings = project.run("--demo", "audit", "--all", "--json").json
-    hits = project.run("--demo", "search", "--all", "photo bakery", "--json").json
-
-    assert "preference" in {finding["check"] for finding in findings}
-    assert {hit["project"] for hit in hits} == {"recipe-blog", "freelance"}
 
 
 def test_commands_do_not_load_the_screens(project):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -11,6 +12,7 @@ import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -20,6 +22,7 @@ from strata_tui.close.choices import Close, StepChoice
 from strata_tui.close.distilling import as_far_as_read
 from strata_tui.close.planning import propose_close
 from strata_tui.demo import sessions, stand_in, story
+from strata_tui.demo.conversations import BACKFILL_FAILURE, BACKFILL_REQUEST, made_up_key
 from strata_tui.demo.neighbours import NEIGHBOURS, Neighbour
 from strata_tui.distill.answers import keep_answer
 from strata_tui.distill.checking import checked
@@ -32,8 +35,9 @@ from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.draft import Entry, Part
 from strata_tui.model.draft_json import parse_draft
 from strata_tui.recall.telling import recalled
+from strata_tui.sessions.capturing import capture
 from strata_tui.sessions.suggestions import suggest
-from strata_tui.setup.adoption import propose_adoption
+from strata_tui.setup.adoption import propose_adoption, system_named
 from strata_tui.setup.install import propose_setup
 from strata_tui.writing.writer import commit
 
@@ -51,7 +55,7 @@ def sample_project() -> Iterator[tuple[Path, Mapping[str, str]]]:
 
 
 def build_sample(home: Path, now: datetime) -> Workspace:
-    """Three weeks of a small web shop, up to `now`. The Workspace's clock stands still there."""
+    """Five weeks of a small web shop, up to `now`. The Workspace's clock stands still there."""
     environ, root, claude = _environment(home), home / "code" / "webshop", home / ".claude"
     _make_repository(root, environ, now)
     # The usual folder would have the scratch home's long and random name in its own.
@@ -60,15 +64,15 @@ def build_sample(home: Path, now: datetime) -> Workspace:
     workspace = open_workspace(root, environ)
     for neighbour in NEIGHBOURS:
         _build_neighbour(root.with_name(neighbour.name), environ, neighbour, now)
-    for past in story.CLOSES:
-        _close(_at(workspace, _evening(past, now)), past)
+    oldest, *_ = [_close(_at(workspace, _evening(past, now)), past) for past in story.CLOSES]
     notes = memory_folder(workspace)
     for name, (days, text) in story.CLAUDES_NOTES.items():
         _write(notes / name, text, now - timedelta(days=days))
     loader = MemoryLoader(_at(workspace, now - timedelta(days=2)))
     commit(loader.workspace, propose_resolve(loader, read_inbox(loader).entries))
     for name, text in story.CHANGED_SINCE.items():
-        _write(notes / name, text.replace("KEY", sessions.made_up_key(2)), now - timedelta(hours=2))
+        _write(notes / name, text.replace("KEY", made_up_key(2)), now - timedelta(hours=2))
+    (notes / story.DELETED_SINCE).unlink()
     sessions.record_open(claude, root, now)
     for path in home.glob(".c*/**/*.jsonl"):
         last = json.loads(path.read_bytes().splitlines()[-1])
@@ -76,6 +80,9 @@ def build_sample(home: Path, now: datetime) -> Workspace:
     workspace = _at(workspace, now)
     _keep_answers(MemoryLoader(workspace))
     _connect(workspace)
+    # The client has deleted it by now, and our copy is left.
+    capture(MemoryLoader(workspace), oldest, ended=True)
+    oldest.unlink()
     return workspace
 
 
@@ -118,28 +125,29 @@ def _date(path: Path, changed: datetime) -> None:
     os.utime(path, (changed.timestamp(), changed.timestamp()))
 
 
-def _make_repository(root: Path, environ: Mapping[str, str], now: datetime) -> None:
-    def git(moment: datetime, *arguments: str) -> None:
-        dates = {
-            f"GIT_{who}_DATE": moment.isoformat(timespec="seconds")
-            for who in ("AUTHOR", "COMMITTER")
-        }
-        identity = ["-c", "user.name=Demo", "-c", "user.email=demo@example.com"]
-        # Without git the sample only lacks its commits.
-        with suppress(OSError):
-            subprocess.run(
-                ["git", *identity, *arguments],
-                cwd=root,
-                env={**environ, **dates},
-                capture_output=True,
-            )
+def _git(root: Path, environ: Mapping[str, str], moment: datetime, *arguments: str) -> None:
+    dates = {
+        f"GIT_{who}_DATE": moment.isoformat(timespec="seconds") for who in ("AUTHOR", "COMMITTER")
+    }
+    identity = ["-c", "user.name=Demo", "-c", "user.email=demo@example.com"]
+    # Without git the sample only lacks its commits.
+    with suppress(OSError):
+        subprocess.run(
+            ["git", *identity, *arguments], cwd=root, env={**environ, **dates}, capture_output=True
+        )
 
-    start = now - timedelta(days=30)
+
+def _first_commit(root: Path, environ: Mapping[str, str], moment: datetime, subject: str) -> None:
+    for arguments in (("init", "--initial-branch=main"), ("add", "."), ("commit", "-m", subject)):
+        _git(root, environ, moment, *arguments)
+
+
+def _make_repository(root: Path, environ: Mapping[str, str], now: datetime) -> None:
+    git = partial(_git, root, environ)
+    start = now - timedelta(days=45)
     for name, text in story.PROJECT_FILES.items():
         _write(root / name, text, start)
-    git(start, "init", "--initial-branch=main")
-    git(start, "add", ".")
-    git(start, "commit", "-m", "Start the shop")
+    _first_commit(root, environ, start, "Start the shop")
     git(start, "mv", *story.RENAMED)
     _write(root / "Makefile", story.LATER_MAKEFILE, start)
     git(now - timedelta(days=9), "commit", "-am", "Gather the operations scripts")
@@ -152,23 +160,33 @@ def _make_repository(root: Path, environ: Mapping[str, str], now: datetime) -> N
 def _build_neighbour(
     root: Path, environ: Mapping[str, str], neighbour: Neighbour, now: datetime
 ) -> None:
-    then = _evening(neighbour.close, now)
+    def day(match: re.Match[str]) -> str:
+        return f"{now - timedelta(days=int(match[1])):%Y-%m-%d}"
+
+    then = _evening(neighbour.session, now)
     for name, text in neighbour.files.items():
-        _write(root / name, text, then)
+        _write(root / name, re.sub(r"DAY-(\d+)", day, text), then)
+    if neighbour.commit:
+        _first_commit(root, environ, then - timedelta(minutes=20), neighbour.commit)
     loader = MemoryLoader(workspace := _at(open_workspace(root, environ), then))
-    (system,) = (each for each in loader.systems if each.name == neighbour.system)
-    commit(workspace, propose_adoption(loader, system, claude_keeps_notes=True))
-    _close(workspace, neighbour.close)
-    for name, text in story.IN_EVERY_PROJECT.items():
+    if neighbour.adopts:
+        system = system_named(loader, neighbour.adopts)
+        commit(workspace, propose_adoption(loader, system, claude_keeps_notes=True))
+        _close(workspace, neighbour.session)
+    else:
+        sessions.record_past(workspace.places.claude, root, neighbour.session, then)
+    for name, text in neighbour.notes.items():
         _write(memory_folder(workspace) / name, text, then)
 
 
-def _close(workspace: Workspace, past: story.Past) -> None:
-    sessions.record_closed(workspace.places.claude, workspace.project.root, past, workspace.now())
+def _close(workspace: Workspace, past: story.Past) -> Path:
+    """Gives the session's transcript."""
+    claude, root = workspace.places.claude, workspace.project.root
+    transcript = sessions.record_past(claude, root, past, workspace.now())
     close = Close.begin(MemoryLoader(workspace))
     draft = parse_draft(json.dumps(past.draft | {"sessions": [past.session]}), "the sample")
     for entry in draft.entries:
-        entry.session, entry.turn = past.session, len(past.turns)
+        entry.session, entry.turn = past.session, transcript.turns
     close.supply(draft)
     for each in close.carried:
         each.choice = (
@@ -176,6 +194,7 @@ def _close(workspace: Workspace, past: story.Past) -> None:
         )
     for change in commit(workspace, propose_close(close)).changes:
         _date(change.path, workspace.now())
+    return transcript.path
 
 
 def _keep_answers(loader: MemoryLoader) -> None:
@@ -193,6 +212,7 @@ def _connect(workspace: Workspace) -> None:
     commit(workspace, propose_setup(workspace, program=["strata-tui"]))
     folder, environ = str(workspace.project.launch), workspace.places.environ
     HookAnswers(folder, environ).recall()
-    request = sessions.BACKFILL_REQUEST
-    recalled(environ, folder, sessions.BACKFILL, "", lambda teller: teller.at_prompt(request))
+    tell = partial(recalled, environ, folder, sessions.BACKFILL, "")
+    tell(lambda teller: teller.at_prompt(BACKFILL_REQUEST))
+    tell(lambda teller: teller.at_failure(BACKFILL_FAILURE))
     suggest(workspace, Entry(Part.FACTS, story.PROPOSED_FACT, session=sessions.BACKFILL))

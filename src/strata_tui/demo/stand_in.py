@@ -112,6 +112,14 @@ ANSWERS: dict[str, dict[str, Any]] = {
             }
         ],
     },
+    "0e8d41b7-depot": {
+        "goal": "Decide where the second depot's stock is kept",
+        "outcome": {"text": "Both depots share one database.", "quote": "share one database"},
+    },
+    "a97c52e4-labels": {
+        "goal": "Make the small labels scan",
+        "outcome": {"text": "Bars are 2 dots wide, and scan.", "quote": "They are now 2 dots"},
+    },
 }
 # For the deep audit: the words that are wrong, those that show it, why, and what is right.
 _CONFLICT = (

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import NamedTuple
+
+from strata_tui.demo import conversations
+from strata_tui.demo.transcript import Transcript
 
 PROJECT_FILES = {
     "README.md": "# Webshop\n\nKitchen tools, sold online.\n",
@@ -14,6 +18,9 @@ PROJECT_FILES = {
     ".claude/rules/migrations.md": (
         '---\npaths: ["shop/migrations/**"]\n---\n\n# Never edit a deployed migration\n\n'
         "**Why:** staging would not run it again, and would drift from production.\n"
+    ),
+    ".claude/agent-memory/reviewer/MEMORY.md": (
+        "# Reviewer\n\n- Check that a new column with an amount ends in `_cents`.\n"
     ),
     "Makefile": "test:\n\tpytest -q\n\nseed:\n\t./manage.py loaddata products\n",
     "shop/cart.py": "FREE_SHIPPING_CENTS = 7500\n",
@@ -54,32 +61,21 @@ Check a change as in [[running-the-integration-tests]]."""
 
 
 class Past(NamedTuple):
-    """A session that was closed. A turn is a request, the file that it changed and the report."""
+    """A session that was closed."""
 
     days_ago: int
     session: str
     branch: str
-    turns: list[tuple[str, str, str]]
+    talk: Callable[[Transcript], None]
     draft: dict[str, object]
 
 
 CLOSES = (
     Past(
-        19,
+        33,
         "c3d1f0aa-checkout",
         "main",
-        [
-            (
-                "Checkout takes over two seconds. Try caching the page",
-                "shop/views.py",
-                "A cached page showed one customer another's basket, so I took that out again.",
-            ),
-            (
-                "Then find out what is really slow",
-                "shop/cart.py",
-                "The cart made one query for each line. With a prefetch, checkout takes 640 ms.",
-            ),
-        ],
+        conversations.checkout,
         {
             "id": "checkout-speed",
             "goal": "Bring checkout under one second",
@@ -117,13 +113,7 @@ CLOSES = (
         12,
         "41be92d7-vat",
         "main",
-        [
-            (
-                "Charge the right VAT in Belgium and France",
-                "shop/tax.py",
-                "Rates now come from a table, so accounting can change them without a deploy.",
-            )
-        ],
+        conversations.vat,
         {
             "id": "tax-tables",
             "goal": "Charge the right VAT in Belgium and France",
@@ -153,7 +143,8 @@ CLOSES = (
                     "testing docker workflow",
                     "1. `docker compose up -d redis db`\n2. `pytest -q -m integration`\n"
                     "3. `docker compose down`, or the next run finds stale queues",
-                ),
+                )
+                | {"cues": ["redis.exceptions.ConnectionError"]},
             ],
         },
     ),
@@ -161,13 +152,7 @@ CLOSES = (
         6,
         "8f27ab64-stock",
         "main",
-        [
-            (
-                "Keep stock in step with the warehouse",
-                "shop/stock.py",
-                "Polling ran into its limit of 500 calls a day, so we subscribe to its webhooks.",
-            )
-        ],
+        conversations.stock,
         {
             "id": "stock-sync",
             "goal": "Keep stock in step with the warehouse",
@@ -203,18 +188,7 @@ CLOSES = (
         1,
         "d6a4c815-rounding",
         "fix/rounding",
-        [
-            (
-                "Some totals are one cent off the invoice. Why?",
-                "shop/cart.py",
-                "I tried rounding once at the end, but the invoices disagreed on 3% of orders.",
-            ),
-            (
-                "Do it the way the invoices do",
-                "shop/tax.py",
-                "Each line is now rounded by itself, and all of last month's totals match.",
-            ),
-        ],
+        conversations.rounding,
         {
             "id": "cart-rounding",
             "goal": "Stop one-cent drift in totals",
@@ -248,12 +222,12 @@ CLOSES = (
 )
 
 
-def _claudes(name: str, kind: str, description: str, body: str) -> str:
+def claudes_note(name: str, kind: str, description: str, body: str) -> str:
     header = f'name: {name}\ndescription: "{description}"\nmetadata:\n  type: {kind}'
     return f"---\n{header}\n---\n\n{body}\n"
 
 
-_STAGING = _claudes(
+_STAGING = claudes_note(
     "staging",
     "project",
     "Staging is reset from a production copy every Monday",
@@ -264,6 +238,8 @@ _BE_BRIEF = (
     "Lead with the result and skip the recap",
     "Lead with the result, and do not list the changes.\n\n**Why:** the diff is already on screen.",
 )
+DELETED_SINCE = "mail.md"
+_MAIL_ROW = "- [Mail](mail.md) — caught on staging\n"
 CLAUDES_NOTES = {
     "MEMORY.md": (
         3,
@@ -272,12 +248,13 @@ CLAUDES_NOTES = {
         "- [Short answers](short-answers.md) — lead with the result\n"
         "- [Shipping](shipping.md) — free above a threshold\n"
         "- [Sample data](sample-data.md) — for a fresh database\n"
+        f"{_MAIL_ROW}"
         "- [Replies](replies.md) — result first\n"
         "- [Old payment provider](mollie.md) — refunds for orders before March\n",
     ),
     "deploy.md": (
         21,
-        _claudes(
+        claudes_note(
             "deploy",
             "reference",
             "Deploys are blue-green and go from main only",
@@ -285,12 +262,27 @@ CLAUDES_NOTES = {
             "Try migrations on [[staging]] first.",
         ),
     ),
+    "heroku.md": (
+        28,
+        claudes_note(
+            "heroku", "reference", "Deploys go to Heroku", "Push main to the `heroku` remote."
+        ).replace("metadata:", "superseded_by: deploy\nmetadata:"),
+    ),
+    DELETED_SINCE: (
+        11,
+        claudes_note(
+            "mail",
+            "project",
+            "Staging sends no real mail",
+            "Mailpit catches all of it, and shows it on port 8025.",
+        ),
+    ),
     "staging.md": (14, _STAGING),
-    "short-answers.md": (8, _claudes("short-answers", *_BE_BRIEF)),
-    "replies.md": (4, _claudes("replies", *_BE_BRIEF)),
+    "short-answers.md": (8, claudes_note("short-answers", *_BE_BRIEF)),
+    "replies.md": (4, claudes_note("replies", *_BE_BRIEF)),
     "shipping.md": (
         17,
-        _claudes(
+        claudes_note(
             "shipping",
             "project",
             "Large orders ship for free",
@@ -299,7 +291,7 @@ CLAUDES_NOTES = {
     ),
     "sample-data.md": (
         20,
-        _claudes(
+        claudes_note(
             "sample-data",
             "reference",
             "A fresh database needs the sample products",
@@ -309,11 +301,13 @@ CLAUDES_NOTES = {
 }
 IN_EVERY_PROJECT = {
     "MEMORY.md": "- [Short answers](short-answers.md) — lead with the result\n",
-    "short-answers.md": _claudes("short-answers", *_BE_BRIEF),
+    "short-answers.md": claudes_note("short-answers", *_BE_BRIEF),
 }
 CHANGED_SINCE = {
-    "staging.md": f"{_STAGING}\nIts payment keys are sandbox keys, so no card is charged.\n",
-    "supplier-files.md": _claudes(
+    "staging.md": _STAGING.replace("test orders do not", "orders and uploads never")
+    + "\nIts payment keys are sandbox keys, so no card is charged.\n",
+    "MEMORY.md": CLAUDES_NOTES["MEMORY.md"][1].replace(_MAIL_ROW, ""),
+    "supplier-files.md": claudes_note(
         "supplier-files",
         "project",
         "Supplier catalogues are Latin-1 CSV files of up to 2 GB",

@@ -18,7 +18,7 @@ class Transcript:
     ) -> None:
         self.path = claude / "projects" / folder_name(cwd) / f"{session}.jsonl"
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        self.id, self.cwd, self.now = session, cwd, start
+        self.id, self.cwd, self.now, self.turns = session, cwd, start, 0
         self._count, self._branch = 0, {"gitBranch": branch} if branch else {}
 
     def record(self, kind: str, content: object, **more: Any) -> Self:
@@ -41,8 +41,13 @@ class Transcript:
             file.write(json.dumps({"sessionId": self.id, **keys}) + "\n")
         return self
 
+    def title(self, text: str) -> Self:
+        """The person names the session."""
+        return self.raw(type="custom-title", customTitle=text)
+
     def prompt(self, text: str) -> Self:
         """The person types."""
+        self.turns += 1
         return self.record("user", text)
 
     def reply(self, text: str) -> Self:
@@ -57,6 +62,10 @@ class Transcript:
         self.record("assistant", [{"type": "tool_use", "id": key, "name": tool, "input": given}])
         result = {"type": "tool_result", "tool_use_id": key, "content": output, "is_error": failed}
         return self.record("user", [result], **more)
+
+    def read(self, name: str) -> Self:
+        """A look at a file in the project."""
+        return self.call("Read", {"file_path": str(self.cwd / name)})
 
     def edit(self, name: str) -> Self:
         """A successful edit of a file in the project."""
@@ -79,4 +88,4 @@ class Transcript:
 
     def leave(self) -> Self:
         """The person types `/exit`."""
-        return self.prompt("<command-name>/exit</command-name>")
+        return self.record("user", "<command-name>/exit</command-name>")
