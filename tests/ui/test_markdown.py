@@ -238,7 +238,8 @@ def test_code_and_tables_go_on_across_stretches():
 
 
 def test_the_app_imports_no_parser_until_it_draws():
-    probe = "import sys, strata_tui.ui.app; print({'markdown_it', 'pygments'} & sys.modules.keys())"
+    late = {"markdown_it", "pygments", "strata_tui.transcripts.codex.conversation"}
+    probe = f"import sys, strata_tui.ui.app; print({late} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", probe], text=True) == "set()\n"
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
 from pathlib import Path
 
 import msgspec
@@ -24,23 +25,6 @@ from strata_tui.model.session import (
 )
 from strata_tui.store.state import files_of
 from strata_tui.store.table import FORGOTTEN
-from strata_tui.transcripts.claude.conversation import read_transcript
-from strata_tui.transcripts.claude.copies import ids_among, ids_in
-from strata_tui.transcripts.claude.running import open_sessions, presence_of_sessions
-from strata_tui.transcripts.claude.sessions import (
-    filed_transcripts,
-    find_sessions,
-    launch_worktree,
-    read_session,
-)
-from strata_tui.transcripts.claude.subagents import subagent_edits
-from strata_tui.transcripts.codex import conversation as codex_conversation
-from strata_tui.transcripts.codex import copies as codex_copies
-from strata_tui.transcripts.codex import finding as codex_finding
-from strata_tui.transcripts.codex import running as codex_running
-from strata_tui.transcripts.codex import sessions as codex_sessions
-from strata_tui.transcripts.codex import subagents as codex_subagents
-from strata_tui.transcripts.codex.heads import head_of
 from strata_tui.transcripts.forgotten import forgotten_ids
 from strata_tui.transcripts.outlines import Outlines
 
@@ -76,8 +60,20 @@ class TranscriptReader(Struct, frozen=True):
     deletes_old_transcripts: bool = False
 
 
-READERS = {
-    "claude": TranscriptReader(
+@cache
+def _claude() -> TranscriptReader:
+    from strata_tui.transcripts.claude.conversation import read_transcript
+    from strata_tui.transcripts.claude.copies import ids_among, ids_in
+    from strata_tui.transcripts.claude.running import open_sessions, presence_of_sessions
+    from strata_tui.transcripts.claude.sessions import (
+        filed_transcripts,
+        find_sessions,
+        launch_worktree,
+        read_session,
+    )
+    from strata_tui.transcripts.claude.subagents import subagent_edits
+
+    return TranscriptReader(
         "Claude",
         find_sessions,
         lambda workspace: (projects_folder(workspace), *transcript_folders(workspace)),
@@ -94,8 +90,20 @@ READERS = {
         filed_transcripts,
         runs_our_hooks=True,
         deletes_old_transcripts=True,
-    ),
-    "codex": TranscriptReader(
+    )
+
+
+@cache
+def _codex() -> TranscriptReader:
+    from strata_tui.transcripts.codex import conversation as codex_conversation
+    from strata_tui.transcripts.codex import copies as codex_copies
+    from strata_tui.transcripts.codex import finding as codex_finding
+    from strata_tui.transcripts.codex import running as codex_running
+    from strata_tui.transcripts.codex import sessions as codex_sessions
+    from strata_tui.transcripts.codex import subagents as codex_subagents
+    from strata_tui.transcripts.codex.heads import head_of
+
+    return TranscriptReader(
         "Codex",
         codex_sessions.find_sessions,
         codex_finding.watched,
@@ -111,8 +119,26 @@ READERS = {
         codex_running.open_sessions,
         codex_finding.growing_files,
         claims=lambda path: head_of(path) is not None,
-    ),
-}
+    )
+
+
+class _Readers(Mapping[str, TranscriptReader]):
+    """Each is imported when it is first asked for, since the first screen needs none."""
+
+    def __init__(self, **makers: Callable[[], TranscriptReader]) -> None:
+        self._makers = makers
+
+    def __getitem__(self, agent: str) -> TranscriptReader:
+        return self._makers[agent]()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._makers)
+
+    def __len__(self) -> int:
+        return len(self._makers)
+
+
+READERS = _Readers(claude=_claude, codex=_codex)
 
 
 def list_sessions(workspace: Workspace) -> Listing:

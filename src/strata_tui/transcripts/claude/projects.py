@@ -22,7 +22,6 @@ from strata_tui.host.files import markdown_files, names_in
 from strata_tui.host.project import find_project
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.session import Session
-from strata_tui.transcripts.claude.sessions import read_untitled
 
 
 class KnownProject(Struct, frozen=True):
@@ -99,6 +98,9 @@ def other_memory_folders(workspace: Workspace) -> list[Path]:
 
 def sessions_in(folder: Path) -> Iterator[Session]:
     """The readable transcripts in one of the folders."""
+    # Memory is read without this for the first screen.
+    from strata_tui.transcripts.claude.sessions import read_untitled
+
     for transcript in transcripts_in(folder):
         try:
             yield read_untitled(transcript)
