@@ -10,9 +10,12 @@ from msgspec.structs import replace
 from support import days_ago, files_under
 
 from strata_tui.demo.transcript import Transcript
+from strata_tui.distill.answers import material_of
 from strata_tui.search.turn_index import TurnIndex
 from strata_tui.sessions import following
+from strata_tui.sessions.closed import read_marks
 from strata_tui.sessions.size_limit import drop_announced
+from strata_tui.sessions.unclosed import read_backlog
 
 
 def work(project, name="one", start=None):
@@ -413,3 +416,21 @@ def test_workers_make_the_same_copies_and_their_failure_costs_nothing(project, m
 
     assert found(project, "zeppelin") == ["a", "b", "c"]
     assert len(own) == (0 if "python" in python and os.path.exists(python) else 3)
+
+
+def test_an_answer_that_came_in_a_pause_is_not_sent_to_claude(project):
+    said = work(project)
+    said.record(
+        "assistant", [{"type": "tool_use", "id": "t", "name": "Bash", "input": {"command": "make"}}]
+    )
+    project.run("pause")
+    said.now = datetime.now(UTC) - timedelta(minutes=1)
+    result = {"tool_use_id": "t", "content": "Exit code 1\nmarmalade", "is_error": True}
+    said.record("user", [{"type": "tool_result", **result}])
+    project.run("resume")
+    said.reply("Back to the turnips.")
+
+    workspace = project.loader().workspace
+    marks = read_marks(workspace)
+    sent = str(material_of(workspace, read_backlog(workspace, marks).unclosed[0], [], marks).lines)
+    assert "turnips" in sent and "marmalade" not in sent

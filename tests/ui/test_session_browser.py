@@ -6,6 +6,7 @@ from live_support import ask, running_client
 from support import days_ago, made_up_token
 
 from strata_tui.sessions import catalog
+from strata_tui.sessions.closed import note_first_run
 from strata_tui.ui.browser import readings
 from strata_tui.ui.screens.reading import ItemScreen
 
@@ -57,6 +58,46 @@ async def test_an_answer_is_rendered_and_a_key_shows_its_source(running, project
         assert ui.text.count("import os") == 20
         await ui.press("m")
         assert "## Plan" in ui.text and "```python" in ui.text
+
+
+async def test_the_clients_own_commands_are_no_turns(running, project):
+    session = project.transcript("one", days_ago(1))
+    for command, request in (("/clear", "Fix the cart"), ("/model", "Now the tax")):
+        session.prompt(f"<command-name>{command}</command-name>").prompt(request).reply("Done.")
+    session.leave()
+    async with running(project.loader()) as ui:
+        await ui.press("t")
+        await ui.until(lambda: "2 turns" in ui.text)
+        await ui.press("enter", "G")
+        assert "turn 2/2" in ui.text and "turn 0" not in ui.text
+    assert "Fix the cart" in project.run("sessions", "show", "one", "--turn", 1).out
+    assert "turn 0" not in project.run("sessions", "show", "one").out
+
+
+async def test_a_harvested_session_is_marked_and_waits_no_more(running, project, client):
+    importer(project, "old", days=20), importer(project, "new")
+    client.answers(goal="Routine")
+    assert project.json("harvest", "--yes")["sessions"] == 2
+    async with running(project.loader()) as ui:
+        await ui.press("t")
+        await ui.until(lambda: "○ 1 not closed" in ui.text)
+        assert "harvested" not in ui.text
+        await ui.press("j")
+        await ui.until(lambda: "harvested" in ui.text)
+        assert "✓ The importer runs out" in ui.text
+
+
+async def test_every_count_of_sessions_to_close_is_of_one_day(running, project):
+    importer(project, "first", days=3)
+    note_first_run(project.loader().workspace, days_ago(3).date())
+    importer(project, "second", days=2), importer(project, "third"), importer(project, "fourth")
+
+    status = project.run("status").out
+    assert "2 sessions to close" in status
+    assert "second" in status.partition("Other sessions, not closed")[2]
+    assert project.json("statusline")["to_close"] == 2
+    async with running(project.loader()) as ui:
+        await ui.until(lambda: "2 sessions to close" in ui.text)
 
 
 async def test_a_headless_session_is_listed_as_such(running, project):

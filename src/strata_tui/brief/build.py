@@ -128,7 +128,7 @@ def _digest(
     from strata_tui.extract.draft import entries_from
 
     conversation = conversation_of(loader.workspace, unclosed, backlog.all, marks)
-    read_pauses(loader.workspace).leave_out(conversation)
+    read_pauses(loader.workspace).leave_out(conversation, unclosed.session)
     agent = agent_name(unclosed.session)
     draft = Draft(entries=entries_from(loader.workspace, conversation, [], agent))
     yield from (f"Goal: {goal}" for goal in draft.sentences(Part.GOAL)[:1])

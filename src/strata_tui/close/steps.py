@@ -65,7 +65,7 @@ def begin(loader: MemoryLoader, request: Request) -> Close:
         close.is_named = True
     elif request.resumes and not close.chosen and not close.is_saved:
         # Only here: a headless close run twice must not go on to another day.
-        close.choose(each for each in close.backlog.due if each.day == close.backlog.due[0].day)
+        close.choose(close.backlog.to_close)
     close.add_intentions(request.next_steps)
     close.allowed.rules |= request.allowed_rules
     close.share |= request.share

@@ -70,7 +70,7 @@ def material_of(
 ) -> Material:
     """What happened while capture was paused is not sent."""
     conversation, session = conversation_of(workspace, unclosed, others, marks), unclosed.session
-    read_pauses(workspace).leave_out(conversation)
+    read_pauses(workspace).leave_out(conversation, session)
     drawn = entries_from(workspace, conversation, [])
     return Material(
         unclosed,

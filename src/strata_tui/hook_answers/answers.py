@@ -227,7 +227,10 @@ class HookAnswers:
         value = {
             "day": str(workspace.today),
             "steps": len(WorkInHand(loader, memory, marks).steps),
-            "due": [[part.id for part in (each, *each.earlier)] for each in backlog.due],
+            "due": [
+                [str(min(each.day, workspace.today)), *(part.id for part in (each, *each.earlier))]
+                for each in backlog.due
+            ],
             "log": str(files_of(RECALLED, workspace).path),
             "proposals": str(files_of(SUGGESTIONS, workspace).path),
         }

@@ -73,10 +73,11 @@ def _status(
         value = HookAnswers(folder, environ, read_only).statusline()
     told, title = told_to(value["log"], [session] * bool(session)).get(session, (0, ""))
     proposals = os.listdir(value["proposals"]) if os.path.isdir(value["proposals"]) else ()
+    # A close takes one day. The session at hand is not over, so nobody need be reminded of it.
+    days = [day for day, *ids in value["due"] if session not in ids]
     return {
         "open_steps": value["steps"],
-        # The session at hand is not over, so nobody need be reminded of it.
-        "to_close": sum(session not in ids for ids in value["due"]),
+        "to_close": days.count(max(days, default="")),
         "proposals": sum(name.endswith(".json") for name in proposals),
         "recalled": told,
         "last_recalled": title or None,

@@ -241,8 +241,10 @@ def seconds_of(event: Event) -> float:
 
 
 def opens_turn(event: Event) -> bool:
-    """Whether it is a prompt that the agent was waiting for."""
-    return isinstance(event, Prompt) and not event.interjected and not event.by
+    """Whether it is a prompt that the agent was waiting for. It never sees `/exit` or `/model`."""
+    if not isinstance(event, Prompt) or event.interjected or event.by:
+        return False
+    return not (event.command and event.is_housekeeping)
 
 
 def in_turns(events: list[Event], turn: int = 0, rewound: Container[str] = ()) -> list[Event]:

@@ -72,7 +72,7 @@ def _blocks(agent: str, folder: str, text: SessionText, events: Iterable[Event])
     heading, in_list = "", False
     for event in events:
         labels = [label for label in text.labels_of(event) if not isinstance(event, Report)]
-        turn = [f"turn {event.turn}"] * isinstance(event, Prompt)
+        turn = [f"turn {event.turn}"] * (isinstance(event, Prompt) and event.turn > 0)
         wanted = " · ".join([speaker_of(event, agent), *turn, *labels])
         if wanted != heading:
             heading, in_list = wanted, False

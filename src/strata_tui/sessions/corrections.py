@@ -70,9 +70,8 @@ def forget_corrections(workspace: Workspace, sessions: Sequence[Session]) -> Non
 
 
 def _said_in(workspace: Workspace, session: Session) -> Iterator[tuple[str, date]]:
-    conversation, pauses = read_conversation(session), read_pauses(workspace)
-    conversation.events = pauses.without_answers(conversation.events, session.last_active)
-    pauses.leave_out(conversation)
+    conversation = read_conversation(session)
+    read_pauses(workspace).leave_out(conversation, session)
     for event, sentence in corrections_in(conversation):
         day = (event.time or session.last_active).astimezone().date()
         yield scrubbed(workspace.sensitive_terms, sentence), day

@@ -100,8 +100,7 @@ def gains_of(
         if end is None:
             edits = delegated_edits(session, position.subagents_read_ns)
             read.events = with_delegated(read.events, edits)
-        read.events = pauses.without_answers(read.events, session.last_active)
-        was_paused = pauses.leave_out(read)
+        was_paused = pauses.leave_out(read, session)
         read.events = [scanned(clean, event) for event in read.events]
         gist = _gist_after(position.gist or Gist(), read, was_paused)
         gist.title = "" if gist.was_paused else clean(session.title or read.title, _LONGEST_REQUEST)
@@ -146,16 +145,12 @@ def _gist_after(before: Gist, read: Conversation, was_paused: bool) -> Gist:
     worked = [event.time for event in standing if event.time and goes_on(event)]
     return Gist(
         request=before.request or request_in(standing),
-        turns=max([before.turns, *(e.turn for e in standing if not _steers_the_client(e))]),
+        turns=max([before.turns, *(e.turn for e in standing)]),
         last_work=max(filter(None, (before.last_work, *worked)), default=None),
         has_work=before.has_work or read.has_work,
         was_paused=before.was_paused or was_paused,
         rewound=sorted(read.abandoned),
     )
-
-
-def _steers_the_client(event: Event) -> bool:
-    return isinstance(event, Prompt) and event.is_housekeeping
 
 
 def _seam(session: Session, offset: int) -> int:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from strata_tui.errors import UnreadableError
 from strata_tui.host.workspace import Workspace
 from strata_tui.memory.loader import MemoryLoader
-from strata_tui.model.session import Compaction, Conversation, Event, ToolCall
+from strata_tui.model.session import Compaction, Conversation, Event, Session, ToolCall
 from strata_tui.store.state import files_of
 from strata_tui.store.table import PAUSES
 
@@ -21,10 +21,10 @@ class Pauses(Struct):
     since: datetime | None = None
     past: list[tuple[datetime, datetime]] = []
 
-    def leave_out(self, conversation: Conversation) -> bool:
+    def leave_out(self, conversation: Conversation, session: Session) -> bool:
         """Drop what happened during a pause. Says whether there was any."""
         kept, was_paused = [], False
-        for event in conversation.events:
+        for event in self._without_answers(conversation.events, session.last_active):
             was_paused |= (is_in := self._meets(event.time, event.time))
             # A later summary retells it, and so may the title.
             if not is_in and not (was_paused and isinstance(event, Compaction)):
@@ -35,7 +35,7 @@ class Pauses(Struct):
         ]
         return was_paused
 
-    def without_answers(self, events: list[Event], ended: datetime) -> list[Event]:
+    def _without_answers(self, events: list[Event], ended: datetime) -> list[Event]:
         """A call is dated by its start. What may have come back in a pause is taken out of it."""
         found, answered_by = [], ended
         for event in reversed(events):

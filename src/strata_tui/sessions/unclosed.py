@@ -42,7 +42,7 @@ class Unclosed(Struct, frozen=True):
     session: Session
     start: int = 0
     worktree: Path | None = None
-    # Counted in "sessions to close". Older ones can be closed, but nobody is reminded.
+    # Older ones can be closed, but nobody is reminded.
     is_due: bool = False
     may_be_running: bool = False
     # Set where the transcript is gone and our copy stands in for it.
@@ -87,6 +87,13 @@ class Backlog(Struct, frozen=True):
     def due(self) -> list[Unclosed]:
         """Those that the person is reminded of."""
         return [each for each in self.unclosed if each.is_due]
+
+    @property
+    def to_close(self) -> list[Unclosed]:
+        """What the wizard takes and every count means: those of the latest day that has any."""
+        due = self.due
+        day = min(due[0].day, self.latest_day or date.max) if due else date.max
+        return [each for each in due if each.day >= day]
 
     def default_choice(self, workspace: Workspace) -> list[Unclosed]:
         """This worktree's unclosed sessions of its latest day."""

@@ -47,11 +47,7 @@ class View(Struct, frozen=True):
 
     @property
     def to_close(self) -> list[Unclosed]:
-        """The sessions that the close key takes: those of the latest day that has any."""
-        backlog = self.overview.backlog
-        due = backlog.due
-        day = min(due[0].day, backlog.latest_day or due[0].day) if due else None
-        return [each for each in due if day and each.day >= day]
+        return self.overview.backlog.to_close
 
     @property
     def standing(self) -> tuple[object, ...]:

@@ -127,8 +127,13 @@ def _lines(
         yield f"Lost: {call.workspace.label(path)}; strata-tui audit offers our copy back"
     if unclosed := status["unclosed"]:
         rows = [[u["id"][:width], age(u["date"], today), clip(u["goal"], 70)] for u in unclosed]
-        yield from ("", f"{count(len(rows), 'session')} to close:")
-        yield from (f"  {row}" for row in columns(rows[:_MOST_SESSIONS_SHOWN]))
+        taken = len(overview.backlog.to_close)
+        for heading, own in (
+            (f"{count(taken, 'session')} to close:", rows[:taken]),
+            ("Other sessions, not closed:", rows[taken:]),
+        ):
+            yield from ("", heading) * bool(own)
+            yield from (f"  {row}" for row in columns(own[:_MOST_SESSIONS_SHOWN]))
     if status["saved_draft"]:
         yield "An unfinished close is waiting in the wizard."
     for each in status["waiting_drafts"]:

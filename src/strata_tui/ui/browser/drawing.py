@@ -35,7 +35,8 @@ def _speaker(block: Block) -> Text:
     is_persons = isinstance(event, Prompt) and not event.by
     about = []
     if isinstance(event, Prompt):
-        about += ["while it worked" if event.interjected else f"turn {block.turn}"]
+        turn = [f"turn {block.turn}"] * bool(block.turn)
+        about += ["while it worked"] if event.interjected else turn
         about += [f"{event.time.astimezone():%H:%M}"] if event.time else []
     labels = (label for label in block.labels if not block.speaker.lower().startswith(label))
     return joined(

@@ -177,7 +177,9 @@ class BrowserPanes(Screen[None]):
             return
         is_complete, block = reading.text.is_complete, pane.block
         last = pane.blocks[-1].turn if pane.blocks else 0
-        turn = f"turn {block.turn}{f'/{last}' * is_complete}" if block and block.turn else ""
+        # A later transcript may count its turns afresh.
+        has_total = is_complete and block is not None and block.turn <= last
+        turn = f"turn {block.turn}{f'/{last}' * has_total}" if block and block.turn else ""
         coming = (
             f"reading on to turn {self.spot.turn}…" if self.spot and self.spot.turn else "reading…"
         )
