@@ -19,9 +19,9 @@ async def test_empty_panes_say_what_fills_them(running, home):
         assert "Press n to write one" in " ".join(ui.home.vault.empty.split())
         assert "3 Graveyard · b buries what failed" in ui.text
         assert "Nothing is wrong" in ui.text
-        assert "S  Set up: agents" in ui.home.reader.text
+        assert " S  Set up: agents" in ui.home.reader.text
         await ui.press("3")
-        assert "No dead ends. Press b" in ui.text
+        assert "No dead ends." in ui.text and "Press b when" in ui.text
 
 
 async def test_next_steps_come_first_and_the_reader_follows(running, project):
@@ -171,7 +171,7 @@ async def test_a_small_screen_shows_the_reader_on_enter(running, project):
     async with running(project.loader(), (40, 15)) as ui:
         assert "4 Audit" in ui.text and "## Goal" not in ui.text
         await ui.press("enter")
-        assert "─ Next step ─" in ui.text
+        assert "\n Next step " in ui.text
         await ui.press("escape", "3")
         assert "No dead ends" in ui.text
 

@@ -76,7 +76,7 @@ async def test_a_notice_leaves_the_diff_in_sight_and_writing_shows(running, proj
         subtitle = ui.screen.changes.list.border_subtitle
         may_finish.set()
         await ui.until(lambda: ui.screen is ui.home)
-        assert subtitle == "Writing…"
+        assert str(subtitle) == "Writing…"
 
 
 async def test_a_long_name_keeps_its_folder_where_there_is_room(running, project):

@@ -75,11 +75,11 @@ async def test_each_link_of_a_paragraph_can_be_followed(running, project):
         project.write(project.auto_memory / f"{name}.md", f"Text of {name}.\n")
     async with running(project.loader()) as ui:
         await opened(ui, project.auto_memory / "a.md")
-        assert ui.home.reader.text.startswith("See [[b]] and the last (c.md).\n\nAbout ─")
+        assert ui.home.reader.text.startswith("See [[b]] and the last (c.md).\n\nAbout\n")
         await ui.press("l", "l", "enter")
         assert "Text of c." in ui.text
         await ui.press("escape")
-        await ui.pilot.click(ui.home.reader, offset=(8, 1))
+        await ui.pilot.click(ui.home.reader, offset=(8, 2))
         await ui.until(lambda: "Text of b." in ui.text)
 
 

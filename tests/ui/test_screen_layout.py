@@ -49,8 +49,8 @@ async def test_a_finding_is_listed_whole(running, project, size):
     async with running(project.loader(), size) as ui:
         await ui.press("4")
         pane = ui.home.audit
-        lines = (pane.render_line(y).text.strip(" ▌") for y in range(pane.size.height))
-        assert f"{gone} does not exist MEMORY.md → remove the row" in " ".join(lines)
+        lines = (pane.render_line(y).text.strip(" ▌!") for y in range(pane.size.height))
+        assert f"{gone} does not exist MEMORY.md  □ remove the row" in " ".join(lines)
 
 
 async def test_a_row_taller_than_its_pane_shows_its_beginning(running, project):
@@ -90,7 +90,7 @@ async def test_text_keeps_a_cell_from_the_scrollbar(running, project):
     project.write(project.auto_memory / "long.md", "x" * 5000)
     async with running(project.loader(), (50, 24)) as ui:
         await ui.press("2", "j", "enter")
-        assert "x ▐│" in ui.text and "x▐" not in ui.text
+        assert "x ▐" in ui.text and "x▐" not in ui.text
 
 
 async def test_adopting_a_system_without_notes_says_where_they_go(running, project):

@@ -32,7 +32,7 @@ async def test_enter_opens_the_passage_and_escape_returns_to_the_hits(running, p
         await ui.press("/", '"zeppelin"')
         search = ui.screen
         await ui.press("enter")
-        assert "▌The zeppelin cache was cold." in ui.text and "turn 40/40" in ui.text
+        assert "▌ The zeppelin cache was cold." in ui.text and "turn 40/40" in ui.text
         await ui.press("escape")
         assert ui.screen is search and search.box.value == "zeppelin"
 
@@ -74,7 +74,7 @@ async def test_enter_typed_ahead_waits_for_its_hits(running, project):
         await ui.press("/")
         ui.screen.box.value = "zeppelin"
         ui.screen.call_later(ui.screen.action_open_hit)
-        await ui.until(lambda: "▌The zeppelin" in ui.text)
+        await ui.until(lambda: "▌ The zeppelin" in ui.text)
         assert ui.screen.conversation.has_focus
 
 
@@ -86,7 +86,7 @@ async def test_another_projects_session_is_read_but_not_written_from(running, pr
         await ui.press("ctrl+t")
         assert "other · history" in ui.text
         await ui.press("enter", "n")
-        assert "▌The zeppelin" in ui.text and "belongs to other" in ui.messages[-1]
+        assert "▌ The zeppelin" in ui.text and "belongs to other" in ui.messages[-1]
 
 
 async def test_it_answers_while_it_indexes(running, project, monkeypatch):

@@ -42,7 +42,7 @@ async def test_a_short_list_leaves_its_rows_to_the_diff(running, project):
         files = ui.screen.changes.list
         assert files.size.height == len(files.rows)
         await ui.pilot.resize_terminal(140, 40)
-        await ui.until(lambda: files.size.height == 36)
+        await ui.until(lambda: files.size.height == 35)
 
 
 async def test_a_form_fits_and_says_what_is_required(running, project):

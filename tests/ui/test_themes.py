@@ -26,6 +26,7 @@ def test_all_text_has_the_contrast_that_wcag_asks_for(name):
         own = c.tint(asdict(c)[ink])
         for ground in (
             c.backdrop,
+            c.band,
             c.background,
             c.surface,
             c.cursor,

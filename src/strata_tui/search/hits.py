@@ -96,3 +96,5 @@ class SessionHit(NamedTuple):
 
 
 SearchHit = ItemHit | SessionHit
+# For a passage, what was said before it and after it: "prompt" or "reply", and the text.
+Neighbours = dict[FoundPassage, tuple[tuple[str, str] | None, tuple[str, str] | None]]

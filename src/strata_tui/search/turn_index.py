@@ -11,7 +11,7 @@ import time
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from functools import partial
-from itertools import takewhile
+from itertools import product, takewhile
 from pathlib import Path
 
 from msgspec import Struct
@@ -20,6 +20,7 @@ from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.progress import Progress, unwatched
 from strata_tui.model.session import Event, Session
 from strata_tui.scan.scrubbing import scrubbed
+from strata_tui.search.hits import Neighbours, SessionHit
 from strata_tui.search.passages import passages_of, terms_in
 from strata_tui.search.spelling import TERMS_TABLE, add_terms
 from strata_tui.search.turn_ranking import (
@@ -144,6 +145,32 @@ class TurnIndex:
         return {
             os.fsdecode(key): turns for key, turns in self.ask("SELECT id, turns FROM sessions")
         }
+
+    def neighbours(self, hit: SessionHit) -> Neighbours:
+        """For each passage, the last words of the other side before it, and the next of either."""
+        found: Neighbours = {}
+        asked = (
+            "SELECT id, uuid, by, text FROM passages "
+            "WHERE id BETWEEN ? AND ? AND turn BETWEEN ? AND ? ORDER BY id"
+        )
+        held = self.ask(
+            "SELECT number, rewound FROM sessions WHERE id = ?", [os.fsencode(hit.session)]
+        )
+        for (number, rewound), passage in product(held, hit.passages):
+            before, after, is_past = None, None, False
+            turns = passage.turn - 1, passage.turn + 1
+            for row, uuid, by, text in self.ask(asked, [*rows_of(number), *turns]):
+                what = WHATS[row % (1 << WHAT_BITS)]
+                if (uuid, text) == (passage.uuid, passage.text):
+                    is_past = True
+                elif what not in ("prompt", "reply") or by or f"\n{uuid}\n" in rewound:
+                    continue
+                elif is_past:
+                    after = after or (what, text)
+                elif (what == "prompt") != (passage.what == "prompt"):
+                    before = what, text
+            found[passage] = (before, after) if is_past else (None, None)
+        return found
 
     def sessions_that_changed(self, path: str) -> set[str]:
         numbers = sessions_that_changed(self.ask, [path])

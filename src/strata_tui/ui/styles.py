@@ -16,9 +16,20 @@ from strata_tui.ui.themes import THEMES
 
 # From so many columns on, panes stand side by side.
 WIDE_FROM = 100
-# The colours that have a style `pill.<ink>`, and a bold one `ink.<ink>`.
+# The colours that have the styles `hue.<ink>`, `ink.<ink>` (bold) and `pill.<ink>`.
 INKS = ("muted", "accent", "link", "code", "keyword", "good", "warning", "error")
 LOGO = (("━━━━", "keyword"), ("━━━━━━━━", "accent"), ("━━━━━━━━━━━━", "link"))
+# What the screens call each kind of item, and its ink. The others go by their own names.
+_KINDS = {
+    "note": ("note", "accent"),
+    "dead-end": ("dead end", "error"),
+    # Beside history, "session" would not say that the person approved it.
+    "session": ("record", "good"),
+    "handoff": ("handoff", "good"),
+    "rule": ("rule", "keyword"),
+    "fact": ("fact", "code"),
+    "debt": ("debt", "warning"),
+}
 _WITHOUT_COLOUR = {
     "warning": "bold",
     "error": "bold",
@@ -63,6 +74,8 @@ def console_for(theme: str, no_colour: bool) -> Console:
         "cursor": f"on {c.cursor}",
         "resting": f"on {c.surface}",
         "panel": f"on {c.surface}",
+        "band": f"on {c.band}",
+        "title": f"bold {c.accent} on {c.tint(c.accent)}",
         "backdrop": f"on {c.backdrop}",
         "tab": f"bold {c.background} on {c.accent}",
         "added": f"on {c.added[0]}",
@@ -71,7 +84,7 @@ def console_for(theme: str, no_colour: bool) -> Console:
         "removed.word": f"bold on {c.removed[1]}",
     }
     for name in INKS:
-        ink = getattr(c, name)
+        ink = styles[f"hue.{name}"] = getattr(c, name)
         styles |= {f"pill.{name}": f"{ink} on {c.tint(ink)}", f"ink.{name}": f"bold {ink}"}
     styles |= _WITHOUT_COLOUR if no_colour else {}
     return Console(theme=RichTheme(styles), width=200, force_terminal=True)
@@ -147,14 +160,24 @@ def pill(text: str, ink: str = "muted") -> Text:
     return joined((f" {one_line(text[:200])} " * bool(text), f"pill.{ink}"))
 
 
+def kind_badge(kind: str) -> tuple[str, str]:
+    """The word and the ink for a kind of item."""
+    return _KINDS.get(kind, (kind, "link"))
+
+
 def screen_title(name: str) -> Text:
     """What a screen's top bar begins with."""
-    return joined((f" {name} ", "tab"))
+    return joined((f" {name} ", "title"))
 
 
 def spaced(*parts: Text, between: str = " ") -> Text:
     """Those that are not empty, side by side."""
     return joined(*[each for part in parts if part for each in ((between, "muted"), part)][1:])
+
+
+def dotted(*parts: Text) -> Text:
+    """The same, with a dot between them."""
+    return spaced(*parts, between=" · ")
 
 
 def key_hint(key: str, label: str) -> Text:

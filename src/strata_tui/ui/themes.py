@@ -43,6 +43,11 @@ class Colours(Struct, frozen=True):
             return _mixed(self.background, "#000000", 0.45)
         return _mixed(self.background, self.line, 0.3)
 
+    @property
+    def band(self) -> str:
+        """Under a pane's title."""
+        return _mixed(self.surface, self.line, 0.4 if self.is_dark else 0.15)
+
     def tint(self, ink: str) -> str:
         """A ground in the hue of an ink, on which that ink still reads."""
         return _mixed(self.background, ink, 0.18 if self.is_dark else 0.11)
@@ -126,6 +131,7 @@ def textual_themes() -> list[Theme]:
                 "scrollbar": c.line,
                 "scrollbar-background": c.background,
                 "backdrop": c.backdrop,
+                "band": c.band,
                 "raised": c.cursor,
             },
         )

@@ -12,6 +12,7 @@ from textual.strip import Strip
 
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.browser.blocks import Block
+from strata_tui.ui.browser.drawing import is_persons
 from strata_tui.ui.browser.layout import Layout, Position
 from strata_tui.ui.pages.page import Line
 from strata_tui.ui.shell import shell_of
@@ -57,7 +58,7 @@ class ConversationPane(Canvas):
         self._redraw()
 
     def _redraw(self) -> None:
-        self._layout.width = self.line_width - 2
+        self._layout.width = self.line_width - 3
         self._layout.as_source = shell_of(self).shows_source
         self._layout.forget_rows()
         self.cursor = self._layout.shown(self.cursor)
@@ -127,9 +128,15 @@ class ConversationPane(Canvas):
         is_chosen = (
             has_cursor and (first, self._layout.rows(first)[0]) <= (place, row) and place <= last
         )
-        mark = ("▌", ("accent",)) if is_chosen else (" ", ())
-        under = "resting" if self.selected_from is None and place >= 0 else "cursor"
-        return self.paint((mark, *rows[row]), under if is_chosen and row >= above else "")
+        if is_chosen:
+            return self.paint(
+                (("▌", ("accent",)), (" ", ()), *rows[row]), "cursor" * (row >= above)
+            )
+        block = self.blocks[place] if 0 <= place < len(self.blocks) else None
+        # The gap over a speaker's name belongs to neither side.
+        if block and is_persons(block) and (row or not block.speaker):
+            return self.paint((("▎ ", ("name",)), *rows[row]), "panel")
+        return self.paint((("  ", ()), *rows[row]))
 
     def on_resize(self) -> None:
         self._redraw()

@@ -30,9 +30,13 @@ def lines_above(block: Block) -> Iterator[Line]:
         yield Line(_speaker(block))
 
 
+def is_persons(block: Block) -> bool:
+    """Whether the person said it. Their words stand on a ground of their own."""
+    return isinstance(block.event, Prompt) and not block.event.by and not block.event.plan
+
+
 def _speaker(block: Block) -> Text:
     event = block.event
-    is_persons = isinstance(event, Prompt) and not event.by
     about = []
     if isinstance(event, Prompt):
         turn = [f"turn {block.turn}"] * bool(block.turn)
@@ -40,7 +44,7 @@ def _speaker(block: Block) -> Text:
         about += [f"{event.time.astimezone():%H:%M}"] if event.time else []
     labels = (label for label in block.labels if not block.speaker.lower().startswith(label))
     return joined(
-        (block.speaker, "heading" if is_persons else "caption"),
+        (block.speaker, "ink.link" if is_persons(block) else "ink.keyword"),
         *((f" · {each}", "muted") for each in about),
         *((f" · {label}", "warning") for label in labels),
     )

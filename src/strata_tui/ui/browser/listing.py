@@ -15,8 +15,9 @@ from strata_tui.ui.browser.rows import activity_chart
 from strata_tui.ui.browser.shelf import Shelf, read_shelf
 from strata_tui.ui.flows.keeping import offer_line
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined, plain
+from strata_tui.ui.styles import plain, screen_title, spaced
 from strata_tui.ui.view import View
+from strata_tui.ui.widgets.rows import aired
 
 _NO_SESSIONS = "No sessions yet. They appear here as you work with Claude Code or Codex."
 
@@ -84,7 +85,7 @@ class BrowserListing(BrowserPanes):
                 self.dismiss(None)
                 return
         self._fill(wanted.id if wanted else None)
-        self.chart.show(*((activity_chart(shelf, days), Text()) for days in (90, 60, 28, 14)))
+        self.chart.show(*((activity_chart(shelf, days), Text()) for days in (140, 100, 64, 33, 14)))
         self._ask_index()
         if is_first and self.is_own:
             shell.indexing.refresh()
@@ -101,19 +102,18 @@ class BrowserListing(BrowserPanes):
         is_early = shell_of(self).indexing.is_busy
         none = f"No session {'indexed so far ' * is_early}changed {plain(file).plain}."
         self.list.empty = none if file else _NO_SESSIONS
-        self.list.border_title = plain(file and f"Changed {file}")
+        self.list.border_title = plain(f"Changed {file}" if file else "By day")
         # A row that arrives on top must not take the place of the one being read.
         if self.list.row:
             self.list.pin()
-        self.list.show(
-            list(self.rows.by_day(listed, () if file else shelf.lone_records)), cursor_key
-        )
+        rows = list(self.rows.by_day(listed, () if file else shelf.lone_records))
+        self.list.show(aired(rows) if self.has_class("-wide", "-tall") else rows, cursor_key)
         self._summarise()
 
     def _summarise(self) -> None:
         shelf, status = self.shelf, shell_of(self).indexing.status
-        name = "" if self.is_own else f" · {self.loader.workspace.project.name}"
-        title = joined(("Sessions", "heading"), name)
+        name = "" if self.is_own else self.loader.workspace.project.name
+        title = spaced(screen_title("Sessions"), plain(name, "bold"))
         closed = sum(each.is_closed for each in shelf.conversations) + len(shelf.lone_records)
         waiting = sum(each.waits for each in shelf.conversations)
         forms = [f"✓ {closed} closed · ○ {waiting} not closed", f"✓ {closed} · ○ {waiting}"]

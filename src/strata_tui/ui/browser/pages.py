@@ -8,15 +8,13 @@ from itertools import chain
 from msgspec.structs import replace
 
 from strata_tui.documents.text import count
-from strata_tui.model.item import Item, Kind, SessionInfo
+from strata_tui.model.item import Item, SessionInfo
 from strata_tui.sessions.catalog import ListedSession
 from strata_tui.transcripts.readers import READERS
 from strata_tui.ui.browser.readings import SessionReading
-from strata_tui.ui.browser.rows import SessionRows, dotted, peculiarities_of
+from strata_tui.ui.browser.rows import SessionRows, peculiarities_of
 from strata_tui.ui.pages.page import Line, Page, blank, bullet, prose
-from strata_tui.ui.styles import joined, plain
-
-_KINDS = {Kind.NOTE: "note", Kind.DEAD_END: "dead end"}
+from strata_tui.ui.styles import joined, kind_badge, pill, plain, spaced
 
 
 def head_of(
@@ -26,9 +24,10 @@ def head_of(
     session, began = listed.session, listed.parts[-1].started
     mark, state, style = rows.state_of(listed)
     agent = READERS[session.agent].name
-    facts = (session.branch, agent, f"{began.day} {began:%b %Y, %H:%M}", rows.length_of(listed))
-    words = [(f"{mark} {state}", style), *peculiarities_of(listed), *((f, "muted") for f in facts)]
-    yield Line(dotted(words), 2)
+    pills = pill(f"{mark} {state}", style), pill(session.branch, "link")
+    about = f"{agent} · {began.day} {began:%b %Y, %H:%M} · {rows.length_of(listed)}"
+    odd = (pill(word, "code") for word in peculiarities_of(listed))
+    yield Line(spaced(*pills, *odd, plain(about, "muted")), 1)
     if (live := rows.live.get(listed.id)) and live.status == "waiting":
         yield Line(plain(live.activity, "warning"))
     if listed.id in listed.captures:
@@ -40,8 +39,8 @@ def head_of(
     for item in memory:
         turn = item.recall.origin_turn
         title = plain(item.title, "gone" if item.retired else "link")
-        kind, where = f"{_KINDS.get(item.kind, 'record')} ", f" turn {turn}" * bool(turn)
-        yield bullet(joined((kind, "muted"), title, (where, "muted")), "→", item)
+        (word, ink), where = kind_badge(item.kind), f" turn {turn}" * bool(turn)
+        yield bullet(joined((f"{word} ", f"hue.{ink}"), title, (where, "muted")), "→", item)
 
 
 def with_chain(page: Page, record: Item, records: Sequence[Item]) -> Page:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from datetime import date, timedelta
+from datetime import date
 from functools import partial
 
 from rich.text import Text
@@ -17,12 +17,10 @@ from strata_tui.model.live import LiveSession
 from strata_tui.sessions.catalog import ListedSession
 from strata_tui.transcripts.readers import READERS
 from strata_tui.ui.browser.shelf import Shelf
+from strata_tui.ui.pages.glance import activity
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined, plain
+from strata_tui.ui.styles import dotted, joined, plain
 from strata_tui.ui.widgets.rows import Row, caption
-
-_LEVELS = "▁▂▃▄▅▆▇█"
-Word = tuple[str, str]
 
 
 class SessionRows:
@@ -84,7 +82,7 @@ class SessionRows:
 
     def _title(self, listed: ListedSession, width: int) -> Text:
         mark, _, style = self.state_of(listed)
-        return joined((f"{mark} ", style), plain(self.names_of(listed)[0]))
+        return joined((f"{mark} ", style), plain(self.names_of(listed)[0], "bold"))
 
     def _request(self, listed: ListedSession, width: int) -> Text:
         request = self.names_of(listed)[1]
@@ -93,17 +91,18 @@ class SessionRows:
     def _facts(self, listed: ListedSession, width: int) -> Text:
         """The branch gives way, so that the rest fits."""
         _, state, style = self.state_of(listed)
-        words = [(state, style)] * (listed.id in self.live) + peculiarities_of(listed)
-        rest = [(READERS[listed.session.agent].name, "muted"), (self.length_of(listed), "muted")]
-        branch = plain(listed.session.branch)
-        branch.truncate(max(width - dotted([*words, *rest]).cell_len - 5, 8), overflow="ellipsis")
-        return joined("  ", dotted([*words, (branch.plain, "muted"), *rest]))
+        words = [plain(state, style)] * (listed.id in self.live)
+        words += (plain(word, "code") for word in peculiarities_of(listed))
+        rest = plain(f"{READERS[listed.session.agent].name} · {self.length_of(listed)}", "muted")
+        branch = plain(listed.session.branch, "name")
+        branch.truncate(max(width - dotted(*words, rest).cell_len - 5, 8), overflow="ellipsis")
+        return joined("  ", dotted(*words, branch, rest))
 
     def state_of(self, listed: ListedSession) -> tuple[str, str, str]:
         """A mark, the same in words, and their style."""
         if live := self.live.get(listed.id):
             is_waiting = live.status == "waiting"
-            return ("◐", "waiting", "warning") if is_waiting else ("●", "running", "accent")
+            return ("◐", "waiting", "warning") if is_waiting else ("●", "running", "good")
         if listed.unclosed and listed.unclosed.is_harvested:
             return "✓", "harvested", "muted"
         if listed.unclosed:
@@ -125,29 +124,12 @@ class SessionRows:
         return f"{minutes // 60} h" if lasted.days < 2 else f"{lasted.days} days"
 
 
-def peculiarities_of(listed: ListedSession) -> list[Word]:
-    headless = [("headless", "code")] * listed.session.is_headless
-    return headless + [("our copy", "code")] * (listed.id in listed.captures)
-
-
-def dotted(words: Sequence[Word]) -> Text:
-    """Those that are not empty, with dots between them."""
-    return joined(*[piece for word in words if word[0] for piece in ((" · ", "muted"), word)][1:])
+def peculiarities_of(listed: ListedSession) -> list[str]:
+    return ["headless"] * listed.session.is_headless + ["our copy"] * (listed.id in listed.captures)
 
 
 def activity_chart(shelf: Shelf, days: int) -> Text:
-    """One cell a day, as high as its sessions are many, up to the latest day with any."""
     active = Counter(each.session.last_active.date() for each in shelf.conversations)
     active += Counter(item.date for item in shelf.lone_records if item.date)
-    if not active:
-        return Text()
     open_days = {each.session.last_active.date() for each in shelf.conversations if each.waits}
-    last, most = max(active), max(active.values())
-    shown = [last - timedelta(days=back) for back in reversed(range(min(days, last.toordinal())))]
-
-    def cell(day: date) -> Word:
-        level = _LEVELS[(active[day] * len(_LEVELS) - 1) // most]
-        return (level, "warning" if day in open_days else "good") if active[day] else ("·", "muted")
-
-    ends = [f"{day.day} {day:%b}" for day in (shown[0], last)]
-    return joined((f"{ends[0]} ", "muted"), *map(cell, shown), (f" {ends[1]}", "muted"))
+    return activity(active, open_days, days)

@@ -21,17 +21,26 @@ from strata_tui.ui.pages.page import (
     Line,
     Page,
     as_written,
+    behind,
     blank,
+    callout,
     heading,
     labelled,
     prose,
     rows_of,
+    shaded,
 )
 from strata_tui.ui.styles import joined, plain, short_path, spelled_out
 
 _LINES_AROUND = 4
 _MOST_EVIDENCE = 300
-_LABEL_WIDTH = 8
+_LABEL_WIDTH = 9
+# Each severity's mark and ink.
+SEVERITIES = {
+    Severity.ERROR: ("✗", "error"),
+    Severity.WARNING: ("!", "warning"),
+    Severity.INFO: ("i", "link"),
+}
 
 
 def severity_name(severity: Severity) -> str:
@@ -42,29 +51,34 @@ def severity_name(severity: Severity) -> str:
 def finding_page(workspace: Workspace, finding: Finding, chosen: Fix | None) -> Page:
     """`chosen` is the fix that a tick would apply."""
 
+    ink = SEVERITIES[finding.severity][1]
+
     def place(label: str, path: Path, line: str, width: int) -> Line:
         name = short_path(workspace.label(path) + line, width - _LABEL_WIDTH)
         return replace(labelled(label, plain(name, "link"), _LABEL_WIDTH), target=path)
 
     def lines(width: int) -> Iterator[Line]:
-        yield from prose(finding.message, "bold")
+        yield from callout("", prose(finding.message, "bold"), ink)
         yield blank()
         yield place("Where", finding.path, f":{finding.line}" * (finding.line > 1), width)
         for fix in finding.fixes:
-            said = joined(fix.label, (" (safe)" * fix.safe, "muted"))
+            said = joined((fix.label, "good" * (fix is chosen)), (" (safe)" * fix.safe, "muted"))
             yield labelled("Fix" if fix is chosen else "Or", said, _LABEL_WIDTH)
         yield from (place("Related", path, "", width) for path in finding.related)
         if finding.evidence:
-            yield from heading("Evidence")
+            yield from heading("Evidence", "caption")
             for line in finding.evidence[:_MOST_EVIDENCE]:
-                yield from prose(mask_secrets(line))
+                quoted = behind(joined(" "), joined(" "), prose(mask_secrets(line)))
+                yield from (shaded(each, "panel") for each in quoted)
         if finding.check == "duplicate" and finding.related:
             yield from _side_by_side(finding.path, finding.related[0], width)
         elif finding.path.suffix != ".jsonl":
             yield from _excerpt(finding)
 
-    title = f"{finding.check} · {severity_name(finding.severity)}"
-    return Page(finding.id, title, lines, path=finding.path, path_line=finding.line)
+    badge = severity_name(finding.severity).capitalize(), ink
+    return Page(
+        finding.id, finding.check, lines, path=finding.path, path_line=finding.line, badge=badge
+    )
 
 
 def _side_by_side(left: Path, right: Path, width: int) -> Iterator[Line]:
@@ -111,8 +125,9 @@ def _excerpt(finding: Finding) -> Iterator[Line]:
         return
     first = max(finding.line - _LINES_AROUND, 1)
     around = document.text.removesuffix("\n").split("\n")[first - 1 : first + 2 * _LINES_AROUND]
-    yield from heading(finding.path.name)
+    yield from heading(finding.path.name, "caption")
     for number, line in enumerate(mask_secrets("\n".join(around)).split("\n"), first):
         is_it = number == finding.line
         gutter = (f"{number:>4}{'▸' if is_it else ' '} ", "accent" if is_it else "muted")
-        yield Line(joined(gutter, (line[:400], "" if is_it else "muted")), 6, number=number)
+        said = Line(joined(gutter, (line[:400], "" if is_it else "muted")), 6, number=number)
+        yield shaded(said, "cursor" if is_it else "panel")

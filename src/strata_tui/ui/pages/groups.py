@@ -15,10 +15,11 @@ from strata_tui.memory.loader import text_of
 from strata_tui.memory.titles import title_of
 from strata_tui.model.draft import Part
 from strata_tui.model.item import Item, Kind, NoteInfo
-from strata_tui.ui.pages.page import Line, Page, group_page
+from strata_tui.ui.pages.page import Line, Page, blank, group_page
 from strata_tui.ui.styles import joined, plain, veiled
 
 _MOST_LISTED, _LONGEST_GIST, _OPENING = 60, 200, 4_000
+_AIRY_FROM = 60
 
 
 def digest_page(name: str, items: Sequence[Item], graph: LinkGraph | None, today: date) -> Page:
@@ -27,7 +28,7 @@ def digest_page(name: str, items: Sequence[Item], graph: LinkGraph | None, today
     days = [short_date(item.date, today) for item in shown]
     column = max(map(len, days)) + 2 * any(days)
 
-    def lines() -> Iterator[Line]:
+    def lines(width: int) -> Iterator[Line]:
         for item, day in zip(shown, days, strict=True):
             title, gist = title_of(item, graph), _gist(item)
             when, style = (f"{day}  ".rjust(column)[:column], "muted"), "gone" * item.retired
@@ -38,6 +39,8 @@ def digest_page(name: str, items: Sequence[Item], graph: LinkGraph | None, today
             yield Line(joined(when, plain(title, style or "bold"), rest), column, item)
             if gist and not goes_on:
                 yield Line(joined(" " * column, plain(gist, "muted")), column)
+            if gist and width >= _AIRY_FROM:
+                yield blank()
 
     return group_page(f"group {name}", name, lines, len(shown), len(items))
 

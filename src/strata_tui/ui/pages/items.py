@@ -9,6 +9,7 @@ from pathlib import Path
 
 from strata_tui.documents.dates import age
 from strata_tui.documents.frontmatter import read_frontmatter
+from strata_tui.documents.links import Link
 from strata_tui.documents.markdown import Markdown
 from strata_tui.documents.text import clip
 from strata_tui.errors import UnreadableError
@@ -26,13 +27,12 @@ from strata_tui.ui.pages.page import (
     Page,
     blank,
     bullet,
+    facts,
     heading,
     labelled,
-    packed,
     prose,
-    ruled,
 )
-from strata_tui.ui.styles import joined, plain
+from strata_tui.ui.styles import joined, kind_badge, plain
 from strata_tui.ui.view import View
 
 THEIRS = "From the repository: someone else committed it."
@@ -48,11 +48,12 @@ def item_page(
 ) -> Page:
     """Read from disk each time that it is shown. With a `view`, a note says how it stands."""
     workspace = loader.workspace
+    has_threads = bool(item.about(SessionInfo).threads_of)
 
-    # A line that is pointed at keeps its place.
-    has_threads = bool(item.about(SessionInfo).threads_of) and start_at <= 0
+    def resolve(link: Link) -> Path | None:
+        return graph.resolve(item, link) if graph else None
 
-    def lines(is_grouped: bool, width: int) -> Iterator[Line]:
+    def lines(is_rearranged: bool, width: int) -> Iterator[Line]:
         try:
             text = text_of(item)
         except UnreadableError as error:
@@ -65,30 +66,40 @@ def item_page(
             yield bullet(plain(fault.message, "warning"), "!")
         if item.faults:
             yield blank()
-        yield from markdown_lines(
-            by_thread(text) if is_grouped else text,
-            item.line,
-            lambda link: graph.resolve(item, link) if graph else None,
-            before_properties=chain(
-                _amendments(item, text), _facts(workspace, item, text, view, width)
-            ),
+        about = chain(_amendments(item, text), _facts(workspace, item, text, view))
+        if is_rearranged and item.kind is Kind.DEAD_END:
+            from strata_tui.ui.pages.dead_ends import card_lines
+
+            card = card_lines(text, resolve, width)
+        else:
+            card, text = [], by_thread(text) if is_rearranged and has_threads else text
+        yield from (
+            chain(card, about)
+            if card
+            else markdown_lines(text, item.line, resolve, before_properties=about)
         )
         if graph and item.last_line is None:
             yield from map_lines(workspace, item, graph, width, start_at == MAP_LINE)
 
-    title = title_of(item, graph)
-    if item.kind is Kind.NOTE and start_at != MAP_LINE and title == _heading_of(item):
-        title = item.category.capitalize() or "Note"
+    title, (word, ink) = title_of(item, graph), kind_badge(item.kind)
+    word = (item.category or word) if item.kind is Kind.NOTE else word * (item.kind != Kind.TEXT)
+    # The text's own heading is not said twice.
+    if start_at != MAP_LINE and (
+        item.kind is Kind.DEAD_END or (item.kind is Kind.NOTE and title == _heading_of(item))
+    ):
+        title = ""
     return Page(
         f"{item.key}:{start_at}",
         " · ".join(filter(None, (clip(title, _LONGEST_TITLE), age(item.date, workspace.today)))),
-        partial(lines, has_threads),
+        # A line that is pointed at keeps its place.
+        partial(lines, start_at <= 0),
         workspace.label(item.path),
         start_at,
         item.path,
         max(start_at, 0) or item.line,
         lambda: text_of(item),
         partial(lines, False),
+        (word.capitalize(), ink),
     )
 
 
@@ -115,25 +126,21 @@ def file_page(
     return item_page(loader, item, graph, start_at, view)
 
 
-def _facts(
-    workspace: Workspace, item: Item, text: str, view: View | None, width: int
-) -> Iterator[Line]:
+def _facts(workspace: Workspace, item: Item, text: str, view: View | None) -> Iterator[Line]:
     """Whether Claude sees it, and where it came from."""
-    facts = standing_of(item, view, workspace.today) if view and item.kind is Kind.NOTE else {}
+    known = standing_of(item, view, workspace.today) if view and item.kind is Kind.NOTE else {}
     # Another project counts its own tellings.
     if item.kind in (Kind.NOTE, Kind.DEAD_END) and workspace.owns(item.project, item.project_path):
         from strata_tui.ui.pages.tellings import times_told
 
-        facts["Recalled"] = times_told(workspace, item)
-    if "From" not in facts and (info := item.recall).origin_session not in text:
+        known["Recalled"] = times_told(workspace, item)
+    if "From" not in known and (info := item.recall).origin_session not in text:
         turn = f", turn {info.origin_turn}" * bool(info.origin_turn)
-        facts["From"] = plain(f"session {info.origin_session}{turn}")
+        known["From"] = plain(f"session {info.origin_session}{turn}")
     if cues := [cue for cue in item.recall.cues if cue not in text]:
-        facts["Cues"] = joined((", ", "muted")).join(plain(cue, "code") for cue in cues)
-    if facts:
-        yield from (blank(), Line(ruled(joined(("About", "caption")), width)))
-    said = (joined((f"{label}: ", "muted"), fact) for label, fact in facts.items())
-    yield from map(Line, packed(said, width))
+        known["Cues"] = joined((", ", "muted")).join(plain(cue, "code") for cue in cues)
+    if known:
+        yield from (*heading("About", "caption"), *facts(known))
 
 
 def _amendments(item: Item, text: str) -> Iterator[Line]:
@@ -142,5 +149,5 @@ def _amendments(item: Item, text: str) -> Iterator[Line]:
     lists = {"Trigger": info.triggers, "Revived": info.revived, "Because": info.works_because}
     added = [(label, v) for label, values in lists.items() for v in values if v not in text]
     if added:
-        yield from heading("Added later")
+        yield from heading("Added later", "caption")
         yield from (labelled(label, value) for label, value in added)

@@ -12,7 +12,7 @@ from strata_tui.host.workspace import Workspace
 from strata_tui.memory.links import LinkGraph
 from strata_tui.memory.titles import title_of
 from strata_tui.model.item import Item, Kind
-from strata_tui.ui.pages.page import Line, blank, ruled
+from strata_tui.ui.pages.page import Line, heading
 from strata_tui.ui.styles import joined, plain
 
 # The number of the map's first line, for a page to start at. No line of a file has it.
@@ -45,7 +45,7 @@ def map_lines(
         return Line(joined((branch, "muted"), text), target=MapStop(place))
 
     told = f"Linked from {count(len(sources), 'file')}, to {len(targets) or 'none'}"
-    yield from (blank(), Line(ruled(joined((told, "caption")), width), number=MAP_LINE))
+    yield from heading(told, "caption", MAP_LINE)
     for number, source in enumerate(sources[:_MOST_NEAR]):
         yield stop("├─← " if number else "╭─← ", source.path)
     own = (

@@ -28,6 +28,8 @@ class Line(Struct, eq=False):
     rest: Text | None = None
     # The style that fills each row up to the edge.
     fill: str = ""
+    # A rule runs from its end to the edge.
+    is_ruled: bool = False
 
 
 class Look(Struct, frozen=True):
@@ -71,15 +73,17 @@ class Page(Struct, frozen=True):
     source: Callable[[], str] | None = None
     # For the source view, where `lines` has the file in another order.
     source_lines: Callable[[int], Iterable[Line]] | None = None
+    # Before the title: what sort of thing this is, and the ink for that word.
+    badge: tuple[str, str] = ("", "")
 
     def lines_for(self, look: Look) -> Iterable[Line]:
         return ((look.as_source and self.source_lines) or self.lines)(look.width)
 
 
-def page_of(key: str, title: str, lines: Iterable[Line]) -> Page:
+def page_of(key: str, title: str, lines: Iterable[Line], badge: tuple[str, str] = ("", "")) -> Page:
     """A short page whose lines are known already."""
     held = list(lines)
-    return Page(key, title, lambda _: held)
+    return Page(key, title, lambda _: held, badge=badge)
 
 
 def message_page(text: str, title: str = "") -> Page:
@@ -142,10 +146,10 @@ def blank() -> Line:
     return Line(Text())
 
 
-def heading(text: str) -> Iterator[Line]:
+def heading(text: str, style: str = "heading", number: int = 0) -> Iterator[Line]:
     """A heading, after an empty line."""
     yield blank()
-    yield Line(joined((text, "heading")))
+    yield Line(joined((text, style)), number=number, is_ruled=True)
 
 
 def pieces_of(line: str) -> list[str]:
@@ -165,11 +169,12 @@ def bullet(text: str | Text, mark: str = "•", target: Any = None) -> Line:
 
 
 def group_page(
-    key: str, name: str, first: Callable[[], Iterable[Line]], listed: int, total: int
+    key: str, name: str, first: Callable[[int], Iterable[Line]], listed: int, total: int
 ) -> Page:
     """A group: the lines of its first members, and how many more it has."""
     more = bullet(joined((f"{total - listed:,} more; unfold the group for all", "muted")), "…")
-    return Page(key, f"{name} · {total:,}", lambda _: chain(first(), [more] * (total > listed)))
+    title = f"{name} · {total:,}"
+    return Page(key, title, lambda width: chain(first(width), [more] * (total > listed)))
 
 
 def facts(values: Mapping[str, str | Text]) -> list[Line]:
@@ -179,13 +184,18 @@ def facts(values: Mapping[str, str | Text]) -> list[Line]:
     return [labelled(label, value, width) for label, value in shown.items()]
 
 
+def behind(first: Text, rest: Text, lines: Iterable[Line]) -> Iterator[Line]:
+    """Lines behind a margin: `first` on the first row, and `rest` on all the others."""
+    for line in lines:
+        line.rest = joined(rest, line.rest or " " * line.hang)
+        line.text, line.hang, first = joined(first, line.text), line.hang + len(first), rest
+        yield line
+
+
 def callout(title: str, lines: Iterable[Line], ink: str = "accent") -> Iterator[Line]:
     """What matters most on a page: a block on its own ground, with an edge in one of `INKS`."""
-    edge = joined(("▎ ", f"ink.{ink}"))
-    for line in chain([Line(joined((title, f"ink.{ink}")))] * bool(title), lines):
-        line.rest = joined(edge, line.rest or " " * line.hang)
-        line.text, line.hang = joined(edge, line.text), line.hang + 2
-        yield shaded(line, "panel")
+    edge, head = joined(("▎ ", f"hue.{ink}")), [Line(joined((title, f"ink.{ink}")))] * bool(title)
+    return (shaded(line, "panel") for line in behind(edge, edge, chain(head, lines)))
 
 
 def labelled(label: str, value: str | Text, width: int = _LABEL_WIDTH) -> Line:

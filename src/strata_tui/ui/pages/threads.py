@@ -22,14 +22,13 @@ from strata_tui.ui.pages.page import (
     Page,
     blank,
     bullet,
+    callout,
+    facts,
     heading,
-    labelled,
     page_of,
     prose,
 )
 from strata_tui.ui.styles import joined, plain
-
-_LABEL_WIDTH = 8
 
 
 def thread_text(thread: Thread, style: str = "") -> Text:
@@ -46,6 +45,7 @@ def thread_page(
     where = f"on {thread.branch}" if thread.branch and not thread.is_branch else ""
     if about := ", ".join(filter(None, (f"Last worked on {thread.day}" * bool(thread.day), where))):
         lines += prose(about, "muted")
+    lines = [*callout("", lines, "link")]
     if thread.state:
         lines += [*heading("Where it stands"), *prose(thread.state)]
     if steps:
@@ -57,29 +57,27 @@ def thread_page(
         lines += _session_lines(key, sessions.get(key))
     lines += [blank(), *prose(hint, "muted")] if hint else []
     commands = (_resume_command(sessions.get(key)) for key in reversed(thread.sessions))
-    page, command = (
-        page_of(f"thread {thread.name}", thread.name, lines),
-        next(filter(None, commands), ""),
-    )
+    command = next(filter(None, commands), "")
+    page = page_of(f"thread {thread.name}", thread.name, lines, ("Thread", "link"))
     return replace(page, source=lambda: command) if command else page
 
 
 def step_page(workspace: Workspace, step: OpenStep, thread: Thread | None, is_theirs: bool) -> Page:
     """The step itself comes first, as a narrow reader shows few lines."""
-    source, facts = step.source, dict[str, Text]()
+    source, known = step.source, dict[str, Text]()
     if step.thread:
-        facts["Thread"] = plain(step.thread, "thread")
+        known["Thread"] = plain(step.thread, "name")
     if thread:
-        facts |= {"Goal": joined(thread.goal), "State": joined(thread.state)}
-    facts["Added"] = plain(age(step.since, workspace.today))
-    facts["From"] = (
+        known |= {"Goal": joined(thread.goal), "State": joined(thread.state)}
+    known["Added"] = plain(age(step.since, workspace.today))
+    known["From"] = (
         joined(plain(workspace.label(source.path), LinkStyle(source)))
         if source
         else plain("not in the handoff yet; the next close puts it there", "muted")
     )
-    lines = [*prose(step.text, "bold"), *(prose(THEIRS, "warning") if is_theirs else ()), blank()]
-    lines += [labelled(name, fact, _LABEL_WIDTH) for name, fact in facts.items() if fact]
-    page = page_of(f"step {step.line}", "Next step", lines)
+    said = [*prose(step.text, "bold"), *(prose(THEIRS, "warning") if is_theirs else ())]
+    lines = [*callout("", said), blank(), *facts(known)]
+    page = page_of(f"step {step.line}", "", lines, ("Next step", "accent"))
     page = replace(page, path=source.path, path_line=source.line) if source else page
     return replace(page, source=lambda: step.text)
 
@@ -94,6 +92,6 @@ def _resume_command(session: Session | None) -> str:
 def _session_lines(key: str, session: Session | None) -> Iterator[Line]:
     when = f"{session.last_active.astimezone():%d %b %H:%M}  " if session else ""
     command = _resume_command(session)
-    yield bullet(joined(when, plain(session.title if session and command else key)))
-    said = plain(command, "accent") if command else joined(("No transcript to resume", "muted"))
+    yield bullet(joined((when, "muted"), plain(session.title if session and command else key)))
+    said = plain(command, "code") if command else joined(("No transcript to resume", "muted"))
     yield Line(joined("  ", said), 2)

@@ -14,7 +14,7 @@ from textual.message import Message
 from strata_tui.audit.finding import Finding, Fix, Severity
 from strata_tui.documents.text import count
 from strata_tui.ui.actions import bindings, labels
-from strata_tui.ui.pages.findings import finding_page, severity_name
+from strata_tui.ui.pages.findings import SEVERITIES, finding_page, severity_name
 from strata_tui.ui.pages.page import Page, bullet, group_page
 from strata_tui.ui.panes.audit_rows import (
     ORDERS,
@@ -26,7 +26,7 @@ from strata_tui.ui.panes.audit_rows import (
 )
 from strata_tui.ui.panes.pane import Pane
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined, plain
+from strata_tui.ui.styles import dotted, joined, plain
 from strata_tui.ui.view import View
 from strata_tui.ui.widgets.rows import Row, caption
 
@@ -120,7 +120,11 @@ class AuditPane(Pane):
 
     def _summarise(self) -> None:
         totals = Counter(finding.severity for finding in self._open_findings())
-        told = [count(totals[s], severity_name(s)) for s in Severity if totals[s]]
+        told = [
+            plain(count(totals[s], severity_name(s)), f"hue.{SEVERITIES[s][1]}")
+            for s in Severity
+            if totals[s]
+        ]
         state = (
             self._reading,
             self._checking,
@@ -129,11 +133,10 @@ class AuditPane(Pane):
             f"by {self._order}" * (self._order != ORDERS[0]),
         )
         if any(state) and told:
-            # Beside these, a narrow border has no room for each severity.
-            told = [
-                f"{len(self._listed):,} of " * bool(self._wanted) + count(totals.total(), "finding")
-            ]
-        self.summary = " · ".join(filter(None, (*state, *told)))
+            # Beside these, a narrow band has no room for each severity.
+            listed = f"{len(self._listed):,} of " * bool(self._wanted)
+            told = [plain(listed + count(totals.total(), "finding"))]
+        self.summary = dotted(*(plain(each, "accent") for each in state), *told)
         pressing = totals[Severity.ERROR] + totals[Severity.WARNING]
         self.badge = f"!{pressing}" * bool(pressing)
 
@@ -160,7 +163,7 @@ class AuditPane(Pane):
             for f in value.findings[:_MOST_LISTED]
         ]
         return group_page(
-            value.key, value.findings[0].check, lambda: lines, len(lines), len(value.findings)
+            value.key, value.findings[0].check, lambda _: lines, len(lines), len(value.findings)
         )
 
     def key_labels(self, has_reader: bool) -> dict[str, str]:

@@ -11,16 +11,11 @@ from rich.text import Text
 
 from strata_tui.audit.finding import Finding, Fix, Severity
 from strata_tui.documents.text import count, fold
-from strata_tui.ui.styles import joined, plain, tick
+from strata_tui.ui.pages.findings import SEVERITIES
+from strata_tui.ui.styles import joined, pill, plain, spaced, tick
 from strata_tui.ui.widgets.rows import Row
 
 ORDERS = ("severity", "check", "file")
-SEVERITY_MARKS = {
-    Severity.ERROR: ("✗ ", "error"),
-    Severity.WARNING: ("! ", "warning"),
-    Severity.INFO: ("· ", "muted"),
-}
-_NO_BOX = ("  ", "")
 _FOLDS_FROM = 4
 _MARKS_WIDTH, _MOST_LINES = 4, 4
 # A finding's chosen fix, and whether it is ticked. Asked only of the rows on screen.
@@ -58,19 +53,13 @@ def arranged(findings: Sequence[Finding], order: str, wanted: str) -> list[Findi
 
 
 def finding_rows(finding: Finding, indent: int, look: Look, width: int) -> Iterator[Row]:
-    """The message, wrapped; and under it, quietly, its place and its fix."""
+    """The message, wrapped; and under it, quietly, its place and the fix that can be ticked."""
     hang = " " * (_MARKS_WIDTH + indent)
     first, *rest = _lines_of(finding.message, max(width - len(hang), 10))
-
-    def head(_: int) -> Text:
-        fix, is_ticked = look(finding)
-        box = tick(is_ticked) if fix else _NO_BOX
-        return joined(box, " " * indent, SEVERITY_MARKS[finding.severity], plain(first))
-
-    yield Row(finding.id, head, finding)
+    yield Row(finding.id, partial(_head, indent, finding, first), finding)
     yield from (Row("", partial(_further, hang, line), goes_on=True) for line in rest)
     where, fix = place_of(finding), finding.fix
-    if fix and len(f"{hang}{where} → {fix.label}") > width:
+    if fix and len(f"{hang}{where}  □ {fix.label}") > width:
         yield Row("", partial(_details, hang, where, finding, None), goes_on=True)
         where = ""
     yield Row("", partial(_details, hang, where, finding, look), goes_on=True)
@@ -94,29 +83,35 @@ def _lines_of(message: str, room: int) -> list[str]:
     return lines
 
 
+def _head(indent: int, finding: Finding, line: str, _: int) -> Text:
+    return joined(" " * indent, pill(*SEVERITIES[finding.severity]), " ", plain(line))
+
+
 def _further(hang: str, line: str, _: int) -> Text:
     return joined(hang, plain(line))
 
 
 def _details(hang: str, where: str, finding: Finding, look: Look | None, _: int) -> Text:
-    fix = look(finding)[0] if look else None
-    said = f"{' ' * bool(where)}→ {fix.label}" if fix else ""
-    return joined(hang, plain(where, "code"), (said, "muted"))
+    fix, is_ticked = look(finding) if look else (None, False)
+    box, ink = tick(is_ticked)
+    said = plain(box + fix.label, ink) if fix else Text()
+    return joined(hang, spaced(plain(where, "muted"), said, between="  "))
 
 
 def group_row(group: Group, ticked: set[str], is_open: bool, width: int) -> Text:
     findings = group.findings
     fixable = {finding.id for finding in findings if finding.fix}
-    box = tick(fixable <= ticked) if fixable else _NO_BOX
-    box = ("▣ ", "good") if fixable & ticked and not fixable <= ticked else box
-    text = joined(
-        box,
-        SEVERITY_MARKS[findings[0].severity],
-        plain(findings[0].check, "bold"),
-        (" ▾ " if is_open else " ▸ ", "accent"),
+    box, ink = tick(fixable <= ticked)
+    box, ink = ("▣ ", "good") if fixable & ticked and not fixable <= ticked else (box, ink)
+    fold = " ▾ " if is_open else " ▸ ", "accent"
+    head = joined(_head(0, findings[0], "", 0), plain(findings[0].check, "bold"), fold)
+    files = f" in {count(len({finding.path for finding in findings}), 'file')}"
+    fixes, total = (
+        f"  {box}{len(fixable):,} fixable" * bool(fixable),
         count(len(findings), "finding"),
     )
-    files = f" in {count(len({finding.path for finding in findings}), 'file')}"
-    for said in (files, f" · {len(fixable):,} fixable" * bool(fixable)):
-        text = joined(text, (said, "muted")) if text.cell_len + len(said) <= width else text
-    return text
+    forms = [
+        joined(head, total, (where, "muted"), (said, ink))
+        for where, said in ((files, fixes), ("", fixes), ("", fixes[1:3]))
+    ]
+    return next((form for form in forms if form.cell_len <= width), forms[-1])

@@ -23,7 +23,7 @@ class GraveyardPane(Pane):
             self.view.overview.memory.newest(Kind.DEAD_END), key=lambda item: item.retired
         )
         in_force = sum(not item.retired for item in items)
-        self.summary = count(in_force, "dead end") if in_force else ""
+        self.summary = plain(count(in_force, "dead end") if in_force else "")
         self.empty = (
             f"No dead ends. Press {shell_of(self).key('bury')} when an approach fails, and the "
             "next session will not try it again."

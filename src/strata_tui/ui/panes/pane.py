@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from typing import ClassVar
 
+from rich.text import Text
+
 from strata_tui.documents.dates import short_date
 from strata_tui.model.item import Item
 from strata_tui.ui.actions import ACTIONS
 from strata_tui.ui.pages.items import item_page
 from strata_tui.ui.pages.page import Line, Page, message_page, page_of
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined, plain, spaced
+from strata_tui.ui.styles import dotted, joined, pill, plain
 from strata_tui.ui.view import View
 from strata_tui.ui.widgets.rows import READING, RowList
 
@@ -26,8 +28,8 @@ class Pane(RowList):
     def __init__(self, id: str) -> None:
         super().__init__(READING, id)
         self.view = View()
-        # Beside its name in the border, and in the narrow layout's strip.
-        self.summary = self.badge = self.scope = ""
+        # Beside its name in the band, and in the narrow layout's strip.
+        self.summary, self.badge, self.scope = Text(), "", ""
         # All that it says when it has no rows and one line, if `empty` is too long for that.
         self.hint = ""
         self._frame: tuple[object, ...] = ()
@@ -39,14 +41,13 @@ class Pane(RowList):
         is_line = height == 1
         self.styles.height = height or "1fr"
         self.set_class(is_line, "-line")
-        said = self.summary if self.rows else self.hint or self.empty
-        frame = self.scope, said if is_line else self.summary, is_line
-        if frame != self._frame:
-            self._frame = frame
+        note = plain(self.hint or self.empty) if is_line and not self.rows else self.summary
+        if (frame := (self.scope, note, is_line)) != self._frame:
+            self._frame, note = frame, dotted(plain(self.scope, "accent"), note)
+            note.stylize_before("remark")
             title = joined((f"{number} ", "key"), self.TITLE)
-            note = spaced(plain(self.scope, "accent"), plain(frame[1], "remark"), between=" · ")
             # A single line has no foot, to which a long subtitle could move.
-            self.border_title = spaced(title, note, between=" · ") if is_line else title
+            self.border_title = dotted(title, note) if is_line else title
             self.border_subtitle = "" if is_line else note
 
     def take(self, view: View) -> None:
@@ -71,7 +72,7 @@ class Pane(RowList):
             return message_page("")
         key = shell_of(self).key
         names = ("setup",) * self.view.is_unconnected + _FIRST_KEYS
-        lines = (Line(joined((f"{key(n)}  ", "key"), ACTIONS[n].help), 3) for n in names)
+        lines = (Line(joined(pill(key(n), "accent"), " ", ACTIONS[n].help), 4) for n in names)
         return page_of("start", "Where to start" if self.view.is_unconnected else "Keys", lines)
 
     def key_labels(self, has_reader: bool) -> dict[str, str]:

@@ -119,11 +119,11 @@ class VaultPane(Pane):
 
     def _lay_out(self, cursor_key: str | None = None) -> None:
         ticked = f"{len(self._ticked):,} ticked" if self._ticked else ""
-        self.summary = ticked or self._total() if self._groups else ""
+        self.summary = plain(ticked, "accent") or plain(self._total() if self._groups else "")
         rows = []
         for name, items in self._groups.items():
             is_open = name in self._unfolded
-            text = joined(("▾ " if is_open else "▸ ", "accent"), plain(name, "bold"))
+            text = joined(("▾ " if is_open else "▸ ", "accent"), plain(name, "bold" * is_open))
             rows.append(Row(f"group {name}", text, name, f"{len(items):,}"))
             if is_open:
                 rows += [Row(f"{name}/{i.key}", partial(self._item_text, i), i) for i in items]
@@ -131,7 +131,8 @@ class VaultPane(Pane):
 
     def _item_text(self, item: Item, width: int) -> Text:
         day = f" {self.date_of(item)}" if width > 24 else ""
-        mark = (" ✓ " if item.kind is Kind.NOTE and item.path in self._ticked else "   ", "good")
+        is_ticked = item.kind is Kind.NOTE and item.path in self._ticked
+        mark = ("  ■ ", "good") if is_ticked else ("  │ ", "rule")
         text = joined(mark, plain(title_of(item, self.view.graph), "gone" if item.retired else ""))
         text.truncate(max(width - len(day), 1), overflow="ellipsis", pad=True)
         return joined(text, (day, "muted"))

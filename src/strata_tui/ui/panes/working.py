@@ -9,6 +9,7 @@ from functools import partial
 from rich.text import Text
 
 from strata_tui.documents.dates import short_date
+from strata_tui.documents.text import count
 from strata_tui.model.draft import Part
 from strata_tui.model.item import DebtInfo, Item, Kind
 from strata_tui.model.live import LiveSession
@@ -23,11 +24,13 @@ from strata_tui.ui.pages.page import Page, blank, bullet, message_page, page_of,
 from strata_tui.ui.pages.threads import step_page, thread_page, thread_text
 from strata_tui.ui.panes.step_keys import StepKeys
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined, plain, veiled, with_remark
+from strata_tui.ui.styles import WIDE_FROM, dotted, joined, plain, veiled, with_remark
 from strata_tui.ui.view import MOST_DUE_SHOWN, REPO_MARK, View
-from strata_tui.ui.widgets.rows import Row, caption
+from strata_tui.ui.widgets.rows import Row, aired, caption
 
 _MOST_SESSIONS = 3
+# The lines that bars, edges and the other panes keep. Sections stand apart if the rest holds them.
+_LINES_OF_OTHERS = 20
 # The values of rows that lead to another screen: the actions that open it.
 TO_WIZARD, TO_TIMELINE, TO_HARVEST = "close_session", "timeline", "harvest"
 TO_PROPOSALS, TO_SETUP = "inbox", "setup"
@@ -41,6 +44,7 @@ class WorkingPane(StepKeys):
     def __init__(self, id: str) -> None:
         super().__init__(id)
         self._session_pages = SessionPages(self, lambda: self.follower())
+        self._filled_for = (0, 0)
 
     def is_affected(self, earlier: View) -> bool:
         view = self.view
@@ -51,7 +55,7 @@ class WorkingPane(StepKeys):
         due, key = len(self.view.to_close), shell_of(self).key
         waiting = sum(live.status == "waiting" for live in self.view.live)
         counts = (f"{waiting} waiting" * bool(waiting), f"{due} to close" * bool(due))
-        self.summary = " · ".join(filter(None, counts))
+        self.summary = dotted(*(plain(each, "warning") for each in counts))
         self.badge = f"◐{waiting}" if waiting else f"○{due}" * bool(due)
         self.empty = (
             "No session yet. Work with Claude Code or Codex in this project, then press "
@@ -59,7 +63,14 @@ class WorkingPane(StepKeys):
         )
         self.hint = f"{key('close_session')} closes a session"
         work = (*self._live(), *self._steps(), *self._proposals(), *self._unclosed())
-        self.show([*work, *self._earlier(), *self._first_steps(), *self._recent(), *self._debt()])
+        rows = [*work, *self._earlier(), *self._first_steps(), *self._recent(), *self._debt()]
+        width, height = self._filled_for = self.app.size
+        has_room = width >= WIDE_FROM and len(aired(rows)) <= height - _LINES_OF_OTHERS
+        self.show(aired(rows) if has_room else rows)
+
+    def on_resize(self) -> None:
+        if self.rows and self._filled_for != self.app.size:
+            self.fill()
 
     def _live(self) -> Iterator[Row]:
         if self.view.live:
@@ -73,7 +84,7 @@ class WorkingPane(StepKeys):
         if waiting := self.view.overview.suggestions:
             yield caption("Proposed")
             more = f"+{len(waiting) - 1} more" * (len(waiting) > 1)
-            text = joined(("✦ ", "accent"), plain(veiled(waiting[0].entry.text)))
+            text = joined(("✦ ", "keyword"), plain(veiled(waiting[0].entry.text)))
             yield Row("proposals", text, TO_PROPOSALS, more)
 
     def _steps(self) -> Iterator[Row]:
@@ -92,7 +103,7 @@ class WorkingPane(StepKeys):
 
     def _thread(self, thread: Thread) -> Iterator[Row]:
         is_theirs = not self.view.overview.repositorys.isdisjoint((thread.goal, thread.state))
-        text = joined((REPO_MARK * is_theirs, "warning"), thread_text(thread))
+        text = joined(("◇ ", "name"), (REPO_MARK * is_theirs, "warning"), thread_text(thread))
         when = short_date(thread.day, shell_of(self).workspace.today)
         yield from (Row(f"thread {thread.name}", text, thread, when), *self._steps_of(thread))
 
@@ -127,7 +138,7 @@ class WorkingPane(StepKeys):
 
     def _session(self, each: Unclosed, style: str) -> Row:
         def text(width: int) -> Text:
-            branch = plain(each.session.branch, "thread")
+            branch = plain(each.session.branch, "name")
             branch.truncate(width // 3, overflow="ellipsis")
             goal = plain(self.view.goals.get(each.id, ""))
             return joined(("○ ", style), branch, (" · " * bool(branch), "muted"), goal)
@@ -139,13 +150,16 @@ class WorkingPane(StepKeys):
         """The unclosed sessions that the close key leaves alone."""
         backlog, taken = self.view.overview.backlog, len(self.view.to_close)
         shown = backlog.due[taken:MOST_DUE_SHOWN]
-        if others := sum(not each.is_harvested for each in backlog.unclosed) - taken:
+        others = sum(not each.is_harvested for each in backlog.unclosed) - taken
+        # Under the sessions to close, a bare number needs no caption.
+        is_captioned = bool(shown or not taken)
+        if others and is_captioned:
             yield caption("Other sessions, not closed")
         yield from (self._session(each, "muted") for each in shown)
         if rest := others - len(shown):
-            yield Row(
-                "older", joined((f"… {rest} {'more' if shown else 'in all'}", "muted")), TO_TIMELINE
-            )
+            said = f"{rest} {'more' if shown else 'in all'}"
+            said = said if is_captioned else f"{count(rest, 'other session')}, not closed"
+            yield Row("older", joined((f"… {said}", "muted")), TO_TIMELINE)
 
     def _first_steps(self) -> Iterator[Row]:
         """An empty pane has a card instead. After a close, only the key bar offers to connect."""
@@ -176,7 +190,7 @@ class WorkingPane(StepKeys):
             text = joined(("◆ ", "good"), whose, plain(item.path.name), ("  handoff", "muted"))
             yield Row(item.key, text, item, self.date_of(item))
         for item in sessions:
-            said = with_remark(joined(("● ", "good"), plain(item.title)), item.value(Part.GOAL))
+            said = with_remark(joined(("✓ ", "good"), plain(item.title)), item.value(Part.GOAL))
             yield Row(item.key, said, item, self.date_of(item))
 
     def _debt(self) -> Iterator[Row]:

@@ -26,6 +26,7 @@ from strata_tui.ui.styles import WIDE_FROM, joined, pill, plain, screen_title, s
 from strata_tui.ui.view import View
 from strata_tui.ui.view_loader import ViewLoader
 from strata_tui.ui.widgets.bars import Bar, KeyBar, Piece
+from strata_tui.ui.widgets.canvas import Runs, runs_of
 from strata_tui.ui.widgets.rows import RowList
 
 # With fewer rows, a narrow screen has no room for the reader under the pane.
@@ -46,7 +47,9 @@ class PanesScreen(ReadingScreen):
         self.pane: Pane = self.working
         self.headline, self.strip = Bar("headline"), Bar("strip")
         self._left = Container(*self.panes, id="left")
-        self._summaries: list[str] = []
+        self._summaries: list[Text] = []
+        self._glances: dict[int, list[Runs]] = {}
+        self.reader.filler = self._glance
         self._is_zoomed = self._is_reading = False
 
     def compose(self) -> ComposeResult:
@@ -85,12 +88,28 @@ class PanesScreen(ReadingScreen):
         earlier, self.view = self.view, view
         for pane in self.panes:
             pane.take(view)
+        if self._glances:
+            self._glances = {}
+            self.reader.refresh()
         # A note's page tells of what is loaded after the rows.
         if earlier.standing != view.standing:
             self._read()
             self.refresh_bindings()
         self._show_summaries()
         shell_of(self).viewed.publish(view)
+
+    def _glance(self, width: int) -> list[Runs]:
+        """Beside working memory, once everything has been read."""
+        if self.pane is not self.working or self._is_reading or self.strip.display:
+            return []
+        if width not in self._glances:
+            self._glances = {width: []}
+            if self.view.overview.memory.complete and self.view.findings is not None:
+                from strata_tui.ui.pages.glance import glance_rows
+
+                rows = glance_rows(self.view, shell_of(self).key, width)
+                self._glances[width] += map(runs_of, rows)
+        return self._glances[width]
 
     def _show_summaries(self) -> None:
         self._summaries = [pane.summary for pane in self.panes]

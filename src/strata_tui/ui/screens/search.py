@@ -11,8 +11,9 @@ from textual.app import ComposeResult
 from strata_tui.documents.text import count
 from strata_tui.errors import StrataError
 from strata_tui.search.embedding import how_to_get_meaning
-from strata_tui.search.hits import FoundPassage, ItemHit, SearchHit, SessionHit
+from strata_tui.search.hits import FoundPassage, ItemHit, Neighbours, SearchHit, SessionHit
 from strata_tui.search.query import FILTERS
+from strata_tui.search.turn_index import TurnIndex
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.dialogs.questions import line_box
 from strata_tui.ui.pages.hits import line_to_show, said_in, session_page, words_in
@@ -26,11 +27,11 @@ from strata_tui.ui.widgets.bars import KeyBar
 from strata_tui.ui.widgets.hit_rows import item_rows, session_rows
 from strata_tui.ui.widgets.notice import Notice
 from strata_tui.ui.widgets.reader import Reader
-from strata_tui.ui.widgets.rows import Row
+from strata_tui.ui.widgets.rows import Row, caption
 from strata_tui.ui.widgets.split import Listing
 
 _HOW = (
-    'Type words, a question or a "phrase" to search memory and sessions.\n\n'
+    'Search memory and sessions. Type words, a question or a "phrase".\n\n'
     f"Narrow with {' '.join(f'{name}:' for name in FILTERS)}\n"
     "as in kind:turn since:30d speaker:me"
 )
@@ -50,8 +51,9 @@ class SearchScreen(Listing[None]):
         super().__init__("Search")
         self._indexing, self._view = shell_of(self).indexing, view
         self._searcher = self._indexing.searcher
-        self.box, self._notice = line_box(typed, "Search"), Notice()
-        self.box.id = "query"
+        self.box, self._notice = line_box(typed, "Words, a question or a phrase"), Notice()
+        self.box.id, self.box.compact = "query", False
+        self._around: Neighbours = {}
         # The list changes length at every letter.
         self.split.shrinks, self.list.is_steered = False, True
         self._is_everywhere = self._has_had_hits = self._has_indexed_all = False
@@ -168,12 +170,15 @@ class SearchScreen(Listing[None]):
 
     def _rows(self, hits: list[SearchHit]) -> list[Row]:
         today, rows = shell_of(self).workspace.today, list[Row]()
-        passages, own = 2 if self.has_class("-wide") else 1, self._searcher.turns.source.root
+        is_wide, own = self.has_class("-wide"), self._searcher.turns.source.root
+        # Until there are hits, the list has the reader's half too.
+        width = self.size.width // 2 - 4 if is_wide else self.size.width
         for hit in hits:
+            rows += [caption("")] * bool(rows and is_wide)
             if isinstance(hit, ItemHit):
-                rows += item_rows(hit, today, self._is_everywhere)
+                rows += item_rows(hit, today, self._is_everywhere, width)
             else:
-                rows += session_rows(hit, today, hit.root != own, passages)
+                rows += session_rows(hit, today, hit.root != own, width, 1 + is_wide)
         return rows
 
     def _follow(self) -> None:
@@ -190,11 +195,26 @@ class SearchScreen(Listing[None]):
         self.split.set_class(not self._has_had_hits, "-nothing")
         if page.key != self.reader.page.key:
             self.reader.show(page)
+        hit = self.list.value
+        # Under the list there is room only for the passage. The index may be busy, hence a job.
+        if isinstance(hit, SessionHit) and self.has_class("-wide") and not self._around_of(hit):
+            jobs.start(self, "around", partial(self._index_of(hit).neighbours, hit), self._surround)
+
+    def _around_of(self, hit: SessionHit) -> Neighbours:
+        return self._around if self._around.keys() == set(hit.passages) else {}
+
+    def _surround(self, around: Neighbours) -> None:
+        self._around = around
+        if isinstance(self.list.value, SessionHit) and self._around_of(self.list.value):
+            self.reader.show(self.page())
+
+    def _index_of(self, hit: SessionHit) -> TurnIndex:
+        return next(i for i in self._searcher.turn_indexes(True) if i.source.root == hit.root)
 
     def page(self) -> Page:
         hit: SearchHit = self.list.value
         if isinstance(hit, SessionHit):
-            return session_page(hit)
+            return session_page(hit, self._around_of(hit))
         return item_page(shell_of(self).loader, hit.item, self._view.graph, line_to_show(hit))
 
     def on_key(self, event: events.Key) -> None:
@@ -230,9 +250,8 @@ class SearchScreen(Listing[None]):
         spot = Spot(hit.session)
         if passage:
             spot = Spot(hit.session, passage.turn, passage.uuid, words_in(hit), passage.text)
-        index = next(i for i in self._searcher.turn_indexes(True) if i.source.root == hit.root)
         self.list.pin()
-        self.app.push_screen(BrowserScreen(self._view, spot, index))
+        self.app.push_screen(BrowserScreen(self._view, spot, self._index_of(hit)))
 
     def action_search_all(self) -> None:
         self._is_everywhere = not self._is_everywhere

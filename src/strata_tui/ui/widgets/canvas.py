@@ -68,7 +68,9 @@ class Canvas(ScrollView, can_focus=True, inherit_bindings=False):
         if not edges.left[0]:
             width, height = self.outer_size
             band, foot = self._edges(width, bool(edges.top[0]))
-            ends = (edges.top, 0, band, "panel"), (edges.bottom, height - 1, foot, "backdrop")
+            # A pane of one line would merge with the band of the next.
+            ground = "band" if height > 1 else "backdrop"
+            ends = (edges.top, 0, band, ground), (edges.bottom, height - 1, foot, "backdrop")
             for (kind, _), y, runs, under in ends:
                 if kind and y in crop.line_range:
                     edge = strip_of(self._painter, self._base, runs, width, under)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,10 +14,10 @@ from textual.message import Message
 from textual.strip import Strip
 
 from strata_tui.ui.actions import bindings
-from strata_tui.ui.pages.page import Line, LinkStyle, Look, Page, Stretch, rows_of, unfolded
+from strata_tui.ui.pages.page import Line, LinkStyle, Look, Page, Stretch, rows_of, ruled, unfolded
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined, plain, short_path
-from strata_tui.ui.widgets.canvas import Canvas, runs_of
+from strata_tui.ui.styles import dotted, joined, plain, short_path
+from strata_tui.ui.widgets.canvas import Canvas, Runs, runs_of
 
 _LINES_AHEAD = 16
 # How far one key looks for a link or for the end, so that it cannot freeze on an enormous page.
@@ -34,6 +34,8 @@ def wrapped(line: Line, painter: Console, width: int) -> list[Text]:
         head, indent = line.text[:hang], line.rest[:hang] if line.rest else " " * hang
         first, *rest = rows_of(line.text[hang:], width - max(head.cell_len, hang))
         rows = [joined(head, first), *(joined(indent, part) for part in rest)]
+    if line.is_ruled:
+        rows[-1] = ruled(rows[-1], width)
     if line.fill:
         return [joined(row, (" " * (width - row.cell_len), line.fill)) for row in rows]
     return rows
@@ -63,6 +65,8 @@ class Reader(Canvas):
         self._rows: list[tuple[Text, Line]] = []
         self._link: Line | LinkStyle | None = None
         self._wrapped_at = self._marked = 0
+        # For a width, the rows that stand at the foot of a page which leaves room for them.
+        self.filler: Callable[[int], Sequence[Runs]] = lambda _: ()
 
     @property
     def text(self) -> str:
@@ -104,7 +108,8 @@ class Reader(Canvas):
             self._go_to(marked - 3 if marked >= self.size.height - 3 else 0)
         else:
             self._go_to(0)
-        self.border_title = plain(page.title)
+        word, ink = page.badge
+        self.border_title = dotted(plain(word, f"ink.{ink}"), plain(page.title))
         # A file's name beside the title is better than more of its folders under the card.
         beside = self.size.width - self.border_title.cell_len - 5
         fits = len(page.subtitle.rpartition("/")[2]) <= beside
@@ -172,7 +177,13 @@ class Reader(Canvas):
     def render_line(self, y: int) -> Strip:
         index = y + self.scroll_offset.y
         if index >= len(self._rows):
-            return self.paint(())
+            filler = self.filler(self._width - 2)
+            # It keeps a row from the page, and from the edge if there is another to spare.
+            spare = self.size.height - len(filler) - len(self._rows)
+            at = y - len(self._rows) - max(spare - 1, 1)
+            return self.paint(
+                ((" ", ()), *filler[at]) if spare > 0 and 0 <= at < len(filler) else ()
+            )
         text, line = self._rows[index]
         is_chosen = self.has_focus and any(each is self._link for each in _links_in(text, line))
         is_marked = bool(line.number) and line.number == self._marked

@@ -47,6 +47,14 @@ def caption(text: str) -> Row:
     return Row("", joined((text, "caption")), is_ruled=bool(text))
 
 
+def aired(rows: Sequence[Row]) -> list[Row]:
+    """With an empty row before each caption but the first."""
+    gap = caption("")
+    return [
+        each for at, row in enumerate(rows) for each in [gap] * bool(at and row.is_ruled) + [row]
+    ]
+
+
 class RowList(Canvas):
     """Keeps its cursor and scroll position when its rows are replaced."""
 

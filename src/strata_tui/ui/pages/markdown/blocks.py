@@ -24,6 +24,7 @@ from strata_tui.ui.styles import joined, spelled_out
 
 _MARKS = regex(r"[\s#>*+=_|:`~.)\\-]+")
 _TASK = regex(r"\[([ xX])\] +(?=\S)")
+_LABEL = regex(r"\*\*([\w ]{1,30}:)\*\*")
 _BULLETS = "•◦"
 # A line that had room for the next word within this was ended on purpose.
 _NARROWEST_EDITOR = 50
@@ -207,7 +208,10 @@ class _Drawing:
         style = self._margins[-1].style if self._margins else ""
         texts = inline_lines(list(lines.values()), self._resolve, style)
         for row, text in zip(lines, texts, strict=True):
-            self._add(Line(text, number=row))
+            # Records and handoffs are lists of labelled values. Each should show where it begins.
+            if label := _LABEL.match(lines[row]):
+                text.stylize("name", 0, len(label[1]))
+            self._add(Line(text, 2 * bool(label and not self._margins), number=row))
 
     def _code(self, token: Token, number: int) -> None:
         info, room = token.info.strip(), self._room()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -40,6 +41,15 @@ def inline(text: str, style: str = "") -> Text:
     """One line of anyone's text."""
     [line] = inline_lines([spelled_out(text).replace("\n", " ").replace("\t", " ")], None, style)
     return line
+
+
+@lru_cache(maxsize=256)
+def without_marks(line: str) -> str:
+    """What one line says, without the marks of its heading, list, quote, emphasis or code."""
+    from strata_tui.ui.pages.markdown.parser import block_tokens
+
+    said = (token.content for token in block_tokens(line.strip()) if token.type == "inline")
+    return inline(next(said, line)).plain
 
 
 def inline_lines(lines: Sequence[str], resolve: Resolver | None, style: str = "") -> list[Text]:

@@ -26,7 +26,7 @@ def property_lines(lines: Sequence[str], first: int, width: int, is_exact: bool)
         rows = [Line(as_written(line), number=at) for at, line in enumerate(lines, first)]
     else:
         facts = (
-            joined((f"{each.key}: " * bool(each.key), "muted"), as_written(each.value))
+            joined((f"{each.key}: " * bool(each.key), "keyword"), as_written(each.value))
             for each in _properties(lines)
         )
         rows = [Line(row, number=first - 1) for row in packed(facts, width - 2)]

@@ -1,0 +1,83 @@
+import re
+
+import pytest
+from support import days_ago
+
+from strata_tui.ui.pages.dead_ends import card_lines
+from strata_tui.ui.pages.markdown.inline import without_marks
+
+ENTRY = """## Polling
+Tried in the spring.
+**Added:** 2026-05-03
+- **Pourquoi :** Too slow,
+  and it cost money
+**Owner:** Stock team
+**Do instead:**
+- Use webhooks
+```
+**Why:** only an example
+```
+<!-- a remark -->
+**Retry when:**
+"""
+
+
+def card_of(text):
+    return "\n".join(line.text.plain for line in card_lines(text, lambda _: None, 60))
+
+
+def test_a_dead_ends_card_leads_with_the_reason_and_hides_no_word():
+    card = card_of(ENTRY)
+    order = ["Polling", "✗ Pourquoi", "→ Do instead", "in the spring", "Retry when", "Added"]
+    assert sorted(order, key=card.index) == order
+    assert sorted(re.findall(r"\w+", card)) == sorted(re.findall(r"\w+", ENTRY))
+
+
+@pytest.mark.parametrize("text", ["## Polling\nIt was too slow.\n", ENTRY + "word " * 2_000])
+def test_an_entry_without_labels_or_a_long_one_has_no_card(text):
+    assert card_of(text) == ""
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("## The **cart**", "The cart"),
+        ("    - > Run `make seed`", "Run make seed"),
+        ("Match *.py,*.js in __init__", "Match *.py,*.js in __init__"),
+        ("<!-- hidden -->", "<!-- hidden -->"),
+    ],
+)
+def test_a_snippet_loses_its_marks_and_nothing_else(line, said):
+    assert without_marks(line) == said
+
+
+async def test_a_hit_in_a_session_stands_between_its_neighbours(running, project):
+    session = project.transcript("talk", days_ago(3)).prompt("Hello").reply("Hello there")
+    session.prompt("Why is it slow?").reply("## Cause\n\nThe **zeppelin** cache was `cold`.")
+    session.prompt("Warm it, then").reply("Done")
+    async with running(project.loader()) as ui:
+        await ui.press("/", '"zeppelin"')
+        assert "reply: The zeppelin cache was cold." in ui.text and "**" not in ui.text
+        page = ui.screen.reader.text
+        assert page.index("You  Why is it slow?") < page.index("zeppelin") < page.index("Warm it")
+        assert "Hello" not in page and "Done" not in page
+
+
+async def test_the_glance_takes_only_room_that_the_page_leaves(running, project):
+    project.close(goal="A", next_steps=["Backfill orders"], dead_ends=["Polling"])
+    async with running(project.loader(), (160, 45)) as ui:
+        assert "At a glance" in ui.text and "1 dead end · 1 record" in ui.text
+        assert "At a glance" not in ui.home.reader.text
+        await ui.pilot.resize_terminal(160, 16)
+        await ui.until(lambda: "At a glance" not in ui.text)
+        assert "Backfill orders" in ui.home.reader.text
+
+
+@pytest.mark.parametrize(("width", "is_in_band"), [(160, True), (50, False)])
+async def test_a_files_name_ends_the_band_or_stands_under_it(running, project, width, is_in_band):
+    name = "how-the-provider-is-called-at-night.md"
+    project.write(project.auto_memory / name, "Text\n")
+    async with running(project.loader(), (width, 24)) as ui:
+        await ui.press("2", "j")
+        card, lines = ui.home.reader.region, ui.text.split("\n")
+        assert lines[card.y if is_in_band else card.bottom - 1].rstrip().endswith(name)
