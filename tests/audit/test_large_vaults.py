@@ -54,8 +54,20 @@ def test_the_first_findings_are_among_the_later_ones(vault):
 
 def test_only_many_unparsed_files_make_a_long_load(vault, monkeypatch):
     shutil.rmtree(vault.home / ".cache", ignore_errors=True)
-    assert not vault.loader().has_long_load_ahead()
+    assert not vault.loader().long_load_ahead()
     monkeypatch.setattr("strata_tui.memory.loader._MANY_FILES", 5)
-    assert vault.loader().has_long_load_ahead()
+    assert vault.loader().long_load_ahead()
     vault.loader().load()
-    assert not vault.loader().has_long_load_ahead()
+    assert not vault.loader().long_load_ahead()
+
+
+def test_summaries_made_beside_the_first_load_change_no_finding(vault, monkeypatch):
+    vault.commit("Add", {"src/cart_totals.py": "x = 1\n"})
+    vault.git("rm", "-q", "src/cart_totals.py")
+    vault.git("commit", "-qm", "Remove")
+    vault.write(vault.auto_memory / "cart.md", "# Cart\n\nTotals are in `src/cart_totals.py`.\n")
+    in_turn = findings_afresh(vault)
+    assert {"secret", "duplicate", "stale-path"} <= {finding["check"] for finding in in_turn}
+    monkeypatch.setattr("strata_tui.memory.loader._MANY_FILES", 5)
+    assert findings_afresh(vault) == in_turn
+    assert vault.run("audit", "--json").json == in_turn

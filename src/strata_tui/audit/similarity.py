@@ -7,8 +7,10 @@ texts that share several are read and compared.
 from __future__ import annotations
 
 import hashlib
+from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from heapq import nsmallest
 from itertools import combinations, pairwise
 from zlib import crc32
 
@@ -31,7 +33,8 @@ class Sketch(Struct, array_like=True, frozen=True, gc=False):
 
     words: int
     digest: bytes
-    hashes: tuple[int, ...]
+    # Packed, since an audit decodes every sketch and seldom looks into one.
+    hashes: bytes
 
 
 def sketch_of(body: str) -> Sketch:
@@ -40,7 +43,7 @@ def sketch_of(body: str) -> Sketch:
     codes = list(map(crc32, spaced.split()))
     runs = set(map(hash, zip(codes, codes[1:], codes[2:], strict=False)))
     digest = hashlib.blake2b(spaced, digest_size=8).digest()
-    return Sketch(len(codes), digest, tuple(sorted(runs)[:_SKETCH_SIZE]))
+    return Sketch(len(codes), digest, array("q", nsmallest(_SKETCH_SIZE, runs)).tobytes())
 
 
 def candidate_pairs(sketches: Sequence[Sketch]) -> Iterator[tuple[int, int]]:
@@ -48,7 +51,7 @@ def candidate_pairs(sketches: Sequence[Sketch]) -> Iterator[tuple[int, int]]:
     first: dict[int, int] = {}
     holders: dict[int, list[int]] = {}
     for position, sketch in enumerate(sketches):
-        for code in sketch.hashes if sketch.words >= _SHORTEST_COMPARED else ():
+        for code in array("q", sketch.hashes) if sketch.words >= _SHORTEST_COMPARED else ():
             if (earlier := first.setdefault(code, position)) != position:
                 holders.setdefault(code, [earlier]).append(position)
     shared: Counter[tuple[int, int]] = Counter()

@@ -7,25 +7,42 @@ import sys
 from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from threading import Thread
 from typing import IO
 
 import msgspec
 from msgspec.structs import replace
 
-from strata_tui.audit.file_summary import FileSummary, summary_of
+from strata_tui.audit.file_summary import FileSummary, summary_of, with_claims
 from strata_tui.host.files import document_or_nothing
 from strata_tui.host.stamps import Stamp
 from strata_tui.host.workers import own_orders, start_worker, workers_for
 from strata_tui.host.workspace import Workspace, local_time
-from strata_tui.model.progress import Progress
+from strata_tui.memory.loader import MemoryLoader
+from strata_tui.model.memory import Memory
+from strata_tui.model.progress import Progress, unwatched
 from strata_tui.store.cache import BlobCache
 from strata_tui.store.table import FILE_SUMMARIES
 
 # A process takes about as long to start as these take to summarise.
 _FILES_FOR_A_WORKER = 400
 
-# A file, and whether its claims are wanted.
-_Order = tuple[str, bool]
+# A file, whether its claims are wanted, and what is known of it.
+_Order = tuple[str, bool, FileSummary | None]
+
+
+def load_for_audit(loader: MemoryLoader) -> Memory:
+    """While a large vault is first parsed, the other cores already summarise its files."""
+    workspace = loader.workspace
+    swept = {} if workspace.read_only else loader.long_load_ahead()
+    files = {Path(path): stamp for path, stamp in swept.items() if path.endswith(".md")}
+    ahead = Thread(target=summarise_files, args=(workspace, files, (), False), daemon=True)
+    if files:
+        ahead.start()
+    memory = loader.load()
+    if files:
+        ahead.join()
+    return memory
 
 
 def summarise_files(
@@ -33,18 +50,20 @@ def summarise_files(
     files: Mapping[Path, Stamp | None],
     believed: Container[Path],
     is_everything: bool,
-    progress: Progress,
+    progress: Progress = unwatched,
 ) -> dict[Path, FileSummary]:
     """The facts of each file. If the files are all there are, those of any others are dropped."""
     cache, decoder = BlobCache(workspace, FILE_SUMMARIES), msgspec.msgpack.Decoder(FileSummary)
     unused, found, missing = cache.read(), {}, []
     for path, stamp in files.items():
-        key = b"%d %d" % (hash(stamp), path in believed) if stamp else b""
+        key = b"%d" % hash(stamp) if stamp else b""
         try:
-            found[path] = decoder.decode(unused.pop(key))
+            held = found[path] = decoder.decode(unused.pop(key))
+            if not held.has_claims and path in believed:
+                missing.append((path, key))
         except (KeyError, TypeError, msgspec.DecodeError):
             missing.append((path, key))
-    added, orders = {}, [(str(path), path in believed) for path, _ in missing]
+    added, orders = {}, [(str(path), path in believed, found.get(path)) for path, _ in missing]
     with ExitStack() as stack:
         for done, data in enumerate(_summaries(stack, workspace, orders)):
             progress(done, len(missing))
@@ -71,8 +90,10 @@ def _summaries(stack: ExitStack, workspace: Workspace, orders: Sequence[_Order])
 
 
 def _summarised(order: _Order) -> bytes:
-    path, is_believed = order
-    return msgspec.msgpack.encode(summary_of(document_or_nothing(Path(path)), is_believed))
+    path, is_believed, known = order
+    document = document_or_nothing(Path(path))
+    summary = known or summary_of(document)
+    return msgspec.msgpack.encode(with_claims(summary, document) if is_believed else summary)
 
 
 def _work(workspace: Workspace, orders: Sequence[_Order]) -> None:

@@ -73,10 +73,11 @@ class MemoryLoader:
         """Only what the first screen needs."""
         return self._memory(self._own.read_working(), complete=False)
 
-    def has_long_load_ahead(self) -> bool:
-        """Whether very many files are yet to be parsed, as at a first run or after an upgrade."""
+    def long_load_ahead(self) -> Sweep:
+        """The files, if very many are yet to be parsed, as at a first run or after an upgrade."""
         with self._lock:
-            return self._own.cache.is_empty() and len(self._own.sweep()) > _MANY_FILES
+            swept = self._own.sweep() if self._own.cache.is_empty() else {}
+        return swept if len(swept) > _MANY_FILES else {}
 
     def load(self) -> Memory:
         """Everything, as it is on disk now."""

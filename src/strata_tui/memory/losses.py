@@ -15,7 +15,7 @@ from strata_tui.writing.private_copies import PrivateCopy, keep_copies, lost_fil
 
 def guard_private_files(workspace: Workspace, memory: Memory) -> None:
     """Copy those that the person or a plugin wrote. The writer copies its own."""
-    keep_copies(workspace, {item.path for item in memory.items})
+    keep_copies(workspace, (item.path for item in memory.items))
 
 
 def losses(workspace: Workspace, memory: Memory) -> list[PrivateCopy]:

@@ -102,7 +102,7 @@ class ViewLoader:
         self._loaded(self.view)
 
     def _first_findings(self, view: View) -> View:
-        if not self._loader.has_long_load_ahead():
+        if not self._loader.long_load_ahead():
             return view
         from strata_tui.audit.run import first_findings
 

@@ -13,6 +13,7 @@ from strata_tui.audit.context import AuditContext
 from strata_tui.audit.dismissals import dismiss, dismissed_among, undismiss
 from strata_tui.audit.finding import Finding, Fix, Severity
 from strata_tui.audit.run import CHECK_NAMES, propose_fixes, run_audit, safe_fixes
+from strata_tui.audit.summarising import load_for_audit
 from strata_tui.cli.confirm import add_write_flags, ask, write
 from strata_tui.cli.invocation import Invocation, columns, printable, progress_line, warn
 from strata_tui.documents.text import count, one_line
@@ -104,7 +105,8 @@ def _audit(call: Invocation) -> list[Finding]:
     options = call.options
     with_dismissed = bool(options.dismissed or options.dismiss or options.undismiss)
     with progress_line("Auditing") as progress:
-        found = run_audit(call.loader, call.loader.load(), options.all, progress, with_dismissed)
+        memory = load_for_audit(call.loader)
+        found = run_audit(call.loader, memory, options.all, progress, with_dismissed)
     if options.dismissed:
         dismissed = dismissed_among(call.workspace, found)
         found = [finding for finding in found if finding.id in dismissed]
