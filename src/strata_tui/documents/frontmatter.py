@@ -27,6 +27,7 @@ _BLOCK_SCALAR = regex(r"[|>][+-]?")
 # A flow mapping, an alias, or a character as YAML's own dumpers escape it.
 _BEYOND_LINES = regex(r'\{|\*[\w-]+$|".*\\(?:x[0-9A-F]{2}|U[0-9A-F]{8})')
 _YAML_OPENING = regex(r"""\{|(["'])[\w-]+\1 *:""")
+_JSON = json.JSONDecoder(strict=False)
 _LINES_ALLOWED_ABOVE = 6
 # The loader takes about a second for 100,000 characters.
 _MOST_YAML = 20_000
@@ -95,7 +96,7 @@ def unquoted(raw: str) -> str:
     if raw[0] == "'":
         return match[1][1:-1].replace("''", "'")
     try:
-        return without_surrogates(json.loads(match[1], strict=False))
+        return without_surrogates(_JSON.decode(match[1]))
     except ValueError:
         return match[1][1:-1]
 

@@ -15,6 +15,7 @@ BULLET = regex(r"([ \t\xa0]*)(?:[-*+•]|\d{1,3}[.)])[ \t\xa0]+(?:\[([ \xa0xX])\
 RULE = regex(r" {0,3}(?:-{3,}|\*{3,}|_{3,})[ \t]*$")
 # Three dashes under a line are far more often meant as a rule.
 _UNDERLINE = regex(r"(?:={3,}|-{4,})[ \t]*$")
+_BLOCK_OPENERS = ("```", "~~~", "<!--")
 _FENCE = regex(r"[ \t]*(`{3,}(?=[^`]*$)|~{3,})")
 
 _RULER = regex(r"(?=.*\|)(?=.*-)[\s|:-]+$")
@@ -46,15 +47,15 @@ class Markdown:
     def __init__(self, text: str, body_start: int = 0) -> None:
         self.lines = text.split("\n")
         self.is_prose = [False] * body_start + [True] * (len(self.lines) - body_start)
-        if "```" in text or "~~~" in text or "<!--" in text:
+        if any(opener in text for opener in _BLOCK_OPENERS):
             self._mark_literal_blocks(body_start)
 
     def _mark_literal_blocks(self, start: int) -> None:
         # A block that is never closed counts as prose, or it would hide all later entries.
         never_closed: set[str] = set()
-        number = start
-        while number < len(self.lines):
-            line = self.lines[number]
+        for number, line in enumerate(self.lines[start:], start):
+            if not (self.is_prose[number] and line.lstrip().startswith(_BLOCK_OPENERS)):
+                continue
             fence = _FENCE.match(line)
             opener = fence[1] if fence else "<!--" if line.lstrip().startswith("<!--") else ""
             if opener and opener not in never_closed:
@@ -63,8 +64,6 @@ class Markdown:
                     never_closed.add(opener)
                 else:
                     self.is_prose[number : last + 1] = [False] * (last + 1 - number)
-                    number = last
-            number += 1
 
     def _closing_line(self, opener: str, start: int) -> int | None:
         for number in range(start, len(self.lines)):
