@@ -1,13 +1,18 @@
 import asyncio
+import io
 import json
 import os
+import random
 import signal
 import subprocess
+import tracemalloc
 
 from mcp import Client, StdioServerParameters
 from mcp_support import FACT, ids_in, waiting
 from recall_support import note
 from support import PROGRAM
+
+from strata_tui.mcp.wire import LONGEST_MESSAGE, Overlong, read_message
 
 
 async def test_the_sdks_client_uses_every_tool(project):
@@ -59,6 +64,8 @@ def test_it_goes_on_after_an_unknown_request_and_prints_only_the_protocol(projec
             "initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client
         )
         assert "`search`" in hello["result"]["instructions"]
+        refusal = request("tools/call", name="search", arguments={"query": "x" * 3_000_000})
+        assert refusal["id"] == "tools/call" and "1,048,576 bytes" in refusal["error"]["message"]
         assert not request("tools/call", name="search", arguments={"query": "x"})["result"][
             "isError"
         ]
@@ -71,3 +78,29 @@ def test_it_goes_on_after_an_unknown_request_and_prints_only_the_protocol(projec
 def test_it_ends_when_its_client_does(project):
     done = subprocess.run([*PROGRAM, "mcp"], input=b"", capture_output=True, cwd=project.root)
     assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+
+
+def test_an_overlong_message_keeps_its_id_and_spares_the_next():
+    for seed in range(40):
+        chance = random.Random(seed)
+        own = chance.choice([0, chance.randrange(10**9), "call-7", None])
+        size = chance.randint(1, 2) * LONGEST_MESSAGE - chance.randint(-3, 3) * 20
+        arguments = chance.sample([("id", "decoy"), ("pad", "é}" * 9 + "x" * size)], 2)
+        keys = [("jsonrpc", "2.0"), ("method", "m"), ("params", dict(arguments))]
+        keys += [("id", own)] * (own is not None)
+        line = json.dumps(dict(chance.sample(keys, len(keys))), ensure_ascii=False)
+        stream = io.BytesIO(f"{line}\nnext\n".encode())
+
+        assert [read_message(stream) for _ in range(3)] == [Overlong(own), "next\n", ""], seed
+
+
+def test_a_message_is_read_up_to_the_limit_and_no_more_is_held():
+    longest = "x" * LONGEST_MESSAGE + "\n"
+    stream = io.BytesIO(longest.encode() + b"x" * 40 * LONGEST_MESSAGE)
+    assert read_message(stream) == longest
+
+    tracemalloc.start()
+    message, peak = read_message(stream), tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+
+    assert message == Overlong(None) and peak < 4 * LONGEST_MESSAGE
