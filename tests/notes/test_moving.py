@@ -171,3 +171,18 @@ def test_a_personal_note_is_not_merged_into_a_shared_one_unasked(project):
 
     assert (refused.code, "is about you" in refused.err, untracked(project)) == (2, True, [])
     assert project.run("note", "merge", "deploy-rule", "team", "--share", "--yes").code == 0
+
+
+@pytest.mark.parametrize("uses_kit", [False, True])
+def test_a_rule_says_its_title_once_and_all_else_as_the_note_did(project, uses_kit):
+    body = "Rates change in January.\n\n```sh\n# a comment\n```\n\n# Sources\n\nThe ministry."
+    vault_note(project, "rates.md", "Tax rates", body=body)
+    if uses_kit:
+        project.write("context/handoffs/HANDOFF-TEMPLATE.md", "")
+
+    rule = curated(project, "move", "rates", "--to", "rule")[
+        project.root / ".claude/rules/tax-rates.md"
+    ]
+
+    assert ("last-reviewed" in rule) == uses_kit
+    assert rule.split("---\n\n")[-1] == f"# Tax rates\n\n{body.replace('# S', '## S')}\n"

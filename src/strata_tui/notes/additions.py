@@ -32,6 +32,17 @@ def description_of(text: str, title: str) -> str:
     return "" if contains(title, said) or contains(body_of(text), said) else said
 
 
+def text_below(title: str, text: str) -> str:
+    """All that a note says beside its title, to stand under that title in a new file."""
+    page = Markdown(body_of(text))
+    own = _own_heading(page)
+    for section in (each for each in page.sections() if each.level == 1):
+        is_title = section == own and wording(section.title) == wording(title)
+        if page.lines[section.start].startswith("# "):
+            page.lines[section.start] = "" if is_title else f"#{page.lines[section.start]}"
+    return "\n\n".join(filter(None, (description_of(text, title), "\n".join(page.lines).strip())))
+
+
 def with_additions(text: str, title: str, copy: str, copy_title: str) -> str:
     """A note's text, then the description and the blocks that only the copy has."""
     ours, page = list(_blocks(Markdown(body_of(text)))), Markdown(body_of(copy))

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from strata_tui.documents.frontmatter import body_of
 from strata_tui.errors import BadInputError
 from strata_tui.host.project import find_project
 from strata_tui.inbox.own_edits import accept_own_edits
@@ -16,7 +15,7 @@ from strata_tui.memory.links import space_of
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.draft import CATEGORIES
 from strata_tui.model.item import Item, NoteInfo
-from strata_tui.notes.additions import description_of
+from strata_tui.notes.additions import text_below
 from strata_tui.notes.curation import Curation, propose_curation, refuse_retired, unwritable
 from strata_tui.notes.mutes import carry_mutes
 from strata_tui.notes.relinking import Destination
@@ -135,11 +134,10 @@ class _Moving:
 
     def _content(self, note: Item) -> Note:
         info = note.about(NoteInfo)
-        title, text = self._curation.title_of(note), self._edits.read(note.path)
-        paragraphs = description_of(text, title), body_of(text).strip()
+        title = self._curation.title_of(note)
         return Note(
             title,
-            "\n\n".join(filter(None, paragraphs)) or info.description,
+            text_below(title, self._edits.read(note.path)) or info.description,
             note.category if note.category in CATEGORIES else "convention",
             note.tags,
             self._curation.loader.workspace.today,

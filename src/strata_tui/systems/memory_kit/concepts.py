@@ -111,6 +111,8 @@ def with_index_row(text: str, concept: Path, summary: str) -> str:
 def rule_text(rule: Note) -> str:
     """A rule for every session: it has no `paths:`."""
     header = header_text({"created": rule.day, "last-reviewed": rule.day})
-    statement = f"**Always / never:** {inert(rule.title)}"
+    # A text that gives more than a reason is the rule, and its title is only a name.
+    is_bare = rule.body.startswith("**Why:**") or not rule.body.strip()
+    statement = f"**Always / never:** {inert(rule.title)}" * is_bare
     blocks = (header, f"# {inert(rule.title)}", statement, inert_block(rule.body))
     return "\n\n".join(filter(None, blocks)) + "\n"
