@@ -247,3 +247,9 @@ def test_unused_notes_and_skills_are_only_information(project):
     assert (found["skills"]["used"], found["skills"]["unused"]) == (["ship"], ["idle"])
     assert [Path(name).name for name in found["notes"]["unused"]] == [idle.name]
     assert found["notes"]["ok"] is found["skills"]["ok"] is True
+
+    for n in range(7):
+        project.write(project.auto_memory / f"c-{n}.md", f"# Topic {n}\nText\n")
+    out = project.run("doctor").out
+    assert "skills: 1 of 2 were run\n    in 1 session: ship\n    never: idle\n" in out
+    assert "    never: Topic 3\n    and 3 more, which --json lists\n" in out

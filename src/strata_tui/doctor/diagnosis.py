@@ -14,8 +14,9 @@ class Diagnosis(Struct, frozen=True):
     state: Literal["passed", "failed", "unchecked", "info"]
     finding: str
     remedy: str = ""
-    # Whole lists, of which the finding names a few.
+    # Whole lists for JSON, and a few lines on them for the person.
     lists: dict[str, list[str]] = {}
+    rows: list[str] = []
 
     @property
     def ok(self) -> bool:

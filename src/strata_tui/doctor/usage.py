@@ -8,16 +8,19 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from strata_tui.claude.plugins import plugin_folders
 from strata_tui.claude.session_start import LeftOut, SessionStart
 from strata_tui.claude.settings import read_settings
 from strata_tui.doctor.diagnosis import Diagnosis
 from strata_tui.documents.frontmatter import read_frontmatter
-from strata_tui.documents.text import count
+from strata_tui.documents.text import clip, count
 from strata_tui.errors import UnreadableError
 from strata_tui.host.files import text_or_nothing
 from strata_tui.host.workspace import Workspace
 from strata_tui.memory.loader import MemoryLoader
+from strata_tui.memory.titles import title_of
 from strata_tui.model.item import Kind
 from strata_tui.recall.feed import ever_recalled
 from strata_tui.sessions.opened import Openings, read_openings
@@ -67,12 +70,10 @@ def _rules(workspace: Workspace, uses: list[Uses]) -> Diagnosis:
         if why is LeftOut.SCOPED
     }
     always = [workspace.label(each.path) for each in start.given]
-    if not (always or scoped):
-        return Diagnosis("rules", "info", _NONE, lists={"always": [], **_lists({})})
-    said = f"every session is given {count(len(always), 'file')}"
-    said += f"; {_tally(scoped, 'that wait for a matching file were loaded')}" * bool(scoped)
-    blind = "not seen: whether a rule was followed, and loads that an older client did not record"
-    return Diagnosis("rules", "info", said, blind, {"always": always, **_lists(scoped)})
+    given = f"every session is given {count(len(always), 'file')}"
+    tally = _tally("rules", scoped, "that wait for a matching file were loaded")
+    said = f"{given}; {tally.finding}" if scoped else given if always else _NONE
+    return replace(tally, finding=said, lists={"always": always, **tally.lists})
 
 
 def _in_any_worktree(workspace: Workspace, path: str) -> Path:
@@ -86,7 +87,7 @@ def _skills(workspace: Workspace, uses: list[Uses]) -> Diagnosis:
         name: sum(not use.skills.isdisjoint(spellings) for use in uses)
         for name, spellings in _installed_skills(workspace)
     }
-    return Diagnosis("skills", "info", _tally(times, "run"), lists=_lists(times))
+    return _tally("skills", times, "were run")
 
 
 def _installed_skills(workspace: Workspace) -> Iterator[tuple[str, set[str]]]:
@@ -112,32 +113,28 @@ def _notes(loader: MemoryLoader, openings: Openings) -> Diagnosis:
     notes = [note for note in loader.load().of(Kind.NOTE) if not note.retired]
     opened = set(map(os.path.realpath, openings.last))
     told = {note.path for note in ever_recalled(workspace, notes)}
-    used = {
-        workspace.label(note.path): int(note.path in told or os.path.realpath(note.path) in opened)
-        for note in notes
+    unused = dict.fromkeys(
+        n for n in notes if n.path not in told and os.path.realpath(n.path) not in opened
+    )
+    lists = {
+        "used": [workspace.label(note.path) for note in notes if note not in unused],
+        "unused": [workspace.label(note.path) for note in unused],
     }
     sessions = count(openings.sessions, "session")
-    said = f"{sum(used.values())} of {len(used)} read in {sessions} or told by recall"
-    if unused := [os.path.basename(label) for label, is_used in used.items() if not is_used]:
-        said += f"; never: {_some(unused)}"
-    blind = "not seen: a subagent's readings, MCP searches, and a row in the index or the brief"
-    return Diagnosis("notes", "info", said if used else _NONE, blind * bool(used), _lists(used))
+    said = f"{len(lists['used'])} of {len(notes)} were read in {sessions} or told by recall"
+    rows = _some([f"never: {clip(title_of(note, None), 70)}" for note in unused])
+    return Diagnosis("notes", "info", said if notes else _NONE, lists=lists, rows=rows)
 
 
-def _tally(times: dict[str, int], verb: str) -> str:
-    if not times:
-        return _NONE
-    lists = _lists(times)
-    used = [f"{name} in {count(times[name], 'session')}" for name in lists["used"]]
-    said = f"{len(used)} of {len(times)} {verb}" + f" ({_some(used)})" * bool(used)
-    return said + f"; never: {_some(lists['unused'])}" * bool(lists["unused"])
+def _tally(check: str, times: dict[str, int], verb: str) -> Diagnosis:
+    used = sorted(filter(times.get, times), key=lambda name: -times[name])
+    unused = [name for name in times if not times[name]]
+    rows = _some([f"in {count(times[name], 'session')}: {name}" for name in used])
+    rows += _some([f"never: {name}" for name in unused])
+    said = f"{len(used)} of {len(times)} {verb}" if times else _NONE
+    return Diagnosis(check, "info", said, lists={"used": used, "unused": unused}, rows=rows)
 
 
-def _lists(times: dict[str, int]) -> dict[str, list[str]]:
-    names = sorted(times, key=lambda name: -times[name])
-    return {"used": [n for n in names if times[n]], "unused": [n for n in names if not times[n]]}
-
-
-def _some(names: list[str]) -> str:
-    more = len(names) - _MOST_NAMED
-    return ", ".join(names[:_MOST_NAMED]) + f" and {more:,} more in --json" * (more > 0)
+def _some(rows: list[str]) -> list[str]:
+    more = len(rows) - _MOST_NAMED
+    return [*rows[:_MOST_NAMED], f"and {more:,} more, which --json lists"] if more > 1 else rows

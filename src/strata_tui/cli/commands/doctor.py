@@ -33,5 +33,6 @@ def _lines(diagnoses: list[Diagnosis]) -> Iterator[str]:
         yield from textwrap.wrap(
             line, width, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
         )
+        yield from (f"    {one_line(row)}" for row in each.rows)
     wrong = sum(not each.ok for each in diagnoses)
     yield f"\n{count(wrong, 'check')} did not pass." if wrong else "\nNothing is wrong."
