@@ -201,6 +201,27 @@ def scenario_a_copy_is_the_same_session_until_the_original_goes_on(p):
     assert unclosed(p, "id") == [first, forked.json["session_id"]]
 
 
+def scenario_an_expired_session_is_resumed_from_our_copy(p):
+    p.git_repo()
+    strata(p, "setup", "--yes")
+    # Longer than the client would show of one command's output.
+    session = p.ask(GOAL, script=[[text("row " * 9_000)]]).json["session_id"]
+    p.ask("Now the exporter", "--resume", session, script=[[text("LASTREPORT")]])
+    p.transcripts()[0].unlink()
+    program, *arguments = strata(p, "sessions", "resume", session[:8])["command"]
+    showing = arguments[0].split("`")[1]
+    p.model.script = [[tool("Bash", command=showing)], [text("CAUGHTUP")]]
+
+    with Terminal(p, *arguments, *APPROVED) as terminal:
+        terminal.wait("Do you want to proceed?", PATIENCE)
+        terminal.key("\r")
+        terminal.wait("CAUGHTUP", PATIENCE)
+
+    sent = "\n".join(strings(p.model.requests[-1]["messages"][-1]))
+    assert program == "claude"
+    assert "Now the exporter" in sent and "LASTREPORT" in sent
+
+
 if __name__ == "__main__":
     with ScratchProject() as scratch:
         globals()[f"scenario_{sys.argv[1]}"](scratch)

@@ -55,7 +55,7 @@ def test_a_copy_outlives_the_transcript_and_the_cache_and_that_is_said(project, 
     resumed = project.run("sessions", "resume", "one", "--json")
     assert "has deleted this transcript" in resumed.err
     program, opening = resumed.json["command"]
-    assert program == "claude" and " sessions show one` prints" in opening
+    assert program == "claude" and " sessions show one | tail -c" in opening
 
 
 def test_resuming_says_when_another_branch_is_checked_out(project):

@@ -19,8 +19,10 @@ from strata_tui.transcripts.readers import READERS
 
 # A new pane has the tmux server's environment, and these say where the session is.
 _PASSED_ON = ("PATH", "CLAUDE_CONFIG_DIR", "CODEX_HOME")
+# Of an output over 30,000 characters, Claude Code shows the model only the first 2,000.
 _FROM_OUR_COPY = (
-    "We go on from an earlier session, which `{}` prints. Read it, say where it left off, and wait."
+    "We go on from an earlier session. `{} | tail -c 24000` prints its end, and without the "
+    "`tail` all of it. Read as much as you need, say where it left off, and wait."
 )
 
 
