@@ -139,3 +139,14 @@ def test_a_handoff_from_another_machine_is_archived(project):
     project.write("STRATA.md", "# STRATA.md — 2026-01-05 | tax\n\n## Goal\nCharge the right VAT\n")
     project.close(goal="Speed up checkout")
     assert ["Charge the right VAT" in text for text in archived(project)] == [True]
+
+
+def test_the_vaults_index_shows_only_in_projects_with_a_part_in_the_vault(project, home):
+    project.close(**DRAFT)
+    blog, index = Project(home / "code/blog"), ["StrataVarious Vault — Index"]
+
+    assert (project.titles("index"), blog.titles("index")) == (index, [])
+    assert [each["title"] for each in blog.json("list", "--kind", "index", "--all")] == index
+
+    blog.close(goal="Write a post")
+    assert blog.titles("index") == index

@@ -61,7 +61,7 @@ def needless_to_brief(loader: MemoryLoader, memory: Memory, agent: str) -> set[I
     """The bulk of a vault, which no brief draws on, whatever the handoff says."""
     builtin = loader.systems.builtin.name if agent == "claude" else None
     return {
-        *(item for item in memory.elsewhere if item.kind is Kind.NOTE),
+        *(item for item in memory.elsewhere if item.kind in (Kind.NOTE, Kind.INDEX)),
         *(item for item in memory.of(Kind.NOTE) if item.system == builtin and not item.retired),
         *memory.of(Kind.INDEX),
     }

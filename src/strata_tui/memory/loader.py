@@ -22,7 +22,7 @@ from strata_tui.host.workspace import Workspace
 from strata_tui.memory.authorship import Authorship
 from strata_tui.memory.item_cache import ItemCache
 from strata_tui.memory.renames import former_folders
-from strata_tui.model.item import Item
+from strata_tui.model.item import Item, Kind
 from strata_tui.model.memory import Memory
 from strata_tui.store.table import ITEMS, OTHER_ITEMS
 from strata_tui.systems.base import OpenedFile, Source, System
@@ -119,6 +119,13 @@ class MemoryLoader:
             owner = item.project, item.project_path
             is_here = owner in ours or (owner in parents and item.kind in INHERITED)
             (here if is_here else elsewhere).append(item)
+        # A store that projects share has one index, which goes with those that have a part in it.
+        theirs = {item.system for item in elsewhere if item.kind is Kind.NOTE}
+        theirs -= {item.system for item in here if item.kind not in (Kind.INDEX, Kind.PROFILE)}
+        for index in [i for i in here if i.system in theirs and i.kind is Kind.INDEX]:
+            if not index.project:
+                here.remove(index)
+                elsewhere.append(index)
         return Memory(tuple(here), tuple(elsewhere), tuple(reading.problems.values()), complete)
 
     def fingerprint(self) -> str:
