@@ -40,7 +40,7 @@ SHOTS = [
     Shot("Read the diff, then write", ["redact", "next_step"], "STRATA.md", 3),
     Shot("Closed, with one undo", ["write"], "sessions closed", 2),
     Shot(_SEARCH, ["done", "search", '"KeyError"'], "read the header again", 2.5),
-    Shot(_SEARCH, ["down"], "▌“Stream supplier", 1.5),
+    Shot(_SEARCH, ["down"], "▌ history  “Stream supplier", 1.5),
     Shot("The session opens at that turn", ["open_hit"], "FAILED test_resume", 4),
 ]
 

@@ -30,7 +30,7 @@ SHOWS = {
     "working-memory": "When do cards expire?",
     "vault": "Rounded for each line",
     "graveyard": "Invoicing changes",
-    "audit": "[x]",
+    "audit": "1 ticked",
     "wizard-1-intentions": "Try the importer on the full catalogue",
     "wizard-2-summary": "We tried pandas",
     "wizard-3-patterns": "project rule",

@@ -218,7 +218,7 @@ async def test_the_vaults_count_is_that_of_its_groups(running, project):
         seen = []
         for _ in range(4):
             rows = ui.home.vault.rows
-            seen.append((ui.home.vault.summary, sum(int(row.aside or 0) for row in rows)))
+            seen.append((ui.home.vault.summary.plain, sum(int(row.aside or 0) for row in rows)))
             await ui.press("2", "v")
 
     assert seen == [

@@ -46,7 +46,7 @@ async def test_a_step_is_shown_whole_with_its_thread_and_source(running, project
         await ui.press("j", "j")
         reader = ui.home.reader
         shown = " ".join(reader.render_line(y).text for y in range(reader.size.height))
-        assert " ".join(shown.split()).startswith(STEP)
+        assert " ".join(shown.replace("▎", "").split()).startswith(STEP)
         assert re.search(r"Thread +hooks\nGoal +Mend the hooks.*From +STRATA.md", reader.text, re.S)
         await ui.press("enter", "enter")
         assert "One log file" in reader.text
@@ -57,7 +57,7 @@ async def test_a_step_that_someone_else_committed_says_so(running, project):
     project.git("add", "STRATA.md")
     project.git("commit", "-qm", "Hand over", "--author", "Other <other@example.com>")
     async with running(project.loader()) as ui:
-        assert ui.home.reader.text.startswith("Ask for a review\nFrom the repository")
+        assert ui.home.reader.text.startswith("▎ Ask for a review\n▎ From the repository")
 
 
 async def test_a_handoff_is_read_by_thread_and_its_source_is_the_file(running, project):

@@ -10,7 +10,7 @@ async def test_a_running_session_is_followed_until_it_exits(running, project):
         ask(transcript, "Which [b]database[/b]?", "Postgres", "SQLite")
         file = running_client(project, "s", "waiting", "input needed")
         await ui.until(lambda: "◐ main  asks: Which [b]database[/b]?" in ui.text)
-        assert "• Postgres" in ui.home.reader.text
+        assert "1. Postgres" in ui.home.reader.text
         assert "1 waiting" in ui.text
         file.unlink()
         await ui.until(lambda: "Running" not in ui.text)

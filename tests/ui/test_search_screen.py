@@ -84,7 +84,7 @@ async def test_another_projects_session_is_read_but_not_written_from(running, pr
         await ui.press("/", '"zeppelin"')
         assert "Nothing found" in ui.text
         await ui.press("ctrl+t")
-        assert "other · history" in ui.text
+        assert "history" in ui.text and "other · " in ui.text
         await ui.press("enter", "n")
         assert "▌ The zeppelin" in ui.text and "belongs to other" in ui.messages[-1]
 

@@ -199,7 +199,7 @@ async def test_a_large_session_shows_its_opening_and_readings_do_not_pile_up(
         await until(went_on.is_set)
         assert "Answer 1." in ui.text and "reading…" in ui.text
         await ui.pilot.press(*"jkjkjjjjjj")
-        await until(lambda: "Ok" in ui.text and "─ Task 5" in ui.text)
+        await until(lambda: "Ok" in ui.text and "Task 5" in ui.screen.conversation.border_title)
         assert [thread.name for thread in threading.enumerate()].count("rest") == 1
         may_go_on.set()
         await ui.press("g", "enter", "G")

@@ -1,7 +1,9 @@
 import pytest
 from msgspec.structs import asdict
-from rich.color import Color
+from rich.color import Color, ColorSystem
+from rich.style import Style
 
+from strata_tui.ui.few_colours import on_grey
 from strata_tui.ui.themes import THEMES
 
 INKS = ("foreground", "muted", "accent", "link", "code", "keyword", "good", "warning", "error")
@@ -39,6 +41,17 @@ def test_all_text_has_the_contrast_that_wcag_asks_for(name):
         assert contrast(c.foreground, word) >= 4.5
         assert contrast(line, word) >= 1.2
     assert c.is_dark == (luminance(c.background) < luminance(c.foreground))
+
+
+@pytest.mark.parametrize("name", THEMES)
+def test_with_256_colours_the_cursor_and_the_band_still_show(name):
+    c = THEMES[name]
+    pane, band, cursor = (
+        on_grey(Style(bgcolor=ground)).bgcolor.downgrade(ColorSystem.EIGHT_BIT).get_truecolor().hex
+        for ground in (c.background, c.band, c.cursor)
+    )
+    assert pane not in (band, cursor)
+    assert all(contrast(c.foreground, ground) >= 4.5 for ground in (pane, band, cursor))
 
 
 async def test_a_theme_is_tried_on_and_escape_takes_it_off(running, project):

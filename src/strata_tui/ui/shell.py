@@ -6,6 +6,7 @@ import re
 import time
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
 from msgspec.structs import replace
@@ -22,6 +23,7 @@ from strata_tui.host.workspace import Workspace
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.progress import Progress
 from strata_tui.ui.actions import keys_of
+from strata_tui.ui.few_colours import GreyGrounds
 from strata_tui.ui.jobs import Jobs
 from strata_tui.ui.results import result_of
 from strata_tui.ui.styles import console_for
@@ -123,7 +125,13 @@ class Shell(App[None]):
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         """Textual's would turn NO_COLOR into greys, and search each line for ANSI colours."""
-        return [NoColor()] if self.no_color else []
+        return self._line_filters
+
+    @cached_property
+    def _line_filters(self) -> Sequence[LineFilter]:
+        if self.no_color:
+            return [NoColor()]
+        return [GreyGrounds()] * (self.console.color_system == "256" and not self.is_headless)
 
     def key(self, action: str) -> str:
         """The key to name in a hint."""

@@ -18,7 +18,7 @@ from strata_tui.ui.themes import THEMES
 WIDE_FROM = 100
 # The colours that have the styles `hue.<ink>`, `ink.<ink>` (bold) and `pill.<ink>`.
 INKS = ("muted", "accent", "link", "code", "keyword", "good", "warning", "error")
-LOGO = (("━━━━", "keyword"), ("━━━━━━━━", "accent"), ("━━━━━━━━━━━━", "link"))
+LOGO = (("━━━━", "keyword"), ("━━━━━━━━", "accent"), ("━━━━━━━━━━━━", "name"))
 # What the screens call each kind of item, and its ink. The others go by their own names.
 _KINDS = {
     "note": ("note", "accent"),

@@ -41,16 +41,18 @@ class Colours(Struct, frozen=True):
         """Behind the panes, and under the bars."""
         if self.is_dark:
             return _mixed(self.background, "#000000", 0.45)
-        return _mixed(self.background, self.line, 0.3)
+        return _mixed(self.background, self.line, 0.25)
 
     @property
     def band(self) -> str:
         """Under a pane's title."""
-        return _mixed(self.surface, self.line, 0.4 if self.is_dark else 0.15)
+        if self.is_dark:
+            return _mixed(self.surface, self.line, 0.4)
+        return _mixed(self.surface, self.accent, 0.12)
 
     def tint(self, ink: str) -> str:
         """A ground in the hue of an ink, on which that ink still reads."""
-        return _mixed(self.background, ink, 0.18 if self.is_dark else 0.11)
+        return _mixed(self.background, ink, 0.18 if self.is_dark else 0.14)
 
 
 def _mixed(ground: str, ink: str, share: float) -> str:
@@ -84,16 +86,16 @@ THEMES = {
         keyword="#e79fb4", good="#bcc95e", warning="#f2c552", error="#ff8b7d",
     ),
     "light": Colours(
-        is_dark=False, background="#fbf9f4", surface="#f0ece2", cursor="#e9ddbf", line="#c5c0b3",
+        is_dark=False, background="#fbf9f4", surface="#f0ece2", cursor="#d3e8e8", line="#c5c0b3",
         added=("#e7f2dc", "#b9dfa4"), removed=("#fbe6e1", "#f5b8b0"),
-        foreground="#2a2d34", muted="#595f6a", accent="#845300", link="#1a5aad", code="#0b695e",
-        keyword="#7b3bab", good="#2f6816", warning="#9a4507", error="#b01f2b",
+        foreground="#2a2d34", muted="#555b66", accent="#075f6e", link="#1a56a8", code="#6b5400",
+        keyword="#7b3bab", good="#2f6816", warning="#963f04", error="#ab1c28",
     ),
     "frost": Colours(
         is_dark=False, background="#fafcff", surface="#ecf0f8", cursor="#dbe2fa", line="#bcc5d8",
         added=("#e1f6e9", "#a9e5bd"), removed=("#fde8ee", "#f9b9c8"),
-        foreground="#222a3b", muted="#545f76", accent="#5140c8", link="#0b5cb8", code="#066873",
-        keyword="#a3268b", good="#15692f", warning="#924b00", error="#b71c3c",
+        foreground="#222a3b", muted="#505a71", accent="#5140c8", link="#0a57af", code="#05636e",
+        keyword="#9c2385", good="#14652d", warning="#8b4700", error="#b01938",
     ),
 }
 # fmt: on

@@ -117,12 +117,13 @@ class BrowserListing(BrowserPanes):
         closed = sum(each.is_closed for each in shelf.conversations) + len(shelf.lone_records)
         waiting = sum(each.waits for each in shelf.conversations)
         forms = [f"✓ {closed} closed · ○ {waiting} not closed", f"✓ {closed} · ○ {waiting}"]
+        has_news = self._is_loaded and bool(status or self.file or self.list.rows)
         if self.file:
             forms = [count(sum(bool(row.key) for row in self.list.rows), "session")]
         if status:
             status = status.replace("indexing", "keeping") if self._is_keeping else status
             forms = [*(f"{status} · {form}" for form in forms), status]
-        self.bar.show(*((title, plain(form * self._is_loaded, "muted")) for form in forms))
+        self.bar.show(*((title, plain(form * has_news, "muted")) for form in forms))
 
     def narrow_to(self, file: str) -> None:
         """List only the sessions that changed a file, or all again."""

@@ -25,7 +25,7 @@ def head_of(
     mark, state, style = rows.state_of(listed)
     agent = READERS[session.agent].name
     pills = pill(f"{mark} {state}", style), pill(session.branch, "link")
-    about = f"{agent} · {began.day} {began:%b %Y, %H:%M} · {rows.length_of(listed)}"
+    about = f"{agent} · {began.day} {began:%b %Y, %H:%M}"
     odd = (pill(word, "code") for word in peculiarities_of(listed))
     yield Line(spaced(*pills, *odd, plain(about, "muted")), 1)
     if (live := rows.live.get(listed.id)) and live.status == "waiting":

@@ -10,7 +10,7 @@ from strata_tui.documents.dates import short_date
 from strata_tui.model.item import Item
 from strata_tui.ui.actions import ACTIONS
 from strata_tui.ui.pages.items import item_page
-from strata_tui.ui.pages.page import Line, Page, message_page, page_of
+from strata_tui.ui.pages.page import Line, Page, blank, message_page, page_of
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import dotted, joined, pill, plain
 from strata_tui.ui.view import View
@@ -73,7 +73,9 @@ class Pane(RowList):
         key = shell_of(self).key
         names = ("setup",) * self.view.is_unconnected + _FIRST_KEYS
         lines = (Line(joined(pill(key(n), "accent"), " ", ACTIONS[n].help), 4) for n in names)
-        return page_of("start", "Where to start" if self.view.is_unconnected else "Keys", lines)
+        gap = [blank()] * self.screen.has_class("-wide", "-tall")
+        title = "Where to start" if self.view.is_unconnected else "Keys"
+        return page_of("start", title, (each for line in lines for each in (line, *gap)))
 
     def key_labels(self, has_reader: bool) -> dict[str, str]:
         """The keys that matter on this row, the most important first."""

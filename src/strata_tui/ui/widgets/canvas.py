@@ -69,7 +69,7 @@ class Canvas(ScrollView, can_focus=True, inherit_bindings=False):
             width, height = self.outer_size
             band, foot = self._edges(width, bool(edges.top[0]))
             # A pane of one line would merge with the band of the next.
-            ground = "band" if height > 1 else "backdrop"
+            ground = "band" if height > 1 else ""
             ends = (edges.top, 0, band, ground), (edges.bottom, height - 1, foot, "backdrop")
             for (kind, _), y, runs, under in ends:
                 if kind and y in crop.line_range:
@@ -79,7 +79,10 @@ class Canvas(ScrollView, can_focus=True, inherit_bindings=False):
 
     def _edges(self, width: int, has_band: bool) -> tuple[Runs, Runs]:
         """The subtitle ends the band if it fits there, and else stands under the card."""
-        title, note = self.border_title, joined(self.border_subtitle, " ")
+        title, note = self.border_title.copy(), joined(self.border_subtitle, " ")
+        # A title gives way to a few words, but not to a long subtitle.
+        kept = note.cell_len + 1 if 1 < note.cell_len <= width // 4 else 0
+        title.truncate(max(width - kept - 2, 1), overflow="ellipsis")
         name = joined(" ", title, " ") if title else Text()
         if self.is_in_use:
             name = joined((name.plain, "tab"))

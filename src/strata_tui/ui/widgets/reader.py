@@ -10,6 +10,7 @@ from rich.cells import set_cell_size
 from rich.console import Console
 from rich.text import Text
 from textual import events
+from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
 
@@ -173,6 +174,12 @@ class Reader(Canvas):
 
     def scroll_by_lines(self, lines: int) -> None:
         self._go_to(self._fill(self.scroll_offset.y, lines) + lines)
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # A reader that was hidden is not always told of its size when it comes back.
+        if self.size.width != self._wrapped_at:
+            self.call_later(self.on_resize)
+        return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
         index = y + self.scroll_offset.y

@@ -21,7 +21,7 @@ from strata_tui.ui.widgets.canvas import Canvas, Runs, fitted, runs_of
 
 # What a list says until its first rows are there. Keys that are meant for them wait meanwhile.
 READING = "Reading…"
-_WIDEST_ADVICE = 56
+_WIDEST_ADVICE = 64
 # A row's line, and the name of the style under it.
 _Look = tuple[Runs, str]
 
