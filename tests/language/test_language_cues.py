@@ -14,7 +14,7 @@ def test_labelled_sentences(name):
     "text",
     [
         *("", "yes", "1", "merci", "continue", "谢谢", "commit and push", "run the tests again"),
-        *("can you review this PR", "fix the lint errors"),
+        *("can you review this PR", "fix the lint errors", "Продолжай"),
     ],
 )
 def test_chores_are_not_corrections(text):

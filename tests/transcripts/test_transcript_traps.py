@@ -19,6 +19,7 @@ from strata_tui.transcripts import lines
 from strata_tui.transcripts.claude.conversation import read_transcript
 from strata_tui.transcripts.claude.copies import ids_in
 from strata_tui.transcripts.claude.subagents import subagent_edits
+from strata_tui.transcripts.readers import session_at
 
 
 @pytest.fixture
@@ -343,3 +344,20 @@ def test_the_span_ignores_order_and_impossible_times(session):
 def test_a_missing_transcript_is_named(session):
     with pytest.raises(UnreadableError, match=r"s\.jsonl: no such file"):
         read_transcript(session.path)
+
+
+@pytest.mark.parametrize("speak", ["prompt", "reply"])
+def test_a_quoted_exit_ends_no_session(session, speak):
+    getattr(session.prompt("Parse it"), speak)("It is filed as <command-name>/exit</command-name>")
+    assert not session_at(session.path).ended
+    assert session_at(session.leave().path).ended
+
+
+@pytest.mark.parametrize(
+    ("said", "is_kept"), [("No such webhook: 42", True), ("PreToolUse hook error: no", False)]
+)
+def test_a_servers_error_is_kept_unless_it_is_a_hooks(session, said, is_kept):
+    call = {"type": "tool_use", "id": "t", "name": "mcp__shop__send", "input": {}}
+    result = {"type": "tool_result", "tool_use_id": "t", "content": said, "is_error": True}
+    session.prompt("Send it").record("assistant", [call]).record("user", [result])
+    assert read_transcript(session.path).of(ToolCall)[0].output == said * is_kept

@@ -60,9 +60,9 @@ def parse_commands(line: str, depth: int = 0) -> list[SimpleCommand]:
     return splitter.commands
 
 
-def split_commands(line: str, depth: int = 0) -> list[Command]:
+def split_commands(line: str) -> list[Command]:
     """Each command's words, without quotes and redirections."""
-    return [command.words for command in parse_commands(line, depth) if command.words]
+    return [command.words for command in parse_commands(line) if command.words]
 
 
 def program_of(word: str) -> str:

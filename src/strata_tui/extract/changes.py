@@ -19,7 +19,7 @@ from strata_tui.host.git import Commit
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import Entry, Part
 from strata_tui.model.session import Conversation, PullRequest, Tool, ToolCall
-from strata_tui.transcripts.spelling import respelled
+from strata_tui.transcripts.placing import respelled
 
 _TEMPORARY = ("/tmp/", "/private/tmp/", "/var/folders/", "/private/var/", "/var/tmp/", "/dev/")
 # Claude removes its own worktrees when it is done, so git no longer lists them.

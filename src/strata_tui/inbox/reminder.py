@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
-
 from msgspec import Struct
 
 from strata_tui.documents.text import short_digest
-from strata_tui.errors import UnreadableError
 from strata_tui.inbox.entries import read_inbox
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.store.state import files_of
@@ -24,10 +21,8 @@ def reminder_of_notes(loader: MemoryLoader) -> str:
     waiting = {
         short_digest(ascii((e.path, e.digest, e.data is None)).encode(), 12) for e in entries
     }
-    files, told = files_of(REMINDED, loader.workspace), None
-    with suppress(UnreadableError):
-        told = files.read(_Reminded)
-    if waiting.issubset(told.notes if told else ()):
+    files = files_of(REMINDED, loader.workspace)
+    if waiting.issubset(files.read_or(_Reminded([])).notes):
         return ""
     files.write(_Reminded(sorted(waiting)))
     verb = "waits" if len(waiting) == 1 else "wait"

@@ -7,8 +7,9 @@ Patterns match the folded words joined by single spaces, with contractions spell
 import re
 
 from strata_tui.documents.regex import regex
-from strata_tui.language.vocabulary import STOP_WORDS, word_set
-from strata_tui.language.words import fold, is_unspaced, tokens, uninflected, words
+from strata_tui.documents.word_breaks import folded
+from strata_tui.language.vocabulary import STOP_WORDS
+from strata_tui.language.words import forms_of, is_unspaced, tokens, uninflected, words
 
 _LONGEST_SENTENCE = 400
 _LONGEST_READ = 2000
@@ -18,36 +19,33 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
     return regex("|".join(rf"(?:\b|^)(?:{pattern})(?!\w)" for pattern in patterns))
 
 
-_ROUTINE_WORDS = frozenset(
-    uninflected(word)
-    for word in word_set("""
-        yeah yep yup nope nah ok okay k sure thanks thank thx ty great good nice cool perfect fine
-        awesome excellent lgtm hi hello hey sorry oh ah hmm wait right correct exactly agreed
-        alright sounds looks works worry mind go ahead continue proceed resume carry keep going next
-        stop retry try time first last latest remaining rest option step plan task item point way
-        got commit push pull merge rebase stage amend open create make draft new pr branch main
-        master run rerun re test suite lint linter format fmt build check typecheck ci review fix
-        address resolve error warning failure failing failed broken conflict issue problem bug
-        comment feedback change diff code file work implement apply finish update add show explain
-        summarize summary status look take see give tell help verify investigate install deploy
-        restart pass git docs readme description origin remote local locally current carefully quick
-        quickly think use need want clear compact exit interrupted request user tool ship unit
-        integration e2e dev server type app everything done
+_ROUTINE_WORDS = forms_of("""
+    yeah yep yup nope nah ok okay k sure thanks thank thx ty great good nice cool perfect fine
+    awesome excellent lgtm hi hello hey sorry oh ah hmm wait right correct exactly agreed
+    alright sounds looks works worry mind go ahead continue proceed resume carry keep going next
+    stop retry try time first last latest remaining rest option step plan task item point way
+    got commit push pull merge rebase stage amend open create make draft new pr branch main
+    master run rerun re test suite lint linter format fmt build check typecheck ci review fix
+    address resolve error warning failure failing failed broken conflict issue problem bug
+    comment feedback change diff code file work implement apply finish update add show explain
+    summarize summary status look take see give tell help verify investigate install deploy
+    restart pass git docs readme description origin remote local locally current carefully quick
+    quickly think use need want clear compact exit interrupted request user tool ship unit
+    integration e2e dev server type app everything done
 
-        merci accord parfait super genial bonjour salut vas allez continuez suite fais faites lance
-        lancer relance relancer corrige corriger verifie verifier pousse relis relire ouvre cree
-        erreur branche modification changement committe commite bon marche top nickel plait
-    """)
-)
+    merci accord parfait super genial bonjour salut vas allez continuez suite fais faites lance
+    lancer relance relancer corrige corriger verifie verifier pousse relis relire ouvre cree
+    erreur branche modification changement committe commite bon marche top nickel plait
+""")
 _ROUTINE_REQUEST = _any_of(
     r"^(?:(?:ok|okay|yes|now|please|let|(?:can|could) you|,) )*"
     r"(?:(?:re ?)?run|commit (?:and|this|to)|push|fix|review|open|check|(?:re)?start|(?:re)?lance)"
 )
 _CONDITION = _any_of(r"before|after|without|only|with|using|avant|apres|sans|avec")
-_OTHER_ACKNOWLEDGEMENTS = word_set(
+_OTHER_ACKNOWLEDGEMENTS = folded(
     "好 好的 是 是的 对 继续 谢谢 はい ありがとう 続けて 네 감사합니다 да нет спасибо продолжай "
     "ja nein danke weiter gracias vale grazie"
-)
+).split()
 
 _CLAUSE_START = r"(?:^|(?<=[,;:.—–] ))(?:(?:and|but|so|also|just|please|ok|no|et|mais|non) )*"
 _STANDING = _any_of(
@@ -164,7 +162,7 @@ _HYPOTHETICAL = _any_of(
 
 def is_chore(text: str) -> bool:
     """An acknowledgement or a routine request: said often, and nothing to remember."""
-    if fold(text).strip(" .!。") in _OTHER_ACKNOWLEDGEMENTS:
+    if folded(text).strip(" .!。") in _OTHER_ACKNOWLEDGEMENTS:
         return True
     spoken = _spoken(text)
     said = words(text[:_LONGEST_READ])
@@ -182,7 +180,7 @@ def is_chore(text: str) -> bool:
 def looks_pasted(text: str) -> bool:
     """Program output or code, as opposed to prose."""
     text = text[:_LONGEST_READ]
-    return bool(_PASTED.search(fold(text)) or _LOGGED.search(text))
+    return bool(_PASTED.search(folded(text)) or _LOGGED.search(text))
 
 
 def is_correction(text: str) -> bool:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from strata_tui.documents.regex import regex
 from strata_tui.documents.sameness import signs
 from strata_tui.language.vocabulary import EVERYDAY_WORDS, FRAMING_WORDS, STOP_WORDS, word_set
-from strata_tui.language.words import is_unspaced, is_word, stem, tokens, uninflected
+from strata_tui.language.words import forms_of, is_unspaced, is_word, stem, tokens, uninflected
 
 # A point is made early, and the cost of indexing a line grows with the square of its length.
 _MOST_TOKENS = 48
@@ -17,30 +17,25 @@ _MOST_TOKENS = 48
 _DIRECTORIES = regex(r"(?<![\w.:~@/-])(?:[\w.:~@-]*/){2,}")
 
 
-def _forms(words: str | frozenset[str]) -> frozenset[str]:
-    return frozenset(map(uninflected, word_set(words) if isinstance(words, str) else words))
-
-
-_FRAMING = _forms(FRAMING_WORDS)
-_EVERYDAY = _forms(EVERYDAY_WORDS)
-_FORBIDS = _forms(
+_FRAMING = frozenset(map(uninflected, FRAMING_WORDS))
+_EVERYDAY = frozenset(map(uninflected, EVERYDAY_WORDS))
+_FORBIDS = forms_of(
     "no not never avoid stop hate dislike ban instead rather pas jamais eviter deteste"
 )
-_UNDOES = _forms("remove drop strip delete reject flag because retirer supprimer retire")
-_DEMANDS = _forms("always use prefer need want insist require toujours utiliser utilise veut")
-_LACKS = _forms("missing forgot forget forgotten without oubli oublie sans manque")
-_RULE_WORDS = _forms(
+_UNDOES = forms_of("remove drop strip delete reject flag because retirer supprimer retire")
+_DEMANDS = forms_of("always use prefer need want insist require toujours utiliser utilise veut")
+_LACKS = forms_of("missing forgot forget forgotten without oubli oublie sans manque")
+_RULE_WORDS = forms_of(
     "always every all never must should only no not avoid prefer need before instead "
     "forbidden keep use toujours jamais doit doivent faut pas avant plutot"
 )
-_FRICTION_WORDS = _forms(
+_FRICTION_WORDS = forms_of(
     "again mistake forgot broke broken fail reject remind ask told correct complain complaint hate "
     "want unwanted insist missing without because cause wrong flag upset redo redid "
     "encore oubli oublie erreur echoue casse demande veut refuse refait"
 )
 _PAST_VERBS = word_set("was were had did ran took went hit hung got found said ete etait avait")
 _OCCASION_WORDS = word_set("also new today yesterday aussi nouveau nouvelle hier aujourd")
-_PHRASE_LINKS = word_set("de du")
 # Words that leave the object of a cue still to come: "removed every em dash".
 _DETERMINERS = word_set(
     "a an the any all every each some more of than on these those that this "
@@ -53,6 +48,13 @@ class Stance(enum.Enum):
     UNDOES = enum.auto()
     DEMANDS = enum.auto()
     LACKS = enum.auto()
+
+
+_STANCES = {
+    form: stance
+    for stance, forms in zip(Stance, (_FORBIDS, _UNDOES, _DEMANDS, _LACKS), strict=True)
+    for form in forms
+}
 
 
 class Statement(Struct, frozen=True, eq=False):
@@ -77,7 +79,6 @@ class Statement(Struct, frozen=True, eq=False):
 def read_statement(text: str) -> Statement:
     line = tokens(_DIRECTORIES.sub("", text[: 20 * _MOST_TOKENS]))[:_MOST_TOKENS]
     weights = {stem(token): weight for token in line if (weight := _weight(token))}
-    linked = [token for token in line if token not in _PHRASE_LINKS]
     forms = set(map(uninflected, line))
     return Statement(
         weights=weights,
@@ -85,7 +86,7 @@ def read_statement(text: str) -> Statement:
         wording=tuple(stem(token) for token in line if is_word(token)),
         compounds=frozenset(
             (stem(left), stem(right))
-            for left, right in pairwise(linked)
+            for left, right in pairwise(line)
             if _weight(left) and _weight(right)
         ),
         objects=_objects(line),
@@ -115,7 +116,7 @@ def _objects(line: tuple[str, ...]) -> tuple[tuple[Stance, frozenset[str]], ...]
     stance: Stance | None = None
     phrase: list[str] = []
     for token in (*line, "."):
-        cue = _stance(token)
+        cue = _STANCES.get(uninflected(token))
         if cue is None and _weight(token):
             if stance:
                 phrase.append(stem(token))
@@ -130,16 +131,3 @@ def _objects(line: tuple[str, ...]) -> tuple[tuple[Stance, frozenset[str]], ...]
         elif not cue and token not in _DETERMINERS and uninflected(token) not in _FRAMING:
             stance = None
     return tuple(found)
-
-
-def _stance(token: str) -> Stance | None:
-    form = uninflected(token)
-    for forms, stance in (
-        (_FORBIDS, Stance.FORBIDS),
-        (_UNDOES, Stance.UNDOES),
-        (_DEMANDS, Stance.DEMANDS),
-        (_LACKS, Stance.LACKS),
-    ):
-        if form in forms:
-            return stance
-    return None

@@ -7,7 +7,7 @@ import Stemmer
 
 from strata_tui.documents.regex import regex
 from strata_tui.documents.sameness import signs
-from strata_tui.documents.word_breaks import INDIC_SIGNS, UNSPACED, without_accents
+from strata_tui.documents.word_breaks import INDIC_SIGNS, UNSPACED, folded
 from strata_tui.language.vocabulary import STOP_WORDS, VARIANTS, word_set
 
 _LETTER = rf"(?:[^\W_{UNSPACED}]|[{INDIC_SIGNS}])"
@@ -17,7 +17,6 @@ _TOKEN = regex(
 _UNSPACED_START = regex(f"[{UNSPACED}]")
 # Left in, these would make bigrams that differ between two wordings of one point.
 _CHINESE_FUNCTION_WORDS = regex("必须|应该|总是|一定要|记得|[的了请又先]")
-_LOOKALIKES = str.maketrans({"’": "'", "‘": "'", "œ": "oe", "æ": "ae"})
 _CONTRACTIONS = (
     (regex(r"\b(?:can't|cannot|won't)\b"), "can not"),
     (regex(r"n't\b|(?<=\bdo)nt\b(?! (?:je|il|elle|on|le|la|les|nous|vous|tu)\b)"), " not"),
@@ -49,13 +48,6 @@ _OPPOSITES = tuple(
 _SHORTEST_MISSPELLED = 7
 
 
-def fold(text: str) -> str:
-    """Lower case, without accents, with plain apostrophes."""
-    if text.isascii():
-        return text.lower()
-    return without_accents(text).translate(_LOOKALIKES)
-
-
 def is_unspaced(token: str) -> bool:
     return _UNSPACED_START.match(token) is not None
 
@@ -67,12 +59,11 @@ def is_word(token: str) -> bool:
 @lru_cache(maxsize=32_768)
 def tokens(text: str) -> tuple[str, ...]:
     """Folded words and clause punctuation, in order. Unspaced scripts come as bigrams."""
-    folded = fold(text)
+    text = folded(text).replace("’", "'").replace("‘", "'")
     for contraction, spelled_out in _CONTRACTIONS:
-        folded = contraction.sub(spelled_out, folded)
-    folded = _CHINESE_FUNCTION_WORDS.sub(" ", folded)
+        text = contraction.sub(spelled_out, text)
     found: list[str] = []
-    for token in _TOKEN.findall(folded):
+    for token in _TOKEN.findall(_CHINESE_FUNCTION_WORDS.sub(" ", text)):
         if len(token) > 2 and is_unspaced(token):
             found.extend(token[start : start + 2] for start in range(len(token) - 1))
         else:
@@ -110,14 +101,16 @@ def terms(text: str) -> frozenset[str]:
     return frozenset(stem(word) for word in words(text) if word not in STOP_WORDS)
 
 
-_TITLE_FILLER = frozenset(
-    uninflected(word)
-    for word in word_set("""
-        use prefer preference note info information overview guide guideline rule convention tip
-        feedback reminder remember keep run need require avoid
-        utiliser utilise utilisez preferer regle lancer eviter
-    """)
-)
+def forms_of(listed: str) -> frozenset[str]:
+    """A list of words, for looking up uninflected ones."""
+    return frozenset(map(uninflected, listed.split()))
+
+
+_TITLE_FILLER = forms_of("""
+    use prefer preference note info information overview guide guideline rule convention tip
+    feedback reminder remember keep run need require avoid
+    utiliser utilise utilisez preferer regle lancer eviter
+""")
 
 
 def same_topic(a: str, b: str) -> bool:

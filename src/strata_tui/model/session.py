@@ -120,13 +120,16 @@ class Task(Struct):
     status: str
 
 
+Outcome = Literal["unanswered", "ok", "failed", "slip", "refused"]
+
+
 class ToolCall(Event, tag="call"):
     """`name` is only for people. A `slip` is the tool's own complaint, not the project's fault."""
 
     kind: Tool
     name: str
     id: str = ""
-    outcome: Literal["unanswered", "ok", "failed", "slip", "refused"] = "unanswered"
+    outcome: Outcome = "unanswered"
     # What the person said on refusing it.
     comment: str = ""
     command: str = ""

@@ -62,12 +62,8 @@ class FoundPassage(NamedTuple):
 
     @property
     def caption(self) -> str:
-        return ", ".join(
-            [
-                "you" if self.what == "prompt" and "team" not in self.labels else self.what,
-                *self.labels,
-            ]
-        )
+        is_yours = self.what == "prompt" and "team" not in self.labels
+        return ", ".join(["you" if is_yours else self.what, *self.labels])
 
 
 @lru_cache(maxsize=256)

@@ -23,6 +23,7 @@ from strata_tui.memory.item_cache import encode_items
 from strata_tui.model.item import Item, Kind, Origin, SessionInfo
 from strata_tui.model.thread import without_prefixes
 from strata_tui.scan import mask_secrets
+from strata_tui.scan.spans import REDACTED
 from strata_tui.search.query import category_key
 from strata_tui.search.spelling import TERMS_TABLE, add_terms
 
@@ -115,7 +116,7 @@ def _without_secrets(item: Item, masked: str) -> Item:
     own = masked.split("\n")[item.line - 1 : item.last_line]
     # The line that the title came from shows it in the setting that gives its secret away.
     first = next((line.strip("#-* \t") for line in own if line.strip("#-* \t")), "")
-    has_title_cut = item.last_line is not None and first and "[REDACTED]" in first
+    has_title_cut = item.last_line is not None and first and REDACTED in first
     title = kept(item.title) or (first if has_title_cut else mask_secrets(item.title))
     return replace(
         item,
@@ -180,9 +181,5 @@ def remove_entries(db: sqlite3.Connection, keys: Iterable[bytes]) -> None:
                 db.execute(
                     "INSERT INTO words (words, rowid, title, labels, body) "
                     "VALUES ('delete', ?, ?, ?, ?)",
-                    (row, *map(_spaced, texts)),
+                    (row, *(" ".join(terms_of(text)) for text in texts)),
                 )
-
-
-def _spaced(text: str) -> str:
-    return " ".join(terms_of(text))

@@ -16,19 +16,8 @@ from strata_tui.documents.word_breaks import folded, terms_of
 from strata_tui.errors import BadInputError
 from strata_tui.model.kind import Kind
 
-FILTERS = (
-    "tag",
-    "category",
-    "project",
-    "client",
-    "kind",
-    "since",
-    "until",
-    "file",
-    "branch",
-    "agent",
-    "speaker",
-)
+_SESSION_FILTERS = ("file", "branch", "agent", "speaker")
+FILTERS = ("tag", "category", "project", "client", "kind", "since", "until", *_SESSION_FILTERS)
 GLOBAL, TURN = "global", "turn"
 # What a passage of a session can be, and who says it.
 SPEAKER_OF = {
@@ -80,7 +69,7 @@ class Query:
     @property
     def asks_for_turns(self) -> bool:
         """Whether it has a filter that only sessions can pass."""
-        return any(map(self.of, ("file", "branch", "agent", "speaker")))
+        return any(map(self.of, _SESSION_FILTERS))
 
     @property
     def wants_memory(self) -> bool:

@@ -6,7 +6,7 @@ import json
 import math
 import sqlite3
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import islice
 
@@ -68,30 +68,28 @@ class Vectors:
         passages = self._turns.ask(f"SELECT key, id FROM passages WHERE {prose}", [str(_PROSE)])
         notes = self._pieces_of_notes()
         note_keys = [(digest_of(text), row) for row, text in notes]
-        texts: dict[int, Callable[[], str]] = {
-            **{
-                key: partial(str, text)
-                for (key, _), (_, text) in zip(note_keys, notes, strict=True)
-            },
-            **{key: partial(self._passage, row) for key, row in passages},
-        }
-        held = self._file.run(partial(self._held, wanted=texts))
+        of_notes, rows = {digest_of(text): text for _, text in notes}, dict(passages)
+        wanted = dict.fromkeys([*of_notes, *rows])
+        held = self._file.run(partial(self._held, wanted=wanted))
 
         def show() -> None:
             self.items, self.passages = _Matrix(note_keys, held), _Matrix(passages, held)
 
         show()
-        missing = [key for key in texts if key not in held]
+        missing = [key for key in wanted if key not in held]
         for done in range(0, len(missing), _PER_BATCH):
             if time.monotonic() > deadline:
                 break
             progress(done, len(missing))
-            made = {k: self._embedder.vector_of(texts[k]()) for k in missing[done:][:_PER_BATCH]}
+            made = {
+                key: self._embedder.vector_of(of_notes.get(key) or self._passage(rows[key]))
+                for key in missing[done : done + _PER_BATCH]
+            }
             self._file.run(partial(_save, vectors=made))
             held |= made
         if missing:
             show()
-        return len(held), len(texts) - len(held)
+        return len(held), len(wanted) - len(held)
 
     def _pieces_of_notes(self) -> list[tuple[int, str]]:
         if not self._items:

@@ -18,12 +18,7 @@ from strata_tui.sessions.event_log import with_calls_answered
 from strata_tui.sessions.following import cleaner, gains_of, request_in, scanned, terms_digest
 from strata_tui.sessions.ids import session_named
 from strata_tui.sessions.pauses import Pauses
-from strata_tui.sessions.unclosed import (
-    Backlog,
-    Unclosed,
-    has_work,
-    where_they_went_on,
-)
+from strata_tui.sessions.unclosed import Backlog, Unclosed, has_work, where_they_went_on
 from strata_tui.transcripts.readers import read_conversation
 
 # Enough for a first screen, which then need not wait for the rest.

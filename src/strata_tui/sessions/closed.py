@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from datetime import date, datetime
 from functools import cached_property
 
@@ -10,9 +9,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from strata_tui.documents.text import short_digest
-from strata_tui.errors import UnreadableError, WriteError
+from strata_tui.errors import UnreadableError
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import Entry
+from strata_tui.model.session import Session
 from strata_tui.store.state import NewerFormatError, files_of
 from strata_tui.store.table import CLOSES, FIRST_RUN
 from strata_tui.writing.edits import Edits
@@ -91,6 +91,11 @@ class Marks(Struct, frozen=True, dict=True):
         """The sessions that are never offered again."""
         return frozenset(session for mark in self.closes for session in mark.skipped)
 
+    def start_of(self, session: Session) -> int:
+        """Where its unclosed part begins. A transcript that shrank was rewritten."""
+        start = self.closed_up_to.get(session.id, 0)
+        return 0 if start > session.size else start
+
     def of_worktree(self, workspace: Workspace) -> list[Mark]:
         """The closes of this worktree that wrote something."""
         return [m for m in self.closes if m.id and m.worktree == str(workspace.project.root)]
@@ -102,7 +107,7 @@ class Marks(Struct, frozen=True, dict=True):
 
 
 class _FirstRun(Struct):
-    nag_from: date
+    nag_from: date | None
 
 
 def entry_digest(entry: Entry) -> str:
@@ -115,10 +120,8 @@ def read_marks(workspace: Workspace) -> Marks:
     closes, errors = files_of(CLOSES, workspace).read_all(Mark)
     if newer := [error for error in errors if isinstance(error, NewerFormatError)]:
         raise newer[0]
-    first_run = None
-    with suppress(UnreadableError):
-        first_run = files_of(FIRST_RUN, workspace).read(_FirstRun)
-    return Marks(tuple(closes.values()), first_run.nag_from if first_run else None, tuple(errors))
+    nag_from = files_of(FIRST_RUN, workspace).read_or(_FirstRun(None)).nag_from
+    return Marks(tuple(closes.values()), nag_from, tuple(errors))
 
 
 def add_mark(workspace: Workspace, edits: Edits, mark: Mark) -> None:
@@ -131,7 +134,6 @@ def add_mark(workspace: Workspace, edits: Edits, mark: Mark) -> None:
 def note_first_run(workspace: Workspace, nag_from: date) -> None:
     """Remember from which day on sessions are the person's to close."""
     files = files_of(FIRST_RUN, workspace)
-    if not workspace.read_only and not files.path.exists():
+    if not files.path.exists():
         # Without it we only nag less.
-        with suppress(WriteError):
-            files.write(_FirstRun(nag_from))
+        files.try_to_write(workspace, _FirstRun(nag_from))

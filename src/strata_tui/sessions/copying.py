@@ -98,15 +98,8 @@ def _add_gains(
                 log.cut(0)
         log.append([event for event in gain.events if _identity(event) not in known])
         # The person may have edited something out of the transcript.
-        edited = (
-            {
-                _identity(e): e
-                for e in gain.events
-                if known.get(_identity(e)) not in (None, _digest(e))
-            }
-            if known
-            else {}
-        )
+        again = (event for event in gain.events if known.get(_identity(event)) is not None)
+        edited = {_identity(e): e for e in again if known[_identity(e)] != _digest(e)}
         if edited:
             log.replace([edited.get(_identity(event), event) for event in log.events()])
         skipped = gain.damaged_lines

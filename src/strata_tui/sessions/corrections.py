@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from strata_tui.errors import UnreadableError, WriteError
+from strata_tui.errors import UnreadableError
 from strata_tui.extract.corrections import corrections_in
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.progress import Progress, unwatched
@@ -45,8 +45,7 @@ def corrections(
     known: dict[str, _Known] = {}
     # A read-only run finds them where an earlier release left them.
     for store in (OLD_CORRECTIONS, CORRECTIONS):
-        with suppress(UnreadableError):
-            known |= (files_of(store, workspace).read(_Corrections) or _Corrections()).sessions
+        known |= files_of(store, workspace).read_or(_Corrections()).sessions
     read = {(name, held.size) for name, held in known.items() if held.rules == _RULES}
     stale = [session for session in sessions if (str(session.path), session.size) not in read]
     for done, session in enumerate(stale):
@@ -55,9 +54,8 @@ def corrections(
             found = _Known(session.size, list(_said_in(workspace, session)), _RULES, session.id)
             known = {name: held for name, held in known.items() if held.session != session.id}
             known[str(session.path)] = found
-    if stale and not workspace.read_only:
-        with suppress(WriteError):
-            files_of(CORRECTIONS, workspace).write(_Corrections(known))
+    if stale:
+        files_of(CORRECTIONS, workspace).try_to_write(workspace, _Corrections(known))
     return ((text, day, Path(name)) for name, held in known.items() for text, day in held.said)
 
 

@@ -12,13 +12,7 @@ from strata_tui.documents.text import count, short_digest
 from strata_tui.errors import UnreadableError, WriteError
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.session import Session
-from strata_tui.sessions.captures import (
-    OUTLINE,
-    Capture,
-    captured_sessions,
-    log_of,
-    name_of,
-)
+from strata_tui.sessions.captures import OUTLINE, Capture, captured_sessions, log_of, name_of
 from strata_tui.sessions.capturing import is_keeping
 from strata_tui.sessions.copying import in_todays_form, keep_copy, rescanned
 from strata_tui.sessions.copying_ahead import copying_ahead

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from msgspec import Struct
 
 from strata_tui.documents.shell import program_of, readings, split_commands
-from strata_tui.errors import UnreadableError, WriteError
+from strata_tui.errors import UnreadableError
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.session import Cursor, Session, Tool, ToolCall
 from strata_tui.store.state import files_of
@@ -39,30 +39,27 @@ class Openings(Struct):
 
 def read_openings(workspace: Workspace, sessions: Sequence[Session]) -> Openings:
     """When Claude last read each file successfully, and how far back we have looked."""
-    files, known = files_of(OPENED, workspace), Openings()
-    with suppress(UnreadableError):
-        known = files.read(Openings) or known
+    files = files_of(OPENED, workspace)
+    known = files.read_or(Openings())
     before = dict(known.read)
     # Another agent is never told of Claude's notes, so its sessions say nothing about them.
     for session in (each for each in sessions if each.agent == "claude"):
         if session.has_reply and known.read.get(session.id, (0, 0))[0] != session.size:
             with suppress(UnreadableError):
                 _catch_up(workspace, known, session)
-    if known.read != before and not workspace.read_only:
-        with suppress(WriteError):
-            files.write(known)
+    if known.read != before:
+        files.try_to_write(workspace, known)
     return known
 
 
 def carry_openings(workspace: Workspace, edits: Edits) -> None:
     """Plan for the files that a Plan moves to stay known as read."""
     files = files_of(OPENED, workspace)
-    with suppress(UnreadableError):
-        known = files.read(Openings) or Openings()
-        moves = ((str(new), str(old)) for new, old in edits.origins.items())
-        if carried := {new: known.last[old] for new, old in moves if old in known.last}:
-            known.last |= carried
-            edits.keep(files, known)
+    known = files.read_or(Openings())
+    moves = ((str(new), str(old)) for new, old in edits.origins.items())
+    if carried := {new: known.last[old] for new, old in moves if old in known.last}:
+        known.last |= carried
+        edits.keep(files, known)
 
 
 def _catch_up(workspace: Workspace, known: Openings, session: Session) -> None:

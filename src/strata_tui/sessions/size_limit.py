@@ -10,7 +10,6 @@ from datetime import date, timedelta
 from msgspec import Struct
 
 from strata_tui.documents.text import count
-from strata_tui.errors import WriteError
 from strata_tui.host.workspace import Workspace
 from strata_tui.sessions.captures import (
     EARLIER_EVENTS,
@@ -56,9 +55,9 @@ def announce_excess(workspace: Workspace) -> str:
         return ""
     state, later = _dropping(workspace), workspace.today + _NOTICE
     announced = {c.session.id: state.announced.get(c.session.id, later) for c in excess}
-    if announced != state.announced and not workspace.read_only:
-        with suppress(WriteError):
-            files_of(CAPTURE_LIMIT, workspace).write(_Dropping(announced, state.dropped))
+    if announced != state.announced:
+        dropping = _Dropping(announced, state.dropped)
+        files_of(CAPTURE_LIMIT, workspace).try_to_write(workspace, dropping)
     newest = max(capture.session.last_active for capture in excess)
     return (
         f"The kept sessions pass the limit of {workspace.config.history_limit_mb:,} MB. From "

@@ -116,9 +116,8 @@ def read_backlog(workspace: Workspace, marks: Marks) -> Backlog:
     nag_from = min(filter(None, (marks.nag_from, latest_day)), default=date.max)
     unclosed, presence_of, distilled = [], read_presence(workspace), marks.of_distilled
     for session in sessions:
-        start, copy = marks.closed_up_to.get(session.id, 0), copies.get(session.id)
-        # A transcript that shrank was rewritten, so the offset means nothing.
-        start = 0 if start > session.size and not copy else start
+        copy = copies.get(session.id)
+        start = marks.closed_up_to.get(session.id, 0) if copy else marks.start_of(session)
         if session.id not in marks.skipped and _goes_past(start, session, copy, marks):
             session, running = _as_it_stands(workspace, session, presence_of(session))
             is_due = roots[session.id] == workspace.project.root

@@ -15,9 +15,7 @@ from strata_tui.transcripts.readers import read_conversation
 def has_unsaved_work(workspace: Workspace, session: Session) -> bool:
     """A Draft covers what happened before it was handed in."""
     marks = read_marks(workspace)
-    start = marks.closed_up_to.get(session.id, 0)
-    # A transcript that shrank was rewritten, so the offset means nothing.
-    start = 0 if start > session.size else start
+    start = marks.start_of(session)
     if session.id in marks.skipped or not has_work(session, start):
         return False
     drafted = [

@@ -8,12 +8,9 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from strata_tui.claude.hook_settings import (
-    CODEX_EVENTS,
-    EVENTS,
-)
+from strata_tui.claude.hook_settings import CODEX_EVENTS, EVENTS
 from strata_tui.documents.text import clip, one_line
-from strata_tui.errors import StrataError, UnreadableError, cause_of
+from strata_tui.errors import StrataError, cause_of
 from strata_tui.host.places import Places
 from strata_tui.scan import mask_secrets
 from strata_tui.store.state import NewerFormatError, files_of
@@ -61,6 +58,4 @@ def log_failure(places: Places, event: str, error: BaseException) -> None:
 
 def read_failures(places: Places) -> list[Failure]:
     """Of all projects, newest first."""
-    with suppress(UnreadableError):
-        return (files_of(HOOK_FAILURES, places).read(_Log) or _Log([])).failures
-    return []
+    return files_of(HOOK_FAILURES, places).read_or(_Log([])).failures

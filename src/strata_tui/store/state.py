@@ -6,7 +6,7 @@ import json
 import os
 import tempfile
 from collections.abc import Iterable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -54,6 +54,12 @@ class StoreFiles(Struct, frozen=True):
         except UnreadableError:
             return None
 
+    def read_or(self, default: T, name: str = "") -> T:
+        """For what can be done without: a file that cannot be read counts as none."""
+        with suppress(UnreadableError):
+            return self.read(type(default), name) or default
+        return default
+
     def names(self, ending: str = ".json") -> list[str]:
         """Its files, in order."""
         return [name for name in names_in(self.path) if name.endswith(ending)]
@@ -80,6 +86,12 @@ class StoreFiles(Struct, frozen=True):
         """Save a file now."""
         refuse_if_newer(self.path / name, self.store.version)
         write_private(self.path / name, self.encoded(value))
+
+    def try_to_write(self, workspace: Workspace, value: object) -> None:
+        """Save what can be done without, unless the run is read-only or the disk refuses."""
+        if not workspace.read_only:
+            with suppress(WriteError):
+                self.write(value)
 
     def remove(self, name: str = "") -> None:
         """Delete a file, if it is there."""

@@ -1,12 +1,13 @@
-"""Which of the project's worktrees a session ran in."""
+"""Which of the project's worktrees a recorded path lies in."""
 
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
+from strata_tui.host.files import form_key
 from strata_tui.host.project import Project
-from strata_tui.transcripts.spelling import respelled
 
 
 def worktree_at(project: Project, cwd: str) -> Path | None:
@@ -24,3 +25,24 @@ def standing_worktree(project: Project, root: Path | None) -> Path | None:
     """Git lists a worktree that was simply deleted until it is pruned."""
     is_gone = root and root != project.root and not os.path.isdir(root)
     return project.private_root if is_gone else root
+
+
+def respelled(path: Path, roots: Iterable[Path]) -> Path:
+    """With its root spelled as we have it. On macOS, composed and decomposed names are one."""
+    for root in () if str(path).isascii() else roots:
+        start, rest = Path(*path.parts[: len(root.parts)]), path.parts[len(root.parts) :]
+        if (
+            start != root
+            and form_key(str(start)) == form_key(str(root))
+            and not _is_another(start, root)
+        ):
+            return root.joinpath(*rest)
+    return path
+
+
+def _is_another(folder: Path, root: Path) -> bool:
+    """On Linux both can exist."""
+    try:
+        return not os.path.samefile(folder, root)
+    except (OSError, ValueError):
+        return False

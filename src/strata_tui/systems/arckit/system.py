@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
@@ -16,7 +15,6 @@ from pathlib import Path
 from msgspec import Struct
 
 from strata_tui.documents.markdown import Markdown
-from strata_tui.errors import UnreadableError
 from strata_tui.host.files import spelled
 from strata_tui.host.git import Commit
 from strata_tui.host.project import key_of
@@ -106,7 +104,7 @@ class ArcKit(System):
 
 
 class _Logged(Struct):
-    marker: str
+    marker: str | None
     logged: list[str]
 
 
@@ -117,11 +115,8 @@ class Marker:
         self._workspace, self._edits, self._path = workspace, edits, path
         self._files, self._name = files_of(ARCKIT, workspace), f"{key_of(path.parent)}.json"
         self._text = edits.read(path).strip()
-        held = None
-        with suppress(UnreadableError):
-            held = self._files.read(_Logged, self._name)
-        self._is_ours = held is not None and held.marker == self._text
-        self._logged = set(held.logged if held else ())
+        held = self._files.read_or(_Logged(None, []), self._name)
+        self._is_ours, self._logged = held.marker == self._text, set(held.logged)
 
     def unlogged(self, entries: Sequence[LogEntry], work_ended: datetime) -> list[Commit]:
         """The commits to log, oldest first. Without a marker, the log's top entry stands in."""

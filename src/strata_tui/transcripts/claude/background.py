@@ -8,12 +8,11 @@ from msgspec import Struct
 
 from strata_tui.documents.regex import regex
 from strata_tui.model.session import ToolCall
-from strata_tui.transcripts.claude.prompts import inside
+from strata_tui.transcripts.claude.prompts import inside, notices_in
 from strata_tui.transcripts.claude.records import Record
 from strata_tui.transcripts.values import as_text
 
 _STARTED = regex(r"Command .{0,80}?background.{0,20}? \(?(?:with )?ID: (\w+)")
-_NOTICE = "<task-notification>"
 _EXIT_CODE = regex(r"exit code (\d{1,3})\)?$")
 _PIPE = regex(r"(?<!\|)\|(?!\|)")
 
@@ -43,7 +42,7 @@ def task_started(output: str, record: Record) -> str:
 
 def endings_in(text: str) -> Iterator[Ending]:
     """The ends that a message reports. A command that was stopped neither passed nor failed."""
-    for notice in text.split(_NOTICE)[1:] if text.lstrip().startswith(_NOTICE) else ():
+    for notice in notices_in(text):
         status, summary = inside(notice, "status"), inside(notice, "summary")
         code = int(match[1]) if (match := _EXIT_CODE.search(summary)) else None
         failed = status == "failed" or bool(code)

@@ -33,6 +33,7 @@ _HOUSEKEEPING = regex(
 _PLAN_PROMPT = "Implement the following plan:"
 _PLAN_EPILOGUE = "If you need specific details from before exiting plan mode"
 _PASTE = regex(r'<pasted_content( id="[^"<>]{0,80}")?>')
+_NOTICE = "<task-notification>"
 _FROM_AN_AGENT = ("<task-notification", "<teammate-message")
 _ATTACHED = regex(r"\[(?:Image|Pasted text)(?: #\d+|: )[^\]\n]{0,300}\]")
 
@@ -82,6 +83,16 @@ def with_meaning(prompt: Prompt) -> Prompt:
 def inside(text: str, tag: str) -> str:
     """What stands in the first of the client's tags of this name."""
     return text.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0].strip()
+
+
+def notices_in(text: str) -> list[str]:
+    """What the client tells of the tasks that have ended, if a message is that."""
+    return text.split(_NOTICE)[1:] if text.lstrip().startswith(_NOTICE) else []
+
+
+def is_command(said: str, name: str) -> bool:
+    """Whether a text is the client's record of a slash command, and does not just quote one."""
+    return said.lstrip().startswith("<command-") and f"<command-name>{name}<" in said
 
 
 def without_reminders(text: str) -> str:

@@ -5,19 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from strata_tui.model.session import Report, ToolCall
-from strata_tui.transcripts.claude.prompts import inside, without_reminders
+from strata_tui.transcripts.claude.prompts import inside, notices_in, without_reminders
 from strata_tui.transcripts.claude.records import ContentBlock, Record
 from strata_tui.transcripts.values import TEXT_KEPT, two_ends
 
-_AGENT_TOOLS = ("Task", "Agent")
-_NOTICE, _MESSAGE = "<task-notification>", "<teammate-message"
+AGENT_TOOLS = ("Task", "Agent")
+_MESSAGE = "<teammate-message"
 # The client's own lines at the end of a report.
 _EPILOGUE = "\nagentId: "
 
 
 def report_of(call: ToolCall, result: ContentBlock, record: Record) -> Report | None:
     """A subagent's answer. One that runs in the background answers later, in a notice."""
-    if call.name not in _AGENT_TOOLS or call.outcome != "ok":
+    if call.name not in AGENT_TOOLS or call.outcome != "ok":
         return None
     if record.result().get("status", "completed") != "completed":
         return None
@@ -28,7 +28,7 @@ def report_of(call: ToolCall, result: ContentBlock, record: Record) -> Report | 
 def reports_in(text: str) -> Iterator[Report]:
     """Those in a message. A teammate's JSON only says that it is idle or done."""
     text = text.lstrip()
-    for notice in text.split(_NOTICE)[1:] if text.startswith(_NOTICE) else ():
+    for notice in notices_in(text):
         if said := inside(notice, "result"):
             yield Report(two_ends(said, TEXT_KEPT), by="subagent")
     for message in text.split(_MESSAGE)[1:] if text.startswith(_MESSAGE) else ():

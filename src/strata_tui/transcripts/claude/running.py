@@ -1,10 +1,11 @@
-"""Which sessions are open. Each client keeps a file about itself, and removes it when it exits."""
+"""Which sessions are open, and what they ask. A client keeps a file about itself until it exits."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 import msgspec
@@ -17,14 +18,22 @@ from strata_tui.host.files import names_in, read_bytes
 from strata_tui.host.unix import is_running
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.live import LiveSession, Status
-from strata_tui.model.session import Presence, Session
-from strata_tui.transcripts.claude.waiting import with_question
+from strata_tui.model.session import Presence, Session, Tool, ToolCall
+from strata_tui.transcripts.claude.records import RecordStream
+from strata_tui.transcripts.claude.reports import AGENT_TOOLS
+from strata_tui.transcripts.claude.tools import tool_call
+from strata_tui.transcripts.outlines import size_and_time
 from strata_tui.transcripts.placing import worktree_at
+from strata_tui.transcripts.questions import asking
 from strata_tui.transcripts.values import as_text
 
 # Places in /proc/PID/stat, counted from the end of the program's name.
 _STATE, _START = 0, 19
 _STATUSES: dict[str, Status] = {"busy": "busy", "waiting": "waiting"}
+# Room for a call that writes a large file.
+_TAIL_BYTES = 1 << 20
+# The client's words for a question, and for a call that needs a yes.
+_ASKING, _PERMISSION = "input needed", "permission prompt"
 
 
 class _Client(Struct, rename="camel"):
@@ -77,7 +86,7 @@ def open_sessions(workspace: Workspace, known: Mapping[str, Session]) -> Iterato
             if status == "waiting":
                 filed = projects_folder(workspace) / folder_name(cwd) / f"{live.id}.jsonl"
                 live = replace(live, waiting_for=as_text(client.waiting_for))
-                live = with_question(live, session.path if session else filed)
+                live = _with_question(live, session.path if session else filed)
             yield live
 
 
@@ -101,3 +110,34 @@ def _is_out_of_sight(domain: str) -> bool:
         return "pid:[" in domain and not domain.endswith(os.readlink("/proc/self/ns/pid"))
     except OSError:
         return True
+
+
+def _with_question(live: LiveSession, transcript: Path) -> LiveSession:
+    """It is left as it is where the transcript does not tell."""
+    calls: list[ToolCall] = []
+    with suppress(UnreadableError, ValueError):
+        calls = _open_calls(transcript, *size_and_time(transcript))
+    # The client takes a message's calls in order, so the first open one holds up the rest.
+    for call in calls:
+        if call.kind is Tool.QUESTION and live.waiting_for in (_ASKING, _PERMISSION):
+            return asking(live, call)
+        # A subagent's own calls are the ones that need a yes.
+        if live.waiting_for == _PERMISSION and call.name not in AGENT_TOOLS:
+            return replace(live, question=call.command or call.path or call.plan, tool=call.name)
+    return live
+
+
+@lru_cache(maxsize=32)
+def _open_calls(transcript: Path, size: int, _mtime_ns: int) -> list[ToolCall]:
+    calls: dict[str, ToolCall] = {}
+    start = max(size - _TAIL_BYTES, 0)
+    for record in RecordStream(transcript, start, mid_line=start > 0):
+        blocks = [] if record.is_sidechain or record.is_meta else record.blocks()
+        if record.type == "user" and blocks and all(b.type != "tool_result" for b in blocks):
+            # A killed client leaves calls open for good.
+            calls.clear()
+        for block in blocks:
+            if block.type == "tool_use":
+                calls[block.id] = tool_call(block.name, block.id, block.input or {})
+            calls.pop(block.tool_use_id, None)
+    return list(calls.values())

@@ -15,6 +15,7 @@ from strata_tui.claude.paths import folder_name, transcript_folders, transcripts
 from strata_tui.errors import UnreadableError
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.session import Session
+from strata_tui.transcripts.claude.prompts import is_command
 from strata_tui.transcripts.claude.records import HEAD_RECORDS, Record, RecordStream, text_in
 from strata_tui.transcripts.claude.searching import searched
 from strata_tui.transcripts.claude.titles import Titles
@@ -68,10 +69,10 @@ def _read_ends(path: Path, size: int, mtime_ns: int) -> Session:
                 has_reply |= record.type == "assistant" and not record.is_api_error_message
                 said = text_in(record.blocks())
                 if not said.startswith("<local-command"):
-                    ended = "<command-name>/exit<" in said
+                    ended = record.type == "user" and is_command(said, "/exit")
                     last_active = max(filter(None, (last_active, record.time)), default=None)
-                is_command = said.startswith(("<local-command", "<command-"))
-                if record.is_from_the_model or (record.type == "user" and not is_command):
+                is_the_clients = said.startswith(("<local-command", "<command-"))
+                if record.is_from_the_model or (record.type == "user" and not is_the_clients):
                     last_uuids = [record.uuid]
                     continue
             if record.uuid and 0 < len(last_uuids) < _MOST_LAST_UUIDS:

@@ -10,10 +10,15 @@ from strata_tui.model.session import ToolCall
 from strata_tui.transcripts.claude.conversation import read_transcript
 
 
+def subagent_files(transcript: Path) -> list[Path]:
+    """A workflow's agents are further down."""
+    return sorted((transcript.with_suffix("") / "subagents").rglob("agent-*.jsonl"))
+
+
 def subagent_edits(transcript: Path, since_ns: int = 0) -> list[ToolCall]:
-    """Each agent's creation and last edit of each file. A workflow's agents are further down."""
+    """Each agent's creation and last edit of each file."""
     edits: list[ToolCall] = []
-    for path in sorted((transcript.with_suffix("") / "subagents").rglob("agent-*.jsonl")):
+    for path in subagent_files(transcript):
         with suppress(UnreadableError, OSError):
             if path.stat().st_ctime_ns < since_ns:
                 continue

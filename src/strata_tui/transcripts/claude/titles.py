@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from msgspec import Struct
 
+from strata_tui.transcripts.claude.prompts import is_command
 from strata_tui.transcripts.claude.records import Record, text_in
 
 
@@ -42,7 +43,5 @@ class Titles(Struct):
 
 
 def _is_command(record: Record, name: str) -> bool:
-    if record.type not in ("user", "system"):
-        return False
-    said = (text_in(record.blocks()) or text_in(record.content)).lstrip()
-    return said.startswith("<command-") and f"<command-name>{name}<" in said
+    is_filed = record.type in ("user", "system")
+    return is_filed and is_command(text_in(record.blocks()) or text_in(record.content), name)

@@ -83,7 +83,7 @@ def _complete(call: ToolCall, text: str, result: Mapping[str, Any]) -> None:
         call.output = text
     elif call.name.startswith("mcp__") and call.outcome == "slip":
         # A server's error is about the world, where the client's own tools only correct the model.
-        call.output = "" if "hook" in text[:200] else text
+        call.output = "" if re.search(r"\bhook\b", text[:200]) else text
     elif call.kind is Tool.EDIT:
         call.creates_file = text.startswith("File created")
     elif call.kind is Tool.PLAN:

@@ -10,6 +10,7 @@ from typing import Any
 from msgspec import Struct
 
 from strata_tui.documents.json_objects import object_in
+from strata_tui.transcripts.claude.subagents import subagent_files
 from strata_tui.transcripts.lines import LineStream
 from strata_tui.transcripts.values import as_text, objects_in
 
@@ -32,8 +33,8 @@ class _UseLines(LineStream[dict[str, Any]]):
 
 def read_uses(transcript: Path) -> Uses:
     """Only the few lines that can tell are decoded."""
-    uses, subagents = Uses(), transcript.with_suffix("") / "subagents"
-    for path in (transcript, *subagents.rglob("agent-*.jsonl")):
+    uses = Uses()
+    for path in (transcript, *subagent_files(transcript)):
         for records in _UseLines(path).lines(wanted=lambda line: any(s in line for s in _SIGNS)):
             for record in records:
                 uses.skills.update(_skills_in(record))

@@ -16,7 +16,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from strata_tui.claude.paths import folder_name, projects_folder, transcripts_in
-from strata_tui.errors import UnreadableError, WriteError
+from strata_tui.errors import UnreadableError
 from strata_tui.host.files import names_in
 from strata_tui.host.workspace import Workspace
 from strata_tui.store.state import files_of
@@ -38,9 +38,7 @@ def worktree_transcripts(workspace: Workspace, seen: Iterable[Path]) -> list[Pat
     if not workspace.project.git_dir:
         return []
     files, parent = files_of(WORKTREE_SESSIONS, workspace), projects_folder(workspace)
-    before, now = _Examined(), _Examined()
-    with suppress(UnreadableError):
-        before = files.read(_Examined) or before
+    before, now = files.read_or(_Examined()), _Examined()
     ours = {parent / name / file for name, held in before.ours.items() for file in held} | {*seen}
     main = folder_name(workspace.project.main)
     for name in names_in(parent):
@@ -56,9 +54,8 @@ def worktree_transcripts(workspace: Workspace, seen: Iterable[Path]) -> list[Pat
     found = sorted(filter(os.path.lexists, ours))
     for path in found:
         now.ours.setdefault(path.parent.name, []).append(path.name)
-    if now != before and not workspace.read_only:
-        with suppress(WriteError):
-            files.write(now)
+    if now != before:
+        files.try_to_write(workspace, now)
     return found
 
 

@@ -10,15 +10,10 @@ from urllib.parse import unquote
 from msgspec import Struct
 
 from strata_tui.documents.json_objects import object_in
-from strata_tui.model.session import Answer, Task, Tool, ToolCall
+from strata_tui.model.session import Answer, Outcome, Task, Tool, ToolCall
 from strata_tui.transcripts.codex.patches import Files, files_changed, files_in, files_in_command
 from strata_tui.transcripts.codex.records import Body, text_in
-from strata_tui.transcripts.codex.results import (
-    Outcome,
-    Result,
-    patch_outcome,
-    result_of,
-)
+from strata_tui.transcripts.codex.results import Result, patch_outcome, result_of
 from strata_tui.transcripts.questions import options_of
 from strata_tui.transcripts.thinning import keep_latest
 from strata_tui.transcripts.values import OUTPUT_KEPT, TEXT_KEPT, as_text, objects_in, two_ends

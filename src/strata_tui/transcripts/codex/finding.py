@@ -14,7 +14,6 @@ from pathlib import Path
 from msgspec import Struct
 
 from strata_tui.documents.text import short_digest
-from strata_tui.errors import UnreadableError, WriteError
 from strata_tui.host.workspace import Workspace
 from strata_tui.store.state import files_of
 from strata_tui.store.table import CODEX_ROLLOUTS
@@ -54,10 +53,7 @@ def project_rollouts(workspace: Workspace) -> list[Path]:
     """Without subagents'. Those of a worktree stay ours once it is removed."""
     home, project = workspace.places.codex, workspace.project
     files = files_of(CODEX_ROLLOUTS, workspace)
-    before = _latest.get(files.path)
-    with suppress(UnreadableError):
-        before = before or files.read(_Survey)
-    before = before or _Survey()
+    before = _latest.get(files.path) or files.read_or(_Survey())
     roots = sorted(map(str, (*project.worktrees, *project.former)))
     now = _Survey(short_digest(ascii((home, roots)).encode(), 16))
     settled = before.folders if before.layout == now.layout else {}
@@ -81,7 +77,6 @@ def project_rollouts(workspace: Workspace) -> list[Path]:
             if time.time_ns() - changed > _SETTLED_NS:
                 now.folders[key] = changed
     _latest[files.path] = now
-    if now != before and (now.folders or now.ours or before.ours) and not workspace.read_only:
-        with suppress(WriteError):
-            files.write(now)
+    if now != before and (now.folders or now.ours or before.ours):
+        files.try_to_write(workspace, now)
     return [home / key / file for key, held in now.ours.items() for file in held]

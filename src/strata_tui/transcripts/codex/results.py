@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from strata_tui.documents.json_objects import object_in
 from strata_tui.documents.regex import regex
+from strata_tui.model.session import Outcome
 from strata_tui.transcripts.values import as_text
-
-Outcome = Literal["unanswered", "ok", "failed", "slip", "refused"]
 
 _OUTPUT = "\nOutput:\n"
 _EXIT = regex(r"(?m)^(?:Exit code:|Process exited with code) (-?\d{1,10})$")
