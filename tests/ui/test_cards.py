@@ -5,6 +5,8 @@ from support import days_ago
 
 from strata_tui.ui.pages.dead_ends import card_lines
 from strata_tui.ui.pages.markdown.inline import without_marks
+from strata_tui.ui.pages.markdown.stretches import markdown_lines
+from strata_tui.ui.pages.page import Look, unfolded
 
 ENTRY = """## Polling
 Tried in the spring.
@@ -68,16 +70,22 @@ async def test_the_glance_takes_only_room_that_the_page_leaves(running, project)
     async with running(project.loader(), (160, 45)) as ui:
         assert "At a glance" in ui.text and "1 dead end · 1 record" in ui.text
         assert "At a glance" not in ui.home.reader.text
-        await ui.pilot.resize_terminal(160, 16)
+        await ui.pilot.resize_terminal(160, 12)
         await ui.until(lambda: "At a glance" not in ui.text)
         assert "Backfill orders" in ui.home.reader.text
 
 
 @pytest.mark.parametrize(("width", "is_in_band"), [(160, True), (50, False)])
 async def test_a_files_name_ends_the_band_or_stands_under_it(running, project, width, is_in_band):
-    name = "how-the-provider-is-called-at-night.md"
+    name = "how-the-provider-is-called.md"
     project.write(project.auto_memory / name, "Text\n")
     async with running(project.loader(), (width, 24)) as ui:
         await ui.press("2", "j")
         card, lines = ui.home.reader.region, ui.text.split("\n")
         assert lines[card.y if is_in_band else card.bottom - 1].rstrip().endswith(name)
+
+
+def test_a_label_under_a_list_is_not_drawn_as_part_of_its_last_item():
+    text = "**Decisions:**\n- Round\n  **Why:** drift\n**Outcome:** Totals match\n"
+    lines = [line.text.plain for line in unfolded(markdown_lines(text), Look(60))]
+    assert lines == ["Decisions:", "• Round", "  Why: drift", "Outcome: Totals match"]

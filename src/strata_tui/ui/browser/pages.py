@@ -18,7 +18,11 @@ from strata_tui.ui.styles import joined, kind_badge, pill, plain, spaced
 
 
 def head_of(
-    listed: ListedSession, rows: SessionRows, memory: Sequence[Item], reading: SessionReading
+    listed: ListedSession,
+    rows: SessionRows,
+    memory: Sequence[Item],
+    reading: SessionReading,
+    is_narrow: bool,
 ) -> Iterator[Line]:
     """Its facts, and a link to each thing that memory has from it."""
     session, began = listed.session, listed.parts[-1].started
@@ -27,7 +31,8 @@ def head_of(
     pills = pill(f"{mark} {state}", style), pill(session.branch, "link")
     about = f"{agent} · {began.day} {began:%b %Y, %H:%M}"
     odd = (pill(word, "code") for word in peculiarities_of(listed))
-    yield Line(spaced(*pills, *odd, plain(about, "muted")), 1)
+    marks, said = spaced(*pills, *odd), plain(about, "muted")
+    yield from map(Line, (marks, said) if is_narrow else (spaced(marks, said),))
     if (live := rows.live.get(listed.id)) and live.status == "waiting":
         yield Line(plain(live.activity, "warning"))
     if listed.id in listed.captures:

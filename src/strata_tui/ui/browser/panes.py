@@ -150,7 +150,8 @@ class BrowserPanes(Screen[None]):
         if not (listed and reading):
             return
         self.conversation.border_title = plain(self.rows.names_of(listed)[0])
-        head = list(head_of(listed, self.rows, self.shelf.memory_of(listed), reading))
+        memory, is_narrow = self.shelf.memory_of(listed), self.app.size.width < WIDE_FROM
+        head = list(head_of(listed, self.rows, memory, reading, is_narrow))
         is_more = reading.blocks is not self.conversation.blocks
         self.conversation.show(head, reading.blocks)
         if self.spot and (is_more or reading.text.is_complete):

@@ -65,8 +65,8 @@ class Canvas(ScrollView, can_focus=True, inherit_bindings=False):
         self._painter = shell_of(self).painter
         strips, edges = super().render_lines(crop), self.styles.border
         # Dialogs have a whole frame, as all panes do without colour. Textual draws those.
-        if not edges.left[0]:
-            width, height = self.outer_size
+        width, height = self.outer_size
+        if not edges.left[0] and (crop.y == 0 or crop.bottom == height):
             band, foot = self._edges(width, bool(edges.top[0]))
             # A pane of one line would merge with the band of the next.
             ground = "band" if height > 1 else ""

@@ -211,7 +211,11 @@ class _Drawing:
             # Records and handoffs are lists of labelled values. Each should show where it begins.
             if label := _LABEL.match(lines[row]):
                 text.stylize("name", 0, len(label[1]))
-            self._add(Line(text, 2 * bool(label and not self._margins), number=row))
+            # Right under a list, Markdown would make it a part of the last item.
+            if label and self._margins and self._source[row - self._first].startswith("**"):
+                self._drawn.append(Line(text, 2, number=row))
+            else:
+                self._add(Line(text, 2 * bool(label and not self._margins), number=row))
 
     def _code(self, token: Token, number: int) -> None:
         info, room = token.info.strip(), self._room()
