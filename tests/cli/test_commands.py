@@ -34,6 +34,9 @@ def test_a_broken_draft_gets_one_line_with_the_file_and_the_cause(project, draft
         ["bury", "x"],
         ["remember", " ", "--yes"],
         ["scan", "missing"],
+        ["sessions", "--limit", "0"],
+        ["search", "x", "--limit", "-1"],
+        ["harvest", "--limit", "many"],
         ["-C", "missing", "list"],
         [],
     ],
@@ -102,6 +105,28 @@ def test_an_unknown_config_key_is_an_error(project):
     path = project.write(project.home / ".config/strata-tui/config.toml", "colour = 1\n")
     result = project.run("status")
     assert result.code == 2 and f"{path}: unknown key 'colour'" in result.err
+
+
+@pytest.mark.parametrize("flag", [("--turn", "0"), ("--print",), ("--file", "a.py"), ("--live",)])
+def test_a_flag_of_another_action_does_not_let_a_session_be_forgotten(project, flag):
+    project.transcript("one").prompt("Add a cart").reply("Done")
+
+    result = project.run("sessions", "forget", "one", "--yes", *flag)
+
+    assert result.code == 2 and f"{flag[0]} goes only with" in result.err
+    assert [each["id"] for each in project.json("sessions")] == ["one"]
+
+
+@pytest.mark.parametrize(
+    ("words", "value"),
+    [(("sessions", "forget", "one"), {"forgotten": []}), (("history", "--purge"), [])],
+)
+def test_json_has_its_value_after_a_no(project, monkeypatch, words, value):
+    project.transcript("one").prompt("Add a cart").reply("Done")
+    monkeypatch.setattr(f"strata_tui.cli.commands.{words[0]}.ask", lambda question: False)
+
+    assert project.json(*words) == value
+    assert [each["id"] for each in project.json("sessions")] == ["one"]
 
 
 def test_commands_do_not_load_the_screens(project):

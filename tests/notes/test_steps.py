@@ -87,7 +87,7 @@ def test_a_step_joins_the_branchs_thread_and_is_told_from_its_namesake(project):
 @pytest.mark.parametrize(
     ("words", "said"),
     [
-        (("done", "Nothing"), "no open step says this"),
+        (("done", "Nothing"), "no open step says “Nothing”"),
         (("add", " "), "a step has 1 to"),
         (("add", "x" * 2000), "not 2,000"),
         (("add", "Text", "--thread", "nope"), "no such thread"),

@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
+from typing import get_args
 
 from msgspec import Struct
 
 from strata_tui.cli.invocation import Invocation, printable, progress_line, say, warn
+from strata_tui.cli.streams import has_colour, styled
 from strata_tui.documents.text import count
 from strata_tui.errors import BadInputError, BlockedError, ConflictError
 from strata_tui.model.plan import Change, Plan
 from strata_tui.scan import RULES
+from strata_tui.scan.spans import Kind
 from strata_tui.writing.diff import unified_diff
 from strata_tui.writing.proposal import Checked, Objection, Proposal, check
 from strata_tui.writing.server_steps import command_line
 from strata_tui.writing.writer import Receipt, commit
 
-_KINDS = ("secret", "sensitive", "invisible", "injection")
 _COLOURS = {"+": "32", "-": "31", "@": "36"}
 
 
@@ -67,7 +68,7 @@ def add_write_flags(parser: ArgumentParser, scans: bool = True) -> None:
 def allowed_rules(call: Invocation) -> set[str]:
     """The values of `--allow`."""
     for rule in call.options.allow:
-        if rule not in RULES and rule not in _KINDS:
+        if rule not in (*RULES, *get_args(Kind)):
             raise BadInputError(
                 f"--allow {rule}: the scan has no such rule or kind; a finding names both"
             )
@@ -135,11 +136,10 @@ def _show(call: Invocation, plan: Plan) -> None:
     if call.options.json and call.options.dry_run:
         return
     stream = sys.stderr if call.options.json else sys.stdout
-    has_colour = stream.isatty() and not os.environ.get("NO_COLOR")
     for change in plan.shown:
         for line in printable(unified_diff(change)).removesuffix("\n").split("\n"):
-            colour = "1" if line.startswith(("--- ", "+++ ")) else _COLOURS.get(line[:1])
-            print(f"\x1b[{colour}m{line}\x1b[0m" if colour and has_colour else line, file=stream)
+            colour = "1" if line.startswith(("--- ", "+++ ")) else _COLOURS.get(line[:1], "")
+            print(styled(line, colour if has_colour(stream) else ""), file=stream)
     for step in plan.server_steps:
         print(printable(f"Then runs: {command_line(step)}"), file=stream)
     if call.options.dry_run and not plan.shown:

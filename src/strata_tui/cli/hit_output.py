@@ -11,7 +11,7 @@ from strata_tui.search.query import SPEAKER_OF, TURN
 from strata_tui.search.quick import Setting
 from strata_tui.search.snippet import Span
 
-_BOLD, _MATCH, _DIM, _PLAIN = "\x1b[1m", "\x1b[1;33m", "\x1b[2m", "\x1b[0m"
+_BOLD, _MATCH, _DIM = "1", "1;33", "2"
 _PASSAGES_SHOWN = 2
 
 
@@ -58,7 +58,7 @@ def _passage_json(passage: FoundPassage) -> dict[str, object]:
 
 
 def hit_lines(hits: Sequence[SearchHit], setting: Setting) -> Iterator[list[tuple[str, str]]]:
-    """Each line as pieces of text with their escape codes."""
+    """Each line as pieces of text with their styles."""
     for hit in hits:
         about, where = (
             _of_item(hit, setting) if isinstance(hit, ItemHit) else _of_turn(hit, setting)
@@ -104,7 +104,3 @@ def _marked(text: str, spans: Sequence[Span], style: str) -> list[tuple[str, str
         pieces += [(text[at:start], style), (text[start:end], _MATCH)]
         at = end
     return [*pieces, (text[at:], style)]
-
-
-def styled(text: str, style: str) -> str:
-    return f"{style}{text}{_PLAIN}" if style and text else text

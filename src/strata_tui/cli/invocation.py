@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
-from strata_tui.cli.streams import harmless
+from strata_tui.cli.streams import harmless, has_terminal
 from strata_tui.documents.encoding import Document
 from strata_tui.documents.text import one_line
 from strata_tui.errors import BadInputError, UnreadableError
@@ -61,7 +61,7 @@ class Invocation(Struct, dict=True):
 
     def open_app(self, close: Close | None = None, harvest: Harvest | None = None) -> int:
         """Run the app, which opens on a close or a harvest if it is given one."""
-        if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        if not has_terminal():
             raise BadInputError("the app needs a terminal; see strata-tui --help for commands")
         # Textual draws only after a change; at its own 60, a key would wait up to 17 ms for that.
         os.environ.setdefault("TEXTUAL_FPS", "240")
@@ -109,9 +109,8 @@ def columns(rows: Sequence[Sequence[str]]) -> list[str]:
 
 def is_repositorys(call: Invocation, item: Item) -> bool:
     """Whether it is a dead end or a handoff that someone else committed."""
-    return item.kind in (Kind.DEAD_END, Kind.HANDOFF) and call.loader.authorship.is_repositorys(
-        item
-    )
+    is_told = item.kind in (Kind.DEAD_END, Kind.HANDOFF)
+    return is_told and call.loader.authorship.is_repositorys(item)
 
 
 def item_json(call: Invocation, item: Item) -> dict[str, object]:

@@ -17,6 +17,13 @@ class _ArgumentParser(argparse.ArgumentParser):
         raise BadInputError(f"{message}; see {self.prog} --help")
 
 
+def at_least_one(given: str) -> int:
+    """The `type` of a flag that counts."""
+    if not given.isdecimal() or int(given) < 1:
+        raise argparse.ArgumentTypeError("it must be a whole number, at least 1")
+    return int(given)
+
+
 def command_names() -> list[str]:
     """Every command, in alphabetical order."""
     names = os.listdir(os.path.dirname(commands.__file__))

@@ -17,6 +17,20 @@ def harmless(text: str) -> str:
     return visible(text).encode(encoding, "backslashreplace").decode(encoding)
 
 
+def has_terminal() -> bool:
+    """Whether a screen can be drawn, and keys read."""
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def has_colour(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR")
+
+
+def styled(text: str, style: str) -> str:
+    """`style` is the parameters of an escape sequence, such as "1;33"."""
+    return f"\x1b[{style}m{text}\x1b[0m" if style and text else text
+
+
 class Output:
     """A stream whose failure does not decide what is written to memory, or the exit code."""
 

@@ -120,8 +120,8 @@ def _replace_entries(close: Close, found: Evidence, distilled: Distilled) -> Non
     reworded = {(e.part, e.quote) for e in close.draft.entries if e.edited and e.by_claude}
     taken = {e.part for e in kept if e.part in SINGLE_TEXTS and e.edited and e.ticked}
     known = {entry.identity for entry in kept}
-    new = list(_current(distilled))
-    new = [e for e in new if e.identity not in known and (e.part, e.quote) not in reworded]
+    fresh = (entry for entry in _current(distilled) if entry.identity not in known)
+    new = [entry for entry in fresh if (entry.part, entry.quote) not in reworded]
     for entry in new:
         if entry_digest(entry) in close.marks.declined:
             entry.ticked, entry.source = False, f"{entry.source}; left out of the harvest"

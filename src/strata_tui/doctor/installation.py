@@ -112,9 +112,10 @@ def in_codex(workspace: Workspace) -> Installation:
     environ = without_local_code(places.environ)
     found = Installation("codex", workspace.project.launch, environ, CODEX_SETUP)
     hooks, config, check = codex_hooks_file(places), places.codex / "config.toml", "codex settings"
-    values, text = object_in(text_or_nothing(hooks)), text_or_nothing(config)
+    listed, text = text_or_nothing(hooks), text_or_nothing(config)
+    values = object_in(listed)
     found.hooks += _hooks_in(workspace, found, hooks, values)
-    if not values and "strata" in text_or_nothing(hooks):
+    if not values and "strata" in listed:
         found.remarks.append(Diagnosis(check, "failed", f"{hooks} is not JSON", "correct it"))
     try:
         table = read_toml(config, text)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from datetime import timedelta
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -27,8 +26,6 @@ from strata_tui.setup.codex import TRUST_THEM
 from strata_tui.setup.failures import cause_in
 from strata_tui.setup.health import Health, read_health
 from strata_tui.store.table import HOOK_ANSWERS, HOOK_RUNS
-
-_RECENT = timedelta(days=7)
 
 
 def examine(workspace: Workspace) -> Iterator[Diagnosis]:
@@ -98,7 +95,7 @@ def _storage(installation: Installation) -> Iterator[Diagnosis]:
 
 
 def _past_runs(workspace: Workspace, health: Health) -> Iterator[Diagnosis]:
-    if recent := [each for each in health.failures if workspace.now() - each.at < _RECENT]:
+    if recent := health.failures_of_the_week(workspace.now()):
         said = f"{count(len(recent), 'hook')} failed in the past week, last {recent[0].event}"
         yield Diagnosis(
             "past runs", "info", f"{said}: {recent[0].cause}", "strata-tui status has more"

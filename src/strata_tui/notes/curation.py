@@ -58,14 +58,14 @@ class Curation:
     def title_of(self, note: Item) -> str:
         return title_of(note, self.graph)
 
-    def free_path(self, note: Item, wanted: Path, among_its_own: bool = True) -> Path:
+    def free_path(self, note: Item, wanted: Path) -> Path:
         """Links know a note by its file name alone, so a new name is new in all its system."""
         if wanted == note.path:
             return wanted
         if note.system not in self._taken:
             own = (item for item in self.memory.everything if item.system == note.system)
             self._taken[note.system] = {name_key(item.path.name) for item in own}
-        is_renamed = among_its_own and name_key(wanted.name) != name_key(note.path.name)
+        is_renamed = name_key(wanted.name) != name_key(note.path.name)
         taken = self._taken.setdefault(str(wanted.parent), set(_RESERVED_NAMES))
         names = taken | self._taken[note.system] if is_renamed else taken
         path = self.edits.free_path(wanted.parent, wanted.stem, names)

@@ -161,8 +161,8 @@ class NoteMatcher:
 
     def __init__(self, loader: MemoryLoader, memory: Memory) -> None:
         keeper = loader.systems.keeper(Role.NOTES).name
-        self._notes = [i for i in memory.of(Kind.NOTE) if i.system == keeper and not i.retired]
-        self._notes = [note for note in self._notes if not note.origin.subagent]
+        own = (note for note in memory.of(Kind.NOTE) if note.system == keeper)
+        self._notes = [note for note in own if not (note.retired or note.origin.subagent)]
         self._memory, self._project = memory, loader.workspace.project.name
 
     @cached_property

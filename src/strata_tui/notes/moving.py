@@ -102,7 +102,8 @@ class _Moving:
     def _in_project(self, note: Item, for_all: bool) -> Destination | None:
         curation, other = self._curation, self._other
         is_ours = other is curation.loader and note in curation.memory.items
-        if not note.project if for_all else is_ours and note.project:
+        is_there_already = not note.project if for_all else is_ours and note.project
+        if is_there_already:
             return None
         form = other.systems.of(note).format_of(note)
         folder = form.folder_for(note, for_all) if form else None

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from strata_tui.documents.links import relative as relative
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.item import Item
 from strata_tui.writing.edits import Edits

@@ -67,8 +67,7 @@ def propose_step_end(
 def _propose(
     loader: MemoryLoader, verb: str, text: str, change: Callable[[_StepChange], None]
 ) -> Proposal:
-    title = titled(verb, text)
-    return propose(title, lambda edits: change(_StepChange(loader, edits)))
+    return propose(titled(verb, text), lambda edits: change(_StepChange(loader, edits)))
 
 
 def _step_named(steps: Sequence[OpenStep], text: str) -> OpenStep:
@@ -76,7 +75,7 @@ def _step_named(steps: Sequence[OpenStep], text: str) -> OpenStep:
     found = [step for step in steps if said in (wording(step.text), wording(step.line))]
     found = found or [step for step in steps if said and said in wording(step.text)]
     if not found:
-        raise BadInputError(f"{clip(text, 100)}: no open step says this; see strata-tui status")
+        raise BadInputError(f"no open step says “{clip(text, 100)}”; see strata-tui status")
     if found[1:]:
         listed = "; ".join(clip(step.line, 80) for step in found[:_MOST_NAMED])
         raise BadInputError(

@@ -64,6 +64,9 @@ class Health(Struct, frozen=True):
     would_add: list[str]
     codex: CodexHealth | None
 
+    def failures_of_the_week(self, now: datetime) -> list[Failure]:
+        return [each for each in self.failures if (now - each.at).days < 7]
+
 
 def read_health(loader: MemoryLoader) -> Health:
     """The state of the hooks for a session started here."""

@@ -11,11 +11,10 @@ from strata_tui.audit.context import RECORDS, AuditContext
 from strata_tui.audit.deleted_files import DeletedFile
 from strata_tui.audit.finding import Finding, Fix, Severity
 from strata_tui.audit.fixes import rewriting
-from strata_tui.documents.links import Link, retargeted, unlinked
+from strata_tui.documents.links import Link, relative, retargeted, unlinked
 from strata_tui.documents.regex import regex
 from strata_tui.host.files import text_or_nothing
 from strata_tui.model.item import Item, Kind
-from strata_tui.notes.rewrite import relative
 
 _PLACEHOLDER = regex(r"[<>{}*$…]|\.\.\.|YYYY|NNN|XXX|(?:^|/)path/to/")
 _DOTTED = regex(r"[a-z_]+(?:\.[a-z_]+)+(?<!\.md)")

@@ -7,7 +7,6 @@ A Draft that was left waiting by `strata-tui draft` is used in place of the offl
 from __future__ import annotations
 
 import os
-import sys
 import threading
 from argparse import ArgumentParser, BooleanOptionalAction
 from pathlib import Path
@@ -15,6 +14,7 @@ from pathlib import Path
 from strata_tui.claude.client import find_client
 from strata_tui.cli.confirm import add_write_flags, allowed_rules, write
 from strata_tui.cli.invocation import Invocation, read_input, warn
+from strata_tui.cli.streams import has_terminal
 from strata_tui.close import steps
 from strata_tui.close.choices import Close, Request
 from strata_tui.close.distilling import (
@@ -64,7 +64,7 @@ def run(call: Invocation) -> int:
     for name in (name for name in close.draft.sessions if name not in known):
         warn(f"the Draft names session {name}, which has no transcript in this project")
     if not options.yes and not options.dry_run:
-        if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        if not has_terminal():
             raise BadInputError(
                 "no terminal for the wizard; pass --yes to write, or --dry-run to look"
             )
@@ -111,7 +111,7 @@ def _request(call: Invocation) -> Request:
 def _distill(close: Close) -> dict[str, object] | None:
     """A failure is one line, and leaves that session its offline Draft."""
     workspace, background = close.loader.workspace, background_of(close)
-    found = as_far_as_read(close, background.together)
+    found, model = as_far_as_read(close, background.together), workspace.config.distill_model
     try:
         if not found:
             raise BadInputError("no session is being closed, so Claude has nothing to read")
@@ -119,7 +119,6 @@ def _distill(close: Close) -> dict[str, object] | None:
             find_client(workspace.places.environ)
             sessions = count(sum(bool(each.unread) for each in found), "session")
             size = size_in_words(sum(map(len, texts)), len(texts))
-            model = workspace.config.distill_model
             warn(f"sending a scanned digest of {sessions} to Claude ({model}): {size}")
     except StrataError as error:
         warn(f"{error}; the offline Draft is kept")
@@ -134,13 +133,8 @@ def _distill(close: Close) -> dict[str, object] | None:
     merge(close, read)
     if any(answer.patterns or answer.skill_patch for each in read for answer in each.answers):
         warn("Claude also proposed patterns or a change to a skill, which only the wizard offers")
-    done = list(reports.values())
-    told = {
-        "model": workspace.config.distill_model,
-        "doubts": _doubts(close),
-        **reports_as_json(done),
-    }
-    return told if read else None
+    spent = reports_as_json(list(reports.values()))
+    return {"model": model, "doubts": _doubts(close), **spent} if read else None
 
 
 def _tell(report: CallReport) -> None:

@@ -6,14 +6,15 @@ It says what would be sent and opens the review. With --yes it reads, and writes
 
 from __future__ import annotations
 
-import sys
 import threading
 from argparse import ArgumentParser
 from datetime import date
 
 from strata_tui.claude.client import CancelledError
 from strata_tui.cli.confirm import add_write_flags, allowed_rules, write
-from strata_tui.cli.invocation import Invocation, warn
+from strata_tui.cli.invocation import Invocation, progress_line, warn
+from strata_tui.cli.parser import at_least_one
+from strata_tui.cli.streams import has_terminal
 from strata_tui.distill.calls import CallReport, reports_as_json
 from strata_tui.documents.text import count
 from strata_tui.errors import BadInputError
@@ -28,25 +29,26 @@ from strata_tui.search.query import day_meant
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--since", metavar="WHEN", help="a date, or an age such as 30d, 2w or 6m")
-    parser.add_argument("--limit", type=int, metavar="N", help="only the newest N sessions")
+    parser.add_argument(
+        "--limit", type=at_least_one, metavar="N", help="only the newest N sessions"
+    )
     parser.add_argument("--share", action="store_true", help="let git publish new files")
     add_write_flags(parser)
 
 
 def run(call: Invocation) -> int:
     options = call.options
-    if options.limit is not None and options.limit < 1:
-        raise BadInputError("--limit must be 1 or more")
     if not options.dry_run:
         call.workspace.refuse_if_read_only()
     today = call.workspace.today
     since = day_meant("--since ", options.since, today) if options.since else date.min
-    harvest = begin_harvest(call.loader, since, options.limit)
+    with progress_line("Measuring") as progress:
+        harvest = begin_harvest(call.loader, since, options.limit, progress)
     harvest.share |= options.share
     harvest.allowed.rules |= allowed_rules(call)
     warn(harvest.offer)
     if harvest.crops and not options.yes and not options.dry_run:
-        if options.json or not (sys.stdin.isatty() and sys.stdout.isatty()):
+        if options.json or not has_terminal():
             raise BadInputError("no terminal to ask on; pass --yes to send and write")
         return call.open_app(harvest=harvest)
 

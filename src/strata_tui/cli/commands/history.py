@@ -26,9 +26,9 @@ def run(call: Invocation) -> int:
         changes = count(len(history), "change")
         call.workspace.refuse_if_read_only()
         question = f"Forget {changes}, unfinished drafts and kept copies? This cannot be undone."
-        if options.yes or ask(question):
+        if is_agreed := options.yes or ask(question):
             purge(call.loader.workspace, [p for s in call.loader.systems for p in s.watched()])
-            call.answer([], [f"Forgot {changes}."])
+        call.answer([], [f"Forgot {changes}."] * is_agreed)
         return 0
     for error in errors:
         warn(str(error))

@@ -13,8 +13,9 @@ from collections.abc import Sequence
 from datetime import date
 from typing import TYPE_CHECKING
 
-from strata_tui.cli.hit_output import hit_json, hit_lines, styled
-from strata_tui.cli.streams import harmless
+from strata_tui.cli.hit_output import hit_json, hit_lines
+from strata_tui.cli.parser import at_least_one
+from strata_tui.cli.streams import harmless, has_colour, styled
 from strata_tui.documents.text import without_surrogates
 from strata_tui.errors import BadInputError
 from strata_tui.search.hits import SearchHit
@@ -54,7 +55,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="only items that belong to no project",
     )
     parser.add_argument("--all", action="store_true", help="include other projects")
-    parser.add_argument("--limit", type=int, default=10, metavar="N", help="at most N hits (10)")
+    parser.add_argument(
+        "--limit", type=at_least_one, default=10, metavar="N", help="at most N hits (10)"
+    )
 
 
 def run(call: Invocation) -> int:
@@ -96,8 +99,6 @@ def _is_wide(options: Namespace, query: Query) -> bool:
 
 
 def _query_of(options: Namespace, today: date) -> Query:
-    if options.limit < 1:
-        raise BadInputError("--limit must be at least 1")
     query = parse_query(without_surrogates(" ".join(options.words)), today)
     for name in FILTERS:
         for value in getattr(options, name):
@@ -113,7 +114,7 @@ def _print(options: Namespace, query: Query, hits: Sequence[SearchHit], setting:
     if options.json:
         print(json.dumps([hit_json(hit, setting) for hit in hits], indent=2))
         return
-    is_coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    is_coloured = has_colour(sys.stdout)
     lines = [
         "".join(styled(harmless(text), style * is_coloured) for text, style in line)
         for line in hit_lines(hits, setting)

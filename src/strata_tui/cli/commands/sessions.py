@@ -13,6 +13,7 @@ from collections.abc import Sequence
 from strata_tui.brief.build import program_for_the_model
 from strata_tui.cli.confirm import ask
 from strata_tui.cli.invocation import Invocation, columns, id_width, printable, progress_line, warn
+from strata_tui.cli.parser import at_least_one
 from strata_tui.documents.text import clip, count
 from strata_tui.errors import BadInputError
 from strata_tui.forgetting import WHAT_FORGETTING_MEANS, forget_session
@@ -33,6 +34,11 @@ from strata_tui.sessions.resuming import resumption_of
 from strata_tui.sessions.size_limit import announce_excess
 from strata_tui.sessions.unclosed import read_backlog
 
+# Passed over in silence, `forget --turn 2` would forget the whole session.
+_ACTION_OF_FLAG = {"turn": "show", "print": "resume"} | dict.fromkeys(
+    ("file", "branch", "live", "limit")
+)
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("action", nargs="?", choices=("show", "resume", "forget"))
@@ -40,7 +46,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--file", metavar="PATH", help="only those that changed this file")
     parser.add_argument("--branch", metavar="B", help="only those on this branch")
     parser.add_argument("--live", action="store_true", help="only those that are running")
-    parser.add_argument("--limit", type=int, metavar="N", help="at most N")
+    parser.add_argument("--limit", type=at_least_one, metavar="N", help="at most N")
     parser.add_argument("--turn", type=int, metavar="N", help="show: only this turn")
     parser.add_argument("--print", action="store_true", help="resume: only print the command")
     parser.add_argument("-y", "--yes", action="store_true", help="forget without asking")
@@ -51,8 +57,10 @@ def run(call: Invocation) -> int:
     options, workspace = call.options, call.loader.workspace
     if options.action and not options.id:
         raise BadInputError(f"sessions {options.action} needs an ID; see strata-tui sessions")
-    if options.limit is not None and options.limit < 1:
-        raise BadInputError("--limit must be at least 1")
+    for flag, action in _ACTION_OF_FLAG.items():
+        given = getattr(options, flag)
+        if options.action != action and given is not None and given is not False:
+            raise BadInputError(f"--{flag} goes only with sessions {action or 'as a list'}")
     backlog = read_backlog(workspace, read_marks(workspace))
     for error in backlog.errors:
         warn(str(error))
@@ -83,9 +91,7 @@ def _list(call: Invocation, listed: Sequence[ListedSession], live: dict[str, Liv
         for each in (live.values() if options.live and not options.file else ())
         if each.id not in known and (options.branch or each.branch) == each.branch
     ]
-    value = [*fresh, *(_as_json(e, live.get(e.id)) for e in listed[: options.limit])][
-        : options.limit
-    ]
+    value = [*fresh, *(_as_json(e, live.get(e.id)) for e in listed)][: options.limit]
     if excess := announce_excess(call.loader.workspace):
         warn(excess)
     width = id_width((*live, *all_ids))
@@ -180,15 +186,15 @@ def _show(call: Invocation, listed: ListedSession, live: LiveSession | None) -> 
 
 
 def _event_json(listed: ListedSession, text: SessionText, event: Event) -> dict[str, object]:
-    is_call = isinstance(event, ToolCall)
+    ran = event if isinstance(event, ToolCall) else None
     return {
         "turn": event.turn,
         "time": event.time and event.time.isoformat(timespec="seconds"),
         "speaker": speaker_of(event, listed.session.agent),
         "labels": text.labels_of(event),
         "text": words_of(event),
-        "call": call_line(event, listed.session.cwd) if isinstance(event, ToolCall) else None,
-        "output": getattr(event, "output", "") if is_call else None,
+        "call": call_line(ran, listed.session.cwd) if ran else None,
+        "output": ran.output if ran else None,
     }
 
 
@@ -215,4 +221,6 @@ def _forget(call: Invocation, listed: ListedSession, live: LiveSession | None) -
     if options.yes or ask(printable(f"{WHAT_FORGETTING_MEANS}\nForget “{title}”?")):
         forget_session(call.loader.workspace, listed)
         call.answer({"forgotten": sorted(listed.ids)}, [f"Forgot “{title}”."])
+    else:
+        call.answer({"forgotten": []}, [])
     return 0

@@ -32,7 +32,6 @@ from strata_tui.systems.base import Role
 
 _MOST_SESSIONS_SHOWN = 10
 _MOST_FAILURES_SHOWN = 3
-_DAYS_A_FAILURE_IS_SHOWN = 7
 
 
 def run(call: Invocation) -> int:
@@ -178,9 +177,8 @@ def _hook_lines(call: Invocation, health: Health) -> Iterator[str]:
         rows = [[e, f"last ran {at:%Y-%m-%d %H:%M}" if at else "has not run"] for e, at in ran]
         yield from (f"  {row}" for row in columns(rows))
     yield from (f"  Warning: {warning}" for warning in health.warnings)
-    for failure in health.failures[:_MOST_FAILURES_SHOWN]:
-        if (call.workspace.now() - failure.at).days < _DAYS_A_FAILURE_IS_SHOWN:
-            yield f"  {failure.event} failed {failure.at:%Y-%m-%d %H:%M}: {failure.cause}"
+    for failure in health.failures_of_the_week(call.workspace.now())[:_MOST_FAILURES_SHOWN]:
+        yield f"  {failure.event} failed {failure.at:%Y-%m-%d %H:%M}: {failure.cause}"
     if health.plugin and not files_of(KEEPING_TOLD, call.workspace).path.exists():
         yield f"  {what_keeping_means(call.workspace)}"
     if health.would_add:
