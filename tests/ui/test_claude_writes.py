@@ -75,7 +75,7 @@ async def test_an_unproved_entry_is_marked_and_unticked(running, project, client
 
     async with running(project.loader()) as ui:
         await ui.press("c", "ctrl+n", "y")
-        assert "By Claude" in ui.text and re.search(r"\[ \] fact +\? Invented", ui.text)
+        assert "By Claude" in ui.text and re.search(r"□ +fact +\? Invented", ui.text)
 
 
 async def test_a_long_entry_ends_in_a_mark_without_a_gap(running, project, client):
@@ -93,7 +93,7 @@ async def test_without_a_client_the_offline_draft_stays(running, project):
     async with running(project.loader()) as ui:
         await ui.press("c", "ctrl+n", "d")
         assert "the offline Draft is kept" in ui.messages[-1]
-        assert re.search(r"\[x\] goal +Fix the importer", ui.text)
+        assert re.search(r"■ +goal +Fix the importer", ui.text)
 
 
 async def test_after_always_writing_starts_as_the_wizard_opens(running, day, client):
@@ -295,7 +295,9 @@ async def test_typed_steps_are_in_the_summary_and_the_receipt_sums_up(running, d
         await ui.press("ctrl+n", "y", "g")
         assert ui.screen.summary.list.value.text == "Ship it" and "yours" in ui.text
         await ui.press("j", "space", "ctrl+n", "y")
-        assert "5 threads, 1 next step, 5 notes" in ui.text
+        assert [digits.value for digits in ui.screen.query("Digits")] == ["5", "1", "5"]
+        await ui.pilot.resize_terminal(50, 24)
+        await ui.until(lambda: "5 threads, 1 next step, 5 notes" in ui.text)
     assert day.json("status")["next_steps"] == ["Ship it"]
 
 

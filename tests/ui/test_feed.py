@@ -45,10 +45,10 @@ async def test_a_muted_item_is_not_told_and_its_page_says_so(running, project, n
         await ui.press("F", "m")
         assert "m unmute" in ui.text and not prompt(project, ASKED, session_id="second")
         await ui.press("enter")
-        assert "Recalled: once, today · muted" in ui.screen.reader.text
+        assert "Recalled  once, today · muted" in ui.screen.reader.text
         await ui.press("escape", "m", "enter")
         assert prompt(project, ASKED, session_id="third")
-        await ui.until(lambda: "Recalled: twice, last today\n" in ui.screen.reader.text)
+        await ui.until(lambda: "Recalled  twice, last today\n" in ui.screen.reader.text)
 
 
 async def test_read_only_mutes_nothing(running, project, note):
@@ -77,9 +77,9 @@ async def test_a_dead_ends_page_counts_its_tellings(running, project):
     start(project)
     async with running(project.loader()) as ui:
         await ui.press("3")
-        assert "Recalled: never" in ui.text
+        assert "Recalled  never" in ui.text
         assert failure(project, "npm fails with ERESOLVE peer conflict", session_id="other")
-        await ui.until(lambda: "Recalled: once, today" in ui.text)
+        await ui.until(lambda: "Recalled  once, today" in ui.text)
 
 
 async def test_a_pointer_opens_the_earlier_session(running, project, note):

@@ -83,4 +83,5 @@ async def test_a_long_name_keeps_its_folder_where_there_is_room(running, project
     name = ".claude/rules/do-not-use-npm-here-always-use-pnpm-for.md"
     async with running(project.loader(), (80, 24)) as ui:
         await preview(ui, lambda edits: edits.write(project.root / name, "A rule\n"))
-        assert name in ui.screen.changes.list.row.text(75).plain
+        folder, _, file = name.rpartition("/")
+        assert f"{file}  {folder}" in ui.text

@@ -33,7 +33,7 @@ async def test_the_wizard_writes_only_ticked_ones_beside_a_waiting_draft(running
     propose(project, DEAD_END, NOTE, FACT)
     async with running(project.loader()) as ui:
         await ui.press("c", "ctrl+n")
-        assert "□ dead end Using npm" in ui.text and "Ship the importer" in ui.text
+        assert "□  dead end  Using npm" in ui.text and "Ship the importer" in ui.text
         await ui.press("space", *TO_CONFIRM, "y")
         assert (project.titles("dead-end"), project.titles("note")) == (["Using npm"], [])
         assert waiting(project) == [NOTE["text"], FACT["text"]]
@@ -51,7 +51,7 @@ async def test_a_tick_is_kept_with_the_draft_but_no_headless_close_takes_it(runn
         project.run("close", "--yes")
         assert not project.graveyard.exists()
         await ui.press("c", "ctrl+n")
-        assert "■ dead end Using npm" in ui.text
+        assert "■  dead end  Using npm" in ui.text
         await ui.press(*TO_CONFIRM, "y")
     assert project.titles("dead-end") == ["Using npm"] and not project.handoff.exists()
 

@@ -41,7 +41,7 @@ async def test_many_changes_are_one_diff_one_yes_and_one_undo(running, project):
         answer = fire(project, "PreToolUse", **FORCED)["hookSpecificOutput"]
         assert answer["permissionDecision"] == "ask"
         await ui.press("S")
-        assert "■ Risky git commands  on" in ui.text and "this project" in ui.text
+        assert "━━●  Risky git commands  on" in ui.text and "this project" in ui.text
 
     assert len(project.json("history")) == 1
     assert project.run("undo", "--yes").code == 0
@@ -68,7 +68,7 @@ async def test_each_behaviour_has_its_line_and_says_when_it_stands_down(running,
     async with running(project.loader(), size=(200, 40)) as ui:
         await ui.press("S")
         assert [each.name for each in BEHAVIOURS if each.description not in ui.text] == []
-        row = next(line for line in ui.text.split("\n") if "■ Risky git" in line)
+        row = next(line for line in ui.text.split("\n") if "━━●  Risky git" in line)
         assert "left to a plugin" in row and "Memory Kit does this" in row
 
 

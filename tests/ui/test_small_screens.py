@@ -42,14 +42,28 @@ async def test_a_short_list_leaves_its_rows_to_the_diff(running, project):
         files = ui.screen.changes.list
         assert files.size.height == len(files.rows)
         await ui.pilot.resize_terminal(140, 40)
-        await ui.until(lambda: files.size.height == 35)
+        await ui.until(lambda: files.size.width > 100)
+        assert files.size.height == len(files.rows)
+
+
+async def test_a_short_list_floats_and_a_long_one_takes_the_window(running, project):
+    project.write(project.auto_memory / "first.md", "A note")
+    async with running(project.loader()) as ui:
+        await ui.press("i")
+        notes, reader = ui.screen.list, ui.screen.reader
+        assert notes.region.x == reader.region.x > 5
+        for number in range(8):
+            project.write(project.auto_memory / f"{number}.md", "A note")
+        await ui.until(lambda: notes.region.y == reader.region.y)
+        await ui.press("a", "a")
+        assert "7 notes to review" in ui.text and notes.region.y == reader.region.y
 
 
 async def test_a_form_fits_and_says_what_is_required(running, project):
     async with running(project.loader(), SMALLEST) as ui:
         await ui.press("b")
         assert "Triggers" in ui.text and ui.text.count("required") == 2
-        assert key_bar(ui) == "^n preview  tab next  esc cancel"
+        assert "esc cancel  tab next   ^n preview" in ui.text
 
 
 async def test_a_choice_keeps_the_ends_of_names_and_the_cursors_remark(running, project):
@@ -72,7 +86,7 @@ async def test_a_close_shows_its_sessions_answers_and_receipt(running, project):
         await ui.press(*["ctrl+n"] * 3)
         assert "a  Write it as it is" in ui.text
         await ui.press("r", "ctrl+n", "y")
-        assert "u takes it back" in ui.text and ui.screen.reader.has_focus
+        assert "u undo" in ui.text and ui.screen.reader.has_focus
         await ui.press("enter")
         assert ui.screen is ui.home
 

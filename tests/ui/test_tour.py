@@ -27,7 +27,7 @@ async def test_it_shows_the_persons_files_and_neither_writes_nor_asks(day, clien
         before, seen = (files_under(day.home), client.calls), []
         await app.press("ctrl+p", '"tour"', "enter")
         for number in range(1, len(STOPS) + 1):
-            await app.press("y", "d", "ctrl+n", '"typed"', "down")
+            await app.press("y", "d", "ctrl+r", '"typed"', "down")
             await app.pilot.click(offset=(5, 4))
             assert f"Tour {number}/" in app.text
             seen.append(app.text)

@@ -25,8 +25,8 @@ def day(project):
 async def test_every_default_gives_a_handoff(running, day, size):
     async with running(day.loader(), size) as ui:
         await ui.press("c", '"Ship it"')
-        for name in ("Intentions", "Summary"):
-            assert name in ui.text.split("\n")[0] and name == ui.screen.step.TITLE
+        for number, name in enumerate(("Intentions", "Summary"), 1):
+            assert f"{number} {name}" in ui.text and name == ui.screen.step.TITLE
             await ui.press("ctrl+n")
         assert "entries scanned" in ui.text and not day.handoff.exists()
         await ui.press("y")
@@ -58,7 +58,7 @@ async def type_ahead(ui, *keys):
 async def test_a_key_for_the_draft_waits_while_the_sessions_are_read(running, day):
     async with running(day.loader()) as ui:
         await type_ahead(ui, "c", "ctrl+n", "space")
-        assert re.search(r"\[ \] goal +Fix the importer", ui.text)
+        assert re.search(r"□ +goal +Fix the importer", ui.text)
 
 
 async def test_nothing_is_allowed_or_written_before_it_was_seen(running, day):
@@ -73,7 +73,7 @@ async def test_nothing_is_allowed_or_written_before_it_was_seen(running, day):
 async def test_steps_that_ask_nothing_are_passed_over_both_ways(running, day):
     async with running(day.loader()) as ui:
         await ui.press("c", "ctrl+n", "ctrl+n")
-        assert "✓ Patterns  ✓ Security  5 Confirm" in ui.text
+        assert re.search("✓ Patterns +✓ Security +5 Confirm", ui.text) and "None came up" in ui.text
         await ui.press("escape")
         assert ui.screen.step.TITLE == "Summary"
 
@@ -134,7 +134,7 @@ async def test_quitting_keeps_the_draft_and_starting_over_drops_it(running, day)
         await ui.press("c")
         assert "Half a thought" in ui.text
         await ui.press("ctrl+n")
-        assert re.search(r"\[ \] goal +Fix the importer", ui.text)
+        assert re.search(r"□ +goal +Fix the importer", ui.text)
         await ui.press("ctrl+r", "2")
         assert "Half a thought" not in ui.text
     assert not day.json("status")["saved_draft"]
@@ -265,10 +265,33 @@ def two_threads(project):
 async def test_the_pane_goes_by_thread_and_says_how_to_resume(running, project):
     two_threads(project)
     async with running(project.loader()) as ui:
-        said = ["fix · Goal of fix", "  → Step of fix", "feat · Goal of feat", "  → Step of feat"]
+        said = [
+            "◇ fix · Goal of fix",
+            "  → Step of fix",
+            "◇ feat · Goal of feat",
+            "  → Step of feat",
+        ]
         assert [row.text.plain for row in ui.home.working.rows[:4]] == said
         assert "State of fix" in ui.text
         assert "claude --resume fix-id" in ui.text
+
+
+async def test_the_buttons_lead_to_the_receipt_which_names_the_next_steps(running, day):
+    async with running(day.loader()) as ui:
+
+        async def click(words):
+            y, line = next(each for each in enumerate(ui.text.split("\n")) if words in each[1])
+            await ui.pilot.click(offset=(line.index(words), y))
+            await ui.until(lambda: True)
+
+        await ui.press("c", '"Ship it"')
+        await click("Next →")
+        assert "1 session, 1 new step" in ui.text
+        await click("Next →")
+        await click("Write ")
+        assert day.handoff.exists() and "→ Ship it" in ui.text.partition("Next time")[2]
+        await click("enter done")
+        assert ui.screen is ui.home
 
 
 async def test_a_thread_is_ended_in_the_first_step(running, project):
@@ -276,8 +299,14 @@ async def test_a_thread_is_ended_in_the_first_step(running, project):
     project.transcript("new").prompt("Mend the cart").record("assistant", "Ok.", gitBranch="fix")
     async with running(project.loader(), (50, 24)) as ui:
         await ui.press("c", "tab", "j", "j", "j", "space")
-        said = ["fix · Goal", "keep Step of fix", "Mend the cart", "end  feat", "drop Step of feat"]
-        places = [ui.text.index(each) for each in said]
+        said = [
+            "fix · Goal",
+            "keep +Step of fix",
+            "Mend the cart",
+            "end .*feat",
+            "drop +Step of feat",
+        ]
+        places = [re.search(each, ui.text).start() for each in said]
         assert places == sorted(places)
         await ui.press(*TO_CONFIRM, "y")
     assert [each["name"] for each in project.json("status")["threads"]] == ["fix"]

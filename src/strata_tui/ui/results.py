@@ -8,6 +8,7 @@ _DONE = {
     "Adopt": "Adopted",
     "Bury": "Buried",
     "Change": "Changed",
+    "Close": "Closed",
     "Drop": "Dropped",
     "Edit": "Edited",
     "Finish": "Finished",

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from itertools import starmap
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -20,8 +19,9 @@ from strata_tui.ui.dialogs.questions import Choice
 from strata_tui.ui.pages.markdown.stretches import markdown_lines
 from strata_tui.ui.pages.page import Page
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined, plain, thousands
-from strata_tui.ui.widgets.bars import Bar, KeyBar
+from strata_tui.ui.styles import bar, joined, plain, thousands
+from strata_tui.ui.widgets.banner import Banner, is_roomy
+from strata_tui.ui.widgets.bars import KeyBar
 from strata_tui.ui.widgets.rows import Row
 from strata_tui.ui.widgets.split import Listing
 
@@ -46,8 +46,9 @@ class MovesScreen(Listing[None]):
         self, table: MoveTable, choices: dict[MovableRow, Move], written: Callable[[], object]
     ) -> None:
         super().__init__(f"Make room in {table.path.name}")
-        self._table, self.choices, self._sizes = table, choices, Bar()
-        self._on_written = written
+        self._table, self.choices, self._sizes = table, choices, Banner(self._size_lines)
+        self._on_written, self._after = written, table.before
+        self.list.border_title = "Entries"
 
     def compose(self) -> ComposeResult:
         yield self.bar
@@ -71,9 +72,8 @@ class MovesScreen(Listing[None]):
 
     def _text(self, entry: MovableRow, width: int) -> Text:
         move = self.choices.get(entry, Move.KEEP)
-        return joined(
-            (f"{move:<10}", "muted" if move is Move.KEEP else "accent"), plain(entry.title)
-        )
+        style = "muted" if move is Move.KEEP else "pill.accent"
+        return joined((f" {move:<9}", style), " ", plain(entry.title))
 
     def _measure(self) -> None:
         self.summarise(count(sum(move is not Move.KEEP for move in self.choices.values()), "move"))
@@ -81,10 +81,15 @@ class MovesScreen(Listing[None]):
         shell_of(self).jobs.start(self, "measure", work, self._show_sizes)
 
     def _show_sizes(self, after: Usage) -> None:
-        pairs = list(zip(self._table.before.gauges, after.gauges, strict=True))
-        over = [(old, new) for old, new in pairs if max(old.used, new.used) > old.cap]
+        self._after = after
+        self._sizes.redraw()
 
-        self._sizes.show(*((joined(*starmap(_size, shown)), Text()) for shown in (pairs, over)))
+    def _size_lines(self, width: int) -> list[Text]:
+        """Where room is short, only the caps that are or were passed."""
+        has_air = is_roomy(self.app.size)
+        pairs = zip(self._table.before.gauges, self._after.gauges, strict=True)
+        shown = (pair for pair in pairs if has_air or max(g.used for g in pair) > pair[0].cap)
+        return [*[Text()] * has_air, *(_size(old, new, width) for old, new in shown)]
 
     def page(self) -> Page:
         entry: MovableRow = self.list.value
@@ -121,7 +126,7 @@ class MovesScreen(Listing[None]):
         self.dismiss(None)
 
 
-def _size(old: Gauge, new: Gauge) -> tuple[str, str]:
-    change = f"{thousands(old.used)} → {thousands(new.used)}"
-    style = "error" if new.used > new.cap else "good"
-    return f"{change} of {thousands(new.cap)} {new.unit}   ", style
+def _size(old: Gauge, new: Gauge, width: int) -> Text:
+    said = f" {thousands(old.used)} → {thousands(new.used)} of {thousands(new.cap)} {new.unit}"
+    full = bar(new.used, new.cap, max(width - 32, 4))
+    return joined(full, (said, "error" if new.used > new.cap else "good"))

@@ -5,16 +5,14 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable
 
-from rich.text import Text
 from textual.app import ComposeResult
 from textual.screen import Screen
 
-from strata_tui.documents.text import count
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.shell import Shell, shell_of
-from strata_tui.ui.styles import joined, plain
-from strata_tui.ui.widgets.bars import Bar, KeyBar
 from strata_tui.ui.widgets.changes import Changes
+from strata_tui.ui.widgets.split import sheet
+from strata_tui.ui.widgets.stepper import Stepper, Steps
 from strata_tui.writing.proposal import Proposal
 from strata_tui.writing.writer import Receipt, commit
 
@@ -23,26 +21,24 @@ class PreviewScreen(Screen[bool]):
     """Returns whether the change was written."""
 
     BINDINGS = bindings("Other screens")
+    DEFAULT_CLASSES = "-sheet"
 
     def __init__(self, proposal: Proposal) -> None:
         super().__init__()
-        self.bar, self.changes = Bar(), Changes(proposal)
+        self._head, self.changes = Stepper("Preview"), Changes(proposal)
 
     def compose(self) -> ComposeResult:
-        yield self.bar
-        yield self.changes
-        yield KeyBar()
+        yield sheet(self.changes, self._head)
 
     def on_mount(self) -> None:
-        self.bar.show((joined(("Preview", "heading")), Text()))
         self.changes.replan()
 
     def on_changes_previewed(self, event: Changes.Previewed) -> None:
         preview = event.preview
         actions = Counter(each.action for each in preview.files)
         told = " · ".join(f"{action} {number}" for action, number in actions.items())
-        title, files = plain(preview.plan.title, "heading"), count(len(preview.files), "file")
-        self.bar.show((title, plain(told, "muted")), (title, plain(files, "muted")))
+        self.changes.list.border_subtitle = told
+        self._head.show(Steps(preview.plan.title, onward=preview.onward))
 
     def on_changes_written(self, event: Changes.Written) -> None:
         shell, receipt = shell_of(self), event.receipt

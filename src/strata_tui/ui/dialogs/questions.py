@@ -3,34 +3,30 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Callable, Sequence
-from typing import Generic, TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
+from typing import TypeVar
 
 from msgspec import Struct
 from rich.cells import cell_len
 from textual import events
-from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.geometry import Size
 from textual.reactive import Reactive
-from textual.screen import ModalScreen
 from textual.widget import Widget
-from textual.widgets import Input, Label, TextArea
+from textual.widgets import Input, TextArea
 
 from strata_tui.documents.text import visible
 from strata_tui.ui.actions import bindings
+from strata_tui.ui.dialogs.dialog import MARGINS, Dialog
 from strata_tui.ui.pages.page import Page
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, plain
-from strata_tui.ui.widgets.bars import KeyBar
 from strata_tui.ui.widgets.reader import Reader, wrapped
 from strata_tui.ui.widgets.rows import Row, RowList
 
 T = TypeVar("T")
 Answers = dict[str, str]
-_WIDEST = 84
-# What a list takes from a row: its border, cursor mark, margin and scrollbar.
-_FRAME = 5
 
 
 class Field(Struct, frozen=True):
@@ -42,6 +38,30 @@ class Field(Struct, frozen=True):
     hint: str = ""
     is_long: bool = False
     is_required: bool = False
+
+
+class Labelled(Widget):
+    """A box in a frame that holds its label, and lights up with the focus."""
+
+    DEFAULT_CSS = """
+    Labelled {
+        height: auto;
+        padding: 0 1;
+        border-title-style: bold;
+        background: $background;
+        border: round $border-blurred;
+        border-title-color: $foreground-muted;
+        &:focus-within { border: round $accent; border-title-color: $accent; }
+        &:focus-within:nocolor { border: heavy $accent; }
+        & > Input, & > Input:focus, & > TextArea { background: $background; background-tint: 0%; }
+        & > TextArea { height: auto; min-height: 2; max-height: 8; padding: 0; }
+        & > TextArea { scrollbar-size-vertical: 1; }
+    }
+    """
+
+    def __init__(self, label: str, box: Widget) -> None:
+        super().__init__(box)
+        self.border_title = plain(label)
 
 
 def text_box(text: str, placeholder: str = "") -> TextArea:
@@ -70,10 +90,20 @@ def line_box(text: str = "", placeholder: str = "") -> Input:
     return box
 
 
-class Form(ModalScreen[Answers | None]):
+class Form(Dialog[Answers]):
     """Enter goes to the next box, and saves from the last one."""
 
     BINDINGS = bindings("Forms")
+    DEFAULT_CSS = """
+    Form VerticalScroll { height: auto; padding: 0 1; scrollbar-size-vertical: 1; }
+    Form.-short Labelled, Form.-short Labelled:focus-within {
+        border-bottom: none;
+        border-left: none;
+        border-right: none;
+    }
+    Form.-short TextArea { min-height: 1; }
+    """
+    WIDEST = 72
 
     def __init__(
         self,
@@ -82,22 +112,21 @@ class Form(ModalScreen[Answers | None]):
         check: Callable[[Answers], str] = lambda _: "",
         verb: str = "save",
     ) -> None:
-        super().__init__()
-        self._title, self._fields, self._check, self._verb = title, fields, check, verb
-        self._boxes = [
-            (text_box if f.is_long else line_box)(f.value, f.hint or "required" * f.is_required)
-            for f in fields
-        ]
+        super().__init__(title)
+        self._fields, self._check, self._verb = fields, check, verb
+        self._scroll = VerticalScroll(can_focus=False)
+        self._boxes = [(text_box if f.is_long else line_box)(f.value, f.hint) for f in fields]
         # What Esc may throw away without asking.
         self._given_up = self._typed()
 
-    def compose(self) -> ComposeResult:
-        with VerticalScroll(classes="dialog", can_focus=False) as dialog:
-            dialog.border_title = plain(self._title)
+    def body(self) -> Iterable[Widget]:
+        with self._scroll:
             for field, box in zip(self._fields, self._boxes, strict=True):
-                yield Label(field.label, markup=False)
-                yield box
-        yield KeyBar()
+                yield Labelled(field.label + " (required)" * field.is_required, box)
+
+    def fit(self, room: Size) -> int:
+        self._scroll.styles.max_height = room.height
+        return room.width
 
     def key_labels(self) -> dict[str, str]:
         return {"submit": self._verb, "next_box": "next" * (len(self._boxes) > 1)}
@@ -120,8 +149,8 @@ class Form(ModalScreen[Answers | None]):
             self.call_after_refresh(self._reveal, widget)
 
     def _reveal(self, box: Widget) -> None:
-        with_label = box.virtual_region.grow((2, 0, 0, 0))
-        self.query_one(VerticalScroll).scroll_to_region(with_label, animate=False, immediate=True)
+        with_label = box.query_ancestor(Labelled).virtual_region
+        self._scroll.scroll_to_region(with_label, animate=False, immediate=True)
 
     def _typed(self) -> list[str]:
         return [box.text if isinstance(box, TextArea) else box.value for box in self._boxes]
@@ -148,7 +177,7 @@ class Form(ModalScreen[Answers | None]):
             shell_of(self).tell(f"{shell_of(self).key('cancel')} again discards what you typed.")
 
 
-class Choice(ModalScreen[T | None], Generic[T]):
+class Choice(Dialog[T]):
     """Each option is a value, its name and a remark. The first nine have a digit as their key."""
 
     BINDINGS = bindings("Other screens")
@@ -156,43 +185,36 @@ class Choice(ModalScreen[T | None], Generic[T]):
     def __init__(
         self, title: str, options: Sequence[tuple[T, str, str]], start: int = 0, intro: str = ""
     ) -> None:
-        super().__init__()
-        self._title, self._options, self._start, self._intro = title, options, start, intro
+        super().__init__(title)
+        self._least = max(cell_len(title) + 4, 52 if intro else 32)
+        self._options, self._start, self._intro = options, start, intro
         self.list = RowList()
-        self.list.add_class("dialog")
-        self.list.border_title, self.list.follower = plain(title), self._follow
+        self.list.follower = self._follow
         self._remarks_fit = True
 
-    def compose(self) -> ComposeResult:
+    def body(self) -> Iterable[Widget]:
         yield self.list
-        yield KeyBar()
 
-    def on_mount(self) -> None:
-        self._fill(str(self._start + 1))
-
-    def on_resize(self) -> None:
-        self._fill(None)
-
-    def _fill(self, cursor_key: str | None) -> None:
+    def fit(self, room: Size) -> int:
         names = max(cell_len(name) for _, name, _ in self._options)
-        remarks = max(cell_len(remark) for _, _, remark in self._options)
-        wanted = max(names + remarks + 4, cell_len(self._title) + 2, 48 if self._intro else 30)
-        room = min(wanted, min(self.app.size.width, _WIDEST) - _FRAME)
-        self._remarks_fit = names + remarks + 4 <= room
-        rows = [Row("", plain(line)) for line in textwrap.wrap(self._intro, room)]
+        whole = names + max(cell_len(remark) for _, _, remark in self._options) + 5
+        width = min(max(whole, self._least), room.width - MARGINS)
+        self._remarks_fit = whole <= width
+        rows = [Row("", plain(line)) for line in textwrap.wrap(self._intro, width)]
         rows += [Row("", joined())] * bool(rows)
         for number, (value, name, remark) in enumerate(self._options, 1):
             # Names that differ only at their ends, as file names do, stay distinct.
-            said = name if len(name) <= room - 2 else f"{name[:12]}…{name[15 - room :]}"
+            said = name if len(name) <= width - 3 else f"{name[:12]}…{name[16 - width :]}"
             beside = f"{' ' * (names - cell_len(name))}  {remark}" * self._remarks_fit
-            digit = (f"{number} " if number < 10 else "  ", "key")
+            digit = (f"{number}  " if number < 10 else "   ", "key")
             rows.append(Row(str(number), joined(digit, said, (beside, "muted")), value))
-        self.list.styles.width, self.list.styles.height = room + _FRAME, len(rows) + 2
-        self.list.show(rows, cursor_key)
+        self.list.styles.height = min(len(rows), room.height)
+        self.list.show(rows, None if self.list.rows else str(self._start + 1))
+        return width + MARGINS
 
     def _follow(self) -> None:
         row = None if self._remarks_fit else self.list.row
-        self.list.border_subtitle = plain(self._options[int(row.key) - 1][2] if row else "")
+        self.frame.border_subtitle = plain(self._options[int(row.key) - 1][2] if row else "")
 
     def key_labels(self) -> dict[str, str]:
         return {"open": "choose"}
@@ -205,35 +227,24 @@ class Choice(ModalScreen[T | None], Generic[T]):
     def on_row_list_opened(self) -> None:
         self.dismiss(self.list.value)
 
-    def action_back(self) -> None:
-        self.dismiss(None)
 
-
-class PageDialog(ModalScreen[None]):
-    """A page over the screen."""
+class PageDialog(Dialog[T]):
+    """A page over the screen. A long one scrolls."""
 
     BINDINGS = bindings("Other screens")
 
     def __init__(self, page: Page) -> None:
-        super().__init__()
+        super().__init__(page.title)
         self._page, self.reader = page, Reader()
 
-    def compose(self) -> ComposeResult:
+    def body(self) -> Iterable[Widget]:
         yield self.reader
-        yield KeyBar()
 
     def on_mount(self) -> None:
-        self.reader.add_class("dialog")
         self.reader.show(self._page)
-        self._fit()
 
-    def on_resize(self) -> None:
-        self._fit()
-
-    def _fit(self) -> None:
-        width, painter = min(self.app.size.width, _WIDEST) - _FRAME, shell_of(self).painter
-        rows = sum(len(wrapped(line, painter, width)) for line in self._page.lines(width))
-        self.reader.styles.width, self.reader.styles.height = width + _FRAME, rows + 2
-
-    def action_back(self) -> None:
-        self.dismiss(None)
+    def fit(self, room: Size) -> int:
+        width, painter = room.width - MARGINS, shell_of(self).painter
+        rows = (row for line in self._page.lines(width) for row in wrapped(line, painter, width))
+        self.reader.styles.height = len([*islice(rows, room.height)])
+        return room.width

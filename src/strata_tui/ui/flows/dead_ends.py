@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from strata_tui.errors import StrataError
 from strata_tui.guard.triggers import TriggerMatch, propose_triggers, try_triggers
 from strata_tui.model.item import Item
 from strata_tui.notes.add import propose_revival
-from strata_tui.ui.dialogs.preview import preview
 from strata_tui.ui.dialogs.questions import Answers, Field, Form, PageDialog
+from strata_tui.ui.flows.asking import ask_then_preview
 from strata_tui.ui.pages.page import Line, blank, page_of, prose
 from strata_tui.ui.shell import Shell
 from strata_tui.ui.styles import joined
@@ -18,37 +17,31 @@ from strata_tui.ui.styles import joined
 
 def revive(shell: Shell, dead_end: Item) -> None:
     """Ask why it works after all."""
-
-    def answered(answers: Answers | None) -> None:
-        if answers is not None:
-            preview(shell, propose_revival(shell.loader, dead_end, answers["why"]))
-
     if shell.may_write():
-        shell.push_screen(
-            Form(f"Revive: {dead_end.title}", [Field("why", "Why it works now")], verb="preview"),
-            answered,
+        ask_then_preview(
+            shell,
+            f"Revive: {dead_end.title}",
+            [Field("why", "Why it works now", hint="what has changed since")],
+            lambda answers: propose_revival(shell.loader, dead_end, answers["why"]),
         )
 
 
 def add_trigger(shell: Shell, dead_end: Item) -> None:
     """Ask what the guard should stop at."""
-    label = "A command's opening words, a path glob, or text in an edit"
-    field = Field("trigger", label, hint="npm install", is_required=True)
-
-    def problem_with(answers: Answers) -> str:
-        try:
-            propose_triggers(shell.loader, dead_end, [answers["trigger"]])
-        except StrataError as error:
-            return str(error)
-        return ""
-
-    def answered(answers: Answers | None) -> None:
-        if answers:
-            preview(shell, propose_triggers(shell.loader, dead_end, [answers["trigger"]]))
-
+    label = "Command, path or code"
     if shell.may_write():
-        shell.push_screen(
-            Form(f"Trigger for: {dead_end.title}", [field], problem_with, "preview"), answered
+        ask_then_preview(
+            shell,
+            f"Trigger for: {dead_end.title}",
+            [
+                Field(
+                    "trigger",
+                    label,
+                    hint="npm install, *.lock, or text in an edit",
+                    is_required=True,
+                )
+            ],
+            lambda answers: propose_triggers(shell.loader, dead_end, [answers["trigger"]]),
         )
 
 
@@ -57,7 +50,7 @@ def try_trigger(shell: Shell) -> None:
 
     def show(tried: list[TriggerMatch]) -> None:
         title = "The guard would ask" if tried else "The guard would stay quiet"
-        shell.push_screen(PageDialog(page_of("tried", title, _lines(tried))))
+        shell.push_screen(PageDialog[None](page_of("tried", title, _lines(tried))))
 
     def answered(answers: Answers | None) -> None:
         if answers:
@@ -65,7 +58,7 @@ def try_trigger(shell: Shell) -> None:
                 shell, "try", partial(try_triggers, shell.loader, answers["typed"]), show
             )
 
-    field = Field("typed", "A command, a path or some code; it is not run", is_required=True)
+    field = Field("typed", "A command, a path or code", hint="it is not run", is_required=True)
     shell.push_screen(Form("Try the triggers", [field], verb="try"), answered)
 
 

@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
-
-from textual.app import ComposeResult
-from textual.screen import ModalScreen
 
 from strata_tui.audit.context import AuditContext
 from strata_tui.audit.deep.reading import DeepReport, read_deeply
@@ -15,36 +12,21 @@ from strata_tui.audit.deep.request import DeepAudit, prepare
 from strata_tui.claude.client import CancelledError, find_client
 from strata_tui.errors import StrataError
 from strata_tui.ui.actions import bindings
-from strata_tui.ui.pages.page import Line, Page, blank, heading, prose
+from strata_tui.ui.dialogs.questions import PageDialog
+from strata_tui.ui.pages.page import prose
+from strata_tui.ui.pages.sending import sending_page
 from strata_tui.ui.shell import Shell
-from strata_tui.ui.widgets.bars import KeyBar
-from strata_tui.ui.widgets.reader import Reader
 
 _JOB = "deep audit"
 
 
-class DeepAuditOffer(ModalScreen[bool]):
+class DeepAuditOffer(PageDialog[bool]):
     BINDINGS = bindings("Deep audit")
 
     def __init__(self, audit: DeepAudit) -> None:
-        super().__init__()
-        self._audit, self.reader = audit, Reader()
-
-    def compose(self) -> ComposeResult:
-        yield self.reader
-        yield KeyBar()
-
-    def on_mount(self) -> None:
-        self.reader.add_class("dialog")
-        self.reader.show(Page(_JOB, "Have Claude read your notes?", self._lines))
-
-    def _lines(self, _: int) -> Iterator[Line]:
-        yield from prose("It looks for contradictions and overtaken claims, and quotes both sides.")
-        yield blank()
-        yield from prose(self._audit.offer)
-        yield from heading("The text that is sent")
-        for call in self._audit.calls:
-            yield from prose(f"{call.text}\n", "muted")
+        lead = [*prose("It looks for contradictions and overtaken claims, and quotes both sides.")]
+        texts = [call.text for call in audit.calls]
+        super().__init__(sending_page("Have Claude read your notes?", lead, audit.offer, texts))
 
     def action_send_notes(self) -> None:
         self.dismiss(True)

@@ -15,14 +15,19 @@ from strata_tui.ui.dialogs.questions import Answers, Field, Form
 from strata_tui.ui.pages.drafts import detail_label
 from strata_tui.ui.shell import Shell
 
-_TEXT_LABELS = {Part.NOTES: "Title", Part.DEAD_ENDS: "What was tried"}
+_TEXT_FIELDS = {
+    Part.NOTES: Field("text", "Title", hint="the point, in one line"),
+    Part.DEAD_ENDS: Field("text", "What was tried", hint="the approach, in a few words"),
+}
 _HINTS = {
     "category": ", ".join(CATEGORIES),
+    "body": "what a later session should know",
     "tags": "chosen for you if left empty",
     "supersedes": "title of the note it replaces",
     "triggers": "commands or paths, one a line",
     "cues": "when it should come back, one a line",
     "scope": "empty for all projects",
+    "why": "the reason",
     "instead": "what works",
     "context": "what you were doing",
     "retry_when": "what would have to change",
@@ -38,14 +43,15 @@ def edit_entry(
     verb: str = "save",
 ) -> None:
     """Let the person change an entry. `done` is called only if they save."""
-    fields = [Field("text", _TEXT_LABELS.get(entry.part, "Text"), entry.text, is_required=True)]
+    first = _TEXT_FIELDS.get(entry.part, Field("text", "Text"))
+    fields = [replace(first, value=entry.text, is_required=True)]
     names = [name for name in DETAILS.get(entry.part, ()) if details and _is_asked(entry, name)]
     for name in sorted(names, key=lambda name: name != "body"):
         value = " ".join(entry.listed(name)) if name == "tags" else entry.detail(name)
         is_long = name in ("body", "triggers", "cues")
         field = Field(name, detail_label(name), value, _HINTS.get(name, ""), is_long)
         fields.append(replace(field, is_required=entry.part is Part.DEAD_ENDS and name == "why"))
-    room = min(shell.size.width - 6, 60)
+    room = min(shell.size.width - 9, 60)
     fields = [replace(f, is_long=f.is_long or cell_len(f.value) > room) for f in fields]
 
     def keep(answers: Answers | None) -> None:

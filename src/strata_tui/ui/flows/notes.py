@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from rich.cells import cell_len
 from rich.text import Text
 
 from strata_tui.documents.text import count
@@ -21,8 +22,9 @@ from strata_tui.ui.dialogs.preview import preview
 from strata_tui.ui.dialogs.questions import Field
 from strata_tui.ui.flows.asking import ask_then_preview
 from strata_tui.ui.shell import Shell
-from strata_tui.ui.styles import plain, with_remark
+from strata_tui.ui.styles import plain
 from strata_tui.ui.view import View
+from strata_tui.ui.widgets.banner import apart
 from strata_tui.ui.widgets.rows import Row
 from strata_tui.writing.proposal import Proposal
 
@@ -129,4 +131,5 @@ class NoteFlows:
 
 
 def _option_text(name: str, remark: str, width: int) -> Text:
-    return with_remark(plain(name), remark)(width)
+    fits = cell_len(name) + cell_len(remark) + 2 <= width
+    return apart(plain(name), plain(remark, "muted"), width) if fits else plain(name)

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from itertools import groupby
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.screen import Screen
 
 from strata_tui.claude.hook_settings import hooks_installed
 from strata_tui.documents.text import count
@@ -16,36 +15,41 @@ from strata_tui.ui.actions import bindings
 from strata_tui.ui.dialogs.preview import preview
 from strata_tui.ui.dialogs.questions import Choice
 from strata_tui.ui.flows.setup_rows import SetupOption, SetupRow, combined, read_setup
-from strata_tui.ui.pages.page import Line
+from strata_tui.ui.pages.page import Line, Page, page_of, prose
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined, plain, tick
-from strata_tui.ui.widgets.bars import Bar, KeyBar
+from strata_tui.ui.styles import WIDE_FROM, joined, plain
+from strata_tui.ui.widgets.banner import aired
+from strata_tui.ui.widgets.bars import KeyBar
 from strata_tui.ui.widgets.reader import wrapped
-from strata_tui.ui.widgets.rows import READING, Row, RowList, caption
+from strata_tui.ui.widgets.rows import Row, caption
+from strata_tui.ui.widgets.split import Listing
+from strata_tui.ui.widgets.stepper import Stepper, Steps
 
-_TICK_WIDTH, _NAME_WIDTH, _STATE_WIDTH = 2, 20, 28
-# From so many columns on, a row's line stands beside its name.
-_BESIDE_FROM = 100
+_NAME_WIDTH, _STATE_WIDTH = 20, 26
 
 
-class SetupScreen(Screen[None]):
+def _switch(is_on: bool, is_changed: bool) -> tuple[str, str]:
+    style = "ink.accent" if is_changed else "ink.good" if is_on else "muted"
+    return "━━● " if is_on else "○── ", style
+
+
+class SetupScreen(Listing[None]):
     """Nothing is written until the diff has had its yes."""
 
-    BINDINGS = bindings("Set-up", "Other screens")
+    BINDINGS = bindings("Set-up")
+    OPENS = ""
 
     def __init__(self) -> None:
-        super().__init__()
-        self.bar, self.list = Bar(), RowList(READING)
-        self.list.rewrap = self._fill
+        super().__init__("Set-up")
+        self.list.rewrap, self.list.border_title = self._fill, "What is on"
+        self._head = Stepper("Set-up")
         self._rows: list[SetupRow] = []
         self._chosen: dict[str, SetupOption] = {}
         # The choices that Esc may throw away without asking.
         self._given_up: dict[str, SetupOption] = {}
 
     def compose(self) -> ComposeResult:
-        yield self.bar
-        yield self.list
-        yield KeyBar()
+        yield from (self._head, self.split, KeyBar())
 
     def on_mount(self) -> None:
         shell = shell_of(self)
@@ -63,31 +67,38 @@ class SetupScreen(Screen[None]):
     def _fill(self) -> None:
         rows: list[Row] = []
         for section, own in groupby(self._rows, lambda row: row.section):
-            rows += [caption("")] * bool(rows) + [caption(section)]
+            rows.append(caption(section))
             for each in own:
                 first, *rest = self._lines(each, max(self.list.line_width - 2, 20))
                 rows += [Row(each.name, first, each), *(Row("", t, goes_on=True) for t in rest)]
-        self.list.show(rows)
+        self.list.show(aired(rows, self.app.size))
         said = f"{count(len(self._chosen), 'change')}, not yet written" * bool(self._chosen)
+        onward = "preview_setup" * bool(self._chosen), "See the diff →"
         if self._only_connects:
             said = f"{shell_of(self).key('preview_setup')} connects Claude Code"
-        title = joined(("Set-up", "heading"))
-        self.bar.show((title, plain(said, "accent")), (title, Text()))
-        self.refresh_bindings()
+            onward = "preview_setup", "Connect →"
+        self._head.show(Steps("Set-up", onward=onward, note=said))
 
-    def _lines(self, row: SetupRow, width: int) -> Iterator[Text]:
-        chosen, painter = self._chosen.get(row.name), shell_of(self).painter
-        state = (f"→ {chosen.outcome}", "accent") if chosen else (row.state, "good" * row.is_on)
-        state = state if state[1] else (state[0], "muted")
-        head = joined(tick(chosen.is_on if chosen else row.is_on), row.name.ljust(_NAME_WIDTH))
-        remark = [(f". {row.caveat}", "warning")] if row.caveat else []
-        said = joined((row.description, "muted"), *remark)
-        if width >= _BESIDE_FROM:
-            head = joined(head, (state[0].ljust(_STATE_WIDTH - 1) + " ", state[1]))
-            yield from wrapped(Line(joined(head, said), head.cell_len), painter, width)
-        else:
-            yield from wrapped(Line(joined(head, state), head.cell_len), painter, width)
-            yield from wrapped(Line(joined(" " * _TICK_WIDTH, said), _TICK_WIDTH), painter, width)
+    def _lines(self, row: SetupRow, width: int) -> list[Text]:
+        """In a narrow window, what it does is in the reader."""
+        chosen = self._chosen.get(row.name)
+        is_on, said = (chosen.is_on, f"→ {chosen.outcome}") if chosen else (row.is_on, row.state)
+        state = plain(said, "accent" if chosen else "good" if is_on else "muted")
+        head = joined(
+            _switch(is_on, bool(chosen)), " ", (row.name.ljust(_NAME_WIDTH), "bold" * is_on)
+        )
+        if self.app.size.width < WIDE_FROM:
+            return [joined(head, state)]
+        head = joined(head, state, " " * max(_STATE_WIDTH - state.cell_len, 1))
+        about = joined(
+            (row.description, "muted"), (f". {row.caveat}" * bool(row.caveat), "warning")
+        )
+        return wrapped(Line(joined(head, about), head.cell_len), shell_of(self).painter, width)
+
+    def page(self) -> Page:
+        row: SetupRow = self.list.value
+        caveat = [*prose(row.caveat, "warning")] * bool(row.caveat)
+        return page_of(row.name, row.name, [*caveat, *prose(row.description)])
 
     @property
     def _only_connects(self) -> bool:

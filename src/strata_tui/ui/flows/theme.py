@@ -18,6 +18,8 @@ _NAME_WIDTH = 10
 class ThemePicker(Picker[str]):
     """It leaves the panes undimmed, since they are what is being chosen."""
 
+    WIDEST = 32
+
     def __init__(self, current: str) -> None:
         names = sorted(THEMES, key=lambda name: name != current)
         super().__init__("Theme", [(Row(name, _sample(name), name), name) for name in names])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 
+from rich.text import Text
 from textual.message_pump import MessagePump
 
 from strata_tui.model.draft import Entry, Part
@@ -11,9 +12,19 @@ from strata_tui.sessions.closed import read_marks
 from strata_tui.sessions.unclosed import Backlog, Unclosed
 from strata_tui.ui.pages.markdown.inline import inline
 from strata_tui.ui.pages.markdown.stretches import markdown_lines
-from strata_tui.ui.pages.page import Line, Page, blank, bullet, heading, labelled, page_of, prose
+from strata_tui.ui.pages.page import (
+    Line,
+    Page,
+    blank,
+    bullet,
+    callout,
+    facts,
+    heading,
+    page_of,
+    prose,
+)
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined, plain, veiled
+from strata_tui.ui.styles import joined, pill, plain, veiled
 
 _MOST_FILES_SHOWN = 12
 
@@ -23,23 +34,27 @@ def detail_label(name: str) -> str:
     return name.replace("_", " ").capitalize()
 
 
+def answer(key: str, meaning: str) -> Line:
+    """A key on its cap, and what it answers."""
+    return Line(joined(pill(key, "accent"), " ", meaning), len(key) + 3)
+
+
 def entry_page(entry: Entry, remarks: Sequence[str] = ()) -> Page:
     """The entry in full, why to look twice, and the words or the commit that it came from."""
     lines = [Line(inline(veiled(entry.text), "bold"))]
     for remark in (*([f"Check it: {entry.doubt}."] if entry.doubt else []), *remarks):
-        lines += [blank(), bullet(joined((remark, "warning")), "!")]
+        lines += [blank(), *callout("", prose(remark), "warning")]
     details = {name: veiled(value) for name, value in entry.details.items() if value}
     body, _ = details.pop("body", ""), details.pop("title", "")
     if entry.part is Part.PREFERENCES:
         details["scope"] = "this project" if details.get("scope") else "all your projects"
     lines += [blank()] * bool(details)
-    lines += [labelled(detail_label(n), inline(v.replace("\n", ", "))) for n, v in details.items()]
+    lines += facts({detail_label(n): inline(v.replace("\n", ", ")) for n, v in details.items()})
     lines += [blank(), *markdown_lines(body)] if body else []
     if entry.source:
         lines += heading(f"From {entry.source}")
-        lines += (
-            [*prose(f"“{veiled(entry.quote)}”"), blank()] if entry.by_claude and entry.quote else []
-        )
+        if entry.by_claude and entry.quote:
+            lines += [*callout("", prose(f"“{veiled(entry.quote)}”", "italic")), blank()]
         lines += prose(veiled(entry.excerpt), "muted") if not entry.proposed else []
     return page_of(f"entry {id(entry)}", entry.part.label, lines)
 
@@ -72,12 +87,13 @@ class SessionPages:
         state = "harvested" if unclosed.is_harvested else state
         when = f"{session.started:%a %d %b %Y, %H:%M}-{session.last_active:%H:%M}"
         running = ", may be running" * unclosed.may_be_running
-        lines = [
-            *[labelled("Branch", plain(session.branch, "thread"), 7)] * bool(session.branch),
-            labelled("When", when, 7),
-            labelled("State", joined(state, (running, "warning")), 7),
-            *self._drafts.get(key, [blank(), *prose("Reading the transcript…", "muted")]),
-        ]
+        about: dict[str, str | Text] = {
+            "Branch": plain(session.branch, "thread"),
+            "When": when,
+            "State": joined(state, (running, "warning")),
+        }
+        waiting = [blank(), *prose("Reading the transcript…", "muted")]
+        lines = [*facts(about), *self._drafts.get(key, waiting)]
         return page_of(f"session {unclosed.id}", f"Session {unclosed.id[:8]}", lines)
 
     def _read(self, unclosed: Unclosed, backlog: Backlog, key: tuple[str, int]) -> None:

@@ -15,7 +15,7 @@ from strata_tui.notes.mutes import muted_keys
 from strata_tui.recall.feed import Telling, times_recalled
 from strata_tui.recall.points import key_of
 from strata_tui.ui.pages.markdown.inline import inline
-from strata_tui.ui.pages.page import Line, Page, blank, labelled, page_of, prose
+from strata_tui.ui.pages.page import Line, Page, blank, callout, labelled, page_of, prose
 from strata_tui.ui.styles import joined, plain
 
 _MOMENTS = {
@@ -25,13 +25,15 @@ _MOMENTS = {
     "subagent": ("agent", "a subagent started"),
     "compaction": ("compact", "the conversation was compacted"),
 }
+_INKS = {"prompt": "accent", "failure": "error"}
 
 
 def telling_text(telling: Telling, title: str, is_muted: bool) -> Text:
     moment = _MOMENTS.get(telling.moment, (telling.moment,))[0]
     return joined(
         (f"{telling.at:%H:%M} ", "muted"),
-        (f"{moment:<8}", "code"),
+        (f" {moment:<7} ", f"pill.{_INKS.get(telling.moment, 'code')}"),
+        " ",
         ("history: " * bool(telling.earlier_session), "warning"),
         plain(title, "gone" if is_muted else ""),
     )
@@ -45,7 +47,7 @@ def telling_page(
     if telling.earlier_session:
         asked = "your prompt" if telling.moment == "prompt" else "an error"
         why = f"that session has every word of {asked}; it is unreviewed"
-    lines = [Line(inline(title, "bold")), labelled("Why", plain(why), 5)]
+    lines = [Line(inline(title, "bold")), blank(), *callout("", [labelled("Why", plain(why), 5)])]
     lines += [*prose("Muted: no session is told it again.", "warning")] * is_muted
     lines += [*prose("It is no longer in memory.", "warning")] * bool(telling.path and not item)
     lines += [blank()] * bool(telling.gist)

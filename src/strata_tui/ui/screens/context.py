@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import groupby
+from itertools import accumulate, groupby, pairwise
 from pathlib import Path
 
 from rich.text import Text
+from textual.app import ComposeResult
 
 from strata_tui.brief.context import ContextEntry, read_context
 from strata_tui.claude.hook_settings import hooks_installed
@@ -19,14 +20,18 @@ from strata_tui.systems.limits import Gauge, usage_of
 from strata_tui.ui.flows.setup import WHAT_IT_DOES, set_up
 from strata_tui.ui.pages.items import file_page
 from strata_tui.ui.pages.markdown.stretches import markdown_lines
-from strata_tui.ui.pages.page import Line, Page, blank, bullet, message_page
+from strata_tui.ui.pages.page import Line, Page, blank, callout, message_page
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import bar, joined, plain, short_path, thousands
+from strata_tui.ui.styles import bar, joined, pill, plain, short_path, spaced, thousands
 from strata_tui.ui.view import View
+from strata_tui.ui.widgets.banner import Banner, aired, apart, column, is_roomy
+from strata_tui.ui.widgets.bars import KeyBar
 from strata_tui.ui.widgets.rows import Row, caption
 from strata_tui.ui.widgets.split import Listing
 
 _Caps = dict[Path, tuple[Gauge, ...]]
+_INKS = ("link", "keyword", "accent", "code", "warning", "good")
+_AMOUNT_WIDTH = 36
 
 
 def _read(loader: MemoryLoader, known: Memory) -> tuple[list[ContextEntry], _Caps, bool]:
@@ -38,11 +43,33 @@ def _read(loader: MemoryLoader, known: Memory) -> tuple[list[ContextEntry], _Cap
 
 
 def _cap_text(gauge: Gauge, width: int) -> Text:
+    is_over, share = gauge.used > gauge.cap, gauge.used / (gauge.cap or 1)
     amount = f" {gauge.used:,} of {gauge.cap:,} {gauge.unit}"
     # Working memory rolls over by itself, so being full of sessions is its normal state.
-    warns = gauge.unit != "sessions" or gauge.used > gauge.cap
-    full = bar(gauge.used, gauge.cap, min(width // 4, 20), warns)
-    return joined(full, (amount, "error" if gauge.used > gauge.cap else ""))
+    warns = gauge.unit != "sessions" or is_over
+    full = bar(gauge.used, gauge.cap, max(width - _AMOUNT_WIDTH, 4), warns)
+    return joined(
+        "  ",
+        full,
+        (f"{share:>5.0%} ", "ink.error" if is_over else "bold"),
+        (amount, "error" if is_over else "muted"),
+    )
+
+
+def _name_of(entry: ContextEntry) -> str:
+    return "Our brief" if entry.is_brief else entry.path.name
+
+
+def _ink(place: int) -> str:
+    return f"hue.{_INKS[place % len(_INKS)]}"
+
+
+def _shares(sizes: Sequence[int], width: int, whole: str, last: str) -> Text:
+    """A bar in which each file has its colour and its share. A gap parts it from the next."""
+    total = sum(sizes) or 1
+    edges = [round(width * done / total) for done in accumulate(sizes, initial=0)]
+    cells = (whole * (end - start - 1) + last * (end > start) for start, end in pairwise(edges))
+    return joined(*((drawn, _ink(place)) for place, drawn in enumerate(cells)))
 
 
 def _numbered_text(lines: Sequence[tuple[int, str]], is_dimmed: bool = False) -> Iterator[Line]:
@@ -60,7 +87,32 @@ class ContextScreen(Listing[None]):
 
     def __init__(self, view: View) -> None:
         super().__init__("Next session")
-        self._view = view
+        self._view, self._budget = view, Banner(self._budget_lines)
+        self._entries: list[ContextEntry] = []
+        self.list.border_title = "Before your first prompt"
+
+    def compose(self) -> ComposeResult:
+        yield from (self.bar, self._budget, self.split, KeyBar())
+
+    def _budget_lines(self, width: int) -> list[Text]:
+        if not self._entries:
+            return []
+        sizes = [entry.tokens for entry in self._entries]
+        if not is_roomy(self.app.size):
+            return [_shares(sizes, width, "━", "╸")]
+        legend = (
+            joined(
+                ("■ ", _ink(place)),
+                plain(_name_of(entry)),
+                (f" {entry.tokens / (sum(sizes) or 1):.0%}", "muted"),
+            )
+            for place, entry in enumerate(self._entries)
+        )
+        return [
+            Text(),
+            _shares(sizes, width, "█", "▌"),
+            column(spaced(*legend, between="   "), width),
+        ]
 
     def on_mount(self) -> None:
         self.keep_fresh(self._view, self._load)
@@ -73,13 +125,15 @@ class ContextScreen(Listing[None]):
     def _show(self, read: tuple[list[ContextEntry], _Caps, bool]) -> None:
         entries, caps, is_connected = read
         tokens, rows = sum(entry.tokens for entry in entries), []
+        self._entries = entries
+        self._budget.redraw()
         for number, entry in enumerate(entries):
             if not number or entry.loaded_by != entries[number - 1].loaded_by:
                 rows.append(caption(f"Loaded by {entry.loaded_by}"))
             key = f"{entry.path} {entry.loaded_by}"
-            rows.append(Row(key, partial(self._entry_text, entry, tokens), entry))
+            rows.append(Row(key, partial(self._entry_text, entry, number), entry))
         if not is_connected and (entries or caps):
-            rows.append(Row("connect", joined(("No brief yet: not connected", "muted"))))
+            rows.append(Row("connect", joined(("□ No brief yet: not connected", "muted"))))
         for path, gauges in caps.items():
             rows.append(Row("", partial(self._cap_caption, path), is_ruled=True))
             rows += [Row(f"{path} {g.unit}", partial(_cap_text, g), path) for g in gauges]
@@ -88,28 +142,22 @@ class ContextScreen(Listing[None]):
             "A new session here is given nothing. CLAUDE.md, rules, Claude's own index and our "
             f"brief are listed here.{how}"
         )
-        self.list.show(rows)
+        self.list.show(aired(rows, self.app.size))
         self.summarise(
             f"{count(len(entries), 'file')} · an estimated {tokens:,} tokens",
             f"{count(len(entries), 'file')} · ~{thousands(tokens)} tokens",
             f"~{thousands(tokens)} tokens",
         )
 
-    def _sized(self, name: str, figure: Text, width: int) -> Text:
-        room = max(width - figure.cell_len - 1, 1)
-        text = plain(short_path(name, room))
-        text.truncate(room, overflow="ellipsis", pad=True)
-        return joined(text, " ", figure)
-
-    def _entry_text(self, entry: ContextEntry, total: int, width: int) -> Text:
+    def _entry_text(self, entry: ContextEntry, place: int, width: int) -> Text:
         name = "Our brief" if entry.is_brief else shell_of(self).workspace.label(entry.path)
-        figure = joined(
-            ("cut " * bool(entry.lost), "error"),
-            ("twice " * bool(entry.repeats), "warning"),
-            bar(entry.tokens, total, width // 5, warns=False),
-            (f" ~{thousands(entry.tokens)}".rjust(7), "muted"),
+        figure = spaced(
+            pill("cut" * bool(entry.lost), "error"),
+            pill("twice" * bool(entry.repeats), "warning"),
+            joined(f"~{thousands(entry.tokens)}", (" tokens" * (width > 50), "muted")),
         )
-        return self._sized(name, figure, width)
+        label = plain(short_path(name, width - figure.cell_len - 3))
+        return apart(joined(("■ ", _ink(place)), label), figure, width)
 
     def _cap_caption(self, path: Path, width: int) -> Text:
         label = shell_of(self).workspace.label(path)
@@ -121,8 +169,7 @@ class ContextScreen(Listing[None]):
             return message_page(WHAT_IT_DOES, "Connect Claude Code")
         if isinstance(entry, Path):
             return file_page(shell.loader, entry, None)
-        name = "Our brief" if entry.is_brief else entry.path.name
-        title = f"{name} · {entry.chars:,} characters"
+        title = f"{_name_of(entry)} · {entry.chars:,} characters"
         path = "" if entry.is_brief else shell.workspace.label(entry.path)
         return Page(f"{entry.path} {entry.loaded_by}", title, lambda _: self._lines(entry), path)
 
@@ -137,7 +184,7 @@ class ContextScreen(Listing[None]):
                 0,
                 f"Cut at line {entry.lost[0][0]}: {count(len(entry.lost), 'line')} never loaded.",
             )
-        yield from (bullet(plain(note, "warning"), "!") for note in notes)
+        yield from callout("", (Line(plain(note)) for note in notes), "warning")
         yield from [blank()] * bool(notes)
         yield from _numbered_text(entry.lines)
         if entry.lost:

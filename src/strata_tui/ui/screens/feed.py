@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from msgspec import Struct
+from textual.app import ComposeResult
 
 from strata_tui.documents.dates import short_date
 from strata_tui.documents.text import count
@@ -25,7 +26,7 @@ from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import plain
 from strata_tui.ui.view import View
 from strata_tui.ui.widgets.rows import Row
-from strata_tui.ui.widgets.split import Listing
+from strata_tui.ui.widgets.split import Listing, sheet
 
 
 class _Feed(Struct, frozen=True):
@@ -45,13 +46,18 @@ def _read_feed(workspace: Workspace, view: View) -> _Feed:
 
 
 class FeedScreen(Listing[None]):
-    """Returns the item that the person wants to open."""
+    """Session by session, the latest first."""
 
     BINDINGS = bindings("Recall feed")
+    DEFAULT_CLASSES = "-sheet"
 
     def __init__(self, view: View) -> None:
         super().__init__("Recall")
+        self.list.border_title = "What each session was told"
         self._view, self._feed = view, _Feed()
+
+    def compose(self) -> ComposeResult:
+        yield sheet(self.split, self.bar)
 
     def on_mount(self) -> None:
         shell_of(self).viewed.subscribe(self, self._take)
@@ -95,10 +101,9 @@ class FeedScreen(Listing[None]):
     def _rows(self, tellings: list[Telling]) -> Iterator[Row]:
         session, today = tellings[0].session, shell_of(self).workspace.today
         is_live = any(each.id == session for each in self._view.live)
-        name = plain(self._feed.titles.get(session) or f"Session {session[:8]}", "heading")
-        yield Row(
-            "", name, aside="running" if is_live else short_date(tellings[0].at.date(), today)
-        )
+        name = plain(self._feed.titles.get(session) or f"Session {session[:8]}", "bold")
+        when = "running" if is_live else short_date(tellings[0].at.date(), today)
+        yield Row("", name, aside=when, is_ruled=True)
         for each in tellings:
             is_muted = each.key in self._feed.muted
             text = telling_text(each, self._title_of(each), is_muted)

@@ -2,36 +2,43 @@
 
 from __future__ import annotations
 
-import textwrap
 import threading
 from collections.abc import Iterator
 from enum import Enum, auto
 from functools import partial
 
+from textual.app import ComposeResult
+
 from strata_tui.claude.client import CancelledError
 from strata_tui.distill.calls import CallReport, spending
+from strata_tui.documents.text import count
 from strata_tui.errors import StrataError
 from strata_tui.harvest.gathering import Crop, Harvest, begin_harvest, read_sessions
 from strata_tui.harvest.planning import propose_harvest
 from strata_tui.harvest.sifting import sift
 from strata_tui.model.draft import Entry
+from strata_tui.sessions.unclosed import Unclosed
 from strata_tui.ui.actions import bindings, labels
 from strata_tui.ui.dialogs.preview import preview
 from strata_tui.ui.dialogs.questions import Choice
 from strata_tui.ui.flows.entries import edit_entry
 from strata_tui.ui.pages.drafts import draft_lines, entry_page
-from strata_tui.ui.pages.page import Page, page_of, prose
+from strata_tui.ui.pages.page import Page, blank, bullet, callout, page_of, prose
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, plain
+from strata_tui.ui.widgets.banner import is_roomy
 from strata_tui.ui.widgets.entry_rows import entry_rows
+from strata_tui.ui.widgets.reader import wrapped
 from strata_tui.ui.widgets.rows import Row
-from strata_tui.ui.widgets.split import Listing
+from strata_tui.ui.widgets.split import Listing, sheet
+from strata_tui.ui.widgets.stepper import Stepper, Steps
 
 _WHAT_FOR = (
     "Claude draws decisions, causes, dead ends and corrections from them. You tick what to keep, "
     "and see the diff."
 )
-_WIDEST_TEXT = 80
+_MOST_LISTED = 8
+_READ, _UNREAD = ("✓ ", "good"), ("○ ", "muted")
 
 
 class _Stage(Enum):
@@ -46,15 +53,19 @@ class HarvestScreen(Listing[None]):
 
     BINDINGS = bindings("Harvest")
     OPENS = ""
+    DEFAULT_CLASSES = "-sheet"
 
     def __init__(self, harvest: Harvest | None) -> None:
         super().__init__("Harvest")
-        self.list.rewrap = self._fill
+        self.list.rewrap, self._stepper = self._fill, Stepper("Harvest")
         self._harvest, self._stage = harvest, _Stage.BUSY
         self._stop: threading.Event | None = None
         self._has_choices = False
         # What was left out of the offer, and why.
         self._remarks: list[str] = []
+
+    def compose(self) -> ComposeResult:
+        yield sheet(self.split, self._stepper)
 
     def on_mount(self) -> None:
         shell = shell_of(self)
@@ -98,29 +109,49 @@ class HarvestScreen(Listing[None]):
         harvest, width = self._harvest, self.list.line_width
         if harvest is None or self._stage is _Stage.BUSY:
             return
-        spent = f" · {spending(harvest.reports)}" * bool(harvest.reports)
-        if self._stage is _Stage.REVIEW:
+        is_review = self._stage is _Stage.REVIEW
+        if is_review:
             entries, painter = harvest.draft.entries, shell_of(self).painter
             days = {key: f"{crop.day:%d %b}" for key, crop in harvest.crops.items()}
-            self.list.show(
-                [r for e in entries for r in entry_rows(e, width, painter, days[e.session])]
-            )
+            rows = [r for e in entries for r in entry_rows(e, width, painter, days[e.session])]
             self.list.empty = "Claude found nothing that lasts and that memory lacks."
-            self.summarise(f"{sum(e.ticked for e in entries)} of {len(entries)} ticked{spent}")
-            return
-        rows = [*self._offer_rows(harvest)] if self._stage is _Stage.OFFER else []
-        if not (harvest.reports or harvest.unread):
-            rows += map(_crop_row, harvest.ripe)
-        self.list.show([*rows, *map(_report_row, harvest.reports)])
-        self.summarise(f"{len(harvest.ripe)} of {len(harvest.crops)} read{spent}")
+        else:
+            rows = [*self._offer_rows(harvest)] if self._stage is _Stage.OFFER else []
+            rows += map(_report_row, harvest.reports) if harvest.reports else _crop_rows(harvest)
+        self.list.border_title = "Found, the best first" if is_review else "Sessions"
+        self.list.show(rows)
+        self._stepper.show(self._steps(harvest))
+
+    def _steps(self, harvest: Harvest) -> Steps:
+        entries, ripe, total = harvest.draft.entries, len(harvest.ripe), len(harvest.crops)
+        read = f"{ripe} of {total} read"
+        spent = f" · {spending(harvest.reports)}" * bool(harvest.reports)
+        ticked = f"{sum(entry.ticked for entry in entries)} of {len(entries)} ticked"
+        stages = [
+            ("Read", "Claude reads each session"),
+            ("Review", "Tick what is worth keeping"),
+            ("Confirm", "See each diff, then write"),
+        ]
+        if self._stage is _Stage.REVIEW:
+            return Steps("Harvest", stages, 1, ("finish_harvest", "See the diff →"), ticked + spent)
+        onward = ("finish_harvest" * bool(ripe), "Review →")
+        if self._stage is _Stage.READING:
+            onward = ("stop_harvest", "Stop")
+        elif harvest.unread:
+            onward = ("start_harvest", f"Read {count(len(harvest.unread), 'session')}")
+        return Steps("Harvest", stages, 0, onward, read + spent, ripe / (total or 1))
 
     def _offer_rows(self, harvest: Harvest) -> Iterator[Row]:
-        room = min(max(self.list.line_width - 2, 10), _WIDEST_TEXT)
+        room, painter = max(self.list.line_width - 2, 10), shell_of(self).painter
         sessions, *cost = harvest.offer.split(". ", 1)
-        said = [(sessions.removesuffix("."), "bold")]
-        said += [(text, "") for text in (*[_WHAT_FOR] * bool(harvest.unread), *cost)]
-        for text, style in (*said, *((f"! {remark}", "warning") for remark in self._remarks)):
-            yield from (Row("", plain(line, style)) for line in (*textwrap.wrap(text, room), ""))
+        lines = [*[blank()] * is_roomy(self.app.size), *prose(sessions.removesuffix("."), "bold")]
+        lines += [*prose(_WHAT_FOR, "muted")] * bool(harvest.unread)
+        for said in cost:
+            lines += [blank(), *callout("", prose(said), "warning")]
+        lines += [bullet(plain(remark, "warning"), "!") for remark in self._remarks]
+        yield from (
+            Row("", row) for line in (*lines, blank()) for row in wrapped(line, painter, room)
+        )
 
     def page(self) -> Page:
         value = self.list.value
@@ -130,6 +161,8 @@ class HarvestScreen(Listing[None]):
             return page_of(value.unclosed.id, "Found", [*draft_lines(value.entries)][1:])
         assert self._harvest
         lines = [*draft_lines(self._harvest.crops[value.unclosed.id].entries)][1:]
+        waiting = "Claude is reading it…" if value.began else "It waits for its turn."
+        lines = lines or [*prose("Nothing that lasts." if value.is_over else waiting, "muted")]
         said = prose(str(value.error), "error") if value.error else lines
         return page_of(f"{value.unclosed.id} {value.is_over}", "Found", said)
 
@@ -209,18 +242,23 @@ class HarvestScreen(Listing[None]):
         edit_entry(shell_of(self), self.list.value, self._fill)
 
 
-def _crop_row(crop: Crop) -> Row:
-    mark, unclosed = (" ✓  ", "good"), crop.unclosed
-    return Row(unclosed.id, lambda _: joined(mark, plain(unclosed.goal)), crop, f"{crop.day:%d %b}")
+def _session_row(unclosed: Unclosed, mark: tuple[str, str], value: object = None) -> Row:
+    """Without a value, it cannot take the cursor."""
+    key, day = unclosed.id if value else "", f"{unclosed.day:%d %b}"
+    return Row(key, lambda _: joined(mark, plain(unclosed.goal)), value, day)
+
+
+def _crop_rows(harvest: Harvest) -> list[Row]:
+    """A cursor on those still to be read would scroll the offer out of sight."""
+    if not (unread := harvest.unread):
+        return [_session_row(crop.unclosed, _READ, crop) for crop in harvest.ripe]
+    rest = Row("", plain(f"… and {len(unread) - _MOST_LISTED} more", "muted"))
+    listed = [_session_row(crop.unclosed, _UNREAD) for crop in unread[:_MOST_LISTED]]
+    return listed + [rest] * (len(unread) > _MOST_LISTED)
 
 
 def _report_row(report: CallReport) -> Row:
-    mark = (" ◐  ", "accent") if report.began else (" ·  ", "muted")
+    mark = ("◐ ", "accent") if report.began and not report.is_over else _UNREAD
     if report.is_over and not isinstance(report.error, CancelledError):
-        mark = (" ✗  ", "error") if report.error else (" ✓  ", "good")
-    elif report.is_over:
-        mark = (" ·  ", "muted")
-    unclosed = report.unclosed
-    return Row(
-        unclosed.id, lambda _: joined(mark, plain(unclosed.goal)), report, f"{unclosed.day:%d %b}"
-    )
+        mark = ("✗ ", "error") if report.error else _READ
+    return _session_row(report.unclosed, mark, report)

@@ -27,6 +27,8 @@ class HelpScreen(Picker[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("question_mark,f1", "back", show=False, priority=True)
     ]
+    WIDEST = 68
+    TALLEST = line_count = 34
 
     def __init__(self, shell: Shell) -> None:
         screen = shell.screen

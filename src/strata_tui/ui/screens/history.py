@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from strata_tui.documents.dates import short_date
 from strata_tui.documents.text import count
@@ -10,11 +11,13 @@ from strata_tui.errors import UnreadableError
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.dialogs.preview import PreviewScreen
 from strata_tui.ui.pages.diffs import change_lines, in_order, with_moves
-from strata_tui.ui.pages.page import Line, Page, blank, prose
+from strata_tui.ui.pages.page import Line, Page, blank, prose, shaded
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, plain, short_path, veiled
 from strata_tui.ui.view import View
-from strata_tui.ui.widgets.rows import Row
+from strata_tui.ui.widgets.banner import aired, apart, is_roomy
+from strata_tui.ui.widgets.changes import counts_of
+from strata_tui.ui.widgets.rows import Row, caption
 from strata_tui.ui.widgets.split import Listing
 from strata_tui.writing.diff import unified_diff
 from strata_tui.writing.history import PastChange, read_history
@@ -28,7 +31,7 @@ class HistoryScreen(Listing[None]):
 
     def __init__(self, view: View) -> None:
         super().__init__("History")
-        self._view = view
+        self._view, self.list.border_title = view, "Changes"
         self._errors: set[str] = set()
 
     def on_mount(self) -> None:
@@ -43,20 +46,31 @@ class HistoryScreen(Listing[None]):
         for error in sorted(set(map(str, errors)) - self._errors):
             self._errors.add(error)
             shell.complain(error)
-        rows = []
-        for stored in history:
-            at = stored.record.at.astimezone()
-            title = plain(stored.record.title, "gone" if stored.undone else "")
-            day = short_date(at.date(), shell.workspace.today)
-            when = f"{day} {at:%H:%M}".removeprefix("today ")
-            text = joined((f"{stored.id:>3} ", "muted"), title)
-            rows.append(Row(stored.id, text, stored, "undone" if stored.undone else when))
+        rows = aired([*self._rows(history)], self.app.size)
         self.list.empty = (
             "No changes yet. Every close, fix and note is listed here, and can be undone."
         )
         newest = next((s.id for s in history if not s.undone and not s.record.undoes), "")
         self.list.show(rows, None if self.list.row else newest)
         self.summarise(count(len(history), "change") * bool(history))
+
+    def _rows(self, history: list[PastChange]) -> Iterator[Row]:
+        """Where there is room, under their days and with the names of their files."""
+        today, has_air, last_day = shell_of(self).workspace.today, is_roomy(self.app.size), ""
+        for stored in history:
+            at = stored.record.at.astimezone()
+            day, number = short_date(at.date(), today), f"{stored.id:>{len(history[0].id)}} "
+            if has_air and day != last_day:
+                yield caption(last_day := day)
+            when = f"{at:%H:%M}" if has_air or at.date() == today else f"{day} {at:%H:%M}"
+            mark = ("○ ", "muted") if stored.undone else ("● ", "accent")
+            title = plain(stored.record.title, "gone" if stored.undone else "")
+            text = joined(mark, (number, "muted"), title)
+            yield Row(stored.id, text, stored, "undone" if stored.undone else when)
+            names = [Path(step.path).name for step in stored.record.steps if not step.internal]
+            if has_air and names:
+                under = joined(("│ " + " " * len(number), "rule"), plain(", ".join(names), "muted"))
+                yield Row("", under, goes_on=True)
 
     def page(self) -> Page:
         stored: PastChange = self.list.value
@@ -73,8 +87,9 @@ class HistoryScreen(Listing[None]):
                 yield from prose("It changed only strata-tui's own records.", "muted")
             for each in in_order(workspace.project.root, with_moves(changes)):
                 label = workspace.label(each.change.path)
-                name = each.source.name if each.source else short_path(label, width)
-                yield Line(plain(name, "heading"))
+                name = each.source.name if each.source else short_path(label, width - 12)
+                sums = counts_of(each)
+                yield shaded(Line(apart(plain(name, "bold"), sums, width)), "panel")
                 yield from change_lines(each, unified_diff(each.change, veiled))
                 yield blank()
 

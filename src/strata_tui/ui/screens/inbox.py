@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import chain
 
+from textual.app import ComposeResult
+
 from strata_tui.close.steps import fold_into_draft
 from strata_tui.documents.text import count
 from strata_tui.inbox.actions import draft_entry, propose_ignore, propose_resolve, propose_restore
@@ -23,18 +25,19 @@ from strata_tui.ui.flows.notes import NoteFlows
 from strata_tui.ui.pages.diffs import diff_lines
 from strata_tui.ui.pages.drafts import entry_page
 from strata_tui.ui.pages.markdown.stretches import markdown_lines
-from strata_tui.ui.pages.page import Line, Page, blank, bullet
-from strata_tui.ui.screens.proposals import ProposalKeys
+from strata_tui.ui.pages.page import Line, Page, blank, callout, prose
+from strata_tui.ui.screens.proposals import ProposalKeys, kind_pill
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined, plain, veiled
+from strata_tui.ui.styles import plain, spaced, veiled
 from strata_tui.ui.view import View
 from strata_tui.ui.widgets.rows import Row, caption
+from strata_tui.ui.widgets.split import sheet
 from strata_tui.writing.diff import text_of
 
 _CURATING = ("forget_note", "rename_note", "merge_note")
-_STYLES = {
+_INKS = {
     NoteChange.NEW: "good",
-    NoteChange.APPENDED: "good",
+    NoteChange.APPENDED: "link",
     NoteChange.REWRITTEN: "warning",
     NoteChange.DELETED: "error",
 }
@@ -47,12 +50,17 @@ class InboxScreen(ProposalKeys):
     BINDINGS = bindings("Inbox: notes", "Inbox: proposals", also=("edit", *_CURATING))
     # Its answers need the room on the key bar.
     OPENS = ""
+    DEFAULT_CLASSES = "-sheet"
 
     def __init__(self, view: View) -> None:
         super().__init__("Inbox", view)
+        self.list.border_title = "To review"
         self._warnings: Sequence[str] = ()
         self._entries: Sequence[InboxEntry] = ()
         self._folded: set[str] = set()
+
+    def compose(self) -> ComposeResult:
+        yield sheet(self.split, self.bar)
 
     def on_mount(self) -> None:
         self.keep_fresh(self._view, self._take)
@@ -88,7 +96,7 @@ class InboxScreen(ProposalKeys):
         self.summarise(said and f"{said} to review", said)
 
     def _row(self, entry: InboxEntry) -> Row:
-        text = joined((f"{entry.change:<10}", _STYLES[entry.change]), plain(self._title_of(entry)))
+        text = spaced(kind_pill(entry.change, _INKS[entry.change]), plain(self._title_of(entry)))
         state = "quarantined" if entry.state is ReviewState.QUARANTINED else entry.type
         return Row(
             str(entry.path), text, entry, "in the draft" if entry.digest in self._folded else state
@@ -109,7 +117,7 @@ class InboxScreen(ProposalKeys):
         if isinstance(entry, Suggestion):
             return entry_page(entry.entry)
         why = f"Quarantined ({entry.reason}). It reaches no Draft until you accept it."
-        notes = [bullet(plain(why, "error"), "!"), blank()] * (
+        notes = [*callout("", prose(why), "error"), blank()] * (
             entry.state is ReviewState.QUARANTINED
         )
 

@@ -15,9 +15,11 @@ from strata_tui.memory.loader import MemoryLoader
 from strata_tui.transcripts.claude.projects import KnownProject, list_projects
 from strata_tui.ui.dialogs.picker import Picker
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined, plain, short_path, with_remark
+from strata_tui.ui.styles import joined, plain, short_path
+from strata_tui.ui.widgets.banner import apart
 from strata_tui.ui.widgets.rows import READING, Row
 
+_WORDY_FROM, _DATE_WIDTH = 60, 8
 _GONE = "This folder no longer exists. The audit offers to adopt memory that a rename stranded."
 
 
@@ -41,6 +43,7 @@ class ProjectsScreen(Picker[MemoryLoader]):
     def _show(self, projects: list[KnownProject]) -> None:
         self._options = list(map(self._option, projects))
         self.list.empty = "No project matches."
+        self.on_resize()
         self.on_input_changed()
         if self._is_picked:
             self.action_pick()
@@ -48,7 +51,7 @@ class ProjectsScreen(Picker[MemoryLoader]):
     def _option(self, project: KnownProject) -> tuple[Row, str]:
         workspace = shell_of(self).workspace
         when = short_date(project.last_active, workspace.today) if project.exists else "gone"
-        row = Row(str(project.path), partial(self._text, project), project, when)
+        row = Row(str(project.path), partial(self._text, project), project, when.rjust(_DATE_WIDTH))
         return row, workspace.places.abbreviate(project.path)
 
     def _text(self, project: KnownProject, width: int) -> Text:
@@ -57,7 +60,7 @@ class ProjectsScreen(Picker[MemoryLoader]):
         mark = "● " if project.path == workspace.project.private_root else "  "
         text = joined((mark, "good"), plain(path, "" if project.exists else "muted"))
         holds = f"{count(project.sessions, 'session')}, {count(project.notes, 'note')} by Claude"
-        return with_remark(text, holds)(width)
+        return apart(text, plain(holds, "muted"), width) if width >= _WORDY_FROM else text
 
     def key_labels(self) -> dict[str, str]:
         return {"pick": "switch"}

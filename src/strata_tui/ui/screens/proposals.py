@@ -13,9 +13,9 @@ from strata_tui.sessions.suggestions import Suggestion
 from strata_tui.ui.dialogs.preview import preview, write_unless_files_change
 from strata_tui.ui.flows.entries import edit_entry
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined, plain, veiled
+from strata_tui.ui.styles import joined, plain, spaced, veiled
 from strata_tui.ui.view import View
-from strata_tui.ui.widgets.entry_rows import KINDS
+from strata_tui.ui.widgets.entry_rows import KINDS, ink_of
 from strata_tui.ui.widgets.rows import Row
 from strata_tui.ui.widgets.split import Listing
 
@@ -91,5 +91,11 @@ def _key(each: Suggestion) -> str:
     return f"{each.name} {each.received}"
 
 
+def kind_pill(kind: str, ink: str) -> Text:
+    """All of one width, so that the titles line up."""
+    return joined((f" {kind:<9} ", f"pill.{ink}"))
+
+
 def _text(each: Suggestion) -> Text:
-    return joined((f"{KINDS[each.entry.part]:<10}", "code"), plain(veiled(each.entry.text)))
+    part = each.entry.part
+    return spaced(kind_pill(KINDS[part], ink_of(part)), plain(veiled(each.entry.text)))

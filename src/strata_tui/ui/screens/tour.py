@@ -26,6 +26,20 @@ _RECAPTION_SECONDS = 0.2
 class Caption(Static):
     """Under a screen's content, so that it covers none of it."""
 
+    DEFAULT_CSS = """
+    Caption {
+        height: auto;
+        padding: 0 1;
+        background: $surface;
+        border: round $accent;
+        border-title-color: $background;
+        border-title-background: $accent;
+        border-title-style: bold;
+        border-subtitle-color: $foreground;
+        &:nocolor { border-title-style: bold reverse; }
+    }
+    """
+
 
 class Tour:
     """It takes every key and click, so no action of the screens that it shows can be reached."""

@@ -12,24 +12,26 @@ from msgspec import Struct
 from rich.text import Text
 from textual.message import Message
 
+from strata_tui.documents.text import count
 from strata_tui.errors import ConflictError, StrataError
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.plan import Plan
 from strata_tui.scan import mask_secrets
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.pages.diffs import FIRST_CHANGE, Shown, change_lines, in_order, with_moves
-from strata_tui.ui.pages.page import Line, Page, blank, bullet, heading, page_of, prose
+from strata_tui.ui.pages.page import Line, Page, blank, bullet, callout, heading, page_of, prose
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, plain, short_path, tick, veiled
+from strata_tui.ui.widgets.banner import apart, is_roomy
 from strata_tui.ui.widgets.rows import Row
-from strata_tui.ui.widgets.split import Split
+from strata_tui.ui.widgets.split import FEW_ROWS, Split
 from strata_tui.writing.diff import line_counts, text_of, unified_diff
 from strata_tui.writing.privacy import published
 from strata_tui.writing.proposal import Checked, Objection, Proposal, check, leads_out
 from strata_tui.writing.server_steps import command_line
 from strata_tui.writing.writer import Receipt, commit
 
-_DIFFS_MADE_AHEAD = 50
+_DIFFS_MADE_AHEAD, _LEAST_FOLDER = 50, 16
 
 
 class PlanView(Struct, frozen=True):
@@ -42,6 +44,12 @@ class PlanView(Struct, frozen=True):
     outward: dict[Path, Path]
     diffs: dict[Path, str]
 
+    @property
+    def onward(self) -> tuple[str, str]:
+        """The action and the words of the button that writes it."""
+        files = f" {count(len(self.files), 'file')}" * bool(self.files)
+        return "write" * bool(self.plan.changes and not self.flagged), f"Write{files}"
+
 
 def view_of(workspace: Workspace, proposal: Proposal, checked: Checked | None) -> PlanView:
     """Plan it, unless that is done. This asks git and scans, so it belongs on a thread."""
@@ -53,6 +61,12 @@ def view_of(workspace: Workspace, proposal: Proposal, checked: Checked | None) -
         each.change.path: unified_diff(each.change, veiled) for each in files[:_DIFFS_MADE_AHEAD]
     }
     return PlanView(plan, files, published(workspace, plan), checked.objections, outward, diffs)
+
+
+def counts_of(shown: Shown) -> Text:
+    """The lines that it adds and removes."""
+    added, removed = line_counts(shown.change)
+    return joined((f" +{added}" * bool(added), "good"), (f" -{removed}" * bool(removed), "error"))
 
 
 class Changes(Split):
@@ -106,7 +120,12 @@ class Changes(Split):
         files = in_order(root, (*preview.files, *with_moves(plan.unticked)))
         if subject := self.proposal and self.proposal.subject:
             files.sort(key=lambda each: subject not in (each.change.path, each.source))
-        rows += [Row(str(f.change.path), partial(self._file_text, preview, f), f) for f in files]
+        is_floating = self.has_class("-stacked") and len(rows) + len(files) <= FEW_ROWS
+        has_two_lines = is_roomy(self.app.size) and not is_floating
+        for each in files:
+            text = partial(self._file_text, preview, each, not has_two_lines)
+            rows.append(Row(str(each.change.path), text, each))
+            rows += [Row("", partial(self._folder_text, each), goes_on=True)] * has_two_lines
         self.list.empty = (
             "No file of yours changes, only strata-tui's own records."
             if plan.changes
@@ -115,25 +134,25 @@ class Changes(Split):
         self.list.show(rows)
         self.post_message(self.Previewed(preview))
 
-    def _file_text(self, preview: PlanView, shown: Shown, width: int) -> Text:
+    def _file_text(self, preview: PlanView, shown: Shown, with_folder: bool, width: int) -> Text:
         change = shown.change
         is_off = change.optional and any(c.path == change.path for c in preview.plan.unticked)
-        added, removed = line_counts(change)
         marks = joined(
             (" link!" * bool(preview.outward.keys() & {change.path, shown.source}), "error"),
             (" git" * (change.path in preview.published), "warning"),
             (" move" * bool(shown.source), "accent"),
-            (f" +{added}" * bool(added), "good"),
-            (f" -{removed}" * bool(removed), "error"),
+            counts_of(shown),
         )
         box = tick(not is_off) if change.optional else ("• ", "muted")
-        label = shell_of(self).workspace.label(shown.source or change.path)
-        # A whole path is noise, but even a long name needs its folder to say what it is.
-        room = min(width - marks.cell_len - 5, max(48, len(change.path.name) + 16))
-        folder, slash, name = short_path(label, room).rpartition("/")
-        text = joined(box, (folder + slash, "muted"), plain(name, "gone" if is_off else ""))
-        text.truncate(max(width - marks.cell_len, 1), overflow="ellipsis", pad=True)
-        return joined(text, marks)
+        text = joined(box, plain((shown.source or change.path).name, "gone" if is_off else ""))
+        if with_folder and (room := width - marks.cell_len - text.cell_len - 1) > _LEAST_FOLDER:
+            text = joined(text, self._folder_text(shown, room))
+        return apart(text, marks, width)
+
+    def _folder_text(self, shown: Shown, width: int) -> Text:
+        workspace = shell_of(self).workspace
+        folder = workspace.label(shown.source or shown.change.path).rpartition("/")[0]
+        return joined("  ", plain(short_path(folder or workspace.project.name, width - 2), "muted"))
 
     def page(self) -> Page:
         value, preview = self.list.value, self.preview
@@ -145,7 +164,9 @@ class Changes(Split):
         first = next((row.value for row in self.list.rows if isinstance(row.value, Shown)), None)
 
         def lines(width: int) -> Iterator[Line]:
-            yield from (bullet(plain(text, "warning"), "!") for text in value)
+            yield from callout(
+                "", (bullet(plain(text, "warning"), "!") for text in value), "warning"
+            )
             if first:
                 page = self._file_page(preview, first)
                 yield from chain(heading(short_path(page.subtitle, width)), page.lines(width))

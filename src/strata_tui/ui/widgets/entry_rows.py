@@ -28,21 +28,39 @@ KINDS = {
 }
 # What needs a judgement comes first.
 PARTS_IN_ORDER = tuple(KINDS)
-_KIND_WIDTH = max(map(len, KINDS.values())) + 1
+_KIND_WIDTH = max(map(len, KINDS.values()))
+_INKS = {
+    Part.GOAL: "link",
+    Part.OUTCOME: "link",
+    Part.DECISIONS: "keyword",
+    Part.DEAD_ENDS: "error",
+    Part.PREFERENCES: "accent",
+    Part.ERRORS: "warning",
+    Part.DEBT: "warning",
+    Part.NEXT_STEPS: "good",
+}
 _COLUMN_FROM = 60
 _MOST_LINES = 3
+
+
+def ink_of(part: Part) -> str:
+    return _INKS.get(part, "code")
 
 
 def entry_rows(entry: Entry, width: int, painter: Console, aside: str = "") -> list[Row]:
     """Wrapped to a few lines, so that a Draft can be read without moving the cursor."""
     said = entry.text if entry.part is Part.NOTES else entry.detail("title") or entry.sentence()
     kind = "step" if entry.ends else KINDS[entry.part]
-    kind = kind.ljust(_KIND_WIDTH) if width >= _COLUMN_FROM else f"{kind} "
-    box = tick(entry.ticked)
-    hang = len(box[0]) + len(kind) * (width >= _COLUMN_FROM)
+    ink, box = ink_of(entry.part) if entry.ticked else "muted", tick(entry.ticked)
+    is_column = width >= _COLUMN_FROM
+    label = joined(
+        (f" {kind:<{_KIND_WIDTH}} ", f"pill.{ink}") if is_column else (kind, f"hue.{ink}"),
+        " ",
+    )
+    hang = len(box[0]) + label.cell_len * is_column
     text = joined(
         box,
-        (kind, "code" if entry.ticked else "muted"),
+        label,
         ("? " * bool(entry.doubt), "warning"),
         plain(veiled(said), "" if entry.ticked else "muted"),
     )

@@ -9,17 +9,20 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.screen import Screen
+from textual.widget import Widget
 
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.pages.page import Page, message_page
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import plain, screen_title
+from strata_tui.ui.styles import plain
 from strata_tui.ui.view import View
 from strata_tui.ui.widgets.bars import Bar, KeyBar
 from strata_tui.ui.widgets.reader import Reader
 from strata_tui.ui.widgets.rows import READING, RowList
 
 T = TypeVar("T")
+# The most that a list of the class `-stacked` may have, and stay over its reader.
+FEW_ROWS = 8
 
 
 class Split(Container):
@@ -46,12 +49,17 @@ class Split(Container):
         if self.list.row is None and self.reader.has_focus:
             self.list.focus()
         self.set_class(self.list.row is None, "-nothing")
+        # It never goes back, or it would jump while the rows are being answered.
+        if self.has_class("-stacked") and sum(bool(row.key) for row in self.list.rows) > FEW_ROWS:
+            self.remove_class("-stacked")
+            self.screen.remove_class("-sheet")
         self.reader.show(self.page() if self.list.row else message_page(""))
         self._fit()
         self.screen.refresh_bindings()
 
     def _fit(self) -> None:
-        is_above = self.shrinks and self.screen.has_class("-narrow") and self.reader.display
+        is_stacked = self.has_class("-stacked") or self.screen.has_class("-narrow")
+        is_above = self.shrinks and is_stacked and self.reader.display
         is_fitted = is_above and self.list.row
         self.list.styles.max_height = len(self.list.rows) + 2 if is_fitted else None
 
@@ -65,6 +73,11 @@ class Split(Container):
     def on_row_list_reader_scrolled(self, event: RowList.ReaderScrolled) -> None:
         event.stop()
         self.reader.scroll_by_lines(event.lines)
+
+
+def sheet(split: Split, *heads: Widget) -> Widget:
+    """All of a screen of the class `-sheet`, which is small and floats while its list is short."""
+    return Container(*heads, split.add_class("-stacked"), KeyBar(), id="sheet")
 
 
 class Listing(Screen[T | None], Generic[T]):
@@ -106,7 +119,7 @@ class Listing(Screen[T | None], Generic[T]):
         """Say something beside the title, in the longest form that fits."""
         if summaries == self._summaries:
             return
-        self._summaries, title = summaries, screen_title(self._heading)
+        self._summaries, title = summaries, plain(self._heading, "heading")
         self.bar.show(*((title, plain(summary, "muted")) for summary in summaries), (title, Text()))
 
     def page(self) -> Page:

@@ -69,7 +69,7 @@ class Author:
         self.begin()
         if question:
             self._has_asked = True
-            self._shell.push_screen(ConsentScreen(question), self._answered)
+            self._shell.push_screen(ConsentScreen(self._shell, question), self._answered)
 
     def on_request(self) -> None:
         """The person's key: try the failed again, or ask for the first time, or afresh."""
@@ -101,7 +101,7 @@ class Author:
             elif self._may_send:
                 self._write(background.together)
             else:
-                self._shell.push_screen(ConsentScreen(question), self._answered)
+                self._shell.push_screen(ConsentScreen(self._shell, question), self._answered)
 
         self._shell.jobs.start(self._owner, "consent", lambda: self._question(background), ask)
 

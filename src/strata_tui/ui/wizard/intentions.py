@@ -18,42 +18,52 @@ from strata_tui.model.thread import Thread
 from strata_tui.sessions.unclosed import Unclosed
 from strata_tui.systems.base import CarriedLine, Role
 from strata_tui.ui.actions import bindings
-from strata_tui.ui.dialogs.questions import text_box
+from strata_tui.ui.dialogs.questions import Labelled, text_box
 from strata_tui.ui.pages.drafts import SessionPages
 from strata_tui.ui.pages.page import Page, blank, labelled, page_of, prose
 from strata_tui.ui.pages.threads import thread_page, thread_text
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined, plain, tick
+from strata_tui.ui.styles import joined, pill, plain, spaced, tick
+from strata_tui.ui.widgets.banner import aired
 from strata_tui.ui.widgets.rows import Row, caption
 from strata_tui.ui.wizard.goals import Goals
 from strata_tui.ui.wizard.step import WizardStep
 
 _WORDY_FROM = 60
 _FATES = {
-    StepChoice.KEEP: ("keep ", "accent"),
-    StepChoice.DONE: ("done ", "good"),
-    StepChoice.DROP: ("drop ", "muted"),
+    StepChoice.KEEP: pill("keep", "accent"),
+    StepChoice.DONE: pill("done", "good"),
+    StepChoice.DROP: pill("drop"),
 }
+
+
+def _is_heading(row: Row) -> bool:
+    return not row.key or isinstance(row.value, Thread)
 
 
 class Intentions(WizardStep):
     """A text box above the open steps and the sessions, thread by thread."""
 
-    TITLE = "Intentions"
+    TITLE, PURPOSE = "Intentions", "Say what comes next"
     BINDINGS = bindings("Wizard: intentions")
+    DEFAULT_CSS = """
+    Intentions #asking TextArea { height: auto; min-height: 2; max-height: 4; }
+    Intentions #asking { height: 1fr; }
+    """
     shrinks = False
 
     def __init__(self) -> None:
         super().__init__("Open steps and sessions")
         self.box = text_box("", "One step on each line")
-        self.box.border_title = "What should the next session do?"
-        self.box.compact = False
+        self.list.rewrap = lambda: self._fill() if self.list.rows else None
         self._goals = Goals(self, self.list.repaint)
         self._pages = SessionPages(self, self.follow)
         self._typed = ""
 
     def compose(self) -> ComposeResult:
-        yield Vertical(self.box, self.list, id="asking")
+        yield Vertical(
+            Labelled("What should the next session do?", self.box), self.list, id="asking"
+        )
         yield self.reader
 
     def enter(self) -> None:
@@ -67,6 +77,12 @@ class Intentions(WizardStep):
             "from what you type."
         )
         self._fill()
+
+    @property
+    def outcome(self) -> str:
+        steps = sum(entry.ticked for entry in self.close.intentions)
+        sessions = count(len(self.close.chosen), "session")
+        return sessions + f", {count(steps, 'new step')}" * bool(steps)
 
     def focus_first(self) -> None:
         self.box.focus()
@@ -99,7 +115,7 @@ class Intentions(WizardStep):
         event.stop()
 
     def _fill(self) -> None:
-        self.list.show([*self._threads(), *self._standing()])
+        self.list.show(aired([*self._threads(), *self._standing()], self.app.size, _is_heading))
         # A week of open steps pushes the sessions out of sight.
         chosen = len(self.close.chosen)
         told = f"closes {count(chosen, 'session')}" if chosen else "no session ticked"
@@ -142,7 +158,7 @@ class Intentions(WizardStep):
 
     def _thread_row(self, thread: Thread) -> Row:
         is_ended = thread.name in self.close.ended_threads
-        text = joined(("end  " * is_ended, "muted"), thread_text(thread, "gone" * is_ended))
+        text = spaced(pill("end" * is_ended), thread_text(thread, "gone" * is_ended))
         return Row(f"thread {thread.name}", text, thread)
 
     def _steps(self, thread: str) -> Iterator[Row]:
@@ -150,7 +166,7 @@ class Intentions(WizardStep):
         for number, each in enumerate(self.close.steps_of(thread)):
             text = plain(each.entry.text, "" if each.choice is StepChoice.KEEP else "gone")
             since = (short_date if self._is_cramped() else age)(each.since, today)
-            yield Row(f"step {thread} {number}", joined(_FATES[each.choice], text), each, since)
+            yield Row(f"step {thread} {number}", spaced(_FATES[each.choice], text), each, since)
 
     def _sessions(self) -> dict[str, list[Row]]:
         """By thread, as far as that is known before they are read."""
@@ -172,8 +188,9 @@ class Intentions(WizardStep):
 
     def _session_text(self, unclosed: Unclosed, width: int) -> Text:
         if unclosed.id in self.close.skipped:
-            return joined(("skip", "muted"), " ", plain(self._goals.of(unclosed), "gone"))
-        return joined(tick(unclosed.id in self.close.chosen), " ", plain(self._goals.of(unclosed)))
+            return spaced(pill("skip"), plain(self._goals.of(unclosed), "gone"))
+        box = joined("  ", tick(unclosed.id in self.close.chosen), "   " * (not self._is_cramped()))
+        return joined(box, plain(self._goals.of(unclosed)))
 
     def _standing(self) -> Iterator[Row]:
         keepers, group = self.close.loader.systems.keepers(Role.SESSIONS), ""
@@ -181,7 +198,7 @@ class Intentions(WizardStep):
             if each.group != group:
                 yield caption(group := each.group)
             is_retired = each.text in self.close.retired
-            text = joined(
+            text = spaced(
                 _FATES[StepChoice.DROP if is_retired else StepChoice.KEEP],
                 plain(each.text, "gone" * is_retired),
             )

@@ -4,16 +4,28 @@ from __future__ import annotations
 
 from functools import partial
 
+from rich.text import Text
+
 from strata_tui.close.distilling import add_judged_patterns
+from strata_tui.documents.dates import short_date
 from strata_tui.documents.text import count
 from strata_tui.model.progress import Progress
 from strata_tui.notes.promotion import Promotion, Target
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.dialogs.questions import Choice
 from strata_tui.ui.flows.entries import edit_entry
-from strata_tui.ui.pages.page import Page, blank, heading, labelled, message_page, page_of, prose
+from strata_tui.ui.pages.page import (
+    Line,
+    Page,
+    blank,
+    callout,
+    heading,
+    message_page,
+    page_of,
+    prose,
+)
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined, plain, veiled
+from strata_tui.ui.styles import joined, pill, plain, spaced, veiled
 from strata_tui.ui.widgets.rows import Row
 from strata_tui.ui.wizard.step import WizardStep
 
@@ -30,10 +42,15 @@ _MEANINGS = {
 }
 
 
+def _target(promotion: Promotion) -> Text:
+    return pill(promotion.target, "good" if promotion.writes else "muted")
+
+
 class Patterns(WizardStep):
     """The best four first. Nothing is promoted unless the person chooses so."""
 
-    TITLE = "Patterns"
+    TITLE, PURPOSE = "Patterns", "Promote what keeps coming up"
+    DEFAULT_CLASSES = "-stacked"
     BINDINGS = bindings("Wizard: patterns")
 
     def __init__(self) -> None:
@@ -52,6 +69,12 @@ class Patterns(WizardStep):
     def asks_nothing(self) -> bool:
         return self._has_looked and not self.list.rows
 
+    @property
+    def outcome(self) -> str:
+        promotions = self.close.promotions
+        promoted = f"{sum(each.writes for each in promotions)} of {len(promotions)} promoted"
+        return promoted if promotions else "None came up"
+
     def _fill(self) -> None:
         promotions, self._has_looked = self.close.promotions, True
         shown = promotions if self._shows_all else promotions[:_BEST]
@@ -62,18 +85,27 @@ class Patterns(WizardStep):
         self.list.show(rows)
 
     def _row(self, number: int, promotion: Promotion) -> Row:
-        style = "good" if promotion.writes else "muted"
-        text = joined((f"[{promotion.target}] ", style), plain(promotion.entry.text))
+        text = spaced(_target(promotion), plain(promotion.entry.text))
         return Row(str(number), text, promotion, count(len(promotion.pattern.dates), "day"))
 
     def page(self) -> Page:
         promotion: Promotion | None = self.list.value
         if promotion is None:
             return message_page("Enter lists the rest.")
-        becomes = f"{promotion.target}: {_MEANINGS[promotion.target]}"
-        lines = [*prose(promotion.entry.text, "bold"), blank(), labelled("Becomes", becomes)]
+        shell, lines = shell_of(self), [*prose(promotion.entry.text, "bold"), blank()]
+        becomes = f"{promotion.target.capitalize()}: {_MEANINGS[promotion.target]}"
+        how = f"{shell.key('promote').capitalize()} makes it a note, a rule or more."
+        hint = [*prose(how, "muted")] * (promotion.target is Target.LATER)
+        lines += callout("", [*prose(becomes), *hint], "good" if promotion.writes else "muted")
         lines += heading("Evidence")
-        lines += [labelled(str(m.day), veiled(m.text)) for m in promotion.pattern.mentions]
+        for mention in promotion.pattern.mentions:
+            day = short_date(mention.day, shell.workspace.today)
+            lines.append(
+                Line(
+                    joined(("● ", "accent"), (f"{day:<7} ", "muted"), plain(veiled(mention.text))),
+                    10,
+                )
+            )
         return page_of(f"pattern {id(promotion)}", "Pattern", lines)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from functools import partial
 
-from rich.text import Text
 from textual.app import ComposeResult
 from textual.screen import Screen
 
@@ -17,16 +16,19 @@ from strata_tui.errors import StrataError
 from strata_tui.ui.actions import bindings, labels
 from strata_tui.ui.dialogs.questions import Choice
 from strata_tui.ui.shell import Shell, shell_of
-from strata_tui.ui.styles import joined
-from strata_tui.ui.widgets.bars import Bar, KeyBar
+from strata_tui.ui.widgets.bars import KeyBar
 from strata_tui.ui.widgets.changes import Changes
-from strata_tui.ui.wizard.confirm import Confirm, ReceiptScreen
+from strata_tui.ui.widgets.stepper import Stepper, Steps
+from strata_tui.ui.wizard.confirm import Confirm
 from strata_tui.ui.wizard.distilling import Author
 from strata_tui.ui.wizard.intentions import Intentions
 from strata_tui.ui.wizard.patterns import Patterns
+from strata_tui.ui.wizard.receipt import ReceiptScreen
 from strata_tui.ui.wizard.security import Security
 from strata_tui.ui.wizard.step import WizardStep
 from strata_tui.ui.wizard.summary import Summary
+
+_TITLE = "Close session"
 
 
 def open_wizard(shell: Shell, close: Close | None = None, only: str = "") -> None:
@@ -56,7 +58,7 @@ class Wizard(Screen[None]):
             self.confirm,
         )
         self.step: WizardStep = self.intentions
-        self._bar = Bar()
+        self._stepper = Stepper(_TITLE)
         self._is_worth_keeping = False
         # Keys pressed while a step was busy; they count once it is ready.
         self._moves_waiting = 0
@@ -70,7 +72,7 @@ class Wizard(Screen[None]):
         return bool(self._moves_waiting or is_passing)
 
     def compose(self) -> ComposeResult:
-        yield self._bar
+        yield self._stepper
         yield from self.steps
         yield KeyBar()
 
@@ -102,18 +104,23 @@ class Wizard(Screen[None]):
             shell_of(self).tell(f"{remark} {shell_of(self).key('start_over')} starts over.")
 
     def _show(self, step: WizardStep) -> None:
-        self.step, number = step, self.steps.index(step) + 1
+        self.step = step
         for each in self.steps:
             each.display = each is step
         step.focus_first()
-        title = joined(("Close session  ", "heading"))
-        names = [
-            joined((f" {'✓' if n < number else n} {s.TITLE} ", "tab" if s is step else "muted"))
-            for n, s in enumerate(self.steps, 1)
-        ]
-        dots = joined(("●" * number, "accent"), ("○" * (len(self.steps) - number), "muted"))
-        self._bar.show((joined(title, *names), Text()), (joined(title, names[number - 1]), dots))
+        self._show_progress()
         self.refresh_bindings()
+
+    def _show_progress(self) -> None:
+        at, preview = self.steps.index(self.step), self.confirm.preview
+        stages = [(s.TITLE, s.outcome if n < at else s.PURPOSE) for n, s in enumerate(self.steps)]
+        onward = ("next_step", "Next →")
+        if self.step is self.confirm:
+            onward = preview.onward if preview else ("", "")
+        self._stepper.show(Steps(_TITLE, stages, at, onward))
+
+    def on_changes_previewed(self) -> None:
+        self._show_progress()
 
     def _move(self, by: int) -> None:
         step = self.step
@@ -223,7 +230,7 @@ class Wizard(Screen[None]):
         )
         if receipt.id:
             offers_setup = not hooks_installed(shell.workspace)
-            screen = ReceiptScreen(shell, receipt, self.confirm.sums(receipt), offers_setup)
+            screen = ReceiptScreen(shell, receipt, self.confirm.written(), offers_setup)
             shell.push_screen(screen)
             shell.surprises.appeared(screen)
         else:

@@ -11,10 +11,10 @@ from strata_tui.documents.text import clip, count, one_line
 from strata_tui.scan.spans import REDACTED
 from strata_tui.ui.actions import ACTIONS, bindings
 from strata_tui.ui.flows.entries import edit_entry
-from strata_tui.ui.pages.drafts import entry_page
-from strata_tui.ui.pages.page import Line, Page, blank, labelled, page_of, prose
+from strata_tui.ui.pages.drafts import answer, entry_page
+from strata_tui.ui.pages.page import Page, blank, callout, facts, page_of, prose
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined, plain, veiled
+from strata_tui.ui.styles import joined, pill, plain, spaced, veiled
 from strata_tui.ui.widgets.rows import Row, caption
 from strata_tui.ui.wizard.step import WizardStep
 from strata_tui.writing.proposal import Objection
@@ -31,7 +31,8 @@ _KINDS = {
 class Security(WizardStep):
     """Secrets are masked here as everywhere; only the edit form shows one."""
 
-    TITLE = "Security"
+    TITLE, PURPOSE = "Security", "Keep secrets out"
+    DEFAULT_CLASSES = "-stacked"
     BINDINGS = bindings("Wizard: security")
     MUST_BE_SEEN = True
 
@@ -47,13 +48,16 @@ class Security(WizardStep):
     def asks_nothing(self) -> bool:
         return self.review is not None and not self.list.rows
 
+    @property
+    def outcome(self) -> str:
+        return f"{count(self.review.scanned if self.review else 0, 'entry', 'entries')} scanned"
+
     def _fill(self, result: Review) -> None:
         self.review, rows = result, []
-        rows += [caption(f"{count(len(result.distinct), 'finding')} to answer")] * bool(
-            result.distinct
-        )
+        waiting = f"{count(len(result.distinct), 'finding')} to answer"
+        self.list.border_subtitle = plain(waiting * bool(result.distinct), "error")
         for number, finding in enumerate(result.distinct):
-            text = joined((f"✗ {finding.kind} ", "error"), plain(_shown(finding)))
+            text = spaced(pill(finding.kind, "error"), plain(_shown(finding)))
             rows.append(Row(f"finding {number}", text, finding, finding.where))
         clean = f"✓ Clean: {count(result.scanned, 'entry', 'entries')} scanned"
         if result.duplicates:
@@ -86,11 +90,11 @@ class Security(WizardStep):
             )
         places = ", ".join(dict.fromkeys(e.part.label for e in finding.entries)) or finding.where
         # The answers come early, since a small key bar has room for only two of them.
-        lines = [*prose(_shown(finding), "bold")]
-        for name in (name for name in _ANSWERS if self.check_action(name, ())):
-            lines.append(Line(joined((f"{shell.key(name)}  ", "key"), ACTIONS[name].help), 3))
+        offered = (name for name in _ANSWERS if self.check_action(name, ()))
+        lines = [*callout("", prose(_shown(finding), "bold"), "error"), blank()]
+        lines += [answer(shell.key(name), ACTIONS[name].help) for name in offered]
         lines += [blank(), *prose(_KINDS[finding.kind])]
-        lines += [labelled("Rule", finding.rule, 6), labelled("In", places, 6)]
+        lines += facts({"Rule": finding.rule, "In": places})
         return page_of(f"finding {id(finding)}", finding.kind.capitalize(), lines)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

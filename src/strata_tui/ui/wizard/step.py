@@ -24,6 +24,7 @@ class WizardStep(Split):
     """Shows one side of the Close, and changes it in place."""
 
     TITLE: ClassVar[str]
+    PURPOSE: ClassVar[str]
     close: Close
     # While a thread works on the Close, the step shows no rows and the wizard waits.
     is_busy = False
@@ -42,6 +43,11 @@ class WizardStep(Split):
     def enter(self) -> None:
         """Show the Close as it is now."""
         raise NotImplementedError
+
+    @property
+    def outcome(self) -> str:
+        """What came of it, in a few words, once the wizard has gone on."""
+        return ""
 
     def focus_first(self) -> None:
         """Put the focus where the person starts."""

@@ -22,6 +22,7 @@ from strata_tui.ui.pages.drafts import draft_lines, entry_page
 from strata_tui.ui.pages.page import Page, blank, page_of, prose
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, plain
+from strata_tui.ui.widgets.banner import aired
 from strata_tui.ui.widgets.rows import Row
 from strata_tui.ui.wizard.consent import Sending
 from strata_tui.ui.wizard.distilling import Author
@@ -34,7 +35,7 @@ _Gathered = tuple[NoteMatcher, list[Distilled], Sending | None]
 class Summary(WizardStep):
     """Unticked entries are candidates: they are not written."""
 
-    TITLE = "Summary"
+    TITLE, PURPOSE = "Summary", "Tick what is worth keeping"
     BINDINGS = bindings("Wizard: summary")
     author: Author
 
@@ -59,6 +60,10 @@ class Summary(WizardStep):
 
         self._was_told_to_wait = False
         self.work("Reading the sessions", read, self._gathered)
+
+    @property
+    def outcome(self) -> str:
+        return f"{count(sum(e.ticked for e in self.close.draft.entries), 'entry', 'entries')} kept"
 
     def _gathered(self, found: _Gathered) -> None:
         self._matcher, self._read = found[0], {each.session: each for each in found[1]}
@@ -92,7 +97,7 @@ class Summary(WizardStep):
         answers = [a for key in close.chosen if key in self._read for a in self._read[key].answers]
         for patch in filter(None, (answer.skill_patch for answer in answers)):
             said = plain(f"Claude would change the skill {patch.skill.name}")
-            rows.append(Row(f"skill {patch.skill.name}", joined((" →  ", "accent"), said), patch))
+            rows.append(Row(f"skill {patch.skill.name}", joined(("→ ", "accent"), said), patch))
         why = "Nothing was found to summarise: no transcript, commit or captured turn."
         if close.backlog.unclosed and not close.chosen:
             why = f"No session is ticked; {shell.key('previous_step')} goes back to choose one."
@@ -104,7 +109,7 @@ class Summary(WizardStep):
         self.list.border_title = plain(" · ".join(filter(None, ("Draft", threads, by))))
         doubts = sum(bool(entry.doubt) for entry in close.draft.entries)
         self.list.border_subtitle = f"? {doubts} to check" if doubts else ""
-        self.list.show(rows, str(id(cursor)) if cursor else None)
+        self.list.show(aired(rows, self.app.size), str(id(cursor)) if cursor else None)
 
     def page(self) -> Page:
         value, key = self.list.value, shell_of(self).key

@@ -61,7 +61,12 @@ def summary_rows(
         entries = [entry for entry in shown if entry.thread == name]
         spent = spending(own) if any(report.calls and report.is_over for report in own) else ""
         if (entries or own) and (name or any(names)):
-            yield Row("", plain(name or "No thread", "heading"), aside=spent, is_ruled=True)
+            yield Row(
+                "",
+                plain(name or "No thread", "thread" if name else "caption"),
+                aside=spent,
+                is_ruled=True,
+            )
         yield from (row for report in own if (row := _report_row(report)))
         states = [entry for entry in entries if entry.part is Part.OUTCOME]
         fold = Fold(name, [e for e in entries if _is_record(e, states[-1] if states else None)])
@@ -93,9 +98,9 @@ def _fold_row(fold: Fold, is_open: bool) -> Row:
 def _report_row(report: CallReport) -> Row | None:
     key = f"call {report.unclosed.id}"
     if report.error:
-        return Row(key, joined((" ✗  ", "error"), plain(str(report.error), "error")), report)
+        return Row(key, joined(("✗ ", "error"), plain(str(report.error), "error")), report)
     if report.is_over:
         return None
     doing = "Claude is writing…" if report.began else "Waiting for Claude…"
     aside = spending([report]) if report.began else ""
-    return Row(key, joined((" ◐  ", "accent"), (doing, "muted")), report, aside)
+    return Row(key, joined(("◐ ", "accent"), (doing, "muted")), report, aside)
