@@ -256,3 +256,10 @@ def test_a_reason_lost_with_a_refusal_comes_once_with_the_next_prompt(
 
     assert ("Use pnpm" in str(fire(project, "UserPromptSubmit", **where))) == is_told
     assert fire(project, "UserPromptSubmit", **where) == {}
+
+
+def test_each_trigger_quotes_its_own_rule(project):
+    rules = "- Never force\n**Trigger:** `deploy --force`\n\n- Ask first\n**TRIGGER:** `deploy`\n"
+    project.write("CLAUDE.md", rules)
+    (match,) = try_triggers(project.loader(), "deploy")
+    assert match.message.endswith("CLAUDE.md: Ask first")

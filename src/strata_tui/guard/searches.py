@@ -2,6 +2,7 @@
 
 import os
 import re
+from itertools import islice
 
 from strata_tui.guard.matching import SECRET_HINTS, text_of_file
 from strata_tui.guard.runs import Options, ProgramRun
@@ -51,7 +52,7 @@ class TextSearch:
         for folder in folders:
             try:
                 with os.scandir(folder) as listing:
-                    entries = [e for _, e in zip(range(_MOST_ENTRIES), listing, strict=False)]
+                    entries = list(islice(listing, _MOST_ENTRIES))
             except OSError:
                 continue
             for entry in (each for each in entries if sees_hidden or each.name[0] != "."):

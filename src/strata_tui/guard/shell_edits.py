@@ -2,6 +2,7 @@
 
 import os
 import re
+from itertools import islice
 
 from strata_tui.documents.regex import regex
 from strata_tui.guard.patterns import compiled
@@ -44,7 +45,7 @@ def _files(run: ProgramRun, words: list[str]) -> list[str]:
     found: list[str] = []
     for path in (path for word in words for path in run.files_named(word)):
         found.append(path)
-        for _, (folder, _, names) in zip(range(_MOST_FILES), os.walk(path), strict=False):
+        for folder, _, names in islice(os.walk(path), _MOST_FILES):
             found += [os.path.join(folder, name) for name in names]
         if len(found) > _MOST_FILES:
             break

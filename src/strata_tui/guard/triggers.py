@@ -68,15 +68,8 @@ def compile_triggers(loader: MemoryLoader) -> list[dict[str, Any]]:
         hits = scan(trigger, workspace.sensitive_terms)
         if all(hit.kind == "injection" for hit in hits) and (forms := _forms(workspace, trigger)):
             shown = _WITHHELD if hits else trigger
-            compiled.append(
-                {
-                    "text": shown,
-                    "title": title,
-                    "message": message,
-                    "is_repositorys": is_repositorys,
-                    **forms,
-                }
-            )
+            about = {"title": title, "message": message, "is_repositorys": is_repositorys}
+            compiled.append({"text": shown, **about, **forms})
     return compiled
 
 
@@ -102,26 +95,25 @@ def _declared(loader: MemoryLoader) -> Iterator[tuple[str, str, str, bool]]:
             yield from ((trigger, title, message, is_theirs) for trigger in info.triggers)
     for path in rule_files(workspace):
         page = read_markdown(text_or_nothing(path))
-        for trigger in _rule_triggers(page):
+        for number, trigger in _rule_triggers(page):
             where = safe(workspace.label(path))
-            rule = safe(_rule_around(page.body.lines, trigger), 600)
+            rule = safe(_rule_above(page.body.lines[:number]) or trigger, 600)
             is_theirs = loader.authorship.is_repositorys_file(path)
             message = f"Rule{f' {FROM_REPOSITORY}' * is_theirs} in {where}: {rule}"
             yield trigger, safe(page.title) if page.title else where, message, is_theirs
 
 
-def _rule_around(lines: list[str], trigger: str) -> str:
+def _rule_above(lines: list[str]) -> str:
     """The few lines above a trigger's own, back to their heading or list item."""
-    at = next((n for n, line in enumerate(lines) if trigger in line and "rigger" in line), 0)
     said: list[str] = []
-    for line in reversed(lines[:at]):
+    for line in reversed(lines):
         if line.strip() == "---" or len(said) == 4:
             break
         if line.strip() and "**trigger" not in line.lower():
             said.insert(0, line.strip().removeprefix("- ").lstrip("# ").replace("**", ""))
             if line.startswith(("#", "- ")):
                 break
-    return " — ".join(said) or trigger
+    return " — ".join(said)
 
 
 def _forms(workspace: Workspace, trigger: str) -> dict[str, Any]:
@@ -212,10 +204,10 @@ def propose_triggers(loader: MemoryLoader, dead_end: Item, triggers: Sequence[st
     return propose(titled("Trigger", dead_end.title), build)
 
 
-def _rule_triggers(page: MarkdownFile) -> Iterator[str]:
-    """Those on a rule's `**Trigger:**` lines."""
-    for _, line in page.body.prose():
+def _rule_triggers(page: MarkdownFile) -> Iterator[tuple[int, str]]:
+    """Those on a rule's `**Trigger:**` lines, each after its line's number."""
+    for number, line in page.body.prose():
         if "rigger" in line.lower():
             label = split_label(without_bullet(line).strip())
             if label and label[0].lower() in ("trigger", "triggers") and "`" in label[1]:
-                yield from triggers_in([label[1]])
+                yield from ((number, trigger) for trigger in triggers_in([label[1]]))

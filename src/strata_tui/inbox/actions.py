@@ -60,14 +60,8 @@ def record(loader: MemoryLoader, edits: Edits, decided: Sequence[InboxEntry]) ->
     """Plan to keep the person's decisions, and to enter every note in another tool's ledger."""
     workspace = loader.workspace
     for entry in decided:
-        review = NoteReview(
-            entry.digest,
-            entry.size,
-            entry.state,
-            entry.reason,
-            is_gone=entry.data is None,
-            path=entry.path,
-        )
+        verdict = entry.digest, entry.size, entry.state, entry.reason
+        review = NoteReview(*verdict, is_gone=entry.data is None, path=entry.path)
         save_review(workspace, edits, review)
     ledger = note_ledger(loader)
     if ledger is None or ledger.is_off:

@@ -10,7 +10,7 @@ from strata_tui.host.workspace import Workspace
 from strata_tui.setup.record import Before, SetupRecord
 from strata_tui.setup.settings_text import check_settings, values_in
 from strata_tui.writing.edits import Edits
-from strata_tui.writing.privacy import keep_private
+from strata_tui.writing.privacy import write_privately
 
 
 def settings_path(workspace: Workspace, for_project: bool) -> Path:
@@ -38,9 +38,7 @@ class SettingsFile:
     def write(self, before: Before, text: str, beside: Path | None = None) -> None:
         """Write it, or a file `beside` it. In a project, a new one stays out of git."""
         path, excluded = beside or self.path, self._excluded()
-        if self._for_project and not self._edits.exists(path):
-            keep_private(self._workspace, self._edits, path)
-        self._edits.write(path, text)
+        write_privately(self._workspace, self._edits, path, text, share=not self._for_project)
         before.excluded += self._excluded().removeprefix(excluded)
         self.record.keep(before)
 

@@ -24,10 +24,10 @@ from strata_tui.model.draft import Entry
 from strata_tui.model.item import DeadEndInfo, Item, Kind
 from strata_tui.systems.base import OpenedFile, Report, Role, Source, System
 from strata_tui.systems.markdown_files import dated, unparsed
-from strata_tui.systems.note_origin import turn_number
+from strata_tui.systems.note_keys import turn_number
 from strata_tui.systems.reopened import is_reopened
 from strata_tui.writing.edits import Edits
-from strata_tui.writing.privacy import create, keep_private
+from strata_tui.writing.privacy import create, write_privately
 
 DEAD_END_SPELLINGS = {
     "date": "Added|Date|Ajouté|Ajouté le",
@@ -153,11 +153,9 @@ class Graveyard(System):
     def _append(self, edits: Edits, entries: list[list[str]], share: bool) -> Path:
         path = self._target(share)
         text = edits.read(path)
-        if not edits.exists(path) and not share:
-            keep_private(self.workspace, edits, path)
         for lines in entries:
             text = appended(text if text.strip() else _HEADER, "\n".join(lines))
-        edits.write(path, text)
+        write_privately(self.workspace, edits, path, text, share)
         return path
 
     def _target(self, share: bool) -> Path:

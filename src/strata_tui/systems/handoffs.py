@@ -104,9 +104,7 @@ def with_threads(text: str, own_rows: Sequence[str], others: Sequence[Thread]) -
     """A handoff with these rows in place of those that it has. Other lines there stay."""
     for name, rows in zip(_THREAD_FIELDS, (own_rows, thread_rows(others)), strict=True):
         page = Markdown(text)
-        section = next(
-            (s for s in page.sections() if SESSION_LABELS.name_of(s.title) == name), None
-        )
+        section = section_of(page, name)
         if section is None:
             text = appended(text, "\n".join([f"## {label_of(name)}", *rows])) if rows else text
             continue

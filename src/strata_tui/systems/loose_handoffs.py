@@ -5,10 +5,7 @@ from __future__ import annotations
 from datetime import date
 
 from strata_tui.documents.dates import date_order, find_date
-from strata_tui.documents.fields import (
-    says_nothing,
-    split_label,
-)
+from strata_tui.documents.fields import says_nothing, split_label
 from strata_tui.documents.markdown import BULLET, Markdown, Section, is_filler, tables
 from strata_tui.documents.regex import regex
 from strata_tui.documents.text import clip, fold, without_emphasis

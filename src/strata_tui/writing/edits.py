@@ -113,16 +113,8 @@ class Edits:
         def redo(data: bytes | None) -> bytes | None:
             return apply(earlier(data) if earlier else data)
 
-        self._put(
-            Change(
-                path,
-                None,
-                apply(self.read_bytes(path)),
-                lock=lock,
-                redo=redo,
-                names_terms=names_terms,
-            )
-        )
+        after = apply(self.read_bytes(path))
+        self._put(Change(path, None, after, lock=lock, redo=redo, names_terms=names_terms))
 
     def keep(self, files: StoreFiles, value: object, name: str = "") -> None:
         """Write a file of one of our stores, together with the rest. `None` removes it."""

@@ -33,12 +33,17 @@ def keep_private(workspace: Workspace, edits: Edits, path: Path) -> None:
             edits.write(exclude, with_line(text, pattern))
 
 
+def write_privately(workspace: Workspace, edits: Edits, path: Path, text: str, share: bool) -> None:
+    """Write a file. A new one stays out of git, unless the person wants to share it."""
+    if not (share or edits.exists(path)):
+        keep_private(workspace, edits, path)
+    edits.write(path, text)
+
+
 def create(workspace: Workspace, edits: Edits, path: Path, text: str, share: bool) -> None:
     """Start a file, unless it exists."""
     if not edits.exists(path):
-        if not share:
-            keep_private(workspace, edits, path)
-        edits.write(path, text)
+        write_privately(workspace, edits, path, text, share)
     elif share and is_hidden(workspace, path):
         edits.notice(f"Git ignores {workspace.label(path)}; git add -f shares it")
 

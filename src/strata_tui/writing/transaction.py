@@ -15,20 +15,11 @@ from strata_tui.host.files import excess_of, read_bytes
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.plan import Change, Plan
 from strata_tui.scan import mask_secrets
-from strata_tui.store.state import (
-    files_of,
-    make_private_folder,
-    refuse_if_store_is_newer,
-)
+from strata_tui.store.state import files_of, make_private_folder, refuse_if_store_is_newer
 from strata_tui.store.table import JOURNAL
 from strata_tui.writing import disk
 from strata_tui.writing.history import ChangeRecord, FileStep, PastChange, next_folder
-from strata_tui.writing.journal import (
-    STAGED_MARK,
-    discard_staged,
-    roll_back,
-    staged_file,
-)
+from strata_tui.writing.journal import STAGED_MARK, discard_staged, roll_back, staged_file
 
 
 class Transaction:

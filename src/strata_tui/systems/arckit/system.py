@@ -25,7 +25,7 @@ from strata_tui.systems.arckit import log
 from strata_tui.systems.arckit.log import LogEntry, subject_of
 from strata_tui.systems.base import Closing, Report, Source, System
 from strata_tui.writing.edits import Edits
-from strata_tui.writing.privacy import keep_private
+from strata_tui.writing.privacy import keep_private, write_privately
 
 _LOG = "sessions.md"
 _ARCHIVE = "sessions-archive.md"
@@ -96,9 +96,7 @@ class ArcKit(System):
         text = log.with_entry(text, log.entry_lines(commits, now, folder))
         text, archived = log.trimmed(text, edits.read(archive))
         if archived != edits.read(archive):
-            if not edits.exists(archive) and not share:
-                keep_private(self.workspace, edits, archive)
-            edits.write(archive, archived)
+            write_privately(self.workspace, edits, archive, archived, share)
         edits.write(path, text)
         marker.advance(now, commits)
 

@@ -28,10 +28,7 @@ from strata_tui.systems.handmade.outline import (
     outline_of,
     reason_labels,
 )
-from strata_tui.systems.handmade.vocabulary import (
-    FAILURE,
-    SHOWS_THE_FORMAT,
-)
+from strata_tui.systems.handmade.vocabulary import FAILURE, SHOWS_THE_FORMAT
 
 _POINT_AND_REASON = regex(r"\*\*(.+?)\*\*[\s:.—–-]*(.*)|(.+?)(?:\s[—–]\s|\s-\s|:\s)(.+)")
 _DATED_LINE = regex(r"(\d{4}-\d\d-\d\d)\s?[|:—–-]\s(.+?)\s[|—–-]\s(.+)")

@@ -14,10 +14,10 @@ _PATTERNS = {
     r"|(?:retry|revisit|reopen|reconsider)"
     rf"(?: (?:only|if|when|unless|condition|criteri)\w*{_MORE})?"
     rf"|when to (?:try|retry|revisit|reconsider){_MORE}|what would{_MORE}|no repetir"
-    rf"|would it ever{_MORE}|if it comes up again",
+    r"|if it comes up again",
     "instead": rf"(?:\w+ ){{0,4}}instead|alternativ[ea]s?(?: that{_MORE})?"
     r"|what (?:\w+ )?work(?:s|ed)|what replace[sd] \w+"
-    r"|(?:the )?(?:fix|solution|workaround|resolution|replacement)(?: avoid| applied| used)?"
+    r"|(?:the )?(?:fix|solution|workaround|resolution|replacement)(?: applied| used)?"
     r"|(?:correct|better|working|right|current|final) (?:approach|solution|fix|way)"
     r"|(?:replaced|superseded) (?:by|with)|solucion|正确做法|解决方案|替代方案",
     "why": rf"why(?: (?:it|this|that|they|these|we|did|does|was|is|as|not$|\w+ed)\b{_MORE})?"
@@ -36,7 +36,7 @@ _PATTERNS = {
     "status": r"status|state|verdict|statut|estado|状态",
     "date": r"(?:\w+ )?date|when|fecha|datum|日期",
     "context": r"goal|intent|motivation|background|contexto",
-    "aside": r"evidence|files(?: \w+)?|time spent|closed by|references?|commits?|when to avoid.*"
+    "aside": r"evidence|files(?: \w+)?|time spent|closed by|references?|commits?"
     r"|(?:re ?opened|update)(?: \d+)*",
 }
 _COMPILED = {name: regex(pattern) for name, pattern in _PATTERNS.items()}
@@ -49,7 +49,7 @@ ABOUT_THE_LOG = regex(
     r"|(?:key |general )?(?:lesson|takeaway|pattern)s?(?: learned| recognition)?"
     r"|current \w+|(?:what|\w+ that) (?:\w+ )?work(?:s|ed)"
     r"|(?:add|adding|writing) (?:an? )?(?:new )?entr(?:y|ies))$"
-    r"|how to (?:use|add|read|write|log)|why (?:these|they|all|this file)|(?:do not|don t) over"
+    r"|how to (?:use|add|read|write|log)|why (?:these|they|all|this file)"
 )
 # Headings under these are samples or successes, however much they look like entries.
 SHOWS_THE_FORMAT = regex(r"\b(?:format|template|example|how to|entry|entries)")

@@ -17,7 +17,7 @@ from strata_tui.systems.katra.store import CONFIG, find_store, read_katra_settin
 from strata_tui.systems.ledger import NoteLedger
 from strata_tui.systems.markdown_files import dated, header_faults, read_markdown, with_sound_header
 from strata_tui.systems.note_format import NoteFormat
-from strata_tui.systems.note_status import is_marked_retired
+from strata_tui.systems.note_keys import is_marked_retired
 
 _FOLDERS = {
     "entries": "entry",

@@ -17,7 +17,7 @@ from strata_tui.systems.graveyard import Graveyard
 from strata_tui.systems.memento import chronicle, latest
 from strata_tui.systems.memento.rows import NAME
 from strata_tui.writing.edits import Edits
-from strata_tui.writing.privacy import create, is_hidden, keep_private
+from strata_tui.writing.privacy import create, is_hidden, write_privately
 
 _RECENT_SESSIONS = 3
 
@@ -93,9 +93,9 @@ class Memento(System):
             if text:
                 edits.write(path, text)
         record = edits.free_path(self._path("sessions"), f"{closing.at:%Y-%m-%d_%H%M}")
-        if not closing.share and is_hidden(self.workspace, path):
-            keep_private(self.workspace, edits, record)
-        edits.write(record, chronicle.chronicle_text(closing, retired))
+        share = closing.share or not is_hidden(self.workspace, path)
+        text = chronicle.chronicle_text(closing, retired)
+        write_privately(self.workspace, edits, record, text, share)
 
     def hand_off(self, edits: Edits, closing: Closing) -> None:
         if not self._latest_is_foreign():

@@ -20,7 +20,8 @@ from strata_tui.model.item import Fault, Item, Kind, NoteInfo, Origin
 from strata_tui.systems.base import OpenedFile, Report
 from strata_tui.systems.markdown_files import whole_file
 from strata_tui.systems.memory_kit.hot_cache import NAME
-from strata_tui.systems.note_status import is_ended, is_marked_retired
+from strata_tui.systems.note_format import NoteFormat
+from strata_tui.systems.note_keys import is_ended, is_marked_retired
 
 _FOLDERS = ("plans", "research", "qa", "materials")
 _FILES = ("backlog.md", "decisions-log.md", "review-findings.md")
@@ -132,3 +133,10 @@ def with_spec_hint(spec: Item, today: date, most_days: int) -> Item:
     else:
         return spec
     return replace(spec, faults=(*spec.faults, Fault(why, is_hint=True, check="open-spec")))
+
+
+class ClientDocumentFormat(NoteFormat):
+    """The Kit finds several of these by their file names, so those stay."""
+
+    def stem(self, note: Item, title: str) -> str:
+        return note.path.stem

@@ -18,13 +18,14 @@ from strata_tui.documents.frontmatter import (
 from strata_tui.documents.links import link_to, read_links, relative
 from strata_tui.documents.markdown import Markdown, appended, with_rows_under
 from strata_tui.documents.text import fold, inert, inert_block, one_line
+from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import CATEGORIES
 from strata_tui.model.item import Fault, Item, Kind
 from strata_tui.systems.base import Note, OpenedFile
 from strata_tui.systems.markdown_files import header_faults, read_markdown, with_sound_header
 from strata_tui.systems.memory_kit.hot_cache import NAME, with_placeholder_filled
-from strata_tui.systems.note_origin import note_info, origin_keys, with_origin
-from strata_tui.systems.note_status import is_marked_retired
+from strata_tui.systems.note_format import NoteFormat
+from strata_tui.systems.note_keys import is_marked_retired, note_info, origin_keys, with_origin
 
 ARCHIVE = "_archive"
 INDEX_TEMPLATE = "# Knowledge index\n\nOne line for each article in `concepts/`.\n\n## Index\n"
@@ -116,3 +117,16 @@ def rule_text(rule: Note) -> str:
     statement = f"**Always / never:** {inert(rule.title)}" * is_bare
     blocks = (header, f"# {inert(rule.title)}", statement, inert_block(rule.body))
     return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+class ConceptFormat(NoteFormat):
+    """`folder` is `None` where the Kit is not in use."""
+
+    categories = CATEGORIES
+
+    def __init__(self, workspace: Workspace, folder: Path | None) -> None:
+        super().__init__(workspace)
+        self._folder = folder
+
+    def folder_for(self, note: Item, for_all_projects: bool) -> Path | None:
+        return None if for_all_projects else self._folder

@@ -32,7 +32,6 @@ from strata_tui.systems.base import (
 from strata_tui.systems.limits import Limit, usage_of
 from strata_tui.systems.markdown_files import file_stem, whole_file, without_row_of
 from strata_tui.systems.memory_kit import clients, concepts, handoffs, hot_cache
-from strata_tui.systems.memory_kit.format import ClientDocumentFormat, ConceptFormat
 from strata_tui.systems.memory_kit.hot_cache import NAME
 from strata_tui.systems.memory_kit.layout import (
     CONCEPTS,
@@ -47,7 +46,7 @@ from strata_tui.systems.memory_kit.layout import (
 from strata_tui.systems.native.system import ClaudeCode
 from strata_tui.systems.note_format import NoteFormat
 from strata_tui.writing.edits import Edits
-from strata_tui.writing.privacy import is_hidden, keep_private
+from strata_tui.writing.privacy import is_hidden, keep_private, write_privately
 
 _PLUGIN_NAMES = (NAME, "claude-memory-kit")
 # Each of its guards, with the variable and the value that switch it off.
@@ -210,9 +209,7 @@ class MemoryKit(System):
                     f"{self.workspace.label(limit.path)} will be over Memory Kit's cap of "
                     f"{gauge.cap:,} {gauge.unit}; promote or prune some lines"
                 )
-        if not (share or edits.exists(limit.path)):
-            keep_private(self.workspace, edits, limit.path)
-        edits.write(limit.path, text)
+        write_privately(self.workspace, edits, limit.path, text, share)
 
     def keep_facts(self, edits: Edits, facts: Sequence[str], day: date, share: bool) -> None:
         text = hot_cache.with_lines(edits.read(self._path(MEMORY)), facts, day)
@@ -234,9 +231,8 @@ class MemoryKit(System):
         # A `[[link]]` knows an article by its file name alone.
         taken = {name_key(item.path.name) for item in memory.items if item.system == NAME}
         path = edits.free_path(self._path(CONCEPTS), file_stem(note.title, "concept"), taken)
-        if not note.share and is_hidden(self.workspace, self._path(INDEX)):
-            keep_private(self.workspace, edits, path)
-        edits.write(path, concepts.concept_text(note))
+        share = note.share or not is_hidden(self.workspace, self._path(INDEX))
+        write_privately(self.workspace, edits, path, concepts.concept_text(note), share)
         if note.supersedes:
             self.supersede(edits, note.supersedes, path, note.day)
         with edits.group("knowledge index", best_effort=True):
@@ -255,8 +251,9 @@ class MemoryKit(System):
 
     def format_of(self, note: Item) -> NoteFormat:
         if note.origin.group:
-            return ClientDocumentFormat(self.workspace)
-        return ConceptFormat(self.workspace, self._path(CONCEPTS) if self.in_use() else None)
+            return clients.ClientDocumentFormat(self.workspace)
+        folder = self._path(CONCEPTS) if self.in_use() else None
+        return concepts.ConceptFormat(self.workspace, folder)
 
     def _add_row(self, edits: Edits, concept: Path, title: str) -> None:
         index = self._path(INDEX)

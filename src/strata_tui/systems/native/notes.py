@@ -10,9 +10,15 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from strata_tui.claude.instructions import sent_lines
-from strata_tui.claude.paths import ARCHIVE
+from strata_tui.claude.paths import ARCHIVE, memory_folder
 from strata_tui.documents.dates import find_date
-from strata_tui.documents.frontmatter import Frontmatter, quoted, read_frontmatter, with_value
+from strata_tui.documents.frontmatter import (
+    Frontmatter,
+    quoted,
+    read_frontmatter,
+    with_scalar,
+    with_value,
+)
 from strata_tui.documents.links import link_to, read_links
 from strata_tui.documents.markdown import BULLET, appended
 from strata_tui.documents.text import clip, inert_block, one_line, sentences
@@ -28,8 +34,8 @@ from strata_tui.systems.markdown_files import (
     whole_file,
     with_sound_header,
 )
-from strata_tui.systems.note_origin import note_info, origin_keys, with_origin
-from strata_tui.systems.note_status import is_marked_retired
+from strata_tui.systems.note_format import NoteFormat
+from strata_tui.systems.note_keys import is_marked_retired, note_info, origin_keys, with_origin
 from strata_tui.writing.edits import Edits
 
 _ARCHIVES = frozenset({ARCHIVE, "archive", "archived"})
@@ -146,3 +152,36 @@ def limit_of(index: Path) -> Limit:
     return JavaScriptLimit(
         index, lines=200, characters=25_000, cuts=True, counted=sent_lines, has_crlf=has_crlf
     )
+
+
+class ClaudeNoteFormat(NoteFormat):
+    """Many file names open with the note's type, and those go on doing so."""
+
+    categories = ("user", "feedback", "project", "reference")
+    title_key = "name"
+
+    def stem(self, note: Item, title: str) -> str:
+        stem = super().stem(note, title)
+        if not (prefix := _type_prefix(note)):
+            return stem
+        return prefix + stem.replace("-", prefix[-1]).removeprefix(prefix)
+
+    def recategorised(self, note: Item, text: str, category: str) -> tuple[Path, str]:
+        name = note.path.name
+        name = category + name[len(note.category) :] if _type_prefix(note) else name
+        return note.path.with_name(name), with_scalar(text, "type", category)
+
+    def folder_for(self, note: Item, for_all_projects: bool) -> Path | None:
+        """Only a subagent has a memory for all projects."""
+        workspace, agent = self.workspace, note.origin.subagent
+        if for_all_projects:
+            return workspace.places.claude / "agent-memory" / agent if agent else None
+        if not agent:
+            return memory_folder(workspace)
+        home = "agent-memory-local" if "agent-memory-local" in note.path.parts else "agent-memory"
+        return workspace.project.root / ".claude" / home / agent
+
+
+def _type_prefix(note: Item) -> str:
+    prefixes = (note.category + joint for joint in "_-" if note.category)
+    return next(filter(note.path.name.startswith, prefixes), "")

@@ -37,7 +37,6 @@ from strata_tui.systems.markdown_files import (
     without_row_of,
 )
 from strata_tui.systems.native import notes
-from strata_tui.systems.native.format import ClaudeNoteFormat
 from strata_tui.systems.note_format import NoteFormat
 from strata_tui.transcripts.claude.projects import origin_of, other_memory_folders
 from strata_tui.writing.edits import Edits
@@ -140,7 +139,7 @@ class ClaudeCode(System):
         return path
 
     def format_of(self, note: Item) -> NoteFormat:
-        return ClaudeNoteFormat(self.workspace)
+        return notes.ClaudeNoteFormat(self.workspace)
 
     def _index_files(self) -> list[Path]:
         return [spelled(folder, "MEMORY.md") for folder, _ in self._memory_folders()]

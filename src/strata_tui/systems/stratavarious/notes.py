@@ -7,10 +7,16 @@ from datetime import date
 from pathlib import Path
 
 from strata_tui.documents.dates import find_date
-from strata_tui.documents.frontmatter import Frontmatter, quoted, with_value
+from strata_tui.documents.frontmatter import (
+    quoted,
+    read_frontmatter,
+    with_scalar,
+    with_value,
+)
 from strata_tui.documents.links import read_links
 from strata_tui.documents.markdown import appended
 from strata_tui.documents.regex import regex
+from strata_tui.documents.tags import with_tags
 from strata_tui.documents.text import fold, inert_block
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.draft import CATEGORIES
@@ -22,11 +28,14 @@ from strata_tui.systems.markdown_files import (
     read_markdown,
     with_sound_header,
 )
-from strata_tui.systems.note_origin import note_info, origin_keys, with_origin
-from strata_tui.systems.note_status import is_marked_retired
-from strata_tui.systems.stratavarious.home import NAME, RESERVED_FOLDERS, project_named
+from strata_tui.systems.note_format import NoteFormat
+from strata_tui.systems.note_keys import is_marked_retired, note_info, origin_keys, with_origin
+from strata_tui.systems.stratavarious.home import NAME, RESERVED_FOLDERS, find_home, project_named
 
 _TAG = regex(r"[a-z0-9_-]+")
+# Of upstream's spellings, the one that is valid YAML.
+_USUAL_TAGS = '"#"'
+_CATEGORY_KEYS = ("categorie", "category", "catégorie")
 _FRENCH_CATEGORIES = {"erreur": "error", "environnement": "environment", "competence": "skill"}
 
 
@@ -37,7 +46,7 @@ def parse_note(folders: Sequence[str], opened: OpenedFile) -> Iterator[Item]:
     is_in_project = len(folders) > 1 and folders[0].lower() not in RESERVED_FOLDERS
     has_project = header.has("projet") or header.has("project")
     project = folders[0] if is_in_project and not has_project else header.get("projet", "project")
-    category = _category(header.get("categorie", "category", "catégorie"), *folders[-1:])
+    category = _category(header.get(*_CATEGORY_KEYS), *folders[-1:])
     day, tags = find_date(header.get("date")).day, header.tags()
     yield Item(
         Kind.NOTE,
@@ -79,11 +88,11 @@ def _faults(
     elif day is None:
         why = find_date(header.get("date")).problem or "its date is not a full date"
         yield Fault(why, header.line_of("date"))
-    written = header.get("categorie", "category", "catégorie")
+    written = header.get(*_CATEGORY_KEYS)
     if written.lower() not in CATEGORIES:
         why = f"{written[:30]!r} is not a category" if written else "it has no category"
         is_clear = bool(category) and (not written or _category(written) == category)
-        yield Fault(why, header.line_of("categorie", "category"), repairable=is_clear)
+        yield Fault(why, header.line_of(*_CATEGORY_KEYS), repairable=is_clear)
     if not tags:
         yield Fault("it has no tags", header.line_of("tags"), repairable=bool(category))
     elif not all(map(_TAG.fullmatch, tags)):
@@ -106,7 +115,7 @@ def repaired(item: Item, text: str, changed: date) -> str:
         text = with_value(text, key, category)
     tags = [tag_form(tag) for tag in header.tags()] or [item.category]
     if all(tags) and tuple(tags) != header.tags():
-        text = with_value(text, "tags", _tags_like(header, tags))
+        text = with_tags(text, list(dict.fromkeys(tags)), _USUAL_TAGS)
     return text
 
 
@@ -114,15 +123,6 @@ def tag_form(tag: str) -> str:
     """A tag as the validator wants it; empty if none of it can be kept."""
     spelled = tag if _TAG.fullmatch(tag) else fold(tag.replace("++", "pp"))
     return "-".join(_TAG.findall(spelled))
-
-
-def _tags_like(header: Frontmatter, tags: Sequence[str]) -> str:
-    """Tags in the spelling that the note has. Without one, that which is valid YAML."""
-    raw = header.values["tags"].raw if "tags" in header.values else ""
-    marked = [f"#{tag}" for tag in dict.fromkeys(tags)]
-    if raw.startswith("["):
-        return f"[{', '.join(marked if '#' in raw else dict.fromkeys(tags))}]"
-    return " ".join(marked) if raw.startswith("#") else quoted(" ".join(marked))
 
 
 def note_text(workspace: Workspace, note: Note) -> str:
@@ -148,3 +148,42 @@ def superseded(text: str, successor: Path, day: date) -> str:
     """A note marked as no longer in force."""
     text = with_value(text, "deprecated", "true")
     return with_value(text, "deprecated_reason", quoted(f"superseded on {day} by {successor.name}"))
+
+
+class VaultNoteFormat(NoteFormat):
+    """A note's header says whose it is; its folder only follows."""
+
+    categories = CATEGORIES
+    is_listed_by_category = is_shared_by_projects = True
+
+    def tag(self, typed: str) -> str:
+        return tag_form(typed)
+
+    def tagged(self, text: str, tags: list[str]) -> str:
+        return with_tags(text, tags, _USUAL_TAGS)
+
+    def recategorised(self, note: Item, text: str, category: str) -> tuple[Path, str]:
+        path = note.path
+        if path.parent.name.lower() == f"{note.category}s":
+            path = path.parent.with_name(f"{category}s") / path.name
+        return path, with_scalar(text, _key(text, *_CATEGORY_KEYS), category)
+
+    def folder_for(self, note: Item, for_all_projects: bool) -> Path:
+        project = "" if for_all_projects else self.workspace.project.name
+        home = find_home(self.workspace.places)
+        folder = home.note_folder(note.category or "pattern", project)
+        # Only one layout has folders for projects, and in the others nothing has to move.
+        return folder if folder.parent.parent == home.vault else note.path.parent
+
+    def adopted(self, text: str, for_all_projects: bool) -> str:
+        project, places = self.workspace.project, self.workspace.places
+        name, path = (
+            ("", "") if for_all_projects else (project.name, places.abbreviate(project.main))
+        )
+        text = with_scalar(text, _key(text, "projet", "project"), quoted(name))
+        is_named = path or read_frontmatter(text.split("\n")).has("project_path")
+        return with_scalar(text, "project_path", quoted(path)) if is_named else text
+
+
+def _key(text: str, *spellings: str) -> str:
+    return next(filter(read_frontmatter(text.split("\n")).has, spellings), spellings[0])

@@ -17,28 +17,21 @@ from strata_tui.host.files import markdown_files, name_key, spelled, text_or_not
 from strata_tui.model.item import Fault, Item, Kind, SessionInfo
 from strata_tui.model.memory import Memory
 from strata_tui.model.plan import ForeignLock
-from strata_tui.systems.base import (
-    Closing,
-    Index,
-    Note,
-    OpenedFile,
-    Report,
-    Role,
-    Source,
-    System,
-)
+from strata_tui.systems.base import Closing, Index, Note, OpenedFile, Report, Role, Source, System
 from strata_tui.systems.limits import Limit
 from strata_tui.systems.markdown_files import file_stem, whole_file
 from strata_tui.systems.note_format import NoteFormat
 from strata_tui.systems.stratavarious import buffer, handoff, index, journal, notes, working_memory
-from strata_tui.systems.stratavarious.format import VaultNoteFormat
 from strata_tui.systems.stratavarious.home import NAME, Home, find_home
-from strata_tui.systems.stratavarious.layout import start_files
 from strata_tui.systems.stratavarious.profile import with_preferences
 from strata_tui.writing.edits import Edits
-from strata_tui.writing.privacy import keep_private
+from strata_tui.writing.privacy import create, write_privately
 
 _MOST_BYTES_INJECTED = 64 * 1024
+_MARKER = (
+    "# This project keeps its memory in StrataVarious's layout.\n"
+    "# To stop its sessions being captured, add a line with the one word: disable\n"
+)
 
 
 class StrataVarious(System):
@@ -122,7 +115,12 @@ class StrataVarious(System):
         return [item for item in held[: 1 - working_memory.MOST_SESSIONS] if item in memory.items]
 
     def start_layout(self, edits: Edits, share: bool) -> None:
-        start_files(self.workspace, edits, share)
+        """The first close writes `STRATA.md`: an empty one would pass for today's handoff."""
+        workspace, home = self.workspace, self._home
+        create(workspace, edits, workspace.project.root / ".strataignore", _MARKER, share)
+        # The home is no part of the project, and may be a repository that the person syncs.
+        create(workspace, edits, home.working_memory, working_memory.HEADER, share=True)
+        create(workspace, edits, home.index, index.TEMPLATE.rstrip("\n") + "\n", share=True)
 
     def keep_session(self, edits: Edits, closing: Closing) -> None:
         home, workspace = self._home, self.workspace
@@ -148,10 +146,9 @@ class StrataVarious(System):
             if held.strip() and not handoff.is_handoff(held):
                 edits.notice(f"{path} is not a handoff, so it is left as it is")
                 return
-            if not edits.exists(path) and not closing.share:
-                keep_private(self.workspace, edits, path)
             self._archive_handoff(edits, held, closing)
-            edits.write(path, handoff.handoff_text(closing))
+            text = handoff.handoff_text(closing)
+            write_privately(self.workspace, edits, path, text, closing.share)
 
     def _archive_handoff(self, edits: Edits, text: str, closing: Closing) -> None:
         """Keep a handoff that says more than its session: edited by hand, or someone else's."""
@@ -196,7 +193,7 @@ class StrataVarious(System):
                 edits.write(path, index.without_row(edits.read(path), old.path))
 
     def format_of(self, note: Item) -> NoteFormat:
-        return VaultNoteFormat(self.workspace)
+        return notes.VaultNoteFormat(self.workspace)
 
     def keep_facts(self, edits: Edits, facts: Sequence[str], day: date, share: bool) -> None:
         journal.add_facts(self.workspace, edits, self._home, facts, day)

@@ -64,9 +64,7 @@ def find_blocks(page: Markdown) -> list[SessionBlock]:
         # A model sometimes writes a label as a heading of the block's own level.
         ends = (
             number
-            for number, other_level, other in map(
-                headings.__getitem__, range(at + 1, len(headings))
-            )
+            for number, other_level, other in (headings[n] for n in range(at + 1, len(headings)))
             if _HEADING.match(other) or (other_level <= level and not SESSION_LABELS.name_of(other))
         )
         end = page.content_end(start, next(ends, len(page.lines)))

@@ -1,4 +1,4 @@
-"""The header keys that say when a note matters again, and which session it came from."""
+"""The header keys that all systems' notes share: their cues, their origin and their end."""
 
 from __future__ import annotations
 
@@ -9,12 +9,27 @@ from strata_tui.documents.frontmatter import (
     with_items,
     with_value,
 )
-from strata_tui.documents.text import one_line
+from strata_tui.documents.text import fold, one_line
 from strata_tui.model.item import NoteInfo
 from strata_tui.systems.base import Note
 
 # The second is Claude Code's own key.
 _SESSION_KEYS = ("origin_session", "originsessionid")
+# Each is a value of `status`, or a key of its own that is true.
+_ENDS = (
+    "abandoned",
+    "archived",
+    "deprecated",
+    "obsolete",
+    "outdated",
+    "rejected",
+    "replaced",
+    "retired",
+    "superseded",
+    "withdrawn",
+)
+_SUCCESSOR_KEYS = ("superseded_by", "superseded-by", "supersededby", "replaced_by", "replaced-by")
+_NOBODY = ("", "null", "none", "false", "n a")
 
 
 def turn_number(written: str) -> int:
@@ -62,3 +77,20 @@ def with_origin(text: str, note: Note) -> str:
 
 def _cues(note: Note) -> list[str]:
     return list(dict.fromkeys(map(one_line, note.cues)))
+
+
+def is_ended(status: str) -> bool:
+    """Going by its first word, as in "Superseded by 0007"."""
+    return fold(status).partition(" ")[0] in _ENDS
+
+
+def is_marked_retired(header: Frontmatter) -> bool:
+    """By its status, by a flag such as `archived: true`, or by naming its successor."""
+    successors = (
+        name for key in _SUCCESSOR_KEYS if header.has(key) for name in header.get_list(key)
+    )
+    return (
+        is_ended(header.get("status"))
+        or any(header.get(key).lower() in ("true", "yes") for key in _ENDS)
+        or any(fold(name) not in _NOBODY for name in successors)
+    )
