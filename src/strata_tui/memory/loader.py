@@ -31,6 +31,7 @@ from strata_tui.systems.revivals import with_revivals
 from strata_tui.systems.superproject import INHERITED
 
 _MANY_FILES = 1_000
+_OF_ALL_PROJECTS = (Kind.INDEX, Kind.PROFILE)
 
 
 class MemoryLoader:
@@ -119,13 +120,9 @@ class MemoryLoader:
             owner = item.project, item.project_path
             is_here = owner in ours or (owner in parents and item.kind in INHERITED)
             (here if is_here else elsewhere).append(item)
-        # A store that projects share has one index, which goes with those that have a part in it.
-        theirs = {item.system for item in elsewhere if item.kind is Kind.NOTE}
-        theirs -= {item.system for item in here if item.kind not in (Kind.INDEX, Kind.PROFILE)}
-        for index in [i for i in here if i.system in theirs and i.kind is Kind.INDEX]:
-            if not index.project:
-                here.remove(index)
-                elsewhere.append(index)
+        for index in _indexes_of_others(here, elsewhere):
+            here.remove(index)
+            elsewhere.append(index)
         return Memory(tuple(here), tuple(elsewhere), tuple(reading.problems.values()), complete)
 
     def fingerprint(self) -> str:
@@ -158,6 +155,18 @@ class MemoryLoader:
         if parsed is None:
             return []
         return list(parsed.source.parse(OpenedFile(item.path, text, day_of(parsed.stamp))))
+
+
+def _indexes_of_others(here: Sequence[Item], elsewhere: Sequence[Item]) -> list[Item]:
+    """A store that projects share has one index, which goes with those that have a part in it."""
+    return [
+        index
+        for index in here
+        if not index.project
+        and index.kind is Kind.INDEX
+        and not any(i.system == index.system and i.kind not in _OF_ALL_PROJECTS for i in here)
+        and any(i.system == index.system and i.kind is Kind.NOTE for i in elsewhere)
+    ]
 
 
 def text_of(item: Item) -> str:
