@@ -83,7 +83,7 @@ async def test_the_inbox_offers_the_answers_that_suit_its_row(running, project):
         await ui.press("i")
         assert "1 proposal and 1 note to review" in ui.text and "d decline" in ui.text
         await ui.press("j")
-        assert "d forget" in ui.text and "accept" not in ui.text
+        assert "d forget" in ui.text and "decline" not in ui.text
 
 
 async def test_text_keeps_a_cell_from_the_scrollbar(running, project):

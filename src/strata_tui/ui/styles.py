@@ -180,11 +180,6 @@ def dotted(*parts: Text) -> Text:
     return spaced(*parts, between=" · ")
 
 
-def key_hint(key: str, label: str) -> Text:
-    """A key, and what it does."""
-    return joined((key, "key"), " ", (label, "muted"))
-
-
 def bar(used: int, cap: int, width: int = 16, warns: bool = True) -> Text:
     """How full something is."""
     share = used / cap if cap else 0
