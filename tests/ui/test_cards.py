@@ -89,3 +89,12 @@ def test_a_label_under_a_list_is_not_drawn_as_part_of_its_last_item():
     text = "**Decisions:**\n- Round\n  **Why:** drift\n**Outcome:** Totals match\n"
     lines = [line.text.plain for line in unfolded(markdown_lines(text), Look(60))]
     assert lines == ["Decisions:", "• Round", "  Why: drift", "Outcome: Totals match"]
+
+
+async def test_without_colour_a_pane_of_one_line_has_none(running, project, monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    async with running(project.loader()) as ui:
+        pane = ui.home.graveyard
+        [line] = pane.render_lines(pane.outer_size.region)
+        colours = [c for each in line for c in (each.style.color, each.style.bgcolor) if c]
+        assert "3 Graveyard" in line.text and all(colour.is_default for colour in colours)

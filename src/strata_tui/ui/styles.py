@@ -75,7 +75,7 @@ def console_for(theme: str, no_colour: bool) -> Console:
         "resting": f"on {c.surface}",
         "panel": f"on {c.surface}",
         "band": f"on {c.band}",
-        "title": f"bold {c.accent} on {c.tint(c.accent)}",
+        "brand": f"bold {c.accent} on {c.tint(c.accent)}",
         "backdrop": f"on {c.backdrop}",
         "tab": f"bold {c.background} on {c.accent}",
         "added": f"on {c.added[0]}",
@@ -163,11 +163,6 @@ def pill(text: str, ink: str = "muted") -> Text:
 def kind_badge(kind: str) -> tuple[str, str]:
     """The word and the ink for a kind of item."""
     return _KINDS.get(kind, (kind, "link"))
-
-
-def screen_title(name: str) -> Text:
-    """What a screen's top bar begins with."""
-    return joined((f" {name} ", "title"))
 
 
 def spaced(*parts: Text, between: str = " ") -> Text:

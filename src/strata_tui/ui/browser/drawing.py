@@ -31,7 +31,7 @@ def lines_above(block: Block) -> Iterator[Line]:
 
 
 def is_persons(block: Block) -> bool:
-    """Whether the person said it. Their words stand on a ground of their own."""
+    """Whether the person typed it. Such words stand on a ground of their own, unlike a plan."""
     return isinstance(block.event, Prompt) and not block.event.by and not block.event.plan
 
 
@@ -44,7 +44,10 @@ def _speaker(block: Block) -> Text:
         about += [f"{event.time.astimezone():%H:%M}"] if event.time else []
     labels = (label for label in block.labels if not block.speaker.lower().startswith(label))
     return joined(
-        (block.speaker, "ink.link" if is_persons(block) else "ink.keyword"),
+        (
+            block.speaker,
+            "ink.link" if isinstance(event, Prompt) and not event.by else "ink.keyword",
+        ),
         *((f" · {each}", "muted") for each in about),
         *((f" · {label}", "warning") for label in labels),
     )

@@ -15,7 +15,7 @@ from strata_tui.ui.browser.rows import activity_chart
 from strata_tui.ui.browser.shelf import Shelf, read_shelf
 from strata_tui.ui.flows.keeping import offer_line
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import plain, screen_title, spaced
+from strata_tui.ui.styles import plain, spaced
 from strata_tui.ui.view import View
 from strata_tui.ui.widgets.rows import aired
 
@@ -113,7 +113,7 @@ class BrowserListing(BrowserPanes):
     def _summarise(self) -> None:
         shelf, status = self.shelf, shell_of(self).indexing.status
         name = "" if self.is_own else self.loader.workspace.project.name
-        title = spaced(screen_title("Sessions"), plain(name, "bold"))
+        title = spaced(plain("Sessions", "heading"), plain(name, "bold"))
         closed = sum(each.is_closed for each in shelf.conversations) + len(shelf.lone_records)
         waiting = sum(each.waits for each in shelf.conversations)
         forms = [f"✓ {closed} closed · ○ {waiting} not closed", f"✓ {closed} · ○ {waiting}"]

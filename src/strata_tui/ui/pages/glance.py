@@ -23,8 +23,8 @@ _FILE_INKS = ("accent", "link", "keyword")
 _LABEL_WIDTH, _TWO_DATES = 12, 14
 
 
-def glance_rows(view: View, key: Callable[[str], str], width: int) -> list[Text]:
-    """Each chart stands beside the key that leads to its details. One without data is left out."""
+def glance_rows(view: View, key: Callable[[str], str], width: int, height: int) -> list[Text]:
+    """The charts that have data and fit, each beside the key that leads to its details."""
     room, backlog = width - _LABEL_WIDTH, view.overview.backlog
     days = Counter(session.last_active.date() for session in backlog.all)
     waiting = [each for each in backlog.unclosed if not each.is_harvested]
@@ -39,15 +39,16 @@ def glance_rows(view: View, key: Callable[[str], str], width: int) -> list[Text]
         ("context", "At start", _files(view), None),
         ("pane_audit", "Audit", _severities(view), None),
     )
-    rows: list[Text] = []
+    rows = [ruled(joined(("At a glance", "caption")), width)]
     for action, name, shares, chart in charts:
-        if shares := [share for share in shares if share[0]]:
+        shares = [share for share in shares if share[0]]
+        legend = packed((plain(words, f"hue.{ink}") for _, words, ink in shares), room)
+        if shares and len(rows) + 2 + len(legend) <= height:
             label = joined((key(action), "key"), " ", name)
             label.truncate(_LABEL_WIDTH, pad=True)
-            legend = packed((plain(words, f"hue.{ink}") for _, words, ink in shares), room)
-            rows.append(joined(label, chart or _stacked(shares, room)))
-            rows += [*(joined(" " * _LABEL_WIDTH, row) for row in legend), Text()]
-    return [ruled(joined(("At a glance", "caption")), width), Text(), *rows[:-1]] if rows else []
+            rows += [Text(), joined(label, chart or _stacked(shares, room))]
+            rows += (joined(" " * _LABEL_WIDTH, row) for row in legend)
+    return rows if rows[1:] else []
 
 
 def activity(active: Mapping[date, int], open_days: Collection[date], days: int) -> Text:

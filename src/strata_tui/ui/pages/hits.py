@@ -61,7 +61,9 @@ def session_page(hit: SessionHit, around: Neighbours) -> Page:
     agent = READERS[hit.agent].name if hit.agent in READERS else hit.agent
 
     def lines(width: int) -> Iterator[Line]:
-        yield Line(spaced(pill("History, not reviewed", "warning"), pill(hit.branch, "link")))
+        pills = spaced(pill("History, not reviewed", "warning"), pill(hit.branch, "link"))
+        pills.truncate(width, overflow="ellipsis")
+        yield Line(pills)
         shown = {passage.text for passage in hit.passages}
 
         def aside(said: tuple[str, str] | None) -> Iterator[Line]:

@@ -22,7 +22,7 @@ from strata_tui.ui.panes.vault import VaultPane
 from strata_tui.ui.panes.working import WorkingPane
 from strata_tui.ui.screens.reading import ReadingScreen
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import WIDE_FROM, joined, pill, plain, screen_title, spaced, thousands
+from strata_tui.ui.styles import WIDE_FROM, joined, pill, plain, spaced, thousands
 from strata_tui.ui.view import View
 from strata_tui.ui.view_loader import ViewLoader
 from strata_tui.ui.widgets.bars import Bar, KeyBar, Piece
@@ -48,7 +48,7 @@ class PanesScreen(ReadingScreen):
         self.headline, self.strip = Bar("headline"), Bar("strip")
         self._left = Container(*self.panes, id="left")
         self._summaries: list[Text] = []
-        self._glances: dict[int, list[Runs]] = {}
+        self._glances: dict[tuple[int, int], list[Runs]] = {}
         self.reader.filler = self._glance
         self._is_zoomed = self._is_reading = False
 
@@ -98,18 +98,17 @@ class PanesScreen(ReadingScreen):
         self._show_summaries()
         shell_of(self).viewed.publish(view)
 
-    def _glance(self, width: int) -> list[Runs]:
+    def _glance(self, width: int, room: int) -> list[Runs]:
         """Beside working memory, once everything has been read."""
         if self.pane is not self.working or self._is_reading or self.strip.display:
             return []
-        if width not in self._glances:
-            self._glances = {width: []}
+        if (width, room) not in self._glances:
+            rows = self._glances[width, room] = []
             if self.view.overview.memory.complete and self.view.findings is not None:
                 from strata_tui.ui.pages.glance import glance_rows
 
-                rows = glance_rows(self.view, shell_of(self).key, width)
-                self._glances[width] += map(runs_of, rows)
-        return self._glances[width]
+                rows += map(runs_of, glance_rows(self.view, shell_of(self).key, width, room))
+        return self._glances[width, room]
 
     def _show_summaries(self) -> None:
         self._summaries = [pane.summary for pane in self.panes]
@@ -270,7 +269,7 @@ def headline(workspace: Workspace, view: View) -> list[tuple[Text, Text]]:
     loads = pill(f"loads ~{thousands(view.tokens)} tokens" * bool(view.tokens))
     to_close = pill(f"{count(due, 'session')} to close" * bool(due), "warning")
     short = spaced(mode, pill(f"{due} to close" * bool(due), "warning"), inbox)
-    whole = spaced(screen_title("≡ strata"), name, branch, between="  ")
+    whole = spaced(joined((" ≡ strata ", "brand")), name, branch, between="  ")
     return [
         (whole, spaced(mode, to_close, inbox, loads)),
         (spaced(name, branch), short),

@@ -74,6 +74,8 @@ class Canvas(ScrollView, can_focus=True, inherit_bindings=False):
             for (kind, _), y, runs, under in ends:
                 if kind and y in crop.line_range:
                     edge = strip_of(self._painter, self._base, runs, width, under)
+                    for each in self.get_line_filters():
+                        edge = edge.apply_filter(each, self.styles.background)
                     strips[y - crop.y] = edge.crop(crop.x, crop.right)
         return strips
 

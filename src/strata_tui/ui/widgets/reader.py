@@ -66,8 +66,8 @@ class Reader(Canvas):
         self._rows: list[tuple[Text, Line]] = []
         self._link: Line | LinkStyle | None = None
         self._wrapped_at = self._marked = 0
-        # For a width, the rows that stand at the foot of a page which leaves room for them.
-        self.filler: Callable[[int], Sequence[Runs]] = lambda _: ()
+        # Given the width and the rows that a short page leaves, what stands at its foot.
+        self.filler: Callable[[int, int], Sequence[Runs]] = lambda _width, _rows: ()
 
     @property
     def text(self) -> str:
@@ -184,13 +184,11 @@ class Reader(Canvas):
     def render_line(self, y: int) -> Strip:
         index = y + self.scroll_offset.y
         if index >= len(self._rows):
-            filler = self.filler(self._width - 2)
             # It keeps a row from the page, and from the edge if there is another to spare.
-            spare = self.size.height - len(filler) - len(self._rows)
-            at = y - len(self._rows) - max(spare - 1, 1)
-            return self.paint(
-                ((" ", ()), *filler[at]) if spare > 0 and 0 <= at < len(filler) else ()
-            )
+            room = self.size.height - len(self._rows) - 1
+            filler = self.filler(self._width - 2, room) if room > 0 else ()
+            at = y - self.size.height + len(filler) + (len(filler) < room)
+            return self.paint(((" ", ()), *filler[at]) if 0 <= at < len(filler) else ())
         text, line = self._rows[index]
         is_chosen = self.has_focus and any(each is self._link for each in _links_in(text, line))
         is_marked = bool(line.number) and line.number == self._marked
