@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
@@ -55,22 +54,6 @@ _LANGUAGES = {
     "shell": "sh bash zsh",
     "database": "sql",
     "frontend": "css scss html vue svelte",
-}
-_TOPICS = {
-    "testing": r"tests?|testing|pytest|jest|vitest|fixtures?|mocks?|e2e|flaky",
-    "git": r"git|commits?|branch(?:es)?|rebase|merge|worktrees?",
-    "cicd": r"ci|pipelines?|workflows?|deploy\w*|release",
-    "database": r"sql|sqlite|postgres\w*|mysql|redis|migrations?|schema|quer(?:y|ies)",
-    "security": r"auth\w*|secrets?|tokens?|permissions?|tls|certificates?|oauth",
-    "performance": r"slow|latency|cach(?:e|ing)|performance|benchmarks?|timeouts?",
-    "api": r"api|endpoints?|http|rest|graphql|webhooks?",
-    "cli": r"cli|flags?|commands?|stdin|stdout|terminal",
-    "config": r"config\w*|settings?|env|environment|yaml|toml",
-    "docker": r"docker\w*|containers?|kubernetes|k8s",
-    "frontend": r"css|react|ui|browser|components?",
-    "dependencies": r"npm|pnpm|yarn|pip|uv|lockfile|dependenc\w+|packages?",
-    "docs": r"docs?|readme|documentation",
-    "logging": r"logs?|logging|telemetry|metrics",
 }
 _KIND_OF_WORK = {
     "decision": "design",
@@ -139,7 +122,7 @@ def _note_on(entry: Entry, goal: str, tagger: Tagger, ticked: bool) -> Entry:
     ]
     lines = [entry.text] if title != entry.text.rstrip(".") or not told else []
     body = "\n\n".join([*lines, *told, *([f"**Context:** {goal}"] if goal else [])])
-    tags = "\n".join(tagger.tags(f"{title}\n{body}", category))
+    tags = "\n".join(tagger.tags(f"{title}\n{body}", category, cues=entry.listed("cues")))
     details = {"category": category, "tags": tags, "body": body}
     details |= {name: entry.detail(name) for name in ("cues", "supersedes") if entry.detail(name)}
     return Entry(
@@ -215,12 +198,14 @@ class Tagger:
         self._language = [name for name, number in shares.most_common(1) if number]
         self._project = slug(project, "") if project.isascii() else ""
 
-    def tags(self, text: str, category: str, given: Sequence[str] = ()) -> list[str]:
+    def tags(
+        self, text: str, category: str, given: Sequence[str] = (), cues: Sequence[str] = ()
+    ) -> list[str]:
         """Three to seven tags. Given ones are all kept, and only topped up."""
-        said, folded = terms(text), fold(text)
+        said = terms(text)
         own = [tag for tag, stems in self._own if stems and stems <= said]
-        topics = [tag for tag, cue in _TOPICS.items() if re.search(rf"\b(?:{cue})\b", folded)]
-        fitting = list(dict.fromkeys((*own, *self._language, *topics)))
+        cued = (cue.lower() for cue in cues if cue.isascii() and cue.isalpha())
+        fitting = list(dict.fromkeys((*own, *self._language, *cued)))
         tags = list(dict.fromkeys(given)) or fitting[:_MOST]
         spare = (
             *fitting,
