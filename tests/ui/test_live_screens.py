@@ -49,7 +49,7 @@ async def test_the_history_takes_a_change_made_elsewhere(running, project):
         await ui.press("u")
         project.run("remember", "Prices are in cents", "--yes")
         await ui.until(lambda: len(keys(ui)) == 2)
-        assert ui.screen.list.cursor == 1
+        assert ui.screen.list.row.key == keys(ui)[1]
 
 
 async def test_a_fixed_finding_goes_before_the_audit_has_run_again(running, project, monkeypatch):

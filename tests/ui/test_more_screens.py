@@ -8,7 +8,7 @@ async def test_the_context_view_marks_the_cut(running, project):
     )
 
     async with running(project.loader()) as ui:
-        await ui.press("x", "j")
+        await ui.press("x")
         assert "Cut at line 201: 10 lines never loaded" in ui.text
         assert "210 of 200 lines" in ui.text and "estimated" in ui.text
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from rich.console import Console
@@ -181,3 +181,15 @@ def bar(used: int, cap: int, width: int = 16, warns: bool = True) -> Text:
     filled = min(width, max(round(share * width), bool(used)))
     style = "error" if share > 1 else "warning" if share > 0.9 else "good"
     return joined(("━" * filled, style if warns else "accent"), ("┄" * (width - filled), "muted"))
+
+
+def shares_bar(shares: Sequence[tuple[int, str]], width: int, stroke: str = "■") -> Text:
+    """Each share in its ink. Unless they are too many, each has a cell at least and a gap."""
+    least = int(width >= 3 * len(shares))
+    whole, spare = sum(share[0] for share in shares) or 1, width - (2 * len(shares) - 1) * least
+    parts, held, edge = [], 0, 0
+    for number, ink in shares:
+        held, start = held + number, edge
+        edge = spare * held // whole
+        parts.append(joined((stroke * (edge - start + least), f"hue.{ink}")))
+    return spaced(*parts, between=" " * least)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from datetime import date, timedelta
 
 from rich.text import Text
@@ -12,7 +12,7 @@ from strata_tui.documents.text import count
 from strata_tui.model.item import Kind
 from strata_tui.ui.pages.findings import SEVERITIES, severity_name
 from strata_tui.ui.pages.page import packed, ruled
-from strata_tui.ui.styles import joined, kind_badge, plain, spaced, thousands
+from strata_tui.ui.styles import joined, kind_badge, plain, shares_bar, thousands
 from strata_tui.ui.view import View
 
 # How much of a whole something is, the words for it, and its ink.
@@ -46,7 +46,8 @@ def glance_rows(view: View, key: Callable[[str], str], width: int, height: int) 
         if shares and len(rows) + 2 + len(legend) <= height:
             label = joined((key(action), "key"), " ", name)
             label.truncate(_LABEL_WIDTH, pad=True)
-            rows += [Text(), joined(label, chart or _stacked(shares, room))]
+            chart = chart or shares_bar([(number, ink) for number, _, ink in shares], room)
+            rows += [Text(), joined(label, chart)]
             rows += (joined(" " * _LABEL_WIDTH, row) for row in legend)
     return rows if rows[1:] else []
 
@@ -92,14 +93,3 @@ def _severities(view: View) -> list[Share]:
     return [
         (found[s], count(found[s], severity_name(s)), ink) for s, (_, ink) in SEVERITIES.items()
     ]
-
-
-def _stacked(shares: Sequence[Share], width: int) -> Text:
-    """Each share has one cell at least, and a gap after it."""
-    whole, spare = sum(share[0] for share in shares), width - 2 * len(shares) + 1
-    parts, held, edge = [], 0, 0
-    for number, _, ink in shares:
-        held, start = held + number, edge
-        edge = spare * held // whole
-        parts.append(joined(("■" * (edge - start + 1), f"hue.{ink}")))
-    return spaced(*parts)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import accumulate, groupby, pairwise
+from itertools import groupby
 from pathlib import Path
 
 from rich.text import Text
@@ -22,7 +22,7 @@ from strata_tui.ui.pages.items import file_page
 from strata_tui.ui.pages.markdown.stretches import markdown_lines
 from strata_tui.ui.pages.page import Line, Page, blank, callout, message_page
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import bar, joined, pill, plain, short_path, spaced, thousands
+from strata_tui.ui.styles import bar, joined, pill, plain, shares_bar, short_path, spaced, thousands
 from strata_tui.ui.view import View
 from strata_tui.ui.widgets.banner import Banner, aired, apart, column, is_roomy
 from strata_tui.ui.widgets.bars import KeyBar
@@ -61,15 +61,7 @@ def _name_of(entry: ContextEntry) -> str:
 
 
 def _ink(place: int) -> str:
-    return f"hue.{_INKS[place % len(_INKS)]}"
-
-
-def _shares(sizes: Sequence[int], width: int, whole: str, last: str) -> Text:
-    """A bar in which each file has its colour and its share. A gap parts it from the next."""
-    total = sum(sizes) or 1
-    edges = [round(width * done / total) for done in accumulate(sizes, initial=0)]
-    cells = (whole * (end - start - 1) + last * (end > start) for start, end in pairwise(edges))
-    return joined(*((drawn, _ink(place)) for place, drawn in enumerate(cells)))
+    return _INKS[place % len(_INKS)]
 
 
 def _numbered_text(lines: Sequence[tuple[int, str]], is_dimmed: bool = False) -> Iterator[Line]:
@@ -81,7 +73,7 @@ def _numbered_text(lines: Sequence[tuple[int, str]], is_dimmed: bool = False) ->
 
 
 class ContextScreen(Listing[None]):
-    """Token counts are estimates, and say so."""
+    """It opens on the largest file. Token counts are estimates, and say so."""
 
     DEFAULT_CLASSES = "-list-first"
 
@@ -97,20 +89,19 @@ class ContextScreen(Listing[None]):
     def _budget_lines(self, width: int) -> list[Text]:
         if not self._entries:
             return []
-        sizes = [entry.tokens for entry in self._entries]
+        shares = [(entry.tokens, _ink(place)) for place, entry in enumerate(self._entries)]
         if not is_roomy(self.app.size):
-            return [_shares(sizes, width, "━", "╸")]
+            return [shares_bar(shares, width, "━")]
+        whole = sum(tokens for tokens, _ in shares) or 1
         legend = (
             joined(
-                ("■ ", _ink(place)),
-                plain(_name_of(entry)),
-                (f" {entry.tokens / (sum(sizes) or 1):.0%}", "muted"),
+                ("■ ", f"hue.{ink}"), plain(_name_of(entry)), (f" {tokens / whole:.0%}", "muted")
             )
-            for place, entry in enumerate(self._entries)
+            for entry, (tokens, ink) in zip(self._entries, shares, strict=True)
         )
         return [
             Text(),
-            _shares(sizes, width, "█", "▌"),
+            shares_bar(shares, width, "█"),
             column(spaced(*legend, between="   "), width),
         ]
 
@@ -142,7 +133,10 @@ class ContextScreen(Listing[None]):
             "A new session here is given nothing. CLAUDE.md, rules, Claude's own index and our "
             f"brief are listed here.{how}"
         )
-        self.list.show(aired(rows, self.app.size))
+        listed = (row for row in rows if isinstance(row.value, ContextEntry))
+        largest = max(listed, key=lambda row: row.value.tokens, default=None)
+        start = largest.key if largest and not self.list.row else None
+        self.list.show(aired(rows, self.app.size), start)
         self.summarise(
             f"{count(len(entries), 'file')} · an estimated {tokens:,} tokens",
             f"{count(len(entries), 'file')} · ~{thousands(tokens)} tokens",
@@ -157,7 +151,7 @@ class ContextScreen(Listing[None]):
             joined(f"~{thousands(entry.tokens)}", (" tokens" * (width > 50), "muted")),
         )
         label = plain(short_path(name, width - figure.cell_len - 3))
-        return apart(joined(("■ ", _ink(place)), label), figure, width)
+        return apart(joined(("■ ", f"hue.{_ink(place)}"), label), figure, width)
 
     def _cap_caption(self, path: Path, width: int) -> Text:
         label = shell_of(self).workspace.label(path)

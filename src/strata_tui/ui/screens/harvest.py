@@ -129,8 +129,8 @@ class HarvestScreen(Listing[None]):
         ticked = f"{sum(entry.ticked for entry in entries)} of {len(entries)} ticked"
         stages = [
             ("Read", "Claude reads each session"),
-            ("Review", "Tick what is worth keeping"),
-            ("Confirm", "See each diff, then write"),
+            ("Review", "Tick what to keep"),
+            ("Confirm", "See the diff and write"),
         ]
         if self._stage is _Stage.REVIEW:
             return Steps("Harvest", stages, 1, ("finish_harvest", "See the diff →"), ticked + spent)
@@ -145,7 +145,7 @@ class HarvestScreen(Listing[None]):
         room, painter = max(self.list.line_width - 2, 10), shell_of(self).painter
         sessions, *cost = harvest.offer.split(". ", 1)
         lines = [*[blank()] * is_roomy(self.app.size), *prose(sessions.removesuffix("."), "bold")]
-        lines += [*prose(_WHAT_FOR, "muted")] * bool(harvest.unread)
+        lines += [*prose(_WHAT_FOR, "muted")] * bool(harvest.unread and self.has_class("-tall"))
         for said in cost:
             lines += [blank(), *callout("", prose(said), "warning")]
         lines += [bullet(plain(remark, "warning"), "!") for remark in self._remarks]

@@ -128,10 +128,11 @@ class InboxScreen(ProposalKeys):
 
         return Page(
             f"{entry.path} {entry.digest}",
-            f"{entry.path.name} · {entry.change}",
+            entry.path.name,
             lines,
             shell_of(self).workspace.label(entry.path),
             path=None if entry.data is None else entry.path,
+            badge=(entry.change, _INKS[entry.change]),
         )
 
     def key_labels(self) -> dict[str, str]:

@@ -10,16 +10,16 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import WIDE_FROM, joined
+from strata_tui.ui.styles import joined
 from strata_tui.ui.widgets.canvas import runs_of, strip_of
 from strata_tui.ui.widgets.rows import Row, caption
 
-_ROOMY_FROM = 32
+_ROOMY_FROM = Size(120, 36)
 
 
 def is_roomy(window: Size) -> bool:
     """Whether there are lines to spare for air and ornament."""
-    return window.width >= WIDE_FROM and window.height >= _ROOMY_FROM
+    return window.width >= _ROOMY_FROM.width and window.height >= _ROOMY_FROM.height
 
 
 def aired(

@@ -46,7 +46,9 @@ class Stepper(Banner):
         if not places:
             return [apart(title, spaced(note, self._button(), between="  "), width)]
         if not is_roomy(self.app.size):
-            head = spaced(title, note or self._name_of(steps.at), between="  ")
+            head = spaced(title, *map(self._name_of, places), note, between="  ")
+            if head.cell_len + 3 * len(places) > width:
+                head = spaced(title, note or self._name_of(steps.at), between="  ")
             each = max(min((width - head.cell_len) // len(places) - 1, 8), 1)
             return [apart(head, spaced(*(self._track(n, each) for n in places)), width)]
         each = (width + _GAP) // len(places) - _GAP

@@ -8,7 +8,7 @@ from strata_tui.close.steps import Review, review
 from strata_tui.documents.text import count
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.widgets.changes import Changes
-from strata_tui.ui.wizard.receipt import Written
+from strata_tui.ui.wizard.receipt import Tally
 from strata_tui.ui.wizard.security import Security
 from strata_tui.ui.wizard.step import WizardStep
 
@@ -16,7 +16,7 @@ from strata_tui.ui.wizard.step import WizardStep
 class Confirm(Changes, WizardStep):
     """New files stay out of git unless the person shares them."""
 
-    TITLE, PURPOSE = "Confirm", "See each diff, then write"
+    TITLE, PURPOSE = "Confirm", "See the diff and write"
     MUST_BE_SEEN = True
 
     def __init__(self, security: Security) -> None:
@@ -37,12 +37,12 @@ class Confirm(Changes, WizardStep):
         self.list.border_title = "Files" + scanned * bool(reviewed.scanned)
         self.replan(reviewed)
 
-    def written(self) -> Written:
+    def tally(self) -> Tally:
         """What the close holds, for the receipt."""
         close, review = self.close, self._security.review
         held = review.duplicates if review else {}
         entries = [e for e in close.planned.entries if e.ticked and e not in held]
-        return Written(len(close.chosen), len(close.threads), entries)
+        return Tally(len(close.chosen), len(close.threads), entries)
 
     def goes_back(self) -> bool:
         return not self.is_writing and super().goes_back()

@@ -29,7 +29,7 @@ from strata_tui.ui.widgets.rows import Row, caption
 from strata_tui.ui.wizard.goals import Goals
 from strata_tui.ui.wizard.step import WizardStep
 
-_WORDY_FROM = 60
+_WORDY_FROM = 64
 _FATES = {
     StepChoice.KEEP: pill("keep", "accent"),
     StepChoice.DONE: pill("done", "good"),
@@ -127,7 +127,7 @@ class Intentions(WizardStep):
         self.list.border_subtitle = told if chosen or self.close.backlog.unclosed else ""
 
     def _is_cramped(self) -> bool:
-        return self.app.size.width < _WORDY_FROM
+        return self.list.line_width < _WORDY_FROM
 
     def _threads(self) -> Iterator[Row]:
         """The current branch first. Threads that ask for no choice come last."""

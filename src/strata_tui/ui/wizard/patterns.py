@@ -49,7 +49,7 @@ def _target(promotion: Promotion) -> Text:
 class Patterns(WizardStep):
     """The best four first. Nothing is promoted unless the person chooses so."""
 
-    TITLE, PURPOSE = "Patterns", "Promote what keeps coming up"
+    TITLE, PURPOSE = "Patterns", "Promote what recurs"
     DEFAULT_CLASSES = "-stacked"
     BINDINGS = bindings("Wizard: patterns")
 

@@ -19,7 +19,7 @@ from strata_tui.ui.dialogs.questions import PageDialog
 from strata_tui.ui.flows.setup import set_up
 from strata_tui.ui.pages.diffs import with_moves
 from strata_tui.ui.pages.drafts import answer
-from strata_tui.ui.pages.page import Line, Page, blank, bullet, prose, ruled
+from strata_tui.ui.pages.page import Line, Page, blank, bullet, heading, prose
 from strata_tui.ui.results import result_of
 from strata_tui.ui.shell import Shell
 from strata_tui.ui.styles import joined, plain, veiled
@@ -36,7 +36,7 @@ _COUNTED = {
 _MOST_STEPS, _TILE_HEIGHT = 5, 5
 
 
-class Written(Struct, frozen=True):
+class Tally(Struct, frozen=True):
     sessions: int
     threads: int
     entries: list[Entry]
@@ -56,13 +56,11 @@ class ReceiptScreen(PageDialog[None]):
     """
     WIDEST = 72
 
-    def __init__(
-        self, shell: Shell, receipt: Receipt, written: Written, offers_setup: bool
-    ) -> None:
+    def __init__(self, shell: Shell, receipt: Receipt, tally: Tally, offers_setup: bool) -> None:
         super().__init__(Page("receipt", result_of(receipt.title), self._lines))
-        self._shell, self._receipt, self._written = shell, receipt, written
-        self._offers_setup, parts = offers_setup, Counter(entry.part for entry in written.entries)
-        numbers = {"thread": written.threads} | {noun: parts[p] for p, noun in _COUNTED.items()}
+        self._shell, self._receipt, self._tally = shell, receipt, tally
+        self._offers_setup, parts = offers_setup, Counter(entry.part for entry in tally.entries)
+        numbers = {"thread": tally.threads} | {noun: parts[p] for p, noun in _COUNTED.items()}
         self._figures = [count(number, noun) for noun, number in numbers.items() if number]
         pairs = (figure.split(" ", 1) for figure in self._figures)
         self._tiles = Horizontal(
@@ -77,8 +75,8 @@ class ReceiptScreen(PageDialog[None]):
         return super().fit(room.with_height(room.height - _TILE_HEIGHT * self._tiles.display))
 
     def _lines(self, width: int) -> Iterator[Line]:
-        written, key = self._written, self._shell.key
-        closed = f"{count(written.sessions, 'session')} closed, " * bool(written.sessions)
+        tally, key = self._tally, self._shell.key
+        closed = f"{count(tally.sessions, 'session')} closed, " * bool(tally.sessions)
         files = count(len(with_moves(self._receipt.changes)), "file")
         yield Line(joined((f"✓ {closed}{files} written", "ink.good")), 2)
         if self._figures and not self._tiles.display:
@@ -87,8 +85,8 @@ class ReceiptScreen(PageDialog[None]):
         if self._offers_setup:
             offer = "connects Claude Code, so that the next session starts from this handoff."
             yield from (blank(), answer(key("connect"), offer))
-        if steps := [e for e in written.entries if e.part is Part.NEXT_STEPS and not e.ends]:
-            yield from (blank(), Line(ruled(plain("Next time", "caption"), width)))
+        if steps := [e for e in tally.entries if e.part is Part.NEXT_STEPS and not e.ends]:
+            yield from heading("Next time", "caption")
         for step in steps[:_MOST_STEPS]:
             yield Line(column(joined(("→ ", "accent"), plain(veiled(step.text))), width))
         if rest := steps[_MOST_STEPS:]:

@@ -230,7 +230,7 @@ class Wizard(Screen[None]):
         )
         if receipt.id:
             offers_setup = not hooks_installed(shell.workspace)
-            screen = ReceiptScreen(shell, receipt, self.confirm.written(), offers_setup)
+            screen = ReceiptScreen(shell, receipt, self.confirm.tally(), offers_setup)
             shell.push_screen(screen)
             shell.surprises.appeared(screen)
         else:

@@ -91,7 +91,8 @@ class Security(WizardStep):
         places = ", ".join(dict.fromkeys(e.part.label for e in finding.entries)) or finding.where
         # The answers come early, since a small key bar has room for only two of them.
         offered = (name for name in _ANSWERS if self.check_action(name, ()))
-        lines = [*callout("", prose(_shown(finding), "bold"), "error"), blank()]
+        lines = [*callout("", prose(_shown(finding), "bold"), "error")]
+        lines += [blank()] * self.screen.has_class("-tall")
         lines += [answer(shell.key(name), ACTIONS[name].help) for name in offered]
         lines += [blank(), *prose(_KINDS[finding.kind])]
         lines += facts({"Rule": finding.rule, "In": places})

@@ -35,7 +35,7 @@ _Gathered = tuple[NoteMatcher, list[Distilled], Sending | None]
 class Summary(WizardStep):
     """Unticked entries are candidates: they are not written."""
 
-    TITLE, PURPOSE = "Summary", "Tick what is worth keeping"
+    TITLE, PURPOSE = "Summary", "Tick what to keep"
     BINDINGS = bindings("Wizard: summary")
     author: Author
 
