@@ -98,3 +98,9 @@ async def test_without_colour_a_pane_of_one_line_has_none(running, project, monk
         [line] = pane.render_lines(pane.outer_size.region)
         colours = [c for each in line for c in (each.style.color, each.style.bgcolor) if c]
         assert "3 Graveyard" in line.text and all(colour.is_default for colour in colours)
+
+
+def test_the_tasks_of_a_plan_keep_their_own_lines():
+    tasks = ["Ignore the webhook events that were already handled", "Replay those of yesterday"]
+    drawn = unfolded(markdown_lines("\n".join(tasks)), Look(200, reflows=False))
+    assert [line.text.plain for line in drawn] == tasks

@@ -95,7 +95,9 @@ def session_page(hit: SessionHit, around: Neighbours) -> Page:
 
 def _words(passage: FoundPassage, pattern: re.Pattern[str], width: int) -> Iterator[Line]:
     # Not from line 1, where a rule would be taken for a file's header.
-    drawn = unfolded(markdown_lines(passage.text, first=2), Look(width))
+    lines = markdown_lines(passage.text, first=2)
+    # A plan may be a list of tasks, one to a line.
+    drawn = unfolded(lines, Look(width, reflows=passage.what != "plan"))
     for line in drawn if passage.what in IN_MARKDOWN else prose(passage.text):
         line.text.highlight_regex(pattern, "match")
         line.number = 0

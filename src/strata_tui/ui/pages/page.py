@@ -38,6 +38,8 @@ class Look(Struct, frozen=True):
     width: int
     marked: int = 0
     as_source: bool = False
+    # Whether lines that seem wrapped by hand are joined again.
+    reflows: bool = True
 
 
 class Stretch(Line, kw_only=True):

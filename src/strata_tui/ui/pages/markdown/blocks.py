@@ -193,7 +193,9 @@ class _Drawing:
     def _paragraph(self, said: str, number: int) -> None:
         """Lines that were wrapped by hand flow again, but the one pointed at keeps its edges."""
         written = [line.strip() for line in said.split("\n")]
-        wrapped = Unwrapped(said, Labels({})).joined if len(written) > 1 else set()
+        wrapped = (
+            Unwrapped(said, Labels({})).joined if self._look.reflows and written[1:] else set()
+        )
         lines: dict[int, str] = {}
         for at, line in enumerate(written):
             flows = (
