@@ -16,6 +16,9 @@ from strata_tui.ui.widgets.stepper import Stepper, Steps
 from strata_tui.writing.proposal import Proposal
 from strata_tui.writing.writer import Receipt, commit
 
+# The lines of a diff, with its header, that the lower of the two sheets holds.
+_SMALL_DIFF = 11
+
 
 class PreviewScreen(Screen[bool]):
     """Returns whether the change was written."""
@@ -38,6 +41,9 @@ class PreviewScreen(Screen[bool]):
         actions = Counter(each.action for each in preview.files)
         told = " · ".join(f"{action} {number}" for action, number in actions.items())
         self.changes.list.border_subtitle = told
+        lines = sum(diff.count("\n") for diff in preview.diffs.values())
+        is_small = len(self.changes.list.rows) == 1 and 0 < lines <= _SMALL_DIFF
+        self.set_class(is_small, "-small")
         self._head.show(Steps(preview.plan.title, onward=preview.onward))
 
     def on_changes_written(self, event: Changes.Written) -> None:

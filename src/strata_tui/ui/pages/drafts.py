@@ -51,11 +51,13 @@ def entry_page(entry: Entry, remarks: Sequence[str] = ()) -> Page:
     lines += [blank()] * bool(details)
     lines += facts({detail_label(n): inline(v.replace("\n", ", ")) for n, v in details.items()})
     lines += [blank(), *markdown_lines(body)] if body else []
-    if entry.source:
+    if entry.source and (entry.proposed or not (entry.quote or entry.excerpt)):
+        lines += [blank(), *prose(f"From {entry.source}", "muted")]
+    elif entry.source:
         lines += heading(f"From {entry.source}")
         if entry.by_claude and entry.quote:
             lines += [*callout("", prose(f"“{veiled(entry.quote)}”", "italic")), blank()]
-        lines += prose(veiled(entry.excerpt), "muted") if not entry.proposed else []
+        lines += prose(veiled(entry.excerpt), "muted")
     return page_of(f"entry {id(entry)}", entry.part.label, lines)
 
 

@@ -37,6 +37,7 @@ _WHAT_FOR = (
     "Claude draws decisions, causes, dead ends and corrections from them. You tick what to keep, "
     "and see the diff."
 )
+_WHEN_EMPTY = "Those that Claude has not yet read for memory are listed here."
 _MOST_LISTED = 8
 _READ, _UNREAD = ("✓ ", "good"), ("○ ", "muted")
 
@@ -59,6 +60,7 @@ class HarvestScreen(Listing[None]):
         super().__init__("Harvest")
         self.list.rewrap, self._stepper = self._fill, Stepper("Harvest")
         self._harvest, self._stage = harvest, _Stage.BUSY
+        self.list.border_title = "Sessions"
         self._stop: threading.Event | None = None
         self._has_choices = False
         # What was left out of the offer, and why.
@@ -109,6 +111,10 @@ class HarvestScreen(Listing[None]):
         harvest, width = self._harvest, self.list.line_width
         if harvest is None or self._stage is _Stage.BUSY:
             return
+        if not harvest.crops:
+            self.list.empty = "\n".join((f"{harvest.offer} {_WHEN_EMPTY}", *self._remarks))
+            self.list.show([])
+            return
         is_review = self._stage is _Stage.REVIEW
         if is_review:
             entries, painter = harvest.draft.entries, shell_of(self).painter
@@ -139,7 +145,7 @@ class HarvestScreen(Listing[None]):
             onward = ("stop_harvest", "Stop")
         elif harvest.unread:
             onward = ("start_harvest", f"Read {count(len(harvest.unread), 'session')}")
-        return Steps("Harvest", stages, 0, onward, read + spent, ripe / (total or 1))
+        return Steps("Harvest", stages, 0, onward, read + spent, ripe / total)
 
     def _offer_rows(self, harvest: Harvest) -> Iterator[Row]:
         room, painter = max(self.list.line_width - 2, 10), shell_of(self).painter
