@@ -85,7 +85,7 @@ async def test_a_sessions_row_and_page_give_its_branch(running, project):
     session.prompt("Fix the importer for large files").reply("Done.")
     async with running(project.loader()) as ui:
         assert "○ fix-import · Fix the importer" in ui.text
-        assert "Branch fix-import" in ui.home.reader.text
+        assert "Branch  fix-import" in ui.home.reader.text
 
 
 async def test_the_counts_are_of_the_sessions_that_the_close_key_takes(running, project):

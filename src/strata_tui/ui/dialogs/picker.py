@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from textual import events
@@ -12,13 +12,18 @@ from textual.widget import Widget
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.dialogs.dialog import Dialog
 from strata_tui.ui.dialogs.questions import line_box
-from strata_tui.ui.widgets.rows import Row, RowList
+from strata_tui.ui.shell import shell_of
+from strata_tui.ui.widgets.rows import READING, Row, RowList
 
 T = TypeVar("T")
+Options = Sequence[tuple[Row, str]]
 
 
 class Picker(Dialog[T]):
-    """Each option is a row, and the words that find it. The box keeps the focus."""
+    """Each option is a row, and the words that find it. The box keeps the focus.
+
+    Options that take time are given as a function, which runs while the person types.
+    """
 
     BINDINGS = bindings("Picker", "Other screens")
     AUTO_FOCUS = "Input"
@@ -28,13 +33,16 @@ class Picker(Dialog[T]):
     def __init__(
         self,
         title: str,
-        options: Sequence[tuple[Row, str]],
+        options: Options | Callable[[], Options],
         hint: str = "Type to narrow",
         empty: str = "Nothing matches.",
     ) -> None:
         super().__init__(title)
-        self._options = options
-        self.box, self.list = line_box(placeholder=hint), RowList(empty)
+        self._given, self._empty = options, empty
+        self._options: Options = ()
+        # Enter came before the rows.
+        self._is_picked = False
+        self.box, self.list = line_box(placeholder=hint), RowList(READING)
         self.list.can_focus, self.list.is_steered = False, True
 
     def body(self) -> Iterable[Widget]:
@@ -50,7 +58,17 @@ class Picker(Dialog[T]):
         return len(self._options)
 
     def on_mount(self) -> None:
+        if callable(self._given):
+            shell_of(self).jobs.start(self, "options", self._given, self._take)
+        else:
+            self._take(self._given)
+
+    def _take(self, options: Options) -> None:
+        self._options, self.list.empty = options, self._empty
+        self.on_resize()
         self.on_input_changed()
+        if self._is_picked:
+            self.action_pick()
 
     def on_input_changed(self) -> None:
         self.list.show(self.rows_for(self.box.value.casefold().split()), "")
@@ -70,5 +88,9 @@ class Picker(Dialog[T]):
         self.action_pick()
 
     def action_pick(self) -> None:
+        self._is_picked = self.list.is_awaited
         if self.list.row:
-            self.dismiss(self.list.value)
+            self.picked(self.list.row)
+
+    def picked(self, row: Row) -> None:
+        self.dismiss(row.value)

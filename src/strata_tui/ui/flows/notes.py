@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from pathlib import Path
 from typing import TypeVar
 
 from rich.cells import cell_len
@@ -75,13 +74,9 @@ class NoteFlows:
             if move:
                 self._preview(propose_moving(self._loader, self._notes, *move))
 
-        def ask(projects: list[Path]) -> None:
-            self._pick("Move to", self._places(projects), chosen)
+        self._pick("Move to", self._places(), chosen)
 
-        find = partial(known_projects, self._loader.workspace, self._view.overview.memory)
-        self._shell.jobs.start(self._shell, "places", find, ask)
-
-    def _places(self, projects: list[Path]) -> Iterator[tuple[_Move, str, str]]:
+    def _places(self) -> Iterator[tuple[_Move, str, str]]:
         workspace, notes = self._loader.workspace, self._notes
         for category in categories_for(self._loader, notes):
             if any(note.category != category for note in notes):
@@ -92,7 +87,7 @@ class NoteFlows:
         if any(note.project for note in notes):
             yield (Reach.ALL_PROJECTS, False), "All projects", ""
         are_ours = all(n.project and workspace.owns(n.project, n.project_path) for n in notes)
-        for path in projects:
+        for path in known_projects(workspace, self._view.overview.memory):
             if not (are_ours and path == workspace.project.private_root):
                 yield (path, False), path.name, f"project {workspace.places.abbreviate(path)}"
 
@@ -103,30 +98,33 @@ class NoteFlows:
         self._pick_other("Superseded by", curate.propose_superseding)
 
     def _pick_other(self, title: str, propose: Callable[..., Proposal]) -> None:
+        def chosen(other: Item | None) -> None:
+            if other:
+                self._preview(propose(self._loader, self._notes, other))
+
+        self._pick(title, self._others(), chosen)
+
+    def _others(self) -> Iterator[tuple[Item, str, str]]:
         """Of several ticked notes, one may be the one that stays. Then come the most alike."""
-        notes, graph = self._notes, self._view.graph
-        own = {note.path for note in notes}
+        notes, own = self._notes, {note.path for note in self._notes}
         live = (note for note in self._view.overview.memory.newest(Kind.NOTE) if not note.retired)
         others = [note for note in live if notes[1:] or note.path not in own]
         others.sort(key=lambda note: note.system != notes[0].system)
-        others = sorted(most_alike_first(others, notes), key=lambda note: note.path not in own)
-        options = [
-            (n, title_of(n, graph), "ticked" if n.path in own else n.path.name) for n in others
-        ]
-
-        def chosen(other: Item | None) -> None:
-            if other:
-                self._preview(propose(self._loader, notes, other))
-
-        self._pick(title, options, chosen)
+        for note in sorted(most_alike_first(others, notes), key=lambda note: note.path not in own):
+            remark = "ticked" if note.path in own else note.path.name
+            yield note, title_of(note, self._view.graph), remark
 
     def _pick(
-        self, title: str, options: Iterable[tuple[T, str, str]], chosen: Callable[[T | None], None]
+        self, title: str, options: Iterator[tuple[T, str, str]], chosen: Callable[[T | None], None]
     ) -> None:
-        rows = [
-            (Row(str(number), partial(_option_text, name, remark), value), f"{name} {remark}")
-            for number, (value, name, remark) in enumerate(options)
-        ]
+        """The options are drawn on the picker's thread."""
+
+        def rows() -> list[tuple[Row, str]]:
+            return [
+                (Row(str(number), partial(_option_text, name, remark), value), f"{name} {remark}")
+                for number, (value, name, remark) in enumerate(options)
+            ]
+
         self._shell.push_screen(Picker[T](f"{title} · {self._name}", rows), chosen)
 
 

@@ -79,9 +79,7 @@ class HelpScreen(Picker[None]):
     def key_labels(self) -> dict[str, str]:
         return {"pick": "run"}
 
-    def action_pick(self) -> None:
-        if not (row := self.list.row):
-            return
+    def picked(self, row: Row) -> None:
         if node := self._live.get(row.key):
             self.dismiss(None)
             self.app.call_later(partial(self.app.run_action, row.key, node))

@@ -17,7 +17,7 @@ from strata_tui.ui.dialogs.picker import Picker
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, plain, short_path
 from strata_tui.ui.widgets.banner import apart
-from strata_tui.ui.widgets.rows import READING, Row
+from strata_tui.ui.widgets.rows import Row
 
 _WORDY_FROM, _DATE_WIDTH = 60, 8
 _GONE = "This folder no longer exists. The audit offers to adopt memory that a rename stranded."
@@ -27,26 +27,12 @@ class ProjectsScreen(Picker[MemoryLoader]):
     """Returns a loader for the project that the person chose."""
 
     def __init__(self) -> None:
-        super().__init__("Projects", (), empty=READING)
-        # Enter came before the rows.
-        self._is_picked = False
+        super().__init__("Projects", self._read, empty="No project matches.")
 
-    def on_mount(self) -> None:
+    def _read(self) -> list[tuple[Row, str]]:
         loader = shell_of(self).loader
-
-        def read() -> list[KnownProject]:
-            named = (item.project_path for item in loader.load().everything)
-            return list_projects(loader.workspace, named)
-
-        shell_of(self).jobs.start(self, "projects", read, self._show)
-
-    def _show(self, projects: list[KnownProject]) -> None:
-        self._options = list(map(self._option, projects))
-        self.list.empty = "No project matches."
-        self.on_resize()
-        self.on_input_changed()
-        if self._is_picked:
-            self.action_pick()
+        named = (item.project_path for item in loader.load().everything)
+        return list(map(self._option, list_projects(loader.workspace, named)))
 
     def _option(self, project: KnownProject) -> tuple[Row, str]:
         workspace = shell_of(self).workspace
@@ -65,16 +51,15 @@ class ProjectsScreen(Picker[MemoryLoader]):
     def key_labels(self) -> dict[str, str]:
         return {"pick": "switch"}
 
-    def action_pick(self) -> None:
-        shell, project = shell_of(self), self.list.value
-        self._is_picked = self.list.is_awaited
+    def picked(self, row: Row) -> None:
+        shell, project = shell_of(self), row.value
 
         def open_it() -> MemoryLoader:
             held = shell.workspace
             config = load_config(held.places.config_file)
             return MemoryLoader(replace(held, project=find_project(project.path), config=config))
 
-        if project and project.exists:
+        if project.exists:
             shell.jobs.start(self, "open", open_it, self.dismiss)
-        elif project:
+        else:
             shell.tell(_GONE)
