@@ -44,7 +44,9 @@ def build_parser(arguments: Sequence[str] = ("--help",), only: str = "") -> argp
     parser.set_defaults(folder=".", read_only=False, json=False)
     subparsers = parser.add_subparsers(dest="command", metavar="COMMAND")
     wants_help = not {"-h", "--help"}.isdisjoint(arguments)
-    for name in [only] if only else command_names():
+    names: Sequence[str] = [only] if only else command_names()
+    # The other commands are listed only for help, or for the error at a mistyped one.
+    for name in arguments[:1] if not arguments or arguments[0] in names else names:
         if not wants_help and name not in arguments:
             subparsers.add_parser(name)
             continue
