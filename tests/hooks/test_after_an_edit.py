@@ -84,3 +84,26 @@ def test_the_status_line_counts_a_new_step_without_reading_the_vault(project, ha
     edit(handoff, "Backfill orders", "Backfill orders\n- Reprice refunds")
     with without_the_vault():
         assert "2 open steps" in project.run("statusline", stdin="{}").out
+
+
+def test_an_edit_while_the_hook_runs_is_in_the_next_answer(project, handoff):
+    def edit_again(*_):
+        edit(handoff, "Reprice refunds", "Close March")
+
+    edit(handoff, "Backfill orders", "Reprice refunds")
+    with patch("strata_tui.hook_answers.answers.guard_private_files", edit_again):
+        told(project)
+    assert "Close March" in told(project)
+
+
+def test_the_triggers_are_compiled_again_only_if_a_file_of_theirs_changed(project, handoff):
+    def asks_about(command):
+        return bool(fire(project, "PreToolUse", tool_name="Bash", tool_input={"command": command}))
+
+    edit(handoff, "Backfill orders", "Reprice refunds")
+    with patch("strata_tui.hook_answers.answers.compile_triggers", side_effect=AssertionError):
+        assert "Reprice refunds" in told(project)
+        assert asks_about("npm install")
+    edit(project.loader().load().of(Kind.DEAD_END)[0].path, "npm install", "yarn add")
+    told(project)
+    assert asks_about("yarn add") and not asks_about("npm install")

@@ -19,7 +19,7 @@ from strata_tui.claude.plugins import plugin_list
 from strata_tui.claude.settings import read_settings
 from strata_tui.errors import BadInputError, StrataError, UnreadableError
 from strata_tui.guard.choosing import chosen_guards, git_settings_files
-from strata_tui.guard.triggers import compile_triggers
+from strata_tui.guard.triggers import compile_triggers, rule_files
 from strata_tui.hook_answers.sources import (
     brief_sources,
     common_sources,
@@ -27,6 +27,7 @@ from strata_tui.hook_answers.sources import (
     session_sources,
     working_files,
     working_paths,
+    written_at_start,
 )
 from strata_tui.host.config import read_config
 from strata_tui.host.files import forms_of
@@ -42,7 +43,6 @@ from strata_tui.model.item import Kind
 from strata_tui.model.memory import Memory
 from strata_tui.model.progress import Progress, unwatched
 from strata_tui.recall.building import RecallBuilder
-from strata_tui.recall.own_session import lost_in_compaction
 from strata_tui.sessions.capturing import catch_up
 from strata_tui.sessions.closed import read_marks
 from strata_tui.sessions.open_steps import WorkInHand
@@ -105,9 +105,16 @@ class HookAnswers:
     def triggers(self) -> dict[str, Any]:
         """The guard's list, and what the config has chosen besides."""
         workspace = self._workspace
+        dead_ends = self.loader.load_working().of(Kind.DEAD_END)
+        declaring = sorted(map(str, {*(i.path for i in dead_ends), *rule_files(workspace)}))
+        held = self._but_for_edits("triggers", but=declaring)
+        if held and held["value"].get("declaring") == declaring:
+            self._renew("triggers", held["value"], held)
+            return dict(held["value"])
         roots = [str(form) for root in workspace.project.worktrees for form in forms_of(root)]
         triggers = compile_triggers(self.loader)
         value: dict[str, Any] = {"triggers": triggers, "roots": roots, "notice": self._notice}
+        value["declaring"] = declaring
         watched = (path for system in self.loader.systems for path in system.watched())
         sources = [*common_sources(self.loader), *(path for path in watched if not path.is_dir())]
         if chosen := chosen_guards(self.loader):
@@ -143,7 +150,7 @@ class HookAnswers:
                 log_failure(self._workspace.places, "SessionStart", error)
         if not self.has_brief_memory():
             guard_private_files(self._workspace, self._after_an_edit or self.loader.load())
-        self.stored.settle()
+        self.stored.pin(written_at_start(self._workspace))
         recall = self.recall(_RECALL_SECONDS)
         brief_memory, stamps = self._brief_memory()
         brief = build_brief(self.loader, session, brief_memory)
@@ -252,6 +259,8 @@ class HookAnswers:
 
     def own_session(self, transcript: str, agent: str) -> str:
         """What to add to the brief after a compaction."""
+        from strata_tui.recall.own_session import lost_in_compaction
+
         with suppress(UnreadableError):
             return lost_in_compaction(self._workspace, Path(transcript), agent)
         return ""
@@ -280,9 +289,10 @@ class HookAnswers:
     def _working_files(self) -> set[str]:
         return working_files(self.loader)
 
-    def _but_for_edits(self, name: str) -> dict[str, Any] | None:
+    def _but_for_edits(self, name: str, but: Iterable[str] = ()) -> dict[str, Any] | None:
         """A stored answer of whose sources only working files, such as the handoff, changed."""
-        return stored_answer(self._environ, self._folder, name, may_change=self._working_files)
+        may_change = self._working_files.difference(but)
+        return stored_answer(self._environ, self._folder, name, may_change=may_change)
 
     @cached_property
     def _after_an_edit(self) -> Memory | None:

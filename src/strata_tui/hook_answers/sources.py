@@ -8,6 +8,7 @@ from pathlib import Path
 
 from strata_tui.claude.instructions import INSTRUCTION_NAMES, imports_of, rule_folders
 from strata_tui.guard.triggers import rule_files
+from strata_tui.host.workspace import Workspace
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.memory.sources import settings_sources, with_folders
 from strata_tui.model.item import Kind
@@ -17,6 +18,7 @@ from strata_tui.store.state import files_of
 from strata_tui.store.table import (
     CAPTURES,
     CLOSES,
+    NOTE_VERSIONS,
     PAUSES,
     PRIVATE_COPIES,
     QUEUE,
@@ -72,6 +74,12 @@ def session_sources(loader: MemoryLoader) -> Iterator[Path]:
     yield from watched_for_sessions(workspace)
     yield from (files_of(store, workspace).path for store in (QUEUE, PAUSES, CAPTURES))
     yield from (limit.path for system in loader.systems for limit in system.limits())
+
+
+def written_at_start(workspace: Workspace) -> Iterator[Path]:
+    """The sources that catching up and copying private files can change."""
+    stores = (CAPTURES, NOTE_VERSIONS, PRIVATE_COPIES)
+    return (files_of(store, workspace).path for store in stores)
 
 
 def working_files(loader: MemoryLoader) -> set[str]:

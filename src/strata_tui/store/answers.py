@@ -28,11 +28,16 @@ class AnswerStore:
 
     def __init__(self, folder: str) -> None:
         self._folder, self._began = folder, time.time_ns()
+        self._pinned: Stamps = {}
 
     def settle(self) -> None:
         """Begin afresh after writes of our own, which would pass for changes made meanwhile."""
         time.sleep(_TICK_NS / 1e9)
         self._began = time.time_ns()
+
+    def pin(self, paths: Iterable[Path]) -> None:
+        """The same with no wait, for stores that we have just written and are yet to read."""
+        self._pinned = {path: quick_stamp(path) for path in map(str, paths)}
 
     def store(
         self,
@@ -47,7 +52,8 @@ class AnswerStore:
         if workspace.read_only or not isinstance(environ, NotedVariables):
             return None
         stamps = {path: quick_stamp(path) for path in map(str, sources)}
-        if any(map(self._is_too_new, stamps.values())):
+        unpinned = (stamp for path, stamp in stamps.items() if stamp != self._pinned.get(path))
+        if any(map(self._is_too_new, unpinned)):
             return None
         stamps |= inherited or {}
         path = Path(answer_path(environ, self._folder, name))
