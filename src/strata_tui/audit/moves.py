@@ -6,7 +6,10 @@ from bisect import bisect_left
 from collections.abc import Mapping
 from datetime import date
 from enum import StrEnum
+from functools import cached_property
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from strata_tui.audit.context import AuditContext
 from strata_tui.audit.finding import Finding, Fix
@@ -27,6 +30,7 @@ from strata_tui.systems.base import Note, Role
 from strata_tui.systems.limits import Limit, Usage, usage_of
 from strata_tui.systems.markdown_files import file_stem
 from strata_tui.writing.edits import Edits
+from strata_tui.writing.privacy import would_publish, write_privately
 
 # The suggestion leaves room, or the next entry would put the file over again.
 _TARGET_SHARE = 0.9
@@ -154,7 +158,8 @@ class MoveTable:
             target = self._new_note(edits, row.title, body)
         elif move is Move.RULE:
             rules = self._context.loader.systems.keeper(Role.RULES)
-            target = rules.keep_rule(edits, self._note(row.title, body), for_all_projects=False)
+            rule = replace(self._note(row.title, body), share=self._is_published)
+            target = rules.keep_rule(edits, rule, for_all_projects=False)
         elif move is Move.MERGE or (move is Move.SHORTEN and self._merge_target(row)):
             note = self._merge_target(row)
             if note is None or not edits.exists(note.path):
@@ -193,6 +198,11 @@ class MoveTable:
     def _link(self, label: str, target: Path) -> str:
         return link_to(label, relative(target, self.path))
 
+    @cached_property
+    def _is_published(self) -> bool:
+        """Text that moves to a new file is neither taken from the team nor shown to it."""
+        return bool(would_publish(self._context.workspace, [self.path]))
+
     def _note(self, title: str, body: str) -> Note:
         return Note(title, body, "pattern", (), self._context.workspace.today)
 
@@ -205,7 +215,8 @@ class MoveTable:
         path = edits.free_path(self.path.parent, file_stem(title, "note"))
         description = f"{title} (moved out of {self.path.name})"
         header = header_text({"name": Quoted(path.stem), "description": description})
-        edits.write(path, f"{header}\n\n# {title}\n\n{body}\n")
+        text = f"{header}\n\n# {title}\n\n{body}\n"
+        write_privately(context.workspace, edits, path, text, self._is_published)
         return path
 
 

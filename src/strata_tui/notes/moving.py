@@ -118,7 +118,8 @@ class _Moving:
 
     def _as_rule(self, note: Item, for_all: bool) -> Destination:
         keeper = self._curation.loader.systems.keeper(Role.RULES)
-        path = keeper.keep_rule(self._edits, self._content(note), for_all)
+        # `apply` hides it from git, if the note was hidden.
+        path = keeper.keep_rule(self._edits, replace(self._content(note), share=True), for_all)
         where = "every project" if for_all else "this project"
         self._edits.notice(f"A rule is loaded whole, in every session of {where}")
         if self._curation.loader.authorship.is_repositorys(note):

@@ -95,7 +95,7 @@ def _keep(
         # A rule is loaded in every session, so it carries the reason and not all the evidence.
         rule = Note(text, f"**Why:** {seen}", "convention", (), today, dates=tuple(dates))
         return systems.keeper(Role.RULES).keep_rule(
-            edits, rule, promotion.target is Target.GLOBAL_RULE
+            edits, replace(rule, share=share), promotion.target is Target.GLOBAL_RULE
         )
     if promotion.target is Target.PROFILE:
         return systems.keeper(Role.PREFERENCES).keep_preferences(edits, [text], today, share)

@@ -263,7 +263,7 @@ class MemoryKit(System):
         if for_all_projects:
             return ClaudeCode(self.workspace).keep_rule(edits, rule, for_all_projects)
         path = edits.free_path(self._path(".claude/rules"), file_stem(rule.title, "rule"))
-        edits.write(path, concepts.rule_text(rule))
+        write_privately(self.workspace, edits, path, concepts.rule_text(rule), rule.share)
         return path
 
     def promoted(self, edits: Edits, sources: Sequence[Item], target: Path) -> None:

@@ -135,7 +135,8 @@ class ClaudeCode(System):
         workspace = self.workspace
         owner = workspace.places.claude if for_all_projects else workspace.project.root / ".claude"
         path = edits.free_path(owner / "rules", file_stem(rule.title, "rule"))
-        edits.write(path, f"# {inert(rule.title)}\n\n{inert_block(rule.body)}\n")
+        text = f"# {inert(rule.title)}\n\n{inert_block(rule.body)}\n"
+        create(workspace, edits, path, text, rule.share)
         return path
 
     def format_of(self, note: Item) -> NoteFormat:
