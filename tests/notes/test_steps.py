@@ -1,6 +1,8 @@
 import pytest
 from support import days_ago
 
+from strata_tui.sessions.closed import read_marks
+from strata_tui.sessions.open_steps import WorkInHand
 from strata_tui.sessions.overview import read_overview
 
 SYSTEMS = ("stratavarious", "memento", "memory-kit")
@@ -113,3 +115,37 @@ def test_words_that_a_handoff_takes_for_no_step_are_refused(project, text):
 
     assert result.code == 2 and "use other words" in result.err
     assert project.memory_files() == before
+
+
+def dates(project):
+    loader = project.loader()
+    work = WorkInHand(loader, loader.load(), read_marks(loader.workspace))
+    return {each.text: each.since for each in work.steps}
+
+
+def close_old_work(project, name, days, *flags):
+    project.transcript(name, days_ago(days)).prompt(f"Fix the {name}").edit(f"{name}.py").leave()
+    project.close(*flags, goal=f"Fix the {name}", sessions=[name], next_steps=[f"Test the {name}"])
+
+
+def test_a_new_step_has_the_day_on_which_it_was_added(kept):
+    today = days_ago(0).date()
+    close_old_work(kept, "importer", 8, "--next", "Tell Dana")
+    step(kept, "add", "Send invoice")
+    assert kept.run("close", "--next", "Book a room", "--yes").code == 0
+    expected = dict.fromkeys(("Tell Dana", "Send invoice", "Book a room"), today)
+    expected["Test the importer"] = days_ago(8).date()
+    assert dates(kept) == expected
+    assert f"Send invoice (since {today})" in kept.run("context", "--brief").out
+
+    close_old_work(kept, "mailer", 3)
+    assert dates(kept) == expected | {"Test the mailer": days_ago(3).date()}
+
+
+def test_a_step_that_was_added_by_hand_has_no_date(project):
+    close_old_work(project, "importer", 8)
+    text = project.handoff.read_text()
+    project.handoff.write_text(
+        text.replace("Test the importer", "Test the importer\n- [ ] Tell Dana")
+    )
+    assert dates(project) == {"Test the importer": days_ago(8).date(), "Tell Dana": None}

@@ -207,6 +207,7 @@ class _Planning:
         elif is_changed:
             edits.title, mark.id = "Update the next steps", self.draft.id
             self._hand_on(mark, steps)
+        mark.added_steps = self._added(steps) if mark.id else {}
         for promotion in close.promotions:
             promote(self.loader, edits, self.memory, promotion, close.share)
         written = self.draft.entries if records else ()
@@ -239,6 +240,14 @@ class _Planning:
             add_mark(self.workspace, edits, mark)
         if edits.touched:
             hand_back(close, edits)
+
+    def _added(self, steps: list[str]) -> dict[str, date]:
+        """A session's steps are as old as the session, and those that the person gave are new."""
+        today, known = self.workspace.today, set(map(wording, self.open))
+        typed = {self._as_step(entry).step_key for entry in self.close.intentions}
+        drawn = min(self.close.until.date(), today)
+        new = (step for step in steps if wording(step) not in known)
+        return {digest_of(step): today if wording(step) in typed else drawn for step in new}
 
     def _hand_on(self, mark: Mark, steps: list[str]) -> None:
         """Change nothing in the handoff but its steps and threads."""

@@ -107,6 +107,8 @@ class _StepChange:
         mark = Mark(str(workspace.project.root), workspace.now(), workspace.now())
         mark.handed_off = [descent.name, *descent.after]
         mark.repositorys = sorted(map(digest_of, work.repositorys))
+        new = (step for step in steps if step not in work.steps)
+        mark.added_steps = {digest_of(step.line): workspace.today for step in new}
         add_mark(workspace, self._edits, mark)
 
     def _revise(

@@ -45,6 +45,8 @@ class Mark(Struct):
     handed_off: list[str] = []
     # Digests of the carried steps, goals and states that others had committed.
     repositorys: list[str] = []
+    # The day of each step that it added, by digest. A handoff has only the date of its work.
+    added_steps: dict[str, date] = {}
     # The first release kept a late close's steps here. After a purge, its record stands in.
     late_steps: list[str] = []
     had_late_steps: bool = False

@@ -30,6 +30,8 @@ from strata_tui.writing.purge import title_digest
 
 # A few earlier lists are named too, for a reader that lacks the ones in between.
 _NAMES_GIVEN = 5
+# The day and the steps of each record, newest first.
+_History = list[tuple[date | None, set[str]]]
 
 
 class OpenStep(Struct, frozen=True):
@@ -193,10 +195,11 @@ class WorkInHand:
             for item in self._sessions
             if not self.is_late(item)
         ]
+        added = {key: day for mark in self._closes for key, day in mark.added_steps.items()}
         found = []
         for line in still_open(self._lists, self._heads):
             source, (thread, text) = sources.get(wording(line)), untagged(line)
-            since = _first_day(wording(line), source.date if source else None, history)
+            since = _open_since(wording(line), added.get(digest_of(line)), source, history)
             found.append(OpenStep(text, since, source, thread))
         return found
 
@@ -280,9 +283,21 @@ def _name_of(record: Item) -> str:
     return name_for(record.system, str(record.date), record.title)
 
 
-def _first_day(
-    step: str, day: date | None, history: list[tuple[date | None, set[str]]]
+def _open_since(
+    step: str, added: date | None, source: Item | None, history: _History
 ) -> date | None:
+    """`added` is the day on which we last added it. None where only a wrong day could be given."""
+    listed = {day for day, steps in history if step in steps}
+    missed = {day for day, _ in history if day and day not in listed}
+    if added and not any(day > added for day in missed):
+        return added
+    # Its close did not record it, so it came later: by hand, or on another machine.
+    if source is None or (source.about(SessionInfo).descents and source.date in missed):
+        return source.date if source and source.kind is Kind.SESSION else None
+    return _first_day(step, source.date, history)
+
+
+def _first_day(step: str, day: date | None, history: _History) -> date | None:
     """The start of the unbroken run of days on which the step was listed."""
     missed = None
     for earlier, steps in history:

@@ -69,7 +69,8 @@ def step_page(workspace: Workspace, step: OpenStep, thread: Thread | None, is_th
         known["Thread"] = plain(step.thread, "name")
     if thread:
         known |= {"Goal": joined(thread.goal), "State": joined(thread.state)}
-    known["Added"] = plain(age(step.since, workspace.today))
+    if step.since:
+        known["Added"] = plain(age(step.since, workspace.today))
     known["From"] = (
         joined(plain(workspace.label(source.path), LinkStyle(source)))
         if source

@@ -63,7 +63,8 @@ class Summary(WizardStep):
 
     @property
     def outcome(self) -> str:
-        return f"{count(sum(e.ticked for e in self.close.draft.entries), 'entry', 'entries')} kept"
+        kept = sum(entry.ticked for entry in (*self.close.intentions, *self.close.draft.entries))
+        return f"{count(kept, 'entry', 'entries')} kept"
 
     def _gathered(self, found: _Gathered) -> None:
         self._matcher, self._read = found[0], {each.session: each for each in found[1]}
