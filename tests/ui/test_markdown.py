@@ -9,7 +9,6 @@ import pytest
 
 from strata_tui.ui.pages.markdown.stretches import markdown_lines
 from strata_tui.ui.pages.page import Look, unfolded
-from strata_tui.ui.styles import console_for
 from strata_tui.ui.widgets.reader import wrapped
 
 OPENERS = [
@@ -121,9 +120,9 @@ def drawn(text, width=80, **look):
 
 
 def rows(text, width=80, **look):
-    painter = console_for("dark", False)
+
     lines = drawn(text, width, **look)
-    return [row.plain.rstrip() for line in lines for row in wrapped(line, painter, width)]
+    return [row.plain.rstrip() for line in lines for row in wrapped(line, width)]
 
 
 def words_of(text):
@@ -149,9 +148,9 @@ def test_every_word_and_hidden_character_of_the_source_shows(seed):
 
 @pytest.mark.parametrize("seed", range(20))
 def test_wrapping_loses_nothing_and_fits(seed):
-    painter, width = console_for("dark", False), (24, 46)[seed % 2]
+    width = (24, 46)[seed % 2]
     for line in drawn(made_up(seed), width):
-        parts = wrapped(line, painter, width)
+        parts = wrapped(line, width)
         assert all(part.cell_len <= width for part in parts)
         assert re.sub(r"\W", "", "".join(p.plain for p in parts)) == re.sub(
             r"\W", "", line.text.plain

@@ -18,7 +18,7 @@ from textual.message_pump import MessagePump
 from textual.screen import Screen
 from textual.signal import Signal
 
-from strata_tui.documents.text import visible
+from strata_tui.documents.text import count, visible, without_surrogates
 from strata_tui.host.workspace import Workspace
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.progress import Progress
@@ -38,6 +38,8 @@ if TYPE_CHECKING:
 _MESSAGE_SECONDS, _COMPLAINT_SECONDS = 4, 12
 # A key that comes sooner than this after a complaint was typed before it could be read.
 _READING_SECONDS = 2
+# Terminals drop a longer one without a word, or stall on it.
+_LONGEST_COPY = 700_000
 
 
 class Shell(App[None]):
@@ -174,6 +176,16 @@ class Shell(App[None]):
         for message, at in self._complaints.items():
             left = _COMPLAINT_SECONDS - (now - at)
             self.notify(message, markup=False, severity="error", timeout=left)
+
+    def copy_text(self, text: str, otherwise: str) -> None:
+        """`otherwise` says what to do about a text that is too long."""
+        if len(text) > _LONGEST_COPY:
+            self.complain(f"Too long for a terminal's clipboard; {otherwise}")
+        elif text:
+            self.copy_to_clipboard(without_surrogates(text))
+            self.tell(f"Copied {count(len(text), 'character')}.")
+        else:
+            self.tell("Nothing to copy.")
 
     def may_write(self) -> bool:
         """False, after saying why, when writing is off."""

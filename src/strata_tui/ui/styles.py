@@ -8,6 +8,7 @@ from functools import cache
 from rich.console import Console
 from rich.text import Text
 from rich.theme import Theme as RichTheme
+from textual.geometry import Size
 
 from strata_tui.documents.text import one_line, visible
 from strata_tui.scan import invisible, mask_secrets
@@ -16,6 +17,7 @@ from strata_tui.ui.themes import THEMES
 
 # From so many columns on, panes stand side by side.
 WIDE_FROM = 100
+_ROOMY_FROM = Size(120, 36)
 # The colours that have the styles `hue.<ink>`, `ink.<ink>` (bold) and `pill.<ink>`.
 INKS = ("muted", "accent", "link", "code", "keyword", "good", "warning", "error")
 LOGO = (("━━━━", "keyword"), ("━━━━━━━━", "accent"), ("━━━━━━━━━━━━", "name"))
@@ -90,6 +92,11 @@ def console_for(theme: str, no_colour: bool) -> Console:
     return Console(theme=RichTheme(styles), width=200, force_terminal=True)
 
 
+def is_roomy(window: Size) -> bool:
+    """Whether there are lines to spare for air and ornament."""
+    return window.width >= _ROOMY_FROM.width and window.height >= _ROOMY_FROM.height
+
+
 def spelled_out(text: str) -> str:
     """With what a model reads and an eye does not. Emoji and joined scripts keep their shape."""
     text = visible(text)
@@ -120,6 +127,18 @@ def joined(*parts: str | tuple[str, str] | Text) -> Text:
             text, style = (part, "") if isinstance(part, str) else part
             line.append(spelled_out(text).replace("\n", " ").replace("\t", " "), style or None)
     return line
+
+
+def column(text: Text, width: int) -> Text:
+    """Padded or cut to so many cells."""
+    text = joined(text)
+    text.truncate(max(width, 1), overflow="ellipsis", pad=True)
+    return text
+
+
+def apart(left: Text, right: Text, width: int) -> Text:
+    """At the two ends of a line. The left one gives way."""
+    return joined(column(left, width - right.cell_len - 1), " ", right)
 
 
 def veiled(text: str) -> str:
@@ -155,9 +174,9 @@ def tick(is_ticked: bool) -> tuple[str, str]:
     return ("■ ", "good") if is_ticked else ("□ ", "muted")
 
 
-def pill(text: str, ink: str = "muted") -> Text:
+def pill(text: str, ink: str = "muted", width: int = 0) -> Text:
     """A word or two on a ground in one of `INKS`: a kind, a state, a branch. Empty for no text."""
-    return joined((f" {one_line(text[:200])} " * bool(text), f"pill.{ink}"))
+    return joined((f" {one_line(text[:200]):<{width}} " * bool(text), f"pill.{ink}"))
 
 
 def kind_badge(kind: str) -> tuple[str, str]:

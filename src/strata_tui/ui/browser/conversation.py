@@ -16,10 +16,8 @@ from strata_tui.ui.browser.drawing import is_persons
 from strata_tui.ui.browser.layout import Layout, Position
 from strata_tui.ui.pages.page import Line
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.widgets.canvas import Canvas
+from strata_tui.ui.widgets.canvas import FEW_LINES, Canvas
 from strata_tui.ui.widgets.reader import Reader
-
-_WHEEL_ROWS = 3
 
 
 class ConversationPane(Canvas):
@@ -35,7 +33,7 @@ class ConversationPane(Canvas):
         self.follower: Callable[[], object] = lambda: None
         # None stays at the very start, however the head changes.
         self._top: Position | None = None
-        self._layout = Layout(lambda: shell_of(self).painter)
+        self._layout = Layout()
         self._is_leaping = False
         self._on_screen: list[Position] = []
 
@@ -174,7 +172,7 @@ class ConversationPane(Canvas):
         is_cut = edge == self.cursor and row != (layout.last_row(edge) if step > 0 else 0)
         stops = (p for p in layout.beside(self.cursor, step) if p >= 0 or layout.head[p].target)
         if is_cut or (place := next(stops, None)) is None:
-            self.scroll_by_lines(step * _WHEEL_ROWS)
+            self.scroll_by_lines(step * FEW_LINES)
             return
         start, end = (place, 0), (place, layout.last_row(place))
         if start < window[0] or end > window[-1]:
@@ -200,10 +198,10 @@ class ConversationPane(Canvas):
         self._redraw()
 
     def on_mouse_scroll_down(self) -> None:
-        self.scroll_by_lines(_WHEEL_ROWS)
+        self.scroll_by_lines(FEW_LINES)
 
     def on_mouse_scroll_up(self) -> None:
-        self.scroll_by_lines(-_WHEEL_ROWS)
+        self.scroll_by_lines(-FEW_LINES)
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
@@ -253,18 +251,6 @@ class ConversationPane(Canvas):
 
     def action_up(self) -> None:
         self._step(-1)
-
-    def action_reader_down(self) -> None:
-        self.scroll_by_lines(_WHEEL_ROWS)
-
-    def action_reader_up(self) -> None:
-        self.scroll_by_lines(-_WHEEL_ROWS)
-
-    def action_page_down(self) -> None:
-        self.scroll_by_lines(self.size.height - 1)
-
-    def action_page_up(self) -> None:
-        self.scroll_by_lines(1 - self.size.height)
 
     def action_top(self) -> None:
         self._top = None

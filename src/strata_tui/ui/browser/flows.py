@@ -8,7 +8,7 @@ from functools import partial
 from textual.app import SuspendNotSupported
 
 from strata_tui.brief.build import program_for_the_model
-from strata_tui.documents.text import clip, count, one_line, sentences, without_surrogates
+from strata_tui.documents.text import clip, one_line, sentences
 from strata_tui.errors import StrataError, cause_of
 from strata_tui.forgetting import WHAT_FORGETTING_MEANS, forget_session
 from strata_tui.host.workspace import Workspace
@@ -21,8 +21,6 @@ from strata_tui.ui.dialogs.yes_or_no import YesOrNo
 from strata_tui.ui.flows.entries import write_one
 from strata_tui.ui.shell import Shell
 
-# Terminals drop a longer one without a word, or stall on it.
-_LONGEST_COPY = 700_000
 _LONGEST_TITLE, _LONGEST_REASON = 80, 400
 
 
@@ -103,13 +101,7 @@ def forget(
 
 
 def copy_markdown(shell: Shell, listed: ListedSession, text: str) -> None:
-    if len(text) > _LONGEST_COPY:
-        shell.complain(
-            f"Too long for a terminal's clipboard; run: strata-tui sessions show {listed.id}"
-        )
-    else:
-        shell.copy_to_clipboard(without_surrogates(text))
-        shell.tell(f"Copied {count(len(text), 'character')} of Markdown.")
+    shell.copy_text(text, f"run: strata-tui sessions show {listed.id}")
 
 
 def keep_as_note(shell: Shell, passage: Sequence[Block]) -> None:

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from rich.console import Console
 from textual.cache import LRUCache
 
 from strata_tui.ui.browser.blocks import Block
@@ -22,7 +21,7 @@ Position = tuple[int, int]
 class Layout:
     """Call `forget_rows` after changing a field."""
 
-    def __init__(self, painter: Callable[[], Console]) -> None:
+    def __init__(self) -> None:
         self.head: Sequence[Line] = ()
         self.blocks: Sequence[Block] = ()
         self.width = 0
@@ -30,7 +29,7 @@ class Layout:
         self.unfolds_all = self.as_source = False
         # The folds that differ from the rest.
         self.toggled: set[int] = set()
-        self._painter = painter
+
         self._wrapped: LRUCache[int, tuple[int, list[Runs]]] = LRUCache(300)
 
     def forget_rows(self) -> None:
@@ -57,18 +56,18 @@ class Layout:
     def rows(self, place: int) -> tuple[int, list[Runs]]:
         """How many of a place's rows stand above its text, and all of them."""
         if place not in self._wrapped:
-            above, own = list[Line](), list[Line]()
+            above, own, width = list[Line](), list[Line](), max(self.width, 20)
             if 0 <= place < len(self.blocks):
                 above = list(lines_above(self.blocks[place]))
-                look = Look(max(self.width, 20), as_source=self.as_source)
+                look = Look(width, as_source=self.as_source)
                 own = list(lines_of(self.blocks[place], self.is_unfolded(place), look))
                 for line in own if self.marked else ():
                     line.text.highlight_regex(self.marked or "", "match")
             elif place < 0:
                 own = [self.head[place]]
-            painter, width = self._painter(), max(self.width, 20)
+
             upper, lower = (
-                [runs_of(row) for line in lines for row in wrapped(line, painter, width)]
+                [runs_of(row) for line in lines for row in wrapped(line, width)]
                 for lines in (above, own)
             )
             self._wrapped[place] = len(upper), [*upper, *(lower or [()])]

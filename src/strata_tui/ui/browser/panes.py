@@ -149,7 +149,7 @@ class BrowserPanes(Screen[None]):
         listed, reading = self.listed, self.readings.shown
         if not (listed and reading):
             return
-        self.conversation.border_title = plain(self.rows.names_of(listed)[0])
+        self.conversation.border_title = plain(self.rows.names.of(listed)[0])
         memory, is_narrow = self.shelf.memory_of(listed), self.app.size.width < WIDE_FROM
         head = list(head_of(listed, self.rows, memory, reading, is_narrow))
         is_more = reading.blocks is not self.conversation.blocks

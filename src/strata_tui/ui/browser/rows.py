@@ -17,8 +17,8 @@ from strata_tui.model.live import LiveSession
 from strata_tui.sessions.catalog import ListedSession
 from strata_tui.transcripts.readers import READERS
 from strata_tui.ui.browser.shelf import Shelf
+from strata_tui.ui.lookups import Lookups
 from strata_tui.ui.pages.glance import activity
-from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import dotted, joined, plain
 from strata_tui.ui.widgets.rows import Row, caption
 
@@ -30,16 +30,15 @@ class SessionRows:
         self.live: Mapping[str, LiveSession] = {}
         # As far as the index has them.
         self.turns: Mapping[str, int] = {}
-        self._owner, self._on_ready = owner, on_ready
-        self._names: dict[str, tuple[str, str]] = {}
-        self._wanted: dict[str, ListedSession] = {}
-        self._asked: set[ListedSession] = set()
-        self._is_reading = False
+        # The title and the first request of each.
+        self.names = Lookups[ListedSession, tuple[str, str]](
+            owner, lambda each: (each.title, each.request), ("…", ""), on_ready
+        )
 
     def by_day(
         self, conversations: Sequence[ListedSession], records: Sequence[Item]
     ) -> Iterator[Row]:
-        self._asked.clear()
+        self.names.outdate()
         days: dict[date, list[Row]] = {}
         for each in conversations:
             ended = each.session.last_active
@@ -56,36 +55,12 @@ class SessionRows:
             yield caption("Undated" if day == date.min else f"{day:%a} {day.day} {day:%b %Y}")
             yield from days[day]
 
-    def names_of(self, listed: ListedSession) -> tuple[str, str]:
-        """Its title and first request, or marks that stand in for them."""
-        if listed not in self._asked:
-            self._asked.add(listed)
-            self._wanted[listed.id] = listed
-            self._read()
-        return self._names.get(listed.id, ("…", ""))
-
-    def _read(self) -> None:
-        if self._is_reading or not self._wanted:
-            return
-        # The latest are those on screen now.
-        wanted = [self._wanted.popitem()[1] for _ in range(min(len(self._wanted), 20))]
-        self._is_reading = True
-        shell_of(self._owner).jobs.start(
-            self._owner, "names", lambda: {e.id: (e.title, e.request) for e in wanted}, self._keep
-        )
-
-    def _keep(self, names: dict[str, tuple[str, str]]) -> None:
-        self._names |= names
-        self._is_reading = False
-        self._on_ready()
-        self._read()
-
     def _title(self, listed: ListedSession, width: int) -> Text:
         mark, _, style = self.state_of(listed)
-        return joined((f"{mark} ", style), plain(self.names_of(listed)[0], "bold"))
+        return joined((f"{mark} ", style), plain(self.names.of(listed)[0], "bold"))
 
     def _request(self, listed: ListedSession, width: int) -> Text:
-        request = self.names_of(listed)[1]
+        request = self.names.of(listed)[1]
         return joined("  ", plain(request and f"“{request}”", "muted"))
 
     def _facts(self, listed: ListedSession, width: int) -> Text:

@@ -164,7 +164,7 @@ class BrowserScreen(BrowserListing):
             shell_of(self).indexing.refresh(all_projects=not self.is_own)
 
         if listed := self.listed:
-            title = self.rows.names_of(listed)[0]
+            title = self.rows.names.of(listed)[0]
             flows.forget(shell_of(self), self.loader.workspace, listed, title, forgotten)
 
     def action_keep_sessions(self) -> None:

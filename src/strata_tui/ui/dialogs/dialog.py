@@ -12,8 +12,7 @@ from textual.geometry import Size
 from textual.screen import ModalScreen
 from textual.widget import Widget
 
-from strata_tui.ui.styles import joined, plain
-from strata_tui.ui.widgets.banner import is_roomy
+from strata_tui.ui.styles import is_roomy, joined, plain
 from strata_tui.ui.widgets.bars import KeyBar, Piece
 
 T = TypeVar("T")

@@ -19,8 +19,8 @@ from strata_tui.ui.dialogs.questions import Choice
 from strata_tui.ui.pages.markdown.stretches import markdown_lines
 from strata_tui.ui.pages.page import Page
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import bar, joined, plain, thousands
-from strata_tui.ui.widgets.banner import Banner, is_roomy
+from strata_tui.ui.styles import bar, is_roomy, joined, plain, thousands
+from strata_tui.ui.widgets.banner import Banner
 from strata_tui.ui.widgets.bars import KeyBar
 from strata_tui.ui.widgets.rows import Row
 from strata_tui.ui.widgets.split import Listing

@@ -244,7 +244,7 @@ class PageDialog(Dialog[T]):
         self.reader.show(self._page)
 
     def fit(self, room: Size) -> int:
-        width, painter = room.width - MARGINS, shell_of(self).painter
-        rows = (row for line in self._page.lines(width) for row in wrapped(line, painter, width))
+        width = room.width - MARGINS
+        rows = (row for line in self._page.lines(width) for row in wrapped(line, width))
         self.reader.styles.height = len([*islice(rows, room.height)])
         return room.width

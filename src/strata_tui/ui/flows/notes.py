@@ -21,9 +21,8 @@ from strata_tui.ui.dialogs.preview import preview
 from strata_tui.ui.dialogs.questions import Field
 from strata_tui.ui.flows.asking import ask_then_preview
 from strata_tui.ui.shell import Shell
-from strata_tui.ui.styles import plain
+from strata_tui.ui.styles import apart, plain
 from strata_tui.ui.view import View
-from strata_tui.ui.widgets.banner import apart
 from strata_tui.ui.widgets.rows import Row
 from strata_tui.writing.proposal import Proposal
 

@@ -18,10 +18,9 @@ from strata_tui.ui.flows.setup_rows import SetupOption, SetupRow, combined, read
 from strata_tui.ui.pages.page import Line, Page, page_of, prose
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import WIDE_FROM, joined, plain
-from strata_tui.ui.widgets.banner import aired
 from strata_tui.ui.widgets.bars import KeyBar
 from strata_tui.ui.widgets.reader import wrapped
-from strata_tui.ui.widgets.rows import Row, caption
+from strata_tui.ui.widgets.rows import Row, caption, roomily
 from strata_tui.ui.widgets.split import Listing
 from strata_tui.ui.widgets.stepper import Stepper, Steps
 
@@ -71,7 +70,7 @@ class SetupScreen(Listing[None]):
             for each in own:
                 first, *rest = self._lines(each, max(self.list.line_width - 2, 20))
                 rows += [Row(each.name, first, each), *(Row("", t, goes_on=True) for t in rest)]
-        self.list.show(aired(rows, self.app.size))
+        self.list.show(roomily(rows, self.app.size))
         said = f"{count(len(self._chosen), 'change')}, not yet written" * bool(self._chosen)
         onward = "preview_setup" * bool(self._chosen), "See the diff →"
         if self._only_connects:
@@ -93,7 +92,7 @@ class SetupScreen(Listing[None]):
         about = joined(
             (row.description, "muted"), (f". {row.caveat}" * bool(row.caveat), "warning")
         )
-        return wrapped(Line(joined(head, about), head.cell_len), shell_of(self).painter, width)
+        return wrapped(Line(joined(head, about), head.cell_len), width)
 
     def page(self) -> Page:
         row: SetupRow = self.list.value

@@ -62,7 +62,7 @@ def entry_page(entry: Entry, remarks: Sequence[str] = ()) -> Page:
 
 
 def draft_lines(entries: Sequence[Entry]) -> Iterator[Line]:
-    """The ticked entries, part by part."""
+    """The ticked entries, part by part, after an empty line."""
     for part in Part:
         said = [veiled(e.sentence()) for e in entries if e.part is part and e.ticked]
         if part is Part.FILES and len(said) > _MOST_FILES_SHOWN:

@@ -9,15 +9,14 @@ from strata_tui.host.workspace import Workspace
 from strata_tui.model.live import LiveSession
 from strata_tui.transcripts.readers import READERS
 from strata_tui.ui.pages.page import Page, blank, bullet, callout, facts, page_of, prose
-from strata_tui.ui.styles import joined, plain
+from strata_tui.ui.styles import column, joined, plain
 
 _MARKS = {"waiting": ("◐ ", "warning"), "busy": ("● ", "good"), "idle": ("○ ", "muted")}
 
 
 def live_text(live: LiveSession, told: int, place_width: int, width: int) -> Text:
     """Where it runs, in a column that leaves most of the row to what it is doing."""
-    place = plain(live.place, "name")
-    place.truncate(min(place_width, width // 3), overflow="ellipsis", pad=True)
+    place = column(plain(live.place, "name"), min(place_width, width // 3))
     if live.status == "waiting":
         return joined(_MARKS[live.status], place, "  ", plain(live.activity, "warning"))
     activity = live.activity + f", told {count(told, 'item')}" * bool(told)

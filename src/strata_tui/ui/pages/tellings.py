@@ -16,7 +16,7 @@ from strata_tui.recall.feed import Telling, times_recalled
 from strata_tui.recall.points import key_of
 from strata_tui.ui.pages.markdown.inline import inline
 from strata_tui.ui.pages.page import Line, Page, blank, callout, labelled, page_of, prose
-from strata_tui.ui.styles import joined, plain
+from strata_tui.ui.styles import joined, pill, plain
 
 _MOMENTS = {
     "prompt": ("prompt", "your prompt had: {}"),
@@ -32,7 +32,7 @@ def telling_text(telling: Telling, title: str, is_muted: bool) -> Text:
     moment = _MOMENTS.get(telling.moment, (telling.moment,))[0]
     return joined(
         (f"{telling.at:%H:%M} ", "muted"),
-        (f" {moment:<7} ", f"pill.{_INKS.get(telling.moment, 'code')}"),
+        pill(moment, _INKS.get(telling.moment, "code"), 7),
         " ",
         ("history: " * bool(telling.earlier_session), "warning"),
         plain(title, "gone" if is_muted else ""),

@@ -21,7 +21,7 @@ from strata_tui.ui.actions import bindings, labels
 from strata_tui.ui.pages.page import Page
 from strata_tui.ui.panes.pane import Pane
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined, plain
+from strata_tui.ui.styles import column, joined, plain
 from strata_tui.ui.widgets.rows import Row
 
 if TYPE_CHECKING:
@@ -134,8 +134,7 @@ class VaultPane(Pane):
         is_ticked = item.kind is Kind.NOTE and item.path in self._ticked
         mark = ("  ■ ", "good") if is_ticked else ("  │ ", "rule")
         text = joined(mark, plain(title_of(item, self.view.graph), "gone" if item.retired else ""))
-        text.truncate(max(width - len(day), 1), overflow="ellipsis", pad=True)
-        return joined(text, (day, "muted"))
+        return joined(column(text, width - len(day)), (day, "muted"))
 
     def page(self) -> Page:
         if not isinstance(self.value, str):

@@ -22,11 +22,23 @@ from strata_tui.ui.pages.items import file_page
 from strata_tui.ui.pages.markdown.stretches import markdown_lines
 from strata_tui.ui.pages.page import Line, Page, blank, callout, message_page
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import bar, joined, pill, plain, shares_bar, short_path, spaced, thousands
+from strata_tui.ui.styles import (
+    apart,
+    bar,
+    column,
+    is_roomy,
+    joined,
+    pill,
+    plain,
+    shares_bar,
+    short_path,
+    spaced,
+    thousands,
+)
 from strata_tui.ui.view import View
-from strata_tui.ui.widgets.banner import Banner, aired, apart, column, is_roomy
+from strata_tui.ui.widgets.banner import Banner
 from strata_tui.ui.widgets.bars import KeyBar
-from strata_tui.ui.widgets.rows import Row, caption
+from strata_tui.ui.widgets.rows import Row, caption, roomily
 from strata_tui.ui.widgets.split import Listing
 
 _Caps = dict[Path, tuple[Gauge, ...]]
@@ -136,7 +148,7 @@ class ContextScreen(Listing[None]):
         listed = (row for row in rows if isinstance(row.value, ContextEntry))
         largest = max(listed, key=lambda row: row.value.tokens, default=None)
         start = largest.key if largest and not self.list.row else None
-        self.list.show(aired(rows, self.app.size), start)
+        self.list.show(roomily(rows, self.app.size), start)
         self.summarise(
             f"{count(len(entries), 'file')} · an estimated {tokens:,} tokens",
             f"{count(len(entries), 'file')} · ~{thousands(tokens)} tokens",

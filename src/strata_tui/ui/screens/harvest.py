@@ -25,8 +25,7 @@ from strata_tui.ui.flows.entries import edit_entry
 from strata_tui.ui.pages.drafts import draft_lines, entry_page
 from strata_tui.ui.pages.page import Page, blank, bullet, callout, page_of, prose
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined, plain
-from strata_tui.ui.widgets.banner import is_roomy
+from strata_tui.ui.styles import is_roomy, joined, plain
 from strata_tui.ui.widgets.entry_rows import entry_rows
 from strata_tui.ui.widgets.reader import wrapped
 from strata_tui.ui.widgets.rows import Row
@@ -117,9 +116,9 @@ class HarvestScreen(Listing[None]):
             return
         is_review = self._stage is _Stage.REVIEW
         if is_review:
-            entries, painter = harvest.draft.entries, shell_of(self).painter
+            entries = harvest.draft.entries
             days = {key: f"{crop.day:%d %b}" for key, crop in harvest.crops.items()}
-            rows = [r for e in entries for r in entry_rows(e, width, painter, days[e.session])]
+            rows = [r for e in entries for r in entry_rows(e, width, days[e.session])]
             self.list.empty = "Claude found nothing that lasts and that memory lacks."
         else:
             rows = [*self._offer_rows(harvest)] if self._stage is _Stage.OFFER else []
@@ -148,16 +147,14 @@ class HarvestScreen(Listing[None]):
         return Steps("Harvest", stages, 0, onward, read + spent, ripe / total)
 
     def _offer_rows(self, harvest: Harvest) -> Iterator[Row]:
-        room, painter = max(self.list.line_width - 2, 10), shell_of(self).painter
+        room = max(self.list.line_width - 2, 10)
         sessions, *cost = harvest.offer.split(". ", 1)
         lines = [*[blank()] * is_roomy(self.app.size), *prose(sessions.removesuffix("."), "bold")]
         lines += [*prose(_WHAT_FOR, "muted")] * bool(harvest.unread and self.has_class("-tall"))
         for said in cost:
             lines += [blank(), *callout("", prose(said), "warning")]
         lines += [bullet(plain(remark, "warning"), "!") for remark in self._remarks]
-        yield from (
-            Row("", row) for line in (*lines, blank()) for row in wrapped(line, painter, room)
-        )
+        yield from (Row("", row) for line in (*lines, blank()) for row in wrapped(line, room))
 
     def page(self) -> Page:
         value = self.list.value

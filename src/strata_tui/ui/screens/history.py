@@ -13,11 +13,10 @@ from strata_tui.ui.dialogs.preview import PreviewScreen
 from strata_tui.ui.pages.diffs import change_lines, in_order, with_moves
 from strata_tui.ui.pages.page import Line, Page, blank, prose, shaded
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined, plain, short_path, veiled
+from strata_tui.ui.styles import apart, is_roomy, joined, plain, short_path, veiled
 from strata_tui.ui.view import View
-from strata_tui.ui.widgets.banner import aired, apart, is_roomy
 from strata_tui.ui.widgets.changes import counts_of
-from strata_tui.ui.widgets.rows import Row, caption
+from strata_tui.ui.widgets.rows import Row, caption, roomily
 from strata_tui.ui.widgets.split import Listing
 from strata_tui.writing.diff import unified_diff
 from strata_tui.writing.history import PastChange, read_history
@@ -46,7 +45,7 @@ class HistoryScreen(Listing[None]):
         for error in sorted(set(map(str, errors)) - self._errors):
             self._errors.add(error)
             shell.complain(error)
-        rows = aired([*self._rows(history)], self.app.size)
+        rows = roomily([*self._rows(history)], self.app.size)
         self.list.empty = (
             "No changes yet. Every close, fix and note is listed here, and can be undone."
         )

@@ -15,8 +15,7 @@ from strata_tui.memory.loader import MemoryLoader
 from strata_tui.transcripts.claude.projects import KnownProject, list_projects
 from strata_tui.ui.dialogs.picker import Picker
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined, plain, short_path
-from strata_tui.ui.widgets.banner import apart
+from strata_tui.ui.styles import apart, joined, plain, short_path
 from strata_tui.ui.widgets.rows import Row
 
 _WORDY_FROM, _DATE_WIDTH = 60, 8

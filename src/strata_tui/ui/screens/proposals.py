@@ -13,7 +13,7 @@ from strata_tui.sessions.suggestions import Suggestion
 from strata_tui.ui.dialogs.preview import preview, write_unless_files_change
 from strata_tui.ui.flows.entries import edit_entry
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined, plain, spaced, veiled
+from strata_tui.ui.styles import pill, plain, spaced, veiled
 from strata_tui.ui.view import View
 from strata_tui.ui.widgets.entry_rows import KINDS, ink_of
 from strata_tui.ui.widgets.rows import Row
@@ -93,7 +93,7 @@ def _key(each: Suggestion) -> str:
 
 def kind_pill(kind: str, ink: str) -> Text:
     """All of one width, so that the titles line up."""
-    return joined((f" {kind:<9} ", f"pill.{ink}"))
+    return pill(kind, ink, 9)
 
 
 def _text(each: Suggestion) -> Text:

@@ -10,7 +10,6 @@ from typing import cast
 from textual.app import ComposeResult
 from textual.screen import Screen
 
-from strata_tui.documents.text import count, without_surrogates
 from strata_tui.errors import StrataError
 from strata_tui.model.item import Item
 from strata_tui.ui.actions import bindings
@@ -103,9 +102,8 @@ class ReadingScreen(Screen[None], inherit_bindings=False):
             text = page.source() if page.source else self.reader.text
         except StrataError as error:
             shell.complain(str(error))
-            return
-        shell.copy_to_clipboard(without_surrogates(text))
-        shell.tell(f"Copied {count(len(text), 'character')}." if text else "Nothing to copy.")
+        else:
+            shell.copy_text(text, f"{shell.key('edit')} opens the file.")
 
 
 class ItemScreen(ReadingScreen):

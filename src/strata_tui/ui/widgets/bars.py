@@ -11,7 +11,7 @@ from textual.widget import Widget
 
 from strata_tui.ui.actions import ACTIONS
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined
+from strata_tui.ui.styles import column, joined
 from strata_tui.ui.widgets.canvas import runs_of, strip_of
 
 # A piece of a bar, and what a click on it does.
@@ -52,11 +52,7 @@ class Bar(Widget):
     def render_line(self, y: int) -> Strip:
         pieces, right = self.layout_for(self.size.width)
         left = joined(" ", *(text for text, _ in pieces))
-        left.truncate(
-            max(self.size.width - right.cell_len - 1 - bool(right), 1),
-            overflow="ellipsis",
-            pad=True,
-        )
+        left = column(left, self.size.width - right.cell_len - 1 - bool(right))
         return self._paint(joined(left, " " * bool(right), right))
 
     def _paint(self, line: Text) -> Strip:

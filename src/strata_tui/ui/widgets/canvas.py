@@ -21,6 +21,8 @@ from strata_tui.ui.styles import joined
 # Some characters, and the styles that lie on them from the bottom up.
 Run = tuple[str, tuple[StyleType, ...]]
 Runs = tuple[Run, ...]
+# One notch of the wheel, or one key that scrolls the reader.
+FEW_LINES = 3
 
 
 class _Label:
@@ -102,6 +104,18 @@ class Canvas(ScrollView, can_focus=True, inherit_bindings=False):
     def scroll_by_lines(self, lines: int) -> None:
         """At once, without animation."""
         self.scroll_to(y=self.scroll_offset.y + lines, animate=False, immediate=True)
+
+    def action_reader_down(self) -> None:
+        self.scroll_by_lines(FEW_LINES)
+
+    def action_reader_up(self) -> None:
+        self.scroll_by_lines(-FEW_LINES)
+
+    def action_page_down(self) -> None:
+        self.scroll_by_lines(self.size.height - 1)
+
+    def action_page_up(self) -> None:
+        self.scroll_by_lines(1 - self.size.height)
 
 
 def runs_of(text: Text) -> Runs:

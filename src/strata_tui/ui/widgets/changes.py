@@ -21,8 +21,7 @@ from strata_tui.ui.actions import bindings
 from strata_tui.ui.pages.diffs import FIRST_CHANGE, Shown, change_lines, in_order, with_moves
 from strata_tui.ui.pages.page import Line, Page, blank, bullet, callout, heading, page_of, prose
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined, plain, short_path, tick, veiled
-from strata_tui.ui.widgets.banner import apart, is_roomy
+from strata_tui.ui.styles import apart, is_roomy, joined, plain, short_path, tick, veiled
 from strata_tui.ui.widgets.rows import Row
 from strata_tui.ui.widgets.split import FEW_ROWS, Split
 from strata_tui.writing.diff import line_counts, text_of, unified_diff

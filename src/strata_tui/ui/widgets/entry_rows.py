@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from rich.cells import cell_len
-from rich.console import Console
 
 from strata_tui.model.draft import Entry, Part
 from strata_tui.ui.pages.page import Line
-from strata_tui.ui.styles import joined, plain, tick, veiled
+from strata_tui.ui.styles import joined, pill, plain, tick, veiled
 from strata_tui.ui.widgets.reader import wrapped
 from strata_tui.ui.widgets.rows import Row
 
@@ -47,14 +46,14 @@ def ink_of(part: Part) -> str:
     return _INKS.get(part, "code")
 
 
-def entry_rows(entry: Entry, width: int, painter: Console, aside: str = "") -> list[Row]:
+def entry_rows(entry: Entry, width: int, aside: str = "") -> list[Row]:
     """Wrapped to a few lines, so that a Draft can be read without moving the cursor."""
     said = entry.text if entry.part is Part.NOTES else entry.detail("title") or entry.sentence()
     kind = "step" if entry.ends else KINDS[entry.part]
     ink, box = ink_of(entry.part) if entry.ticked else "muted", tick(entry.ticked)
     is_column = width >= _COLUMN_FROM
     label = joined(
-        (f" {kind:<{_KIND_WIDTH}} ", f"pill.{ink}") if is_column else (kind, f"hue.{ink}"),
+        pill(kind, ink, _KIND_WIDTH) if is_column else (kind, f"hue.{ink}"),
         " ",
     )
     hang = len(box[0]) + label.cell_len * is_column
@@ -65,7 +64,7 @@ def entry_rows(entry: Entry, width: int, painter: Console, aside: str = "") -> l
         plain(veiled(said), "" if entry.ticked else "muted"),
     )
     room = max(width - 2 - (cell_len(aside) + 1) * bool(aside), hang + 8)
-    first, *rest = wrapped(Line(text, hang), painter, room)
+    first, *rest = wrapped(Line(text, hang), room)
     if len(rest) >= _MOST_LINES:
         rest[_MOST_LINES - 2 :] = [joined(rest[_MOST_LINES - 2], "…")]
     return [Row(str(id(entry)), first, entry, aside), *(Row("", t, goes_on=True) for t in rest)]

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from rich.cells import set_cell_size
-from rich.console import Console
 from rich.text import Text
 from textual import events
 from textual.geometry import Region
@@ -27,7 +26,7 @@ _LINK_REACH, _END_REACH = 200, 5_000
 _Place = tuple[int, int]
 
 
-def wrapped(line: Line, painter: Console, width: int) -> list[Text]:
+def wrapped(line: Line, width: int) -> list[Text]:
     """A line as rows of at most `width` cells."""
     rows = [line.text]
     if line.text.cell_len > width:
@@ -143,9 +142,9 @@ class Reader(Canvas):
         return at < len(self._rows)
 
     def _wrap(self, lines: list[Line]) -> list[tuple[Text, Line]]:
-        painter, look = shell_of(self).painter, self._look
+        look = self._look
         drawn = unfolded(lines, look)
-        return [(row, line) for line in drawn for row in wrapped(line, painter, look.width)]
+        return [(row, line) for line in drawn for row in wrapped(line, look.width)]
 
     def _unfold(self, at: int) -> int:
         """Returns by how many rows the page has grown."""
@@ -259,18 +258,6 @@ class Reader(Canvas):
 
     def action_up(self) -> None:
         self.scroll_by_lines(-1)
-
-    def action_reader_down(self) -> None:
-        self.scroll_by_lines(3)
-
-    def action_reader_up(self) -> None:
-        self.scroll_by_lines(-3)
-
-    def action_page_down(self) -> None:
-        self.scroll_by_lines(self.size.height - 1)
-
-    def action_page_up(self) -> None:
-        self.scroll_by_lines(1 - self.size.height)
 
     def action_top(self) -> None:
         self._go_to(0)

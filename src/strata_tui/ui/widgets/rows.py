@@ -5,6 +5,8 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
+from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct
@@ -12,12 +14,14 @@ from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.cache import LRUCache
+from textual.geometry import Size
 from textual.message import Message
 from textual.strip import Strip
 
 from strata_tui.ui.actions import bindings
-from strata_tui.ui.styles import LOGO, joined
-from strata_tui.ui.widgets.canvas import Canvas, Runs, fitted, runs_of
+from strata_tui.ui.pages.page import ruled
+from strata_tui.ui.styles import LOGO, is_roomy, joined
+from strata_tui.ui.widgets.canvas import FEW_LINES, Canvas, Runs, fitted, runs_of
 
 # What a list says until its first rows are there. Keys that are meant for them wait meanwhile.
 READING = "Reading…"
@@ -47,12 +51,22 @@ def caption(text: str) -> Row:
     return Row("", joined((text, "caption")), is_ruled=bool(text))
 
 
-def aired(rows: Sequence[Row]) -> list[Row]:
-    """With an empty row before each caption but the first."""
-    gap = caption("")
-    return [
-        each for at, row in enumerate(rows) for each in [gap] * bool(at and row.is_ruled) + [row]
-    ]
+_IsHeading = Callable[[Row], bool]
+_is_ruled = attrgetter("is_ruled")
+
+
+def aired(rows: Sequence[Row], is_heading: _IsHeading = _is_ruled) -> list[Row]:
+    """With an empty row over each heading but the first, or over each run of unruled ones."""
+    spaced = list(rows[:1])
+    for above, row in pairwise(rows):
+        is_apart = row.is_ruled or (is_heading(row) and not is_heading(above))
+        spaced += [caption(""), row] if is_apart else [row]
+    return spaced
+
+
+def roomily(rows: Sequence[Row], window: Size, is_heading: _IsHeading = _is_ruled) -> Sequence[Row]:
+    """Aired, and apart from the title too, if the window has lines to spare."""
+    return [caption(""), *aired(rows, is_heading)] if rows and is_roomy(window) else rows
 
 
 class RowList(Canvas):
@@ -226,8 +240,7 @@ class RowList(Canvas):
             aside = joined((f" {row.aside}" if row.aside and width > 24 else "", "muted"), " ")
             room = max(width - 1 - aside.cell_len, 1)
             text = row.text(room) if callable(row.text) else row.text
-            if row.is_ruled and room - text.cell_len > 1:
-                text = joined(text, " ", ("─" * (room - text.cell_len - 1), "rule"))
+            text = ruled(text, room) if row.is_ruled else text
             self._looks[index, width] = (*fitted(runs_of(text), room), *runs_of(aside))
         mark = ("▌", ("accent" if under == "cursor" else "muted",)) if under else (" ", ())
         return (mark, *self._looks[index, width]), under
@@ -281,7 +294,7 @@ class RowList(Canvas):
         """Only trees unfold."""
 
     def action_reader_down(self) -> None:
-        self.post_message(self.ReaderScrolled(3))
+        self.post_message(self.ReaderScrolled(FEW_LINES))
 
     def action_reader_up(self) -> None:
-        self.post_message(self.ReaderScrolled(-3))
+        self.post_message(self.ReaderScrolled(-FEW_LINES))

@@ -9,8 +9,8 @@ from rich.text import Text
 from textual import events
 
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined, plain, spaced
-from strata_tui.ui.widgets.banner import Banner, apart, column, is_roomy
+from strata_tui.ui.styles import apart, column, is_roomy, joined, plain, spaced
+from strata_tui.ui.widgets.banner import Banner
 
 _GAP = 2
 

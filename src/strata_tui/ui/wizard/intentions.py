@@ -19,14 +19,13 @@ from strata_tui.sessions.unclosed import Unclosed
 from strata_tui.systems.base import CarriedLine, Role
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.dialogs.questions import Labelled, text_box
+from strata_tui.ui.lookups import Lookups
 from strata_tui.ui.pages.drafts import SessionPages
 from strata_tui.ui.pages.page import Page, blank, labelled, page_of, prose
 from strata_tui.ui.pages.threads import thread_page, thread_text
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, pill, plain, spaced, tick
-from strata_tui.ui.widgets.banner import aired
-from strata_tui.ui.widgets.rows import Row, caption
-from strata_tui.ui.wizard.goals import Goals
+from strata_tui.ui.widgets.rows import Row, caption, roomily
 from strata_tui.ui.wizard.step import WizardStep
 
 _WORDY_FROM = 64
@@ -56,7 +55,7 @@ class Intentions(WizardStep):
         super().__init__("Open steps and sessions")
         self.box = text_box("", "One step on each line")
         self.list.rewrap = lambda: self._fill() if self.list.rows else None
-        self._goals = Goals(self, self.list.repaint)
+        self._goals = Lookups[Unclosed, str](self, lambda each: each.goal, "…", self.list.repaint)
         self._pages = SessionPages(self, self.follow)
         self._typed = ""
 
@@ -115,7 +114,7 @@ class Intentions(WizardStep):
         event.stop()
 
     def _fill(self) -> None:
-        self.list.show(aired([*self._threads(), *self._standing()], self.app.size, _is_heading))
+        self.list.show(roomily([*self._threads(), *self._standing()], self.app.size, _is_heading))
         # A week of open steps pushes the sessions out of sight.
         chosen = len(self.close.chosen)
         told = f"closes {count(chosen, 'session')}" if chosen else "no session ticked"

@@ -22,8 +22,7 @@ from strata_tui.ui.pages.drafts import answer
 from strata_tui.ui.pages.page import Line, Page, blank, bullet, heading, prose
 from strata_tui.ui.results import result_of
 from strata_tui.ui.shell import Shell
-from strata_tui.ui.styles import joined, plain, veiled
-from strata_tui.ui.widgets.banner import column, is_roomy
+from strata_tui.ui.styles import column, is_roomy, joined, plain, veiled
 from strata_tui.writing.undo import propose_undo
 from strata_tui.writing.writer import Receipt
 

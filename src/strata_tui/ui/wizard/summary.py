@@ -22,8 +22,7 @@ from strata_tui.ui.pages.drafts import draft_lines, entry_page
 from strata_tui.ui.pages.page import Page, blank, page_of, prose
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, plain
-from strata_tui.ui.widgets.banner import aired
-from strata_tui.ui.widgets.rows import Row
+from strata_tui.ui.widgets.rows import Row, roomily
 from strata_tui.ui.wizard.consent import Sending
 from strata_tui.ui.wizard.distilling import Author
 from strata_tui.ui.wizard.step import WizardStep
@@ -94,7 +93,7 @@ class Summary(WizardStep):
         """List the Draft as it is now."""
         close, shell = self.close, shell_of(self)
         width = self.list.line_width or self.app.size.width - 4
-        rows = list(summary_rows(close, self.author.chosen, self._unfolded, width, shell.painter))
+        rows = list(summary_rows(close, self.author.chosen, self._unfolded, width))
         answers = [a for key in close.chosen if key in self._read for a in self._read[key].answers]
         for patch in filter(None, (answer.skill_patch for answer in answers)):
             said = plain(f"Claude would change the skill {patch.skill.name}")
@@ -110,7 +109,7 @@ class Summary(WizardStep):
         self.list.border_title = plain(" · ".join(filter(None, ("Draft", threads, by))))
         doubts = sum(bool(entry.doubt) for entry in close.draft.entries)
         self.list.border_subtitle = f"? {doubts} to check" if doubts else ""
-        self.list.show(aired(rows, self.app.size), str(id(cursor)) if cursor else None)
+        self.list.show(roomily(rows, self.app.size), str(id(cursor)) if cursor else None)
 
     def page(self) -> Page:
         value, key = self.list.value, shell_of(self).key

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 
 from msgspec import Struct
-from rich.console import Console
 
 from strata_tui.close.choices import Close
 from strata_tui.distill.calls import CallReport, spending
@@ -38,7 +37,6 @@ def summary_rows(
     reports: Sequence[CallReport],
     unfolded: Container[str],
     width: int,
-    painter: Console,
 ) -> Iterator[Row]:
     """A step that a later session has ended shows only as that."""
     notes, place = notes_by_entry(close.draft), {key: n for n, key in enumerate(close.chosen)}
@@ -55,7 +53,7 @@ def summary_rows(
     loose = (entry.thread for entry in close.intentions if not entry.thread)
     names = [*loose, *(thread.name for thread in close.threads), *(entry.thread for entry in shown)]
     for each in close.suggestions:
-        yield from entry_rows(each.entry, width, painter, "proposed")
+        yield from entry_rows(each.entry, width, "proposed")
     for name in dict.fromkeys([*names, *(thread_of.get(r.unclosed.id, "") for r in reports)]):
         own = [report for report in reports if thread_of.get(report.unclosed.id, "") == name]
         entries = [entry for entry in shown if entry.thread == name]
@@ -73,11 +71,11 @@ def summary_rows(
         for entry in (entry for entry in entries if entry not in fold.entries):
             note = notes.get(entry)
             aside = "yours" if entry in close.intentions else "note" * bool(note and note.ticked)
-            yield from entry_rows(entry, width, painter, aside)
+            yield from entry_rows(entry, width, aside)
         if fold.entries:
             yield _fold_row(fold, name in unfolded)
         for entry in fold.entries if name in unfolded else ():
-            yield from entry_rows(entry, width, painter)
+            yield from entry_rows(entry, width)
 
 
 def _is_record(entry: Entry, latest_state: Entry | None) -> bool:
