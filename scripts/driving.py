@@ -14,9 +14,12 @@ async def settle(pilot, until=lambda: True):
     async with asyncio.timeout(_PATIENCE_SECONDS):
         quiet = 0
         while quiet < 2:
+            # Between a job and the one that its result starts, none is running.
+            started = app.jobs.started
             await pilot.pause(0.01)
+            is_busy = app.jobs.running or app.jobs.started != started
             is_new = app.screen_stack and app.surprises.is_unseen(app.screen, time.monotonic())
-            quiet = quiet + 1 if not (app.jobs.running or is_new) and until() else 0
+            quiet = quiet + 1 if not (is_busy or is_new) and until() else 0
 
 
 async def press(pilot, *keys):

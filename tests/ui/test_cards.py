@@ -1,12 +1,19 @@
+import base64
+import random
 import re
 
 import pytest
 from support import days_ago
 
+from strata_tui.audit.finding import Finding, Severity
 from strata_tui.ui.pages.dead_ends import card_lines
-from strata_tui.ui.pages.markdown.inline import without_marks
+from strata_tui.ui.pages.findings import finding_page
+from strata_tui.ui.pages.handoffs import by_thread
+from strata_tui.ui.pages.markdown.inline import inline, without_marks
 from strata_tui.ui.pages.markdown.stretches import markdown_lines
-from strata_tui.ui.pages.page import Look, unfolded
+from strata_tui.ui.pages.page import Look, callout, prose, unfolded
+from strata_tui.ui.styles import plain
+from strata_tui.ui.widgets.reader import wrapped
 
 ENTRY = """## Polling
 Tried in the spring.
@@ -104,3 +111,38 @@ def test_the_tasks_of_a_plan_keep_their_own_lines():
     tasks = ["Ignore the webhook events that were already handled", "Replay those of yesterday"]
     drawn = unfolded(markdown_lines("\n".join(tasks)), Look(200, reflows=False))
     assert [line.text.plain for line in drawn] == tasks
+
+
+def test_words_keep_a_cell_from_the_edge_of_their_card():
+    [line] = callout("", prose("a b " * 30))
+    assert all(row.cell_len == 21 and row.plain.endswith(" ") for row in wrapped(line, 21))
+
+
+def test_commands_side_by_side_keep_their_marks():
+    assert inline("Run `make up` `make test`, then `make down`").plain == (
+        "Run `make up` `make test`, then make down"
+    )
+
+
+def test_a_line_that_is_cut_says_so():
+    assert plain("word " * 1000).plain.endswith("…")
+
+
+def test_a_record_opens_with_its_own_goal_and_not_with_a_guests_step():
+    record = "## A day\n**Goal:** Own goal\n\n**Next steps:**\n- Own step\n- [thread: x] Guest\n"
+    shown = by_thread(record)
+    assert shown.index("Own goal") < shown.index("Own step") < shown.index("## x")
+    assert "Guest" in shown and "The rest" not in shown
+
+
+def test_a_finding_beside_a_private_key_shows_none_of_it(project):
+    body = [base64.b64encode(random.Random(n).randbytes(48)).decode() for n in range(25)]
+    begin, end = (f"-----{word} RSA PRIVATE KEY-----" for word in ("BEGIN", "END"))
+    path = project.auto_memory / "key.md"
+    project.write(path, "\n".join([begin, *body, end, "See gone.md"]))
+    finding = Finding(
+        check="broken-link", severity=Severity.WARNING, path=path, line=28, message=""
+    )
+    page = finding_page(project.loader().workspace, finding, None)
+    shown = "\n".join(line.text.plain for line in page.lines(100))
+    assert "28▸ See gone.md" in shown and not any(line in shown for line in body)

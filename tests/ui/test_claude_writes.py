@@ -326,3 +326,34 @@ async def test_a_failed_merge_is_tried_again_and_choices_are_not_lost_unasked(ru
         assert "4 of 5 ticked" in ui.text
         await ui.press("escape", "2")
         assert ui.screen is ui.home and len(client.calls) == 7
+
+
+async def test_a_harvest_reads_only_as_far_back_as_was_chosen(running, day, client):
+    day.transcript("old", days_ago(40)).prompt("Work on something old").reply("Done.")
+    client.answers(on="Tidy these items", ranked=[])
+    async with running(day.loader()) as ui:
+        await ui.press("H", "s", "1")
+        assert "1 session to harvest" in ui.text
+        await ui.press("s", "3")
+        assert "6 sessions to harvest" in ui.text
+        await ui.press("s", "2", "y", "ctrl+n", "y", "H")
+        assert "1 session to harvest" in ui.text and "something old" in ui.text
+    assert len(day.titles("note")) == 5
+
+
+async def test_all_of_the_offer_can_be_read_in_the_smallest_window(running, day):
+    async with running(day.loader(), (40, 15)) as ui:
+        await ui.press("H", "j", "j", "j", "j")
+        assert "found." in ui.text and "to harvest" not in ui.text
+        await ui.press("g")
+        assert "5 sessions to harvest" in ui.text
+
+
+async def test_the_summary_counts_what_is_ticked(running, day):
+    say_always(day)
+    async with running(day.loader(), (160, 45)) as ui:
+        await ui.press("c", "ctrl+n")
+        kept = sum(entry.ticked for entry in ui.screen.close.draft.entries)
+        assert f"This close keeps {kept} entries" in ui.text
+        await ui.press("space")
+        assert f"This close keeps {kept - 1} entries" in ui.text

@@ -139,6 +139,7 @@ SCOPES: dict[str, tuple[Action, ...]] = {
     ),
     "Harvest": (
         Action("start_harvest", "y", "read them", "Have Claude read the sessions that are left"),
+        Action("harvest_span", "s", "since", "Choose how far back it goes"),
         Action("stop_harvest", "x", "stop", "Stop reading; the answers so far are kept"),
         Action("finish_harvest", "ctrl+n", "next", "Review what was found, and then see the diff"),
         Action("tick_find", "space", "tick", "Tick the entry"),

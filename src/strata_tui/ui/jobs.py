@@ -22,8 +22,8 @@ class Jobs:
     def __init__(self, report: Callable[[str], None]) -> None:
         self._report = report
         self._latest: dict[tuple[int, str], object] = {}
-        # Tests and the screenshot script wait for this to reach zero.
-        self.running = 0
+        # Tests and the screenshot script wait until none runs and no more are started.
+        self.running = self.started = 0
         # While a job's result is being handled, which no key has set off just now.
         self.is_delivering = False
         self._stops: WeakSet[threading.Event] = WeakSet()
@@ -51,6 +51,7 @@ class Jobs:
         key, ticket, loop = (id(owner), name), object(), asyncio.get_running_loop()
         self._latest[key] = ticket
         self.running += 1
+        self.started += 1
 
         def deliver(outcome: Callable[[], object]) -> None:
             self.running -= 1

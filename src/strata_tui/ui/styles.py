@@ -18,6 +18,7 @@ from strata_tui.ui.themes import THEMES
 # From so many columns on, panes stand side by side.
 WIDE_FROM = 100
 _ROOMY_FROM = Size(120, 36)
+_LONGEST_PLAIN = 2_000
 # The colours that have the styles `hue.<ink>`, `ink.<ink>` (bold) and `pill.<ink>`.
 INKS = ("muted", "accent", "link", "code", "keyword", "good", "warning", "error")
 LOGO = (("━━━━", "keyword"), ("━━━━━━━━", "accent"), ("━━━━━━━━━━━━", "name"))
@@ -114,7 +115,8 @@ def spelled_out(text: str) -> str:
 
 def plain(text: str, style: str = "") -> Text:
     """One line of anyone's text. It is never parsed as markup and cannot act on the terminal."""
-    return Text(spelled_out(one_line(text[:2000])), style, end="")
+    said = one_line(text[:_LONGEST_PLAIN]) + "…" * (len(text) > _LONGEST_PLAIN)
+    return Text(spelled_out(said), style, end="")
 
 
 def joined(*parts: str | tuple[str, str] | Text) -> Text:

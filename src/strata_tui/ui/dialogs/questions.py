@@ -198,7 +198,7 @@ class Choice(Dialog[T]):
     def fit(self, room: Size) -> int:
         names = max(cell_len(name) for _, name, _ in self._options)
         whole = names + max(cell_len(remark) for _, _, remark in self._options) + 5
-        width = min(max(whole, self._least), room.width - MARGINS)
+        width = max(min(max(whole, self._least), room.width - MARGINS), 1)
         self._remarks_fit = whole <= width
         rows = [Row("", plain(line)) for line in textwrap.wrap(self._intro, width)]
         rows += [Row("", joined())] * bool(rows)

@@ -68,4 +68,4 @@ def undismiss(shell: Shell, memory: Memory) -> None:
         )
 
     if shell.may_write():
-        shell.jobs.start(shell, "dismiss", work, lambda _: shell.reload())
+        shell.jobs.start(shell, "dismiss", work, lambda _: shell.reload(), must_finish=True)

@@ -12,10 +12,10 @@ from msgspec.structs import replace
 from rich.text import Text
 
 from strata_tui.audit.finding import Finding, Fix, Severity
+from strata_tui.documents.text import clip
 from strata_tui.errors import UnreadableError
 from strata_tui.host.files import read_document, text_or_nothing
 from strata_tui.host.workspace import Workspace
-from strata_tui.scan import mask_secrets
 from strata_tui.ui.pages.changed_words import Spans, changed_words
 from strata_tui.ui.pages.page import (
     Line,
@@ -30,11 +30,14 @@ from strata_tui.ui.pages.page import (
     rows_of,
     shaded,
 )
-from strata_tui.ui.styles import joined, plain, short_path, spelled_out
+from strata_tui.ui.styles import joined, plain, short_path, spelled_out, veiled
 
 _LINES_AROUND = 4
 _MOST_EVIDENCE = 300
 _LABEL_WIDTH = 9
+_LONGEST_LINE = 400
+# In lines.
+_LONGEST_KEY = 100
 # Each severity's mark and ink.
 SEVERITIES = {
     Severity.ERROR: ("✗", "error"),
@@ -68,7 +71,7 @@ def finding_page(workspace: Workspace, finding: Finding, chosen: Fix | None) -> 
         if finding.evidence:
             yield from heading("Evidence", "caption")
             for line in finding.evidence[:_MOST_EVIDENCE]:
-                quoted = behind(joined(" "), joined(" "), prose(mask_secrets(line)))
+                quoted = behind(joined(" "), joined(" "), prose(veiled(line)))
                 yield from (shaded(each, "panel") for each in quoted)
         if finding.check == "duplicate" and finding.related:
             yield from _side_by_side(finding.path, finding.related[0], width)
@@ -93,7 +96,7 @@ def _side_by_side(left: Path, right: Path, width: int) -> Iterator[Line]:
             yield Line(joined(first, " " * (room - first.cell_len), gutter, second))
 
     old, new = (
-        spelled_out(mask_secrets(text_or_nothing(p))).expandtabs(4).split("\n")[:_MOST_EVIDENCE]
+        spelled_out(veiled(text_or_nothing(p))).expandtabs(4).split("\n")[:_MOST_EVIDENCE]
         for p in (left, right)
     )
     yield blank()
@@ -123,11 +126,19 @@ def _excerpt(finding: Finding) -> Iterator[Line]:
         return
     if document is None:
         return
-    first = max(finding.line - _LINES_AROUND, 1)
-    around = document.text.removesuffix("\n").split("\n")[first - 1 : first + 2 * _LINES_AROUND]
+    first, lines = (
+        max(finding.line - _LINES_AROUND, 1),
+        document.text.removesuffix("\n").split("\n"),
+    )
+    # A private key is known only by its first line, which may stand above those on show.
+    start = max(first - 1 - _LONGEST_KEY, 0)
+    masked = veiled("\n".join(lines[start : first + 2 * _LINES_AROUND + _LONGEST_KEY])).split("\n")
+    around = masked[first - 1 - start :][: 2 * _LINES_AROUND + 1]
     yield from heading(finding.path.name, "caption")
-    for number, line in enumerate(mask_secrets("\n".join(around)).split("\n"), first):
+    for number, line in enumerate(around, first):
         is_it = number == finding.line
         gutter = (f"{number:>4}{'▸' if is_it else ' '} ", "accent" if is_it else "muted")
-        said = Line(joined(gutter, (line[:400], "" if is_it else "muted")), 6, number=number)
+        said = Line(
+            joined(gutter, (clip(line, _LONGEST_LINE), "" if is_it else "muted")), 6, number=number
+        )
         yield shaded(said, "cursor" if is_it else "panel")

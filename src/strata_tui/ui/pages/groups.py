@@ -30,7 +30,7 @@ def digest_page(name: str, items: Sequence[Item], graph: LinkGraph | None, today
 
     def lines(width: int) -> Iterator[Line]:
         for item, day in zip(shown, days, strict=True):
-            title, gist = title_of(item, graph), _gist(item)
+            title, gist = veiled(title_of(item, graph)), _gist(item)
             when, style = (f"{day}  ".rjust(column)[:column], "muted"), "gone" * item.retired
             # A title is often the text's first words, which are then not said twice.
             goes_on = gist.startswith(title.removesuffix("…"))

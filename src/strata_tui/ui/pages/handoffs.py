@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from strata_tui.documents.markdown import Markdown
 from strata_tui.documents.regex import regex
+from strata_tui.model.draft import Part
 from strata_tui.model.thread import untagged
 
 # A heading, or a bold label that may have its one value beside it.
@@ -12,7 +13,7 @@ _ROW = regex(r"[-*+] +(.+)")
 
 
 def by_thread(text: str) -> str:
-    """Each thread under its name, then all that names none. Only prefixes and empty labels go."""
+    """Each thread under its name, apart from all that names none. No word of theirs is lost."""
     if "[thread:" not in text:
         return text
     page = Markdown(text)
@@ -20,12 +21,13 @@ def by_thread(text: str) -> str:
     # What stays, cut at each label, and the pieces from which something was taken.
     pieces: list[list[str]] = [[]]
     robbed: set[int] = set()
-    label, moved = "", None
+    label, moved, goal_at = "", None, 0
     for number, line in enumerate(page.lines):
         found = _LABEL.fullmatch(line) if page.is_prose[number] else None
         if found and number:
             pieces.append([])
             label = found["heading"] or found["label"]
+            goal_at = len(pieces) - 1 if label == Part.GOAL.label else goal_at
         row = _ROW.fullmatch(line) if page.is_prose[number] else None
         thread, said = untagged((found["value"] or "") if found else row[1] if row else "")
         if thread and label:
@@ -39,18 +41,21 @@ def by_thread(text: str) -> str:
             pieces[-1].append(line)
     if not threads:
         return text
-    lines = pieces[0]
+    grouped: list[str] = []
     for thread, parts in threads.items():
-        lines += ["", f"## {thread}"]
+        grouped += ["", f"## {thread}"]
         for label, rows in parts.items():
-            lines += ["", f"#### {label}", *rows]
-    rest = [
-        line
+            grouped += ["", f"#### {label}", *rows]
+    kept = [
+        (at, piece)
         for at, piece in enumerate(pieces[1:], 1)
         if at not in robbed or _has_more_than_its_label(piece)
-        for line in _as_part(piece)
     ]
-    return "\n".join([*lines, *["", "## The rest", ""] * bool(rest), *rest])
+    # A goal that names no thread is the text's own, and the threads are only its guests.
+    if goal_at and goal_at not in robbed:
+        return "\n".join([*pieces[0], *(line for _, piece in kept for line in piece), *grouped])
+    rest = [line for _, piece in kept for line in _as_part(piece)]
+    return "\n".join([*pieces[0], *grouped, *["", "## The rest", ""] * bool(rest), *rest])
 
 
 def _has_more_than_its_label(piece: list[str]) -> bool:

@@ -49,7 +49,7 @@ def thread_page(
     if thread.state:
         lines += [*heading("Where it stands"), *prose(thread.state)]
     if steps:
-        lines += [*heading("Next steps"), *(bullet(plain(step), "→") for step in steps)]
+        lines += [*heading("Next steps"), *(bullet(step, "→") for step in steps)]
     sessions = {session.id: session for session in known if session.id in thread.sessions}
     if thread.sessions:
         lines += heading("Sessions")

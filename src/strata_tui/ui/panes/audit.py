@@ -92,7 +92,9 @@ class AuditPane(Pane):
             self.fill()
 
     def _open_findings(self) -> list[Finding]:
-        return [f for f in self.view.findings or () if f.id not in self._answered]
+        findings = self.view.findings or []
+        # An id is a digest, and there may be thousands.
+        return [f for f in findings if f.id not in self._answered] if self._answered else findings
 
     def fill(self, cursor_key: str | None = None) -> None:
         findings = self._open_findings()

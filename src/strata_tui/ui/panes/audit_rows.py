@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 
 from msgspec import Struct
 from rich.cells import cell_len
@@ -22,7 +22,7 @@ _MARKS_WIDTH, _MOST_LINES = 4, 4
 Look = Callable[[Finding], tuple[Fix | None, bool]]
 
 
-class Group(Struct, frozen=True):
+class Group(Struct, frozen=True, dict=True):
     """Many findings of one check and severity, as one row."""
 
     findings: tuple[Finding, ...]
@@ -31,6 +31,15 @@ class Group(Struct, frozen=True):
     def key(self) -> str:
         """Stays the same while its findings come and go."""
         return f"{self.findings[0].check} {self.findings[0].severity}"
+
+    @cached_property
+    def fixable(self) -> set[str]:
+        """The ids of those that have a fix."""
+        return {finding.id for finding in self.findings if finding.fix}
+
+    @cached_property
+    def files(self) -> int:
+        return len({finding.path for finding in self.findings})
 
 
 def arranged(findings: Sequence[Finding], order: str, wanted: str) -> list[Finding | Group]:
@@ -99,13 +108,12 @@ def _details(hang: str, where: str, finding: Finding, look: Look | None, _: int)
 
 
 def group_row(group: Group, ticked: set[str], is_open: bool, width: int) -> Text:
-    findings = group.findings
-    fixable = {finding.id for finding in findings if finding.fix}
+    findings, fixable = group.findings, group.fixable
     box, ink = tick(fixable <= ticked)
     box, ink = ("▣ ", "good") if fixable & ticked and not fixable <= ticked else (box, ink)
     fold = " ▾ " if is_open else " ▸ ", "accent"
     head = joined(_head(0, findings[0], "", 0), plain(findings[0].check, "bold"), fold)
-    files = f" in {count(len({finding.path for finding in findings}), 'file')}"
+    files = f" in {count(group.files, 'file')}"
     fixes, total = (
         f"  {box}{len(fixable):,} fixable" * bool(fixable),
         count(len(findings), "finding"),

@@ -117,9 +117,12 @@ class VaultPane(Pane):
         items = {id(item) for group in self._groups.values() for item in group}
         return f"{count(len(items), 'item')}, under each tag"
 
-    def _lay_out(self, cursor_key: str | None = None) -> None:
+    def _summarise(self) -> None:
         ticked = f"{len(self._ticked):,} ticked" if self._ticked else ""
         self.summary = plain(ticked, "accent") or plain(self._total() if self._groups else "")
+
+    def _lay_out(self, cursor_key: str | None = None) -> None:
+        self._summarise()
         rows = []
         for name, items in self._groups.items():
             is_open = name in self._unfolded
@@ -155,7 +158,8 @@ class VaultPane(Pane):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         is_note = isinstance(self.value, Item) and self.value.kind is Kind.NOTE
         if action == "tick_note":
-            return is_note or (isinstance(self.value, str) and bool(self._notes_in(self.value)))
+            members = self._groups.get(self.value, ()) if isinstance(self.value, str) else ()
+            return is_note or any(item.kind is Kind.NOTE for item in members)
         if action == "choose_client":
             return bool(self.view.overview.memory.clients)
         if action == "untick_notes":
@@ -220,15 +224,19 @@ class VaultPane(Pane):
     def action_tick_note(self) -> None:
         is_group = isinstance(self.value, str)
         paths = {note.path for note in (self._notes_in(self.value) if is_group else [self.value])}
-        self._ticked = self._ticked - paths if paths <= self._ticked else self._ticked | paths
         self.pin()
-        self._lay_out()
+        self._tick(self._ticked - paths if paths <= self._ticked else self._ticked | paths)
         if not is_group:
             self.action_down()
 
     def action_untick_notes(self) -> None:
-        self._ticked = set()
-        self._lay_out()
+        self._tick(set())
+
+    def _tick(self, paths: set[Path]) -> None:
+        self._ticked = paths
+        self._summarise()
+        self.repaint()
+        self.follower()
 
     def _curate(self, flow: Callable[[NoteFlows], None]) -> None:
         from strata_tui.ui.flows.notes import NoteFlows

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterator
+from datetime import date
 from enum import Enum, auto
 from functools import partial
 
@@ -38,6 +39,7 @@ _WHAT_FOR = (
 )
 _WHEN_EMPTY = "Those that Claude has not yet read for memory are listed here."
 _MOST_LISTED = 8
+_LATEST, _SPAN_DAYS = 10, (7, 30, 90)
 _READ, _UNREAD = ("✓ ", "good"), ("○ ", "muted")
 
 
@@ -62,6 +64,8 @@ class HarvestScreen(Listing[None]):
         self.list.border_title = "Sessions"
         self._stop: threading.Event | None = None
         self._has_choices = False
+        # Newest first, with those that lie further back than the person has chosen.
+        self._measured: dict[str, Crop] = {}
         # What was left out of the offer, and why.
         self._remarks: list[str] = []
 
@@ -94,6 +98,7 @@ class HarvestScreen(Listing[None]):
         if self._stop is None:
             self._remarks, harvest.warnings = harvest.warnings, []
         self._harvest = harvest
+        self._measured |= harvest.crops
         self._clock.pause()
         self._enter(_Stage.OFFER)
         shell_of(self).surprises.appeared(self)
@@ -152,7 +157,7 @@ class HarvestScreen(Listing[None]):
         lines = [*[blank()] * is_roomy(self.app.size), *prose(sessions.removesuffix("."), "bold")]
         lines += [*prose(_WHAT_FOR, "muted")] * bool(harvest.unread and self.has_class("-tall"))
         for said in cost:
-            lines += [blank(), *callout("", prose(said), "warning")]
+            lines += [*[blank()] * self.has_class("-tall"), *callout("", prose(said), "warning")]
         lines += [bullet(plain(remark, "warning"), "!") for remark in self._remarks]
         yield from (Row("", row) for line in (*lines, blank()) for row in wrapped(line, room))
 
@@ -174,6 +179,7 @@ class HarvestScreen(Listing[None]):
         is_entry = isinstance(self.list.value, Entry)
         return {
             "start_harvest": stage is _Stage.OFFER and bool(harvest and harvest.unread),
+            "harvest_span": stage is _Stage.OFFER and len(self._measured) > 1,
             "stop_harvest": stage is _Stage.READING,
             "finish_harvest": stage in (_Stage.OFFER, _Stage.REVIEW)
             and bool(harvest and harvest.ripe),
@@ -183,7 +189,19 @@ class HarvestScreen(Listing[None]):
 
     def key_labels(self) -> dict[str, str]:
         onward = "diff" if self._stage is _Stage.REVIEW else "review"
-        return labels("start_harvest") | {"finish_harvest": onward}
+        is_cut = not self.list.row and len(self.list.rows) > self.list.size.height
+        own = {"finish_harvest": onward, **labels("harvest_span"), "down": "more" * is_cut}
+        return labels("start_harvest") | own
+
+    def action_harvest_span(self) -> None:
+        def chosen(crops: list[Crop] | None) -> None:
+            if crops and (harvest := self._harvest):
+                harvest.crops, harvest.reports = {each.unclosed.id: each for each in crops}, []
+                self._enter(_Stage.OFFER)
+
+        spans = _spans([*self._measured.values()], shell_of(self).workspace.today)
+        options = [(crops, name, count(len(crops), "session")) for name, crops in spans]
+        self.app.push_screen(Choice("How far back?", options), chosen)
 
     def action_start_harvest(self) -> None:
         harvest, jobs = self._harvest, shell_of(self).jobs
@@ -243,6 +261,15 @@ class HarvestScreen(Listing[None]):
         self._has_choices = True
         self.list.pin()
         edit_entry(shell_of(self), self.list.value, self._fill)
+
+
+def _spans(crops: list[Crop], today: date) -> list[tuple[str, list[Crop]]]:
+    """From the fewest sessions to all. Of spans that hold the same ones, only one is named."""
+    spans = [("The latest", crops[:1]), (f"The latest {_LATEST}", crops[:_LATEST])]
+    for days in _SPAN_DAYS:
+        spans.append((f"The last {days} days", [c for c in crops if (today - c.day).days < days]))
+    by_size = {len(own): (name, own) for name, own in (*spans, ("All", crops)) if own}
+    return [by_size[size] for size in sorted(by_size)]
 
 
 def _session_row(unclosed: Unclosed, mark: tuple[str, str], value: object = None) -> Row:

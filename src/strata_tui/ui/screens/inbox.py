@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import chain
 
+from rich.text import Text
 from textual.app import ComposeResult
 
 from strata_tui.close.steps import fold_into_draft
@@ -57,6 +58,9 @@ class InboxScreen(ProposalKeys):
         self.list.border_title = "To review"
         self._warnings: Sequence[str] = ()
         self._entries: Sequence[InboxEntry] = ()
+        # What the keys for many take.
+        self._deleted: list[InboxEntry] = []
+        self._harmless: list[InboxEntry] = []
         self._folded: set[str] = set()
 
     def compose(self) -> ComposeResult:
@@ -74,7 +78,13 @@ class InboxScreen(ProposalKeys):
         shell.jobs.start(self, "inbox", partial(read_inbox, shell.loader), self._show)
 
     def _show(self, inbox: Inbox) -> None:
-        self._entries = inbox.entries
+        entries = self._entries = inbox.entries
+        self._deleted = [e for e in entries if e.change is NoteChange.DELETED and e.can_restore]
+        self._harmless = [
+            e
+            for e in entries
+            if e.state is not ReviewState.QUARANTINED and e.change is not NoteChange.DELETED
+        ]
         for warning in (new for new in inbox.warnings if new not in self._warnings):
             shell_of(self).complain(warning)
         self._warnings = inbox.warnings
@@ -96,7 +106,11 @@ class InboxScreen(ProposalKeys):
         self.summarise(said and f"{said} to review", said)
 
     def _row(self, entry: InboxEntry) -> Row:
-        text = spaced(kind_pill(entry.change, _INKS[entry.change]), plain(self._title_of(entry)))
+        def text(_: int) -> Text:
+            return spaced(
+                kind_pill(entry.change, _INKS[entry.change]), plain(self._title_of(entry))
+            )
+
         state = "quarantined" if entry.state is ReviewState.QUARANTINED else entry.type
         return Row(
             str(entry.path), text, entry, "in the draft" if entry.digest in self._folded else state
@@ -138,16 +152,6 @@ class InboxScreen(ProposalKeys):
     def key_labels(self) -> dict[str, str]:
         return super().key_labels() | labels("resolve", "restore", "edit", "forget_note")
 
-    def _deleted(self) -> list[InboxEntry]:
-        return [e for e in self._entries if e.change is NoteChange.DELETED and e.can_restore]
-
-    def _harmless(self) -> list[InboxEntry]:
-        return [
-            e
-            for e in self._entries
-            if e.state is not ReviewState.QUARANTINED and e.change is not NoteChange.DELETED
-        ]
-
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         entry = self.list.value if isinstance(self.list.value, InboxEntry) else None
         return {
@@ -157,8 +161,8 @@ class InboxScreen(ProposalKeys):
             **dict.fromkeys(_CURATING, bool(entry and self._note_of(entry))),
             "ignore": bool(entry),
             "restore": bool(entry and entry.can_restore),
-            "resolve_all": bool(entry) and len(self._harmless()) > 1,
-            "restore_all": bool(entry) and len(self._deleted()) > 1,
+            "resolve_all": bool(entry) and len(self._harmless) > 1,
+            "restore_all": bool(entry) and len(self._deleted) > 1,
         }.get(action, super().check_action(action, parameters))
 
     def on_row_list_opened(self) -> None:
@@ -205,9 +209,7 @@ class InboxScreen(ProposalKeys):
 
     def action_resolve_all(self) -> None:
         shell = shell_of(self)
-        write_unless_files_change(
-            shell, propose_resolve(shell.loader, self._harmless()), self._load
-        )
+        write_unless_files_change(shell, propose_resolve(shell.loader, self._harmless), self._load)
 
     def action_ignore(self) -> None:
         shell, entry = shell_of(self), self.list.value
@@ -233,4 +235,4 @@ class InboxScreen(ProposalKeys):
 
     def action_restore_all(self) -> None:
         shell = shell_of(self)
-        preview(shell, propose_restore(shell.loader, self._deleted()), self._load)
+        preview(shell, propose_restore(shell.loader, self._deleted), self._load)

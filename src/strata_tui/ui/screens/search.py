@@ -74,7 +74,8 @@ class SearchScreen(Listing[None]):
 
     def on_mount(self) -> None:
         self.list.empty, self.list.follower = _HOW + self._advice, self._follow
-        self.list.border_title = "Hits"
+        # The first hits can be there before the list knows its height.
+        self.list.border_title, self.list.rewrap = "Hits", self._top_up
         self._indexing.changed.subscribe(self, lambda _: self._search())
         shell_of(self).viewed.subscribe(self, self._take)
         self.watch(self.list, "scroll_y", self._top_up, init=False)

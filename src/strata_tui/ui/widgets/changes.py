@@ -16,7 +16,6 @@ from strata_tui.documents.text import count
 from strata_tui.errors import ConflictError, StrataError
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.plan import Plan
-from strata_tui.scan import mask_secrets
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.pages.diffs import FIRST_CHANGE, Shown, change_lines, in_order, with_moves
 from strata_tui.ui.pages.page import Line, Page, blank, bullet, callout, heading, page_of, prose
@@ -190,7 +189,7 @@ class Changes(Split):
             yield from chain(notes, change_lines(shown, diff()))
             if shown.source and change.before == change.after:
                 # There is no diff to say what is being put away.
-                yield from chain([blank()], prose(mask_secrets(text_of(change.after))))
+                yield from chain([blank()], prose(veiled(text_of(change.after))))
 
         return Page(
             str(change.path),

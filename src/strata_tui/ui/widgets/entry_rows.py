@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from rich.cells import cell_len
+from rich.text import Text
 
 from strata_tui.model.draft import Entry, Part
 from strata_tui.ui.pages.page import Line
@@ -50,8 +53,21 @@ def entry_rows(entry: Entry, width: int, aside: str = "") -> list[Row]:
     """Wrapped to a few lines, so that a Draft can be read without moving the cursor."""
     said = entry.text if entry.part is Part.NOTES else entry.detail("title") or entry.sentence()
     kind = "step" if entry.ends else KINDS[entry.part]
-    ink, box = ink_of(entry.part) if entry.ticked else "muted", tick(entry.ticked)
-    is_column = width >= _COLUMN_FROM
+    room = width - 2 - (cell_len(aside) + 1) * bool(aside)
+    ink = ink_of(entry.part) if entry.ticked else "muted"
+    first, *rest = _lines(
+        said, kind, ink, entry.ticked, bool(entry.doubt), room, width >= _COLUMN_FROM
+    )
+    return [Row(str(id(entry)), first, entry, aside), *(Row("", t, goes_on=True) for t in rest)]
+
+
+@lru_cache(maxsize=2048)
+def _lines(
+    said: str, kind: str, ink: str, is_ticked: bool, is_doubted: bool, room: int, is_column: bool
+) -> tuple[Text, ...]:
+    """Every tick lists all the entries again, and masking and wrapping them is most of that."""
+    box = tick(is_ticked)
+
     label = joined(
         pill(kind, ink, _KIND_WIDTH) if is_column else (kind, f"hue.{ink}"),
         " ",
@@ -60,11 +76,10 @@ def entry_rows(entry: Entry, width: int, aside: str = "") -> list[Row]:
     text = joined(
         box,
         label,
-        ("? " * bool(entry.doubt), "warning"),
-        plain(veiled(said), "" if entry.ticked else "muted"),
+        ("? " * is_doubted, "warning"),
+        plain(veiled(said), "" if is_ticked else "muted"),
     )
-    room = max(width - 2 - (cell_len(aside) + 1) * bool(aside), hang + 8)
-    first, *rest = wrapped(Line(text, hang), room)
+    first, *rest = wrapped(Line(text, hang), max(room, hang + 8))
     if len(rest) >= _MOST_LINES:
         rest[_MOST_LINES - 2 :] = [joined(rest[_MOST_LINES - 2], "…")]
-    return [Row(str(id(entry)), first, entry, aside), *(Row("", t, goes_on=True) for t in rest)]
+    return first, *rest

@@ -32,7 +32,9 @@ def wrapped(line: Line, width: int) -> list[Text]:
     if line.text.cell_len > width:
         hang = min(line.hang, width // 2)
         head, indent = line.text[:hang], line.rest[:hang] if line.rest else " " * hang
-        first, *rest = rows_of(line.text[hang:], width - max(head.cell_len, hang))
+        # On a ground, the words keep a cell from its edge.
+        room = width - max(head.cell_len, hang) - bool(line.fill)
+        first, *rest = rows_of(line.text[hang:], max(room, 1))
         rows = [joined(head, first), *(joined(indent, part) for part in rest)]
     if line.is_ruled:
         rows[-1] = ruled(rows[-1], width)

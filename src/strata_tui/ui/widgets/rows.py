@@ -175,7 +175,10 @@ class RowList(Canvas):
         self._was_moved = True
 
     def move_to(self, index: int, direction: int = 1) -> None:
-        """Put the cursor on a row, or on the nearest that can take it."""
+        """Put the cursor on a row, or on the nearest that can take it. Mere text scrolls."""
+        if self.rows and not self.row:
+            self.scroll_by_lines(index or -self.scroll_offset.y)
+            return
         old, self.cursor, self._was_moved = self.cursor, self._nearest(index, direction), True
         self._reveal()
         if old != self.cursor:

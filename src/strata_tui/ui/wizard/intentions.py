@@ -13,7 +13,7 @@ from textual.containers import Vertical
 from strata_tui.close.choices import CarriedStep, StepChoice
 from strata_tui.close.threads import branch_thread_of
 from strata_tui.documents.dates import age, short_date
-from strata_tui.documents.text import count
+from strata_tui.documents.text import count, one_line
 from strata_tui.model.thread import Thread
 from strata_tui.sessions.unclosed import Unclosed
 from strata_tui.systems.base import CarriedLine, Role
@@ -24,7 +24,7 @@ from strata_tui.ui.pages.drafts import SessionPages
 from strata_tui.ui.pages.page import Page, blank, labelled, page_of, prose
 from strata_tui.ui.pages.threads import thread_page, thread_text
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined, pill, plain, spaced, tick
+from strata_tui.ui.styles import joined, pill, plain, spaced, spelled_out, tick
 from strata_tui.ui.widgets.rows import Row, caption, roomily
 from strata_tui.ui.wizard.step import WizardStep
 
@@ -67,7 +67,7 @@ class Intentions(WizardStep):
 
     def enter(self) -> None:
         self._typed = "\n".join(
-            plain(entry.text).plain for entry in self.close.intentions if entry.ticked
+            spelled_out(one_line(entry.text)) for entry in self.close.intentions if entry.ticked
         )
         self.box.text = self._typed
         self.box.move_cursor(self.box.document.end)
@@ -118,10 +118,8 @@ class Intentions(WizardStep):
         # A week of open steps pushes the sessions out of sight.
         chosen = len(self.close.chosen)
         told = f"closes {count(chosen, 'session')}" if chosen else "no session ticked"
-        left = sum(
-            each.id not in (*self.close.chosen, *self.close.skipped)
-            for each in self.close.backlog.due
-        )
+        answered = {*self.close.chosen, *self.close.skipped}
+        left = sum(each.id not in answered for each in self.close.backlog.due)
         told += f" · leaves {left} waiting" * bool(left)
         self.list.border_subtitle = told if chosen or self.close.backlog.unclosed else ""
 

@@ -85,14 +85,14 @@ class Patterns(WizardStep):
         self.list.show(rows)
 
     def _row(self, number: int, promotion: Promotion) -> Row:
-        text = spaced(_target(promotion), plain(promotion.entry.text))
+        text = spaced(_target(promotion), plain(veiled(promotion.entry.text)))
         return Row(str(number), text, promotion, count(len(promotion.pattern.dates), "day"))
 
     def page(self) -> Page:
         promotion: Promotion | None = self.list.value
         if promotion is None:
             return message_page("Enter lists the rest.")
-        shell, lines = shell_of(self), [*prose(promotion.entry.text, "bold"), blank()]
+        shell, lines = shell_of(self), [*prose(veiled(promotion.entry.text), "bold"), blank()]
         becomes = f"{promotion.target.capitalize()}: {_MEANINGS[promotion.target]}"
         how = f"{shell.key('promote').capitalize()} makes it a note, a rule or more."
         hint = [*prose(how, "muted")] * (promotion.target is Target.LATER)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from functools import partial
+from collections import Counter
+from functools import cache, partial
 
 from strata_tui.close.distilling import merge
 from strata_tui.close.steps import gather, offer_inbox, offer_suggestions
@@ -26,7 +27,7 @@ from strata_tui.ui.widgets.rows import Row, roomily
 from strata_tui.ui.wizard.consent import Sending
 from strata_tui.ui.wizard.distilling import Author
 from strata_tui.ui.wizard.step import WizardStep
-from strata_tui.ui.wizard.summary_rows import Fold, notes_by_entry, summary_rows
+from strata_tui.ui.wizard.summary_rows import Fold, notes_by_entry, summary_rows, tally_rows
 
 _Gathered = tuple[NoteMatcher, list[Distilled], Sending | None]
 
@@ -109,6 +110,8 @@ class Summary(WizardStep):
         self.list.border_title = plain(" · ".join(filter(None, ("Draft", threads, by))))
         doubts = sum(bool(entry.doubt) for entry in close.draft.entries)
         self.list.border_subtitle = f"? {doubts} to check" if doubts else ""
+        kept = Counter(entry.part for entry in close.draft.entries if entry.ticked)
+        self.reader.filler = cache(partial(tally_rows, kept))
         self.list.show(roomily(rows, self.app.size), str(id(cursor)) if cursor else None)
 
     def page(self) -> Page:

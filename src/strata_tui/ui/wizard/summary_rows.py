@@ -11,8 +11,10 @@ from strata_tui.close.choices import Close
 from strata_tui.distill.calls import CallReport, spending
 from strata_tui.documents.text import count
 from strata_tui.model.draft import Draft, Entry, Part
-from strata_tui.ui.styles import joined, plain, tick
-from strata_tui.ui.widgets.entry_rows import PARTS_IN_ORDER, entry_rows
+from strata_tui.ui.pages.page import packed, ruled
+from strata_tui.ui.styles import joined, plain, shares_bar, tick
+from strata_tui.ui.widgets.canvas import Runs, runs_of
+from strata_tui.ui.widgets.entry_rows import PARTS_IN_ORDER, entry_rows, ink_of
 from strata_tui.ui.widgets.rows import Row
 
 _FOLDED = {Part.OUTCOME: "earlier state", Part.ACTIONS: "action", Part.FILES: "file"}
@@ -76,6 +78,22 @@ def summary_rows(
             yield _fold_row(fold, name in unfolded)
         for entry in fold.entries if name in unfolded else ():
             yield from entry_rows(entry, width)
+
+
+def tally_rows(kept: Counter[Part], width: int, room: int) -> list[Runs]:
+    """How much of each kind is ticked, for the reader's spare room."""
+    parts = [part for part in PARTS_IN_ORDER if kept[part]]
+    legend = (plain(f"{part.label} {kept[part]}", f"hue.{ink_of(part)}") for part in parts)
+    rows = [
+        ruled(
+            joined((f"This close keeps {count(kept.total(), 'entry', 'entries')}", "caption")),
+            width,
+        ),
+        joined(),
+        shares_bar([(kept[part], ink_of(part)) for part in parts], width),
+        *packed(legend, width),
+    ]
+    return [*map(runs_of, rows)] if parts and len(rows) <= room else []
 
 
 def _is_record(entry: Entry, latest_state: Entry | None) -> bool:

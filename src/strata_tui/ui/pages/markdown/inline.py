@@ -96,7 +96,8 @@ def _pieces(source: str, resolve: Resolver | None) -> list[_Piece]:
                 pieces += _linked(opener, pieces[start:], resolve)
         elif token.type == "code_inline":
             touches = _IN_A_WORD.search(_last_character(pieces, len(pieces)) + after[:1])
-            ticks = [_Piece(token.markup, ["muted"])] if touches else []
+            is_told_apart = not (touches or _has_code_beside(tokens, at))
+            ticks = [] if is_told_apart else [_Piece(token.markup, ["muted"])]
             pieces += [*ticks, _code(token.content, None if pieces else resolve), *ticks]
         elif token.type == "text_special":
             # In a path or a pattern, the backslash is meant.
@@ -104,6 +105,15 @@ def _pieces(source: str, resolve: Resolver | None) -> list[_Piece]:
         else:
             pieces += _with_own_links(token.content, resolve)
     return pieces
+
+
+def _has_code_beside(tokens: Sequence[Token], at: int) -> bool:
+    """With only a space between them, two commands would read as one."""
+    sides = (tokens[at + 1 : at + 3], tokens[max(at - 2, 0) : at][::-1])
+    return any(
+        [token.type for token in side] == ["text", "code_inline"] and side[0].content == " "
+        for side in sides
+    )
 
 
 def _last_character(pieces: Sequence[_Piece], end: int) -> str:
