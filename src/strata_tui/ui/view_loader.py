@@ -28,6 +28,8 @@ from strata_tui.ui.view import MOST_DUE_SHOWN, View
 from strata_tui.ui.watcher import Paced, Watcher
 
 _LIVE_SECONDS = 1
+# Imported on a thread, the wizard and the first note open at once, and no typed key is lost.
+_NEEDED_SOON = ("wizard.screen", "pages.markdown.blocks", "pages.tellings")
 
 
 class ViewLoader:
@@ -131,8 +133,8 @@ class ViewLoader:
         from strata_tui.claude.hook_settings import any_agent_has_hooks
         from strata_tui.inbox.entries import read_inbox
 
-        # Imported here, the wizard opens at once and loses no key that is typed into it.
-        import_module("strata_tui.ui.wizard.screen")
+        for name in _NEEDED_SOON:
+            import_module(f"strata_tui.ui.{name}")
         context = read_context(self._loader, view.overview.memory)
         inbox, tokens = len(read_inbox(self._loader).entries), sum(each.tokens for each in context)
         is_unconnected = not any_agent_has_hooks(self._loader.workspace)

@@ -44,11 +44,6 @@ class Bar(Widget):
                 return left, right
         return self._layouts[-1] if self._layouts else ((), Text())
 
-    @property
-    def text(self) -> str:
-        """What it shows, without styles."""
-        return self.render_line(0).text
-
     def render_line(self, y: int) -> Strip:
         pieces, right = self.layout_for(self.size.width)
         left = joined(" ", *(text for text, _ in pieces))
