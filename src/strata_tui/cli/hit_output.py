@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shlex
 from collections.abc import Iterator, Sequence
 
@@ -12,13 +13,14 @@ from strata_tui.search.quick import Setting
 from strata_tui.search.snippet import Span
 
 _BOLD, _MATCH, _DIM = "1", "1;33", "2"
-_PASSAGES_SHOWN = 2
+_PASSAGES_SHOWN, _COPIES_NAMED = 2, 2
 
 
 def hit_json(hit: SearchHit, setting: Setting) -> dict[str, object]:
     common = {"score": float(f"{hit.score:.4g}"), "has_every_word": hit.has_every_word}
     if isinstance(hit, ItemHit):
-        found = {"snippet": hit.snippet, "snippet_line": hit.line}
+        copies = [{"path": path, "line": line} for path, line in hit.also_in]
+        found = {"snippet": hit.snippet, "snippet_line": hit.line, "also_in": copies}
         return hit.listed | {"from_repository": hit.row in setting.repositorys} | common | found
     best = hit.passages[0]
     return {
@@ -38,6 +40,7 @@ def hit_json(hit: SearchHit, setting: Setting) -> dict[str, object]:
         "from_repository": False,
         **common,
         "snippet_line": 1,
+        "also_in": [],
         "session": hit.session,
         "agent": hit.agent,
         "branch": hit.branch,
@@ -81,7 +84,10 @@ def _of_item(hit: ItemHit, setting: Setting) -> tuple[list[object], str]:
         path = path.removeprefix(f"{setting.root}/")
     elif path.startswith(f"{setting.home}/"):
         path = "~" + path.removeprefix(setting.home)
-    return [listed["kind"], listed["project"], listed["date"], theirs], f"{path}:{hit.line}"
+    named = [f"{os.path.basename(file)}:{line}" for file, line in hit.also_in[:_COPIES_NAMED]]
+    named += [f"{len(rest)} more" for rest in [hit.also_in[_COPIES_NAMED:]] if rest]
+    where = f"{path}:{hit.line}" + f"  (also in {', '.join(named)})" * bool(named)
+    return [listed["kind"], listed["project"], listed["date"], theirs], where
 
 
 def _of_turn(hit: SessionHit, setting: Setting) -> tuple[list[object], str]:

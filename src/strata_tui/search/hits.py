@@ -30,6 +30,14 @@ class ItemHit(NamedTuple):
     spans: tuple[Span, ...]
     line: int
     has_every_word: bool
+    # The item's text as it is indexed.
+    lines: tuple[str, ...] = ()
+    # The files and lines of its copies, which are no hits of their own.
+    also_in: tuple[tuple[str, int], ...] = ()
+
+    @property
+    def place(self) -> tuple[str, int]:
+        return self.listed["path"], self.line
 
     @property
     def item(self) -> Item:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date
 
 from strata_tui.documents.text import one_line, visible
@@ -69,15 +69,21 @@ class ItemRanking:
     def holding(self, way: Sequence[Spelling]) -> list[int]:
         return rows_matching(self._ask, expression(way))
 
-    def hit(self, row: int, score: float, wording: Wording, is_full: bool) -> ItemHit | None:
-        """None for a row that another process has removed meanwhile."""
+    def hit(
+        self, row: int, score: float, wording: Wording, is_full: bool, but: Collection[int] = ()
+    ) -> ItemHit | None:
+        """`but` are lines not to show. None for a row that another process has removed."""
         spellings = [each for way in wording.every for each in way] if is_full else wording.marked
         asked = "SELECT item, listed, title, body FROM texts WHERE id = ?"
         for encoded, written, title, body in self._ask(asked, [row]):
             listed, title = json.loads(written), visible(one_line(title))
-            number, snippet, spans = snippet_of(body, title, spellings)
+            lines = body.split("\n")
+            for line in but:
+                lines[line - listed["line"]] = ""
+            number, snippet, spans = snippet_of("\n".join(lines) if but else body, title, spellings)
             marks, line = spans_in(title, spellings), listed["line"] + number
-            return ItemHit(row, listed, encoded, score, title, marks, snippet, spans, line, is_full)
+            found = title, marks, snippet, spans, line, is_full, tuple(lines)
+            return ItemHit(row, listed, encoded, score, *found)
         return None
 
 

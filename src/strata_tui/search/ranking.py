@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date
 from functools import partial
 from heapq import merge
-from itertools import islice
 from typing import NamedTuple
 
 from strata_tui.documents.word_breaks import folded
-from strata_tui.search.hits import SearchHit
+from strata_tui.search.folding import Folding
+from strata_tui.search.hits import SearchHit, SessionHit
 from strata_tui.search.item_ranking import ItemRanking
 from strata_tui.search.query import Query
 from strata_tui.search.spelling import Ask, Wording, wording_of
@@ -27,6 +27,8 @@ from strata_tui.search.turn_ranking import (
 _MEANING = 3
 # Below this, nearness alone makes no hit.
 _NEAR_ENOUGH = 0.3
+# For each hit that is asked for, so many items are looked at, as copies take no place.
+_MOST_COPIES = 20
 
 
 class Nearness(NamedTuple):
@@ -47,7 +49,7 @@ class Indexes(NamedTuple):
 class _Contender(NamedTuple):
     # Scores of two indexes do not compare, but how much of the query a text has does.
     strength: float
-    hit: Callable[[float], SearchHit | None]
+    hit: Callable[[float], SessionHit | int | None]
 
 
 def ranked(
@@ -66,8 +68,15 @@ def ranked(
     ]
     wording = wording_of(query, [*[indexes.items] * query.wants_memory, *(s.ask for s in sources)])
     items = ItemRanking(indexes.items, query, indexes.owners, today)
-    full = items.with_every_word(wording, limit) if query.wants_memory else {}
-    hits: list[SearchHit | None] = [items.hit(*each, wording, True) for each in full.items()]
+    full = items.with_every_word(wording, _MOST_COPIES * limit) if query.wants_memory else {}
+    # Whoever asks for sessions' records wants each that has the line.
+    folding = Folding(by_words=not query.of("kind"))
+    for each in full.items():
+        if len(folding.hits) == limit:
+            break
+        folding.add(partial(items.hit, *each, wording, True))
+    # A number stands for a place in the folding, where a better copy may yet take over.
+    hits: list[SessionHit | int | None] = [*range(len(folding.hits))]
     if room := limit - len(hits):
         turns, ceiling = TurnRanking(sources, query, wording), min(full.values(), default=1)
         if not query.phrases:
@@ -75,12 +84,15 @@ def ranked(
         else:
             nearness = near(sources) if near and not wording.quoted else Nearness()
             rest = _Rest(items, turns, wording, nearness, indexes.items)
-            notes = rest.of_memory(full, limit) if query.wants_memory else iter(())
+            notes = rest.of_memory(full, limit, folding) if query.wants_memory else iter(())
             both, score = merge(notes, rest.of_sessions(limit), key=lambda c: -c.strength), ceiling
-            for candidate in islice(both, room):
+            for candidate in both:
                 score = min(score, ceiling * candidate.strength / (2 + _MEANING))
-                hits.append(candidate.hit(score))
-    return [hit for hit in hits if hit]
+                if (hit := candidate.hit(score)) is not None:
+                    hits.append(hit)
+                if len(hits) == limit:
+                    break
+    return [folding.hits[hit] if isinstance(hit, int) else hit for hit in hits if hit is not None]
 
 
 class _Rest:
@@ -102,15 +114,19 @@ class _Rest:
         )
         return sum(held) / sum(self._weights)
 
-    def of_memory(self, but: Mapping[int, float], limit: int) -> Iterator[_Contender]:
+    def of_memory(
+        self, but: Mapping[int, float], limit: int, folding: Folding
+    ) -> Iterator[_Contender]:
+        def add(row: int, score: float) -> int | None:
+            return folding.add(partial(items.hit, row, score, self._wording, False))
+
         items, near = self._items, self._items.passing(self._near.items)
         has_more = any(row not in but for rows in self._in_items for row in rows)
-        scores = _fused(items.with_any_word(self._wording, 2 * limit) if has_more else {}, near)
+        most = len(but) + 2 * limit
+        scores = _fused(items.with_any_word(self._wording, most) if has_more else {}, near)
         for row in sorted(scores.keys() - but.keys(), key=lambda row: (-scores[row], row)):
             strength = self._share(row, self._in_items) + _MEANING * near.get(row, 0)
-            yield _Contender(
-                strength, partial(items.hit, row, wording=self._wording, is_full=False)
-            )
+            yield _Contender(strength, partial(add, row))
 
     def of_sessions(self, limit: int) -> Iterator[_Contender]:
         turns, cosines = self._turns, self._turns.passing(self._near.passages)
