@@ -47,3 +47,22 @@ def test_projects_that_only_the_vault_names_are_added(project):
     blog = Project(project.root.with_name("blog"))
 
     assert set(known(project, "~/code/blog", "~/nowhere", "")) == {project.root, blog.root}
+
+
+def test_a_memory_folder_that_another_project_chose_counts_with_it(project):
+    blog = Project(project.root.with_name("blog"))
+    chosen = '{"autoMemoryDirectory": "~/.claude/projects/blog/memory"}'
+    blog.write(".claude/settings.local.json", chosen)
+    blog.write(blog.auto_memory / "a.md", claude_note("a"))
+    blog.transcript("s").prompt("Hello")
+
+    assert known(project) == known(blog, str(project.root))
+    assert known(project) == {project.root: (True, 0, 0), blog.root: (True, 1, 1)}
+
+
+def test_a_gone_folder_comes_after_every_live_one(project):
+    gone = Project(project.root.with_name("a-gone"), git=False)
+    gone.transcript("g").prompt("Hello")
+    shutil.rmtree(gone.root)
+
+    assert list(known(project)) == [project.root, gone.root]

@@ -38,7 +38,7 @@ class KnownProject(Struct, frozen=True):
 
 
 def list_projects(workspace: Workspace, also: Iterable[str] = ()) -> list[KnownProject]:
-    """The projects, last active first. Worktrees and subfolders count with their repository.
+    """Last active first, gone ones last. Worktrees and subfolders count with their repository.
 
     `also` are the project paths that memory names elsewhere, such as in the shared vault.
     """
@@ -50,7 +50,15 @@ def list_projects(workspace: Workspace, also: Iterable[str] = ()) -> list[KnownP
     # This project's memory may be filed under a forced name, which tells nothing.
     own = {memory_folder(workspace).parent: workspace.project.main}
     folders = (parent / name for name in names_in(parent))
-    found += filter(None, (_read_folder(folder, own.get(folder)) for folder in folders))
+    read = {folder: each for folder in folders if (each := _read_folder(folder, own.get(folder)))}
+    # Nor does a folder that a project's settings choose for its memory.
+    if nameless := {folder for folder, each in read.items() if each.path == folder}:
+        for path in dict.fromkeys(each.path for each in (*found, *read.values()) if each.exists):
+            folder = memory_folder(replace(workspace, project=find_project(path))).parent
+            if folder in nameless:
+                nameless.remove(folder)
+                read[folder] = replace(read[folder], path=path, exists=True)
+    found += read.values()
     projects: dict[Path, KnownProject] = {}
     for each in found:
         project = find_project(each.path) if each.exists else None
@@ -63,7 +71,7 @@ def list_projects(workspace: Workspace, also: Iterable[str] = ()) -> list[KnownP
             last_active=max(filter(None, (held.last_active, each.last_active)), default=None),
         )
     by_path = sorted(projects.values(), key=lambda each: each.path)
-    return sorted(by_path, key=lambda each: each.last_active or date.min, reverse=True)
+    return sorted(by_path, key=lambda p: (p.exists, p.last_active or date.min), reverse=True)
 
 
 def _read_folder(folder: Path, owner: Path | None) -> KnownProject | None:

@@ -44,7 +44,7 @@ class ProjectsScreen(Picker[MemoryLoader]):
         path = short_path(workspace.places.abbreviate(project.path), width - 2)
         mark = "● " if project.path == workspace.project.private_root else "  "
         text = joined((mark, "good"), plain(path, "" if project.exists else "muted"))
-        holds = f"{count(project.sessions, 'session')}, {count(project.notes, 'note')} by Claude"
+        holds = f"{count(project.sessions, 'transcript')}, {count(project.notes, 'note')} by Claude"
         return apart(text, plain(holds, "muted"), width) if width >= _WORDY_FROM else text
 
     def key_labels(self) -> dict[str, str]:
