@@ -9,6 +9,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from strata_tui.documents.regex import regex
 from strata_tui.documents.text import one_line
 from strata_tui.errors import BadInputError
 from strata_tui.host.places import Places
@@ -19,6 +20,9 @@ from strata_tui.transcripts.readers import READERS
 
 # A new pane has the tmux server's environment, and these say where the session is.
 _PASSED_ON = ("PATH", "CLAUDE_CONFIG_DIR", "CODEX_HOME")
+# What each half of a split must have, for the agent and for us.
+_LEAST_COLUMNS, _LEAST_ROWS = 60, 20
+_SIZE = regex(r"[0-9]+ [0-9]+")
 # Of an output over 30,000 characters, Claude Code shows the model only the first 2,000.
 _FROM_OUR_COPY = (
     "We go on from an earlier session. `{} | tail -c 24000` prints its end, and without the "
@@ -42,26 +46,39 @@ class Resumption(Struct, frozen=True):
         """Hand over the terminal, and give the agent's exit code."""
         return subprocess.call(self._command(places), cwd=self.folder, env=places.environ)
 
-    def open_in_tmux(self, places: Places) -> bool:
-        """In a new pane. Says whether we run inside tmux."""
+    def open_in_tmux(self, places: Places) -> str:
+        """Gives "pane" or "window", or nothing where we do not run inside tmux."""
         environ = places.environ
         tmux = find_program("tmux", environ) if environ.get("TMUX") else None
         if not tmux:
-            return False
+            return ""
         variables = (f"{name}={environ[name]}" for name in _PASSED_ON if name in environ)
         # tmux expands `#` in a folder's name and ends a command at `;`, so the shell gets it all.
         command = shlex.join([*variables, *self._command(places)])
         line = f"cd {shlex.quote(self.folder)} && exec env {command}"
+        size = self._ask(tmux, places, "display-message", "-p", "#{pane_width} #{pane_height}")
+        # Without a size there is no telling that a half has room.
+        width, height = map(int, size.split()) if _SIZE.fullmatch(size) else (0, 0)
+        if width > 2 * _LEAST_COLUMNS and height >= _LEAST_ROWS:
+            opening = ["split-window", "-h"]
+        elif height > 2 * _LEAST_ROWS and width >= _LEAST_COLUMNS:
+            opening = ["split-window", "-v"]
+        else:
+            opening = ["new-window"]
+        self._ask(tmux, places, *opening, "--", "/bin/sh", "-c", line)
+        return "pane" if opening[1:] else "window"
+
+    def _ask(self, tmux: str, places: Places, *words: str) -> str:
         done = subprocess.run(
-            [tmux, "split-window", "--", "/bin/sh", "-c", line],
-            env=environ,
+            [tmux, *words],
+            env=places.environ,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             errors="replace",
         )
         if done.returncode:
             raise BadInputError(f"tmux: {one_line(done.stderr)}; run: {self.shell_line}")
-        return True
+        return done.stdout.strip()
 
     def _command(self, places: Places) -> list[str]:
         if places.environ.get("STRATA_TUI_DEMO"):

@@ -25,16 +25,16 @@ _LONGEST_TITLE, _LONGEST_REASON = 80, 400
 
 
 def resume(shell: Shell, listed: ListedSession, is_running: bool) -> None:
-    """In a new tmux pane, or else in this terminal until the agent exits."""
+    """In a new tmux pane or window, or else in this terminal until the agent exits."""
     try:
         resumption = resumption_of(listed, program_for_the_model(shell.workspace))
     except StrataError as error:
         shell.complain(str(error))
         return
 
-    def went_on(is_in_tmux: bool) -> None:
-        if is_in_tmux:
-            shell.tell("Resumed in a new tmux pane.")
+    def went_on(opened: str) -> None:
+        if opened:
+            shell.tell(f"Resumed in a new tmux {opened}.")
         else:
             _resume_here(shell, resumption)
 
