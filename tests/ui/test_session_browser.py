@@ -81,10 +81,14 @@ async def test_a_harvested_session_is_marked_and_waits_no_more(running, project,
     async with running(project.loader()) as ui:
         await ui.press("t")
         await ui.until(lambda: "○ 1 not closed" in ui.text)
-        assert "harvested" not in ui.text
-        await ui.press("j")
-        await ui.until(lambda: "harvested" in ui.text)
-        assert "✓ The importer runs out" in ui.text
+        assert "✓ 0 closed · ◇ 1 harvested · ○ 1 not closed" in ui.text
+        await ui.until(lambda: "◇ The importer runs out" in ui.text)
+        await ui.press("escape", "c")
+        await ui.until(lambda: "Harvested, closed only if ticked" in ui.text)
+    listed = [(s["id"], s["closed"], s["harvested"]) for s in project.json("sessions")]
+    assert listed == [("new", False, False), ("old", False, True)]
+    rows = project.run("sessions").out.splitlines()
+    assert [row.split()[4] for row in rows] == ["open", "harvested"]
 
 
 async def test_every_count_of_sessions_to_close_is_of_one_day(running, project):
@@ -327,6 +331,7 @@ async def test_resuming_opens_a_tmux_pane_or_says_why_not(running, project, monk
         await ui.press("r")
         assert "a second time?" in ui.text and not (project.home / "asked").exists()
         await ui.press("y")
+        await ui.until(lambda: "new tmux window" in ui.messages[-1])
         asked = (project.home / "asked").read_text()
         assert f"cd {project.root} " in asked and "claude --resume importer" in asked
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
+from typing import Literal
 
 from msgspec import Struct
 
@@ -46,9 +47,14 @@ class ListedSession(Struct, frozen=True, eq=False, dict=True):
         return self.session.id
 
     @property
+    def state(self) -> Literal["open", "harvested", "closed", "skipped"]:
+        if self.unclosed:
+            return "harvested" if self.unclosed.is_harvested else "open"
+        return "closed" if self.is_closed else "skipped"
+
+    @property
     def waits(self) -> bool:
-        """Whether it is neither closed, skipped nor harvested."""
-        return bool(self.unclosed and not self.unclosed.is_harvested)
+        return self.state == "open"
 
     @property
     def ids(self) -> set[str]:

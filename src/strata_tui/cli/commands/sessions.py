@@ -95,7 +95,9 @@ def _list(call: Invocation, listed: Sequence[ListedSession], live: dict[str, Liv
     if excess := announce_excess(call.loader.workspace):
         warn(excess)
     width = id_width((*live, *all_ids))
-    call.answer(value, columns([_row(each, width) for each in value]) or ["No sessions."])
+    states = {each.id: each.state for each in listed}
+    rows = [_row(each, states.get(str(each["id"]), "open"), width) for each in value]
+    call.answer(value, columns(rows) or ["No sessions."])
     return 0
 
 
@@ -127,6 +129,7 @@ def _as_json(listed: ListedSession, live: LiveSession | None) -> dict[str, objec
         "waiting_for": (live and live.waiting_for) or None,
         "question": (live and live.question) or None,
         "closed": listed.is_closed,
+        "harvested": listed.state == "harvested",
         "request": listed.request,
         "folder": session.cwd,
         "headless": session.is_headless,
@@ -147,6 +150,7 @@ def _fresh_json(live: LiveSession) -> dict[str, object]:
         "waiting_for": live.waiting_for or None,
         "question": live.question or None,
         "closed": False,
+        "harvested": False,
         "request": "",
         "folder": str(live.worktree),
         "headless": False,
@@ -155,8 +159,7 @@ def _fresh_json(live: LiveSession) -> dict[str, object]:
     }
 
 
-def _row(each: dict[str, object], width: int) -> list[str]:
-    state = "closed" if each["closed"] else "open"
+def _row(each: dict[str, object], state: str, width: int) -> list[str]:
     state = "waiting" if each["waiting_for"] else "running" if each["live"] else state
     asks = f" (asks: {each['question']})" if each["question"] else ""
     return [

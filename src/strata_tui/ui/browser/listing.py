@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 from rich.text import Text
 
 from strata_tui.documents.text import count
@@ -114,9 +116,15 @@ class BrowserListing(BrowserPanes):
         shelf, status = self.shelf, shell_of(self).indexing.status
         name = "" if self.is_own else self.loader.workspace.project.name
         title = spaced(plain("Sessions", "heading"), plain(name, "bold"))
-        closed = sum(each.is_closed for each in shelf.conversations) + len(shelf.lone_records)
-        waiting = sum(each.waits for each in shelf.conversations)
-        forms = [f"✓ {closed} closed · ○ {waiting} not closed", f"✓ {closed} · ○ {waiting}"]
+        states = Counter(each.state for each in shelf.conversations)
+        counts = [("✓", states["closed"] + len(shelf.lone_records), "closed")]
+        counts += [("◇", states["harvested"], "harvested")] * bool(states["harvested"])
+        counts += [("○", states["open"], "not closed")]
+        skipped = f" · {states['skipped']} skipped" * bool(states["skipped"])
+        forms = [
+            " · ".join(f"{mark} {number} {state}" for mark, number, state in counts) + skipped,
+            " · ".join(f"{mark} {number}" for mark, number, _ in counts),
+        ]
         has_news = self._is_loaded and bool(status or self.file or self.list.rows)
         if self.file:
             forms = [count(sum(bool(row.key) for row in self.list.rows), "session")]

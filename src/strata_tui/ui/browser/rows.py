@@ -78,8 +78,8 @@ class SessionRows:
         if live := self.live.get(listed.id):
             is_waiting = live.status == "waiting"
             return ("◐", "waiting", "warning") if is_waiting else ("●", "running", "good")
-        if listed.unclosed and listed.unclosed.is_harvested:
-            return "✓", "harvested", "muted"
+        if listed.state == "harvested":
+            return "◇", "harvested", "muted"
         if listed.unclosed:
             return (
                 "○",

@@ -145,11 +145,13 @@ class Intentions(WizardStep):
                 yield from (head, *rows)
             else:
                 idle.append(head)
-        rest = sessions.get("", [])
+        rest = [row for row in sessions.get("", ()) if not row.value.is_harvested]
+        harvested = [row for row in sessions.get("", ()) if row.value.is_harvested]
         for title, rows in (
             ("Sessions with no thread yet", [row for row in rest if row.value.is_due]),
             ("Threads with no open step", idle),
             ("Other sessions, closed only if ticked", [r for r in rest if not r.value.is_due]),
+            ("Harvested, closed only if ticked", harvested),
         ):
             yield from (caption(title), *rows) if rows else ()
 
@@ -179,7 +181,8 @@ class Intentions(WizardStep):
                 when = each.worktree.name + f" · {when}" * (not self._is_cramped())
             name = branch_thread_of(close, each.session) or homes.get(each.id, "")
             # Months of old branches would each take a heading.
-            rows = found.setdefault(name if each.is_due or name in live else "", [])
+            is_in_thread = each.is_due or (name in live and not each.is_harvested)
+            rows = found.setdefault(name if is_in_thread else "", [])
             rows.append(Row(f"session {each.id}", partial(self._session_text, each), each, when))
         return found
 
