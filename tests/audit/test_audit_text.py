@@ -65,6 +65,8 @@ def test_each_secret_is_an_error_that_is_never_shown_and_can_be_redacted(project
     ]
     shown = [repr(findings(project)), project.run("audit", "--check", "secret").out]
     assert not any(token[8:30] in text for text in shown)
+    fixing = project.run("audit", "--apply", findings(project, "secret")[0].id, "--dry-run")
+    assert "history --purge" in fixing.out + fixing.err
     assert settles_and_undoes(project, "secret")[note].endswith(
         "CI uses [REDACTED].\nThe bot uses [REDACTED].\n"
     )

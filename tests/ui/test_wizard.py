@@ -165,6 +165,21 @@ async def test_a_finding_blocks_until_it_is_answered(running, day, key, written,
     )
 
 
+@pytest.mark.parametrize("changes_mind", [False, True])
+async def test_a_secret_that_is_let_through_is_said_so_and_can_still_be_taken_out(
+    running, day, changes_mind
+):
+    async with running(day.loader()) as ui:
+        await ui.press("c", f'"Use {made_up_token()} there"', *TO_CONFIRM, "a")
+        assert ui.screen.step.TITLE == "Security" and "Written as it is" in ui.text
+        await ui.press("ctrl+n")
+        assert "1 secret left in" in ui.text
+        await ui.press(*["escape", "r"] * changes_mind, "y")
+        assert "written" in ui.text and ("1 secret left in" in ui.text) != changes_mind
+
+    assert (made_up_token() in day.handoff.read_text()) != changes_mind
+
+
 def repeat(project, lines):
     for number, line in enumerate(lines, 1):
         project.write(project.vault / f"journal/2026-03-0{number}.md", f"- {line}\n")

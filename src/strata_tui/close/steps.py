@@ -6,6 +6,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from strata_tui.close.distilling import merge_stored
 from strata_tui.close.planning import propose_close
 from strata_tui.close.security import withhold_personal
 from strata_tui.distill.answers import Distilled
+from strata_tui.documents.text import count
 from strata_tui.errors import BadInputError, UnreadableError
 from strata_tui.host.project import find_project
 from strata_tui.inbox.actions import offered
@@ -36,7 +38,14 @@ from strata_tui.sessions.suggestions import read_suggestions
 from strata_tui.sessions.unclosed import Unclosed
 from strata_tui.store.state import NewerFormatError
 from strata_tui.transcripts.readers import session_at
-from strata_tui.writing.proposal import Checked, Proposal, objections_in, objections_to
+from strata_tui.writing.proposal import (
+    Allowance,
+    Checked,
+    Objection,
+    Proposal,
+    objections_in,
+    objections_to,
+)
 from strata_tui.writing.writer import Receipt
 
 
@@ -46,6 +55,15 @@ class Review(Checked, frozen=True):
     proposal: Proposal
     duplicates: dict[Entry, Item]
     scanned: int
+    # The findings that the person lets through, one for each piece of text.
+    let_through: list[Objection]
+
+    @property
+    def caution(self) -> str:
+        """For wherever the close is summed up, since a diff shows a secret only as dots."""
+        kinds = Counter(each.kind == "secret" for each in self.let_through)
+        said = (count(n, "secret" if is_secret else "finding") for is_secret, n in kinds.items())
+        return f"{' and '.join(said)} left in" * bool(kinds)
 
 
 def begin(loader: MemoryLoader, request: Request) -> Close:
@@ -108,10 +126,14 @@ def review(close: Close) -> Review:
     if withhold_personal(close, plan):
         plan = proposal.plan()
     entries = close.written_entries()
-    objections = objections_in(workspace, entries, close.allowed)
-    objections = objections or objections_to(workspace, plan, close.allowed)
+    by_rule, allowed = Allowance(close.allowed.rules), close.allowed.values
+    found = objections_in(workspace, entries, by_rule)
+    if all(each.value in allowed for each in found):
+        found += objections_to(workspace, plan, by_rule)
+    objections = [each for each in found if each.value not in allowed]
+    let_through = {each.value: each for each in reversed(found) if each.value in allowed}
     duplicates = already_held(close.memory, (e for e in close.draft.entries if e.ticked))
-    return Review(plan, objections, proposal, duplicates, len(entries))
+    return Review(plan, objections, proposal, duplicates, len(entries), [*let_through.values()])
 
 
 def finish(close: Close, receipt: Receipt) -> None:

@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from strata_tui.audit.context import AuditContext
-from strata_tui.audit.finding import Finding, Severity
-from strata_tui.audit.fixes import rewriting
+from strata_tui.audit.finding import Finding, Fix, Severity
 from strata_tui.host.files import document_or_nothing
 from strata_tui.model.item import Item
+from strata_tui.notes.rewrite import rewrite
 from strata_tui.scan import Hit, mask_secrets, redact, scan
 from strata_tui.scan.scanner import SMUGGLING, smuggled_in
+from strata_tui.writing.edits import Edits
 
 _QUOTES = ("`", '"', "'", "“", "«")
 
@@ -43,8 +44,7 @@ def _in_file(context: AuditContext, item: Item) -> Iterator[Finding]:
             # Notes on security quote attacks as examples.
             severity = Severity.INFO
         value = None if hit.kind == "invisible" else text[hit.start : hit.end]
-        label = "redact" if hit.kind == "secret" else "remove"
-        fix = rewriting(context.loader, item, label, partial(_without, hit.rule, value))
+        fix = _taking_out(context, item, hit, value)
         evidence = tuple(masked[hit.line - 1 : hit.line])
         yield Finding(
             check, severity, item.path, hit.line, message, (fix,), (), evidence, seen[hit.rule]
@@ -58,6 +58,15 @@ def _verdict(hit: Hit) -> tuple[str, Severity, str]:
         return "injection", Severity.WARNING, f"text that gives the model orders ({hit.rule})"
     severity = Severity.WARNING if hit.rule in SMUGGLING else Severity.INFO
     return "injection", severity, f"characters that a reader cannot see ({hit.rule})"
+
+
+def _taking_out(context: AuditContext, item: Item, hit: Hit, value: str | None) -> Fix:
+    def apply(edits: Edits) -> None:
+        rewrite(context.loader, edits, item, partial(_without, hit.rule, value))
+        if hit.kind == "secret":
+            edits.notice("The secret stays in undo history until strata-tui history --purge")
+
+    return Fix("redact" if hit.kind == "secret" else "remove", apply)
 
 
 def _without(rule: str, value: str | None, text: str) -> str:

@@ -34,7 +34,8 @@ class Confirm(Changes, WizardStep):
         reviewed.proposal.follow_symlinks = bool(self.proposal and self.proposal.follow_symlinks)
         self.proposal = reviewed.proposal
         scanned = f" · {count(reviewed.scanned, 'entry', 'entries')} scanned"
-        self.list.border_title = "Files" + scanned * bool(reviewed.scanned)
+        remark = f" · {reviewed.caution}" if reviewed.caution else scanned * bool(reviewed.scanned)
+        self.list.border_title = f"Files{remark}"
         self.replan(reviewed)
 
     def tally(self) -> Tally:
@@ -42,7 +43,9 @@ class Confirm(Changes, WizardStep):
         close, review = self.close, self._security.review
         held = review.duplicates if review else {}
         entries = [e for e in close.planned.entries if e.ticked and e not in held]
-        return Tally(len(close.chosen), len(close.threads), entries)
+        promoted = sum(each.writes for each in close.promotions)
+        caution = review.caution if review else ""
+        return Tally(len(close.chosen), len(close.threads), entries, promoted, caution)
 
     def goes_back(self) -> bool:
         return not self.is_writing and super().goes_back()

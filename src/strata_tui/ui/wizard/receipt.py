@@ -32,13 +32,15 @@ _COUNTED = {
     Part.DEAD_ENDS: "dead end",
     Part.PREFERENCES: "preference",
 }
-_MOST_STEPS, _TILE_HEIGHT = 5, 5
+_ROWS_FOR_A_STEP, _TILE_HEIGHT = 4, 5
 
 
 class Tally(Struct, frozen=True):
     sessions: int
     threads: int
     entries: list[Entry]
+    promoted: int
+    caution: str
 
 
 class ReceiptScreen(PageDialog[None]):
@@ -60,6 +62,7 @@ class ReceiptScreen(PageDialog[None]):
         self._shell, self._receipt, self._tally = shell, receipt, tally
         self._offers_setup, parts = offers_setup, Counter(entry.part for entry in tally.entries)
         numbers = {"thread": tally.threads} | {noun: parts[p] for p, noun in _COUNTED.items()}
+        numbers["promotion"] = tally.promoted
         self._figures = [count(number, noun) for noun, number in numbers.items() if number]
         pairs = (figure.split(" ", 1) for figure in self._figures)
         self._tiles = Horizontal(
@@ -80,15 +83,17 @@ class ReceiptScreen(PageDialog[None]):
         yield Line(joined((f"✓ {closed}{files} written", "ink.good")), 2)
         if self._figures and not self._tiles.display:
             yield Line(joined("  ", ", ".join(self._figures)), 2)
-        yield from (bullet(plain(warning, "warning"), "!") for warning in self._receipt.warnings)
+        warnings = filter(None, (tally.caution, *self._receipt.warnings))
+        yield from (bullet(plain(warning, "warning"), "!") for warning in warnings)
         if self._offers_setup:
             offer = "connects Claude Code, so that the next session starts from this handoff."
             yield from (blank(), answer(key("connect"), offer))
         if steps := [e for e in tally.entries if e.part is Part.NEXT_STEPS and not e.ends]:
             yield from heading("Next time", "caption")
-        for step in steps[:_MOST_STEPS]:
+        most = self.app.size.height // _ROWS_FOR_A_STEP
+        for step in steps[:most]:
             yield Line(column(joined(("→ ", "accent"), plain(veiled(step.text))), width))
-        if rest := steps[_MOST_STEPS:]:
+        if rest := steps[most:]:
             yield from prose(f"  and {len(rest)} more", "muted")
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

@@ -50,18 +50,23 @@ class Security(WizardStep):
 
     @property
     def outcome(self) -> str:
+        if self.review and self.review.caution:
+            return self.review.caution
         return f"{count(self.review.scanned if self.review else 0, 'entry', 'entries')} scanned"
 
     def _fill(self, result: Review) -> None:
         self.review, rows = result, []
         waiting = f"{count(len(result.distinct), 'finding')} to answer"
         self.list.border_subtitle = plain(waiting * bool(result.distinct), "error")
-        for number, finding in enumerate(result.distinct):
-            text = spaced(pill(finding.kind, "error"), plain(_shown(finding)))
+        for number, finding in enumerate((*result.distinct, *result.let_through)):
+            is_open = number < len(result.distinct)
+            rows += [caption("Written as it is")] * (number == len(result.distinct))
+            badge = pill(finding.kind, "error" if is_open else "warning")
+            text = spaced(badge, plain(_shown(finding)))
             rows.append(Row(f"finding {number}", text, finding, finding.where))
         clean = f"✓ Clean: {count(result.scanned, 'entry', 'entries')} scanned"
         if result.duplicates:
-            rows += [Row("", joined((clean, "good")))] * (not result.distinct)
+            rows += [Row("", joined((clean, "good")))] * (not rows)
             rows.append(caption("Already in memory, so dropped"))
         for entry in result.duplicates:
             text = joined(("= ", "muted"), plain(veiled(entry.text), "muted"))
@@ -102,9 +107,12 @@ class Security(WizardStep):
         finding = self.list.value
         if action in ("edit_finding", "leave_out"):
             return isinstance(finding, Objection) and bool(finding.entries)
+        if action == "allow":
+            return isinstance(finding, Objection) and finding.value not in self.close.allowed.values
         return action not in _ANSWERS or isinstance(finding, Objection)
 
     def _answer(self, how: Callable[[Close, Objection], None]) -> None:
+        self.close.allowed.values.discard(self.list.value.value)
         how(self.close, self.list.value)
         self._scan_again()
 
