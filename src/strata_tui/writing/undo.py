@@ -12,11 +12,10 @@ from strata_tui.errors import BadInputError, WriteError
 from strata_tui.host.files import read_bytes
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.plan import Change, Plan
-from strata_tui.store.state import projects_with
-from strata_tui.store.table import HISTORY
-from strata_tui.writing.diff import merged, opens_an_entry
-from strata_tui.writing.history import FileStep, PastChange, changes_in, read_history
+from strata_tui.writing.diff import merged
+from strata_tui.writing.history import FileStep, PastChange, read_history
 from strata_tui.writing.proposal import Proposal
+from strata_tui.writing.undo_obstacles import as_shared, refusal
 
 
 def propose_undo(workspace: Workspace, identifier: str = "") -> Proposal:
@@ -27,7 +26,10 @@ def propose_undo(workspace: Workspace, identifier: str = "") -> Proposal:
         if stored is None or stored.undone:
             return Plan("Undo")
         record = stored.record
-        made = [(step, _as_shared(step, stored.change(step))) for step in record.steps]
+        made = [
+            (step, as_shared(stored.change(step), read_bytes(Path(step.target))))
+            for step in record.steps
+        ]
         going = {Path(step.path) for step, change in made if change.before is None}
         changes = {}
         for step, change in made:
@@ -36,7 +38,7 @@ def propose_undo(workspace: Workspace, identifier: str = "") -> Proposal:
                     step, _still_private(workspace, change, going)
                 )
             except WriteError as error:
-                raise _later_change(workspace, stored, step) or error from None
+                raise refusal(workspace, stored, step) from error
         written = {step.target for step in record.steps if step.remains}
         for number, name in enumerate(record.reopens):
             # A newer draft that is waiting there is worth more than the old one.
@@ -70,17 +72,6 @@ def _chosen(workspace: Workspace, identifier: str) -> PastChange | None:
     return found
 
 
-def _as_shared(step: FileStep, made: Change) -> Change:
-    """A log that the change began, and to which others added entries, keeps its header."""
-    if made.before is not None or not made.after or step.internal:
-        return made
-    current = read_bytes(Path(step.target)) or b""
-    header, first_entry, _ = made.after.partition(b"\n## ")
-    if first_entry and current.startswith(made.after):
-        return replace(made, before=header) if opens_an_entry(current[len(made.after) :]) else made
-    return made
-
-
 def _still_private(workspace: Workspace, made: Change, going: set[Path]) -> Change:
     """A file that stays in any worktree keeps its line in `info/exclude`, or git would show it."""
     if made.path.parts[-2:] != ("info", "exclude"):
@@ -97,25 +88,6 @@ def _still_private(workspace: Workspace, made: Change, going: set[Path]) -> Chan
     if gone == added:
         return made
     return replace(made, before=b"".join(line for line in lines if line not in gone))
-
-
-def _later_change(workspace: Workspace, blocked: PastChange, step: FileStep) -> WriteError | None:
-    """An error that names the last change to a file, if we made one since, in any project."""
-    later = [
-        (past.record.at, int(past.id), key, past.record.title)
-        for key, files in projects_with(HISTORY, workspace.places).items()
-        for past in changes_in(files.path)[0]
-        if past.record.at > blocked.record.at and not (past.undone or past.record.undoes)
-        if any(other.target == step.target for other in past.record.steps)
-    ]
-    if not later:
-        return None
-    _, number, key, title = max(later)
-    where = "" if key == workspace.project.key else f" in the project {key.rpartition('-')[0]}"
-    return WriteError(
-        f"{step.path}: it was edited since, in the same lines; nothing was undone. "
-        f"First undo change {number}{where} ({title})"
-    )
 
 
 def _reverse(step: FileStep, made: Change) -> Change:

@@ -71,11 +71,15 @@ def add_close(workspace: Workspace, edits: Edits, home: Home, closing: Closing) 
 def add_facts(
     workspace: Workspace, edits: Edits, home: Home, facts: Sequence[str], day: date
 ) -> None:
-    """Bullets under this project's heading, which is added unless it is the day's last."""
+    """Bullets under this project's heading, which is added unless it is the day's last.
+
+    An earlier close's entry is not added to, so that the close can still be undone.
+    """
     path = home.log_folder("journal") / f"{day}.md"
     page, heading = Markdown(edits.read(path)), _heading(workspace, "")
     last = next(reversed(page.sections()), None)
-    if last and page.lines[last.start + 1 : last.start + 2] == heading[1:]:
+    is_open = last and (" | " not in last.title or path in edits.touched)
+    if last and is_open and page.lines[last.start + 1 : last.start + 2] == heading[1:]:
         edits.write(path, page.with_rows(last, bullet_lines(facts)))
     else:
         _append(edits, home, day, "\n".join([*heading, "", *bullet_lines(facts)]))
