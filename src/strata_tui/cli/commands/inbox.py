@@ -10,10 +10,11 @@ from collections.abc import Iterator, Sequence
 
 from strata_tui.cli.confirm import add_write_flags, write_and_answer
 from strata_tui.cli.invocation import Invocation, columns, warn
-from strata_tui.documents.text import clip
+from strata_tui.documents.text import clip, count
 from strata_tui.errors import BadInputError
 from strata_tui.inbox.actions import propose_ignore, propose_resolve, propose_restore
 from strata_tui.inbox.entries import Inbox, InboxEntry, read_inbox
+from strata_tui.sessions.suggestions import read_suggestions
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -67,13 +68,16 @@ def _as_json(entry: InboxEntry, with_diff: bool) -> dict[str, object]:
 
 
 def _lines(call: Invocation, entries: Sequence[InboxEntry]) -> Iterator[str]:
-    if not entries:
+    proposals = len(read_suggestions(call.workspace)[0])
+    if not (entries or proposals):
         yield "Nothing to review."
     rows = [
         [e.change, e.state, _short_name(e, entries), clip(e.reason or e.line, 70)] for e in entries
     ]
     for entry, row in zip(entries, columns(rows), strict=True):
         yield from (row, entry.diff) if call.options.diff else (row,)
+    if proposals:
+        yield f"{count(proposals, 'proposal')} to review, in the app or at the next close"
 
 
 def _short_name(entry: InboxEntry, entries: Sequence[InboxEntry]) -> str:
