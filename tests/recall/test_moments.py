@@ -200,6 +200,7 @@ def test_what_the_brief_or_the_client_has_whole_is_skipped(project):
     assert "drifts by a cent" in start(project)
     assert prompt(project, ASKED) == ""
     assert [hit["in_brief"] for hit in project.json("recall", ASKED)] == [True]
+    assert project.run("recall", ASKED).out.startswith("Nothing comes back.\n\nWhy:")
 
 
 def test_a_records_line_comes_back_once_and_goes_with_its_note(project):
@@ -420,6 +421,16 @@ def test_a_runner_up_comes_after_the_title_of_a_better_item_that_is_known(projec
     _, first, second = prompt(project, "the walrus ledger sync stalls").split("\n")
     assert "Walrus ledger sync stalls: you have this already" in first and "at night" in second
     assert prompt(project, "the walrus ledger sync stalls") == ""
+
+
+def test_the_command_prints_what_a_new_session_is_told(project):
+    note(project, "Walrus ledger sync stalls", "Its lock file was left.", name="best")
+    long_ago(project, "Walrus ledger backups", "They run at night, and pause the sync.")
+    project.run("setup", "--yes")
+    start(project)
+    told = prompt(project, "the walrus ledger sync stalls")
+    assert "stalls: you have this already" in told
+    assert project.run("recall", "the walrus ledger sync stalls").out.startswith(f"{told}\n\nWhy:")
 
 
 def test_a_long_sentence_is_told_in_one_piece(project):

@@ -117,21 +117,15 @@ class Teller:
     def _tell(self, moment: str, found: Sequence[Recollection], once: str = "") -> str:
         if not (found := unmuted(self._index, found)):
             return ""
-        from strata_tui.recall.wording import MOST_ITEMS, told_text
+        from strata_tui.recall.wording import news_text
 
         with self._told() as told:
             if once and told.knows(once):
                 return ""
             told.learn([once] * bool(once))
-            # Asking again must not bring ever weaker items.
-            new = [each for each in found[:MOST_ITEMS] if not told.knows(each.key)]
-            # Alone, a runner-up would pass for the answer.
-            known = [found[0]] * bool(new and found[0].score > new[0].score)
-            for each in known:
-                each.gist = "you have this already"
             facts = self._index.facts
-            text, number = told_text(known + new, facts["root"], facts["home"])
-            for each in new[: number - len(known)]:
+            text, new = news_text(found, told.knows, facts["root"], facts["home"])
+            for each in new:
                 told.note(moment, each)
         return text
 

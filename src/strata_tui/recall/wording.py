@@ -6,7 +6,7 @@ from strata_tui.documents.text import clip, visible
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
 
     from strata_tui.recall.lookup import Recollection
 
@@ -29,6 +29,20 @@ def told_text(found: Sequence[Recollection], root: str, home: str) -> tuple[str,
             )
             return "\n".join([_OPENING, *lines]), number
     return "", 0
+
+
+def news_text(
+    found: Sequence[Recollection], knows: Callable[[str], bool], root: str, home: str
+) -> tuple[str, list[Recollection]]:
+    """The text for a session that knows some of the items, and the new ones in it."""
+    # Asking again must not bring ever weaker items.
+    new = [each for each in found[:MOST_ITEMS] if not knows(each.key)]
+    # Alone, a runner-up would pass for the answer.
+    known = [found[0]] if new and found[0].score > new[0].score else []
+    for each in known:
+        each.gist = "you have this already"
+    text, number = told_text(known + new, root, home)
+    return text, new[: number - len(known)]
 
 
 def _with_gist(head: str, gist: str) -> str:

@@ -15,7 +15,7 @@ from strata_tui.recall.building import RecallBuilder
 from strata_tui.recall.lookup import Recollection, telling_lines
 from strata_tui.recall.pointer import pointer_to
 from strata_tui.recall.telling import unmuted
-from strata_tui.recall.wording import pointer_text, told_text
+from strata_tui.recall.wording import MOST_ITEMS, news_text, pointer_text, told_text
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -40,17 +40,18 @@ def run(call: Invocation) -> int:
     else:
         found = index.at_failure(text) if options.error else index.at_prompt(text)
     wanted = unmuted(index, found)
-    told, number = told_text(wanted, index.facts["root"], index.facts["home"])
-    asked = "".join(telling_lines(text)[:1]) if options.error else text
-    if not (found or options.file) and (pointer := pointer_to(index.facts, asked, "")):
-        told = pointer_text(*pointer, index.facts["program"])
+    places = index.facts["root"], index.facts["home"]
+    number = told_text(wanted, *places)[1]
     has_brief = number and hooks_installed(workspace)
     in_brief = builder.told_whole_by(build_brief(call.loader).text) if has_brief else []
     items = {(str(item.path), item.line): item for item in memory.items}
     value = [_as_json(call, items[e.path, e.line], e, in_brief) for e in wanted[:number]]
-    call.answer(
-        value, [told, *_reasons(wanted[:number], in_brief)] if told else ["Nothing comes back."]
-    )
+    told, new = news_text(wanted, in_brief.__contains__, *places)
+    asked = "".join(telling_lines(text)[:1]) if options.error else text
+    if not (found or options.file) and (pointer := pointer_to(index.facts, asked, "")):
+        told = pointer_text(*pointer, index.facts["program"])
+    judged = [each for each in wanted[:MOST_ITEMS] if each in new or each.key in in_brief]
+    call.answer(value, [told or "Nothing comes back.", *_reasons(judged, in_brief)])
     return 0
 
 
@@ -61,6 +62,7 @@ def _as_json(
         "score": float(f"{each.score:.4g}"),
         "snippet": ": ".join(filter(None, (each.title, each.gist))),
         "snippet_line": each.line,
+        "also_in": [],
         "why": each.why,
         "in_brief": each.key in in_brief,
     }
@@ -69,5 +71,5 @@ def _as_json(
 def _reasons(found: Sequence[Recollection], in_brief: Sequence[str]) -> Iterator[str]:
     yield from ["\nWhy:"] * bool(found)
     for each in found:
-        skipped = "; the brief has all of it, so a hook skips it" * (each.key in in_brief)
+        skipped = "; the brief has all of it, so it is not told again" * (each.key in in_brief)
         yield f"  {clip(each.title, 50)}  ({each.why}{skipped})"
