@@ -150,7 +150,8 @@ def test_links_that_a_reader_can_follow_are_no_faults(project):
 
     (found,) = findings(project, "broken-link")
 
-    assert (found.severity, found.message) == ("info", "../../docs/guide.md misses docs/guide.md")
+    assert found.severity == "info"
+    assert found.message == "../../docs/guide.md is broken; the file is at docs/guide.md"
     settles_and_undoes(project, "broken-link")
 
 
@@ -160,7 +161,7 @@ def test_a_link_written_from_the_projects_claude_folder_is_a_hint(project):
 
     (found,) = findings(project, "broken-link")
 
-    assert found.severity == "info" and found.message.endswith("misses .claude/docs/guide.md")
+    assert found.severity == "info" and found.message.endswith("is at .claude/docs/guide.md")
     settles_and_undoes(project, "broken-link")
 
 

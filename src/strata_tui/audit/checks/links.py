@@ -51,7 +51,8 @@ def broken_links(context: AuditContext) -> Iterator[Finding]:
                 severity = Severity.INFO
             elif meant := _in_project(context, link):
                 # A reader finds it all the same.
-                message, severity = f"{link.target} misses {meant}", Severity.INFO
+                message = f"{link.target} is broken; the file is at {meant}"
+                severity = Severity.INFO
                 fixes = (_repointing(context, item, link, context.workspace.project.root / meant),)
             yield Finding("broken-link", severity, item.path, link.line + 1, message, fixes)
 

@@ -20,7 +20,7 @@ from strata_tui.documents.frontmatter import (
     with_value,
 )
 from strata_tui.documents.links import link_to, read_links
-from strata_tui.documents.markdown import BULLET, appended
+from strata_tui.documents.markdown import BULLET, Markdown, appended
 from strata_tui.documents.text import clip, inert_block, one_line, sentences
 from strata_tui.errors import UnreadableError
 from strata_tui.host.files import read_bytes
@@ -138,7 +138,10 @@ def add_row(index: Path, edits: Edits, note: Item) -> None:
     # A note that moves here brings the words of its old row, which exist nowhere else.
     hint = hint if note.path in edits.origins else clip(hint, max(140 - len(link), 40))
     row, text = f"- {link} — {hint}" if hint else f"- {link}", edits.read(index)
-    if BULLET.match(text.rstrip("\n").rpartition("\n")[2]) and not text.endswith("\n\n"):
+    page, kind = Markdown(text), note.category.casefold()
+    if section := kind and page.find(lambda title: title.casefold().removesuffix("s") == kind):
+        edits.write(index, page.with_rows(section, [row]))
+    elif BULLET.match(text.rstrip("\n").rpartition("\n")[2]) and not text.endswith("\n\n"):
         edits.write(index, f"{text.removesuffix(chr(10))}\n{row}\n")
     else:
         edits.write(index, appended(text, row))
