@@ -3,6 +3,7 @@
 import os
 
 import pytest
+from support import made_up_token
 
 from strata_tui.store.table import OUTLINES
 
@@ -78,3 +79,28 @@ def test_a_cache_of_another_version_is_not_believed(project):
     version = f'"version":{OUTLINES.version}'
     cache.write_text(cache.read_text().replace(NAME, "Old").replace(version, '"version":2'))
     assert goal(project) == NAME
+
+
+def test_a_session_without_a_title_has_one_name_everywhere(project):
+    asked = "okay, can you add a retry to the importer?"
+    session = project.transcript("a").prompt(asked).reply("Done.").leave()
+    project.run("index")
+
+    def names():
+        listed, found = project.json("sessions"), project.json("search", "retry")
+        assert listed[0]["request"] == asked
+        return {
+            listed[0]["title"],
+            found[0]["title"],
+            project.json("status")["unclosed"][0]["goal"],
+        }
+
+    assert names() == {"Add a retry to the importer"}
+    session.path.unlink()
+    assert names() == {"Add a retry to the importer"}
+
+
+def test_a_name_is_not_cut_inside_a_secret(project):
+    token = made_up_token()
+    project.transcript("a").prompt(f"Deploy {'it,' * 85}{token} now please").reply("Done.")
+    assert token[:8] not in project.run("sessions", "--json").out

@@ -30,7 +30,7 @@ def pointer_to(facts: Mapping[str, Any], text: str, session: str) -> tuple[str, 
     ):
         return None
     asked = (
-        "SELECT id, title, request, ended FROM sessions WHERE id != ? AND number IN "
+        "SELECT id, title, goal, ended FROM sessions WHERE id != ? AND number IN "
         "(SELECT rowid >> ? FROM words WHERE words MATCH ? LIMIT 200) ORDER BY ended DESC"
     )
     match = " AND ".join(f'"{word}"' for word in words)
@@ -40,5 +40,5 @@ def pointer_to(facts: Mapping[str, Any], text: str, session: str) -> tuple[str, 
         return None
     if not 0 < len(found) <= _MOST_SESSIONS:
         return None
-    key, title, request, ended = found[0]
-    return os.fsdecode(key), title or request, time.strftime("%Y-%m-%d", time.localtime(ended))
+    key, title, goal, ended = found[0]
+    return os.fsdecode(key), title or goal, time.strftime("%Y-%m-%d", time.localtime(ended))

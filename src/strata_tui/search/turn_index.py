@@ -40,7 +40,7 @@ from strata_tui.transcripts.readers import worktree_of
 _SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS sessions (
     number INTEGER PRIMARY KEY AUTOINCREMENT, id UNIQUE, stamp, passages DEFAULT 0,
-    has_shared DEFAULT 0, agent, branch, started, ended, turns, is_headless, title, request, path,
+    has_shared DEFAULT 0, agent, branch, started, ended, turns, is_headless, title, goal, path,
     folder, rewound);
 CREATE TABLE IF NOT EXISTS places (session INTEGER PRIMARY KEY, place);
 CREATE TABLE IF NOT EXISTS passages (
@@ -222,7 +222,7 @@ def _add(db: sqlite3.Connection, batch: Sequence[_Addition], known_terms: set[st
             "turns": gist.turns,
             "is_headless": session.is_headless,
             "title": gist.title,
-            "request": gist.request,
+            "goal": gist.goal or gist.request,
             "path": os.fsencode(each.path),
             "folder": os.fsencode(each.folder),
             "rewound": "\n".join(["", *gist.rewound, ""]),

@@ -201,10 +201,10 @@ class TurnRanking:
         (source, base), marked = self._source_of(rows[0]), self._marked
         number = (rows[0] - base) >> SESSION_SHIFT
         asked = (
-            "SELECT id, agent, path, branch, title, request, folder, ended, is_headless, rewound "
+            "SELECT id, agent, path, branch, title, goal, folder, ended, is_headless, rewound "
             "FROM sessions WHERE number = ?"
         )
-        for key, agent, path, branch, title, request, *rest in source.ask(asked, [number]):
+        for key, agent, path, branch, title, goal, *rest in source.ask(asked, [number]):
             folder, ended, is_headless, rewound = rest
             passages = []
             # The title is shown anyway.
@@ -215,7 +215,7 @@ class TurnRanking:
                     labels = filter(None, ("rewound" * is_rewound, "headless" * is_headless, by))
                     said = WHATS[row & _WHAT], turn, uuid, datetime.fromtimestamp(at).astimezone()
                     passages.append(FoundPassage(*said, tuple(labels), text, marked))
-            shown = visible(one_line(title or request or "(no request)"))
+            shown = visible(one_line(title or goal or "(no request)"))
             edited = source.ask("SELECT path FROM files WHERE session = ?", [number])
             changed = changed_since(ended, os.fsdecode(folder), source.root, (p for (p,) in edited))
             about = os.fsdecode(key), agent, os.fsdecode(path), source.project, source.root, branch

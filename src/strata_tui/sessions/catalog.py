@@ -19,7 +19,13 @@ from strata_tui.sessions.event_log import with_calls_answered
 from strata_tui.sessions.following import cleaner, gains_of, request_in, scanned, terms_digest
 from strata_tui.sessions.ids import session_named
 from strata_tui.sessions.pauses import Pauses
-from strata_tui.sessions.unclosed import Backlog, Unclosed, has_work, where_they_went_on
+from strata_tui.sessions.unclosed import (
+    Backlog,
+    Unclosed,
+    has_work,
+    opening_goal,
+    where_they_went_on,
+)
 from strata_tui.transcripts.readers import read_conversation
 
 # Enough for a first screen, which then need not wait for the rest.
@@ -77,7 +83,11 @@ class ListedSession(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def title(self) -> str:
+        """As a close names it."""
         named = next((part.title for part in self.parts if part.title), "")
+        first = self.parts[-1]
+        copy = self.captures.get(first.id)
+        named = named or (copy.goal if copy else opening_goal(first, 0, self.sensitive_terms))
         return scrubbed(self.sensitive_terms, named) or self.request or "(no request)"
 
 

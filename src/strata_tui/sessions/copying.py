@@ -14,7 +14,7 @@ from strata_tui.errors import LockedError, UnreadableError, WriteError, as_write
 from strata_tui.host.files import read_bytes
 from strata_tui.host.locks import file_lock
 from strata_tui.host.workspace import Workspace
-from strata_tui.model.session import Conversation, Event, Session, ToolCall
+from strata_tui.model.session import Event, Session, ToolCall
 from strata_tui.sessions.captures import (
     EARLIER_EVENTS,
     OUTLINE,
@@ -136,15 +136,9 @@ def _identity(event: Event) -> object:
 
 
 def _outline(workspace: Workspace, session: Session, gain: Gain, held: Capture | None) -> Capture:
-    # The rules for prose take long to load.
-    from strata_tui.extract.goal import goal_of
-
     gist, clean = gain.gist, cleaner(workspace)
     goal = gist.title or (held.goal if held and not gain.is_from_start else "")
-    if not goal:
-        rewound = set(gist.rewound)
-        found = goal_of(Conversation([e for e in gain.events if e.uuid not in rewound]))
-        goal = found.text if found else ""
+    goal = goal or gist.goal or gist.request
     branch = clean(session.branch, _LONGEST_LINE)
     copied = replace(session, title=gist.title, branch=branch, has_reply=True)
     if not gain.is_last:
@@ -209,7 +203,7 @@ def in_todays_form(workspace: Workspace, capture: Capture) -> tuple[Capture, lis
         capture,
         session=replace(session, title=title, branch=branch),
         goal=goal,
-        gist=replace(gist, title=title, request=request_in(events)),
+        gist=replace(gist, title=title, request=request_in(events), goal=goal),
         terms=terms_digest(workspace),
         is_selection=capture.is_selection or not capture.gist,
     )

@@ -59,6 +59,8 @@ class Gist(Struct):
     # The title may describe what happened then, so there is none.
     was_paused: bool = False
     rewound: list[str] = []
+    # What names it in place of a title.
+    goal: str = ""
 
 
 class Position(Struct):
@@ -104,6 +106,8 @@ def gains_of(
         read.events = [scanned(clean, event) for event in read.events]
         gist = _gist_after(position.gist or Gist(), read, was_paused)
         gist.title = "" if gist.was_paused else clean(session.title or read.title, _LONGEST_REQUEST)
+        if not gist.title and not (position.gist and position.gist.request):
+            gist.goal = _goal_in(read)
         is_from_start = position.gist is None
         position = Position(
             storable(session, read.cursor, lambda text: clean(text, _LONGEST_TEXT)),
@@ -150,7 +154,16 @@ def _gist_after(before: Gist, read: Conversation, was_paused: bool) -> Gist:
         has_work=before.has_work or read.has_work,
         was_paused=before.was_paused or was_paused,
         rewound=sorted(read.abandoned),
+        goal=before.goal,
     )
+
+
+def _goal_in(read: Conversation) -> str:
+    # The rules for prose take long to load.
+    from strata_tui.extract.goal import goal_of
+
+    found = goal_of(Conversation([e for e in read.events if e.uuid not in read.abandoned]))
+    return found.text if found else ""
 
 
 def _seam(session: Session, offset: int) -> int:

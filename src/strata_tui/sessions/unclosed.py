@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import count, pairwise
 from pathlib import Path
 
@@ -14,12 +14,13 @@ from msgspec.structs import replace
 
 from strata_tui.errors import UnreadableError
 from strata_tui.host.workspace import Workspace
-from strata_tui.model.session import Conversation, Cursor, Extent, Presence, Session
+from strata_tui.model.session import Conversation, Cursor, Extent, Presence, Prompt, Session
 from strata_tui.scan import mask_secrets
+from strata_tui.scan.scrubbing import abridged
 from strata_tui.sessions.captures import Capture, captured_sessions, has_ended
 from strata_tui.sessions.closed import Marks
 from strata_tui.sessions.continuations import continuations, joined, may_share_history
-from strata_tui.sessions.following import goes_on
+from strata_tui.sessions.following import goes_on, scanned
 from strata_tui.transcripts.id_set import IdSet
 from strata_tui.transcripts.readers import (
     delegated_edits,
@@ -69,7 +70,7 @@ class Unclosed(Struct, frozen=True):
             return self.earlier[-1].goal
         if self.captured:
             return self.captured.goal or "(no request)"
-        opening = _opening(self.session, self.start)
+        opening = opening_goal(self.session, self.start)
         return mask_secrets(self.session.title or opening or "(no request)")
 
 
@@ -206,7 +207,8 @@ def _has_work_after(session: Session, start: int) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _opening(session: Session, start: int) -> str:
+def opening_goal(session: Session, start: int, terms: tuple[str, ...] = ()) -> str:
+    """What it was for, by its first requests after a byte."""
     # The rules for prose take long to load, and the first screen does not wait for them.
     from strata_tui.extract.goal import goal_of, has_goal
 
@@ -216,9 +218,13 @@ def _opening(session: Session, start: int) -> str:
         return has_goal(new) or next(steps) > _LONGEST_OPENING
 
     try:
-        goal = goal_of(read_conversation(session, Cursor(start), Extent(enough=is_enough)))
+        read = read_conversation(session, Cursor(start), Extent(enough=is_enough))
     except UnreadableError:
         return ""
+    # Before the words are cut to a line, since no rule knows half a secret.
+    clean = partial(abridged, terms)
+    events = [scanned(clean, e) if isinstance(e, Prompt) else e for e in read.events]
+    goal = goal_of(replace(read, events=events))
     return goal.text if goal else ""
 
 
