@@ -175,7 +175,7 @@ def test_a_step_that_the_session_finished_is_not_carried(project):
 def test_a_late_close_does_not_make_a_step_younger(project):
     for days in (6, 4, 2):
         work(project, f"s{days}", f"Fix the importer, part {days}", days_ago(days))
-    project.run("close", "--yes", "--session", "s6", "--next", "Old step")
+    project.close(goal="Fix the importer", sessions=["s6"], next_steps=["Old step"])
     for session in ("s2", "s4"):
         project.run("close", "--yes", "--session", session)
 
