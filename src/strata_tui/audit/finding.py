@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from pathlib import Path
 
 from msgspec import Struct
@@ -35,7 +36,7 @@ class Fix:
     moves: bool = False
 
 
-class Finding(Struct, frozen=True):
+class Finding(Struct, frozen=True, dict=True):
     """One thing that is wrong. The first of its `fixes` is the one offered."""
 
     check: str
@@ -61,7 +62,7 @@ class Finding(Struct, frozen=True):
         is_agents = self.path.name == "MEMORY.md" and self.path.match("agent-memory*/*/*")
         return f"{self.path.parent.name}/{self.path.name}" if is_agents else self.path.name
 
-    @property
+    @cached_property
     def id(self) -> str:
         """Stays the same while lines above the finding come and go."""
         said = f"{self.check}\0{self.path}\0{self.message}\0{self.ordinal}"
