@@ -101,6 +101,7 @@ def test_each_move_leaves_a_pointer_and_the_size_is_as_foretold(project):
     assert lines[:2] == [last.text, "- [deploy](deploy.md)"]
     assert "a hint" in note.read_text()
     assert lines[2].endswith("/.claude/rules/always-run-the-linter.md)")
+    assert project.git("status", "--porcelain") == ""
     assert lines[3].endswith("… [more](more-from-memory-md.md)")
     assert lines[4].startswith("- [Entry 1 is about")
     assert lines[-1].startswith("- [2 more entries](more-from-memory-md.md) — Entry 198")
