@@ -73,9 +73,9 @@ async def test_the_map_of_a_long_note_comes_into_view(running, project):
 
     async with running(project.loader()) as ui:
         await ui.press("2", "j")
-        assert "Linked from" not in ui.text
+        assert "No links" not in ui.text
         await ui.press("l")
-        assert "Linked from" in ui.text
+        assert "No links" in ui.text
 
 
 async def test_the_vault_groups_four_ways(running, project):

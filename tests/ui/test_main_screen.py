@@ -84,7 +84,7 @@ async def test_a_sessions_row_and_page_give_its_branch(running, project):
     session = Transcript(project.claude, project.root, "one", days_ago(1), "fix-import")
     session.prompt("Fix the importer for large files").reply("Done.")
     async with running(project.loader()) as ui:
-        assert "○ fix-import · Fix the importer" in ui.text
+        assert "○ fix-import  Fix the importer" in ui.text
         assert "Branch  fix-import" in ui.home.reader.text
 
 

@@ -32,7 +32,7 @@ async def test_a_far_line_is_reached_without_drawing_what_lies_between(
         await opened(ui, path, 3 + 8 * 2000 + 3)
         assert "▌Words of part 2000." in ui.text
         await ui.press("G")
-        assert "Linked from" in ui.text
+        assert "No links" in ui.text
         await ui.press("g")
         assert "Part 0 ─" in ui.text
         assert not [first for first in firsts if 1000 < first < 15000]

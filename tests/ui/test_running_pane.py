@@ -28,5 +28,5 @@ async def test_a_worktree_made_meanwhile_appears_with_its_sessions(running, proj
 async def test_a_codex_session_is_noticed(running, project):
     async with running(project.loader()) as ui:
         Rollout(project, "s").prompt("Fix the importer for large files").reply("Done.")
-        await ui.until(lambda: "To close" in ui.text and "· Fix the importer" in ui.text)
+        await ui.until(lambda: "To close" in ui.text and " Fix the importer" in ui.text)
         assert [s.agent for s in ui.home.view.overview.backlog.all] == ["codex"]

@@ -24,7 +24,7 @@ def told_text(found: Sequence[Recollection], root: str, home: str) -> tuple[str,
         if room >= _SHORTEST_GIST * number or number == 1:
             gists = _shortened([each.gist for each in items], room)
             lines = (
-                _with_gist(head, gist) + tail
+                with_gist(head, gist) + tail
                 for (head, tail), gist in zip(frames, gists, strict=True)
             )
             return "\n".join([_OPENING, *lines]), number
@@ -45,7 +45,7 @@ def news_text(
     return text, new[: number - len(known)]
 
 
-def _with_gist(head: str, gist: str) -> str:
+def with_gist(head: str, gist: str) -> str:
     """A long sentence is kept as a title and its rest."""
     if head.endswith("…") and gist.startswith("…") and not head.endswith("`…"):
         return f"{head[:-1]} {gist[1:]}"

@@ -212,7 +212,7 @@ SCOPES: dict[str, tuple[Action, ...]] = {
         ),
         Action("fold", "c", "to close", "Put its gist into the next close", writes=True),
         Action("ignore", "I", "ignore", "Never list it here; Claude still reads it", writes=True),
-        Action("restore", "u", "undo", "Undo Claude's change: restore the note", writes=True),
+        Action("restore", "u", "restore", "Undo Claude's change: restore the note", writes=True),
         Action("restore_all", "U", "restore all", "Restore all deleted notes", writes=True),
     ),
     "Recall feed": (

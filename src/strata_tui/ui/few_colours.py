@@ -9,9 +9,13 @@ from rich.segment import Segment
 from rich.style import Style
 from textual.filter import LineFilter
 
+from strata_tui.ui.themes import THEMES
+
 _FIRST_GREY, _GREYS = 232, 24
 # A ground whose channels lie closer together than this has no near colour but a grey.
 _LEAST_HUE = 56
+# The nearest colours to these are too bright for the quiet text on them.
+_CURSORS = {colours.cursor for colours in THEMES.values()}
 
 
 class GreyGrounds(LineFilter):
@@ -24,7 +28,7 @@ class GreyGrounds(LineFilter):
 @lru_cache(maxsize=1024)
 def on_grey(style: Style) -> Style:
     ground = style.bgcolor and style.bgcolor.triplet
-    if not ground or max(ground) - min(ground) >= _LEAST_HUE:
+    if not ground or (max(ground) - min(ground) >= _LEAST_HUE and ground.hex not in _CURSORS):
         return style
     # The greys run from 8 to 238 in steps of 10. Above them is only the cube's white.
     step = max(round((sum(ground) / 3 - 8) / 10), 0)

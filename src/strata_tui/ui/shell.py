@@ -22,11 +22,11 @@ from strata_tui.documents.text import count, visible, without_surrogates
 from strata_tui.host.workspace import Workspace
 from strata_tui.memory.loader import MemoryLoader
 from strata_tui.model.progress import Progress
-from strata_tui.ui.actions import keys_of
+from strata_tui.ui.actions import ACTIONS, keys_of
 from strata_tui.ui.few_colours import GreyGrounds
 from strata_tui.ui.jobs import Jobs
 from strata_tui.ui.results import result_of
-from strata_tui.ui.styles import console_for
+from strata_tui.ui.styles import TICK, console_for, offered
 from strata_tui.ui.surprises import Surprises
 from strata_tui.ui.themes import own_name
 from strata_tui.ui.typeahead import Typeahead
@@ -76,6 +76,14 @@ class Shell(App[None]):
         is_input = is_typed or (isinstance(event, events.MouseEvent) and not event.is_forwarded)
         if not (is_input and self.guide and await self.guide(event)):
             await super().on_event(event)
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        """Not at the click: by then, taking the focus may have moved the text."""
+        if event.button == 1 and (action := offered(event.style)):
+            names = [n for n, a in ACTIONS.items() if a.keys == "space"] * (action == TICK)
+            bound = self.screen.active_bindings.items()
+            if keys := [key for key, found in bound if found.binding.id in (action, *names)]:
+                self.simulate_key(keys[0])
 
     def _is_for_another_screen(self, event: events.Event) -> bool:
         quits = getattr(event, "key", "") in keys_of("interrupt", self.workspace.config.keys)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 
 from rich.console import Console
+from rich.style import Style, StyleType
 from rich.text import Text
 from rich.theme import Theme as RichTheme
 from textual.geometry import Size
@@ -19,6 +20,10 @@ from strata_tui.ui.themes import THEMES
 WIDE_FROM = 100
 _ROOMY_FROM = Size(120, 36)
 _LONGEST_PLAIN = 2_000
+_LEAST_REMARK = 20
+_OFFER = "offer."
+# Offered in place of an action's name: whichever action ticks or changes the row in this list.
+TICK = "tick"
 # The colours that have the styles `hue.<ink>`, `ink.<ink>` (bold) and `pill.<ink>`.
 INKS = ("muted", "accent", "link", "code", "keyword", "good", "warning", "error")
 LOGO = (("━━━━", "keyword"), ("━━━━━━━━", "accent"), ("━━━━━━━━━━━━", "name"))
@@ -150,11 +155,18 @@ def veiled(text: str) -> str:
     )
 
 
-def with_remark(text: Text, remark: str) -> Callable[[int], Text]:
-    """A row with quiet words after it, where there is room to read some of them."""
-    return lambda width: (
-        joined(text, "  ", plain(remark, "muted")) if width - text.cell_len >= 16 else text
-    )
+def with_remark(text: Text, remark: Text, edges: Collection[int], width: int) -> Text:
+    """A row with words after it, if enough of them fit. `edges` are where its like rows end.
+
+    The remarks start in one column, past which only an uncommonly long row pushes its own.
+    """
+    edge = max([text.cell_len, *(each for each in edges if each <= width * 0.6)])
+    room = width - edge - 2
+    if not remark or room < min(remark.cell_len, max(_LEAST_REMARK, width * 0.4)):
+        return text
+    if remark.cell_len > room and (cut := remark.plain.rfind(" ", room // 2, room)) > 0:
+        remark = joined(remark[:cut], ("…", "muted"))
+    return joined(column(text, edge), "  ", remark)
 
 
 def short_path(label: str, width: int) -> str:
@@ -171,9 +183,28 @@ def thousands(number: int) -> str:
     return str(number) if number < 1000 else f"{number / 1000:.{int(number < 9950)}f}k"
 
 
-def tick(is_ticked: bool) -> tuple[str, str]:
-    """A check box and its space, two cells wide."""
-    return ("■ ", "good") if is_ticked else ("□ ", "muted")
+def offer(text: Text, action: str) -> Text:
+    """A click on it presses the action's key. As a style's name, that survives wrapping."""
+    text.stylize(_OFFER + action)
+    return text
+
+
+def offering(style: StyleType) -> Style | None:
+    """If it is an offer's name, the style that carries it to the screen."""
+    if isinstance(style, str) and style.startswith(_OFFER):
+        return Style.from_meta({_OFFER: style.removeprefix(_OFFER)})
+    return None
+
+
+def offered(style: Style) -> str:
+    """The action that a cell of the screen offers, if any."""
+    return str(style.meta.get(_OFFER, ""))
+
+
+def tick(is_ticked: bool, label: str = "", is_partly: bool = False) -> Text:
+    """A check box and its space, two cells wide, with its label. A click on them toggles it."""
+    box = "■" if is_ticked else "▣" if is_partly else "□"
+    return offer(joined((f"{box} {label}", "good" if is_ticked or is_partly else "muted")), TICK)
 
 
 def pill(text: str, ink: str = "muted", width: int = 0) -> Text:

@@ -9,7 +9,7 @@ from typing import TypeVar
 from rich.cells import cell_len
 from rich.text import Text
 
-from strata_tui.documents.text import count
+from strata_tui.documents.text import clip, count
 from strata_tui.memory.titles import title_of
 from strata_tui.model.item import Item, Kind
 from strata_tui.notes import curate
@@ -27,6 +27,8 @@ from strata_tui.ui.widgets.rows import Row
 from strata_tui.writing.proposal import Proposal
 
 T = TypeVar("T")
+# A narrow picker's title still has room for the word after it.
+_LONGEST_NAME = 24
 # A place, and whether git may publish what goes there.
 _Move = tuple[Place, bool]
 
@@ -73,7 +75,7 @@ class NoteFlows:
             if move:
                 self._preview(propose_moving(self._loader, self._notes, *move))
 
-        self._pick("Move to", self._places(), chosen)
+        self._pick("Move {} to…", self._places(), chosen)
 
     def _places(self) -> Iterator[tuple[_Move, str, str]]:
         workspace, notes = self._loader.workspace, self._notes
@@ -91,10 +93,10 @@ class NoteFlows:
                 yield (path, False), path.name, f"project {workspace.places.abbreviate(path)}"
 
     def merge(self) -> None:
-        self._pick_other("Merge into", curate.propose_merging)
+        self._pick_other("Merge {} into…", curate.propose_merging)
 
     def supersede(self) -> None:
-        self._pick_other("Superseded by", curate.propose_superseding)
+        self._pick_other("Supersede {} by…", curate.propose_superseding)
 
     def _pick_other(self, title: str, propose: Callable[..., Proposal]) -> None:
         def chosen(other: Item | None) -> None:
@@ -124,7 +126,8 @@ class NoteFlows:
                 for number, (value, name, remark) in enumerate(options)
             ]
 
-        self._shell.push_screen(Picker[T](f"{title} · {self._name}", rows), chosen)
+        name = f"“{clip(self._name, _LONGEST_NAME)}”" if len(self._notes) == 1 else self._name
+        self._shell.push_screen(Picker[T](title.format(name), rows), chosen)
 
 
 def _option_text(name: str, remark: str, width: int) -> Text:

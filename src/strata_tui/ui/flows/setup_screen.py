@@ -17,7 +17,7 @@ from strata_tui.ui.dialogs.questions import Choice
 from strata_tui.ui.flows.setup_rows import SetupOption, SetupRow, combined, read_setup
 from strata_tui.ui.pages.page import Line, Page, page_of, prose
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import WIDE_FROM, joined, plain
+from strata_tui.ui.styles import TICK, WIDE_FROM, is_roomy, joined, offer, plain
 from strata_tui.ui.widgets.bars import KeyBar
 from strata_tui.ui.widgets.reader import wrapped
 from strata_tui.ui.widgets.rows import Row, caption, roomily
@@ -27,9 +27,9 @@ from strata_tui.ui.widgets.stepper import Stepper, Steps
 _NAME_WIDTH, _STATE_WIDTH = 20, 26
 
 
-def _switch(is_on: bool, is_changed: bool) -> tuple[str, str]:
+def _switch(is_on: bool, is_changed: bool) -> Text:
     style = "ink.accent" if is_changed else "ink.good" if is_on else "muted"
-    return "━━● " if is_on else "○── ", style
+    return offer(joined(("━━● " if is_on else "○── ", style)), TICK)
 
 
 class SetupScreen(Listing[None]):
@@ -75,7 +75,9 @@ class SetupScreen(Listing[None]):
         onward = "preview_setup" * bool(self._chosen), "See the diff →"
         if self._only_connects:
             said = f"{shell_of(self).key('preview_setup')} connects Claude Code"
-            onward = "preview_setup", "Connect →"
+            # Where there is room for the button, it says so.
+            said *= not is_roomy(self.app.size)
+            onward = "preview_setup", "Connect Claude Code →"
         self._head.show(Steps("Set-up", onward=onward, note=said))
 
     def _lines(self, row: SetupRow, width: int) -> list[Text]:

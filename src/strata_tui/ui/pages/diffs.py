@@ -82,10 +82,10 @@ def diff_lines(diff: str) -> Iterator[Line]:
     """The hunks of a unified diff. The signs stay, so colour is not the only signal."""
     lines = diff.removesuffix("\n").split("\n")
     lines = lines[2:] if diff.startswith("--- ") else lines
-    # A new file has one hunk, whose header says nothing.
-    is_new = bool(lines) and lines[0].startswith("@@ -0,0 ")
-    number = 0 if is_new else FIRST_CHANGE
-    for is_change, run in groupby(lines[is_new:], lambda line: line[:1] in ("+", "-", "\\")):
+    # A new or deleted file has one hunk, whose header says nothing.
+    is_whole = bool(lines) and (lines[0].startswith("@@ -0,0 ") or lines[0].endswith(" +0,0 @@"))
+    number = 0 if is_whole else FIRST_CHANGE
+    for is_change, run in groupby(lines[is_whole:], lambda line: line[:1] in ("+", "-", "\\")):
         for line in _changed(list(run)) if is_change else chain.from_iterable(map(_kept, run)):
             line.number = number * is_change
             number *= not is_change

@@ -24,7 +24,7 @@ from strata_tui.ui.pages.page import (
     prose,
 )
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined, pill, plain, veiled
+from strata_tui.ui.styles import joined, plain, veiled
 
 _MOST_FILES_SHOWN = 12
 
@@ -32,11 +32,6 @@ _MOST_FILES_SHOWN = 12
 def detail_label(name: str) -> str:
     """A detail's name for people."""
     return name.replace("_", " ").capitalize()
-
-
-def answer(key: str, meaning: str) -> Line:
-    """A key on its cap, and what it answers."""
-    return Line(joined(pill(key, "accent"), " ", meaning), len(key) + 3)
 
 
 def entry_page(entry: Entry, remarks: Sequence[str] = ()) -> Page:

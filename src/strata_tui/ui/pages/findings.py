@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import partial
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -51,8 +51,10 @@ def severity_name(severity: Severity) -> str:
     return "hint" if severity is Severity.INFO else severity
 
 
-def finding_page(workspace: Workspace, finding: Finding, chosen: Fix | None) -> Page:
-    """`chosen` is the fix that a tick would apply."""
+def finding_page(
+    workspace: Workspace, finding: Finding, chosen: Fix | None, is_short: bool = False
+) -> Page:
+    """`chosen` is the fix that a tick would apply. If `is_short`, the evidence comes first."""
 
     ink = SEVERITIES[finding.severity][1]
 
@@ -60,7 +62,7 @@ def finding_page(workspace: Workspace, finding: Finding, chosen: Fix | None) -> 
         name = short_path(workspace.label(path) + line, width - _LABEL_WIDTH)
         return replace(labelled(label, plain(name, "link"), _LABEL_WIDTH), target=path)
 
-    def lines(width: int) -> Iterator[Line]:
+    def told(width: int) -> Iterator[Line]:
         yield from callout("", prose(finding.message, "bold"), ink)
         yield blank()
         yield place("Where", finding.path, f":{finding.line}" * (finding.line > 1), width)
@@ -68,6 +70,8 @@ def finding_page(workspace: Workspace, finding: Finding, chosen: Fix | None) -> 
             said = joined((fix.label, "good" * (fix is chosen)), (" (safe)" * fix.safe, "muted"))
             yield labelled("Fix" if fix is chosen else "Or", said, _LABEL_WIDTH)
         yield from (place("Related", path, "", width) for path in finding.related)
+
+    def shown(width: int) -> Iterator[Line]:
         if finding.evidence:
             yield from heading("Evidence", "caption")
             for line in finding.evidence[:_MOST_EVIDENCE]:
@@ -76,7 +80,12 @@ def finding_page(workspace: Workspace, finding: Finding, chosen: Fix | None) -> 
         if finding.check == "duplicate" and finding.related:
             yield from _side_by_side(finding.path, finding.related[0], width)
         elif finding.path.suffix != ".jsonl":
-            yield from _excerpt(finding)
+            yield from _excerpt(finding, 0 if is_short else _LINES_AROUND)
+
+    def lines(width: int) -> Iterator[Line]:
+        if is_short and (proof := list(shown(width))[1:]):
+            return chain(proof, [blank()], told(width))
+        return chain(told(width), shown(width))
 
     badge = severity_name(finding.severity).capitalize(), ink
     return Page(
@@ -119,7 +128,7 @@ def _marked(style: str, line: str, spans: Spans) -> Text:
     return text
 
 
-def _excerpt(finding: Finding) -> Iterator[Line]:
+def _excerpt(finding: Finding, before: int) -> Iterator[Line]:
     try:
         document = read_document(finding.path)
     except UnreadableError:
@@ -127,7 +136,7 @@ def _excerpt(finding: Finding) -> Iterator[Line]:
     if document is None:
         return
     first, lines = (
-        max(finding.line - _LINES_AROUND, 1),
+        max(finding.line - before, 1),
         document.text.removesuffix("\n").split("\n"),
     )
     # A private key is known only by its first line, which may stand above those on show.

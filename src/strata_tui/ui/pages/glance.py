@@ -12,14 +12,14 @@ from strata_tui.documents.text import count
 from strata_tui.model.item import Kind
 from strata_tui.ui.pages.findings import SEVERITIES, severity_name
 from strata_tui.ui.pages.page import packed, ruled
-from strata_tui.ui.styles import joined, kind_badge, plain, shares_bar, thousands
+from strata_tui.ui.styles import joined, kind_badge, offer, plain, shares_bar, thousands
 from strata_tui.ui.view import View
 
-# How much of a whole something is, the words for it, and its ink.
-Share = tuple[int, str, str]
+# How much of a whole something is, and the words for it.
+Share = tuple[int, str]
 _LEVELS = "▁▂▃▄▅▆▇█"
 _KINDS = (Kind.NOTE, Kind.DEAD_END, Kind.SESSION, Kind.FACT, Kind.RULE)
-_FILE_INKS = ("accent", "link", "keyword")
+_MOST_FILES = 3
 _LABEL_WIDTH, _TWO_DATES = 12, 14
 
 
@@ -29,8 +29,8 @@ def glance_rows(view: View, key: Callable[[str], str], width: int, height: int) 
     days = Counter(session.last_active.date() for session in backlog.all)
     waiting = [each for each in backlog.unclosed if not each.is_harvested]
     sessions = [
-        (days.total(), f"{days.total():,} in all", "muted"),
-        (len(waiting), f"{len(waiting):,} not closed", "warning"),
+        (days.total(), f"{days.total():,} in all"),
+        (len(waiting), f"{len(waiting):,} not closed"),
     ]
     calendar = activity(days, {each.day for each in waiting}, room - _TWO_DATES)
     charts = (
@@ -42,13 +42,13 @@ def glance_rows(view: View, key: Callable[[str], str], width: int, height: int) 
     rows = [ruled(joined(("At a glance", "caption")), width)]
     for action, name, shares, chart in charts:
         shares = [share for share in shares if share[0]]
-        legend = packed((plain(words, f"hue.{ink}") for _, words, ink in shares), room)
+        legend = packed((plain(words, "muted") for _, words in shares), room)
         if shares and len(rows) + 2 + len(legend) <= height:
             label = joined((key(action), "key"), " ", name)
             label.truncate(_LABEL_WIDTH, pad=True)
-            chart = chart or shares_bar([(number, ink) for number, _, ink in shares], room)
-            rows += [Text(), joined(label, chart)]
-            rows += (joined(" " * _LABEL_WIDTH, row) for row in legend)
+            chart = chart or shares_bar([(number, "muted") for number, _ in shares], room, "─")
+            rows += [Text(), offer(joined(label, chart), action)]
+            rows += (offer(joined(" " * _LABEL_WIDTH, row), action) for row in legend)
     return rows if rows[1:] else []
 
 
@@ -64,7 +64,7 @@ def activity(active: Mapping[date, int], open_days: Collection[date], days: int)
         if not active.get(day):
             return _LEVELS[0], "rule"
         level = _LEVELS[(active[day] * (len(_LEVELS) - 1) - 1) // most + 1]
-        return level, "warning" if day in open_days else "good"
+        return level, "warning" if day in open_days else "muted"
 
     ends = [f"{day.day} {day:%b}" for day in (shown[0], last)]
     return joined((f"{ends[0]} ", "muted"), *map(cell, shown), (f" {ends[1]}", "muted"))
@@ -72,24 +72,17 @@ def activity(active: Mapping[date, int], open_days: Collection[date], days: int)
 
 def _kinds(view: View) -> list[Share]:
     held = Counter(item.kind for item in view.overview.memory.items if not item.retired)
-    badges = ((held[kind], *kind_badge(kind)) for kind in _KINDS)
-    return [(number, count(number, word), ink) for number, word, ink in badges]
+    return [(held[kind], count(held[kind], kind_badge(kind)[0])) for kind in _KINDS]
 
 
 def _files(view: View) -> list[Share]:
     """The largest of what a new session loads, by their part of its tokens."""
     entries = sorted(view.context or (), key=lambda entry: entry.chars, reverse=True)
-    sizes = [(e.chars, "brief" if e.is_brief else e.path.name) for e in entries]
-    whole, named = sum(size for size, _ in sizes) or 1, len(_FILE_INKS)
-    sizes[named:] = [(sum(size for size, _ in sizes[named:]), "others")]
-    return [
-        (size, f"{name} ~{thousands(view.tokens * size // whole)}", ink)
-        for (size, name), ink in zip(sizes, (*_FILE_INKS, "muted"), strict=False)
-    ]
+    sizes = [(e.tokens, "brief" if e.is_brief else e.path.name) for e in entries]
+    sizes[_MOST_FILES:] = [(sum(size for size, _ in sizes[_MOST_FILES:]), "others")]
+    return [(size, f"{name} ~{thousands(size)}") for size, name in sizes]
 
 
 def _severities(view: View) -> list[Share]:
     found = Counter(finding.severity for finding in view.findings or ())
-    return [
-        (found[s], count(found[s], severity_name(s)), ink) for s, (_, ink) in SEVERITIES.items()
-    ]
+    return [(found[s], count(found[s], severity_name(s))) for s in SEVERITIES]

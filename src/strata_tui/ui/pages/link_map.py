@@ -44,8 +44,9 @@ def map_lines(
         text.truncate(max(width - len(branch), 1), overflow="ellipsis")
         return Line(joined((branch, "muted"), text), target=MapStop(place))
 
-    told = f"Linked from {count(len(sources), 'file')}, to {len(targets) or 'none'}"
-    yield from heading(told, "caption", MAP_LINE)
+    ways = (("linked from", sources), ("links to", targets))
+    told = " · ".join(f"{way} {count(len(files), 'file')}" for way, files in ways if files)
+    yield from heading(told.capitalize() or "No links", "caption", MAP_LINE)
     for number, source in enumerate(sources[:_MOST_NEAR]):
         yield stop("├─← " if number else "╭─← ", source.path)
     own = (

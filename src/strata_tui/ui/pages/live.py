@@ -9,19 +9,18 @@ from strata_tui.host.workspace import Workspace
 from strata_tui.model.live import LiveSession
 from strata_tui.transcripts.readers import READERS
 from strata_tui.ui.pages.page import Page, blank, bullet, callout, facts, page_of, prose
-from strata_tui.ui.styles import column, joined, plain
+from strata_tui.ui.styles import joined, plain
 
 _MARKS = {"waiting": ("◐ ", "warning"), "busy": ("● ", "good"), "idle": ("○ ", "muted")}
 
 
-def live_text(live: LiveSession, told: int, place_width: int, width: int) -> Text:
-    """Where it runs, in a column that leaves most of the row to what it is doing."""
-    place = column(plain(live.place, "name"), min(place_width, width // 3))
+def live_cells(live: LiveSession, told: int) -> tuple[Text, Text]:
+    """Where it runs, and what it is doing."""
+    place = joined(_MARKS[live.status], plain(live.place, "name"))
     if live.status == "waiting":
-        return joined(_MARKS[live.status], place, "  ", plain(live.activity, "warning"))
+        return place, plain(live.activity, "warning")
     activity = live.activity + f", told {count(told, 'item')}" * bool(told)
-    doing = " · ".join(filter(None, (activity, live.title)))
-    return joined(_MARKS[live.status], place, "  ", plain(doing, "muted"))
+    return place, plain(" · ".join(filter(None, (activity, live.title))), "muted")
 
 
 def live_page(workspace: Workspace, live: LiveSession, told: int, feed_key: str) -> Page:

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import Struct
 from rich.text import Text
 
-from strata_tui.ui.styles import console_for, joined
+from strata_tui.ui.styles import console_for, joined, offer, pill
 
 _LONGEST_LINE = 2_000
 _LABEL_WIDTH = 12
@@ -168,6 +168,12 @@ def prose(text: str, style: str = "") -> Iterator[Line]:
 def bullet(text: str | Text, mark: str = "•", target: Any = None) -> Line:
     """A list row."""
     return Line(joined((f"{mark} ", "muted"), text), len(mark) + 1, target)
+
+
+def answer(key: Callable[[str], str], action: str, meaning: str) -> Line:
+    """An action's key on its cap, and what it does. A click on the line presses it."""
+    cap = pill(key(action), "accent")
+    return Line(offer(joined(cap, " ", meaning), action), cap.cell_len + 1)
 
 
 def group_page(

@@ -14,6 +14,7 @@ from strata_tui.model.item import Item
 from strata_tui.notes.mutes import muted_keys
 from strata_tui.recall.feed import Telling, times_recalled
 from strata_tui.recall.points import key_of
+from strata_tui.recall.wording import with_gist
 from strata_tui.ui.pages.markdown.inline import inline
 from strata_tui.ui.pages.page import Line, Page, blank, callout, labelled, page_of, prose
 from strata_tui.ui.styles import joined, pill, plain
@@ -47,11 +48,14 @@ def telling_page(
     if telling.earlier_session:
         asked = "your prompt" if telling.moment == "prompt" else "an error"
         why = f"that session has every word of {asked}; it is unreviewed"
+    # A long sentence is stored as a title and its rest.
+    if (gist := telling.gist).startswith("…"):
+        title, gist = with_gist(title, gist), ""
     lines = [Line(inline(title, "bold")), blank(), *callout("", [labelled("Why", plain(why), 5)])]
     lines += [*prose("Muted: no session is told it again.", "warning")] * is_muted
     lines += [*prose("It is no longer in memory.", "warning")] * bool(telling.path and not item)
-    lines += [blank()] * bool(telling.gist)
-    lines += [Line(inline(row)) for row in telling.gist.splitlines()]
+    lines += [blank()] * bool(gist)
+    lines += [Line(inline(row)) for row in gist.splitlines()]
     when = f"{age(telling.at.date(), workspace.today)} {telling.at:%H:%M}"
     page = page_of(row_key(telling), f"{telling.label} · {when}", lines)
     if item is None:

@@ -7,14 +7,13 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from msgspec.structs import replace
 from rich.text import Text
 from textual.message import Message
 
 from strata_tui.audit.finding import Finding, Fix, Severity
 from strata_tui.documents.text import count
 from strata_tui.ui.actions import bindings, labels
-from strata_tui.ui.pages.findings import SEVERITIES, finding_page, severity_name
+from strata_tui.ui.pages.findings import finding_page, severity_name
 from strata_tui.ui.pages.page import Page, bullet, group_page
 from strata_tui.ui.panes.audit_rows import (
     ORDERS,
@@ -123,7 +122,7 @@ class AuditPane(Pane):
     def _summarise(self) -> None:
         totals = Counter(finding.severity for finding in self._open_findings())
         told = [
-            plain(count(totals[s], severity_name(s)), f"hue.{SEVERITIES[s][1]}")
+            plain(count(totals[s], severity_name(s)), "error" * (s is Severity.ERROR))
             for s in Severity
             if totals[s]
         ]
@@ -154,10 +153,8 @@ class AuditPane(Pane):
     def page(self) -> Page:
         value = self.value
         if isinstance(value, Finding):
-            page = finding_page(shell_of(self).workspace, value, self._fix_of(value))
-            # Under the table there is room only for what the row does not say.
             is_under = self.screen.has_class("-narrow") and not self.screen.has_class("-alone")
-            return replace(page, start_at=value.line) if is_under and not value.evidence else page
+            return finding_page(shell_of(self).workspace, value, self._fix_of(value), is_under)
         if value is None:
             return super().page()
         lines = [

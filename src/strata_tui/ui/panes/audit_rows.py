@@ -102,24 +102,21 @@ def _further(hang: str, line: str, _: int) -> Text:
 
 def _details(hang: str, where: str, finding: Finding, look: Look | None, _: int) -> Text:
     fix, is_ticked = look(finding) if look else (None, False)
-    box, ink = tick(is_ticked)
-    said = plain(box + fix.label, ink) if fix else Text()
+    said = tick(is_ticked, plain(fix.label).plain) if fix else Text()
     return joined(hang, spaced(plain(where, "muted"), said, between="  "))
 
 
 def group_row(group: Group, ticked: set[str], is_open: bool, width: int) -> Text:
     findings, fixable = group.findings, group.fixable
-    box, ink = tick(fixable <= ticked)
-    box, ink = ("▣ ", "good") if fixable & ticked and not fixable <= ticked else (box, ink)
     fold = " ▾ " if is_open else " ▸ ", "accent"
     head = joined(_head(0, findings[0], "", 0), plain(findings[0].check, "bold"), fold)
     files = f" in {count(group.files, 'file')}"
-    fixes, total = (
-        f"  {box}{len(fixable):,} fixable" * bool(fixable),
-        count(len(findings), "finding"),
+    fixes, box = (
+        joined("  ", tick(fixable <= ticked, said, bool(fixable & ticked))) if fixable else Text()
+        for said in (f"{len(fixable):,} fixable", "")
     )
     forms = [
-        joined(head, total, (where, "muted"), (said, ink))
-        for where, said in ((files, fixes), ("", fixes), ("", fixes[1:3]))
+        joined(head, count(len(findings), "finding"), (where, "muted"), said)
+        for where, said in ((files, fixes), ("", fixes), ("", box[1:3]))
     ]
     return next((form for form in forms if form.cell_len <= width), forms[-1])

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from strata_tui.documents.text import count
 from strata_tui.model.item import DeadEndInfo, Item, Kind
 from strata_tui.ui.actions import bindings, labels
@@ -29,9 +31,10 @@ class GraveyardPane(Pane):
             "next session will not try it again."
         )
         self.hint = f"{shell_of(self).key('bury')} buries what failed"
-        self.show([self._row(item) for item in items])
+        edges: set[int] = set()
+        self.show([self._row(item, edges) for item in items])
 
-    def _row(self, item: Item) -> Row:
+    def _row(self, item: Item, edges: set[int]) -> Row:
         mark = (
             ("↺ ", "good")
             if item.retired
@@ -39,7 +42,8 @@ class GraveyardPane(Pane):
         )
         whose = REPO_MARK * (item in self.view.overview.repositorys), "warning"
         title = joined(mark, whose, plain(item.title, "gone" if item.retired else ""))
-        text = with_remark(title, item.about(DeadEndInfo).why)
+        edges.add(title.cell_len)
+        text = partial(with_remark, title, plain(item.about(DeadEndInfo).why, "muted"), edges)
         return Row(item.key, text, item, "revived" if item.retired else self.date_of(item))
 
     def key_labels(self, has_reader: bool) -> dict[str, str]:

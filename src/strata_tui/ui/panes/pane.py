@@ -10,9 +10,9 @@ from strata_tui.documents.dates import short_date
 from strata_tui.model.item import Item
 from strata_tui.ui.actions import ACTIONS
 from strata_tui.ui.pages.items import item_page
-from strata_tui.ui.pages.page import Line, Page, blank, message_page, page_of
+from strata_tui.ui.pages.page import Page, answer, blank, message_page, page_of
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import dotted, joined, pill, plain
+from strata_tui.ui.styles import dotted, joined, plain
 from strata_tui.ui.view import View
 from strata_tui.ui.widgets.rows import READING, RowList
 
@@ -24,6 +24,8 @@ class Pane(RowList):
 
     TITLE: ClassVar[str]
     SHORT_TITLE: ClassVar[str]
+    # The most of a narrow screen that it takes from the reader under it.
+    NARROW_SHARE: ClassVar[float] = 0.55
 
     def __init__(self, id: str) -> None:
         super().__init__(READING, id)
@@ -72,7 +74,7 @@ class Pane(RowList):
             return message_page("")
         key = shell_of(self).key
         names = ("setup",) * self.view.is_unconnected + _FIRST_KEYS
-        lines = (Line(joined(pill(key(n), "accent"), " ", ACTIONS[n].help), 4) for n in names)
+        lines = (answer(key, n, ACTIONS[n].help) for n in names)
         gap = [blank()] * self.screen.has_class("-wide", "-tall")
         title = "Where to start" if self.view.is_unconnected else "Keys"
         return page_of("start", title, (each for line in lines for each in (line, *gap)))

@@ -13,6 +13,7 @@ from rich.text import Text
 from textual.message import Message
 
 from strata_tui.documents.text import count
+from strata_tui.memory.links import LinkGraph
 from strata_tui.memory.titles import title_of
 from strata_tui.model.item import Item, Kind
 from strata_tui.model.memory import Memory
@@ -21,7 +22,7 @@ from strata_tui.ui.actions import bindings, labels
 from strata_tui.ui.pages.page import Page
 from strata_tui.ui.panes.pane import Pane
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import column, joined, plain
+from strata_tui.ui.styles import column, joined, plain, tick
 from strata_tui.ui.widgets.rows import Row
 
 if TYPE_CHECKING:
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
 
 # A first group no longer than this starts unfolded.
 _OPEN_AT_START = 30
+# Beyond so many items, sorting does not look up the titles that only an index gives.
+_MOST_LOOKED_UP = 1_000
 
 GROUPINGS = ("category", "tag", "project", "system")
 # After the notes, in this order.
@@ -81,7 +84,7 @@ class VaultPane(Pane):
         self.client = self.client if self.client in memory.clients else ""
         if self.client:
             memory = Memory(tuple(memory.clients[self.client]))
-        self._groups = grouped(memory, shell.loader.systems, self.grouping)
+        self._groups = grouped(memory, shell.loader.systems, self.grouping, self.view.graph)
         for name, items in list(self._groups.items())[: int(is_first)]:
             self._unfolded |= {name} if len(items) <= _OPEN_AT_START else set()
         self._ticked &= {note.path for note in self._notes_in(*self._groups)}
@@ -133,9 +136,9 @@ class VaultPane(Pane):
         self.show(rows, cursor_key)
 
     def _item_text(self, item: Item, width: int) -> Text:
-        day = f" {self.date_of(item)}" if width > 24 else ""
+        day = f"  {self.date_of(item)}" if width > 24 else ""
         is_ticked = item.kind is Kind.NOTE and item.path in self._ticked
-        mark = ("  ■ ", "good") if is_ticked else ("  │ ", "rule")
+        mark = joined("  ", tick(True)) if is_ticked else ("  │ ", "rule")
         text = joined(mark, plain(title_of(item, self.view.graph), "gone" if item.retired else ""))
         return joined(column(text, width - len(day)), (day, "muted"))
 
@@ -265,11 +268,19 @@ class VaultPane(Pane):
         self._curate(lambda flows: flows.supersede())
 
 
-def grouped(memory: Memory, systems: Systems, by: str) -> dict[str, list[Item]]:
-    """Each group's items, newest first. Grouping by project shows the other projects too."""
+def grouped(
+    memory: Memory, systems: Systems, by: str, graph: LinkGraph | None = None
+) -> dict[str, list[Item]]:
+    """Each group's items, by date and then by title. By project, the other projects show too."""
     items = memory.everything if by == "project" else memory.items
     groups: dict[str, list[Item]] = {}
-    for item in sorted(items, key=lambda item: item.date or date.min, reverse=True):
+    graph = graph if len(items) <= _MOST_LOOKED_UP else None
+
+    def place(item: Item) -> tuple[int, str]:
+        title = title_of(item, graph).casefold() if item.kind is Kind.NOTE else ""
+        return -(item.date or date.min).toordinal(), title
+
+    for item in sorted(items, key=place):
         if item.kind is Kind.NOTE or item.kind in _SHELVES:
             for name in _groups_of(item, systems, by):
                 groups.setdefault(name, []).append(item)

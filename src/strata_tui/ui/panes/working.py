@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date
 from functools import partial
 
@@ -19,12 +19,12 @@ from strata_tui.sessions.unclosed import Unclosed
 from strata_tui.ui.actions import labels
 from strata_tui.ui.flows.setup import WHAT_IT_DOES
 from strata_tui.ui.pages.drafts import SessionPages
-from strata_tui.ui.pages.live import live_page, live_text
+from strata_tui.ui.pages.live import live_cells, live_page
 from strata_tui.ui.pages.page import Page, blank, bullet, message_page, page_of, prose
-from strata_tui.ui.pages.threads import step_page, thread_page, thread_text
+from strata_tui.ui.pages.threads import step_page, thread_page
 from strata_tui.ui.panes.step_keys import StepKeys
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import WIDE_FROM, dotted, joined, plain, veiled, with_remark
+from strata_tui.ui.styles import WIDE_FROM, column, dotted, joined, plain, veiled, with_remark
 from strata_tui.ui.view import MOST_DUE_SHOWN, REPO_MARK, View
 from strata_tui.ui.widgets.rows import Row, aired, caption
 
@@ -40,11 +40,15 @@ class WorkingPane(StepKeys):
     """Where the project stands."""
 
     TITLE, SHORT_TITLE = "Working memory", "Work"
+    # Its pages are short.
+    NARROW_SHARE = 0.7
 
     def __init__(self, id: str) -> None:
         super().__init__(id)
         self._session_pages = SessionPages(self, lambda: self.follower())
         self._filled_for = (0, 0)
+        # Where the rows' names end, so that what follows them starts in one column.
+        self._name_ends: set[int] = set()
 
     def is_affected(self, earlier: View) -> bool:
         view = self.view
@@ -62,6 +66,7 @@ class WorkingPane(StepKeys):
             f"{key('close_session')} to close the session: its next steps will wait here."
         )
         self.hint = f"{key('close_session')} closes a session"
+        self._name_ends = set()
         work = (*self._live(), *self._steps(), *self._proposals(), *self._unclosed())
         rows = [*work, *self._earlier(), *self._first_steps(), *self._recent(), *self._debt()]
         width, height = self._filled_for = self.app.size
@@ -72,19 +77,32 @@ class WorkingPane(StepKeys):
         if self.rows and self._filled_for != self.app.size:
             self.fill()
 
+    def _named(self, name: Text, said: Text, is_remark: bool = True) -> Callable[[int], Text]:
+        """A remark gives way to the name. Otherwise the name gives way."""
+        self._name_ends.add(name.cell_len)
+
+        def text(width: int) -> Text:
+            # By the pane's width, since the dates leave each row a width of its own.
+            most = self.line_width * 2 // 5
+            edge = max((each for each in self._name_ends if each <= most), default=0)
+            if is_remark:
+                return with_remark(name, said, [edge], width)
+            return joined(column(name, min(max(edge, name.cell_len), most)), "  ", said)
+
+        return text
+
     def _live(self) -> Iterator[Row]:
         if self.view.live:
             yield caption("Running")
-        widest = max((plain(live.place).cell_len for live in self.view.live), default=0)
         for live in self.view.live:
-            text = partial(live_text, live, self.view.told.get(live.id, 0), widest)
+            text = self._named(*live_cells(live, self.view.told.get(live.id, 0)), is_remark=False)
             yield Row(f"live {live.id}", text, live)
 
     def _proposals(self) -> Iterator[Row]:
         if waiting := self.view.overview.suggestions:
             yield caption("Proposed")
             more = f"+{len(waiting) - 1} more" * (len(waiting) > 1)
-            text = joined(("✦ ", "keyword"), plain(veiled(waiting[0].entry.text)))
+            text = joined(("✦ ", "accent"), plain(veiled(waiting[0].entry.text)))
             yield Row("proposals", text, TO_PROPOSALS, more)
 
     def _steps(self) -> Iterator[Row]:
@@ -103,7 +121,10 @@ class WorkingPane(StepKeys):
 
     def _thread(self, thread: Thread) -> Iterator[Row]:
         is_theirs = not self.view.overview.repositorys.isdisjoint((thread.goal, thread.state))
-        text = joined(("◇ ", "name"), (REPO_MARK * is_theirs, "warning"), thread_text(thread))
+        name = joined(
+            ("◇ ", "muted"), (REPO_MARK * is_theirs, "warning"), plain(thread.name, "name")
+        )
+        text = self._named(name, plain(thread.goal, "muted"))
         when = short_date(thread.day, shell_of(self).workspace.today)
         yield from (Row(f"thread {thread.name}", text, thread, when), *self._steps_of(thread))
 
@@ -113,7 +134,7 @@ class WorkingPane(StepKeys):
         name, day, mark = (thread.name, thread.day, "  → ") if thread else ("", None, "→ ")
         for step in (step for step in overview.steps if step.thread == name):
             is_theirs = step.text in overview.repositorys
-            text = joined((mark, "accent"), (REPO_MARK * is_theirs, "warning"), plain(step.text))
+            text = joined((mark, "muted"), (REPO_MARK * is_theirs, "warning"), plain(step.text))
             when = short_date(step.since, today) * (step.since != day)
             rows.append(Row(f"step {step.line}", text, step, when))
         return rows
@@ -137,12 +158,9 @@ class WorkingPane(StepKeys):
             yield Row("more to close", joined((f"… {more} more", "muted")), TO_WIZARD)
 
     def _session(self, each: Unclosed, style: str) -> Row:
-        def text(width: int) -> Text:
-            branch = plain(each.session.branch, "name")
-            branch.truncate(width // 3, overflow="ellipsis")
-            goal = plain(self.view.goals.get(each.id, ""))
-            return joined(("○ ", style), branch, (" · " * bool(branch), "muted"), goal)
-
+        name = joined(("○ ", style), plain(each.session.branch, "name"))
+        goal = plain(self.view.goals.get(each.id, ""))
+        text = self._named(name, goal, is_remark=False) if each.session.branch else name + goal
         day = short_date(each.day, shell_of(self).workspace.today)
         return Row(f"unclosed {each.id}", text, each, "running" if each.may_be_running else day)
 
@@ -187,10 +205,13 @@ class WorkingPane(StepKeys):
             yield caption("Recent")
         for item in handoffs:
             whose = REPO_MARK * (item in overview.repositorys), "warning"
-            text = joined(("◆ ", "good"), whose, plain(item.path.name), ("  handoff", "muted"))
-            yield Row(item.key, text, item, self.date_of(item))
+            text = joined(("◆ ", "muted"), whose, plain(item.path.name))
+            yield Row(
+                item.key, self._named(text, plain("handoff", "muted")), item, self.date_of(item)
+            )
         for item in sessions:
-            said = with_remark(joined(("✓ ", "good"), plain(item.title)), item.value(Part.GOAL))
+            name = joined(("✓ ", "muted"), plain(item.title))
+            said = self._named(name, plain(item.value(Part.GOAL), "muted"))
             yield Row(item.key, said, item, self.date_of(item))
 
     def _debt(self) -> Iterator[Row]:
@@ -199,13 +220,9 @@ class WorkingPane(StepKeys):
             yield caption("Debt")
         for item in debts:
             when = item.about(DebtInfo).revisit_when
-            text = joined(
-                ("△ ", "warning"),
-                plain(item.title),
-                "  ",
-                plain(when and f"revisit when {when}", "muted"),
-            )
-            yield Row(item.key, text, item)
+            name = joined(("△ ", "warning"), plain(item.title))
+            said = plain(when and f"revisit when {when}", "muted")
+            yield Row(item.key, partial(with_remark, name, said, ()), item)
 
     def key_labels(self, has_reader: bool) -> dict[str, str]:
         if isinstance(self.value, str):

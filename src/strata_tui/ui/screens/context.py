@@ -56,7 +56,8 @@ def _read(loader: MemoryLoader, known: Memory) -> tuple[list[ContextEntry], _Cap
 
 def _cap_text(gauge: Gauge, width: int) -> Text:
     is_over, share = gauge.used > gauge.cap, gauge.used / (gauge.cap or 1)
-    amount = f" {gauge.used:,} of {gauge.cap:,} {gauge.unit}"
+    # One close is one record, however many sessions it took.
+    amount = f" {gauge.used:,} of {gauge.cap:,} {gauge.unit.replace('sessions', 'closes')}"
     # Working memory rolls over by itself, so being full of sessions is its normal state.
     warns = gauge.unit != "sessions" or is_over
     full = bar(gauge.used, gauge.cap, max(width - _AMOUNT_WIDTH, 4), warns)

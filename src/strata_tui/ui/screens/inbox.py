@@ -124,7 +124,7 @@ class InboxScreen(ProposalKeys):
     def _title_of(self, entry: InboxEntry) -> str:
         """As in the vault, unless the title may hold what it is quarantined for."""
         note = self._note_of(entry) if entry.state is not ReviewState.QUARANTINED else None
-        return veiled(title_of(note, self._view.graph)) if note else entry.path.name
+        return veiled(title_of(note, self._view.graph) if note else entry.line) or entry.path.name
 
     def page(self) -> Page:
         entry: InboxEntry | Suggestion = self.list.value
@@ -202,14 +202,19 @@ class InboxScreen(ProposalKeys):
             edit_entry(shell, entry, fold, "Put into the Draft")
 
     def action_resolve(self) -> None:
-        shell = shell_of(self)
-        write_unless_files_change(
-            shell, propose_resolve(shell.loader, [self.list.value]), self._load
-        )
+        self._accept([self.list.value], f"“{self._title_of(self.list.value)}”")
 
     def action_resolve_all(self) -> None:
+        self._accept(self._harmless, count(len(self._harmless), "note"))
+
+    def _accept(self, entries: Sequence[InboxEntry], name: str) -> None:
         shell = shell_of(self)
-        write_unless_files_change(shell, propose_resolve(shell.loader, self._harmless), self._load)
+
+        def accepted() -> None:
+            shell.tell(f"✓ Accepted {name}. The history can take it back.")
+            self._load()
+
+        write_unless_files_change(shell, propose_resolve(shell.loader, entries), accepted)
 
     def action_ignore(self) -> None:
         shell, entry = shell_of(self), self.list.value

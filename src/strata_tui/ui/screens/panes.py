@@ -22,7 +22,7 @@ from strata_tui.ui.panes.vault import VaultPane
 from strata_tui.ui.panes.working import WorkingPane
 from strata_tui.ui.screens.reading import ReadingScreen
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import WIDE_FROM, joined, pill, plain, spaced, thousands
+from strata_tui.ui.styles import WIDE_FROM, joined, offer, pill, plain, spaced, thousands
 from strata_tui.ui.view import View
 from strata_tui.ui.view_loader import ViewLoader
 from strata_tui.ui.widgets.bars import Bar, KeyBar, Piece
@@ -31,8 +31,6 @@ from strata_tui.ui.widgets.rows import RowList
 
 # With fewer rows, a narrow screen has no room for the reader under the pane.
 TALL_FROM = 22
-# The most of a narrow screen that the pane takes from the reader under it.
-_PANES_SHARE = 0.55
 _BARS = 2
 
 
@@ -47,6 +45,7 @@ class PanesScreen(ReadingScreen):
         self.pane: Pane = self.working
         self.headline, self.strip = Bar("headline"), Bar("strip")
         self._left = Container(*self.panes, id="left")
+        self._body = Container(self._left, self.reader, id="body")
         self._summaries: list[Text] = []
         self._glances: dict[tuple[int, int], list[Runs]] = {}
         self.reader.filler = self._glance
@@ -62,7 +61,7 @@ class PanesScreen(ReadingScreen):
         self._arrange()
         yield self.headline
         yield self.strip
-        yield Container(self._left, self.reader, id="body")
+        yield self._body
         yield KeyBar()
 
     def on_mount(self) -> None:
@@ -71,6 +70,7 @@ class PanesScreen(ReadingScreen):
         self.audit.summary_follower = self._show_summaries
         for pane in self.panes:
             pane.follower = partial(self._follow, pane)
+        self.screen_layout_refresh_signal.subscribe(self, lambda _: self._share_room())
         self._show(self.view)
         self.go_to(self.working)
         # The loading threads would compete with the one that is still writing the first frame.
@@ -113,7 +113,8 @@ class PanesScreen(ReadingScreen):
     def _show_summaries(self) -> None:
         self._summaries = [pane.summary for pane in self.panes]
         self._share_room()
-        self.headline.show(*headline(shell_of(self).workspace, self.view))
+        shell = shell_of(self)
+        self.headline.show(*headline(shell.workspace, self.view, bool(shell.guide)))
         self.strip.show(*pane_strip(self.panes, self.pane, self.go_to))
 
     def go_to(self, pane: Pane) -> None:
@@ -160,12 +161,15 @@ class PanesScreen(ReadingScreen):
         """Nothing is laid out again unless a height changes."""
         # Under the headline stands the strip, or in a tall window a blank line.
         room = self.app.size.height - _BARS - (self.strip.display or self.has_class("-tall"))
-        rows, active = [len(pane.rows) for pane in self.panes], self.panes.index(self.pane)
+        # Once it is laid out, the body knows what a notice or the tour's caption has left it.
+        room = min(self._body.size.height or room, room)
+        rows = [pane.line_count if pane is self.pane else len(pane.rows) for pane in self.panes]
+        active = self.panes.index(self.pane)
         heights: list[int | None] = [None] * len(rows)
         # Under the strip, a pane has a band of its own only where there is no colour.
         edges = BORDER - (not self.app.no_color)
         if not self.has_class("-alone") and self.strip.display:
-            heights[active] = min(self.pane.line_count + edges, int(room * _PANES_SHARE))
+            heights[active] = min(self.pane.line_count + edges, int(room * self.pane.NARROW_SHARE))
         elif not self.has_class("-alone"):
             heights = [*heights_of(rows, active, room)]
             # It stretches, so that the column is full whatever comes under it.
@@ -259,21 +263,23 @@ class PanesScreen(ReadingScreen):
         self.go_to(self.audit)
 
 
-def headline(workspace: Workspace, view: View) -> list[tuple[Text, Text]]:
+def headline(workspace: Workspace, view: View, is_toured: bool) -> list[tuple[Text, Text]]:
     """The project, and what waits: in full, and ever shorter."""
-    name, due = plain(workspace.project.name, "bold"), len(view.to_close)
-    branch = pill(view.overview.branch, "link")
-    mode = pill("read-only" * workspace.read_only, "error")
+    name, due = offer(plain(workspace.project.name, "bold"), "projects"), len(view.to_close)
+    branch = plain(view.overview.branch, "name")
+    mode = pill("read-only" * (workspace.read_only and not is_toured), "error")
     to_review = view.inbox + len(view.overview.suggestions)
-    inbox = pill(f"inbox {to_review}" * bool(to_review), "keyword")
-    loads = pill(f"loads ~{thousands(view.tokens)} tokens" * bool(view.tokens))
-    to_close = pill(f"{count(due, 'session')} to close" * bool(due), "warning")
-    short = spaced(mode, pill(f"{due} to close" * bool(due), "warning"), inbox)
+    inbox = offer(pill(f"inbox {to_review}" * bool(to_review)), "inbox")
+    loads = offer(pill(f"loads ~{thousands(view.tokens)} tokens" * bool(view.tokens)), "context")
+    to_close, tersely = (
+        offer(pill(f"{said} to close" * bool(due), "warning"), "close_session")
+        for said in (count(due, "session"), due)
+    )
+    short = spaced(mode, tersely, inbox)
     whole = spaced(joined((" ≡ strata ", "brand")), name, branch, between="  ")
     return [
         (whole, spaced(mode, to_close, inbox, loads)),
         (spaced(name, branch), short),
-        (spaced(name, plain(view.overview.branch, "ink.link")), short),
         (name, short),
     ]
 

@@ -88,7 +88,8 @@ class KeyBar(Bar):
                 ranked.setdefault(
                     name, ((named, nodes.index(found.node), _PLACES[name]), key, label)
                 )
-        active = tuple((name, ranked[name][1:]) for name in sorted(ranked, key=ranked.__getitem__))
+        names = sorted(ranked, key=lambda name: (self._is_off(name), ranked[name]))
+        active = tuple((name, ranked[name][1:]) for name in names)
         if active != self._active:
             self._active = active
             self.refresh()
@@ -110,9 +111,11 @@ class KeyBar(Bar):
         line = joined(" ", *(text for text, _ in self.layout_for(self.size.width)[0]))
         return self._paint(line)
 
+    def _is_off(self, name: str) -> bool:
+        return ACTIONS[name].writes and shell_of(self).workspace.read_only
+
     def _piece(self, name: str, key: str, label: str) -> Piece:
-        shell, action = shell_of(self), ACTIONS[name]
-        is_off = action.writes and shell.workspace.read_only
+        shell, is_off = shell_of(self), self._is_off(name)
         shown = shell.key(name).replace("ctrl+", "^") if self.size.width < 60 else shell.key(name)
         shown = "f1" if name == "help" and key == "f1" else shown
         text = joined(

@@ -16,7 +16,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import joined
+from strata_tui.ui.styles import joined, offering
 
 # Some characters, and the styles that lie on them from the bottom up.
 Run = tuple[str, tuple[StyleType, ...]]
@@ -145,7 +145,7 @@ def fitted(runs: Runs, width: int) -> Runs:
 
 @lru_cache(maxsize=512)
 def _style(painter: Console, base: Style, styles: tuple[StyleType, ...]) -> Style:
-    whole = Style.chain(base, *(painter.get_style(style, default="") for style in styles))
+    whole = Style.chain(base, *(offering(s) or painter.get_style(s, default="") for s in styles))
     # Inverted, dim text would be a patch of another shade in its row.
     return whole + Style(dim=False) if whole.reverse else whole
 

@@ -12,7 +12,7 @@ from msgspec import Struct
 from rich.text import Text
 from textual.message import Message
 
-from strata_tui.documents.text import count
+from strata_tui.documents.text import clip, count
 from strata_tui.errors import ConflictError, StrataError
 from strata_tui.host.workspace import Workspace
 from strata_tui.model.plan import Plan
@@ -29,7 +29,7 @@ from strata_tui.writing.proposal import Checked, Objection, Proposal, check, lea
 from strata_tui.writing.server_steps import command_line
 from strata_tui.writing.writer import Receipt, commit
 
-_DIFFS_MADE_AHEAD, _LEAST_FOLDER = 50, 16
+_DIFFS_MADE_AHEAD, _LEAST_FOLDER, _FEW_NOTICES = 50, 16, 2
 
 
 class PlanView(Struct, frozen=True):
@@ -160,11 +160,18 @@ class Changes(Split):
             return self._file_page(preview, value)
         # The cursor starts here, and the key that writes should have a diff in sight.
         first = next((row.value for row in self.list.rows if isinstance(row.value, Shown)), None)
+        is_cramped = self.screen.has_class("-narrow") and len(value) > _FEW_NOTICES
+        is_brief = first and is_cramped and not (preview.flagged or self.reader.has_focus)
 
         def lines(width: int) -> Iterator[Line]:
-            yield from callout(
-                "", (bullet(plain(text, "warning"), "!") for text in value), "warning"
-            )
+            ink = "warning" * bool(preview.flagged)
+            said = [bullet(plain(text, ink), "!") for text in value]
+            if is_brief:
+                said = [bullet(plain(clip(text, 2 * width - 20)), "!") for text in value]
+                said += prose(
+                    f"{shell_of(self).key('open').capitalize()} shows them whole.", "muted"
+                )
+            yield from callout("", said, "warning")
             if first:
                 page = self._file_page(preview, first)
                 yield from chain(heading(short_path(page.subtitle, width)), page.lines(width))
@@ -198,6 +205,10 @@ class Changes(Split):
             shell.workspace.label(change.path),
             FIRST_CHANGE if shown.action == "modify" and not notes else 0,
         )
+
+    def on_descendant_focus(self) -> None:
+        if isinstance(self.list.value, list):
+            self.reader.show(self.page())
 
     def on_row_list_opened(self) -> None:
         self.reader.focus()

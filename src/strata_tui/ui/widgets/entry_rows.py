@@ -53,12 +53,13 @@ def entry_rows(entry: Entry, width: int, aside: str = "") -> list[Row]:
     """Wrapped to a few lines, so that a Draft can be read without moving the cursor."""
     said = entry.text if entry.part is Part.NOTES else entry.detail("title") or entry.sentence()
     kind = "step" if entry.ends else KINDS[entry.part]
-    room = width - 2 - (cell_len(aside) + 1) * bool(aside)
+    room = width - 2 - (cell_len(aside) + 2) * bool(aside)
     ink = ink_of(entry.part) if entry.ticked else "muted"
     first, *rest = _lines(
         said, kind, ink, entry.ticked, bool(entry.doubt), room, width >= _COLUMN_FROM
     )
-    return [Row(str(id(entry)), first, entry, aside), *(Row("", t, goes_on=True) for t in rest)]
+    row = Row(str(id(entry)), first, entry, aside, is_tagged=True)
+    return [row, *(Row("", t, goes_on=True) for t in rest)]
 
 
 @lru_cache(maxsize=2048)
@@ -72,7 +73,7 @@ def _lines(
         pill(kind, ink, _KIND_WIDTH) if is_column else (kind, f"hue.{ink}"),
         " ",
     )
-    hang = len(box[0]) + label.cell_len * is_column
+    hang = box.cell_len + label.cell_len * is_column
     text = joined(
         box,
         label,

@@ -10,11 +10,12 @@ from rich.text import Text
 
 from strata_tui.documents.dates import short_date
 from strata_tui.documents.text import count
+from strata_tui.model.item import DeadEndInfo, Kind
 from strata_tui.search.hits import FoundPassage, ItemHit, SessionHit
 from strata_tui.search.snippet import Span, snippet_of
 from strata_tui.ui.pages.hits import IN_MARKDOWN, pattern_of, said_in
 from strata_tui.ui.pages.markdown.inline import without_marks
-from strata_tui.ui.styles import joined, kind_badge, pill
+from strata_tui.ui.styles import joined, kind_badge, pill, plain
 from strata_tui.ui.widgets.rows import Row
 
 # From so many cells on, the kinds have a column to themselves.
@@ -26,7 +27,9 @@ def item_rows(hit: ItemHit, today: date, names_project: bool, width: int) -> Ite
     about = (item.project * names_project, short_date(item.date, today))
     title = partial(_title, hit, kind_badge(item.kind), width)
     yield Row(f"item {item.path}:{item.line}", title, hit, " · ".join(filter(None, about)))
-    if hit.snippet and hit.snippet != hit.title:
+    if item.kind is Kind.DEAD_END and not hit.spans and (why := item.about(DeadEndInfo).why):
+        yield Row("", joined(_indent(width), plain(without_marks(why), "muted")), goes_on=True)
+    elif hit.snippet and hit.snippet != hit.title:
         yield Row("", partial(_snippet, _indent(width), hit), goes_on=True)
 
 

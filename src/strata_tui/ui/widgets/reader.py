@@ -16,7 +16,7 @@ from textual.strip import Strip
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.pages.page import Line, LinkStyle, Look, Page, Stretch, rows_of, ruled, unfolded
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import dotted, joined, plain, short_path
+from strata_tui.ui.styles import dotted, joined, offered, plain, short_path
 from strata_tui.ui.widgets.canvas import Canvas, Runs, runs_of
 
 _LINES_AHEAD = 16
@@ -213,6 +213,10 @@ class Reader(Canvas):
         top = round(new_value)
         if (moved := self._fill(top, self.size.height + _LINES_AHEAD)) != top:
             self.scroll_to(y=moved, animate=False, immediate=True, force=True)
+
+    def focus_on_click(self) -> bool:
+        """An offered key is meant for the list, which keeps the focus."""
+        return not offered(self.screen.get_style_at(*self.app.mouse_position))
 
     def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)

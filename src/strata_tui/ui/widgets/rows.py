@@ -20,7 +20,7 @@ from textual.strip import Strip
 
 from strata_tui.ui.actions import bindings
 from strata_tui.ui.pages.page import ruled
-from strata_tui.ui.styles import LOGO, is_roomy, joined
+from strata_tui.ui.styles import LOGO, is_roomy, joined, offered, pill
 from strata_tui.ui.widgets.canvas import FEW_LINES, Canvas, Runs, fitted, runs_of
 
 # What a list says until its first rows are there. Keys that are meant for them wait meanwhile.
@@ -44,6 +44,8 @@ class Row(Struct):
     goes_on: bool = False
     # A line fills the room that its text leaves.
     is_ruled: bool = False
+    # The aside is on a ground of its own, as it could be taken for the end of a sentence.
+    is_tagged: bool = False
 
 
 def caption(text: str) -> Row:
@@ -240,7 +242,10 @@ class RowList(Canvas):
         if self.row and self.cursor <= index <= self._last_under_cursor():
             under = "cursor" if self.is_in_use else "resting" * self.keeps_cursor
         if (index, width) not in self._looks:
-            aside = joined((f" {row.aside}" if row.aside and width > 24 else "", "muted"), " ")
+            aside = joined(" ")
+            if row.aside and width > 24:
+                tag = joined(" ", pill(row.aside))
+                aside = tag if row.is_tagged else joined((f"  {row.aside} ", "muted"))
             room = max(width - 1 - aside.cell_len, 1)
             text = row.text(room) if callable(row.text) else row.text
             text = ruled(text, room) if row.is_ruled else text
@@ -262,6 +267,8 @@ class RowList(Canvas):
         self._is_row_pressed = index < len(self.rows) and not self._is_caption(index)
         if self._is_row_pressed:
             self.move_to(index, -1)
+        # Two quick clicks on a tick box toggle it twice, and open nothing.
+        self._is_row_pressed &= not offered(event.style)
 
     def on_click(self, event: events.Click) -> None:
         if event.chain == 2 and self._is_row_pressed:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from msgspec import Struct
 from rich.text import Text
 from textual import events
+from textual.message import Message
 
 from strata_tui.ui.shell import shell_of
-from strata_tui.ui.styles import apart, column, is_roomy, joined, plain, spaced
+from strata_tui.ui.styles import apart, column, is_roomy, joined, offer, offered, plain, spaced
 from strata_tui.ui.widgets.banner import Banner
 
 _GAP = 2
@@ -30,6 +32,12 @@ class Steps(Struct, frozen=True):
 
 class Stepper(Banner):
     """One line where room is short, or where there are no stages."""
+
+    @dataclass
+    class WentBack(Message):
+        """The person clicked on a finished stage."""
+
+        stages: int
 
     def __init__(self, title: str) -> None:
         super().__init__(self._all_lines)
@@ -69,23 +77,23 @@ class Stepper(Banner):
     def _name_of(self, place: int) -> Text:
         name, at = self._steps.stages[place][0], self._steps.at
         if place < at:
-            return joined(("✓ ", "ink.good"), name)
+            return offer(joined(("✓ ", "ink.good"), name), str(place))
         return plain(f"{place + 1} {name}", "bold" if place == at else "muted")
 
     def _track(self, place: int, width: int) -> Text:
         at = self._steps.at
         done = round(width * self._steps.share) if place == at else width * (place < at)
         rest = "─" * (width - done), "accent" if place == at else "rule"
-        return joined(("━" * done, "good" if place < at else "accent"), rest)
+        track = joined(("━" * done, "good" if place < at else "accent"), rest)
+        return offer(track, str(place)) if place < at else track
 
     def _button(self) -> Text:
         action, said = self._steps.onward
         if not (action and is_roomy(self.app.size)):
             return Text()
-        return joined((f" {shell_of(self).key(action)} ", "tab"), (f" {said} ", "pill.accent"))
+        key = shell_of(self).key(action)
+        return offer(joined((f" {key} ", "tab"), (f" {said} ", "pill.accent")), action)
 
-    def on_click(self, event: events.Click) -> None:
-        if event.y == 0 and 0 < self.size.width - 1 - event.x <= self._button().cell_len:
-            bound = self.screen.active_bindings.items()
-            if keys := [key for key, found in bound if found.binding.id == self._steps.onward[0]]:
-                self.app.simulate_key(keys[0])
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        if (place := offered(event.style)).isdigit():
+            self.post_message(self.WentBack(self._steps.at - int(place)))

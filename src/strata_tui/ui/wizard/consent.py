@@ -10,8 +10,7 @@ from strata_tui.distill.consent import Consent, what_is_sent
 from strata_tui.distill.request import size_in_words
 from strata_tui.ui.actions import bindings, labels
 from strata_tui.ui.dialogs.questions import PageDialog
-from strata_tui.ui.pages.drafts import answer
-from strata_tui.ui.pages.page import blank, prose
+from strata_tui.ui.pages.page import answer, blank, prose
 from strata_tui.ui.pages.sending import sending_page
 from strata_tui.ui.shell import Shell
 
@@ -39,7 +38,7 @@ class ConsentScreen(PageDialog[Consent]):
         lead = [
             *prose("It finds the decisions, causes and dead ends that the offline Draft cannot."),
             blank(),
-            *(answer(shell.key(name), meaning) for name, meaning in _ANSWERS.items()),
+            *(answer(shell.key, name, meaning) for name, meaning in _ANSWERS.items()),
             *prose(f"Set-up ({shell.key('setup')}) changes this later.", "muted"),
         ]
         cost = what_is_sent(shell.workspace, question.sessions, size)

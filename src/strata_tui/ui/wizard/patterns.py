@@ -121,7 +121,8 @@ class Patterns(WizardStep):
     def action_promote(self) -> None:
         promotion = self.list.value
         options = [(target, target.capitalize(), meaning) for target, meaning in _MEANINGS.items()]
-        choice = Choice("What should it become?", options, list(_MEANINGS).index(promotion.target))
+        start = Target.NOTE if promotion.target is Target.LATER else promotion.target
+        choice = Choice("What should it become?", options, list(_MEANINGS).index(start))
         self.app.push_screen(choice, partial(self._chosen, promotion))
 
     def _chosen(self, promotion: Promotion, target: Target | None) -> None:

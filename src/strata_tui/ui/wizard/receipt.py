@@ -18,8 +18,7 @@ from strata_tui.ui.dialogs.preview import PreviewScreen
 from strata_tui.ui.dialogs.questions import PageDialog
 from strata_tui.ui.flows.setup import set_up
 from strata_tui.ui.pages.diffs import with_moves
-from strata_tui.ui.pages.drafts import answer
-from strata_tui.ui.pages.page import Line, Page, blank, bullet, heading, prose
+from strata_tui.ui.pages.page import Line, Page, answer, blank, bullet, heading, prose
 from strata_tui.ui.results import result_of
 from strata_tui.ui.shell import Shell
 from strata_tui.ui.styles import column, is_roomy, joined, plain, veiled
@@ -87,7 +86,7 @@ class ReceiptScreen(PageDialog[None]):
         yield from (bullet(plain(warning, "warning"), "!") for warning in warnings)
         if self._offers_setup:
             offer = "connects Claude Code, so that the next session starts from this handoff."
-            yield from (blank(), answer(key("connect"), offer))
+            yield from (blank(), answer(key, "connect", offer))
         if steps := [e for e in tally.entries if e.part is Part.NEXT_STEPS and not e.ends]:
             yield from heading("Next time", "caption")
         most = self.app.size.height // _ROWS_FOR_A_STEP

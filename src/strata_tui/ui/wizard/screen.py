@@ -141,7 +141,7 @@ class Wizard(Screen[None]):
             step.work("Reading that worktree", lambda _: begin_in(there, close), self._opened)
         else:
             self.keep_draft()
-            self._way = by
+            self._way = 1 if by > 0 else -1
             self._show(self.steps[self.steps.index(step) + by])
             self.step.enter()
             self.on_wizard_step_ready()
@@ -199,6 +199,10 @@ class Wizard(Screen[None]):
     def action_previous_step(self) -> None:
         if self.step.goes_back():
             self._move(-1)
+
+    def on_stepper_went_back(self, event: Stepper.WentBack) -> None:
+        if not (self.step.is_busy or self.confirm.is_writing):
+            self._move(-event.stages)
 
     def action_start_over(self) -> None:
         options = [(False, "Keep it", ""), (True, "Throw it away", "your edits are lost")]

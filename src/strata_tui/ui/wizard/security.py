@@ -11,8 +11,8 @@ from strata_tui.documents.text import clip, count, one_line
 from strata_tui.scan.spans import REDACTED
 from strata_tui.ui.actions import ACTIONS, bindings
 from strata_tui.ui.flows.entries import edit_entry
-from strata_tui.ui.pages.drafts import answer, entry_page
-from strata_tui.ui.pages.page import Page, blank, callout, facts, page_of, prose
+from strata_tui.ui.pages.drafts import entry_page
+from strata_tui.ui.pages.page import Page, answer, blank, callout, facts, page_of, prose
 from strata_tui.ui.shell import shell_of
 from strata_tui.ui.styles import joined, pill, plain, spaced, veiled
 from strata_tui.ui.widgets.rows import Row, caption
@@ -98,7 +98,7 @@ class Security(WizardStep):
         offered = (name for name in _ANSWERS if self.check_action(name, ()))
         lines = [*callout("", prose(_shown(finding), "bold"), "error")]
         lines += [blank()] * self.screen.has_class("-tall")
-        lines += [answer(shell.key(name), ACTIONS[name].help) for name in offered]
+        lines += [answer(shell.key, name, ACTIONS[name].help) for name in offered]
         lines += [blank(), *prose(_KINDS[finding.kind])]
         lines += facts({"Rule": finding.rule, "In": places})
         return page_of(f"finding {id(finding)}", finding.kind.capitalize(), lines)
