@@ -223,3 +223,15 @@ def test_an_index_that_gives_the_title_after_the_name_follows_a_rename(project):
     _vault(project)
     files = curated(project, "rename", "One", "First")
     assert "- `first.md` — First\n- `two.md` — Two" in files[project.store / "MEMORY.md"]
+
+
+@pytest.mark.parametrize(("action", "joint"), [("merge", "into"), ("supersede", "by")])
+def test_the_history_names_the_other_note_without_its_secret(project, action, joint):
+    vault_note(project, "old.md", "Old key")
+    vault_note(project, "new.md", f"Key {made_up_token()}")
+    assert project.run("note", action, "old.md", "new.md", "--yes", "--allow", "secret").code == 0
+
+    title = project.run("history", "--json").json[0]["title"]
+    assert title.endswith(f"Old key {joint} Key [REDACTED]")
+    records = project.home.glob(".local/state/strata-tui/projects/*/history/*/*.json")
+    assert not any(made_up_token() in record.read_text() for record in records)

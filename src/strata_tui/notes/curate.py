@@ -23,7 +23,7 @@ from strata_tui.notes.curation import (
 from strata_tui.notes.relinking import Destination
 from strata_tui.notes.rewrite import rewrite
 from strata_tui.writing.privacy import would_publish
-from strata_tui.writing.proposal import Proposal, titled
+from strata_tui.writing.proposal import Proposal, title_words, titled
 
 _LONGEST_TITLE, _LONGEST_TAG = 200, 60
 
@@ -112,7 +112,7 @@ def propose_merging(
     def merge(curation: Curation, own: list[Item]) -> None:
         keeper = curation.current(into)
         refuse_retired(keeper, *own)
-        curation.edits.title += f" into {curation.title_of(keeper)}"
+        curation.edits.title += f" into {title_words(curation.title_of(keeper))}"
         is_public = bool(would_publish(loader.workspace, [keeper.path]))
         for note in own:
             if is_public and is_personal(note) and not curation.may_publish(note, share):
@@ -138,7 +138,7 @@ def propose_superseding(loader: MemoryLoader, notes: Sequence[Item], by: Item) -
     def supersede(curation: Curation, own: list[Item]) -> None:
         successor = curation.current(by)
         refuse_retired(successor, *own)
-        curation.edits.title += f" by {curation.title_of(successor)}"
+        curation.edits.title += f" by {title_words(curation.title_of(successor))}"
         for note in own:
             curation.retiring.supersede(note, successor)
             if not curation.read_back(note, curation.edits.read(note.path)).retired:

@@ -127,8 +127,12 @@ def check(workspace: Workspace, proposal: Proposal) -> Checked:
 
 
 def titled(verb: str, text: str) -> str:
-    """A change's title, which the history keeps: short, and without secrets."""
-    return f"{verb}: {clip(mask_secrets(one_line(text)), 60)}"
+    return f"{verb}: {title_words(text)}"
+
+
+def title_words(text: str) -> str:
+    """For a change's title, which the history keeps: short, and without secrets."""
+    return clip(mask_secrets(one_line(text)), 60)
 
 
 def objections_to(workspace: Workspace, plan: Plan, allowed: Allowance) -> list[Objection]:
