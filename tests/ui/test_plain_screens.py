@@ -1,12 +1,16 @@
 """What must be whole, in sight and in order."""
 
+from datetime import datetime
+
 import pytest
 from msgspec.structs import replace
 from rich.text import Text
 
 from scripts.scenes import SCENES, sample_app
 from strata_tui.memory.loader import MemoryLoader
+from strata_tui.recall.feed import Telling
 from strata_tui.ui.pages.diffs import diff_lines
+from strata_tui.ui.pages.tellings import telling_page
 from strata_tui.ui.styles import with_remark
 
 
@@ -67,3 +71,30 @@ async def test_promoting_starts_on_a_note(running, tmp_path):
     async with running(sample_app(tmp_path / "demo").loader) as ui:
         await ui.press(*SCENES["wizard-3-patterns"][:-1], "enter")
         assert ui.screen.step.list.value.target == "knowledge note"
+
+
+def test_a_recalled_sentence_is_shown_in_one_piece(project):
+    workspace = project.loader().workspace
+    told = Telling(
+        datetime(2026, 1, 5),
+        "s",
+        "prompt",
+        "k",
+        "Note",
+        "Only those not…",
+        "…on main.",
+        None,
+        0,
+        "main",
+    )
+    lines = [*telling_page(workspace, told, told.title, None, False).lines(80)]
+    assert lines[0].text.plain == "Only those not on main." and "Why" in lines[-1].text.plain
+
+
+async def test_a_narrow_finding_opens_at_a_heading_and_keeps_its_fix(running, project):
+    project.write(project.auto_memory / "MEMORY.md", "Some words\n" * 9 + "- [Gone](gone.md)\n")
+    async with running(project.loader(), (50, 24)) as ui:
+        await ui.press("4")
+        reader = ui.home.reader
+        assert reader.scroll_offset.y == 0 and "gone.md" in reader.render_line(1).text
+        assert "remove the row" in reader.text

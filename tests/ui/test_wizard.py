@@ -281,12 +281,13 @@ async def test_the_pane_goes_by_thread_and_says_how_to_resume(running, project):
     two_threads(project)
     async with running(project.loader()) as ui:
         said = [
-            "◇ fix · Goal of fix",
+            "◇ fix        Goal of fix",
             "  → Step of fix",
-            "◇ feat · Goal of feat",
+            "◇ feat       Goal of feat",
             "  → Step of feat",
         ]
-        assert [row.text.plain for row in ui.home.working.rows[:4]] == said
+        rows = (ui.home.working.render_line(y).text[1:] for y in range(4))
+        assert [row[:40].rstrip() for row in rows] == said
         assert "State of fix" in ui.text
         assert "claude --resume fix-id" in ui.text
 
