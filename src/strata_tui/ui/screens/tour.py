@@ -124,6 +124,9 @@ class Tour:
         return self._shell.screen
 
     def _recaption(self) -> None:
+        # The timer can tick once more while the app quits.
+        if not self._shell.screen_stack:
+            return
         stop = STOPS[self._at]
         said = stop.if_empty if stop.if_empty and self._is_empty() else stop.caption
         pieces = enumerate(re.split(r"\{(\w+)\}", said))
