@@ -121,5 +121,7 @@ async def test_the_searchs_reader_is_drawn_once_for_a_run_of_letters(running, pr
 async def test_a_redactions_diff_tells_the_secret_from_its_mark(running, project):
     project.write(project.auto_memory / "MEMORY.md", f"Use {made_up_token()} there\n")
     async with running(project.loader()) as ui:
-        await ui.press("4", "enter")
+        await ui.press("4")
+        assert "Use •••••••• there" in ui.text and "[REDACTED]" not in ui.text
+        await ui.press("enter")
         assert "- Use •••••••• there" in ui.text and "+ Use [REDACTED] there" in ui.text

@@ -18,6 +18,7 @@ from strata_tui.ui.themes import THEMES
 
 # From so many columns on, panes stand side by side.
 WIDE_FROM = 100
+DOTS = "••••••••"
 _ROOMY_FROM = Size(120, 36)
 _LONGEST_PLAIN = 2_000
 _LEAST_REMARK = 20
@@ -150,9 +151,7 @@ def apart(left: Text, right: Text, width: int) -> Text:
 
 def veiled(text: str) -> str:
     """Secrets as dots. The mark for a redaction would suggest that they are gone."""
-    return REDACTED.join(
-        mask_secrets(p).replace(REDACTED, "••••••••") for p in text.split(REDACTED)
-    )
+    return REDACTED.join(mask_secrets(p).replace(REDACTED, DOTS) for p in text.split(REDACTED))
 
 
 def with_remark(text: Text, remark: Text, edges: Collection[int], width: int) -> Text:

@@ -16,6 +16,7 @@ from strata_tui.documents.text import clip
 from strata_tui.errors import UnreadableError
 from strata_tui.host.files import read_document, text_or_nothing
 from strata_tui.host.workspace import Workspace
+from strata_tui.scan.spans import REDACTED
 from strata_tui.ui.pages.changed_words import Spans, changed_words
 from strata_tui.ui.pages.page import (
     Line,
@@ -30,7 +31,7 @@ from strata_tui.ui.pages.page import (
     rows_of,
     shaded,
 )
-from strata_tui.ui.styles import joined, plain, short_path, spelled_out, veiled
+from strata_tui.ui.styles import DOTS, joined, plain, short_path, spelled_out, veiled
 
 _LINES_AROUND = 4
 _MOST_EVIDENCE = 300
@@ -75,7 +76,9 @@ def finding_page(
         if finding.evidence:
             yield from heading("Evidence", "caption")
             for line in finding.evidence[:_MOST_EVIDENCE]:
-                quoted = behind(joined(" "), joined(" "), prose(veiled(line)))
+                # The audit has masked a secret that is still in the file.
+                said = veiled(line).replace(REDACTED, DOTS)
+                quoted = behind(joined(" "), joined(" "), prose(said))
                 yield from (shaded(each, "panel") for each in quoted)
         if finding.check == "duplicate" and finding.related:
             yield from _side_by_side(finding.path, finding.related[0], width)

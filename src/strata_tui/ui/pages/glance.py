@@ -15,10 +15,11 @@ from strata_tui.ui.pages.page import packed, ruled
 from strata_tui.ui.styles import joined, kind_badge, offer, plain, shares_bar, thousands
 from strata_tui.ui.view import View
 
-# How much of a whole something is, and the words for it.
-Share = tuple[int, str]
+# How much of a whole something is, the words for it, and its ink.
+Share = tuple[int, str, str]
 _LEVELS = "▁▂▃▄▅▆▇█"
 _KINDS = (Kind.NOTE, Kind.DEAD_END, Kind.SESSION, Kind.FACT, Kind.RULE)
+_INKS = ("accent", "link", "keyword", "code", "muted")
 _MOST_FILES = 3
 _LABEL_WIDTH, _TWO_DATES = 12, 14
 
@@ -29,8 +30,8 @@ def glance_rows(view: View, key: Callable[[str], str], width: int, height: int) 
     days = Counter(session.last_active.date() for session in backlog.all)
     waiting = [each for each in backlog.unclosed if not each.is_harvested]
     sessions = [
-        (days.total(), f"{days.total():,} in all"),
-        (len(waiting), f"{len(waiting):,} not closed"),
+        (days.total(), f"{days.total():,} in all", "muted"),
+        (len(waiting), f"{len(waiting):,} not closed", "warning"),
     ]
     calendar = activity(days, {each.day for each in waiting}, room - _TWO_DATES)
     charts = (
@@ -42,11 +43,11 @@ def glance_rows(view: View, key: Callable[[str], str], width: int, height: int) 
     rows = [ruled(joined(("At a glance", "caption")), width)]
     for action, name, shares, chart in charts:
         shares = [share for share in shares if share[0]]
-        legend = packed((plain(words, "muted") for _, words in shares), room)
+        legend = packed((plain(words, f"hue.{ink}") for _, words, ink in shares), room)
         if shares and len(rows) + 2 + len(legend) <= height:
             label = joined((key(action), "key"), " ", name)
             label.truncate(_LABEL_WIDTH, pad=True)
-            chart = chart or shares_bar([(number, "muted") for number, _ in shares], room, "─")
+            chart = chart or shares_bar([(number, ink) for number, _, ink in shares], room, "─")
             rows += [Text(), offer(joined(label, chart), action)]
             rows += (offer(joined(" " * _LABEL_WIDTH, row), action) for row in legend)
     return rows if rows[1:] else []
@@ -72,7 +73,8 @@ def activity(active: Mapping[date, int], open_days: Collection[date], days: int)
 
 def _kinds(view: View) -> list[Share]:
     held = Counter(item.kind for item in view.overview.memory.items if not item.retired)
-    return [(held[kind], count(held[kind], kind_badge(kind)[0])) for kind in _KINDS]
+    inked = zip(_KINDS, _INKS, strict=True)
+    return [(held[kind], count(held[kind], kind_badge(kind)[0]), ink) for kind, ink in inked]
 
 
 def _files(view: View) -> list[Share]:
@@ -80,9 +82,12 @@ def _files(view: View) -> list[Share]:
     entries = sorted(view.context or (), key=lambda entry: entry.chars, reverse=True)
     sizes = [(e.tokens, "brief" if e.is_brief else e.path.name) for e in entries]
     sizes[_MOST_FILES:] = [(sum(size for size, _ in sizes[_MOST_FILES:]), "others")]
-    return [(size, f"{name} ~{thousands(size)}") for size, name in sizes]
+    inked = zip(sizes, _INKS, strict=False)
+    return [(size, f"{name} ~{thousands(size)}", ink) for (size, name), ink in inked]
 
 
 def _severities(view: View) -> list[Share]:
     found = Counter(finding.severity for finding in view.findings or ())
-    return [(found[s], count(found[s], severity_name(s))) for s in SEVERITIES]
+    return [
+        (found[s], count(found[s], severity_name(s)), ink) for s, (_, ink) in SEVERITIES.items()
+    ]
