@@ -125,3 +125,12 @@ async def test_a_redactions_diff_tells_the_secret_from_its_mark(running, project
         assert "Use •••••••• there" in ui.text and "[REDACTED]" not in ui.text
         await ui.press("enter")
         assert "- Use •••••••• there" in ui.text and "+ Use [REDACTED] there" in ui.text
+
+
+async def test_the_inbox_shows_a_secret_that_claude_added_as_dots(running, project):
+    note = project.write(project.auto_memory / "deploy.md", "# Deploy\n\nFrom main.\n")
+    project.run("inbox", "resolve", "deploy.md", "--yes")
+    note.write_text(f"# Deploy\n\nFrom main.\nUse {made_up_token()} there\n")
+    async with running(project.loader()) as ui:
+        await ui.press("i")
+        assert "+ Use •••••••• there" in ui.text

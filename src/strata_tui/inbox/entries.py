@@ -61,10 +61,15 @@ class InboxEntry(Struct, frozen=True, dict=True):
     earlier_index: bytes | None
     index: Path
 
+    @property
+    def difference(self) -> Change:
+        """From the earlier version to this one."""
+        return Change(self.path, self.earlier, self.data)
+
     @cached_property
     def diff(self) -> str:
-        """From the earlier version to this one, with secrets masked."""
-        return unified_diff(Change(self.path, self.earlier, self.data))
+        """With secrets masked."""
+        return unified_diff(self.difference)
 
     @property
     def can_fold(self) -> bool:

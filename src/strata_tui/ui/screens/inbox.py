@@ -33,7 +33,7 @@ from strata_tui.ui.styles import plain, spaced, veiled
 from strata_tui.ui.view import View
 from strata_tui.ui.widgets.rows import Row, caption
 from strata_tui.ui.widgets.split import sheet
-from strata_tui.writing.diff import text_of
+from strata_tui.writing.diff import text_of, unified_diff
 
 _CURATING = ("forget_note", "rename_note", "merge_note")
 _INKS = {
@@ -138,7 +138,7 @@ class InboxScreen(ProposalKeys):
         def lines(_: int) -> Iterable[Line]:
             if entry.change is NoteChange.NEW and not notes:
                 return markdown_lines(veiled(text_of(entry.data)))
-            return chain(notes, diff_lines(entry.diff))
+            return chain(notes, diff_lines(unified_diff(entry.difference, veiled)))
 
         return Page(
             f"{entry.path} {entry.digest}",
