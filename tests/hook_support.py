@@ -6,6 +6,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from unittest.mock import patch
 
 from strata_tui.hooks.main import run_hook
+from strata_tui.store.answers import AnswerStore
 
 
 def event_for(project, name, **more):
@@ -16,6 +17,9 @@ def event_for(project, name, **more):
 
 def fire(project, name, *flags, **more):
     """The hook's JSON answer, or an empty one. `flags` are the agent, and if it is the plugin."""
+    if name == "SessionStart":
+        # A process takes longer than this to start. Files that are newer keep an answer unstored.
+        AnswerStore("").settle()
     out, err = io.StringIO(), io.StringIO()
     given = io.TextIOWrapper(io.BytesIO(event_for(project, name, **more).encode()))
     with redirect_stdout(out), redirect_stderr(err), patch("sys.stdin", given):

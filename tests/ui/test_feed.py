@@ -90,7 +90,7 @@ async def test_a_pointer_opens_the_earlier_session(running, project, note):
     assert "Unreviewed history" in prompt(project, asked)
     async with running(project.loader()) as ui:
         await ui.press("F")
-        assert f"history: {asked[:20]}" in ui.text and "mute" not in ui.text
+        assert "history: Migrate warehouse" in ui.text and "mute" not in ui.text
         await ui.press("enter")
         await ui.until(lambda: "Flashed them all." in ui.text)
         await ui.press("escape", "t")

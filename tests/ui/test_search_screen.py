@@ -20,7 +20,7 @@ async def test_memory_comes_first_and_history_is_called_that(running, project):
         await ui.press("/")
         assert "speaker:" in ui.text and "index --meaning" in ui.text
         await ui.press('"zeppelin"')
-        assert ui.text.index("Zeppelin cache") < ui.text.index("“Request 1”")
+        assert ui.text.index("Zeppelin cache") < ui.text.index("“Why is it slow?”")
         assert "1 file changed since" in ui.text and "History" not in ui.text
         await ui.press("down")
         assert "History, not reviewed" in ui.text and "turn 40 · reply" in ui.text
