@@ -34,14 +34,13 @@ _Order = tuple[str, bool, FileSummary | None]
 def load_for_audit(loader: MemoryLoader) -> Memory:
     """While a large vault is first parsed, the other cores already summarise its files."""
     workspace = loader.workspace
-    swept = {} if workspace.read_only else loader.long_load_ahead()
+    if workspace.read_only or not (swept := loader.long_load_ahead()):
+        return loader.load()
     files = {Path(path): stamp for path, stamp in swept.items() if path.endswith(".md")}
     ahead = Thread(target=summarise_files, args=(workspace, files, (), False), daemon=True)
-    if files:
-        ahead.start()
+    ahead.start()
     memory = loader.load()
-    if files:
-        ahead.join()
+    ahead.join()
     return memory
 
 
